@@ -1,0 +1,43 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Pos is a place in a source file. Line and Col count from 1; Col counts bytes.
+type Pos struct {
+	File      string
+	Line, Col int
+}
+
+// String returns the place as file:line:col.
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+// An Error is a fault in the user's source. Msg reads "what; what to do".
+type Error struct {
+	Pos   Pos
+	Msg   string
+	Notes []Note
+}
+
+// A Note is a step of an error's explanation, such as a call or an edge.
+type Note struct {
+	Pos Pos
+	Msg string
+}
+
+// Errorf returns an Error at pos.
+func Errorf(pos Pos, format string, args ...any) Error {
+	return Error{Pos: pos, Msg: fmt.Sprintf(format, args...)}
+}
+
+// Error returns the message, with each note on an indented line below it.
+func (e Error) Error() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %s", e.Pos, e.Msg)
+	for _, n := range e.Notes {
+		fmt.Fprintf(&b, "\n\t%s: %s", n.Pos, n.Msg)
+	}
+	return b.String()
+}

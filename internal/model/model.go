@@ -1,0 +1,55 @@
+// Package model describes a package's ECS declarations as plain data.
+//
+// It holds no syntax and no go/types objects, so it can travel between
+// packages as an analysis fact. A value that mentions a declared type carries
+// that type's [Data] whole: no consumer has to look anything up.
+package model
+
+// Import paths of the packages that declarations and generated code name.
+const (
+	Module    = "github.com/ecsgen/ecsgen"
+	ECSPath   = Module + "/runtime/ecs"
+	ImplPath  = Module + "/runtime/ecsimpl"
+	JobPath   = Module + "/runtime/job"
+	ArenaPath = Module + "/runtime/arena"
+)
+
+// A Package is everything that one Go package declares. Each list is in source
+// order: files by name, then position.
+type Package struct {
+	Path, Name string
+	Types      []*Type
+	Queries    []*Query
+	Systems    []*System
+	Schedules  []*Schedule
+
+	// Constraint is the //go:build expression that the output must carry, if any.
+	Constraint string
+	// Cgo is set for a package that imports "C", and so may hold no assembly.
+	Cgo bool
+	// Scope lists the package-level names that the user declares, sorted.
+	// Generated imports and helpers keep clear of them.
+	Scope []string
+}
+
+// A Name identifies a package-level declaration.
+type Name struct {
+	Pkg     string // import path
+	PkgName string
+	Ident   string
+}
+
+// String returns the name as another package would write it.
+func (n Name) String() string { return n.PkgName + "." + n.Ident }
+
+// A Schedule is a //ecs:schedule directive, or the one that a package with
+// systems and no such directive is given.
+type Schedule struct {
+	Name          string
+	Pos           Pos
+	Uses          []string // import paths, as listed
+	Implicit      bool
+	Strict        bool
+	Dataflow      bool
+	Deterministic bool
+}
