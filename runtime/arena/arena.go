@@ -13,7 +13,8 @@ import (
 // An Arena owns the memory that [Alloc] hands out. The zero value is ready to
 // use. It is for one goroutine at a time, and must not be copied after use.
 type Arena struct {
-	_ noCopy
+	_      noCopy
+	expiry expiry
 	// Each element type has blocks of its own, allocated as that type, so the
 	// collector sees every pointer in them.
 	heaps map[reflect.Type]resetter
@@ -36,6 +37,7 @@ func Alloc[T any](a *Arena, n int) []T {
 	if n < 0 {
 		panic(fmt.Sprintf("arena: Alloc of %d elements; the count must not be negative", n))
 	}
+	a.expiry.check()
 	h := heapOf[T](a)
 	if n > len(h.block)-h.next {
 		h.grow(n)

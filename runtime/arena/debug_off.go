@@ -1,0 +1,7 @@
+//go:build !ecsdebug
+
+package arena
+
+type expiry struct{}
+
+func (*expiry) check() {}
