@@ -18,6 +18,13 @@ const (
 // IsComponent reports whether entities can have values of this kind.
 func (k Kind) IsComponent() bool { return k <= Relation }
 
+// String returns the kind as a message would name it.
+func (k Kind) String() string {
+	return [...]string{
+		"component", "shared component", "chunk component", "buffer element", "relation", "bundle", "resource", "event",
+	}[k]
+}
+
 // Data is what a user of a declared type needs to know about it.
 type Data struct {
 	Name       Name
@@ -26,9 +33,37 @@ type Data struct {
 	// References is set when a value holds a pointer, slice, map, channel, func
 	// or interface. For a Buffer it speaks of the element.
 	References bool
-	// Reaches lists, sorted, the types of the memory behind those references.
-	// Two types can share memory only if their lists meet, or one has AnyMemory.
+	// Reaches lists, sorted, the types of the memory behind those references. If
+	// it has AnyMemory, it has nothing else.
 	Reaches []string
+	// Interior lists, sorted, the types of that memory's fields, at which another
+	// type's references could point.
+	Interior []string
+}
+
+// Overlaps reports whether the references of d and of other could, by their
+// types, reach the same memory.
+func (d Data) Overlaps(other Data) bool {
+	if len(d.Reaches) == 0 || len(other.Reaches) == 0 {
+		return false
+	}
+	return d.Reaches[0] == AnyMemory || other.Reaches[0] == AnyMemory ||
+		meet(d.Reaches, other.Reaches) || meet(d.Reaches, other.Interior) || meet(d.Interior, other.Reaches)
+}
+
+// meet reports whether two sorted lists have a member in common.
+func meet(a, b []string) bool {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			return true
+		}
+	}
+	return false
 }
 
 // AnyMemory stands in [Data.Reaches] for what an interface, a func or an

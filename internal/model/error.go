@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +15,11 @@ type Pos struct {
 
 // String returns the place as file:line:col.
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+// Compare orders places by file, line and column.
+func (p Pos) Compare(q Pos) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Col, q.Col))
+}
 
 // An Error is a fault in the user's source. Msg reads "what; what to do".
 type Error struct {
@@ -40,4 +47,12 @@ func (e Error) Error() string {
 		fmt.Fprintf(&b, "\n\t%s: %s", n.Pos, n.Msg)
 	}
 	return b.String()
+}
+
+// SortErrors puts errs in source order and drops repeats.
+func SortErrors(errs []Error) []Error {
+	slices.SortStableFunc(errs, func(a, b Error) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Msg, b.Msg))
+	})
+	return slices.CompactFunc(errs, func(a, b Error) bool { return a.Pos == b.Pos && a.Msg == b.Msg })
 }

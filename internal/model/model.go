@@ -30,6 +30,26 @@ type Package struct {
 	// Scope lists the package-level names that the user declares, sorted.
 	// Generated imports and helpers keep clear of them.
 	Scope []string
+	// Aliases give names to the types that the package uses but cannot name.
+	Aliases []Alias
+}
+
+// An Alias is the way to name another package's unexported or internal type.
+type Alias struct{ Type, Via Name }
+
+// Spell returns the name by which the package's code can refer to a type.
+func (p *Package) Spell(typ Name) Name {
+	for _, a := range p.Aliases {
+		if a.Type == typ {
+			return a.Via
+		}
+	}
+	return typ
+}
+
+// Empty reports whether the package declares nothing, and so has no output.
+func (p *Package) Empty() bool {
+	return len(p.Types)+len(p.Queries)+len(p.Systems)+len(p.Schedules) == 0
 }
 
 // A Name identifies a package-level declaration.
@@ -41,6 +61,14 @@ type Name struct {
 
 // String returns the name as another package would write it.
 func (n Name) String() string { return n.PkgName + "." + n.Ident }
+
+// From returns the name as the package with the given import path would write it.
+func (n Name) From(path string) string {
+	if n.Pkg == path {
+		return n.Ident
+	}
+	return n.String()
+}
 
 // A Schedule is a //ecs:schedule directive, or the one that a package with
 // systems and no such directive is given.

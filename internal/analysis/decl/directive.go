@@ -1,0 +1,227 @@
+package decl
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const prefix = "//ecs:"
+
+// The kinds of directive.
+const (
+	componentKind = "component"
+	bufferKind    = "buffer"
+	relationKind  = "relation"
+	bundleKind    = "bundle"
+	resourceKind  = "resource"
+	eventKind     = "event"
+	queryKind     = "query"
+	systemKind    = "system"
+	scheduleKind  = "schedule"
+	trustKind     = "trust"
+)
+
+// grammar lists each kind's options. Those that take values end in "=".
+var grammar = map[string][]string{
+	componentKind: {"enableable", "shared", "chunk"},
+	bufferKind:    {"inline="},
+	relationKind:  {"cascade"},
+	bundleKind:    nil,
+	resourceKind:  nil,
+	eventKind:     nil,
+	queryKind:     {"with=", "without=", "any="},
+	systemKind: {
+		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
+		"phase=", "after=", "before=", "if=", "sync", "exclusive", "serial", "parallel", "simd",
+	},
+	scheduleKind: {"uses=", "order=", "strict", "deterministic"},
+	trustKind:    nil,
+}
+
+// A directive is one //ecs: line, with only the options that its kind has.
+type directive struct {
+	kind   string
+	pos    token.Pos
+	text   string               // all that follows the kind
+	name   word                 // of a schedule
+	flags  map[string]token.Pos // the options without values
+	values map[string][]word    // the others, by key
+}
+
+func (d *directive) has(flag string) bool {
+	_, ok := d.flags[flag]
+	return ok
+}
+
+// A word is a piece of a directive.
+type word struct {
+	text string
+	pos  token.Pos
+}
+
+// A fault is a mistake in how a directive is written.
+type fault struct {
+	pos token.Pos
+	msg string
+}
+
+func faultf(pos token.Pos, format string, args ...any) fault {
+	return fault{pos, fmt.Sprintf(format, args...)}
+}
+
+// parseDirective returns the directive in c, or nil if c is not one of a known
+// kind, and the faults in it.
+func parseDirective(c *ast.Comment) (*directive, []fault) {
+	line, ok := strings.CutPrefix(c.Text, prefix)
+	if !ok {
+		return nil, nil
+	}
+	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) && r != '/' })
+	kind := line[:len(line)-len(rest)]
+	if _, ok := grammar[kind]; !ok {
+		return nil, []fault{unknownKind(c, kind)}
+	}
+	d := &directive{
+		kind: kind, pos: c.Slash, text: strings.TrimSpace(rest),
+		flags: map[string]token.Pos{}, values: map[string][]word{},
+	}
+	if kind == trustKind {
+		if d.text == "" {
+			return d, []fault{faultf(d.pos, "//ecs:trust needs a reason; say why the function is safe, as in //ecs:trust guarded by mu")}
+		}
+		return d, nil
+	}
+	options, _, _ := strings.Cut(rest, "//")
+	return d, d.parseOptions(split(options, c.Slash+token.Pos(len(prefix)+len(kind))))
+}
+
+func unknownKind(c *ast.Comment, kind string) fault {
+	if meant, ok := nearMiss(c.Text); ok {
+		return nearMissFault(c, meant)
+	}
+	if slices.Contains(grammar[componentKind], kind) {
+		return faultf(c.Slash, "unknown directive //ecs:%s; write //ecs:component %s", kind, kind)
+	}
+	return faultf(c.Slash, "unknown directive //ecs:%s; %s", kind, choose(kind, sortedKeys(grammar), "the directives are"))
+}
+
+var wordPattern = regexp.MustCompile(`[=,]|[^=,\s\p{Z}]+`)
+
+// split cuts text, which starts at pos, into names, commas and equals signs.
+func split(text string, pos token.Pos) []word {
+	var words []word
+	for _, m := range wordPattern.FindAllStringIndex(text, -1) {
+		words = append(words, word{text[m[0]:m[1]], pos + token.Pos(m[0])})
+	}
+	return words
+}
+
+// parseOptions reads options of the forms flag and key=a,b. Space may stand
+// around the signs, and a comma between options.
+func (d *directive) parseOptions(words []word) (faults []fault) {
+	is := func(i int, text string) bool { return i < len(words) && words[i].text == text }
+	// A name that "=" follows is the next option's key.
+	isValue := func(i int) bool { return i < len(words) && !is(i, ",") && !is(i, "=") && !is(i+1, "=") }
+
+	i := 0
+	if d.kind == scheduleKind && isValue(0) && !slices.Contains(grammar[d.kind], words[0].text) {
+		d.name, i = words[0], 1
+	}
+	for i < len(words) {
+		key := words[i]
+		i++
+		switch {
+		case key.text == ",":
+		case key.text == "=":
+			faults = append(faults, faultf(key.pos, `"=" has no option before it; write options as key=A,B`))
+		case !is(i, "="):
+			faults = append(faults, d.setFlag(key)...)
+		default:
+			var values []word
+			for i++; isValue(i); i++ {
+				values = append(values, words[i])
+				if i++; !is(i, ",") {
+					break
+				}
+			}
+			faults = append(faults, d.setValues(key, values)...)
+		}
+	}
+	return faults
+}
+
+func (d *directive) setFlag(key word) []fault {
+	switch known := grammar[d.kind]; {
+	case slices.Contains(known, key.text):
+		d.flags[key.text] = key.pos
+		return nil
+	case slices.Contains(known, key.text+"="):
+		return d.setValues(key, nil)
+	case d.kind == systemKind && slices.Contains(phaseNames(), key.text):
+		return []fault{faultf(key.pos, "unknown option %s of //ecs:system; write phase=%[1]s", key.text)}
+	}
+	return []fault{d.unknownOption(key, key.text)}
+}
+
+func (d *directive) setValues(key word, values []word) (faults []fault) {
+	switch known := grammar[d.kind]; {
+	case slices.Contains(known, key.text):
+		return []fault{faultf(key.pos, "option %s takes no value; write it alone, or leave it out", key.text)}
+	case !slices.Contains(known, key.text+"="):
+		return []fault{d.unknownOption(key, key.text+"=")}
+	case len(values) == 0:
+		return []fault{faultf(key.pos, "option %s= has no value; add one after the sign, or remove the option", key.text)}
+	}
+	single := key.text == "phase" || key.text == "order" || key.text == "inline"
+	for _, v := range values {
+		have := d.values[key.text]
+		switch {
+		case slices.ContainsFunc(have, func(w word) bool { return w.text == v.text }):
+			faults = append(faults, faultf(v.pos, "%s= names %s twice; remove one", key.text, v.text))
+		case single && len(have) > 0:
+			faults = append(faults, faultf(v.pos, "%s= takes one value; choose %s or %s", key.text, have[0].text, v.text))
+		default:
+			d.values[key.text] = append(have, v)
+		}
+	}
+	return faults
+}
+
+func (d *directive) unknownOption(key word, spelt string) fault {
+	remedy := "it takes none, so remove it"
+	if known := grammar[d.kind]; len(known) > 0 {
+		remedy = choose(spelt, known, "separate an option's values with commas; the options are")
+	}
+	return faultf(key.pos, "unknown option %s of //ecs:%s; %s", spelt, d.kind, remedy)
+}
+
+var nearMissPattern = regexp.MustCompile(`(?i)^(?:///?|/\*+)[\s\p{Z}]*[@+#]?(?:ecs|esc|ecsgen)(:|\s*:\s*|::|[-_; ])(\pL+)(?:\s*\*/$|$|\s(.*))`)
+
+// nearMiss returns the kind of directive that a comment looks like an attempt at.
+func nearMiss(comment string) (kind string, ok bool) {
+	m := nearMissPattern.FindStringSubmatch(comment)
+	if m == nil {
+		return "", false
+	}
+	separator, name := m[1], m[2]
+	if kind, ok = closest(name, sortedKeys(grammar)); !ok || separator == ":" {
+		return kind, ok
+	}
+	// In any looser form it could be a sentence, unless the rest parses too.
+	rest, _, _ := strings.Cut(strings.TrimSuffix(m[3], "*/"), "//")
+	d := directive{kind: kind, flags: map[string]token.Pos{}, values: map[string][]word{}}
+	if !strings.Contains(separator, ":") && name != kind || strings.HasPrefix(strings.TrimLeft(comment, "/* "), "ECS ") {
+		return "", false
+	}
+	return kind, kind == trustKind || len(d.parseOptions(split(rest, token.NoPos))) == 0
+}
+
+func nearMissFault(c *ast.Comment, kind string) fault {
+	line, _, _ := strings.Cut(c.Text, "\n")
+	return faultf(c.Slash, "%q is not a directive; did you mean //ecs:%s? It is written in lower case, with no space before the options", line, kind)
+}

@@ -1,0 +1,129 @@
+package decl
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// readReferences sets what d says about the references that a value of t holds.
+func (r *reader) readReferences(d *model.Data, t types.Type) {
+	w := reach{r: r, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
+	w.follow(t)
+	switch {
+	case w.anything:
+		d.References, d.Reaches = true, []string{model.AnyMemory}
+	case len(w.targets) > 0:
+		d.References, d.Reaches, d.Interior = true, sortedKeys(w.targets), sortedKeys(w.interior)
+	}
+}
+
+// A reach collects the memory that a type's references lead to.
+type reach struct {
+	r                 *reader
+	seen              map[types.Type]bool
+	targets, interior map[string]bool
+	anything          bool
+}
+
+// follow visits each reference that a value of t holds.
+func (w *reach) follow(t types.Type) {
+	if w.anything || w.seen[t] {
+		return
+	}
+	w.seen[t] = true
+	if w.r.opaque(t) {
+		w.anything = true
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		w.anything = u.Kind() == types.UnsafePointer
+	case *types.Array:
+		w.follow(u.Elem())
+	case *types.Struct:
+		for f := range u.Fields() {
+			w.follow(f.Type())
+		}
+	case *types.Pointer:
+		w.target(u.Elem())
+	case *types.Slice:
+		w.target(u.Elem())
+	case *types.Map:
+		w.targets["map["+memoryName(u.Key(), 1)+"]"+memoryName(u.Elem(), 1)] = true
+		w.follow(u.Key())
+		w.follow(u.Elem())
+	case *types.Chan:
+		w.targets["chan "+memoryName(u.Elem(), 1)] = true
+		w.follow(u.Elem())
+	default:
+		w.anything = true
+	}
+}
+
+// target records addressable memory of type t.
+func (w *reach) target(t types.Type) {
+	w.targets[memoryName(t, 2)] = true
+	w.fields(t)
+	w.follow(t)
+}
+
+func (w *reach) fields(t types.Type) {
+	if st, ok := element(t).(*types.Struct); ok {
+		for f := range st.Fields() {
+			w.interior[memoryName(f.Type(), 2)] = true
+			w.fields(f.Type())
+		}
+	}
+}
+
+// element returns t's underlying type, or for an array its innermost element's.
+func element(t types.Type) types.Type {
+	if a, ok := t.Underlying().(*types.Array); ok {
+		return element(a.Elem())
+	}
+	return t.Underlying()
+}
+
+// memoryName gives equal names to any two types that could be the same memory.
+// Conversions change a pointer's type but not the underlying one, and turn
+// slices into arrays, so names and lengths are left out. Below depth levels it
+// stops, which errs towards equal.
+func memoryName(t types.Type, depth int) string {
+	if depth < 0 {
+		return "_"
+	}
+	switch u := element(t).(type) {
+	case *types.Basic:
+		return types.Typ[u.Kind()].Name()
+	case *types.Pointer:
+		return "*" + memoryName(u.Elem(), depth-1)
+	case *types.Slice:
+		return "[]" + memoryName(u.Elem(), depth-1)
+	case *types.Struct:
+		var fields []string
+		for f := range u.Fields() {
+			fields = append(fields, f.Name()+" "+memoryName(f.Type(), depth-2))
+		}
+		return "struct{" + strings.Join(fields, "; ") + "}"
+	}
+	return "_"
+}
+
+// opaque reports whether t is invalid or generated. The two are treated alike,
+// as a generated type is invalid while the output is hidden.
+func (r *reader) opaque(t types.Type) bool {
+	if t.Underlying() == types.Typ[types.Invalid] {
+		return true
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return false
+	}
+	name := named.Obj().Name()
+	if base, ok := strings.CutSuffix(name, "Chunk"); ok {
+		name = base + "Query"
+	}
+	return r.index(named.Obj().Pkg().Path()).queries[name] != nil
+}

@@ -1,0 +1,329 @@
+package decl
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// An index finds one package's declarations by name.
+type index struct {
+	types   map[string]*model.Type
+	queries map[string]*model.Query // by generated name: MoversQuery
+	systems map[string]*model.System
+}
+
+func newIndex(p *model.Package) *index {
+	x := &index{map[string]*model.Type{}, map[string]*model.Query{}, map[string]*model.System{}}
+	if p == nil {
+		return x
+	}
+	for _, t := range p.Types {
+		x.types[t.Name.Ident] = t
+	}
+	for _, q := range p.Queries {
+		x.queries[q.TypeName()] = q
+	}
+	for _, s := range p.Systems {
+		x.systems[s.Name.Ident] = s
+	}
+	return x
+}
+
+// index returns the declarations of the package with the given path.
+func (r *reader) index(path string) *index {
+	x := r.indexes[path]
+	if x == nil {
+		x = newIndex(r.Import(path))
+		if path == model.ECSPath {
+			// The runtime declares this one by hand.
+			name := model.Name{Pkg: path, PkgName: "ecs", Ident: "ChildOf"}
+			x.types[name.Ident] = &model.Type{Data: model.Data{Name: name, Kind: model.Relation}, Cascade: true}
+		}
+		r.indexes[path] = x
+	}
+	return x
+}
+
+// declared returns the declaration of t, or nil if it has no directive.
+func (r *reader) declared(t types.Type) *model.Type {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return nil
+	}
+	return r.index(named.Obj().Pkg().Path()).types[named.Obj().Name()]
+}
+
+// An imported is a package as one file imports it.
+type imported struct {
+	pkg  *types.Package
+	name string // its own name if the import is blank or a dot
+	dot  bool
+}
+
+func (r *reader) imports(f *ast.File) []imported {
+	var list []imported
+	for _, spec := range f.Imports {
+		if obj := r.Info.PkgNameOf(spec); obj != nil {
+			im := imported{pkg: obj.Imported(), name: obj.Name(), dot: obj.Name() == "."}
+			if im.dot || im.name == "_" {
+				im.name = im.pkg.Name()
+			}
+			list = append(list, im)
+		}
+	}
+	return list
+}
+
+// packagesNamed returns the imports of f that a directive could mean by name:
+// those of that name or, failing that, those whose path ends in it.
+func (r *reader) packagesNamed(f *ast.File, name string) []*types.Package {
+	all := r.imports(f)
+	for _, matches := range []func(imported) bool{
+		func(im imported) bool { return im.name == name },
+		func(im imported) bool { return im.pkg.Path() == name },
+		func(im imported) bool { return strings.HasSuffix(im.pkg.Path(), "/"+name) },
+	} {
+		var found []*types.Package
+		for _, im := range all {
+			if matches(im) && !slices.Contains(found, im.pkg) {
+				found = append(found, im.pkg)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// packageNamed returns the one import of f that w means, or reports why not.
+func (r *reader) packageNamed(f *ast.File, w word) *types.Package {
+	found := r.packagesNamed(f, w.text)
+	if len(found) == 1 {
+		return found[0]
+	}
+	if len(found) > 1 {
+		r.errorf(w.pos, "%s could be %s or %s; write the import path in its place", w.text, found[0].Path(), found[1].Path())
+		return nil
+	}
+	var names []string
+	for _, im := range r.imports(f) {
+		names = append(names, im.name)
+	}
+	remedy := suggest(w.text, names, "import it here (a blank import will do)")
+	for _, p := range r.Pkg.Imports() {
+		if p.Name() == w.text && p.Path() != model.ImplPath && slices.ContainsFunc(r.files, func(f *ast.File) bool {
+			return slices.Contains(r.packagesNamed(f, p.Path()), p)
+		}) {
+			remedy = fmt.Sprintf("add import _ %q", p.Path())
+		}
+	}
+	r.errorf(w.pos, "this file imports no package %s; %s", w.text, remedy)
+	return nil
+}
+
+// unqualified returns the packages whose names f can use bare: its own, then
+// those that it imports with a dot.
+func (r *reader) unqualified(f *ast.File) []*types.Package {
+	list := []*types.Package{r.Pkg}
+	for _, im := range r.imports(f) {
+		if im.dot {
+			list = append(list, im.pkg)
+		}
+	}
+	return list
+}
+
+// A sought describes what an option wants, for the message when a name is unknown.
+type sought struct {
+	noun   string
+	remedy string
+	// names lists the candidates that a package offers.
+	names func(*types.Package) []string
+}
+
+// lookup returns the object that w, as Name or pkg.Name, means in f, or reports why not.
+func (r *reader) lookup(f *ast.File, w word, want sought) types.Object {
+	packages, name := r.unqualified(f), w.text
+	if i := strings.LastIndexByte(name, '.'); i > 0 {
+		p := r.packageNamed(f, word{name[:i], w.pos})
+		if p == nil {
+			return nil
+		}
+		packages, name = []*types.Package{p}, name[i+1:]
+		if token.IsIdentifier(name) && !token.IsExported(name) && slices.Contains(want.names(p), name) {
+			r.errorf(w.pos, "%s is not exported, so this package cannot use it; export it", w.text)
+			return nil
+		}
+	}
+	for _, p := range packages {
+		if obj := p.Scope().Lookup(name); obj != nil && (p == r.Pkg || obj.Exported()) {
+			return obj
+		}
+	}
+	r.unknown(f, w, want)
+	return nil
+}
+
+// unknown reports that w names nothing, with the nearest name that f could use.
+func (r *reader) unknown(f *ast.File, w word, want sought) {
+	r.errorf(w.pos, "unknown %s %s; %s", want.noun, w.text, r.remedy(f, w.text, want))
+}
+
+func (r *reader) remedy(f *ast.File, name string, want sought) string {
+	candidates := want.names(r.Pkg)
+	for _, im := range r.imports(f) {
+		for _, n := range want.names(im.pkg) {
+			switch {
+			case im.dot:
+				candidates = append(candidates, n)
+			case n == name:
+				return "did you mean " + im.name + "." + n + "?"
+			default:
+				candidates = append(candidates, im.name+"."+n)
+			}
+		}
+	}
+	return suggest(name, candidates, want.remedy)
+}
+
+func (r *reader) typeNames(p *types.Package) []string { return sortedKeys(r.index(p.Path()).types) }
+
+// canName reports whether code in this package can refer to n.
+func (r *reader) canName(n model.Name) bool {
+	if n.Pkg == r.pkg.Path {
+		return true
+	}
+	if i := strings.LastIndex("/"+n.Pkg+"/", "/internal/"); i >= 0 {
+		if i == 0 || !strings.HasPrefix(r.pkg.Path+"/", n.Pkg[:i]) {
+			return false
+		}
+	}
+	return token.IsExported(n.Ident)
+}
+
+// use returns t's data, having made sure that generated code can name the type.
+func (r *reader) use(t *model.Type, pos token.Pos) model.Data {
+	if r.canName(r.pkg.Spell(t.Name)) {
+		return t.Data
+	}
+	packages := []*types.Package{r.Pkg}
+	for _, im := range r.imports(r.fileAt(pos)) {
+		packages = append(packages, im.pkg)
+	}
+	for _, p := range packages {
+		for _, name := range p.Scope().Names() {
+			obj, ok := p.Scope().Lookup(name).(*types.TypeName)
+			if ok && (p != r.Pkg || r.specs[obj] != nil) && r.canName(nameOf(obj)) && r.declared(obj.Type()) == t {
+				r.pkg.Aliases = append(r.pkg.Aliases, model.Alias{Type: t.Name, Via: nameOf(obj)})
+				return t.Data
+			}
+		}
+	}
+	r.errorf(pos, "generated code in this package cannot name %s; export it, or an alias of it", t.Name)
+	return t.Data
+}
+
+// runtimeType returns the name of t if package path declares it, and t's type
+// argument if it has one.
+func runtimeType(t types.Type, path string) (name string, arg types.Type) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != path {
+		return "", nil
+	}
+	if named.TypeArgs().Len() > 0 {
+		arg = named.TypeArgs().At(0)
+	}
+	return named.Obj().Name(), arg
+}
+
+const entityPath = model.Module + "/runtime/internal/entity"
+
+func isEntity(t types.Type) bool {
+	name, _ := runtimeType(t, entityPath)
+	return name == "Entity"
+}
+
+// component returns the component that t, which expr spells, is or reports why
+// it is none. A buffer is written ecs.Buffer[T]. role begins the message.
+func (r *reader) component(t types.Type, expr ast.Expr, role string) (model.Data, bool) {
+	name, elem := runtimeType(t, model.ECSPath)
+	want := model.Plain
+	if name == "Buffer" {
+		t, want = elem, model.Buffer
+	}
+	d := r.declared(t)
+	switch {
+	case d == nil || !d.Kind.IsComponent() || want == model.Buffer && d.Kind != model.Buffer:
+		r.notA(want, t, expr, role)
+	case want != model.Buffer && d.Kind == model.Buffer:
+		r.errorf(expr.Pos(), "%s: %s is a buffer's element, not a component; write ecs.Buffer[%[2]s]", role, r.show(d.Data))
+	default:
+		return r.use(d, expr.Pos()), true
+	}
+	return model.Data{}, false
+}
+
+// directives gives the directive that declares each kind.
+var directives = map[model.Kind]string{
+	model.Plain: componentKind, model.Buffer: bufferKind, model.Relation: relationKind,
+	model.Bundle: bundleKind, model.Resource: resourceKind, model.Event: eventKind,
+}
+
+// notA reports that t, which is or is part of expr, is not of the wanted kind.
+func (r *reader) notA(want model.Kind, t types.Type, expr ast.Expr, role string) {
+	if r.broken(t, expr) {
+		return
+	}
+	remedy := "declare a named type for it, with //ecs:" + directives[want]
+	if d := r.declared(t); d != nil {
+		remedy = "it is " + article(d.Kind.String()) + ", so use another type"
+		if d.Kind == model.Bundle {
+			remedy = "it is a bundle, so name its components one by one"
+		}
+	} else if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() == r.Pkg && named.TypeArgs() == nil {
+		remedy = "put //ecs:" + directives[want] + " above its declaration"
+	}
+	r.errorf(expr.Pos(), "%s: %s is not %s; %s", role, r.showType(t), article(want.String()), remedy)
+}
+
+// broken reports whether t failed to type-check and, if so, says where in expr.
+func (r *reader) broken(t types.Type, expr ast.Expr) bool {
+	if t != nil && t.Underlying() != types.Typ[types.Invalid] {
+		return false
+	}
+	culprit, undefined := expr, false
+	ast.Inspect(expr, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if !undefined && r.Info.Uses[n.Sel] == nil {
+				culprit, undefined = n, true
+			}
+			return false
+		case *ast.Ident:
+			if !undefined && r.Info.ObjectOf(n) == nil {
+				culprit, undefined = n, true
+			}
+		}
+		return true
+	})
+	name := types.ExprString(culprit)
+	if !undefined {
+		r.errorf(expr.Pos(), "%s is not a valid type; mend its declaration", name)
+		return true
+	}
+	want := sought{remedy: "declare it, or import its package", names: func(p *types.Package) []string {
+		if p.Path() == model.ECSPath {
+			return p.Scope().Names()
+		}
+		return append(r.typeNames(p), sortedKeys(r.index(p.Path()).queries)...)
+	}}
+	r.errorf(culprit.Pos(), "undefined: %s; %s", name, r.remedy(r.fileAt(expr.Pos()), name, want))
+	return true
+}

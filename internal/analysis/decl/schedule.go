@@ -1,0 +1,57 @@
+package decl
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// defaultSchedule is the variable that a package gets when it names none.
+const defaultSchedule = "Schedule"
+
+func (r *reader) readSchedules(sites []site) {
+	explicit := false
+	for _, s := range sites {
+		if s.kind == scheduleKind {
+			explicit = true
+			r.readSchedule(s)
+		}
+	}
+	if !explicit && len(r.pkg.Systems) > 0 {
+		r.pkg.Schedules = []*model.Schedule{{Name: defaultSchedule, Pos: r.pkg.Systems[0].Pos, Implicit: true}}
+	}
+}
+
+func (r *reader) readSchedule(s site) {
+	sched := &model.Schedule{Name: s.name.text, Pos: r.pos(s.pos), Strict: s.has("strict"), Deterministic: s.has("deterministic")}
+	for _, w := range s.values["order"] {
+		if orders := []string{"source", "dataflow"}; !slices.Contains(orders, w.text) {
+			r.errorf(w.pos, "unknown order %s; %s", w.text, choose(w.text, orders, "the orders are"))
+		}
+		sched.Dataflow = w.text == "dataflow"
+	}
+	for _, w := range s.values["uses"] {
+		if w.text == r.pkg.Name && len(r.packagesNamed(s.file, w.text)) == 0 {
+			r.errorf(w.pos, "uses=%s is this package, whose systems always run, last; remove it", w.text)
+			continue
+		}
+		switch p := r.packageNamed(s.file, w); {
+		case p == nil:
+		case slices.Contains(sched.Uses, p.Path()):
+			r.errorf(w.pos, "uses= names %s twice; remove one", p.Path())
+		case len(r.index(p.Path()).systems) == 0:
+			r.errorf(w.pos, "package %s has no systems to run; remove it from uses=, as its components work without that", w.text)
+		default:
+			sched.Uses = append(sched.Uses, p.Path())
+		}
+	}
+	switch name := sched.Name; {
+	case name == "":
+		r.errorf(s.pos, "//ecs:schedule needs the name of the variable to generate; write it first, as in //ecs:schedule Game")
+	case !token.IsIdentifier(name) || name == "_" || name == "init" || name == "main":
+		r.errorf(s.name.pos, "%s cannot be the name of a variable; choose another for the schedule", name)
+	default:
+		r.pkg.Schedules = append(r.pkg.Schedules, sched)
+	}
+}
