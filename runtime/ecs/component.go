@@ -1,0 +1,71 @@
+package ecs
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// Component is satisfied by *T when T is a component or a bundle. The method
+// takes a *T so that a struct does not become a component by embedding one.
+//
+// A generic function of your own passes both parameters on:
+//
+//	func must[T any, P ecs.Component[T]](w *ecs.World, e ecs.Entity) T
+type Component[T any] interface {
+	*T
+	ECSComponent(*T) *ecsimpl.Decl
+}
+
+// The store hands out memory of the type that a Decl describes, and P gives the
+// Decl of T. That makes each conversion to *T in this package right.
+
+// Get returns a copy of e's T, or false if e is dead or lacks it. For a bundle,
+// e must have all of its components. A disabled component is still returned.
+func Get[T any, P Component[T]](w *World, e Entity) (value T, ok bool) {
+	t := P(nil).ECSComponent(nil)
+	if t.Kind == store.Bundle || t.Kind == store.Buffer {
+		staged := store.Value{Type: t, Ptr: w.store().Stage(t)}
+		if ok = w.store().Gather(e, t, staged.Ptr); ok {
+			value = *(*T)(staged.Ptr)
+			staged.Release()
+		}
+		return value, ok
+	}
+	if p := w.store().Get(e, t); p != nil {
+		return *(*T)(p), true
+	}
+	return value, false
+}
+
+// Mut returns a pointer to e's T, or nil if e is dead or lacks it. Write through
+// it before the next structural change and the next frame. It panics for a
+// bundle, a shared component or a relation, which only [Set] can change.
+func Mut[T any, P Component[T]](w *World, e Entity) *T {
+	return (*T)(w.store().Mut(e, P(nil).ECSComponent(nil)))
+}
+
+// Has reports whether e is alive and has T, enabled or not.
+func Has[T any, P Component[T]](w *World, e Entity) bool {
+	return w.store().Has(e, P(nil).ECSComponent(nil))
+}
+
+// Enabled reports whether e is alive and has the component T, and T is not disabled.
+func Enabled[T any, P Component[T]](w *World, e Entity) bool {
+	return w.store().Enabled(e, P(nil).ECSComponent(nil))
+}
+
+// SetEnabled enables or disables e's T, and reports whether e has one. To
+// queries and filters a disabled component is absent, but its value is kept.
+// This is no structural change. It panics unless T is declared enableable.
+func SetEnabled[T any, P Component[T]](w *World, e Entity, on bool) bool {
+	return w.store().SetEnabled(e, P(nil).ECSComponent(nil), on)
+}
+
+// put copies v to p. Values go to the store by way of its own memory, since
+// passing &v would move every v to the heap.
+func put[T any](t *store.Type, p unsafe.Pointer, v *T) store.Value {
+	*(*T)(p) = *v
+	return store.Value{Type: t, Ptr: p}
+}

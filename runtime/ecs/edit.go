@@ -1,0 +1,145 @@
+package ecs
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// An Editor makes structural changes: a *[World] at once, and a *[Commands] at
+// the next playback. With Commands, a result of true says only that the entity
+// was alive, or provisional, when the change was recorded.
+type Editor interface {
+	Spawn(values ...any) Entity
+	Despawn(e Entity) bool
+	DespawnAll(q Query)
+	Clone(e Entity) Entity
+
+	// target returns the world or the recording, whichever this is.
+	target() (*World, *Commands)
+}
+
+func (w *World) target() (*World, *Commands)    { return w, nil }
+func (c *Commands) target() (*World, *Commands) { return nil, c }
+
+// Spawn makes an entity from one component or bundle, without allocating.
+//
+// If a relation's target is dead, it is as if the target had died just after:
+// the entity lacks the relation or, for a cascading one, is dead too.
+func Spawn[T any, P Component[T]](to Editor, value T) Entity {
+	t := P(nil).ECSComponent(nil)
+	w, cmd := resolve(to)
+	if cmd != nil {
+		return cmd.buffer().Spawn(put(t, cmd.buffer().Place(t), &value))
+	}
+	if t.Kind == store.Plain {
+		e, p := w.store().SpawnPlain(t)
+		*(*T)(p) = value
+		return e
+	}
+	staged := put(t, w.store().Stage(t), &value)
+	e := w.store().Spawn(staged)
+	staged.Release()
+	return e
+}
+
+// resolve spares the usual case an indirect call.
+func resolve(to Editor) (*World, *Commands) {
+	if w, ok := to.(*World); ok {
+		return w, nil
+	}
+	return to.target()
+}
+
+// SpawnN makes n entities, in order, from the components or bundles that value
+// returns. It is faster than n calls of [Spawn]. The entities are made in
+// batches, so value cannot count on the one before being there yet.
+func SpawnN[T any, P Component[T]](to Editor, n int, value func(i int) T) {
+	t := P(nil).ECSComponent(nil)
+	w, _ := resolve(to)
+	if w == nil || !t.AllPlain() {
+		for i := range n {
+			Spawn[T, P](to, value(i))
+		}
+		return
+	}
+	p, size := w.store().BorrowBatch(t)
+	for done := 0; done < n; done += size {
+		batch := unsafe.Slice((*T)(p), min(size, n-done))
+		for i := range batch {
+			batch[i] = value(done + i)
+		}
+		w.store().SpawnBatch(t, p, len(batch))
+	}
+	w.store().ReturnBatch(t, p, max(0, min(size, n)))
+}
+
+// Set gives e a component, or all those of a bundle, adding or overwriting. It
+// changes nothing and returns false if e, or the target of a relation, is dead.
+//
+// A [ChildOf] that would close a cycle is refused: a world panics with an error
+// that says so, and for Commands the frame returns that error.
+func Set[T any, P Component[T]](to Editor, e Entity, value T) bool {
+	t := P(nil).ECSComponent(nil)
+	w, cmd := resolve(to)
+	switch {
+	case cmd != nil:
+		if !cmd.buffer().Exists(e) {
+			return false
+		}
+		cmd.buffer().Set(e, put(t, cmd.buffer().Place(t), &value))
+		return true
+	case t.Kind == store.Plain:
+		p := w.store().SetPlain(e, t)
+		if p != nil {
+			*(*T)(p) = value
+		}
+		return p != nil
+	}
+	staged := put(t, w.store().Stage(t), &value)
+	ok, err := w.store().Set(e, staged)
+	finish(staged, err)
+	return ok
+}
+
+// finish ends a change that was made from a staged value.
+func finish(staged store.Value, refused error) {
+	staged.Release()
+	if refused != nil {
+		panic(fmt.Errorf("ecs: %w", refused))
+	}
+}
+
+// SetAll is [Set] for every entity that q matches. Whole chunks gain the
+// component without a row being moved.
+func SetAll[T any, P Component[T]](to Editor, q Query, value T) {
+	t := P(nil).ECSComponent(nil)
+	w, cmd := resolve(to)
+	if cmd != nil {
+		cmd.buffer().SetAll(q.ECSQuery(), put(t, cmd.buffer().Place(t), &value))
+		return
+	}
+	staged := put(t, w.store().Stage(t), &value)
+	finish(staged, w.store().SetAll(q.ECSQuery(), staged))
+}
+
+// Remove takes a component, or those of a bundle, from e, and reports whether e had any.
+func Remove[T any, P Component[T]](from Editor, e Entity) bool {
+	t := P(nil).ECSComponent(nil)
+	w, cmd := resolve(from)
+	if cmd != nil {
+		return cmd.buffer().Remove(e, t)
+	}
+	return w.store().Remove(e, t)
+}
+
+// RemoveAll is [Remove] for every entity that q matches.
+func RemoveAll[T any, P Component[T]](from Editor, q Query) {
+	t := P(nil).ECSComponent(nil)
+	if w, cmd := resolve(from); cmd != nil {
+		cmd.buffer().RemoveAll(q.ECSQuery(), t)
+	} else {
+		w.store().RemoveAll(q.ECSQuery(), t)
+	}
+}

@@ -1,0 +1,46 @@
+package ecs
+
+import "github.com/ecsgen/ecsgen/runtime/internal/store"
+
+// A Lookup is a system's parameter that reads any entity's component T.
+type Lookup[T any] store.Lookup
+
+// Get returns e's T, enabled or not, or false if e is dead or lacks it.
+func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
+	if p := store.Lookup(l).Get(e); p != nil {
+		return *(*T)(p), true
+	}
+	return value, false
+}
+
+// Has reports whether e is alive and has T, enabled or not.
+func (l Lookup[T]) Has(e Entity) bool { return store.Lookup(l).Get(e) != nil }
+
+// Enabled reports whether e is alive and has T, and T is not disabled.
+func (l Lookup[T]) Enabled(e Entity) bool { return store.Lookup(l).Enabled(e) }
+
+// A LookupRW is a system's parameter that reads and writes any entity's
+// component T. A system that takes one is not split across workers.
+type LookupRW[T any] store.Lookup
+
+// Get is [Lookup.Get].
+func (l LookupRW[T]) Get(e Entity) (T, bool) { return Lookup[T](l).Get(e) }
+
+// Has is [Lookup.Has].
+func (l LookupRW[T]) Has(e Entity) bool { return Lookup[T](l).Has(e) }
+
+// Enabled is [Lookup.Enabled].
+func (l LookupRW[T]) Enabled(e Entity) bool { return Lookup[T](l).Enabled(e) }
+
+// Mut returns a pointer to e's T, or nil if e is dead or lacks it.
+func (l LookupRW[T]) Mut(e Entity) *T { return (*T)(store.Lookup(l).Mut(e)) }
+
+// SetEnabled is the function [SetEnabled].
+func (l LookupRW[T]) SetEnabled(e Entity, on bool) bool { return store.Lookup(l).SetEnabled(e, on) }
+
+// Old is a parameter of a system with changed=T or removed=T.
+type Old[T any] struct {
+	// Value is the entity's T as it was when the system last ran. It is zero for
+	// an entity that had none then.
+	Value T
+}

@@ -1,0 +1,58 @@
+package command
+
+import "github.com/ecsgen/ecsgen/runtime/internal/entity"
+
+// Rename implements store.Renamer during playback. A provisional handle of
+// another recording becomes the zero handle, since its bits are not reproducible.
+func (b *Buffer) Rename(e entity.Entity) entity.Entity {
+	switch {
+	case !entity.IsProvisional(e):
+		return e
+	case b.mine(e) && int(entity.Index(e)) < len(b.made):
+		return b.made[entity.Index(e)]
+	}
+	return entity.Entity{}
+}
+
+// Play applies the recording and resets it. A command that the world refuses
+// does not stop the rest; the first such error is returned.
+func (b *Buffer) Play() (first error) {
+	w, views := b.world, b.views
+	b.made, b.mix = b.made[:0], b.mix[:0]
+	for i := range b.commands {
+		c := &b.commands[i]
+		if c.value.Ptr != nil {
+			c.value.Type.Rename(c.value.Ptr, b)
+		}
+		var err error
+		switch e := b.Rename(c.entity); c.verb {
+		case spawn:
+			b.made = append(b.made, w.Spawn(c.value))
+		case part:
+			b.mix = append(b.mix, c.value)
+		case spawnMix:
+			b.made, b.mix = append(b.made, w.SpawnMix(b.mix)), b.mix[:0]
+		case clone:
+			b.made = append(b.made, w.Clone(e))
+		case set:
+			_, err = w.Set(e, c.value)
+		case remove:
+			w.Remove(e, c.value.Type)
+		case despawn:
+			w.Despawn(e)
+		case setAll:
+			err, views = w.SetAll(views[0], c.value), views[1:]
+		case removeAll:
+			w.RemoveAll(views[0], c.value.Type)
+			views = views[1:]
+		case despawnAll:
+			w.DespawnAll(views[0])
+			views = views[1:]
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	b.Reset()
+	return first
+}

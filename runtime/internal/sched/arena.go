@@ -1,0 +1,5 @@
+//go:build !ecsdebug
+
+package sched
+
+func (c *Call) retireArena() {}

@@ -1,0 +1,106 @@
+package sched
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/arena"
+	"github.com/ecsgen/ecsgen/runtime/internal/command"
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/event"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/job"
+)
+
+// A Call gives generated code the arguments of one part of one system. Each worker has one.
+type Call struct {
+	_ [cacheLine]byte
+	// Rows is the run that Next last moved to.
+	Rows store.Rows
+
+	app       *App
+	task      *task
+	part      int
+	next, end int  // in task.spans, or task.lost
+	inChunk   bool // Rows may have further runs
+	rand      Rand
+	arena     *arena.Arena
+	_         [cacheLine]byte
+}
+
+const cacheLine = 64
+
+// Next moves to the part's next run of rows, and reports whether there is one.
+func (c *Call) Next() bool {
+	if c.inChunk && c.Rows.Advance() {
+		return true
+	}
+	t := c.task
+	for c.next < c.end {
+		i := c.next
+		c.next++
+		if len(t.sys.Removed) > 0 {
+			if t.rows.FindLost(t.lost[i:i+1:i+1], &c.Rows, t.lease.Tick) {
+				return true
+			}
+			continue
+		}
+		if c.Rows.Enter(t.spans[i]); c.Rows.Advance() {
+			c.Rows.Stamp(t.lease.Tick)
+			c.inChunk = true
+			if len(t.partials) > 0 {
+				t.visited[i] = true
+			}
+			return true
+		}
+	}
+	c.inChunk = false
+	return false
+}
+
+// Time returns the time of the running phase.
+func (c *Call) Time() Time { return c.app.now }
+
+// World returns the world, for a system that takes it.
+func (c *Call) World() *World { return c.app.world }
+
+// Pool returns the app's workers.
+func (c *Call) Pool() *job.Pool { return c.app.pool }
+
+// Arena returns the worker's scratch memory. Generated code resets it after each call.
+func (c *Call) Arena() *arena.Arena { return c.arena }
+
+// Resource returns the i'th of System.Resources.
+func (c *Call) Resource(i int) unsafe.Pointer { return c.task.resources[i] }
+
+// Partial returns the present chunk's value of the i'th of System.Reduce.
+func (c *Call) Partial(i int) unsafe.Pointer { return c.task.partials[i][max(c.next-1, 0)] }
+
+// View returns the i'th of System.Queries.
+func (c *Call) View(i int) store.View { return c.task.views[i] }
+
+// Lookup returns the i'th of System.Lookups.
+func (c *Call) Lookup(i int) store.Lookup { return c.task.lookups[i] }
+
+// Related returns the i'th of System.Related.
+func (c *Call) Related(i int) store.Related { return c.task.related[i] }
+
+// Old returns e's earlier value of the i'th of System.Old.
+func (c *Call) Old(i int, e entity.Entity) unsafe.Pointer { return c.task.olds[i].Old(e) }
+
+// Commands returns the part's recording.
+func (c *Call) Commands() *command.Buffer { return &c.task.outputs[c.part].commands }
+
+// Outbox returns the part's outbox for the i'th of System.Sends.
+func (c *Call) Outbox(i int) *event.Outbox { return &c.task.outputs[c.part].outboxes[i].Outbox }
+
+// Inbox returns the events for the i'th of System.Reads.
+func (c *Call) Inbox(i int) (first unsafe.Pointer, n int) {
+	in := c.task.inboxes[i]
+	return in.first, in.n
+}
+
+// Rand returns the worker's generator, seeded for this run of the system and for e.
+func (c *Call) Rand(e entity.Entity) *Rand {
+	c.rand.Seed(mix(c.task.runKey ^ entity.Bits(e)))
+	return &c.rand
+}

@@ -1,0 +1,35 @@
+package sched
+
+import "hash/fnv"
+
+// Rand is the SplitMix64 generator of Steele, Lea and Flood. Seeding it is one
+// store, which matters since every entity gets a stream of its own.
+//
+// Saved games and replays depend on every number in this file. Do not change them.
+type Rand struct{ state uint64 }
+
+const golden = 0x9e3779b97f4a7c15
+
+func mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Seed restarts the stream.
+func (r *Rand) Seed(seed uint64) { r.state = seed }
+
+// Next returns 64 random bits.
+func (r *Rand) Next() uint64 {
+	r.state += golden
+	return mix(r.state)
+}
+
+// fold makes a key depend on one more number.
+func fold(key, n uint64) uint64 { return mix(mix(key+golden) ^ n) }
+
+func systemKey(seed uint64, name string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(name))
+	return fold(seed, h.Sum64())
+}

@@ -1,0 +1,115 @@
+// Package sched runs a generated schedule on a world.
+//
+// The order of systems and the edges between them come as data. A phase is cut
+// at its barriers into segments; a segment runs either on the calling goroutine
+// alone, or on the pool with each system starting when those it waits for end.
+// A system's chunks are cut into parts, which depend on the world and never on
+// the number of workers. What a part records is kept apart and joined in order,
+// so every way of running gives the same world.
+package sched
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A Schedule is a set of systems in order. It is never changed.
+type Schedule struct {
+	Name                                    string
+	Startup, Pre, Fixed, Update, Post, Draw []Node
+}
+
+// The phases, as indices of [Schedule.phases].
+const (
+	startup = iota
+	pre
+	fixed
+	update
+	post
+	draw
+	numPhases
+)
+
+func (s *Schedule) phases() [numPhases][]Node {
+	return [...][]Node{s.Startup, s.Pre, s.Fixed, s.Update, s.Post, s.Draw}
+}
+
+// A Node is a system in its place.
+type Node struct {
+	System *System
+	After  []Edge
+}
+
+// An Edge makes a system wait for the node at index From of the same phase.
+type Edge struct {
+	From   int
+	Reason string
+}
+
+// A System is a user's function with all that its declaration says. The
+// generated Run finds each thing by its index in the list that names it here.
+type System struct {
+	Package string // import path
+	Name    string // qualified by the package's name
+	Func    any    // the user's own, by which App.Run finds it
+	Run     func(*Call) error
+	If      func(*Call) bool
+
+	// Rejected is set when the analyzer had findings in the package.
+	Rejected        bool
+	Exclusive, Sync bool
+	TakesWorld      bool
+	Split           bool
+	// Fusable is set when the function only computes on its own rows, so that
+	// it can take turns with its neighbours chunk by chunk.
+	Fusable  bool
+	Commands bool
+	Rand     bool
+
+	Rows      *store.Filter // nil for a system that runs once
+	Resources []store.Term
+	Reduce    []Reduction
+	Queries   []store.Filter
+	Lookups   []store.Term
+	Related   []*store.Type
+	Reads     []*store.Type // events
+	Sends     []*store.Type
+
+	Added, Removed, Changed []*store.Type
+	ChangedResources        []*store.Type
+	Touched                 []*store.Type
+	Old                     []*store.Type
+}
+
+// A Reduction is a resource in reduce=.
+type Reduction struct {
+	Type *store.Type
+	// Merge is given pointers to two values of Type.
+	Merge func(resource, partial unsafe.Pointer)
+}
+
+// key identifies the system within a world.
+func (s *System) key() string { return s.Package + " " + s.Name }
+
+// types returns every type that the system names.
+func (s *System) types() []*store.Type {
+	var all []*store.Type
+	terms := func(terms []store.Term) {
+		for _, t := range terms {
+			all = append(all, t.Type)
+		}
+	}
+	if s.Rows != nil {
+		terms(s.Rows.Columns)
+	}
+	for _, q := range s.Queries {
+		terms(q.Columns)
+	}
+	terms(s.Resources)
+	terms(s.Lookups)
+	for _, r := range s.Reduce {
+		all = append(all, r.Type)
+	}
+	return append(append(append(all, s.Reads...), s.Sends...), s.Old...)
+}

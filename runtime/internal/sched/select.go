@@ -1,0 +1,104 @@
+package sched
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A selection is what a task's change filters pick for one run. All of it is
+// picked before the first call, so the run's own writes cannot add to it.
+type selection struct {
+	selective       bool // the system has a change filter
+	onlyResources   bool // all of them are on resources
+	resourceChanged bool
+	watched         []unsafe.Pointer // as in System.ChangedResources
+	masks           []*store.Mask
+	lost            []entity.Entity
+	losers          []*store.Baseline
+}
+
+func (t *task) bindSelection() {
+	s := t.sys
+	onRows := len(t.mem.watches)+len(s.Touched) > 0
+	t.selective = onRows || len(s.ChangedResources) > 0
+	t.onlyResources = t.selective && !onRows
+	for _, typ := range s.ChangedResources {
+		t.watched = append(t.watched, t.app.world.store.Resource(typ))
+	}
+	for _, typ := range s.Removed {
+		t.losers = append(t.losers, t.mem.baseline(typ))
+	}
+}
+
+func (t *task) noteResources() {
+	t.resourceChanged = false
+	for i, typ := range t.sys.ChangedResources {
+		if !t.mem.ran || !typ.SameBits(t.mem.resources[i], t.watched[i]) {
+			t.resourceChanged = true
+		}
+	}
+}
+
+func (t *task) selectRows() {
+	if len(t.losers) > 0 {
+		t.lost = t.lost[:0]
+		for i, b := range t.losers {
+			t.lost = b.Lost(t.lost, t.losers[:i])
+		}
+		t.cut(len(t.lost))
+		return
+	}
+	t.spans = t.rows.Spans(t.spans[:0])
+	switch {
+	case t.resourceChanged:
+	case len(t.mem.watches) > 0:
+		t.selectExactly()
+	case t.mem.ran:
+		t.spans = slices.DeleteFunc(t.spans, t.untouched)
+	}
+	t.cut(len(t.spans))
+}
+
+func (t *task) untouched(s store.Span) bool {
+	for _, typ := range t.sys.Touched {
+		if s.Touched(typ, t.mem.lastRun) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *task) selectExactly() {
+	kept, clean := t.spans[:0], false
+	for _, s := range t.spans {
+		if len(kept) == len(t.masks) {
+			t.masks = append(t.masks, new(store.Mask))
+		}
+		mask := t.masks[len(kept)]
+		if !clean {
+			*mask, clean = store.Mask{}, true
+		}
+		for _, w := range t.mem.watches {
+			if w.Select(s, mask, w.added, w.changed) {
+				clean = false
+			}
+		}
+		if !clean {
+			kept = append(kept, s.Only(mask))
+		}
+	}
+	t.spans = kept
+}
+
+func (t *task) commitSelection() {
+	for _, w := range t.mem.watches {
+		w.Commit(t.lease.Tick)
+	}
+	for i, typ := range t.sys.ChangedResources {
+		typ.Copy(t.mem.resources[i], t.watched[i])
+	}
+	t.mem.ran, t.mem.lastRun = true, t.lease.Tick
+}

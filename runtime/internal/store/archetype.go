@@ -1,0 +1,147 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// An archetype is a set of components, with the chunks of the entities that have exactly those.
+type archetype struct {
+	types   []*Type // by id
+	columns []int32 // the index in types, plus one, of the type with id firstID+i
+	firstID int
+	chunks  []*Chunk
+	number  int // in World.archetypes
+
+	only     group             // the one group, when no type is shared
+	groups   map[string]*group // otherwise, by their values
+	shared   []int32           // the indices of shared types
+	perChunk bool              // some type has one value a chunk
+	rowBytes uintptr
+
+	adding, removing edges
+}
+
+// find returns the index of t's column, or -1.
+func (a *archetype) find(t *Type) int {
+	if i := uint(t.id - a.firstID); i < uint(len(a.columns)) {
+		return int(a.columns[i]) - 1
+	}
+	return -1
+}
+
+// startClass returns the capacity for a new chunk of a group that has so many.
+// The first starts small, since most archetypes hold few entities; later ones
+// start full-sized unless their rows are huge.
+func (a *archetype) startClass(chunks int) uint8 {
+	class, limit := uint8(fullClass), uintptr(4<<20)
+	if chunks == 0 {
+		class, limit = 2, 256
+	}
+	for class > 0 && a.rowBytes > limit>>class {
+		class--
+	}
+	return class
+}
+
+// archetypeOf returns the archetype of types, which it sorts.
+func (w *World) archetypeOf(types []*Type) *archetype {
+	slices.SortFunc(types, func(a, b *Type) int { return cmp.Compare(a.id, b.id) })
+	w.key = w.key[:0]
+	for i, t := range types {
+		if i > 0 && t == types[i-1] {
+			panicTwice(t)
+		}
+		w.key = binary.AppendUvarint(w.key, uint64(t.id))
+	}
+	a := w.byKey[string(w.key)]
+	if a == nil {
+		a = newArchetype(slices.Clone(types), len(w.archetypes))
+		w.archetypes = append(w.archetypes, a)
+		w.byKey[string(w.key)] = a
+	}
+	return a
+}
+
+func newArchetype(types []*Type, number int) *archetype {
+	a := &archetype{types: types, number: number}
+	a.only.arch = a
+	if len(types) > 0 {
+		a.firstID = types[0].id
+		a.columns = make([]int32, types[len(types)-1].id-a.firstID+1)
+	}
+	for i, t := range types {
+		a.columns[t.id-a.firstID] = int32(i + 1)
+		a.rowBytes += t.stride
+		switch t.Kind {
+		case Shared:
+			a.shared = append(a.shared, int32(i))
+		case PerChunk:
+			a.perChunk = true
+		case Buffer:
+			a.rowBytes += uintptr(t.inline) * t.element.Size
+		}
+	}
+	return a
+}
+
+// An edge leads to the archetype that adding or removing a component or bundle gives.
+type edge struct {
+	by      *Type
+	to      *archetype
+	columns []int32 // for each column here, its index there or -1
+}
+
+// edges remembers the last edge taken, because changes come in runs.
+type edges struct {
+	last *edge
+	all  map[*Type]*edge
+}
+
+func (w *World) edgeAdding(a *archetype, t *Type) *edge {
+	if e := a.adding.last; e != nil && e.by == t {
+		return e
+	}
+	return w.findEdge(a, t, &a.adding)
+}
+
+func (w *World) edgeRemoving(a *archetype, t *Type) *edge {
+	if e := a.removing.last; e != nil && e.by == t {
+		return e
+	}
+	return w.findEdge(a, t, &a.removing)
+}
+
+func (w *World) findEdge(a *archetype, t *Type, es *edges) *edge {
+	e := es.all[t]
+	if e == nil {
+		e = w.newEdge(a, t, es == &a.adding)
+		// Most archetypes have one edge each way, and need no map.
+		if es.last != nil {
+			if es.all == nil {
+				es.all = map[*Type]*edge{es.last.by: es.last}
+			}
+			es.all[t] = e
+		}
+	}
+	es.last = e
+	return e
+}
+
+func (w *World) newEdge(a *archetype, t *Type, add bool) *edge {
+	types := slices.Clone(a.types)
+	for _, l := range t.leaves {
+		switch has := a.find(l.typ) >= 0; {
+		case add && !has:
+			types = append(types, l.typ)
+		case !add && has:
+			types = slices.DeleteFunc(types, func(u *Type) bool { return u == l.typ })
+		}
+	}
+	e := &edge{by: t, to: w.archetypeOf(types), columns: make([]int32, len(a.types))}
+	for i, u := range a.types {
+		e.columns[i] = int32(e.to.find(u))
+	}
+	return e
+}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// A Baseline remembers who had one component, and with what value, when one
+// system last ran. It goes by entity index and not by row, so that moving a row
+// loses nothing; chunk versions say where to look for differences.
+type Baseline struct {
+	world  *World
+	typ    *Type
+	all    *Query
+	values bool // whether values are kept
+	zero   unsafe.Pointer
+	sheets []*sheet
+	lost   []entity.Entity // remembered entities that were without it at some time since
+	since  uint64
+	primed bool // whether since is set
+}
+
+const sheetSize = 256
+
+// A sheet covers sheetSize consecutive entity indices. Sheets are made on
+// demand, since a rare component should not cost memory for every entity.
+type sheet struct {
+	gens   [sheetSize]uint32 // of the remembered entity, or 0; with listed
+	values unsafe.Pointer
+}
+
+// listed marks the generation of an entity that is in Baseline.lost.
+const listed = 1 << 31
+
+// NewBaseline returns a baseline that remembers nobody yet.
+func (w *World) NewBaseline(t *Type, values bool) *Baseline {
+	b := &Baseline{world: w, typ: t, values: values, all: w.NewQuery(Filter{Any: []*Type{t}})}
+	if values {
+		b.zero = t.Alloc(1)
+	}
+	h := w.home(t)
+	h.baselines, w.watched = append(h.baselines, b), true
+	return b
+}
+
+func (b *Baseline) reset() {
+	b.sheets, b.lost, b.primed = nil, b.lost[:0], false
+}
+
+// find returns where e is remembered, or nil.
+func (b *Baseline) find(e entity.Entity) (*sheet, int) {
+	n, i := int(entity.Index(e)/sheetSize), int(entity.Index(e)%sheetSize)
+	if n < len(b.sheets) && b.sheets[n] != nil && b.sheets[n].gens[i]&^listed == entity.Generation(e) {
+		return b.sheets[n], i
+	}
+	return nil, 0
+}
+
+// Old returns the remembered value of e, or a zero value.
+func (b *Baseline) Old(e entity.Entity) unsafe.Pointer {
+	if s, i := b.find(e); s != nil {
+		return b.typ.At(s.values, i)
+	}
+	return b.zero
+}
+
+func (b *Baseline) lose(e entity.Entity) {
+	if s, i := b.find(e); s != nil && s.gens[i]&listed == 0 {
+		s.gens[i] |= listed
+		b.lost = append(b.lost, e)
+	}
+}
+
+// suspect returns the column of c if it may differ from the baseline, or nil.
+func (b *Baseline) suspect(c *Chunk) *column {
+	if col := c.column(b.typ); col != nil && (!b.primed || c.touched(col, b.since)) {
+		return col
+	}
+	return nil
+}
+
+// suspects yields the chunks that may differ from the baseline.
+func (b *Baseline) suspects(yield func(*Chunk, *column) bool) {
+	b.all.Refresh()
+	for _, m := range b.all.matches {
+		for _, c := range m.arch.chunks {
+			if col := b.suspect(c); col != nil && !yield(c, col) {
+				return
+			}
+		}
+	}
+}
+
+// Select sets in mask the rows of s that gained the component (if added) or
+// kept it with other bits (if changed), and reports whether there were any.
+func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
+	col := b.suspect(s.chunk)
+	if col == nil {
+		return false
+	}
+	for row, e := range s.chunk.entities {
+		if !col.enabled(row) {
+			continue
+		}
+		at, i := b.find(e)
+		if at == nil && added || at != nil && changed && !b.typ.SameBits(b.typ.At(at.values, i), col.at(row)) {
+			mask.set(row)
+			some = true
+		}
+	}
+	return some
+}
+
+// Only returns s narrowed to the rows in mask.
+func (s Span) Only(mask *Mask) Span {
+	s.only = mask
+	return s
+}
+
+// Lost appends the remembered entities that are now dead, or whose component
+// is gone or disabled, leaving out those that the earlier baselines lost too.
+func (b *Baseline) Lost(out []entity.Entity, earlier []*Baseline) []entity.Entity {
+	if b.typ.Flags&Enableable != 0 {
+		for c, col := range b.suspects {
+			for row := 0; col.disabled > 0 && row < c.Len(); row++ {
+				if !col.enabled(row) {
+					b.lose(c.entities[row])
+				}
+			}
+		}
+	}
+	for _, e := range b.lost {
+		if b.hasLost(e) && !slices.ContainsFunc(earlier, func(o *Baseline) bool { return o.hasLost(e) }) {
+			out = append(out, e)
+		}
+	}
+	return out
+}
+
+func (b *Baseline) hasLost(e entity.Entity) bool {
+	s, _ := b.find(e)
+	return s != nil && !b.world.Enabled(e, b.typ)
+}
+
+// Commit makes the present state the baseline. It comes after the system's run,
+// at that run's tick, so that the system's own writes do not count as changes.
+func (b *Baseline) Commit(tick uint64) {
+	for _, e := range b.lost {
+		b.forget(e)
+	}
+	b.lost = b.lost[:0]
+	for c, col := range b.suspects {
+		for row, e := range c.entities {
+			if col.enabled(row) {
+				b.remember(e, col.at(row))
+			} else {
+				b.forget(e)
+			}
+		}
+	}
+	b.since, b.primed = tick, true
+}
+
+func (b *Baseline) forget(e entity.Entity) {
+	if s, i := b.find(e); s != nil {
+		s.gens[i] = 0
+		if b.values {
+			b.typ.Release(b.typ.At(s.values, i), 1)
+		}
+	}
+}
+
+func (b *Baseline) remember(e entity.Entity, value unsafe.Pointer) {
+	n, i := int(entity.Index(e)/sheetSize), int(entity.Index(e)%sheetSize)
+	if n >= len(b.sheets) {
+		b.sheets = append(b.sheets, make([]*sheet, n+1-len(b.sheets))...)
+	}
+	s := b.sheets[n]
+	if s == nil {
+		s = new(sheet)
+		if b.values {
+			s.values = b.typ.Alloc(sheetSize)
+		}
+		b.sheets[n] = s
+	}
+	s.gens[i] = entity.Generation(e)
+	switch {
+	case !b.values:
+	case b.typ.Kind == Buffer:
+		b.typ.lists.assign(b.typ.At(s.values, i), value, nil, 0)
+	default:
+		b.typ.Copy(b.typ.At(s.values, i), value)
+	}
+}

@@ -1,0 +1,211 @@
+package store
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// A Chunk holds up to ChunkRows entities of one group, without gaps.
+type Chunk struct {
+	entities []entity.Entity // its capacity is the chunk's
+	columns  []column        // as in arch.types
+	arch     *archetype
+	group    *group
+	arrived  uint64 // the tick at which a row last came in
+	id       uint32 // in World.chunks
+	position int32  // in arch.chunks
+	opening  int32  // in group.open, or -1 when full
+	class    uint8
+}
+
+// Len returns the number of rows in use.
+func (c *Chunk) Len() int { return len(c.entities) }
+
+// column returns the chunk's column for t, or nil.
+func (c *Chunk) column(t *Type) *column {
+	if i := c.arch.find(t); i >= 0 {
+		return &c.columns[i]
+	}
+	return nil
+}
+
+// touched reports whether a column may hold something new since the given tick.
+func (c *Chunk) touched(col *column, since uint64) bool {
+	return later(col.version, since) || later(c.arrived, since)
+}
+
+var entityType = func() *Type {
+	t := new(Type)
+	Declare[entity.Entity](t, Plain, 0)
+	return t
+}()
+
+// newChunk adds an empty chunk to g.
+func (w *World) newChunk(g *group, class uint8) *Chunk {
+	var c *Chunk
+	if n := len(w.spare); n > 0 {
+		c, w.spare = w.spare[n-1], w.spare[:n-1]
+	} else {
+		c = &Chunk{id: uint32(len(w.chunks))}
+		w.chunks = append(w.chunks, c)
+		for _, h := range w.indexed {
+			h.byChunk = append(h.byChunk, nil)
+		}
+	}
+	c.class = class
+	c.entities = w.entityPage(class)
+	c.columns = resized(c.columns, len(g.arch.types))
+	for i, t := range g.arch.types {
+		c.columns[i].open(w.home(t), class)
+	}
+	w.join(c, g)
+	return c
+}
+
+// resized returns s with length n. It keeps the memory if it can, but not the contents.
+func resized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+func (w *World) entityPage(class uint8) []entity.Entity {
+	return unsafe.Slice((*entity.Entity)(w.entityPages.get(entityType, class).data), 1<<class)[:0]
+}
+
+func (w *World) putEntityPage(c *Chunk) {
+	w.entityPages.put(page{data: unsafe.Pointer(unsafe.SliceData(c.entities))}, c.class)
+}
+
+// join makes c, whose columns are those of g's archetype, one of g's chunks.
+func (w *World) join(c *Chunk, g *group) {
+	a := g.arch
+	c.arch, c.group, c.arrived = a, g, w.lease.Tick
+	c.position, c.opening = int32(len(a.chunks)), -1
+	a.chunks = append(a.chunks, c)
+	g.chunks++
+	if c.Len() < ChunkRows {
+		g.markOpen(c)
+	}
+	for i, at := range a.shared {
+		col := &c.columns[at]
+		col.shared, col.data = g.values[i], g.values[i].ptr
+	}
+	for i := range c.columns {
+		col := &c.columns[i]
+		col.version = w.lease.Tick
+		if col.home.indexed {
+			col.home.byChunk[c.id] = col
+		}
+	}
+}
+
+// leave undoes join.
+func (w *World) leave(c *Chunk) {
+	a, g := c.arch, c.group
+	last := a.chunks[len(a.chunks)-1]
+	a.chunks[c.position], last.position = last, c.position
+	a.chunks = a.chunks[:len(a.chunks)-1]
+	if c.opening >= 0 {
+		g.markFull(c)
+	}
+	for i := range c.columns {
+		if h := c.columns[i].home; h.indexed {
+			h.byChunk[c.id] = nil
+		}
+	}
+	if g.chunks--; g.chunks == 0 && len(a.shared) > 0 {
+		w.dropGroup(g)
+	}
+	c.arch, c.group = nil, nil
+}
+
+// release takes a chunk out of use. Its entities must be dead or elsewhere.
+func (w *World) release(c *Chunk) {
+	w.leave(c)
+	for i := range c.columns {
+		c.columns[i].close(c.Len(), c.class)
+	}
+	w.putEntityPage(c)
+	c.entities = nil
+	w.spare = append(w.spare, c)
+}
+
+// emptied deals with a chunk whose last row has gone. An archetype keeps its
+// only chunk, so that an entity going back and forth costs no pages; nothing
+// but speed tells that from having released it.
+func (w *World) emptied(c *Chunk) {
+	if a := c.arch; len(a.chunks) > 1 || len(a.shared) > 0 || a.perChunk {
+		w.release(c)
+	}
+}
+
+// resize gives a chunk pages of another class, and recycles the old ones if asked to.
+func (w *World) resize(c *Chunk, class uint8, recycle bool) {
+	for i := range c.columns {
+		if col := &c.columns[i]; col.stride > 0 {
+			if old := col.repage(c.Len(), class); recycle {
+				col.home.pages.put(old, c.class)
+			}
+		}
+	}
+	entities := append(w.entityPage(class), c.entities...)
+	if recycle {
+		w.putEntityPage(c)
+	}
+	c.entities, c.class = entities, class
+}
+
+// vacancy returns a chunk of g with room for a row.
+func (w *World) vacancy(g *group) *Chunk {
+	n := len(g.open)
+	if n == 0 {
+		return w.newChunk(g, g.arch.startClass(g.chunks))
+	}
+	c := g.open[n-1]
+	if len(c.entities) == cap(c.entities) {
+		w.resize(c, c.class+1, true)
+	}
+	return c
+}
+
+// occupy adds n rows to a chunk with room for them, and returns the first.
+func (w *World) occupy(c *Chunk, n int) int {
+	row := len(c.entities)
+	c.entities = c.entities[:row+n]
+	c.arrived = w.lease.Tick
+	if row+n == ChunkRows {
+		c.group.markFull(c)
+	}
+	return row
+}
+
+// dropRow removes a row, and fills the gap with the chunk's last row.
+func (w *World) dropRow(c *Chunk, row int) {
+	last := len(c.entities) - 1
+	for i := range c.columns {
+		col := &c.columns[i]
+		if col.typ.simple {
+			copyBytes(col.at(row), col.at(last), uintptr(col.stride))
+			continue
+		}
+		if row != last {
+			col.take(row, col, last)
+		}
+		col.vacate(last, 1)
+	}
+	if row != last {
+		e := c.entities[last]
+		c.entities[row] = e
+		w.entities.Slot(e).Row = uint32(row)
+	}
+	c.entities = c.entities[:last]
+	switch last {
+	case 0:
+		w.emptied(c)
+	case ChunkRows - 1:
+		c.group.markOpen(c)
+	}
+}

@@ -1,0 +1,75 @@
+package store
+
+import "unsafe"
+
+// A List is a growing slice of values of one Type.
+type List struct {
+	Type     *Type
+	first    unsafe.Pointer
+	len, cap int
+}
+
+// Len returns the number of values.
+func (l *List) Len() int { return l.len }
+
+// Full reports whether the next value needs more memory.
+func (l *List) Full() bool { return l.len == l.cap }
+
+// At returns the i'th value.
+func (l *List) At(i int) unsafe.Pointer { return l.Type.At(l.first, i) }
+
+// Push adds a value, which the caller must then write whole.
+func (l *List) Push() unsafe.Pointer {
+	if l.len == l.cap {
+		l.grow(1)
+	}
+	l.len++
+	return l.At(l.len - 1)
+}
+
+// Extend adds n > 0 values, which the caller must then write whole. Pointers to
+// earlier values stay valid, but may no longer be part of the list.
+func (l *List) Extend(n int) unsafe.Pointer {
+	if l.len+n > l.cap {
+		l.grow(n)
+	}
+	l.len += n
+	return l.At(l.len - n)
+}
+
+func (l *List) grow(n int) {
+	l.cap = max(2*l.cap, l.len+n, 4)
+	first := l.Type.Alloc(l.cap)
+	l.Type.memory.copy(first, l.first, l.len)
+	l.first = first
+}
+
+// Append adds the values of src from index i on.
+func (l *List) Append(src *List, i int) {
+	if n := src.len - i; n > 0 {
+		l.Type.memory.copy(l.Extend(n), src.At(i), n)
+	}
+}
+
+// Drop removes the first n values.
+func (l *List) Drop(n int) {
+	if n == 0 {
+		return
+	}
+	rest := l.len - n
+	if rest > 0 {
+		l.Type.memory.copy(l.first, l.At(n), rest)
+	}
+	l.Type.Release(l.At(rest), n)
+	l.len = rest
+}
+
+// Clear removes all values and keeps the memory.
+func (l *List) Clear() { l.Drop(l.len) }
+
+// Shrink gives back the memory that the values do not need.
+func (l *List) Shrink() {
+	old := *l
+	*l = List{Type: l.Type}
+	l.Append(&old, 0)
+}

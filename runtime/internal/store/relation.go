@@ -1,0 +1,200 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// A relation indexes one relation component by target. It goes by entity index
+// and not by row, so that moving a row cannot disturb it. Each link is undone
+// when either end dies, so a recycled index starts with none.
+type relation struct {
+	typ     *Type
+	nodes   []node
+	linked  int
+	version uint64
+}
+
+// A node is an entity's part in a relation. Its fields are entity indices plus one.
+type node struct {
+	target, prev, next uint32 // as a source, in its target's list
+	first, last        uint32 // as a target
+	sources            uint32
+}
+
+// newRelation keeps the relations sorted by name, so that the order of a
+// cascade does not depend on which was used first.
+func (w *World) newRelation(t *Type) *relation {
+	r := &relation{typ: t}
+	w.relations = append(w.relations, r)
+	slices.SortStableFunc(w.relations, func(a, b *relation) int {
+		return cmp.Or(cmp.Compare(a.typ.Go.PkgPath(), b.typ.Go.PkgPath()), cmp.Compare(a.typ.Go.Name(), b.typ.Go.Name()))
+	})
+	return r
+}
+
+func (v Value) target() entity.Entity { return *(*entity.Entity)(unsafe.Add(v.Ptr, v.Type.target)) }
+
+// dangles reports whether v is a relation to a dead entity. A zero target is no target.
+func (w *World) dangles(v Value) bool {
+	return v.Type.Kind == Relation && !v.target().IsZero() && !w.Alive(v.target())
+}
+
+func (r *relation) node(index uint32) node {
+	if uint(index) < uint(len(r.nodes)) {
+		return r.nodes[index]
+	}
+	return node{}
+}
+
+func (r *relation) reset() {
+	clear(r.nodes)
+	r.linked = 0
+	r.version++
+}
+
+// point makes source the last of those that point at target.
+func (r *relation) point(source, target entity.Entity) {
+	s, t := entity.Index(source), entity.Index(target)
+	if !target.IsZero() && r.node(s).target == t+1 {
+		return
+	}
+	r.unlink(s)
+	if target.IsZero() {
+		return
+	}
+	if n := int(max(s, t)) + 1; n > len(r.nodes) {
+		r.nodes = append(r.nodes, make([]node, n-len(r.nodes))...)
+	}
+	from, to := &r.nodes[s], &r.nodes[t]
+	from.target, from.prev = t+1, to.last
+	if to.last == 0 {
+		to.first = s + 1
+	} else {
+		r.nodes[to.last-1].next = s + 1
+	}
+	to.last = s + 1
+	to.sources++
+	r.linked++
+	r.version++
+}
+
+func (r *relation) unlink(s uint32) {
+	if r.node(s).target == 0 {
+		return
+	}
+	from := &r.nodes[s]
+	to := &r.nodes[from.target-1]
+	if from.prev == 0 {
+		to.first = from.next
+	} else {
+		r.nodes[from.prev-1].next = from.next
+	}
+	if from.next == 0 {
+		to.last = from.prev
+	} else {
+		r.nodes[from.next-1].prev = from.prev
+	}
+	from.target, from.prev, from.next = 0, 0, 0
+	to.sources--
+	r.linked--
+	r.version++
+}
+
+// checkCycle returns an error if v would make e its own ancestor.
+func (w *World) checkCycle(e entity.Entity, v Value) error {
+	if v.Type.Flags&Hierarchy == 0 || v.target().IsZero() {
+		return nil
+	}
+	r, self := w.home(v.Type).relation, entity.Index(e)+1
+	at := entity.Index(v.target()) + 1
+	// An entity without children is nobody's ancestor, which spares the walk
+	// for each link of a chain that grows downwards.
+	for at != self && at != 0 && r.node(self-1).sources > 0 {
+		at = r.node(at - 1).target
+	}
+	if at != self {
+		return nil
+	}
+	return fmt.Errorf("making entity %v a child of %v would close a cycle in %s; detach %[2]v from %[1]v first, or choose another parent",
+		e, v.target(), v.Type)
+}
+
+// cascade ends e and deals with all that points at it. It keeps its own stack,
+// since a chain may be millions deep.
+func (w *World) cascade(e entity.Entity) {
+	w.doomed = append(w.doomed[:0], e)
+	for n := 1; n > 0; n = len(w.doomed) {
+		e, w.doomed = w.doomed[n-1], w.doomed[:n-1]
+		if !w.Alive(e) {
+			continue
+		}
+		for _, r := range w.relations {
+			for first := r.node(entity.Index(e)).first; first != 0; first = r.node(entity.Index(e)).first {
+				source := w.entities.At(first - 1)
+				if r.typ.Flags&Cascade == 0 {
+					w.Remove(source, r.typ)
+					continue
+				}
+				r.unlink(first - 1)
+				w.doomed = append(w.doomed, source)
+			}
+		}
+		w.end(e, w.entities.Slot(e))
+	}
+}
+
+// Related lists who points at an entity through one relation.
+type Related struct {
+	world *World
+	index *relation
+	lease *Lease
+}
+
+// Related returns the index of the relation t. A nil lease is the world's own.
+func (w *World) Related(t *Type, lease *Lease) Related {
+	if t.Kind != Relation {
+		panic(fmt.Sprintf("ecs: %s is not a relation; declare it //ecs:relation", t))
+	}
+	return Related{w, w.home(t).relation, cmp.Or(lease, &w.lease)}
+}
+
+func (r Related) of(target entity.Entity) node {
+	r.lease.Check("an ecs.Related")
+	if !r.world.Alive(target) {
+		return node{}
+	}
+	return r.index.node(entity.Index(target))
+}
+
+// Len returns how many entities point at target.
+func (r Related) Len(target entity.Entity) int { return int(r.of(target).sources) }
+
+// Sources is a place in the list of those that point at one entity.
+type Sources struct {
+	Related
+	next    uint32
+	version uint64
+}
+
+// Sources starts on those that point at target, in the order they began to.
+func (r Related) Sources(target entity.Entity) Sources {
+	return Sources{r, r.of(target).first, r.index.version}
+}
+
+// Next returns the next source, or false at the end.
+func (s *Sources) Next() (entity.Entity, bool) {
+	if s.version != s.index.version {
+		panic(fmt.Sprintf("ecs: %s changed inside a loop over it; record the change in Commands, or collect the entities first", s.index.typ))
+	}
+	if s.next == 0 {
+		return entity.Entity{}, false
+	}
+	index := s.next - 1
+	s.next = s.index.nodes[index].next
+	return s.world.entities.At(index), true
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// Rows is a run of matching rows in one chunk. Each optional column is either
+// present for all of them, or absent for all.
+type Rows struct {
+	Span
+	lo, hi int
+	// gone stands in for the rows of an entity that has died; chunk is then nil.
+	gone []entity.Entity
+}
+
+// Enter puts r before the first run of s.
+func (r *Rows) Enter(s Span) { r.Span, r.lo, r.hi = s, 0, 0 }
+
+// Advance moves to the chunk's next run, and reports whether there is one.
+func (r *Rows) Advance() bool {
+	n := r.chunk.Len()
+	if r.hi >= n {
+		return false
+	}
+	if r.match.gated || r.only != nil {
+		return r.advanceByBits(n)
+	}
+	r.lo, r.hi = 0, n
+	return true
+}
+
+// Stamp marks the columns that the query may write as written.
+func (r *Rows) Stamp(tick uint64) { r.match.stamp(r.chunk, tick) }
+
+func (r *Rows) word(word int) uint64 {
+	pass := r.match.word(r.chunk, word)
+	if r.only != nil {
+		pass &= r.only[word]
+	}
+	return pass
+}
+
+func (r *Rows) advanceByBits(n int) bool {
+	word := r.hi >> 6
+	pass := r.word(word) &^ (1<<(r.hi&63) - 1)
+	for pass == 0 {
+		if word++; word*64 >= n {
+			r.hi = n
+			return false
+		}
+		pass = r.word(word)
+	}
+	r.lo = word*64 + bits.TrailingZeros64(pass)
+	stops := r.stops(word, pass) &^ (1<<(r.lo&63) - 1)
+	for stops == 0 {
+		if word++; word*64 >= n {
+			r.hi = n
+			return true
+		}
+		stops = r.stops(word, r.word(word))
+	}
+	r.hi = word*64 + bits.TrailingZeros64(stops)
+	return true
+}
+
+// stops returns which of 64 rows cannot be in the run that starts at lo.
+func (r *Rows) stops(word int, pass uint64) uint64 {
+	stops := ^pass
+	for _, i := range r.match.optional {
+		if col := &r.chunk.columns[i]; col.enabled(r.lo) {
+			stops |= col.offWord(word)
+		} else {
+			stops |= ^col.offWord(word)
+		}
+	}
+	return stops
+}
+
+// Len returns the number of rows.
+func (r *Rows) Len() int { return r.hi - r.lo }
+
+// Entities returns the entities of the rows.
+func (r *Rows) Entities() []entity.Entity {
+	if r.chunk == nil {
+		return r.gone
+	}
+	return r.chunk.entities[r.lo:r.hi:r.hi]
+}
+
+// Required returns the first value of a column that is not optional.
+func (r *Rows) Required(term int) unsafe.Pointer {
+	return r.chunk.columns[r.match.columns[term]].at(r.lo)
+}
+
+// Optional returns the first value of an optional column, or nil if the rows lack it.
+func (r *Rows) Optional(term int) unsafe.Pointer {
+	if r.chunk == nil || r.match.columns[term] < 0 {
+		return nil
+	}
+	col := &r.chunk.columns[r.match.columns[term]]
+	if !col.enabled(r.lo) {
+		return nil
+	}
+	return col.at(r.lo)
+}
+
+// Find makes r the row of e, and reports whether e is alive and matches.
+func (q *Query) Find(e entity.Entity, r *Rows) bool {
+	s := q.world.entities.Find(e)
+	if s == nil {
+		return false
+	}
+	q.Refresh()
+	c, row := q.world.chunks[s.Chunk], int(s.Row)
+	m := q.known[c.arch.number]
+	r.Span, r.lo, r.hi = Span{chunk: c, match: m}, row, row+1
+	return m != nil && m.passes(c, row)
+}
+
+// FindLost is Find for one entity that may have died, which then counts as
+// having no components. It stamps what it hands out for writing.
+func (q *Query) FindLost(one []entity.Entity, r *Rows, tick uint64) bool {
+	if !q.world.Alive(one[0]) {
+		*r = Rows{hi: 1, gone: one}
+		return q.filter.admitsNothing()
+	}
+	if !q.Find(one[0], r) {
+		return false
+	}
+	r.Stamp(tick)
+	return true
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+)
+
+// A Kind says how values of a type are stored.
+type Kind uint8
+
+// The kinds. Those up to Relation are components.
+const (
+	Plain Kind = iota
+	Shared
+	PerChunk
+	Buffer
+	Relation
+	Bundle
+	Resource
+	Event
+)
+
+// Flags are the options of a declaration.
+type Flags uint8
+
+// The flags.
+const (
+	Enableable Flags = 1 << iota
+	Cascade          // a relation's entity dies with its target
+	Hierarchy        // a relation that admits no cycle, and that Clone follows
+	References       // the graph was derived knowing that the type holds references
+)
+
+// A Type describes a declared Go type. Its zero value is a valid variable to
+// declare into, so it works during package initialisation in any order.
+type Type struct {
+	ready atomic.Bool
+	Kind  Kind
+	Flags Flags
+	// pointers is set when the collector must see a value.
+	pointers bool
+	// simple is set when moving a row is copying stride bytes.
+	simple bool
+	// plain is set when every leaf is of kind Plain.
+	plain bool
+	// id depends on the order of first use, so it must never decide a result.
+	id     int
+	Size   uintptr
+	stride uintptr // between rows: 0 unless the kind has a value a row
+	memory memory
+	leaves []leaf // a bundle's components, or the component itself
+	layout layout
+	Go     reflect.Type
+
+	target  uintptr       // Relation: the offset of Target
+	element *Type         // Buffer
+	inline  int           // Buffer
+	lists   lists         // Buffer
+	sharing func() sharer // Shared
+
+	once sync.Once
+}
+
+// A leaf is a component within a value.
+type leaf struct {
+	typ    *Type
+	offset uintptr
+}
+
+var lastID atomic.Int64
+
+// Ready reports whether t has been declared.
+func (t *Type) Ready() bool { return t.ready.Load() }
+
+// String returns the type's name as users write it.
+func (t *Type) String() string {
+	if t.Kind == Buffer {
+		return "ecs.Buffer[" + t.element.String() + "]"
+	}
+	return t.Go.String()
+}
+
+// Declare makes t describe T, unless it already does.
+func Declare[T any](t *Type, kind Kind, flags Flags) {
+	t.declare(reflect.TypeFor[T](), typed[T]{}, kind, flags, nil)
+}
+
+// DeclareShared is [Declare] for a shared component.
+func DeclareShared[T comparable](t *Type, flags Flags) {
+	t.declare(reflect.TypeFor[T](), typed[T]{}, Shared, flags, func() {
+		t.sharing = func() sharer { return sharedValues[T]{} }
+	})
+}
+
+// DeclareBuffer is [Declare] for B, a struct whose only field is a []E.
+func DeclareBuffer[B, E any](t *Type, flags Flags, inline int) {
+	t.declare(reflect.TypeFor[B](), typed[B]{}, Buffer, flags, func() {
+		t.element, t.inline, t.lists = new(Type), inline, listsOf[E]{}
+		Declare[E](t.element, Plain, flags&References)
+	})
+}
+
+func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish func()) {
+	t.once.Do(func() {
+		t.Go, t.memory, t.Kind, t.Flags, t.Size = rt, m, kind, flags, rt.Size()
+		t.id = int(lastID.Add(1) - 1)
+		t.layout = layoutOf(rt)
+		t.pointers = t.layout.references || len(t.layout.strings) > 0
+		t.simple = !t.pointers && flags&Enableable == 0
+		t.leaves, t.plain = []leaf{{t, 0}}, kind == Plain
+		if kind != Shared && kind != PerChunk {
+			t.stride = t.Size
+		}
+		switch kind {
+		case Bundle:
+			t.flatten()
+		case Relation:
+			t.target = fieldOffset(rt, "Target")
+		}
+		if finish != nil {
+			finish()
+		}
+		t.ready.Store(true)
+	})
+}
+
+func (t *Type) flatten() {
+	t.leaves, t.plain = nil, true
+	for f := range t.Go.Fields() {
+		member := ComponentFor(f.Type)
+		if member == nil {
+			panic(fmt.Sprintf("ecs: field %s of bundle %s is not a component; run go generate", f.Name, t))
+		}
+		for _, l := range member.leaves {
+			t.leaves = append(t.leaves, leaf{l.typ, f.Offset + l.offset})
+		}
+		t.plain = t.plain && member.plain
+	}
+}
+
+// Stale reports whether the type has gained references since it was generated.
+func (t *Type) Stale() bool {
+	if t.Kind == Buffer {
+		return t.element.Stale()
+	}
+	return t.layout.references && t.Flags&References == 0
+}

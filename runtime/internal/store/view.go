@@ -1,0 +1,182 @@
+package store
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// A View is a query in the hands of a system, or of code outside. It is one
+// pointer wide, so that putting it in an interface allocates nothing.
+type View struct{ v *view }
+
+type view struct {
+	query *Query
+	lease *Lease
+	picks []func(*Chunk) bool // each admits the chunks with one shared value
+
+	mu       sync.Mutex
+	narrowed map[*Type]any // a map[T]View for each shared T
+}
+
+// View returns q as the holder of a lease uses it.
+func (q *Query) View(lease *Lease) View { return View{&view{query: q, lease: lease}} }
+
+// View returns the view that code outside systems uses for the query that key
+// identifies. It calls filter the first time only.
+func (w *World) View(key any, filter func() Filter) View {
+	v, ok := w.views[key]
+	if !ok {
+		v = w.NewQuery(filter()).View(&w.lease)
+		w.views[key] = v
+	}
+	return v
+}
+
+func (v View) live() *view {
+	if v.v == nil {
+		panic("ecs: a zero query cannot be used; take it as a system's parameter, or make it with its New function")
+	}
+	v.v.lease.Check("a query")
+	return v.v
+}
+
+// Unleased returns the same view for use by the world itself, after the call that it was given to.
+func (v View) Unleased() View {
+	if p := v.live(); Debug {
+		return View{&view{query: p.query, lease: &p.query.world.lease, picks: p.picks}}
+	}
+	return v
+}
+
+// maxNarrowed bounds the views that Where remembers for one component.
+const maxNarrowed = 1024
+
+// Where returns v narrowed to the entities whose shared component t is value.
+func Where[T comparable](v View, t *Type, value T) View {
+	p := v.live()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	known, _ := p.narrowed[t].(map[T]View)
+	if narrow, ok := known[value]; ok {
+		return narrow
+	}
+	if known == nil || len(known) >= maxNarrowed {
+		if p.narrowed == nil {
+			p.narrowed = map[*Type]any{}
+		}
+		known = map[T]View{}
+		p.narrowed[t] = known
+	}
+	wanted := value // a copy, so that only this path allocates
+	pick := func(c *Chunk) bool { return *(*T)(c.column(t).data) == wanted }
+	narrow := View{&view{query: p.query, lease: p.lease, picks: append(slices.Clip(p.picks), pick)}}
+	known[value] = narrow
+	return narrow
+}
+
+func (v *view) admits(c *Chunk) bool {
+	for _, pick := range v.picks {
+		if !pick(c) {
+			return false
+		}
+	}
+	return true
+}
+
+// Len returns the number of matching entities.
+func (v View) Len() int {
+	p, n := v.live(), 0
+	p.query.Refresh()
+	for _, m := range p.query.matches {
+		for _, c := range m.arch.chunks {
+			if p.admits(c) {
+				n += m.count(c)
+			}
+		}
+	}
+	return n
+}
+
+// Find makes r the row of e, and reports whether e matches.
+func (v View) Find(e entity.Entity, r *Rows) bool {
+	p := v.live()
+	if !p.query.Find(e, r) || !p.admits(r.chunk) {
+		return false
+	}
+	r.Stamp(p.lease.Tick)
+	return true
+}
+
+// Only returns the one matching entity, or the zero handle if there are none or several.
+func (v View) Only() entity.Entity {
+	it := v.iter(false)
+	if !it.Next() || it.Len() > 1 {
+		return entity.Entity{}
+	}
+	e := it.Entities()[0]
+	if it.Next() {
+		return entity.Entity{}
+	}
+	return e
+}
+
+// An Iter walks the runs of a view.
+type Iter struct {
+	Rows
+	view    *view
+	matches []*match // the first is being walked
+	next    int      // its next chunk
+	write   bool
+}
+
+// Iter returns a walk that stands before the first run.
+func (v View) Iter() Iter { return v.iter(true) }
+
+func (v View) iter(write bool) Iter {
+	p := v.live()
+	p.query.Refresh()
+	return Iter{view: p, matches: p.query.matches, write: write}
+}
+
+// Next moves to the next run, and reports whether there is one.
+func (it *Iter) Next() bool {
+	if it.chunk != nil && it.Advance() {
+		return true
+	}
+	for ; len(it.matches) > 0; it.matches, it.next = it.matches[1:], 0 {
+		for m := it.matches[0]; it.next < len(m.arch.chunks); {
+			c := m.arch.chunks[it.next]
+			it.next++
+			if it.Enter(Span{chunk: c, match: m}); it.view.admits(c) && it.Advance() {
+				if it.write {
+					it.Stamp(it.view.lease.Tick)
+				}
+				return true
+			}
+		}
+	}
+	it.chunk = nil
+	return false
+}
+
+// A Guard notices structural changes. It is apart from Iter so that a loop can
+// keep it in registers.
+type Guard struct {
+	version *uint64
+	was     uint64
+}
+
+// Guard returns a guard for changes from now on.
+func (it *Iter) Guard() Guard {
+	w := it.view.query.world
+	return Guard{&w.version, w.version}
+}
+
+// Check panics if the world's structure has changed.
+func (g Guard) Check() {
+	if *g.version != g.was {
+		panic("ecs: the world's structure changed inside a query loop; record the change in Commands, or collect the entities and change them after the loop")
+	}
+}

@@ -1,0 +1,265 @@
+package store
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// A World holds entities, their components and resources.
+type World struct {
+	entities entity.Table
+	chunks   []*Chunk // by id, spare ones too
+	homes    []*home  // by type id
+	// version counts structural changes.
+	version uint64
+	// lease is that of code outside systems. Its tick is the world's.
+	lease  Lease
+	locked bool
+
+	archetypes  []*archetype // in order of creation, which is the order of iteration
+	byKey       map[string]*archetype
+	spare       []*Chunk
+	entityPages pagePool
+	indexed     []*home // those with byChunk
+	relations   []*relation
+	watched     bool // some type has a baseline
+	lastShared  uint64
+	views       map[any]View
+
+	// Scratch memory, kept so that a steady frame allocates nothing.
+	key     []byte
+	picked  []*sharedValue
+	values  []Value
+	types   []*Type
+	columns []column
+	doomed  []entity.Entity
+	singles []entity.Entity
+	wholes  []*Chunk
+}
+
+// A home is what one world keeps about one type.
+type home struct {
+	typ       *Type
+	byChunk   []*column // by chunk id, for lookups
+	indexed   bool
+	pages     pagePool
+	baselines []*Baseline
+	relation  *relation
+	sharer    sharer
+	alone     *archetype     // of an entity spawned from this type
+	value     unsafe.Pointer // a resource, or the staging place of any other type
+	batch     unsafe.Pointer // the staging place of SpawnN
+}
+
+// Init readies a zero World.
+func (w *World) Init() {
+	w.byKey = map[string]*archetype{}
+	w.views = map[any]View{}
+}
+
+func (w *World) home(t *Type) *home {
+	if t.id < len(w.homes) && w.homes[t.id] != nil {
+		return w.homes[t.id]
+	}
+	return w.newHome(t)
+}
+
+func (w *World) newHome(t *Type) *home {
+	if w.byKey == nil {
+		panic("ecs: a zero World cannot be used; make one with ecs.NewWorld")
+	}
+	if t.id >= len(w.homes) {
+		w.homes = append(w.homes, make([]*home, t.id+1-len(w.homes))...)
+	}
+	h := &home{typ: t}
+	switch t.Kind {
+	case Shared:
+		h.sharer = t.sharing()
+	case Relation:
+		h.relation = w.newRelation(t)
+	}
+	w.homes[t.id] = h
+	return h
+}
+
+// Len returns the number of live entities.
+func (w *World) Len() int { return w.entities.Len() }
+
+// Alive reports whether e is one of the world's entities.
+func (w *World) Alive(e entity.Entity) bool { return w.entities.Find(e) != nil }
+
+// Version returns a number that differs after every structural change.
+func (w *World) Version() uint64 { return w.version }
+
+// Tick returns what writes from outside systems are stamped with.
+func (w *World) Tick() uint64 { return w.lease.Tick }
+
+// Advance moves the tick on by n.
+func (w *World) Advance(n int) { w.lease.Tick += uint64(n) }
+
+// Lock sets whether a structural change panics.
+func (w *World) Lock(locked bool) { w.locked = locked }
+
+// change must come before each structural change.
+func (w *World) change() {
+	if w.locked {
+		panic("ecs: a system changed the world's structure directly; take *ecs.Commands and record the change there")
+	}
+	w.version++
+}
+
+// Resource returns the world's value of t. Its address never changes.
+func (w *World) Resource(t *Type) unsafe.Pointer { return w.Stage(t) }
+
+// Stage returns a place to put a value on its way into the world. A value
+// cannot be passed by its own address, which would move it to the heap.
+func (w *World) Stage(t *Type) unsafe.Pointer {
+	h := w.home(t)
+	if h.value == nil {
+		h.value = t.Alloc(1)
+	}
+	return h.value
+}
+
+// locate returns the column and row of e's t. The column is nil if there is none.
+func (w *World) locate(e entity.Entity, t *Type) (*column, int) {
+	s := w.entities.Find(e)
+	if s == nil {
+		return nil, 0
+	}
+	return w.chunks[s.Chunk].column(t), int(s.Row)
+}
+
+// Get returns e's value of the component t, for reading, or nil.
+func (w *World) Get(e entity.Entity, t *Type) unsafe.Pointer {
+	col, row := w.locate(e, t)
+	if col == nil {
+		return nil
+	}
+	return col.at(row)
+}
+
+// Gather copies all of e's components of a bundle to dst, if it has them all.
+func (w *World) Gather(e entity.Entity, t *Type, dst unsafe.Pointer) bool {
+	if !w.Has(e, t) {
+		return false
+	}
+	for _, l := range t.leaves {
+		p := unsafe.Add(dst, l.offset)
+		l.typ.Copy(p, w.Get(e, l.typ))
+		if l.typ.Kind == Buffer {
+			l.typ.Detach(p)
+		}
+	}
+	return true
+}
+
+// Has reports whether e is alive and has the component, or all those of the bundle.
+func (w *World) Has(e entity.Entity, t *Type) bool {
+	s := w.entities.Find(e)
+	return s != nil && !slices.ContainsFunc(t.leaves, func(l leaf) bool {
+		return w.chunks[s.Chunk].arch.find(l.typ) < 0
+	})
+}
+
+// Mut returns e's value of t, for writing, or nil.
+func (w *World) Mut(e entity.Entity, t *Type) unsafe.Pointer {
+	if t.Kind == Shared || t.Kind == Relation || t.Kind == Bundle {
+		panic(fmt.Sprintf("ecs: %s cannot be changed in place; use ecs.Set", t))
+	}
+	col, row := w.locate(e, t)
+	if col == nil {
+		return nil
+	}
+	col.version = w.lease.Tick
+	return col.at(row)
+}
+
+// Enabled reports whether e has t and it is not disabled.
+func (w *World) Enabled(e entity.Entity, t *Type) bool {
+	col, row := w.locate(e, t)
+	return col != nil && col.enabled(row)
+}
+
+// SetEnabled enables or disables e's t, and reports whether e has one.
+func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
+	col, row := w.locate(e, t)
+	return flip(t, col, row, on, w.lease.Tick)
+}
+
+func flip(t *Type, col *column, row int, on bool, tick uint64) bool {
+	t.MustBeEnableable()
+	if col == nil {
+		return false
+	}
+	col.version = tick
+	col.setEnabled(row, on)
+	return true
+}
+
+// MustBeEnableable panics unless t can be disabled.
+func (t *Type) MustBeEnableable() {
+	if t.Flags&Enableable == 0 {
+		t.panicNotEnableable()
+	}
+}
+
+func (t *Type) panicNotEnableable() {
+	panic(fmt.Sprintf("ecs: %s cannot be enabled or disabled; declare it //ecs:component enableable", t))
+}
+
+// Reset ends every entity and zeroes every resource, and keeps the memory.
+func (w *World) Reset() {
+	w.change()
+	for _, a := range slices.Backward(w.archetypes) {
+		for len(a.chunks) > 0 {
+			c := a.chunks[len(a.chunks)-1]
+			w.entities.FreeRun(c.entities)
+			w.release(c)
+		}
+	}
+	for _, h := range w.homes {
+		if h == nil {
+			continue
+		}
+		if h.value != nil {
+			h.typ.Zero(h.value)
+		}
+		if h.relation != nil {
+			h.relation.reset()
+		}
+		for _, b := range h.baselines {
+			b.reset()
+		}
+	}
+}
+
+// Shrink gives back the memory that the present entities do not need. Every
+// chunk moves to new pages, since one page in use would keep a whole slab.
+func (w *World) Shrink() {
+	w.change()
+	for _, a := range w.archetypes {
+		if len(a.chunks) == 1 && a.chunks[0].Len() == 0 {
+			w.release(a.chunks[0])
+		}
+		a.chunks = slices.Clone(a.chunks)
+	}
+	w.entityPages = pagePool{}
+	for _, h := range w.homes {
+		if h != nil {
+			h.pages, h.batch = pagePool{}, nil
+		}
+	}
+	for _, c := range w.chunks {
+		if c.arch == nil {
+			c.columns = nil
+		} else {
+			w.resize(c, uint8(bits.Len(uint(c.Len()-1))), false)
+		}
+	}
+	w.doomed, w.singles, w.wholes = nil, nil, nil
+}
