@@ -22,6 +22,7 @@ type Package struct {
 	Queries    []*Query
 	Systems    []*System
 	Schedules  []*Schedule
+	Namespaces []*Namespace
 
 	// Constraint is the //go:build expression that the output must carry, if any.
 	Constraint string
@@ -49,7 +50,7 @@ func (p *Package) Spell(typ Name) Name {
 
 // Empty reports whether the package declares nothing, and so has no output.
 func (p *Package) Empty() bool {
-	return len(p.Types)+len(p.Queries)+len(p.Systems)+len(p.Schedules) == 0
+	return len(p.Types)+len(p.Queries)+len(p.Systems)+len(p.Schedules)+len(p.Namespaces) == 0
 }
 
 // A Name identifies a package-level declaration.

@@ -55,6 +55,7 @@ func Read(in Input) (*model.Package, []model.Error) {
 	}
 	sites = slices.DeleteFunc(sites, func(s site) bool { return s.kind == trustKind })
 	r.readConstraint(sites)
+	sites = r.readNamespaces(sites)
 
 	// Each step resolves names that those before it declare.
 	r.readTypes(sites)

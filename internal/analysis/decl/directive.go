@@ -41,6 +41,7 @@ var grammar = map[string][]string{
 	},
 	scheduleKind: {"uses=", "order=", "strict", "deterministic"},
 	trustKind:    nil,
+	hashKind:     nil,
 }
 
 // A directive is one //ecs: line, with only the options that its kind has.
@@ -51,6 +52,8 @@ type directive struct {
 	name   word                 // of a schedule
 	flags  map[string]token.Pos // the options without values
 	values map[string][]word    // the others, by key
+
+	entries []hashEntry // of //ecs:hash
 }
 
 func (d *directive) has(flag string) bool {
@@ -96,8 +99,12 @@ func parseDirective(c *ast.Comment) (*directive, []fault) {
 		}
 		return d, nil
 	}
+	at := c.Slash + token.Pos(len(prefix)+len(kind))
+	if kind == hashKind {
+		return d, d.parseHashEntries(rest, at)
+	}
 	options, _, _ := strings.Cut(rest, "//")
-	return d, d.parseOptions(split(options, c.Slash+token.Pos(len(prefix)+len(kind))))
+	return d, d.parseOptions(split(options, at))
 }
 
 func unknownKind(c *ast.Comment, kind string) fault {

@@ -38,6 +38,7 @@ func (r *reader) checkPromisedNames() {
 		}
 		add(s.Name, s.Pos, p)
 	}
+	r.promiseHashNames(add)
 
 	check := func(name string, pos token.Pos, remedy string) {
 		if p, ok := promised[name]; ok {
