@@ -1,12 +1,20 @@
 // Package templates turns a package's model into Go source, one file for each
 // thing emitted. It is not public API.
+//
+// The output calls no builtin function and takes no name for granted, since the
+// user's package may declare len, ecs or unsafe itself.
 package templates
 
 import (
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/kernel"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
+
+// FileName is the name of a package's main output.
+const FileName = "ecs_gen.go"
 
 // A File is generated source, named relative to its package's directory.
 type File struct {
@@ -14,12 +22,53 @@ type File struct {
 	Data []byte
 }
 
-// unused returns base, lengthened until the user's package has no such name.
-func unused(pkg *model.Package, base string) string {
-	for {
-		if _, taken := slices.BinarySearch(pkg.Scope, base); !taken {
-			return base
-		}
-		base += "_"
+// Input is what the output of one package is made from.
+type Input struct {
+	Package *model.Package
+	// Import returns the model of a dependency, or nil if it declares nothing.
+	Import    func(path string) *model.Package
+	Schedules []*graph.Schedule
+	// Kernels holds one for each simd system, or none at all. With none, those
+	// systems call the user's function.
+	Kernels []*kernel.Kernel
+	// Rejected marks the systems so that no app will run them.
+	Rejected bool
+}
+
+// Package returns the output of a package.
+func Package(in Input) ([]File, error) {
+	s := newSource(in.Package)
+	s.importSchedules(in.Schedules)
+	s.types()
+	for _, q := range in.Package.Queries {
+		s.query(q)
 	}
+	s.systems(in)
+	for _, g := range in.Schedules {
+		s.schedule(g)
+	}
+	s.guards(in.Import)
+	file, err := s.render(FileName)
+	if err != nil || len(in.Kernels) == 0 {
+		return []File{file}, err
+	}
+	kernels, err := kernelFiles(in)
+	return append([]File{file}, kernels...), err
+}
+
+// Schedules returns the output of a package that holds nothing but schedules.
+func Schedules(pkgPath, pkgName string, schedules []*graph.Schedule) (File, error) {
+	pkg := &model.Package{Path: pkgPath, Name: pkgName}
+	for _, g := range schedules {
+		pkg.Scope = append(pkg.Scope, g.Decl.Name)
+		pkg.Constraint = g.Packages[len(g.Packages)-1].Constraint
+	}
+	slices.Sort(pkg.Scope)
+	s := newSource(pkg)
+	s.PackageComment("Package " + pkgName + " holds generated schedules.")
+	s.importSchedules(schedules)
+	for _, g := range schedules {
+		s.schedule(g)
+	}
+	return s.render(FileName)
 }

@@ -1,0 +1,58 @@
+package templates
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// declarers are the functions of ecsimpl that describe each kind.
+var declarers = [...]string{
+	model.Plain: "Component", model.Shared: "Shared", model.PerChunk: "PerChunk", model.Buffer: "Buffer",
+	model.Relation: "Relation", model.Bundle: "Bundle", model.Resource: "Resource", model.Event: "Event",
+}
+
+// types emits the marker method of each declared type.
+func (s *source) types() {
+	if len(s.pkg.Types) == 0 {
+		return
+	}
+	decls := s.helper("Decls", "")
+	s.doc("%s describes the package's types to the runtime. Each is filled on first use.", decls)
+	s.Var().Id(decls).Index(jen.Lit(len(s.pkg.Types))).Add(impl("Decl"))
+	for i, t := range s.pkg.Types {
+		self := jen.Op("*").Id(t.Name.Ident)
+		typeArgs := []jen.Code{s.typ(t.Data)}
+		args := []jen.Code{jen.Op("&").Id(decls).Index(jen.Lit(i)), flags(t)}
+		if t.Kind == model.Buffer {
+			typeArgs, args = append(typeArgs, jen.Id(t.Name.Ident)), append(args, jen.Lit(t.Inline))
+		}
+		article := "a"
+		if t.Kind == model.Event {
+			article = "an"
+		}
+		s.doc("%s makes %s %s %s.", t.Kind.Method(), t.Name.Ident, article, t.Kind)
+		s.Func().Params(self).Id(t.Kind.Method()).Params(self).Op("*").Add(impl("Decl")).Block(
+			jen.Return(impl(declarers[t.Kind]).Types(typeArgs...).Call(args...)),
+		)
+	}
+}
+
+func flags(t *model.Type) jen.Code {
+	var all *jen.Statement
+	add := func(on bool, name string) {
+		switch {
+		case on && all == nil:
+			all = impl(name)
+		case on:
+			all.Op("|").Add(impl(name))
+		}
+	}
+	add(t.Enableable, "Enableable")
+	add(t.Cascade, "Cascade")
+	add(t.References, "References")
+	if all == nil {
+		return jen.Lit(0)
+	}
+	return all
+}
