@@ -40,6 +40,7 @@ func Package(in Input) ([]File, error) {
 	s := newSource(in.Package)
 	s.importSchedules(in.Schedules)
 	s.types()
+	s.namespaces()
 	for _, q := range in.Package.Queries {
 		s.query(q)
 	}
