@@ -5,8 +5,6 @@ import (
 	"go/token"
 	"iter"
 	"slices"
-
-	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A site is a directive on the right sort of declaration. For the package
@@ -111,28 +109,6 @@ func (r *reader) refuse(sites []site, where string) {
 			r.errorf(s.pos, "//ecs:%s is in %s", s.kind, where)
 		}
 	}
-}
-
-// Declared returns the places of the directives in f that call for output. It
-// needs no types, so it serves for files that are not part of the build.
-func Declared(fset *token.FileSet, f *ast.File) []model.Pos {
-	r := &reader{Input: Input{Fset: fset}}
-	var places []model.Pos
-	for _, s := range r.scan(f) {
-		if s.kind != trustKind {
-			places = append(places, r.pos(s.pos))
-		}
-	}
-	return places
-}
-
-// Names returns the names that f declares at package level.
-func Names(f *ast.File) []*ast.Ident {
-	var names []*ast.Ident
-	for id := range declarations(f) {
-		names = append(names, id)
-	}
-	return names
 }
 
 // declarations yields each name that f puts in the package's scope, with its

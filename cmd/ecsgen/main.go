@@ -1,0 +1,131 @@
+// Ecsgen turns annotated Go into a race-free, multi-core Entity Component
+// System. It is both the generator and a tool for "go vet -vettool".
+//
+// Run "ecsgen help" for its usage.
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/ecsgen/ecsgen/internal/analysis"
+	"github.com/ecsgen/ecsgen/internal/driver"
+)
+
+//go:embed help.txt
+var help string
+
+func main() {
+	if fromVet(os.Args[1:]) {
+		unitchecker.Main(analysis.Analyzer)
+	}
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// fromVet reports whether args are one of the go command's three calls of a vet tool.
+func fromVet(args []string) bool {
+	return len(args) > 0 && (args[0] == "-V=full" || args[0] == "-flags" || strings.HasSuffix(args[len(args)-1], ".cfg"))
+}
+
+// A command is a parsed command line.
+type command struct {
+	verb    string // empty to generate
+	opts    driver.Options
+	format  string
+	systems []string
+	version bool
+}
+
+func run(args []string, stdout, stderr io.Writer) (status int) {
+	c, err := parse(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(stdout, help)
+		return 0
+	case err != nil:
+		fmt.Fprintf(stderr, "ecsgen: %v; run \"ecsgen help\" for usage\n", err)
+		return 2
+	case c.version:
+		fmt.Fprintln(stdout, "ecsgen", version(), runtime.Version())
+		return 0
+	}
+	if c.opts.Dir, err = os.Getwd(); err == nil {
+		switch c.verb {
+		case "check":
+			err = driver.Check(c.opts)
+		case "graph":
+			err = driver.Graph(c.opts, c.format, stdout)
+		case "explain":
+			err = driver.Explain(c.opts, c.systems, stdout)
+		default:
+			err = driver.Generate(c.opts, stderr)
+		}
+	}
+	if err != nil {
+		fmt.Fprintln(stderr, err)
+		return 1
+	}
+	return 0
+}
+
+func parse(args []string) (command, error) {
+	var c command
+	flags := flag.NewFlagSet("ecsgen", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&c.opts.Out, "out", "", "")
+	flags.StringVar(&c.opts.Tags, "tags", "", "")
+	flags.BoolVar(&c.opts.Vet, "vet", true, "")
+	flags.StringVar(&c.format, "format", "", "")
+	flags.BoolVar(&c.version, "version", false, "")
+
+	// Flags may come before, between and after the other words.
+	var words []string
+	for {
+		if err := flags.Parse(args); err != nil {
+			return c, err
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
+	}
+	if len(words) > 0 && slices.Contains([]string{"check", "graph", "explain", "help", "version"}, words[0]) {
+		c.verb, words = words[0], words[1:]
+	}
+	for _, w := range words {
+		if c.verb == "explain" && !strings.ContainsAny(w, `/\`) && !strings.HasPrefix(w, ".") {
+			c.systems = append(c.systems, w)
+		} else {
+			c.opts.Patterns = append(c.opts.Patterns, w)
+		}
+	}
+	c.version = c.version || c.verb == "version"
+	c.opts.Vet = c.opts.Vet && c.verb != "graph"
+	switch {
+	case c.verb == "help":
+		return c, flag.ErrHelp
+	case c.format != "" && c.verb != "graph":
+		return c, errors.New("-format is only for ecsgen graph")
+	case c.format != "" && !slices.Contains(driver.Formats, c.format):
+		return c, fmt.Errorf("unknown format %s: the formats are %s", c.format, strings.Join(driver.Formats, ", "))
+	}
+	return c, nil
+}
+
+// version returns the module's version, or "(devel)" for a build from a checkout.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

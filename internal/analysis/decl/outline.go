@@ -1,0 +1,41 @@
+package decl
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// An Outline is what syntax alone tells of some files' declarations. It serves
+// before a package is type-checked, and for files that are not part of the build.
+type Outline struct {
+	// Directives are the places of those that call for output.
+	Directives []model.Pos
+	// Systems and Schedules tell whether there are directives of those kinds.
+	Systems, Schedules bool
+	// Faulty is set if a directive is malformed or misplaced.
+	Faulty bool
+	// Names are all that the files declare at package level.
+	Names []string
+}
+
+// Skim returns the outline of files.
+func Skim(fset *token.FileSet, files ...*ast.File) Outline {
+	r := &reader{Input: Input{Fset: fset}}
+	var o Outline
+	for _, f := range files {
+		for _, s := range r.scan(f) {
+			if s.kind != trustKind {
+				o.Directives = append(o.Directives, r.pos(s.pos))
+			}
+			o.Systems = o.Systems || s.kind == systemKind
+			o.Schedules = o.Schedules || s.kind == scheduleKind
+		}
+		for id := range declarations(f) {
+			o.Names = append(o.Names, id.Name)
+		}
+	}
+	o.Faulty = len(r.errs) > 0
+	return o
+}

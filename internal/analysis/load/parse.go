@@ -1,0 +1,146 @@
+package load
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// An Error is a syntax or type error.
+type Error struct {
+	Pos token.Position
+	Msg string
+	// Related holds the other places that the message is about.
+	Related []Error
+}
+
+type parsed struct {
+	file *ast.File
+	err  error
+}
+
+const parseMode = parser.ParseComments | parser.SkipObjectResolution | parser.AllErrors
+
+// Parse returns the syntax of the files, each as far as it can be read. No file
+// is parsed twice.
+func (p *Program) Parse(paths ...string) []*ast.File {
+	results := make([]parsed, len(paths))
+	var g errgroup.Group
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		var done bool
+		if results[i], done = p.parsed[path]; !done {
+			g.Go(func() error {
+				results[i].file, results[i].err = parser.ParseFile(p.Fset, path, nil, parseMode)
+				return nil
+			})
+		}
+	}
+	_ = g.Wait() // the errors are in the results
+	var files []*ast.File
+	for i, r := range results {
+		if p.parsed[paths[i]] = r; r.file != nil {
+			files = append(files, r.file)
+		}
+	}
+	return files
+}
+
+// ParseData returns the syntax of a file that is not on disk yet.
+func (p *Program) ParseData(path string, data []byte) (*ast.File, error) {
+	return parser.ParseFile(p.Fset, path, data, parseMode)
+}
+
+// SyntaxErrors returns what keeps the files from being parsed.
+func (p *Program) SyntaxErrors(paths ...string) []Error {
+	p.Parse(paths...)
+	var errs []Error
+	for _, path := range paths {
+		err := p.parsed[path].err
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			errs = append(errs, p.compilerErrors(path, Error{Pos: list[0].Pos, Msg: "syntax error: " + list[0].Msg})...)
+		} else if err != nil {
+			errs = append(errs, Error{Msg: err.Error()})
+		}
+	}
+	return errs
+}
+
+var compilerLine = regexp.MustCompile(`(?m)^.*?\.go:(\d+):(\d+): (.*)$`)
+
+// compilerErrors returns a file's syntax errors in the compiler's words, which
+// users know and go/parser does not share, or else first.
+func (p *Program) compilerErrors(path string, first Error) []Error {
+	cmd := exec.Command("go", "tool", "compile", "-p=p", "-o="+os.DevNull, path)
+	cmd.Dir = p.cfg.Dir
+	out, _ := cmd.CombinedOutput() // it is meant to fail
+	var errs []Error
+	for _, m := range compilerLine.FindAllStringSubmatch(string(out), -1) {
+		line, _ := strconv.Atoi(m[1])
+		col, _ := strconv.Atoi(m[2])
+		errs = append(errs, Error{Pos: token.Position{Filename: path, Line: line, Column: col}, Msg: strings.TrimSpace(m[3])})
+	}
+	// If it got as far as imports and names, the file is whole by its lights.
+	if len(errs) == 0 || strings.Contains(string(out), "could not import") || strings.Contains(string(out), "undefined: ") {
+		return []Error{first}
+	}
+	return errs
+}
+
+// Syntax returns the files to type-check for pkg: its sources or, if it uses
+// cgo, what cgo makes of them.
+func (p *Program) Syntax(pkg *Package) ([]*ast.File, error) {
+	if !pkg.Cgo {
+		return p.Parse(pkg.Sources...), nil
+	}
+	if pkg.Editable {
+		p.hide(pkg.Dir) // the go command refuses assembly beside cgo
+	}
+	listed, err := p.list("CompiledGoFiles,Error", "-compiled", "--", pkg.Path)
+	if err != nil {
+		return nil, err
+	}
+	if len(listed) != 1 {
+		return nil, errors.New("the go command does not know the package")
+	}
+	if listed[0].Error != nil {
+		return nil, errors.New(listed[0].Error.String())
+	}
+	paths := listed[0].CompiledGoFiles
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			paths[i] = filepath.Join(pkg.Dir, path)
+		}
+	}
+	return p.Parse(paths...), nil
+}
+
+// ImportsOf returns the paths that the files import, sorted.
+func ImportsOf(files []*ast.File) []string {
+	var paths []string
+	for _, f := range files {
+		for _, spec := range f.Imports {
+			paths = append(paths, ImportPath(spec))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// ImportPath returns the path that spec imports.
+func ImportPath(spec *ast.ImportSpec) string {
+	path, _ := strconv.Unquote(spec.Path.Value) // a bad one is a syntax error
+	return path
+}

@@ -1,0 +1,239 @@
+package driver
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/templates"
+)
+
+// build takes every unit from source to final output.
+func (r *run) build() error {
+	var imports []string
+	for _, u := range r.order {
+		imports = append(imports, u.imports...)
+		if u.declares() {
+			imports = append(imports, model.ECSPath, model.ImplPath)
+		}
+	}
+	for _, p := range r.bystanders() {
+		imports = append(imports, p.Imports...)
+	}
+	if err := r.prog.Compile(slices.DeleteFunc(imports, func(path string) bool { return r.units[path] != nil })...); err != nil {
+		return err
+	}
+
+	for _, u := range r.order {
+		before := len(r.errs)
+		u.failed = slices.ContainsFunc(u.imports, func(path string) bool { return r.units[path] != nil && r.units[path].failed })
+		if err := r.draft(u); err != nil {
+			return fmt.Errorf("package %s: %w", u.Path, err)
+		}
+		u.failed = u.failed || len(r.errs) > before
+	}
+	if r.Vet {
+		r.vet()
+	}
+	for _, u := range r.order {
+		if err := r.finish(u); err != nil {
+			return fmt.Errorf("package %s: %w", u.Path, err)
+		}
+	}
+	return nil
+}
+
+// draft reads a unit's declarations, emits its output without kernels, and
+// type-checks the two together. If a dependency failed it stops at the
+// declarations, as any further error might be only an echo.
+func (r *run) draft(u *unit) error {
+	syntax, err := r.prog.Syntax(u.Package)
+	if err != nil || !r.importable(u, syntax) {
+		u.failed = true
+		return err
+	}
+	before := len(r.errs)
+	if u.declares() || u.failed {
+		r.read(u, syntax)
+	}
+	if u.failed || len(r.errs) > before {
+		return nil
+	}
+	if !u.Editable && u.model != nil && u.checked.Types.Scope().Lookup(model.HashPrefix+u.model.Hash()) == nil {
+		r.errorf(u.outline.Directives[0], "the generated code of %s is missing or out of date, and ecsgen does not write to other modules; run this version of ecsgen in that module, or use a release of it that was", u.Path)
+		return nil
+	}
+	if r.dormant(u) {
+		return nil
+	}
+	if err := r.emit(u); err != nil {
+		return err
+	}
+	all := slices.Clone(syntax)
+	for _, f := range u.files {
+		if path := filepath.Join(u.Dir, f.Name); !r.mayWrite(path) {
+			return nil
+		} else if strings.HasSuffix(path, ".go") {
+			file, err := r.prog.ParseData(path, f.Data)
+			if err != nil {
+				return err
+			}
+			all = append(all, file)
+		}
+	}
+	var errs []load.Error
+	u.checked, errs = r.prog.Check(u.Package, all, r.importer, load.Bodies)
+	r.reportTypeErrors(u, errs)
+	return nil
+}
+
+// importable reports whether every import of the files can be had, and if not says why.
+func (r *run) importable(u *unit, files []*ast.File) bool {
+	ok := true
+	for _, f := range files {
+		for _, spec := range f.Imports {
+			path := load.ImportPath(spec)
+			if dep := r.units[path]; dep != nil {
+				ok = ok && dep.checked != nil
+			} else if _, err := r.importer(path); err != nil {
+				r.errorf(position(r.prog.Fset.Position(spec.Path.Pos())), "could not import %s:\n%v", path, err)
+				ok = false
+			}
+		}
+	}
+	if ok && u.Editable && len(u.outline.Directives) > 0 {
+		if _, err := r.importer(model.ImplPath); err != nil {
+			r.errorf(u.outline.Directives[0], "generated code needs ecsgen's runtime, which this module cannot import; run go get -tool %s/cmd/ecsgen\n%v", model.Module, err)
+			return false
+		}
+	}
+	return ok
+}
+
+// read sets the unit's model and schedules from its source alone.
+func (r *run) read(u *unit, syntax []*ast.File) {
+	// Errors are expected here: the source may name what is not generated yet.
+	u.checked, _ = r.prog.Check(u.Package, syntax, r.importer, load.Declarations)
+	in := r.input(u.checked)
+	if u.Editable {
+		for _, f := range r.prog.Parse(u.Tests...) {
+			if f.Name.Name == u.Name {
+				in.Files = append(slices.Clip(in.Files), f)
+			} else {
+				_, errs := decl.Read(decl.Input{Fset: in.Fset, Files: []*ast.File{f}, Pkg: types.NewPackage(u.Path+"_test", f.Name.Name), Info: &types.Info{}})
+				r.errs = append(r.errs, errs...)
+			}
+		}
+	}
+	m, errs := decl.Read(in)
+	r.errs = append(r.errs, errs...)
+	if m.Empty() {
+		return
+	}
+	// The output must also keep clear of names in tests and in other builds.
+	m.Scope = slices.Concat(m.Scope, u.tested.Names, u.excluded.Names)
+	slices.Sort(m.Scope)
+	u.model = m
+	u.schedules, errs = graph.Build(m, r.modelOf)
+	r.errs = append(r.errs, errs...)
+	for _, pos := range u.excluded.Directives {
+		r.errorf(pos, "a build constraint leaves this directive out of this build but not the one at %s:%d, and one generated file serves all builds; give the files the same constraint, or move these declarations to a package of their own",
+			filepath.Base(u.outline.Directives[0].File), u.outline.Directives[0].Line)
+	}
+}
+
+// dormant reports whether all of the unit's directives belong to other builds.
+// Its output does too, and is then left as it is.
+func (r *run) dormant(u *unit) bool {
+	if u.model != nil || len(u.excluded.Directives) == 0 {
+		return false
+	}
+	if len(u.Outputs) == 0 && u.Named {
+		r.errorf(u.excluded.Directives[0], "a build constraint leaves this directive out of this build, so nothing is generated for it; pass the -tags, or set the GOOS and GOARCH, that its file needs")
+	}
+	u.Outputs = nil
+	return true
+}
+
+func (r *run) input(p *packages.Package) decl.Input {
+	return decl.Input{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Import: r.modelOf}
+}
+
+func (r *run) modelOf(path string) *model.Package {
+	if u := r.units[path]; u != nil {
+		return u.model
+	}
+	return nil
+}
+
+func (r *run) importer(path string) (*types.Package, error) {
+	u := r.units[path]
+	if u == nil {
+		return r.prog.Import(path)
+	}
+	if u.checked == nil {
+		return nil, fmt.Errorf("%s has errors", path)
+	}
+	return u.checked.Types, nil
+}
+
+func (u *unit) rejected() bool { return u.verdict != nil && len(u.verdict.Errors) > 0 }
+
+// emit sets the unit's files from all that is known of it so far.
+func (r *run) emit(u *unit) (err error) {
+	switch {
+	case u.from != nil:
+		if u.files, err = emitSchedules(u); err != nil {
+			return err
+		}
+		return u.record(fromRecord, u.from)
+	case u.model == nil || !u.Editable:
+		return nil
+	}
+	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Rejected: u.rejected(), Import: r.modelOf}
+	if u.out == nil {
+		in.Schedules = u.schedules
+	}
+	if u.files, err = templates.Package(in); err != nil {
+		return err
+	}
+	u.files = append(u.files, u.kernels.Files...)
+	if u.out != nil {
+		return u.record(outRecord, u.out)
+	}
+	return nil
+}
+
+// finish adds to a drafted unit what needs well-typed bodies: its kernels, and
+// the analyzer's mark.
+func (r *run) finish(u *unit) error {
+	if u.failed || u.model == nil {
+		return nil
+	}
+	simd := slices.ContainsFunc(u.model.Systems, func(s *model.System) bool { return s.SIMD })
+	if simd && u.Editable {
+		kernels, errs := buildKernels(r.input(u.checked), u.model, r.source)
+		switch {
+		case len(errs) == 0:
+			u.kernels = kernels
+		case u.rejected():
+			// The mark must reach the disk, or the old output would go on running.
+			r.findings = append(r.findings, errs...)
+		default:
+			r.errs = append(r.errs, errs...)
+		}
+	}
+	if simd || u.rejected() {
+		return r.emit(u)
+	}
+	return nil
+}

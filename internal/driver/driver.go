@@ -1,0 +1,185 @@
+// Package driver runs the generator's pipeline: load, model, graph, emit, vet.
+//
+// All of it happens in memory, dependencies first, with the old output hidden.
+// The disk is touched last, and only if every package came through.
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// Options says what to work on.
+type Options struct {
+	// Dir is the absolute directory that Patterns, Out and messages are relative to.
+	Dir string
+	// Patterns name packages as for the go command. None means ".".
+	Patterns []string
+	Tags     string
+	// Out is the directory of the schedules' package, or empty to keep each
+	// package's schedules where they were last put.
+	Out string
+	// Vet runs the analyzer.
+	Vet bool
+}
+
+// Errors is every fault that one run found, in source order.
+type Errors []model.Error
+
+// Error returns the faults one a line, each with its notes below it.
+func (list Errors) Error() string {
+	var lines []string
+	for _, e := range list {
+		if e.Pos.File == "" {
+			lines = append(lines, "ecsgen: "+e.Msg)
+		} else {
+			lines = append(lines, e.Error())
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Generate brings the packages' generated files up to date. After findings of
+// the analyzer it still writes them, marked, and returns the findings; after
+// any other fault it writes nothing. Notices go to log.
+func Generate(opts Options, log io.Writer) error {
+	return with(opts, func(r *run) error {
+		changes := r.changes()
+		if r.errs != nil {
+			return nil
+		}
+		if !r.busy() {
+			fmt.Fprintf(log, "ecsgen: no //ecs: directives in %s, so nothing to generate\n", strings.Join(r.Patterns, " "))
+		}
+		return apply(changes)
+	})
+}
+
+// Check writes nothing. It fails if Generate would fail or would change a file.
+func Check(opts Options) error {
+	return with(opts, func(r *run) error {
+		changes := r.changes()
+		if r.errs != nil {
+			return nil
+		}
+		for _, c := range changes {
+			r.errorf(model.Pos{File: c.path, Line: c.line(), Col: 1}, "%s; run go generate, or ecsgen, and commit the result", c.describe())
+		}
+		return nil
+	})
+}
+
+// A run is one pass of the pipeline over a program.
+type run struct {
+	Options
+	prog *load.Program
+	// units holds the packages that are checked from source, by import path, and
+	// order lists them with dependencies first.
+	units map[string]*unit
+	order []*unit
+	// sources caches the packages that are no units but whose code was needed.
+	sources map[string]*packages.Package
+	// errs keep output from being written; findings do not.
+	errs, findings []model.Error
+}
+
+// with runs the pipeline and then, if it had no errors, finish.
+func with(opts Options, finish func(*run) error) error {
+	if len(opts.Patterns) == 0 {
+		opts.Patterns = []string{"."}
+	}
+	r := &run{Options: opts, sources: map[string]*packages.Package{}}
+	err := r.load()
+	if r.prog != nil {
+		defer r.prog.Close()
+	}
+	if err == nil && r.errs == nil {
+		err = r.build()
+	}
+	if err == nil && r.errs == nil {
+		err = finish(r)
+	}
+	if err != nil {
+		r.errorf(model.Pos{}, "%v", err)
+	}
+	all := model.SortErrors(append(r.errs, r.findings...))
+	for i := range all {
+		all[i].Pos.File = r.short(all[i].Pos.File)
+		for j := range all[i].Notes {
+			all[i].Notes[j].Pos.File = r.short(all[i].Notes[j].Pos.File)
+		}
+	}
+	if len(all) > 0 {
+		return Errors(all)
+	}
+	return nil
+}
+
+func (r *run) load() (err error) {
+	for _, p := range r.Patterns {
+		if strings.HasSuffix(p, ".go") {
+			return fmt.Errorf("%s is a file, and ecsgen works on whole packages; name its directory, or nothing for this one", p)
+		}
+	}
+	var fresh []string
+	if r.Out != "" {
+		r.Out = absolute(r.Dir, r.Out)
+		fresh = []string{r.Out}
+	}
+	r.prog, err = load.Load(load.Config{Dir: r.Dir, Tags: r.Tags, Outputs: outputsIn}, r.Patterns, fresh...)
+	if err != nil {
+		return err
+	}
+	if len(r.named()) == 0 {
+		return errors.New("no packages match " + strings.Join(r.Patterns, " ") + "; check the pattern, and -tags")
+	}
+	return r.survey()
+}
+
+// named returns the packages that the patterns match.
+func (r *run) named() []*load.Package {
+	var list []*load.Package
+	for _, p := range r.prog.Sorted() {
+		if p.Named {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+// busy reports whether any package has, or had, output.
+func (r *run) busy() bool {
+	for _, u := range r.order {
+		if len(u.files)+len(u.Outputs) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) errorf(pos model.Pos, format string, args ...any) {
+	r.errs = append(r.errs, model.Errorf(pos, format, args...))
+}
+
+// short returns path relative to the working directory, if that is shorter.
+func (r *run) short(path string) string {
+	if rel, err := filepath.Rel(r.Dir, path); err == nil && len(rel) < len(path) {
+		return rel
+	}
+	return path
+}
+
+func absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}

@@ -1,0 +1,210 @@
+package driver
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// Formats are the forms in which Graph can print.
+var Formats = []string{"dot", "mermaid", "json"}
+
+// Graph prints the packages' schedules in one of the Formats. It writes no file.
+func Graph(opts Options, format string, w io.Writer) error {
+	return with(opts, func(r *run) error {
+		schedules, err := r.schedules()
+		if err != nil {
+			return err
+		}
+		var data []byte
+		switch format {
+		case "mermaid":
+			data = graph.Mermaid(schedules)
+		case "json":
+			data, err = graph.JSON(schedules)
+		default:
+			data = graph.Dot(schedules)
+		}
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	})
+}
+
+// schedules returns those of the named packages or, if they have none, those of
+// the user's packages that they import.
+func (r *run) schedules() ([]*graph.Schedule, error) {
+	var named, others []*graph.Schedule
+	for _, u := range r.order {
+		if u.Named {
+			named = append(named, u.schedules...)
+		} else if u.Editable {
+			others = append(others, u.schedules...)
+		}
+	}
+	if named == nil {
+		named = others
+	}
+	if named == nil {
+		return nil, errors.New("no systems in " + strings.Join(r.Patterns, " ") + "; name a package that has some, or ./...")
+	}
+	return named, nil
+}
+
+// Explain prints what ecsgen makes of the named systems, or of all if there are
+// no names. It writes no file.
+func Explain(opts Options, names []string, w io.Writer) error {
+	return with(opts, func(r *run) error {
+		schedules, err := r.schedules()
+		if err != nil {
+			return err
+		}
+		var systems []*model.System
+		places := map[*model.System][]place{}
+		for _, s := range schedules {
+			for _, nodes := range s.Phases {
+				for i, n := range nodes {
+					if places[n.System] == nil {
+						systems = append(systems, n.System)
+					}
+					places[n.System] = append(places[n.System], place{s, nodes, i})
+				}
+			}
+		}
+		if systems, err = pick(systems, names); err != nil {
+			return err
+		}
+		var texts [][]byte
+		for _, sys := range systems {
+			text, err := r.explain(sys, places[sys], len(names) > 0)
+			if err != nil {
+				return err
+			}
+			texts = append(texts, text)
+		}
+		_, err = w.Write(bytes.Join(texts, []byte("\n")))
+		return err
+	})
+}
+
+// pick returns the systems with the given names, or all if there are none.
+func pick(systems []*model.System, names []string) ([]*model.System, error) {
+	if len(names) == 0 {
+		return systems, nil
+	}
+	var picked []*model.System
+	for _, name := range names {
+		var known []string
+		before := len(picked)
+		for _, s := range systems {
+			known = append(known, s.Name.String())
+			if name == s.Name.Ident || name == s.Name.String() || name == s.Method {
+				picked = append(picked, s)
+			}
+		}
+		if len(picked) == before {
+			return nil, fmt.Errorf("no system is named %s; the systems are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return picked, nil
+}
+
+// A place is where a schedule runs a system.
+type place struct {
+	schedule *graph.Schedule
+	nodes    []graph.Node
+	index    int
+}
+
+// explain describes one system, with its kernel in full if asked.
+func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, error) {
+	var b bytes.Buffer
+	u := r.units[sys.Name.Pkg]
+	fmt.Fprintf(&b, "%s (%s:%d)\n", sys.Name, r.short(sys.Pos.File), sys.Pos.Line)
+	fmt.Fprintf(&b, "  phase %s: %s\n", sys.Phase, strings.Join(graph.Traits(sys), ", "))
+	explainAccess(&b, sys)
+	if u.verdict != nil {
+		for _, typ := range u.verdict.UnusedWrites[sys.Name.Ident] {
+			fmt.Fprintf(&b, "  never writes %s, though it may; make that access read-only, and more can run beside it\n", typ)
+		}
+	}
+	for _, p := range places {
+		p.explain(&b)
+	}
+	if sys.Split {
+		b.WriteString("  split across workers, by chunk\n")
+	} else {
+		fmt.Fprintf(&b, "  not split: %s\n", sys.WhyNotSplit)
+	}
+	switch {
+	case !sys.SIMD:
+		b.WriteString("  not vectorised: it has no simd option\n")
+	case u.Editable && u.kernels.Kernels == nil:
+		b.WriteString("  not vectorised: the package has findings\n")
+	case !full || !u.Editable:
+		fmt.Fprintf(&b, "  vectorised; \"ecsgen explain %s %s\" shows the kernel\n", sys.Name.Ident, u.Path)
+	default:
+		text, err := explainKernel(u.model, u.kernels.Kernels, sys)
+		if err != nil {
+			return nil, err
+		}
+		for line := range strings.Lines(strings.TrimSpace(text) + "\n") {
+			b.WriteString("  " + line)
+		}
+	}
+	return b.Bytes(), nil
+}
+
+func explainAccess(b *bytes.Buffer, sys *model.System) {
+	home := sys.Name.Pkg
+	if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
+		b.WriteString("  may read and write the whole world\n")
+	}
+	for _, a := range sys.Accesses() {
+		verb, scope := "reads", ""
+		if a.Write {
+			verb = "writes"
+		}
+		if a.Behind {
+			scope = " and what its references reach"
+		}
+		if a.Rows == nil && a.Data.Kind.IsComponent() {
+			scope += " on any entity"
+		}
+		fmt.Fprintf(b, "  %s %s%s (%s, %s)\n", verb, a.Data.Name.From(home), scope, a.Data.Kind, a.Via)
+	}
+	for _, f := range []struct {
+		label string
+		list  []model.Data
+	}{{"with", sys.Filter.With}, {"without", sys.Filter.Without}, {"with any of", sys.Filter.Any}} {
+		var names []string
+		for _, d := range f.list {
+			names = append(names, d.Name.From(home))
+		}
+		if names != nil {
+			fmt.Fprintf(b, "  only entities %s %s\n", f.label, strings.Join(names, ", "))
+		}
+	}
+}
+
+func (p place) explain(b *bytes.Buffer) {
+	s := p.schedule
+	fmt.Fprintf(b, "  number %d of %d in %s.%s\n", p.index+1, len(p.nodes), s.Packages[len(s.Packages)-1].Name, s.Decl.Name)
+	for _, e := range p.nodes[p.index].After {
+		fmt.Fprintf(b, "    after %s: %s\n", s.Name(p.nodes[e.From]), e.Reason)
+	}
+	for _, n := range p.nodes[p.index+1:] {
+		for _, e := range n.After {
+			if e.From == p.index {
+				fmt.Fprintf(b, "    before %s: %s\n", s.Name(n), e.Reason)
+			}
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package driver
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/templates"
+)
+
+// The two outputs of -out each record the other's directory, below the header,
+// so that a run that reaches either one can do without the flag.
+const (
+	outRecord  = "// Schedules: "
+	fromRecord = "// Source: "
+)
+
+// recorded returns the directory that the package's old output records, or "".
+func (u *unit) recorded(record string) string {
+	path := filepath.Join(u.Dir, mainOutput)
+	if !slices.Contains(u.Outputs, path) {
+		return ""
+	}
+	data, _ := os.ReadFile(path) // outputsIn has just read it
+	for line := range strings.Lines(string(data)) {
+		if rel, ok := strings.CutPrefix(line, record); ok {
+			return filepath.Join(u.Dir, filepath.FromSlash(strings.TrimSpace(rel)))
+		}
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
+	}
+	return ""
+}
+
+// record adds to u's output the way to other's directory.
+func (u *unit) record(record string, other *unit) error {
+	rel, err := filepath.Rel(u.Dir, other.Dir)
+	for i, f := range u.files {
+		if f.Name == mainOutput {
+			header, rest, _ := bytes.Cut(f.Data, []byte("\n"))
+			u.files[i].Data = slices.Concat(header, []byte("\n"+record+filepath.ToSlash(rel)+"\n"), rest)
+		}
+	}
+	return err
+}
+
+func (u *unit) hasSchedules() bool { return u.Editable && (u.outline.Systems || u.outline.Schedules) }
+
+// pairOutputs links each package whose schedules go elsewhere to the package
+// that gets them. It returns the directories that must be listed before it can.
+func (r *run) pairOutputs() (missing []string) {
+	inDir := func(dir string) *unit {
+		if p := r.prog.InDir(dir); p != nil && len(p.Sources)+len(p.Outputs) > 0 || p != nil && p.Err == "" {
+			return r.visit(p.Path)
+		}
+		missing = append(missing, dir)
+		return nil
+	}
+	flagged := r.flagged()
+	orphans := map[*unit]string{} // where a package's schedules are, if only that place knows
+	done := map[*unit]bool{}
+	var sources []*unit
+	for len(done) < len(r.units) { // a visit may bring more
+		for _, p := range r.prog.Sorted() {
+			u := r.units[p.Path]
+			if u == nil || done[u] {
+				continue
+			}
+			done[u] = true
+			if dir := u.recorded(fromRecord); isDir(dir) {
+				if source := inDir(dir); source != nil && len(source.Outputs) == 0 {
+					orphans[source] = u.Dir
+				}
+			}
+			// A former place is visited too, so that it is cleaned.
+			if dir := u.recorded(outRecord); isDir(dir) {
+				inDir(dir)
+			}
+			if u.hasSchedules() {
+				sources = append(sources, u)
+			}
+		}
+	}
+	for _, u := range sources {
+		dir := ""
+		for _, d := range []string{orphans[u], u.recorded(outRecord), r.generateLineOut(u)} {
+			if d != "" {
+				dir = d
+			}
+		}
+		if u == flagged {
+			dir = r.Out
+		}
+		if dir != "" && dir != u.Dir {
+			r.pair(u, inDir(dir), dir)
+		}
+	}
+	return missing
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// flagged returns the package that the -out flag is for: the named one with a
+// schedule directive or, if none has one, the named one with systems.
+func (r *run) flagged() *unit {
+	if r.Out == "" {
+		return nil
+	}
+	var candidates []*unit
+	for _, p := range r.named() {
+		if u := r.units[p.Path]; u != nil && u.hasSchedules() {
+			candidates = append(candidates, u)
+		}
+	}
+	if slices.ContainsFunc(candidates, func(u *unit) bool { return u.outline.Schedules }) {
+		candidates = slices.DeleteFunc(candidates, func(u *unit) bool { return !u.outline.Schedules })
+	}
+	switch len(candidates) {
+	case 1:
+		return candidates[0]
+	case 0:
+		r.errorf(model.Pos{}, "-out has no schedule to write, as %s has no systems; name the package that has them", strings.Join(r.Patterns, " "))
+	default:
+		r.errorf(model.Pos{}, "-out takes the schedules of one package, but both %s and %s have some; name only one", candidates[0].Path, candidates[1].Path)
+	}
+	return nil
+}
+
+func (r *run) pair(source, out *unit, dir string) {
+	at := source.outline.Directives[0]
+	switch dir = r.short(dir); {
+	case source.Name == "main":
+		r.errorf(at, "-out puts the schedules in a package that imports this one, and package main cannot be imported; move the declarations to a package of their own, or drop -out")
+	case out == nil || !out.Editable:
+		r.errorf(at, "-out %s is not a place for a package of this module or workspace; choose a directory inside it", dir)
+	case len(out.outline.Directives) > 0 || out.Name == "main":
+		r.errorf(at, "-out %s is a command, or a package with declarations of its own; choose a directory for the schedules alone", dir)
+	case out.from != nil:
+		r.errorf(at, "-out %s already holds the schedules of %s; choose another directory", dir, out.from.Path)
+	default:
+		source.out, out.from = out, source
+		out.imports = append(out.imports, source.Path)
+	}
+}
+
+var generateWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
+
+// generateLineOut returns the -out directory of the package's own //go:generate
+// line for ecsgen, or "".
+func (r *run) generateLineOut(u *unit) string {
+	for _, f := range r.prog.Parse(u.Sources...) {
+		for _, group := range f.Comments {
+			for _, c := range group.List {
+				if line, ok := strings.CutPrefix(c.Text, "//go:generate"); ok {
+					if dir := outArgument(generateWord.FindAllString(line, -1)); dir != "" {
+						return absolute(u.Dir, filepath.FromSlash(dir))
+					}
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// outArgument returns the value of -out in a command that runs ecsgen on the
+// current package, or "".
+func outArgument(words []string) (dir string) {
+	i := slices.IndexFunc(words, func(w string) bool {
+		w, _, _ = strings.Cut(w, "@")
+		return path.Base(w) == "ecsgen"
+	})
+	if i < 0 {
+		return ""
+	}
+	for i++; i < len(words); i++ {
+		name, value, joined := strings.Cut(words[i], "=")
+		if !strings.HasPrefix(name, "-") && name != "." {
+			return ""
+		}
+		if name = strings.TrimLeft(name, "-"); !joined && (name == "out" || name == "tags") && i+1 < len(words) {
+			i++
+			value = words[i]
+		}
+		if name == "out" {
+			dir = value
+		}
+	}
+	if unquoted, err := strconv.Unquote(dir); err == nil {
+		return unquoted
+	}
+	return os.ExpandEnv(dir)
+}
+
+// emitSchedules returns the files of a package that holds another's schedules.
+func emitSchedules(u *unit) ([]templates.File, error) {
+	schedules := u.from.schedules
+	code, err := templates.Schedules(u.Path, u.Name, schedules)
+	return []templates.File{
+		code,
+		{Name: outputPrefix + ".dot", Data: graph.Dot(schedules)},
+		{Name: outputPrefix + ".mmd", Data: graph.Mermaid(schedules)},
+	}, err
+}

@@ -1,0 +1,176 @@
+package driver
+
+import (
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/analysis"
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/templates"
+)
+
+// A unit is a package that is checked from source: one with directives or
+// output, or one that imports such a package and so cannot be compiled yet.
+type unit struct {
+	*load.Package
+	imports []string
+	// outline is of this build's files; excluded and tested are of the others.
+	outline, excluded, tested decl.Outline
+	// out is the package that holds this one's schedules, and from its inverse.
+	out, from *unit
+
+	// checked is the package with its new output or, if it failed, as far as it got.
+	checked   *packages.Package
+	failed    bool
+	model     *model.Package
+	schedules []*graph.Schedule
+	verdict   *analysis.Result
+	kernels   kernelOutput
+	files     []templates.File
+}
+
+// declares reports whether the package has anything that is ecsgen's business.
+func (u *unit) declares() bool {
+	for _, o := range []decl.Outline{u.outline, u.excluded, u.tested} {
+		if len(o.Directives) > 0 {
+			return true
+		}
+	}
+	return u.outline.Faulty || u.tested.Faulty || len(u.Outputs) > 0 || u.from != nil
+}
+
+// survey finds the units, and the order in which to build them.
+func (r *run) survey() error {
+	var added []string
+	for {
+		r.errs, r.units = nil, map[string]*unit{}
+		for _, p := range r.named() {
+			r.visit(p.Path)
+		}
+		// The packages that -out ties together need not import each other yet.
+		missing := r.pairOutputs()
+		missing = slices.DeleteFunc(missing, func(dir string) bool { return slices.Contains(added, dir) })
+		if len(missing) == 0 {
+			break
+		}
+		added = append(added, missing...)
+		if err := r.prog.Add(missing...); err != nil {
+			return err
+		}
+	}
+	r.arrange()
+	for _, p := range r.prog.Sorted() {
+		if p.Named || r.units[p.Path] != nil {
+			r.checkFiles(p)
+		}
+	}
+	return nil
+}
+
+// visit makes a candidate unit of a package and of each that it imports.
+func (r *run) visit(path string) *unit {
+	p := r.prog.Packages[path]
+	if p == nil || p.Standard || r.units[path] != nil {
+		return r.units[path]
+	}
+	u := &unit{Package: p, imports: p.Imports}
+	r.units[path] = u
+	if p.Editable || p.Local() && !isRuntime(path) || slices.Contains(p.Sources, filepath.Join(p.Dir, mainOutput)) {
+		files := r.prog.Parse(p.Sources...)
+		u.imports, u.outline = load.ImportsOf(files), decl.Skim(r.prog.Fset, files...)
+	}
+	if p.Editable {
+		u.excluded = decl.Skim(r.prog.Fset, r.otherBuilds(p)...)
+		u.tested = decl.Skim(r.prog.Fset, r.prog.Parse(p.Tests...)...)
+	}
+	for _, dep := range u.imports {
+		r.visit(dep)
+	}
+	return u
+}
+
+// isRuntime reports whether path is a package of ecsgen's own, which has
+// declarations only if it has output.
+func isRuntime(path string) bool { return strings.HasPrefix(path, model.Module+"/runtime/") }
+
+// otherBuilds returns the files that are part of p under other build constraints.
+func (r *run) otherBuilds(p *load.Package) []*ast.File {
+	return slices.DeleteFunc(r.prog.Parse(p.Excluded...), func(f *ast.File) bool {
+		for _, group := range f.Comments {
+			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.TrimSpace(c.Text) == "//go:build ignore" }) {
+				return true
+			}
+		}
+		return f.Name.Name != p.Name
+	})
+}
+
+// arrange drops the candidates that export data can stand for, and sorts the rest.
+func (r *run) arrange() {
+	const visiting, dropped, kept = 1, 2, 3
+	state := map[*unit]int{}
+	var walk func(u *unit, path []string) bool
+	walk = func(u *unit, path []string) bool {
+		switch state[u] {
+		case visiting:
+			cycle := append(path[slices.Index(path, u.Path):], u.Path)
+			r.errorf(model.Pos{}, "import cycle: %s; break it, bearing in mind that a package of schedules imports their systems", strings.Join(cycle, " -> "))
+		case 0:
+			state[u] = visiting
+			keep := u.declares()
+			for _, dep := range u.imports {
+				if d := r.units[dep]; d != nil && walk(d, append(path, u.Path)) {
+					keep = true
+				}
+			}
+			if state[u] = dropped; keep {
+				state[u], r.order = kept, append(r.order, u)
+			}
+		}
+		return state[u] == kept
+	}
+	for _, p := range r.prog.Sorted() {
+		if u := r.units[p.Path]; u != nil {
+			walk(u, nil)
+		}
+	}
+	for u, s := range state {
+		if s == dropped {
+			delete(r.units, u.Path)
+		}
+	}
+}
+
+// checkFiles reports what keeps a package from being read at all.
+func (r *run) checkFiles(p *load.Package) {
+	if errs := r.prog.SyntaxErrors(p.Sources...); len(errs) > 0 {
+		r.report(errs)
+	} else if strings.HasPrefix(p.Err, "build constraints exclude") {
+		r.errorf(model.Pos{}, "%s; pass the -tags, or set the GOOS and GOARCH, that the package needs", p.Err)
+	} else if p.Err != "" && !strings.HasPrefix(p.Err, "import cycle") {
+		r.errorf(model.Pos{}, "%s", p.Err)
+	}
+}
+
+// report records syntax or type errors.
+func (r *run) report(errs []load.Error) {
+	for _, e := range errs {
+		err := model.Error{Pos: position(e.Pos), Msg: e.Msg}
+		for _, n := range e.Related {
+			err.Notes = append(err.Notes, model.Note{Pos: position(n.Pos), Msg: n.Msg})
+		}
+		r.errs = append(r.errs, err)
+	}
+}
+
+func position(p token.Position) model.Pos {
+	return model.Pos{File: p.Filename, Line: p.Line, Col: p.Column}
+}

@@ -1,0 +1,62 @@
+package driver
+
+import (
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/templates"
+)
+
+// reportTypeErrors reports the errors of a unit that was checked with its new
+// output. One inside that output points at a file that nobody has seen, so it
+// is traced to its cause instead.
+func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
+	own := slices.DeleteFunc(slices.Clone(errs), func(e load.Error) bool {
+		return slices.ContainsFunc(u.files, func(f templates.File) bool { return e.Pos.Filename == filepath.Join(u.Dir, f.Name) })
+	})
+	for i, e := range own {
+		if r.movedSchedule(u, e.Msg) {
+			own[i].Msg += "; -out has put it in package " + u.out.Path + " (-out . brings it back)"
+		}
+	}
+	r.report(own)
+	if len(own) > 0 || len(errs) == 0 || r.reportShadows(u) {
+		return
+	}
+	r.errorf(model.Pos{}, "the code generated for %s does not compile; make ecsgen and the runtime in go.mod one version, and if they are, report this as a bug in ecsgen:\n\t%s:%d: %s",
+		u.Path, filepath.Base(errs[0].Pos.Filename), errs[0].Pos.Line, errs[0].Msg)
+}
+
+// movedSchedule reports whether msg is about a schedule that is in another package now.
+func (r *run) movedSchedule(u *unit, msg string) bool {
+	name, ok := strings.CutPrefix(msg, "undefined: ")
+	return ok && u.out != nil && slices.ContainsFunc(u.model.Schedules, func(s *model.Schedule) bool { return s.Name == name })
+}
+
+// reportShadows reports each predeclared name that the user redeclares and the
+// output uses, and whether there was one.
+func (r *run) reportShadows(u *unit) (found bool) {
+	for _, f := range u.checked.Syntax {
+		if !decl.IsOutput(f) {
+			continue
+		}
+		ast.Inspect(f, func(n ast.Node) bool {
+			id, ok := n.(*ast.Ident)
+			if !ok || types.Universe.Lookup(id.Name) == nil {
+				return true
+			}
+			if obj := u.checked.TypesInfo.Uses[id]; obj != nil && obj.Parent() == u.checked.Types.Scope() {
+				r.errorf(position(r.prog.Fset.Position(obj.Pos())), "%s hides Go's predeclared %[1]s, which the generated code needs; rename it", id.Name)
+				found = true
+			}
+			return true
+		})
+	}
+	return found
+}

@@ -1,0 +1,81 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/analysis"
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// bystanders returns the named packages that use the runtime but are no units.
+// They have no output, but the analyzer has rules for them.
+func (r *run) bystanders() []*load.Package {
+	return slices.DeleteFunc(r.named(), func(p *load.Package) bool {
+		return !r.Vet || r.units[p.Path] != nil || !slices.Contains(p.Imports, model.ECSPath)
+	})
+}
+
+// vet runs the analyzer on the user's packages that have come through so far.
+func (r *run) vet() {
+	prog := analysis.NewProgram(func(path string) *analysis.Source {
+		p, err := r.source(path)
+		if err != nil {
+			return nil // the analyzer rejects what it cannot see
+		}
+		s := &analysis.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo}
+		if p.Module != nil {
+			s.Module = p.Module.Path
+		}
+		return s
+	})
+	for _, u := range r.order {
+		if !u.failed && (u.Editable || u.Named) {
+			u.verdict = prog.Check(u.Path)
+			r.findings = append(r.findings, u.verdict.Errors...)
+		}
+	}
+	for _, p := range r.bystanders() {
+		if _, errs, err := r.checkAlone(p); err != nil {
+			r.errorf(model.Pos{}, "package %s: %v", p.Path, err)
+		} else if r.report(errs); errs == nil {
+			r.findings = append(r.findings, prog.Check(p.Path).Errors...)
+		}
+	}
+}
+
+// source returns a package with its syntax and types, for the analyzer or for a
+// kernel that calls into it.
+func (r *run) source(path string) (*packages.Package, error) {
+	if u := r.units[path]; u != nil && !u.failed {
+		return u.checked, nil
+	} else if u != nil || r.prog.Packages[path] == nil {
+		return nil, fmt.Errorf("package %s cannot be loaded", path)
+	}
+	p, errs, err := r.checkAlone(r.prog.Packages[path])
+	if len(errs) > 0 {
+		return nil, errors.New(errs[0].Pos.String() + ": " + errs[0].Msg)
+	}
+	return p, err
+}
+
+// checkAlone type-checks a package that is no unit. Others go on importing it
+// from its export data, so its types are its own.
+func (r *run) checkAlone(p *load.Package) (*packages.Package, []load.Error, error) {
+	if checked := r.sources[p.Path]; checked != nil {
+		return checked, nil, nil
+	}
+	syntax, err := r.prog.Syntax(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	checked, errs := r.prog.Check(p, syntax, r.importer, load.Bodies)
+	if errs == nil {
+		r.sources[p.Path] = checked
+	}
+	return checked, errs, nil
+}
