@@ -1,0 +1,209 @@
+package effects
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// An address is a pointer and the fields selected from it.
+type address struct {
+	base ssa.Value
+	path path
+}
+
+func addressOf(v ssa.Value) address {
+	f, ok := v.(*ssa.FieldAddr)
+	if !ok {
+		return address{base: v}
+	}
+	at := addressOf(f.X)
+	at.path += fieldOf(pointee(f.X.Type()), f.Field).Name() + "."
+	return at
+}
+
+func pointee(t types.Type) types.Type {
+	ptr, _ := termOf[*types.Pointer](t)
+	return ptr.Elem()
+}
+
+func fieldOf(t types.Type, i int) *types.Var {
+	s, _ := termOf[*types.Struct](t)
+	return s.Field(i)
+}
+
+// watcher returns a pointer to the region that a write through addr also
+// writes, if addr lies in a watched field.
+func (l *lowerer) watcher(addr ssa.Value) reg {
+	for l.Watched != nil {
+		f, ok := addr.(*ssa.FieldAddr)
+		if !ok {
+			break
+		}
+		owner := pointee(f.X.Type())
+		if name := l.Watched(owner, fieldOf(owner, f.Field)); name != "" && !l.syntax.elements[f.Pos()] {
+			r := l.f.newReg()
+			l.emit(op{Code: opRegion, Dst: r, Text: name, Quiet: true})
+			return r
+		}
+		addr = f.X
+	}
+	return 0
+}
+
+func (l *lowerer) store(s *ssa.Store) {
+	if w := l.watcher(s.Addr); w != 0 {
+		l.emit(op{Code: opStore, Addr: w, Text: "assigns " + describeVariable(s.Addr)})
+	}
+	if !l.local[s] {
+		at := addressOf(s.Addr)
+		l.emit(op{Code: opStore, Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Text: "assigns " + describeVariable(s.Addr)})
+	}
+}
+
+// swaps reports whether s is one of the two stores of a, b = b, a.
+func (l *lowerer) swaps(s *ssa.Store) bool {
+	source := func(s *ssa.Store) (address, int) {
+		if load, ok := s.Val.(*ssa.UnOp); ok && load.Op == token.MUL && load.Block() == s.Block() {
+			return addressOf(load.X), l.order[load]
+		}
+		return address{}, 0
+	}
+	from, loaded := source(s)
+	return from.base != nil && slices.ContainsFunc(l.stores[from], func(other *ssa.Store) bool {
+		back, otherLoaded := source(other)
+		return other != s && other.Block() == s.Block() && back == addressOf(s.Addr) &&
+			max(loaded, otherLoaded) < min(l.order[s], l.order[other])
+	})
+}
+
+// loadThrough lowers a load from memory that is not a local variable.
+func (l *lowerer) loadThrough(v *ssa.UnOp) {
+	at, dst := addressOf(v.X), l.narrowed(v)
+	if dst != 0 {
+		stores, certain := l.lastStores(v, at)
+		if !certain {
+			l.load(dst, l.reg(at.base), at.path, v.Type())
+			return
+		}
+		for _, s := range stores {
+			l.move(dst, l.reg(s.Val))
+		}
+	}
+	if !l.reads[at] {
+		l.reads[at] = true
+		l.emit(op{Code: opLoad, Addr: l.reg(at.base), From: at.path})
+	}
+}
+
+// lastStores returns the stores that load must see one of, if every way to it
+// has a store to the same address and then nothing that could change it. So
+// after p.s = make(…), p.s is known to be the new slice.
+func (l *lowerer) lastStores(load *ssa.UnOp, at address) (stores []*ssa.Store, certain bool) {
+	if len(l.stores[at]) == 0 {
+		return nil, false
+	}
+	budget, seen := 400, map[*ssa.BasicBlock]bool{}
+	var search func(b *ssa.BasicBlock, end int) bool
+	search = func(b *ssa.BasicBlock, end int) bool {
+		for _, instr := range slices.Backward(b.Instrs[:end]) {
+			if s, ok := instr.(*ssa.Store); ok && addressOf(s.Addr) == at {
+				stores = append(stores, s)
+				return true
+			}
+			v, _ := instr.(ssa.Value)
+			if budget--; budget < 0 || v == at.base || l.mayStoreReference(instr) {
+				return false
+			}
+		}
+		for _, pred := range b.Preds {
+			if !seen[pred] {
+				if seen[pred] = true; !search(pred, len(pred.Instrs)) {
+					return false
+				}
+			}
+		}
+		return len(b.Preds) > 0
+	}
+	certain = search(load.Block(), l.order[load])
+	return stores, certain
+}
+
+func (l *lowerer) mayStoreReference(instr ssa.Instruction) bool {
+	holds := func(v ssa.Value) bool { return l.content(v.Type()) != nothing }
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		return holds(instr.Val)
+	case *ssa.Call:
+		switch callee := instr.Call.Value.(type) {
+		case *ssa.Builtin:
+			if name := callee.Name(); name != "append" && name != "copy" {
+				return false
+			}
+			s, _ := termOf[*types.Slice](instr.Call.Args[0].Type())
+			return l.content(s.Elem()) != nothing
+		case *ssa.Function:
+			return slices.ContainsFunc(instr.Call.Args, holds)
+		}
+		return true
+	case *ssa.Go, *ssa.RunDefers, *ssa.Send, *ssa.Select:
+		return true
+	}
+	return false
+}
+
+// describeVariable spells the variable that addr points to, for a message.
+func describeVariable(addr ssa.Value) string {
+	switch v := addr.(type) {
+	case *ssa.Alloc:
+		if v.Comment != "complit" && v.Comment != "new" && token.IsIdentifier(v.Comment) {
+			return v.Comment
+		}
+		return "…"
+	case *ssa.Global, *ssa.FreeVar:
+		return v.Name()
+	case *ssa.FieldAddr:
+		return strings.TrimPrefix(describeVariable(v.X), "*") + "." + fieldOf(pointee(v.X.Type()), v.Field).Name()
+	case *ssa.IndexAddr:
+		return strings.TrimPrefix(describeValue(v.X), "&") + "[…]"
+	}
+	return "*" + describeValue(addr)
+}
+
+// describeValue spells v, for a message.
+func describeValue(v ssa.Value) string {
+	switch v := v.(type) {
+	case *ssa.Parameter, *ssa.Function:
+		return v.Name()
+	case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
+		return "&" + describeVariable(v)
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return describeVariable(v.X)
+		}
+	case *ssa.Phi:
+		if token.IsIdentifier(v.Comment) {
+			return v.Comment
+		}
+	case *ssa.Field:
+		return describeValue(v.X) + "." + fieldOf(v.X.Type(), v.Field).Name()
+	case *ssa.Slice:
+		return strings.TrimPrefix(describeValue(v.X), "&")
+	case *ssa.ChangeType:
+		return describeValue(v.X)
+	case *ssa.TypeAssert:
+		return describeValue(v.X)
+	case *ssa.Extract:
+		return describeValue(v.Tuple)
+	case *ssa.Lookup:
+		return describeValue(v.X) + "[…]"
+	case *ssa.Call:
+		if fn := v.Call.StaticCallee(); fn != nil && fn.Object() != nil {
+			return fn.Object().Name() + "(…)"
+		}
+	}
+	return "…"
+}

@@ -1,0 +1,223 @@
+package effects
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A Source is a type-checked package, and how to read it. Each func but
+// Modelled may be nil.
+type Source struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Pkg   *types.Package
+	Info  *types.Info
+
+	// Modelled reports whether a package has models in place of summaries.
+	Modelled func(path string) bool
+	// Skipped reports whether a function of a file is to have no summary.
+	Skipped func(*ast.File, *ast.FuncDecl) bool
+	// Trusted reports whether a function is taken to affect only what its
+	// arguments reach.
+	Trusted func(*ast.FuncDecl) bool
+	// Tracked reports whether values of a type that holds no reference are to be
+	// followed all the same. A model marks one by making it point to a region.
+	Tracked func(types.Type) bool
+	// Watched names a region that a write to a field of a struct type also
+	// writes, or returns "". Composite literals do not count as writes.
+	Watched func(owner types.Type, field *types.Var) string
+}
+
+// A summarizer holds what the functions of a package share while they are summarized.
+type summarizer struct {
+	Source
+	out        *contents
+	syntax     syntaxFacts
+	funcs      []*ssa.Function // declared functions, literals, and wrappers found so far
+	names      map[*ssa.Function]Name
+	described  map[types.Type]*typ
+	contents   map[types.Type]content
+	files      map[string]int32
+	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
+	boxed      map[string]bool
+	targets    *targetFinder
+}
+
+// Summarize returns the summary of a package. It does not fail: a function
+// that it cannot read has the effect [Unknown].
+func Summarize(src Source) (s *Summary) {
+	s = new(Summary)
+	defer func() {
+		if recover() != nil {
+			s = new(Summary) // with no functions, so that all are unknown
+		}
+	}()
+	p := &summarizer{
+		Source:    src,
+		out:       &s.body,
+		names:     map[*ssa.Function]Name{},
+		described: map[types.Type]*typ{},
+		contents:  map[types.Type]content{},
+		files:     map[string]int32{},
+		boxed:     map[string]bool{},
+	}
+	files, skipped := p.withoutSkipped()
+	for _, f := range files {
+		p.fileNumber(p.Fset.Position(f.Package).Filename)
+	}
+	p.syntax = scanSyntax(files, p.Info)
+	pkg := p.build(files)
+	for _, f := range files {
+		for _, d := range f.Decls {
+			if d, ok := d.(*ast.FuncDecl); ok && d.Name.Name != "_" && !skipped[d] {
+				p.add(pkg.Prog.FuncValue(p.Info.Defs[d.Name].(*types.Func)))
+			}
+		}
+	}
+	p.add(pkg.Func("init"))
+	p.targets = newTargetFinder(p)
+	for i := 0; i < len(p.funcs); i++ { // lowering adds the wrappers that it meets
+		p.out.Funcs = append(p.out.Funcs, p.lower(p.funcs[i]))
+	}
+	slices.SortFunc(p.out.Funcs, func(a, b *function) int { return cmp.Compare(a.Ident, b.Ident) })
+	p.declareAll()
+	for _, name := range p.Pkg.Scope().Names() {
+		if v, ok := p.Pkg.Scope().Lookup(name).(*types.Var); ok && v.Type() == types.Universe.Lookup("error").Type() {
+			p.out.Errors = append(p.out.Errors, name)
+		}
+	}
+	return s
+}
+
+// withoutSkipped returns copies of the files in which skipped functions have
+// no body, and those functions.
+func (p *summarizer) withoutSkipped() ([]*ast.File, map[*ast.FuncDecl]bool) {
+	var files []*ast.File
+	skipped := map[*ast.FuncDecl]bool{}
+	for _, f := range p.Files {
+		own := f
+		for i, d := range f.Decls {
+			if d, ok := d.(*ast.FuncDecl); ok && p.Skipped != nil && p.Skipped(f, d) {
+				if own == f {
+					own = new(*f)
+					own.Decls = slices.Clone(f.Decls)
+				}
+				bare := new(*d)
+				bare.Body = nil
+				if d.Recv == nil && d.Name.Name == "init" {
+					bare.Body = new(ast.BlockStmt)
+				}
+				own.Decls[i], skipped[bare] = bare, true
+			}
+		}
+		files = append(files, own)
+	}
+	return files, skipped
+}
+
+func (p *summarizer) build(files []*ast.File) *ssa.Package {
+	prog := ssa.NewProgram(p.Fset, ssa.BareInits)
+	for _, imp := range p.Pkg.Imports() {
+		prog.CreatePackage(imp, nil, nil, true)
+	}
+	pkg := prog.CreatePackage(p.Pkg, files, p.Info, false)
+	pkg.Build()
+	return pkg
+}
+
+// add queues fn, and the literals in it, to be summarized.
+func (p *summarizer) add(fn *ssa.Function) {
+	name := Name{p.Pkg.Path(), fn.Name()}
+	switch obj, _ := fn.Object().(*types.Func); {
+	case fn.Parent() != nil:
+		name.Ident = fmt.Sprintf("%s$%d", p.names[fn.Parent()].Ident, slices.Index(fn.Parent().AnonFuncs, fn)+1)
+	case fn.Pkg == nil: // a wrapper, for a method value or a method expression
+		name.Ident = fmt.Sprintf("%s$wrapper%d", FuncName(obj).Ident, len(p.funcs))
+	case fn.Signature.Recv() != nil:
+		name = FuncName(obj)
+	case fn.Synthetic != "":
+		name.Ident = "init#0"
+	}
+	p.names[fn] = name
+	p.funcs = append(p.funcs, fn)
+	for _, lit := range fn.AnonFuncs {
+		p.add(lit)
+	}
+}
+
+// isWrapper reports whether fn was made for a method value or expression.
+func isWrapper(fn *ssa.Function) bool {
+	return strings.HasSuffix(fn.Name(), "$bound") || strings.HasSuffix(fn.Name(), "$thunk")
+}
+
+// callee returns the name of fn's summary or model, and its type arguments.
+func (p *summarizer) callee(fn *ssa.Function) (Name, []*typ) {
+	if _, ok := p.names[fn]; !ok && isWrapper(fn) {
+		p.add(fn)
+	}
+	if name, ok := p.names[fn]; ok {
+		return name, nil
+	}
+	obj, ok := fn.Object().(*types.Func)
+	if !ok {
+		return Name{fn.Pkg.Pkg.Path(), fn.Name()}, nil
+	}
+	var args []*typ
+	for _, t := range fn.TypeArgs() {
+		args = append(args, p.describe(t))
+	}
+	return FuncName(obj), args
+}
+
+// declareAll declares the package's named types, and those of modelled
+// packages that its summaries mention.
+func (p *summarizer) declareAll() {
+	queue := p.syntax.named
+	done := map[*types.Named]bool{}
+	for len(queue) > 0 || len(p.undeclared) > 0 {
+		queue, p.undeclared = append(queue, p.undeclared...), nil
+		t := queue[0]
+		if queue = queue[1:]; !done[t] {
+			done[t] = true
+			p.out.Decls = append(p.out.Decls, p.declare(t))
+		}
+	}
+	slices.SortFunc(p.out.Decls, func(a, b *typeDecl) int { return compareNames(a.Name, b.Name) })
+}
+
+// noteBoxed records that code outside tests puts a t in an interface.
+func (p *summarizer) noteBoxed(t types.Type, at token.Pos) {
+	elem, _ := deref(t)
+	named, ok := elem.(*types.Named)
+	if !ok || named.Obj().Pkg() != p.Pkg || p.inTest(at) {
+		return
+	}
+	d := p.describe(t)
+	if key := d.key(); !p.boxed[key] {
+		p.boxed[key] = true
+		methods := types.NewMethodSet(t)
+		if slices.ContainsFunc(printerMethods[logPrinter], func(m string) bool { return methods.Lookup(nil, m) != nil }) {
+			p.out.Boxed = append(p.out.Boxed, d)
+		}
+	}
+}
+
+func (p *summarizer) fileNumber(name string) int32 {
+	if p.files[name] == 0 {
+		p.out.Files = append(p.out.Files, name)
+		p.files[name] = int32(len(p.out.Files))
+	}
+	return p.files[name]
+}
+
+func (p *summarizer) inTest(pos token.Pos) bool {
+	f := p.Fset.File(pos)
+	return f != nil && strings.HasSuffix(f.Name(), "_test.go")
+}

@@ -1,0 +1,104 @@
+package effects
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// syntaxFacts are what a summary needs and SSA form does not keep.
+type syntaxFacts struct {
+	named     []*types.Named     // declared, but for interfaces
+	elements  map[token.Pos]bool // where composite literals set fields
+	rounded   map[token.Pos]bool // the operators of products that a conversion rounds
+	orderless map[token.Pos]bool // range statements whose order cannot matter
+}
+
+func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
+	s := syntaxFacts{elements: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, orderless: map[token.Pos]bool{}}
+	statements := func(list []ast.Stmt) {
+		for i, stmt := range list {
+			if loop, ok := stmt.(*ast.RangeStmt); ok && orderless(loop, list[i+1:], info) {
+				s.orderless[loop.For] = true
+			}
+		}
+	}
+	for _, f := range files {
+		ast.Inspect(f, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.TypeSpec:
+				if t, ok := info.Defs[n.Name].Type().(*types.Named); ok && !n.Assign.IsValid() && !types.IsInterface(t) {
+					s.named = append(s.named, t)
+				}
+			case *ast.CompositeLit:
+				for _, e := range n.Elts {
+					if kv, ok := e.(*ast.KeyValueExpr); ok {
+						s.elements[kv.Colon] = true
+					} else {
+						s.elements[e.Pos()] = true
+					}
+				}
+			case *ast.CallExpr:
+				if len(n.Args) == 1 && info.Types[n.Fun].IsType() {
+					if product, ok := unsigned(n.Args[0]).(*ast.BinaryExpr); ok {
+						s.rounded[product.OpPos] = true
+					}
+				}
+			case *ast.BlockStmt:
+				statements(n.List)
+			case *ast.CaseClause:
+				statements(n.Body)
+			}
+			return true
+		})
+	}
+	return s
+}
+
+// unsigned strips parentheses and signs from e.
+func unsigned(e ast.Expr) ast.Expr {
+	e = ast.Unparen(e)
+	if sign, ok := e.(*ast.UnaryExpr); ok && (sign.Op == token.SUB || sign.Op == token.ADD) {
+		return unsigned(sign.X)
+	}
+	return e
+}
+
+// orderless reports whether loop does nothing but collect into a slice that
+// the next statement sorts: the usual way to put a map's keys in order.
+func orderless(loop *ast.RangeStmt, rest []ast.Stmt, info *types.Info) bool {
+	if len(loop.Body.List) != 1 || len(rest) == 0 {
+		return false
+	}
+	assign, ok := loop.Body.List[0].(*ast.AssignStmt)
+	next, isExpr := rest[0].(*ast.ExprStmt)
+	if !ok || !isExpr || len(assign.Lhs) != 1 {
+		return false
+	}
+	slice := types.ExprString(assign.Lhs[0])
+	calls := func(e ast.Expr, names ...string) *ast.CallExpr {
+		call, ok := e.(*ast.CallExpr)
+		if !ok || len(call.Args) == 0 || types.ExprString(call.Args[0]) != slice {
+			return nil
+		}
+		callee := typeutil.Callee(info, call)
+		if fn, ok := callee.(*types.Func); ok && slices.Contains(names, fn.FullName()) {
+			return call
+		}
+		if b, ok := callee.(*types.Builtin); ok && slices.Contains(names, b.Name()) {
+			return call
+		}
+		return nil
+	}
+	add := calls(assign.Rhs[0], "append")
+	if add == nil || calls(next.X, "slices.Sort", "slices.SortFunc", "sort.Ints", "sort.Strings", "sort.Float64s", "sort.Slice") == nil {
+		return false
+	}
+	return !slices.ContainsFunc(add.Args[1:], func(e ast.Expr) bool {
+		_, plain := e.(*ast.Ident)
+		return !plain
+	})
+}

@@ -1,0 +1,278 @@
+package effects
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A func or an interface that is found in a region could be anything. But if it
+// comes from a variable or a field that only this package can set, the package's
+// own code says what it may be. That is how a table of handlers, or the state of
+// a state machine, has known targets.
+
+// maxTargetWork bounds one search. Past it the targets are unknown.
+const maxTargetWork = 4000
+
+// A targetFinder indexes a package, tests aside, for searches.
+type targetFinder struct {
+	*summarizer
+	callers map[*ssa.Function][]*ssa.CallCommon
+	uses    map[ssa.Value][]ssa.Instruction // of package variables, and of functions as values
+	fields  map[string][]ssa.Value          // selections of the fields that can hold targets, by name
+	methods map[string][]*ssa.Function
+	dynamic map[string]bool // the names of methods that are called other than statically
+	exposed map[string]bool // the names of fields that another package can reach
+	carries map[types.Type]carrying
+}
+
+// A carrying says how a type holds funcs or interfaces, its struct fields aside.
+type carrying uint8
+
+const (
+	carriesNone   carrying = iota
+	carriesValue           // it is one, or an array of them
+	carriesShared          // it refers to memory that holds them
+)
+
+func newTargetFinder(p *summarizer) *targetFinder {
+	t := &targetFinder{
+		summarizer: p,
+		callers:    map[*ssa.Function][]*ssa.CallCommon{},
+		uses:       map[ssa.Value][]ssa.Instruction{},
+		fields:     map[string][]ssa.Value{},
+		methods:    map[string][]*ssa.Function{},
+		dynamic:    map[string]bool{},
+		exposed:    map[string]bool{},
+		carries:    map[types.Type]carrying{},
+	}
+	for _, fn := range p.funcs {
+		if p.inTest(fn.Pos()) {
+			continue
+		}
+		if fn.Signature.Recv() != nil {
+			t.methods[fn.Name()] = append(t.methods[fn.Name()], fn)
+		}
+		for _, b := range fn.Blocks {
+			for _, instr := range b.Instrs {
+				if !p.inTest(instr.Pos()) {
+					t.index(instr)
+				}
+			}
+		}
+	}
+	if p.Pkg.Name() != "main" {
+		seen := map[types.Type]bool{}
+		for _, name := range p.Pkg.Scope().Names() {
+			if obj := p.Pkg.Scope().Lookup(name); obj.Exported() && !p.inTest(obj.Pos()) {
+				t.expose(obj.Type(), seen)
+			}
+		}
+	}
+	return t
+}
+
+func (t *targetFinder) index(instr ssa.Instruction) {
+	operands := instr.Operands(nil)
+	if call, ok := instr.(ssa.CallInstruction); ok {
+		c := call.Common()
+		if fn, ok := c.Value.(*ssa.Function); ok && !isWrapper(fn) {
+			t.callers[origin(fn)] = append(t.callers[origin(fn)], c)
+			operands = operands[1:]
+		} else if c.IsInvoke() {
+			t.dynamic[c.Method.Name()] = true
+		}
+	}
+	for _, operand := range operands {
+		switch v := (*operand).(type) {
+		case *ssa.Global:
+			t.uses[v] = append(t.uses[v], instr)
+		case *ssa.Function:
+			t.uses[origin(v)] = append(t.uses[origin(v)], instr)
+			if isWrapper(v) {
+				t.dynamic[v.Object().Name()] = true
+			}
+		}
+	}
+	if v, ok := instr.(ssa.Value); ok {
+		if f := selected(v); f != nil && t.carrying(f.Type()) != carriesNone {
+			t.fields[f.Name()] = append(t.fields[f.Name()], v)
+		}
+	}
+}
+
+// selected returns the field that v selects, or nil.
+func selected(v ssa.Value) *types.Var {
+	switch v := v.(type) {
+	case *ssa.Field:
+		return fieldOf(v.X.Type(), v.Field)
+	case *ssa.FieldAddr:
+		return fieldOf(pointee(v.X.Type()), v.Field)
+	}
+	return nil
+}
+
+// expose records the exported fields that the holder of a typ can reach.
+func (t *targetFinder) expose(typ types.Type, seen map[types.Type]bool) {
+	if typ = types.Unalias(typ); seen[typ] {
+		return
+	}
+	seen[typ] = true
+	var parts []types.Type
+	switch typ := typ.(type) {
+	case *types.Named:
+		parts = slices.Collect(typ.TypeArgs().Types())
+		if typ.Obj().Pkg() == t.Pkg {
+			parts = append(parts, typ.Origin().Underlying())
+			for m := range typ.Origin().Methods() {
+				if m.Exported() {
+					parts = append(parts, m.Type())
+				}
+			}
+		}
+	case *types.Struct:
+		for f := range typ.Fields() {
+			if f.Exported() && t.carrying(f.Type()) != carriesNone {
+				t.exposed[f.Name()] = true
+			}
+			if f.Exported() || f.Embedded() {
+				parts = append(parts, f.Type())
+			}
+		}
+	case *types.Signature:
+		parts = append(parts, typ.Params(), typ.Results())
+	case *types.Tuple:
+		for v := range typ.Variables() {
+			parts = append(parts, v.Type())
+		}
+	case *types.Interface:
+		for m := range typ.Methods() {
+			parts = append(parts, m.Type())
+		}
+	case *types.Map:
+		parts = append(parts, typ.Key(), typ.Elem())
+	case interface{ Elem() types.Type }:
+		parts = append(parts, typ.Elem())
+	}
+	for _, part := range parts {
+		t.expose(part, seen)
+	}
+}
+
+func (t *targetFinder) carrying(typ types.Type) carrying {
+	c, ok := t.carries[typ]
+	if ok {
+		return c
+	}
+	t.carries[typ] = carriesNone
+	shared := func(elems ...types.Type) {
+		if slices.ContainsFunc(elems, func(e types.Type) bool { return t.carrying(e) != carriesNone }) {
+			c = carriesShared
+		}
+	}
+	switch u := typ.Underlying().(type) {
+	case *types.Signature, *types.Interface:
+		c = carriesValue
+	case *types.Array:
+		c = t.carrying(u.Elem())
+	case *types.Map:
+		shared(u.Key(), u.Elem())
+	case interface{ Elem() types.Type }:
+		shared(u.Elem())
+	}
+	t.carries[typ] = c
+	return c
+}
+
+func origin(fn *ssa.Function) *ssa.Function {
+	if fn != nil && fn.Origin() != nil {
+		return fn.Origin()
+	}
+	return fn
+}
+
+// returned lists the values that fn returns as result i.
+func returned(fn *ssa.Function, i int) []ssa.Value {
+	if fn == nil {
+		return nil
+	}
+	var values []ssa.Value
+	for _, b := range fn.Blocks {
+		if ret, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return); ok && i < len(ret.Results) {
+			values = append(values, ret.Results[i])
+		}
+	}
+	return values
+}
+
+// narrowed returns the register in which to put v, a value taken from memory
+// or from another value. If its targets are known, they are attached on the way
+// to v's own register.
+func (l *lowerer) narrowed(v ssa.Value) reg {
+	dst := l.reg(v)
+	iface, _ := v.Type().Underlying().(*types.Interface)
+	sig, _ := v.Type().Underlying().(*types.Signature)
+	if sig == nil && (!isInterface(v.Type()) || iface.Empty()) || !fromMemory(v) {
+		return dst
+	}
+	s := targetSearch{targetFinder: l.targets, seen: map[ssa.Value]bool{}, seenFields: map[string]bool{}}
+	if !s.run(v) {
+		return dst
+	}
+	o := op{Code: opNarrow, Dst: dst}
+	for _, fn := range s.funcs {
+		if sig != nil && sameShape(fn.Signature, sig) {
+			name, _ := l.callee(fn)
+			o.Funcs = append(o.Funcs, name)
+		}
+	}
+	for _, t := range s.types {
+		if iface != nil && hasMethodsOf(t, iface) {
+			o.Types = append(o.Types, l.describe(t))
+		}
+	}
+	if len(o.Funcs)+len(o.Types) == 0 {
+		return dst
+	}
+	o.Src = l.f.newReg()
+	l.emit(o)
+	return o.Src
+}
+
+func fromMemory(v ssa.Value) bool {
+	switch v := v.(type) {
+	case *ssa.Extract:
+		switch v.Tuple.(type) {
+		case *ssa.Lookup, *ssa.Next:
+			return true
+		}
+		return false
+	case *ssa.UnOp:
+		switch v.X.(type) {
+		case *ssa.Alloc, *ssa.FreeVar:
+			return false
+		}
+	}
+	return true
+}
+
+// sameShape errs towards true, as either signature may have type parameters.
+func sameShape(a, b *types.Signature) bool {
+	return a.Params().Len() == b.Params().Len() && a.Results().Len() == b.Results().Len()
+}
+
+func hasMethodsOf(t types.Type, iface *types.Interface) bool {
+	for m := range iface.Methods() {
+		if obj, _, _ := types.LookupFieldOrMethod(t, false, m.Pkg(), m.Name()); obj == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func isLoad(v ssa.Value) bool {
+	u, ok := v.(*ssa.UnOp)
+	return ok && u.Op == token.MUL
+}
