@@ -1,0 +1,107 @@
+package analysis
+
+import (
+	"go/token"
+	"maps"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// Analyzer reports systems that do more than they declare.
+var Analyzer = &analysis.Analyzer{
+	Name:     "ecsgen",
+	Doc:      doc,
+	URL:      "https://" + model.Module + "/blob/main/docs/safety.md",
+	Requires: []*analysis.Analyzer{factsAnalyzer},
+	Run: func(pass *analysis.Pass) (any, error) {
+		for _, f := range pass.ResultOf[factsAnalyzer].([]finding) {
+			pass.Report(f.diagnostic())
+		}
+		return nil, nil
+	},
+}
+
+// factsAnalyzer does the work, for dependencies too. It is apart from Analyzer
+// so that drivers which list an analyzer's facts have none to list.
+var factsAnalyzer = &analysis.Analyzer{
+	Name:       "ecsgenfacts",
+	Doc:        "summarize functions and declarations for the ecsgen analyzer",
+	FactTypes:  []analysis.Fact{new(packageFact)},
+	ResultType: reflect.TypeFor[[]finding](),
+	Run:        runFacts,
+}
+
+// A packageFact describes a package and all that it depends on: drivers hand a
+// package's facts only to those that import it directly.
+type packageFact struct {
+	Packages []*described // sorted by path
+}
+
+// A described is what a package's importers may need to know of it.
+type described struct {
+	Path    string
+	Model   *model.Package
+	Summary *effects.Summary
+	Systems []conduct
+}
+
+func (*packageFact) AFact() {}
+
+func (*packageFact) String() string { return "summaries" }
+
+func runFacts(pass *analysis.Pass) (any, error) {
+	path, module := pass.Pkg.Path(), ""
+	if pass.Module != nil {
+		module = pass.Module.Path
+	}
+	ownModule := module != "" && module != "std" && module != "cmd"
+	if isRuntime(path) || effects.IsStandard(path) && !ownModule {
+		return []finding(nil), nil
+	}
+
+	all := map[string]*described{}
+	for _, imp := range pass.Pkg.Imports() {
+		var fact packageFact
+		if pass.ImportPackageFact(imp, &fact) {
+			for _, d := range fact.Packages {
+				all[d.Path] = d
+			}
+		}
+	}
+	p := NewProgram(func(string) *Source { return nil })
+	for _, d := range all {
+		p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, modelled: true, checked: true}
+	}
+	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
+	p.units[path] = u
+	p.check(path)
+
+	all[path] = &described{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems}
+	fact := new(packageFact)
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		fact.Packages = append(fact.Packages, all[path])
+	}
+	pass.ExportPackageFact(fact)
+	return u.findings, nil
+}
+
+// A finding is an error, with what an editor needs besides.
+type finding struct {
+	model.Error
+	pos, end token.Pos
+	fix      *analysis.SuggestedFix
+}
+
+func (f finding) diagnostic() analysis.Diagnostic {
+	// The notes go in the message, as they may lie in packages whose files the driver has not read.
+	d := analysis.Diagnostic{Pos: f.pos, End: f.end, Message: f.Error.Error()[len(f.Pos.String()+": "):]}
+	if f.fix != nil {
+		d.SuggestedFixes = append(d.SuggestedFixes, *f.fix)
+	}
+	return d
+}

@@ -1,0 +1,187 @@
+package analysis
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// A checker makes the findings of one package.
+type checker struct {
+	*Program
+	*Source
+	path     string
+	unit     *unit
+	decls    map[effects.Name]*ast.FuncDecl // the user's functions
+	reported map[string]bool                // findings, by place and message
+	blamed   map[token.Position]bool        // the writes at the end of their chains
+}
+
+// check returns a package, with its findings and the conduct of its systems.
+func (p *Program) check(path string) *unit {
+	u := p.unit(path)
+	if u.checked || u.source == nil {
+		return u
+	}
+	u.checked = true
+	c := &checker{
+		Program:  p,
+		Source:   u.source,
+		path:     path,
+		unit:     u,
+		decls:    map[effects.Name]*ast.FuncDecl{},
+		reported: map[string]bool{},
+		blamed:   map[token.Position]bool{},
+	}
+	if len(c.Files) > 0 {
+		c.run()
+	}
+	slices.SortStableFunc(u.findings, func(a, b finding) int { return a.Pos.Compare(b.Pos) })
+	return u
+}
+
+func (c *checker) run() {
+	defer func() {
+		if r := recover(); r != nil {
+			c.reportAt(c.Files[0].Name, "the analyzer failed on package %s (%v), so it is unchecked; please report this", c.Pkg.Name(), r)
+		}
+	}()
+	pkg := c.model(c.path)
+	faults := c.unit.faults
+	if pkg != nil && len(faults) == 0 {
+		_, faults = graph.Build(pkg, c.model)
+	}
+	for _, e := range faults {
+		c.report(finding{Error: e})
+	}
+	if len(faults) > 0 {
+		return
+	}
+	c.indexFunctions()
+	c.checkOutput(pkg)
+	if pkg != nil {
+		c.checkSystems(pkg)
+		c.checkSchedules(pkg)
+	}
+	c.checkQueryUsers()
+	c.checkCalls()
+}
+
+func (c *checker) indexFunctions() {
+	inits := 0
+	for _, f := range c.Files {
+		for _, d := range f.Decls {
+			d, ok := d.(*ast.FuncDecl)
+			if !ok || d.Name.Name == "_" {
+				continue
+			}
+			name := effects.FuncName(c.Info.Defs[d.Name].(*types.Func))
+			if name.Ident == "init" {
+				inits++
+				name.Ident = fmt.Sprintf("init#%d", inits)
+			}
+			if !decl.IsOutput(f) {
+				c.decls[name] = d
+			}
+		}
+	}
+}
+
+// checkOutput reports generated code that was made from other declarations.
+func (c *checker) checkOutput(pkg *model.Package) {
+	const remedy = "run go generate"
+	i := slices.IndexFunc(c.Pkg.Scope().Names(), func(name string) bool { return strings.HasPrefix(name, model.HashPrefix) })
+	switch {
+	case pkg == nil && i >= 0:
+		f := c.Files[max(0, slices.IndexFunc(c.Files, func(f *ast.File) bool { return !decl.IsOutput(f) }))]
+		c.reportAt(f.Name, "package %s has generated code but no declarations; %s", c.Pkg.Name(), remedy)
+	case pkg == nil || c.Pkg.Scope().Lookup(model.HashPrefix+pkg.Hash()) != nil:
+	case i >= 0:
+		c.reportError(model.Errorf(c.firstDirective(), "the generated code of package %s is out of date with its declarations; %s", pkg.Name, remedy))
+	default:
+		c.reportError(model.Errorf(c.firstDirective(), "package %s has declarations but no generated code; %s", pkg.Name, remedy))
+	}
+}
+
+func (c *checker) firstDirective() model.Pos {
+	for _, f := range c.Files {
+		for _, group := range f.Comments {
+			for _, comment := range group.List {
+				if strings.HasPrefix(comment.Text, "//ecs:") && !decl.IsOutput(f) {
+					return c.position(comment.Pos())
+				}
+			}
+		}
+	}
+	return c.position(c.Files[0].Package)
+}
+
+func (c *checker) position(pos token.Pos) model.Pos { return modelPos(c.Fset.Position(pos)) }
+
+func modelPos(p token.Position) model.Pos {
+	return model.Pos{File: p.Filename, Line: p.Line, Col: p.Column}
+}
+
+// tokenPos is the inverse of position. For a place in no file of the package
+// it returns the package clause.
+func (c *checker) tokenPos(p model.Pos) token.Pos {
+	for _, f := range c.Files {
+		file := c.Fset.File(f.Package)
+		for line := 1; line <= file.LineCount(); line++ { // a search, since //line directives may renumber them
+			start := file.LineStart(line)
+			at := file.Position(start)
+			if at.Filename == p.File && at.Line == p.Line {
+				return min(start+token.Pos(max(p.Col, 1)-1), f.FileEnd)
+			}
+		}
+	}
+	return c.Files[0].Package
+}
+
+// extent returns the statement or call to point at for an operation at pos.
+func (c *checker) extent(pos token.Pos) (start, end token.Pos) {
+	for _, f := range c.Files {
+		if pos < f.FileStart || pos > f.FileEnd {
+			continue
+		}
+		path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
+		for _, n := range path {
+			switch n.(type) {
+			case *ast.CallExpr, ast.Stmt:
+				if line := c.position(pos).Line; c.position(n.Pos()).Line != line {
+					return pos, token.NoPos
+				} else if c.position(n.End()).Line != line {
+					return n.Pos(), token.NoPos
+				}
+				return n.Pos(), n.End()
+			}
+		}
+	}
+	return pos, token.NoPos
+}
+
+func (c *checker) report(f finding) {
+	if key := f.Pos.String() + f.Msg; !c.reported[key] {
+		c.reported[key] = true
+		if !f.pos.IsValid() {
+			f.pos = c.tokenPos(f.Pos)
+		}
+		c.unit.findings = append(c.unit.findings, f)
+	}
+}
+
+func (c *checker) reportError(e model.Error) { c.report(finding{Error: e}) }
+
+func (c *checker) reportAt(n ast.Node, format string, args ...any) {
+	c.report(finding{Error: model.Error{Pos: c.position(n.Pos()), Msg: fmt.Sprintf(format, args...)}, pos: n.Pos(), end: n.End()})
+}

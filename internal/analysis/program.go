@@ -1,0 +1,175 @@
+package analysis
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// A Source is a package that type-checks, with its generated files. Packages
+// need share neither types nor a file set.
+type Source struct {
+	Fset  *token.FileSet
+	Files []*ast.File // parsed with comments
+	Pkg   *types.Package
+	// Info needs Types, Defs, Uses, Implicits, Instances, Scopes, Selections and FileVersions.
+	Info   *types.Info
+	Module string // the path of its module
+}
+
+// A Result is the verdict on a package.
+type Result struct {
+	// Errors holds the faults in its declarations and the findings, in source order.
+	Errors []model.Error
+	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
+	// may write and never does.
+	UnusedWrites map[string][]string
+}
+
+// A Program checks packages, and remembers what it learns of their dependencies.
+// It is not safe for concurrent use.
+type Program struct {
+	load  func(path string) *Source
+	units map[string]*unit
+}
+
+// A unit is a package, and what has been worked out of it so far.
+type unit struct {
+	source *Source // nil if it cannot be seen, or is known from a fact
+
+	modelled bool
+	model    *model.Package // nil if it declares nothing
+	faults   []model.Error
+
+	summary *effects.Summary
+
+	checked  bool
+	findings []finding
+	systems  []conduct
+}
+
+// NewProgram returns a program whose packages come from load, which returns nil
+// for one that cannot be seen. It is called at most once for a path, when a
+// check needs that package, and never for the standard library or the runtime.
+func NewProgram(load func(path string) *Source) *Program {
+	return &Program{load: load, units: map[string]*unit{}}
+}
+
+// Check returns the verdict on a package.
+func (p *Program) Check(path string) *Result {
+	if p.units[path] == nil && !isRuntime(path) { // the user's module may be named like a standard package
+		p.units[path] = &unit{source: p.load(path)}
+	}
+	u := p.check(path)
+	r := &Result{UnusedWrites: map[string][]string{}}
+	for _, f := range u.findings {
+		r.Errors = append(r.Errors, f.Error)
+	}
+	for _, s := range u.systems {
+		if len(s.unusedWrites) > 0 {
+			r.UnusedWrites[s.System.Ident] = s.unusedWrites
+		}
+	}
+	return r
+}
+
+func (p *Program) unit(path string) *unit {
+	u := p.units[path]
+	if u == nil {
+		u = new(unit)
+		if !p.isModelled(path) {
+			u.source = p.load(path)
+		}
+		p.units[path] = u
+	}
+	return u
+}
+
+// isModelled reports whether a package is described by tables, and not analysed.
+func (p *Program) isModelled(path string) bool {
+	if path == "" || isRuntime(path) {
+		return true
+	}
+	if !effects.IsStandard(path) {
+		return false
+	}
+	if u := p.units[path]; u != nil {
+		return u.source == nil && u.summary == nil
+	}
+	for _, u := range p.units {
+		if u.source != nil && effects.IsStandard(u.source.Module) && within(path, u.source.Module) {
+			return false
+		}
+	}
+	return true
+}
+
+// within reports whether path is dir or lies below it.
+func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
+
+// model returns a package's declarations, or nil if it has none.
+func (p *Program) model(path string) *model.Package {
+	u := p.unit(path)
+	if src := u.source; !u.modelled && src != nil {
+		u.modelled = true
+		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model})
+		if u.model.Empty() {
+			u.model = nil
+		}
+	}
+	return u.model
+}
+
+func (p *Program) summary(path string) *effects.Summary {
+	u := p.unit(path)
+	if src := u.source; u.summary == nil && src != nil {
+		u.summary = effects.Summarize(effects.Source{
+			Fset:     src.Fset,
+			Files:    src.Files,
+			Pkg:      src.Pkg,
+			Info:     src.Info,
+			Modelled: p.isModelled,
+			Skipped:  isGenerated,
+			Trusted:  decl.Trusted,
+			Tracked:  isEntity,
+			Watched:  p.watched,
+		})
+	}
+	return u.summary
+}
+
+// isGenerated reports whether fn is ecsgen's, and works on the world's storage.
+// The functions of a hash namespace are plain code.
+func isGenerated(f *ast.File, fn *ast.FuncDecl) bool {
+	name := fn.Name.Name
+	plain := name == "String" || fn.Recv == nil && strings.HasPrefix(model.Capitalize(name), "Intern")
+	return !plain && decl.IsOutput(f)
+}
+
+func isEntity(t types.Type) bool { return nameOf(t) == effects.Name{Pkg: entityPath, Ident: "Entity"} }
+
+// nameOf returns the name of t, if it is a named type.
+func nameOf(t types.Type) effects.Name {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return effects.Name{Pkg: named.Obj().Pkg().Path(), Ident: named.Obj().Name()}
+	}
+	return effects.Name{}
+}
+
+// declaredType returns the declaration of a component, bundle, resource or event, or nil.
+func (p *Program) declaredType(name effects.Name) *model.Type {
+	if pkg := p.model(name.Pkg); pkg != nil {
+		if i := slices.IndexFunc(pkg.Types, func(t *model.Type) bool { return t.Name.Ident == name.Ident }); i >= 0 {
+			return pkg.Types[i]
+		}
+	}
+	return nil
+}
+
+func funcName(n model.Name) effects.Name { return effects.Name{Pkg: n.Pkg, Ident: n.Ident} }
