@@ -8,6 +8,8 @@
 // assembly and, one row at a time, as its Go twin.
 package kernel
 
+import "go/constant"
+
 // A Kernel is the vectorised body of one system.
 type Kernel struct {
 	System string // "Move", or "Index.Add" for a method
@@ -57,6 +59,9 @@ type Constant struct {
 	Name string
 	// Value is an untyped Go constant expression that equals it exactly.
 	Value string
+	// Kind is constant.Int or constant.Float for a number: 2 and 2.0 are equal,
+	// but do not divide alike.
+	Kind constant.Kind
 }
 
 // A Stmt is a step of a kernel: a *Value, which is computed there, or a

@@ -1,0 +1,278 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/ecsgen/ecsgen/internal/kernel"
+)
+
+// An object is a value or a variable of any type. At most one of the fields
+// after typ is set; with none, it is something that can only be passed around.
+type object struct {
+	typ types.Type
+
+	v      *kernel.Var // a number or a bool that never changes
+	local  *kernel.Var // one that may
+	parts  []*object   // a struct's fields or an array's elements
+	mem    *memory
+	pick   *pick
+	target *object // of a pointer
+	fn     *closure
+	unfit  string // a parameter that no kernel can take, and why
+}
+
+// A pick is one of an array's elements, by an index that is in range.
+type pick struct {
+	index   *kernel.Var
+	options []*object
+}
+
+// maxParts bounds the structs and arrays that are taken apart.
+const maxParts = 1024
+
+var basicTypes = map[types.BasicKind]kernel.Type{
+	types.Bool: kernel.Bool, types.Float32: kernel.Float32, types.Float64: kernel.Float64,
+	types.Int8: kernel.Int8, types.Int16: kernel.Int16, types.Int32: kernel.Int32, types.Int64: kernel.Int64, types.Int: kernel.Int,
+	types.Uint8: kernel.Uint8, types.Uint16: kernel.Uint16, types.Uint32: kernel.Uint32, types.Uint64: kernel.Uint64, types.Uint: kernel.Uint,
+}
+
+func basicType(t types.Type) (kernel.Type, bool) {
+	b, ok := types.Default(t).Underlying().(*types.Basic)
+	if !ok {
+		return 0, false
+	}
+	basic, ok := basicTypes[b.Kind()]
+	return basic, ok
+}
+
+func isBasic(t types.Type) bool {
+	_, ok := basicType(t)
+	return ok
+}
+
+func (l *lowerer) basic(n ast.Node, t types.Type) kernel.Type {
+	basic, ok := basicType(t)
+	if !ok {
+		l.refuseType(n, t)
+	}
+	return basic
+}
+
+func (l *lowerer) refuseType(n ast.Node, t types.Type) {
+	l.refuse(n, "it uses a value of type %s; use numbers, bools, and structs and arrays of them, or remove simd", l.spell(t))
+}
+
+// as returns o with another type of the same shape.
+func (o *object) as(t types.Type) *object {
+	same := *o
+	same.typ = t
+	return &same
+}
+
+// partCount returns how many fields or elements t has, or -1 if it is no struct or array.
+func (l *lowerer) partCount(n ast.Node, t types.Type) int {
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		return u.NumFields()
+	case *types.Array:
+		if u.Len() > maxParts || l.Len() > maxInstructions {
+			l.refuse(n, "it copies a value with too many elements (%s); use it in place, through a pointer", l.spell(t))
+		}
+		return int(u.Len())
+	}
+	return -1
+}
+
+func partType(t types.Type, i int) types.Type {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		return s.Field(i).Type()
+	}
+	return t.Underlying().(*types.Array).Elem()
+}
+
+// part returns the i'th field or element of o.
+func (l *lowerer) part(o *object, i int) *object {
+	t := partType(o.typ, i)
+	switch {
+	case o.parts != nil:
+		return o.parts[i].as(t)
+	case o.pick != nil:
+		return o.mapOptions(t, func(option *object) *object { return l.part(option, i) })
+	case o.mem == nil:
+		return l.zero(t)
+	}
+	if s, ok := o.typ.Underlying().(*types.Struct); ok {
+		return &object{typ: t, mem: l.fieldOf(o.mem, s, i)}
+	}
+	size, length := sizes.Sizeof(t), o.typ.Underlying().(*types.Array).Len()
+	return &object{typ: t, mem: o.mem.then(kernel.Step{Kind: kernel.Element, Index: int64(i), Offset: int64(i) * size, Size: size, Len: length})}
+}
+
+func (o *object) mapOptions(t types.Type, f func(*object) *object) *object {
+	p := &pick{index: o.pick.index}
+	for _, option := range o.pick.options {
+		p.options = append(p.options, f(option))
+	}
+	return &object{typ: t, pick: p}
+}
+
+// mapParts returns the struct or array that has f of each of o's parts, or nil
+// if o is neither.
+func (l *lowerer) mapParts(n ast.Node, o *object, f func(ast.Node, *object) *object) *object {
+	count := l.partCount(n, o.typ)
+	if count < 0 {
+		return nil
+	}
+	result := &object{typ: o.typ, parts: make([]*object, count)}
+	for i := range count {
+		result.parts[i] = f(n, l.part(o, i))
+	}
+	return result
+}
+
+// zero returns the zero value. That of a struct or an array has its parts made on demand.
+func (l *lowerer) zero(t types.Type) *object {
+	if basic, ok := basicType(t); ok {
+		return &object{typ: t, v: l.Const(basic, 0)}
+	}
+	return &object{typ: t}
+}
+
+// scalar returns the present value of a number or a bool.
+func (l *lowerer) scalar(n ast.Node, o *object) *kernel.Var {
+	t := l.basic(n, o.typ)
+	switch {
+	case o.local != nil:
+		return l.Local(o.local)
+	case o.mem != nil:
+		return l.load(n, o)
+	case o.pick != nil:
+		v := l.Const(t, 0)
+		for i, option := range o.pick.options {
+			if i == 0 {
+				v = l.scalar(n, option)
+			} else {
+				v = l.Op(kernel.Select, t, l.picked(o.pick, i), l.scalar(n, option), v)
+			}
+		}
+		return v
+	}
+	return o.v
+}
+
+func (l *lowerer) picked(p *pick, i int) *kernel.Var {
+	return l.Op(kernel.Eq, kernel.Bool, p.index, l.Const(kernel.Int, uint64(i)))
+}
+
+// isOpaque reports whether o is a number that generated code cannot reach.
+func (o *object) isOpaque() bool { return o.mem != nil && o.mem.hidden != nil }
+
+// snapshot returns the present value of o, which later assignments do not change.
+func (l *lowerer) snapshot(n ast.Node, o *object) *object {
+	switch {
+	case o.mem != nil && !l.isWritable(o.mem), o.isOpaque():
+		return o
+	case isBasic(o.typ):
+		return &object{typ: o.typ, v: l.scalar(n, o)}
+	case o.parts == nil && o.mem == nil && o.pick == nil:
+		return o
+	}
+	if whole := l.mapParts(n, o, l.snapshot); whole != nil {
+		return whole
+	}
+	return o
+}
+
+// variable returns a new variable that starts with the value of o.
+func (l *lowerer) variable(n ast.Node, o *object) *object {
+	if isBasic(o.typ) && !o.isOpaque() {
+		return &object{typ: o.typ, local: l.Local(l.scalar(n, o))}
+	}
+	if whole := l.mapParts(n, o, l.variable); whole != nil {
+		return whole
+	}
+	return o
+}
+
+// assign stores the snapshot src in the variable dst.
+func (l *lowerer) assign(n ast.Node, dst, src *object) {
+	src = src.as(dst.typ)
+	if dst.mem != nil {
+		l.requireWritable(n, dst.mem)
+		if dst.mem.same(src.mem) || dst.isOpaque() && dst.mem.hidden.Name() == "_" {
+			return // a copy of the row is being put back
+		}
+	}
+	count := l.partCount(n, dst.typ)
+	switch {
+	case count >= 0:
+		for i := range count {
+			l.assign(n, l.part(dst, i), l.part(src, i))
+		}
+	case !isBasic(dst.typ):
+		l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(dst.typ))
+	case dst.pick != nil:
+		for i, option := range dst.pick.options {
+			l.If(l.picked(dst.pick, i), func() { l.assign(n, option, src) }, nil)
+		}
+	case dst.mem != nil:
+		l.Set(l.Field(l.place(n, dst)), l.scalar(n, src))
+	default:
+		l.Set(dst.local, l.scalar(n, src))
+	}
+}
+
+// deref returns what the pointer o points to, or o if it is no pointer.
+func (l *lowerer) deref(n ast.Node, o *object) *object {
+	pointer, ok := o.typ.Underlying().(*types.Pointer)
+	if !ok {
+		return o
+	}
+	if o.target == nil {
+		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
+	}
+	return o.target.as(pointer.Elem())
+}
+
+// index returns an element of an array or a slice. Unless i is known to be in
+// range, the program panics if it is not.
+func (l *lowerer) index(n ast.Node, o *object, i *kernel.Var, known bool) *object {
+	length := l.length(n, o)
+	if at, ok := i.Const(); ok {
+		if count, ok := length.Const(); ok && at < count {
+			return l.part(o, int(at))
+		}
+	}
+	at := kernel.Index{At: i}
+	if !known {
+		at.InRange = l.Op(kernel.InRange, kernel.Bool, i, length)
+		l.Require(at.InRange)
+	}
+	return l.element(n, o, at)
+}
+
+func (l *lowerer) element(n ast.Node, o *object, at kernel.Index) *object {
+	step := kernel.Step{Kind: kernel.SliceIndex}
+	t := o.typ.Underlying().(interface{ Elem() types.Type }).Elem()
+	if array, ok := o.typ.Underlying().(*types.Array); ok {
+		step = kernel.Step{Kind: kernel.ArrayIndex, Len: array.Len()}
+	}
+	switch {
+	case o.pick != nil:
+		return o.mapOptions(t, func(option *object) *object { return l.element(n, option, at) })
+	case o.mem != nil && !o.mem.root.Column:
+		step.Size = sizes.Sizeof(t)
+		m := o.mem.then(step)
+		m.indices = append(m.indices[:len(m.indices):len(m.indices)], at)
+		return &object{typ: t, mem: m}
+	case step.Len > kernel.MaxUnroll:
+		l.refuse(n, "it indexes an array of over %d elements with a variable; use a constant index, or keep the array in a resource", kernel.MaxUnroll)
+	}
+	l.picks++
+	p := &pick{index: l.Op(kernel.Convert, kernel.Int, at.At)}
+	for i := range int(step.Len) {
+		p.options = append(p.options, l.part(o, i))
+	}
+	return &object{typ: t, pick: p}
+}

@@ -1,0 +1,87 @@
+package driver
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	kernelSeed   = flag.Uint64("kernel.seed", 1, "the seed of the first batch of random simd systems")
+	kernelRounds = flag.Uint64("kernel.rounds", 1, "how many batches of random simd systems to try")
+	kernelKeep   = flag.String("kernel.keep", "", "a directory to copy a failing batch to")
+)
+
+const systemsPerBatch = 40
+
+// harness returns a generated module with the systems in source, and the
+// program of testdata/harness to run them.
+func harness(t *testing.T, source string) userModule {
+	m := newUserModule(t, "")
+	t.Cleanup(func() {
+		if t.Failed() && *kernelKeep != "" {
+			require.NoError(t, os.CopyFS(filepath.Join(*kernelKeep, t.Name()), os.DirFS(m.dir)))
+		}
+	})
+	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/harness")))
+	m.write("systems.go", source)
+	m.write("list.go", "package main\n\nvar systems []system\n")
+	require.NoError(t, m.generate())
+
+	list := ""
+	for _, match := range regexp.MustCompile(`(?m)^//ecs:system.*\nfunc (\w+)`).FindAllStringSubmatch(source, -1) {
+		list += fmt.Sprintf("\t{%q, %[1]s, ecsKernel%[1]s},\n", match[1])
+	}
+	m.write("list.go", "package main\n\nvar systems = []system{\n"+list+"}\n")
+	return m
+}
+
+// runNatively compares kernels and twins, and also the user's functions where
+// the compiler fuses nothing and converts as the twin does.
+func (m userModule) runNatively() string {
+	return m.run("GOAMD64=v1", "go", "run", ".", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+}
+
+func TestRandomKernels(t *testing.T) {
+	t.Parallel()
+	for seed := *kernelSeed; seed < *kernelSeed+*kernelRounds; seed++ {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			m := harness(t, randomSystems(seed, systemsPerBatch))
+			require.Equal(t, systemsPerBatch, strings.Count(m.runNatively(), "\n"))
+			// The random source is not itself fit for vet.
+			_, findings, _ := m.try("go", "vet", ".")
+			require.NotContains(t, findings, "ecs_gen")
+		})
+	}
+}
+
+func TestKernelsAgreeAcrossMachines(t *testing.T) {
+	if os.Getenv("ECSGEN_EMULATE") == "" {
+		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64 and node")
+	}
+	t.Parallel()
+	for _, emulator := range []string{"qemu-aarch64", "node"} {
+		_, err := exec.LookPath(emulator)
+		require.NoError(t, err, "ECSGEN_EMULATE needs %s", emulator)
+	}
+	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch))
+	want := m.runNatively()
+	wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
+	for name, words := range map[string][]string{
+		"amd64 v3":         {"GOAMD64=v3", "go", "run"},
+		"amd64 v3, purego": {"GOAMD64=v3", "go", "run", "-tags=purego"},
+		"amd64, no AVX2":   {"GOAMD64=v1", "GODEBUG=cpu.avx2=off", "go", "run"},
+		"arm64":            {"GOARCH=arm64", "go", "run", "-exec=qemu-aarch64"},
+		"wasm":             {"GOOS=js", "GOARCH=wasm", "go", "run", "-exec=" + wasm},
+	} {
+		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)
+	}
+}

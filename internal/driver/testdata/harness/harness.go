@@ -1,0 +1,267 @@
+// The harness runs each simd system three ways on the same rows: its kernel, its
+// twin and its own function. It prints a digest of each system's results, and
+// exits with status 1 if the ways differ.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"unsafe"
+)
+
+var user = flag.Bool("user", true, "compare with the user's functions too")
+
+type system struct {
+	name        string
+	user, entry any
+}
+
+func main() {
+	flag.Parse()
+	failed := false
+	for n, s := range systems {
+		digest := fnv.New64()
+		r := rand.New(rand.NewPCG(uint64(n), 1))
+		for rows := range 42 {
+			result, err := try(s, r, rows%26+rows/26*40)
+			if err != nil {
+				fmt.Fprintf(os.Stderr, "%s: %v\n", s.name, err)
+				failed = true
+				break
+			}
+			digest.Write(result)
+		}
+		fmt.Printf("%s %x\n", s.name, digest.Sum64())
+	}
+	if failed {
+		os.Exit(1)
+	}
+}
+
+// canaries is the number of rows on each side of a column.
+const canaries = 9
+
+// An argument is a value for all rows, or else the bytes of a column and its canaries.
+type argument struct {
+	uniform  reflect.Value
+	elem     reflect.Type
+	writable bool
+	image    []byte
+}
+
+// An outcome is the columns after a run, and what it panicked with.
+type outcome struct {
+	images [][]byte
+	panic  string
+}
+
+func try(s system, r *rand.Rand, rows int) ([]byte, error) {
+	fn, entry := reflect.ValueOf(s.user), reflect.ValueOf(s.entry)
+	f := filler{r, r.IntN(3)}
+	var args []argument
+	for i := range fn.Type().NumIn() {
+		t := entry.Type().In(i)
+		if t.Kind() != reflect.Slice {
+			v := reflect.New(t).Elem()
+			f.fill(v)
+			args = append(args, argument{uniform: v})
+			continue
+		}
+		column := reflect.MakeSlice(t, rows+2*canaries, rows+2*canaries)
+		for row := range column.Len() {
+			f.fill(column.Index(row))
+		}
+		image := unsafe.Slice((*byte)(column.UnsafePointer()), column.Len()*int(t.Elem().Size()))
+		args = append(args, argument{elem: t.Elem(), writable: fn.Type().In(i).Kind() == reflect.Pointer, image: image})
+	}
+
+	pick := func(in []reflect.Value, f func(i int, column reflect.Value) reflect.Value) []reflect.Value {
+		out := append([]reflect.Value{}, in...)
+		for i, a := range args {
+			if a.elem != nil {
+				out[i] = f(i, in[i])
+			}
+		}
+		return out
+	}
+	kernel := run(args, rows, func(in []reflect.Value) { entry.Call(in) })
+	others := map[string]outcome{"twin": run(args, rows, func(in []reflect.Value) {
+		for row := range rows { // too few for the assembly
+			entry.Call(pick(in, func(_ int, column reflect.Value) reflect.Value { return column.Slice(row, row+1) }))
+		}
+	})}
+	if *user {
+		others["function"] = run(args, rows, func(in []reflect.Value) {
+			for row := range rows {
+				fn.Call(pick(in, func(i int, column reflect.Value) reflect.Value {
+					if args[i].writable {
+						return column.Index(row).Addr()
+					}
+					return column.Index(row)
+				}))
+			}
+		})
+	}
+	for name, other := range others {
+		if err := compare(args, rows, kernel, other); err != nil {
+			return nil, fmt.Errorf("at %d rows the kernel and the %s differ: %w", rows, name, err)
+		}
+	}
+	if kernel.panic != "" {
+		return []byte(kernel.panic), nil // the user's function ran, and may have fused
+	}
+	var result []byte
+	for i, a := range args {
+		eachLeaf(a, kernel.images[i], func(_ int, leaf []byte, kind reflect.Kind) {
+			if kind <= reflect.Float64 {
+				result = append(result, leaf...)
+			}
+		})
+	}
+	return result, nil
+}
+
+// run calls f with fresh columns. Each touches a fence at one end, so that a
+// stray read faults; its canaries at that end are kept elsewhere.
+func run(args []argument, rows int, f func(in []reflect.Value)) (o outcome) {
+	in := make([]reflect.Value, len(args))
+	o.images = make([][]byte, len(args))
+	for i, a := range args {
+		if in[i] = a.uniform; a.elem == nil {
+			continue
+		}
+		o.images[i] = bytes.Clone(a.image)
+		margin, atEnd := canaries*int(a.elem.Size()), (rows+i)%2 == 0
+		part, first := o.images[i][margin:], 0
+		if atEnd {
+			part, first = o.images[i][:len(a.image)-margin], margin
+		}
+		memory, release := fenced(part, atEnd, a.writable)
+		defer release()
+		defer copy(part, memory)
+		in[i] = reflect.SliceAt(a.elem, unsafe.Pointer(unsafe.SliceData(memory[first:])), rows)
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			o.panic = fmt.Sprint(r)
+		}
+	}()
+	f(in)
+	return o
+}
+
+func compare(args []argument, rows int, a, b outcome) (err error) {
+	if a.panic != b.panic {
+		return fmt.Errorf("panic %q, and %q", a.panic, b.panic)
+	}
+	for i, arg := range args {
+		eachLeaf(arg, b.images[i], func(int, []byte, reflect.Kind) {}) // only for its NaNs
+		eachLeaf(arg, a.images[i], func(at int, leaf []byte, kind reflect.Kind) {
+			size := int(arg.elem.Size())
+			if other := b.images[i][at : at+len(leaf)]; err == nil && !bytes.Equal(leaf, other) {
+				err = fmt.Errorf("parameter %d, row %d, %v at offset %d: bytes %x, and %x, from %x",
+					i, at/size-canaries, kind, at%size, leaf, other, arg.image[at:at+len(leaf)])
+			}
+		})
+	}
+	return err
+}
+
+// eachLeaf visits the fields of each row, having made all NaNs alike.
+func eachLeaf(a argument, image []byte, visit func(at int, leaf []byte, kind reflect.Kind)) {
+	var walk func(t reflect.Type, at int)
+	walk = func(t reflect.Type, at int) {
+		switch t.Kind() {
+		case reflect.Struct:
+			for i := range t.NumField() {
+				walk(t.Field(i).Type, at+int(t.Field(i).Offset))
+			}
+			return
+		case reflect.Array:
+			for i := range t.Len() {
+				walk(t.Elem(), at+i*int(t.Elem().Size()))
+			}
+			return
+		case reflect.Float32, reflect.Float64:
+			if v := reflect.NewAt(t, unsafe.Pointer(&image[at])).Elem(); math.IsNaN(v.Float()) {
+				copy(image[at:at+int(t.Size())], "\xff\xff\xff\xff\xff\xff\xff\xff")
+			}
+		}
+		visit(at, image[at:at+int(t.Size())], t.Kind())
+	}
+	for at := 0; at < len(image); at += int(a.elem.Size()) {
+		walk(a.elem, at)
+	}
+}
+
+// A filler makes values, of which wild in four are awkward ones.
+type filler struct {
+	*rand.Rand
+	wild int
+}
+
+var awkward = []float64{
+	math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 0.5, 1.5, 2.5, 0.49999999999999994,
+	math.SmallestNonzeroFloat32, 1e-40, math.SmallestNonzeroFloat64, 1e-310, math.MaxFloat32, math.MaxFloat64,
+	1<<31 - 128, 1<<31 - 0.5, 1 << 31, 1<<31 + 0.5, 1<<31 + 1, 1<<32 - 0.5, 1 << 32, 3e9, 1e12, 1<<53 + 2, 1 << 63, 1e19, 1 << 64,
+}
+
+// target is what pointers point to: the collector does not see the columns.
+var target int
+
+func (f filler) fill(v reflect.Value) {
+	wild := f.IntN(4) < f.wild
+	switch {
+	case v.CanFloat():
+		x := float64(f.IntN(161)-80) / []float64{1, 8, 7}[f.IntN(3)]
+		if wild {
+			if x = awkward[f.IntN(len(awkward))]; f.IntN(2) == 0 {
+				x = -x
+			}
+		}
+		v.SetFloat(x)
+	case v.CanInt() || v.CanUint():
+		x := int64(f.IntN(24) - 3)
+		if top := int64(1) << (v.Type().Bits() - 1); wild {
+			x = []int64{top, top - 1, top + 1, -1, f.Int64(), -f.Int64(), 32, 64}[f.IntN(8)]
+		}
+		if v.CanInt() {
+			v.SetInt(x)
+		} else {
+			v.SetUint(uint64(x))
+		}
+	}
+	switch v.Kind() {
+	case reflect.Bool:
+		v.SetBool(f.IntN(2) == 0)
+	case reflect.String:
+		v.SetString("untouched"[f.IntN(8):])
+	case reflect.Pointer:
+		if v.Type().Elem().Kind() == reflect.Int {
+			v.Set(reflect.ValueOf(&target))
+			return
+		}
+		v.Set(reflect.New(v.Type().Elem()))
+		f.fill(v.Elem())
+	case reflect.Slice:
+		n := f.IntN(7)
+		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		fallthrough
+	case reflect.Array:
+		for i := range v.Len() {
+			f.fill(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if v.Field(i).CanSet() {
+				f.fill(v.Field(i))
+			}
+		}
+	}
+}

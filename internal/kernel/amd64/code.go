@@ -1,0 +1,228 @@
+package amd64
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A vreg is a vector register before allocation, which may yet put it in
+// memory. As an operand it means all 256 bits. The first is 1.
+type vreg int
+
+// A low is the low 128 bits of a vreg.
+type low vreg
+
+func (v vreg) Asm() string { return fmt.Sprintf("y%d", int(v)) }
+func (v low) Asm() string  { return fmt.Sprintf("x%d", int(v)) }
+
+func vregOf(op operand.Op) vreg {
+	switch op := op.(type) {
+	case vreg:
+		return op
+	case low:
+		return vreg(op)
+	}
+	return 0
+}
+
+// Registers with a fixed use. The general ones are free between operations.
+var (
+	ax, cx, dx = reg.RAX, reg.RCX, reg.RDX
+	frame      = reg.RBX // the locals, aligned to 32 bytes
+	rowsLeft   = reg.RSI
+)
+
+// An inst is an instruction, with its operands in the Go assembler's order, or a label.
+type inst struct {
+	opcode   string
+	operands []operand.Op
+	label    string
+	// defines is set when the last operand is a vreg that is written, and that
+	// is the only effect. All other vregs are read.
+	defines bool
+	weight  float64 // how often it runs, roughly
+}
+
+func (i *inst) def() vreg {
+	if !i.defines {
+		return 0
+	}
+	return vregOf(i.operands[len(i.operands)-1])
+}
+
+func (i *inst) sources() []operand.Op {
+	if i.defines {
+		return i.operands[:len(i.operands)-1]
+	}
+	return i.operands
+}
+
+// isMove reports whether i copies one vreg to another.
+func (i *inst) isMove() bool { return i.opcode == "VMOVAPS" }
+
+// memorySource returns the index of the source that could be in memory instead
+// of a register, or -1.
+func (i *inst) memorySource() int {
+	if !i.defines {
+		return -1
+	}
+	_, immediate := i.operands[0].(operand.U8)
+	switch i.opcode {
+	case "VPSLLD", "VPSRLD", "VPSRAD", "VPSLLQ", "VPSRLQ", "VEXTRACTF128", "VCVTPD2PSY", "VCVTTPD2DQY":
+		return -1
+	case "VBLENDVPS", "VBLENDVPD":
+		return 1
+	}
+	if immediate {
+		return 1
+	}
+	return 0
+}
+
+// code is a function being written. It shares equal computations, and moves
+// those that are the same for all rows to the start.
+type code struct {
+	start []*inst // runs once
+	body  []*inst
+	cold  []*inst // rarely taken branches, kept out of their loops
+
+	weight float64
+	known  []map[string]vreg // by depth of scope; the first is for start
+	defs   []*inst           // by vreg; nil for one that is assigned more than once
+	fixed  map[vreg]bool     // defined in start
+	labels int
+	locals int // bytes
+}
+
+func newCode() code {
+	return code{weight: 1, known: []map[string]vreg{{}, {}}, defs: []*inst{nil}, fixed: map[vreg]bool{}}
+}
+
+func (c *code) newVreg() vreg {
+	c.defs = append(c.defs, nil)
+	return vreg(len(c.defs) - 1)
+}
+
+func (c *code) newLabel(what string) operand.LabelRef {
+	c.labels++
+	return operand.LabelRef(fmt.Sprint(what, c.labels))
+}
+
+func (c *code) place(l operand.LabelRef) { c.body = append(c.body, &inst{label: string(l)}) }
+
+// local reserves memory in the frame, aligned to its size up to 32.
+func (c *code) local(size int) operand.Mem {
+	align := min(size, 32)
+	at := (c.locals + align - 1) / align * align
+	c.locals = at + size
+	return operand.Mem{Base: frame, Disp: at}
+}
+
+// do appends an instruction that writes no vreg.
+func (c *code) do(opcode string, operands ...operand.Op) {
+	c.body = append(c.body, &inst{opcode: opcode, operands: operands, weight: c.weight})
+}
+
+// set appends an instruction whose last operand is the vreg that it writes.
+func (c *code) set(opcode string, operands ...operand.Op) *inst {
+	c.do(opcode, operands...)
+	i := c.body[len(c.body)-1]
+	i.defines = true
+	return i
+}
+
+func (c *code) move(dst, src vreg) { c.set("VMOVAPS", src, dst) }
+
+// load returns the result of an instruction that reads memory or a general register.
+func (c *code) load(opcode string, sources ...operand.Op) vreg {
+	v := c.newVreg()
+	c.defs[v] = c.set(opcode, append(slices.Clip(sources), v)...)
+	return v
+}
+
+// loadLow is load for an instruction that writes 128 bits.
+func (c *code) loadLow(opcode string, sources ...operand.Op) low {
+	v := c.newVreg()
+	c.defs[v] = c.set(opcode, append(slices.Clip(sources), low(v))...)
+	return low(v)
+}
+
+// once runs f with its instructions going to the start of the function.
+func (c *code) once(f func() vreg) vreg {
+	body, weight := c.body, c.weight
+	c.body, c.weight = c.start, 0
+	v := f()
+	c.start, c.body, c.weight = c.body, body, weight
+	c.fixed[v] = true
+	return v
+}
+
+// shared returns what f returned for this key, in this scope or an outer one.
+// With fixed set, f runs at the start.
+func (c *code) shared(key string, fixed bool, f func() vreg) vreg {
+	for _, known := range c.known {
+		if v := known[key]; v != 0 {
+			return v
+		}
+	}
+	if fixed {
+		c.known[0][key] = c.once(f)
+		return c.known[0][key]
+	}
+	v := f()
+	c.known[len(c.known)-1][key] = v
+	return v
+}
+
+func (c *code) pure(opcode string, sources []operand.Op, f func() vreg) vreg {
+	key, fixed := opcode, true
+	for _, s := range sources {
+		key += " " + s.Asm()
+		if v := vregOf(s); v != 0 && !c.fixed[v] {
+			fixed = false
+		}
+	}
+	return c.shared(key, fixed, f)
+}
+
+// op returns the result of an instruction on vregs and immediates.
+func (c *code) op(opcode string, sources ...operand.Op) vreg {
+	return c.pure(opcode, sources, func() vreg { return c.load(opcode, sources...) })
+}
+
+// opLow is op for an instruction that writes 128 bits.
+func (c *code) opLow(opcode string, sources ...operand.Op) low {
+	return low(c.pure(opcode, sources, func() vreg { return vreg(c.loadLow(opcode, sources...)) }))
+}
+
+// bin returns x op y, which the assembler writes backwards.
+func (c *code) bin(opcode string, x, y vreg) vreg { return c.op(opcode, y, x) }
+
+// binImm is bin for an instruction that also takes an immediate.
+func (c *code) binImm(opcode string, imm uint8, x, y vreg) vreg {
+	return c.op(opcode, operand.U8(imm), y, x)
+}
+
+// scope runs f for code that runs weight times as often as its surroundings,
+// and perhaps not at all.
+func (c *code) scope(weight float64, f func()) {
+	outer := c.weight
+	c.weight *= weight
+	c.known = append(c.known, map[string]vreg{})
+	f()
+	c.known = c.known[:len(c.known)-1]
+	c.weight = outer
+}
+
+// expand returns what an instruction makes of a 64-bit constant.
+func (c *code) expand(opcode string, bits uint64) vreg {
+	return c.shared(fmt.Sprint(opcode, bits), true, func() vreg {
+		c.do("MOVQ", operand.U64(bits), ax)
+		return c.load(opcode, c.loadLow("VMOVQ", ax))
+	})
+}
+
+func offset(m operand.Mem, by int64) operand.Mem { return m.Offset(int(by)) }

@@ -1,0 +1,104 @@
+package amd64
+
+import (
+	"fmt"
+
+	"github.com/ecsgen/ecsgen/internal/kernel"
+)
+
+// flat compiles a flat kernel. Eight rows of n fields are n runs of eight
+// numbers, and the lanes take each run as it lies in memory.
+func (c *compiler) flat(body []kernel.Stmt) {
+	var stores []*kernel.Store
+	longest := 0
+	for _, s := range body {
+		if s, ok := s.(*kernel.Store); ok {
+			stores = append(stores, s)
+			longest = max(longest, len(s.Values))
+		}
+	}
+	for index := range longest {
+		r := run{compiler: c, index: index, done: map[string]lanes{}}
+		results := make([]lanes, len(stores))
+		for i, s := range stores {
+			if index < len(s.Values) {
+				results[i] = r.value(s.Values, s.Fields[0].Type)
+			}
+		}
+		for i, s := range stores {
+			for part, x := range results[i] {
+				c.storeBlock(s.Column, index*len(results[i])+part, x)
+			}
+		}
+	}
+}
+
+// A run is eight consecutive numbers of each column.
+type run struct {
+	*compiler
+	index int
+	done  map[string]lanes
+}
+
+// value computes like values, one for each field of a column of elem, all at once.
+func (r run) value(fields []*kernel.Value, elem kernel.Type) lanes {
+	key := fmt.Sprint(kernel.Key(fields), isWide(elem))
+	if x := r.done[key]; x != nil {
+		return x
+	}
+	var x lanes
+	switch v := fields[0]; {
+	case v.Invariant:
+		x = r.pattern(fields, elem)
+	case v.Op == kernel.Load && isWide(elem):
+		x = lanes{r.block(v.Place.Root, 2*r.index), r.block(v.Place.Root, 2*r.index+1)}
+	case v.Op == kernel.Load:
+		x = lanes{r.block(v.Place.Root, r.index)}
+	default:
+		args := make([]lanes, len(v.Args))
+		for i := range args {
+			args[i] = r.value(kernel.Operand(fields, i), elem)
+		}
+		x = r.apply(operation{Value: v}, args)
+	}
+	r.done[key] = x
+	return x
+}
+
+// pattern returns, in each lane, the invariant of the field that falls there.
+func (r run) pattern(fields []*kernel.Value, elem kernel.Type) lanes {
+	inLane := func(lane int) vreg {
+		if isWide(elem) {
+			lane = rowOf[lane]
+		}
+		return r.compiler.value(fields[(r.index*kernel.Lanes+lane)%len(fields)])[0]
+	}
+	if !isWide(fields[0].Type) {
+		return lanes{r.mix(inLane)}
+	}
+	return lanes{
+		r.mix(func(word int) vreg { return inLane(rowOf[word/2]) }),
+		r.mix(func(word int) vreg { return inLane(rowOf[4+word/2]) }),
+	}
+}
+
+// mix returns the register that takes each 32-bit word from the same word of source(word).
+func (c *compiler) mix(source func(word int) vreg) vreg {
+	x := source(0)
+	taken := map[vreg]bool{x: true}
+	for word := range kernel.Lanes {
+		y := source(word)
+		if taken[y] {
+			continue
+		}
+		taken[y] = true
+		var which uint8
+		for w := range kernel.Lanes {
+			if source(w) == y {
+				which |= 1 << w
+			}
+		}
+		x = c.binImm("VBLENDPS", which, x, y)
+	}
+	return x
+}

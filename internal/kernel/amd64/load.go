@@ -1,0 +1,141 @@
+package amd64
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/operand"
+
+	"github.com/ecsgen/ecsgen/internal/kernel"
+)
+
+// Immediates of VSHUFPS and VPERMPD.
+const (
+	evenWords   = 0x88
+	oddWords    = 0xdd
+	swapMiddles = 0xd8 // between lane order and row order
+)
+
+// row returns the memory at bytes into one of the rows in hand.
+func (c *compiler) row(column *kernel.Root, row int, bytes int64) operand.Mem {
+	return offset(c.through(c.pointers[column]), int64(row)*column.Size+bytes)
+}
+
+// read shares what f loads from a column, until the column is next stored.
+func (c *compiler) read(column *kernel.Root, what string, f func() vreg) vreg {
+	return c.shared(fmt.Sprint("column ", column.Param, c.stores[column], what), false, f)
+}
+
+// block returns the n'th 32 bytes of the rows in hand.
+func (c *compiler) block(column *kernel.Root, n int) vreg {
+	return c.read(column, fmt.Sprint(" block ", n), func() vreg {
+		return c.load("VMOVUPS", c.row(column, 0, int64(32*n)))
+	})
+}
+
+func (c *compiler) loadField(p *kernel.Place) lanes {
+	word := int(p.Offset() / 4)
+	switch p.Type.Size() {
+	case 8:
+		return c.loadPair(p.Root, word)
+	case 4:
+		return lanes{c.loadWord(p.Root, word)}
+	}
+	return lanes{c.loadSmall(p)}
+}
+
+// loadWord returns one 32-bit word of each row.
+func (c *compiler) loadWord(column *kernel.Root, word int) vreg {
+	switch words := int(column.Size / 4); {
+	case words == 1:
+		return c.op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
+	case words == 3:
+		// The field is at each position of a block in just one of the three.
+		mixed := c.mix(func(at int) vreg { return c.block(column, blockOfThree(word, at)) })
+		return c.permute(mixed, func(lane int) int { return (3*rowOf[lane] + word) % 8 })
+	case words%2 == 1 && word >= words&^3:
+		// The last window of an odd row starts at an odd word.
+		first := word - (words-word)%2
+		return c.halfOfPair(c.loadPair(column, first), word-first)
+	}
+	return c.halfOfPair(c.loadPair(column, word&^1), word&1)
+}
+
+// blockOfThree returns which block of three-word rows has this word at a position.
+func blockOfThree(word, at int) int {
+	n := 0
+	for (8*n+at)%3 != word {
+		n++
+	}
+	return n
+}
+
+// permute returns the register whose i'th word is the from(i)'th of x.
+func (c *compiler) permute(x vreg, from func(i int) int) vreg {
+	var indices uint64
+	for i := range kernel.Lanes {
+		indices |= uint64(from(i)) << (8 * i)
+	}
+	return c.op("VPERMPS", x, c.expand("VPMOVZXBD", indices))
+}
+
+// halfOfPair returns the first or second word of each 64 bits of x.
+func (c *compiler) halfOfPair(x lanes, second int) vreg {
+	return c.binImm("VSHUFPS", [...]uint8{evenWords, oddWords}[second], x[0], x[1])
+}
+
+// loadPair returns two adjacent words of each row, as a 64-bit value. Rows have
+// two words, or four or more.
+func (c *compiler) loadPair(column *kernel.Root, word int) lanes {
+	words := int(column.Size / 4)
+	if words == 2 {
+		return lanes{c.block(column, 0), c.block(column, 1)}
+	}
+	start := word &^ 3
+	if word%2 == 1 || start+4 > words {
+		start = words - 4
+	}
+	unpack := "VUNPCKLPD"
+	if word > start {
+		unpack = "VUNPCKHPD"
+	}
+	return lanes{
+		c.bin(unpack, c.window(column, 0, start), c.window(column, 1, start)),
+		c.bin(unpack, c.window(column, 4, start), c.window(column, 5, start)),
+	}
+}
+
+// window returns four words of a row, and above them those of the next row but one.
+func (c *compiler) window(column *kernel.Root, row, word int) vreg {
+	return c.read(column, fmt.Sprint(" window ", row, word), func() vreg {
+		first := c.loadLow("VMOVUPS", c.row(column, row, int64(4*word)))
+		return c.load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), vreg(first))
+	})
+}
+
+// loadSmall loads a field of one or two bytes, which may be all that a row has.
+func (c *compiler) loadSmall(p *kernel.Place) vreg {
+	size := int(p.Type.Size())
+	insert := [...]string{1: "VPINSRB", 2: "VPINSRW"}[size]
+	var halves [2]low
+	for half := range halves {
+		halves[half] = low(c.zero())
+		for i := range 4 {
+			at := c.row(p.Root, rowOf[4*half+i], p.Offset())
+			halves[half] = c.loadLow(insert, operand.U8(4*i/size), at, halves[half])
+		}
+	}
+	x := c.join(halves[0], halves[1])
+	if p.Type == kernel.Bool {
+		return c.bin("VPCMPGTD", x, c.zero())
+	}
+	return c.extend(p.Type, x)
+}
+
+func (c *compiler) join(lower, upper low) vreg {
+	return c.op("VINSERTF128", operand.U8(1), upper, vreg(lower))
+}
+
+// halves returns the low and the high 128 bits of x.
+func (c *compiler) halves(x vreg) [2]low {
+	return [2]low{low(x), c.opLow("VEXTRACTF128", operand.U8(1), x)}
+}

@@ -1,0 +1,134 @@
+package amd64
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+
+	"github.com/ecsgen/ecsgen/internal/kernel"
+)
+
+// A record is what to store in a column, by 32-bit word. A 64-bit field is
+// listed at its first word.
+type record map[int]lanes
+
+func (r record) isWord(word int) bool { return len(r[word]) == 1 }
+
+func (r record) hasPair(word int) bool {
+	return len(r[word]) == 2 || r.isWord(word) && r.isWord(word+1)
+}
+
+func (c *compiler) store(s *kernel.Store) {
+	column := s.Column
+	r := record{}
+	for i, p := range s.Fields {
+		if x := c.value(s.Values[i]); p.Type.Size() < 4 {
+			c.storeSmall(p, x[0])
+		} else {
+			r[int(p.Offset()/4)] = x
+		}
+	}
+	words := int(column.Size / 4)
+	// Putting a small row's other numbers back is cheaper than storing around them.
+	whole := words <= 4 && len(r) > 0
+	for w := 0; whole && w < words; w += len(r[w]) {
+		if r[w] == nil && column.Plain {
+			r[w] = lanes{c.loadWord(column, w)}
+		}
+		whole = r[w] != nil
+	}
+	switch {
+	case whole && words == 1:
+		c.storeBlock(column, 0, c.op("VPERMPD", operand.U8(swapMiddles), r[0][0]))
+	case whole && words == 2:
+		for n, x := range c.pair(r, 0) {
+			c.storeBlock(column, n, x)
+		}
+	case whole && words == 3:
+		c.storeThrees(column, r)
+	default:
+		c.storePieces(column, r)
+	}
+	c.stores[column]++
+}
+
+func (c *compiler) storeBlock(column *kernel.Root, n int, x vreg) {
+	c.do("VMOVUPS", x, c.row(column, 0, int64(32*n)))
+}
+
+// pair returns two adjacent words of r as a 64-bit value.
+func (c *compiler) pair(r record, word int) lanes {
+	if !r.isWord(word) {
+		return r[word]
+	}
+	x, y := r[word][0], r[word+1][0]
+	return lanes{c.bin("VUNPCKLPS", x, y), c.bin("VUNPCKHPS", x, y)}
+}
+
+// storeThrees undoes what loadWord does to rows of three words.
+func (c *compiler) storeThrees(column *kernel.Root, r record) {
+	var mixed [3]vreg
+	for word := range mixed {
+		mixed[word] = c.permute(r[word][0], func(at int) int { return rowOf[(8*blockOfThree(word, at)+at)/3] })
+	}
+	for n := range 3 {
+		c.storeBlock(column, n, c.mix(func(at int) vreg { return mixed[(8*n+at)%3] }))
+	}
+}
+
+// storePieces stores the words of r and no others, up to four at a time.
+func (c *compiler) storePieces(column *kernel.Root, r record) {
+	for w := 0; w < int(column.Size/4); {
+		switch {
+		case r.hasPair(w) && r.hasPair(w+2):
+			c.storeFours(column, r, w)
+			w += 4
+		case r.hasPair(w) && r.isWord(w+2) && r.isWord(w) && r.isWord(w-1):
+			c.storeFours(column, r, w-1) // one word twice
+			w += 3
+		case r.hasPair(w):
+			for part, x := range c.pair(r, w) {
+				for half, h := range c.halves(x) {
+					c.do("VMOVLPS", h, c.row(column, 4*part+2*half, int64(4*w)))
+					c.do("VMOVHPS", h, c.row(column, 4*part+2*half+1, int64(4*w)))
+				}
+			}
+			w += 2
+		case r.isWord(w):
+			c.storeLanes("VEXTRACTPS", 1, r[w][0], column, int64(4*w))
+			w++
+		default:
+			w++
+		}
+	}
+}
+
+func (c *compiler) storeFours(column *kernel.Root, r record, word int) {
+	first, second := c.pair(r, word), c.pair(r, word+2)
+	for part := range first {
+		for odd, unpack := range []string{"VUNPCKLPD", "VUNPCKHPD"} {
+			x, row := c.bin(unpack, first[part], second[part]), 4*part+odd
+			c.do("VMOVUPS", low(x), c.row(column, row, int64(4*word)))
+			c.do("VEXTRACTF128", operand.U8(1), x, c.row(column, row+2, int64(4*word)))
+		}
+	}
+}
+
+// storeLanes stores the start of each lane with an instruction that counts
+// perLane elements to one.
+func (c *compiler) storeLanes(extract string, perLane int, x vreg, column *kernel.Root, bytes int64) {
+	for half, h := range c.halves(x) {
+		for i := range 4 {
+			c.do(extract, operand.U8(i*perLane), h, c.row(column, rowOf[4*half+i], bytes))
+		}
+	}
+}
+
+func (c *compiler) storeSmall(p *kernel.Place, x vreg) {
+	if p.Type == kernel.Bool {
+		x = c.op("VPSRLD", operand.U8(31), x)
+	}
+	if p.Type.Size() == 1 {
+		c.storeLanes("VPEXTRB", 4, x, p.Root, p.Offset())
+	} else {
+		c.storeLanes("VPEXTRW", 2, x, p.Root, p.Offset())
+	}
+}

@@ -1,0 +1,40 @@
+package ecsimpl
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
+
+// HasAVX2 reports whether the processor and the system can run the kernels' assembly.
+func HasAVX2() bool { return cpu.X86.HasAVX2 }
+
+// ToInt32 converts x as a kernel does. Go leaves it open what becomes of NaN
+// and of numbers that do not fit; here it is the least int32 on every machine.
+func ToInt32(x float64) int32 {
+	if x >= math.MinInt32 && x < -math.MinInt32 {
+		return int32(x)
+	}
+	return math.MinInt32
+}
+
+// ToInt64 is [ToInt32] for int64.
+func ToInt64(x float64) int64 {
+	if x >= math.MinInt64 && x < -math.MinInt64 {
+		return int64(x)
+	}
+	return math.MinInt64
+}
+
+// Variable returns x, which is then no constant: arithmetic on it rounds and
+// wraps around as it would at run time.
+func Variable[T any](x T) T { return x }
+
+// Len is len, which the user's package may have declared otherwise.
+func Len[S ~[]E, E any](s S) int { return len(s) }
+
+// Min is min, which the user's package may have declared otherwise.
+func Min[T float32 | float64](x, y T) T { return min(x, y) }
+
+// Max is max, which the user's package may have declared otherwise.
+func Max[T float32 | float64](x, y T) T { return max(x, y) }

@@ -1,0 +1,158 @@
+package templates
+
+import (
+	"fmt"
+	"go/constant"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// What makes a package's helpers fit to inline from anywhere.
+const (
+	// SourceVar is an embed.FS of the package's Go files.
+	SourceVar = "ECSSource"
+	// SourceFileName is the file that [Source] makes.
+	SourceFileName = "ecs_source_gen.go"
+)
+
+// Source returns the file that declares [SourceVar] for a package with these
+// names in its scope. It does not depend on the helpers, so it is never stale.
+func Source(pkgPath, pkgName string, scope []string) (File, error) {
+	s := newSource(&model.Package{Path: pkgPath, Name: pkgName, Scope: scope})
+	s.doc("%s lets the simd kernels that inline this package's helpers see when those change.", SourceVar)
+	s.Comment("//")
+	s.Comment("//go:embed *.go")
+	s.Var().Id(SourceVar).Add(s.qual("embed", "embed", "FS"))
+	return s.render(SourceFileName)
+}
+
+// staleGuard emits what tells whether the package's kernels are stale.
+func (s *kernelSource) staleGuard(systems []simdSystem) {
+	var all kernel.Origin
+	for _, sys := range systems {
+		all.Sources = appendNew(all.Sources, sys.Origin.Sources)
+		all.Constants = appendNew(all.Constants, sys.Origin.Constants)
+		all.Builtins = appendNew(all.Builtins, sys.Origin.Builtins)
+	}
+	var patterns []string
+	var sources, constants []jen.Code
+	for _, source := range all.Sources {
+		fs := jen.Id(s.embedded)
+		if source.Owner.Path != "" {
+			fs = s.qual(source.Owner.Path, source.Owner.Name, SourceVar)
+		} else if strings.ContainsAny(source.Name, " \t") {
+			patterns = append(patterns, strconv.Quote(source.Name))
+		} else {
+			patterns = append(patterns, source.Name)
+		}
+		sources = append(sources, jen.Values(keyed("FS", fs), keyed("Name", jen.Lit(source.Name)), keyed("Hash", jen.Lit(source.Hash))))
+	}
+	for _, c := range all.Constants {
+		s.reserved[c.Name] = true
+		constants = append(constants, jen.Values(keyed("Name", jen.Lit(c.Name)), keyed("Same", s.sameConstant(c))))
+	}
+
+	s.Line()
+	s.Var().Id(s.guard).Add(impl("KernelGuard"))
+	s.Line()
+	s.Comment("//go:embed " + strings.Join(patterns, " "))
+	s.Var().Id(s.embedded).Qual("embed", "FS")
+
+	o := s.locals().name("origin")
+	body := []jen.Code{jen.Id(o).Op(":=").Add(impl("KernelOrigin")).Values(keyed("Package", jen.Lit(s.pkg.Name)))}
+	if constants != nil {
+		body = append(body, jen.Id(o).Dot("Constants").Op("=").Index().Add(impl("KernelConstant"), lines(constants...)))
+	}
+	s.doc("%s returns what the kernels were made from.", s.origin)
+	s.Func().Id(s.origin).Params().Add(impl("KernelOrigin")).Block(append(body,
+		jen.If(impl("GuardSources")).Block(jen.Id(o).Dot("Sources").Op("=").Index().Add(impl("KernelSource"), lines(sources...))),
+		jen.Return(jen.Id(o)),
+	)...)
+
+	for _, name := range all.Builtins {
+		s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
+		s.Const().Id("_").Op("=").Id(name).Call(jen.Lit(""))
+	}
+}
+
+func appendNew[T comparable](list, more []T) []T {
+	for _, x := range more {
+		if !slices.Contains(list, x) {
+			list = append(list, x)
+		}
+	}
+	return list
+}
+
+func (s *kernelSource) sameConstant(c kernel.Constant) jen.Code {
+	name := func() *jen.Statement { return s.qual(c.Pkg.Path, c.Pkg.Name, c.Name) }
+	same := name().Op("==").Id(c.Value)
+	if half, ok := map[constant.Kind]string{constant.Int: "0", constant.Float: "0.5"}[c.Kind]; ok {
+		// Half of one tells an integer from a float of the same value.
+		same.Op("&&").Parens(name().Op("*").Lit(0).Op("+").Lit(1)).Op("/").Lit(2).Op("==").Id(half)
+	}
+	return same
+}
+
+// assertions emits a function that is only compiled, with the entry's parameters and an index.
+func (t *twin) assertions(what string, body []jen.Code) {
+	if len(body) > 0 {
+		t.doc("An error here means that %s that %s uses has changed: run go generate.", what, t.sys.Name.Ident)
+		t.Func().Id("_").Params(append(t.signature(), jen.Id(t.row).Int())...).Block(body...)
+	}
+}
+
+func (t *twin) anyElement(r *kernel.Root, steps []kernel.Step) *jen.Statement {
+	return t.path(r, steps, func(int) jen.Code { return jen.Id(t.row) })
+}
+
+// assertTypes pins the type of each number that the twin reads through a conversion.
+func (s *kernelSource) assertTypes(sys simdSystem) {
+	t := s.newTwin(sys)
+	var body []jen.Code
+	for _, p := range sys.Places {
+		if len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != kernel.Length {
+			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.anyElement(p.Root, p.Steps))))
+		}
+	}
+	t.assertions("the type of a field", body)
+}
+
+// assertLayout pins every size and offset that the assembly has built in.
+func (s *kernelSource) assertLayout(sys simdSystem) {
+	t := s.newTwin(sys)
+	var body []jen.Code
+	done := map[string]bool{}
+	pin := func(measure string, want int64, r *kernel.Root, steps []kernel.Step) {
+		if key := fmt.Sprint(measure, *r, steps); !done[key] {
+			done[key] = true
+			got := jen.Qual("unsafe", measure).Call(t.anyElement(r, steps))
+			body = append(body, jen.Var().Id("_").Index(jen.Lit(int(want))).Struct().Op("=").Index(got).Struct().Values())
+		}
+	}
+	for _, p := range sys.Places {
+		if p.Root.Column {
+			pin("Sizeof", p.Root.Size, p.Root, nil)
+		} else if !slices.Contains(sys.Tables, p.Root) {
+			continue // only Go reads it
+		}
+		for i, step := range p.Steps {
+			switch step.Kind {
+			case kernel.Field:
+				pin("Offsetof", step.Offset, p.Root, p.Steps[:i+1])
+			case kernel.Element, kernel.ArrayIndex:
+				pin("Sizeof", step.Len*step.Size, p.Root, p.Steps[:i])
+				pin("Sizeof", step.Size, p.Root, append(p.Steps[:i:i], kernel.Step{Kind: kernel.ArrayIndex}))
+			case kernel.SliceIndex:
+				pin("Sizeof", step.Size, p.Root, p.Steps[:i+1])
+			}
+		}
+	}
+	t.assertions("the layout of a type", body)
+}
