@@ -83,7 +83,13 @@ var compilerLine = regexp.MustCompile(`(?m)^.*?\.go:(\d+):(\d+): (.*)$`)
 // compilerErrors returns a file's syntax errors in the compiler's words, which
 // users know and go/parser does not share, or else first.
 func (p *Program) compilerErrors(path string, first Error) []Error {
-	cmd := exec.Command("go", "tool", "compile", "-p=p", "-o="+os.DevNull, path)
+	// The compiler deletes its output when it fails, so that must not be os.DevNull.
+	temp, err := os.MkdirTemp("", "ecsgen")
+	if err != nil {
+		return []Error{first}
+	}
+	defer os.RemoveAll(temp)
+	cmd := exec.Command("go", "tool", "compile", "-p=p", "-o="+filepath.Join(temp, "p.o"), path)
 	cmd.Dir = p.cfg.Dir
 	out, _ := cmd.CombinedOutput() // it is meant to fail
 	var errs []Error
