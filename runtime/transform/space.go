@@ -1,0 +1,75 @@
+package transform
+
+import "math"
+
+// A Vec3 is a point or a direction in space.
+type Vec3 struct{ X, Y, Z float32 }
+
+// A Quat is a rotation, as a unit quaternion. The zero value is no rotation.
+type Quat struct{ X, Y, Z, W float32 }
+
+// AxisAngle returns the rotation by so many radians about a unit axis, by the right-hand rule.
+func AxisAngle(axis Vec3, radians float32) Quat {
+	sin, cos := math.Sincos(float64(radians) / 2)
+	v := axis.times(float32(sin))
+	return Quat{v.X, v.Y, v.Z, float32(cos)}
+}
+
+// Local3D places an entity in its parent's space: scaled, then turned, then
+// moved. The zero value changes nothing.
+//
+//ecs:component
+type Local3D struct {
+	Position Vec3
+	Rotation Quat
+	// Scale counts as {1, 1, 1} when it is all zero.
+	Scale Vec3
+}
+
+// World3D is an affine matrix: where an entity's own axes and origin lie in the world.
+//
+//ecs:component
+type World3D struct{ X, Y, Z, Origin Vec3 }
+
+// Transform3D is what an entity needs to take part in 3D.
+//
+//ecs:bundle
+type Transform3D struct {
+	Local Local3D
+	World World3D
+}
+
+func (v Vec3) times(k float32) Vec3 {
+	return Vec3{float32(v.X * k), float32(v.Y * k), float32(v.Z * k)}
+}
+
+func (v Vec3) plus(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
+
+// Matrix returns the transform as a matrix.
+func (l Local3D) Matrix() World3D {
+	if l.Scale == (Vec3{}) {
+		l.Scale = Vec3{1, 1, 1}
+	}
+	q := l.Rotation
+	twice := Vec3{q.X, q.Y, q.Z}.times(2)
+	x, y, z, w := twice.times(q.X), twice.times(q.Y), twice.times(q.Z), twice.times(q.W)
+	return World3D{
+		X:      Vec3{1 - y.Y - z.Z, x.Y + w.Z, x.Z - w.Y}.times(l.Scale.X),
+		Y:      Vec3{x.Y - w.Z, 1 - x.X - z.Z, y.Z + w.X}.times(l.Scale.Y),
+		Z:      Vec3{x.Z + w.Y, y.Z - w.X, 1 - x.X - y.Y}.times(l.Scale.Z),
+		Origin: l.Position,
+	}
+}
+
+// Direction returns where a direction in the entity's space points in the world.
+func (m World3D) Direction(v Vec3) Vec3 {
+	return m.X.times(v.X).plus(m.Y.times(v.Y)).plus(m.Z.times(v.Z))
+}
+
+// Point returns where a point in the entity's space lies in the world.
+func (m World3D) Point(p Vec3) Vec3 { return m.Direction(p).plus(m.Origin) }
+
+// Mul returns the matrix that applies inner, then m.
+func (m World3D) Mul(inner World3D) World3D {
+	return World3D{m.Direction(inner.X), m.Direction(inner.Y), m.Direction(inner.Z), m.Point(inner.Origin)}
+}

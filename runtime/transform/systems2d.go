@@ -1,0 +1,58 @@
+package transform
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/job"
+)
+
+// A moved2D is the top of a subtree to recompute.
+//
+//ecs:event
+type moved2D struct {
+	entity ecs.Entity
+	matrix World2D
+}
+
+//ecs:resource
+type descent2D struct{ descent[Local2D, World2D] }
+
+// orphan2D wakes findMoved2D for the children of an entity that has lost its matrix.
+//
+//ecs:system phase=post removed=World2D
+func orphan2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[World2D]) {
+	for child := range children.Of(e) {
+		worlds.Mut(child)
+	}
+}
+
+//ecs:system phase=post touched=Local2D,World2D,ecs.ChildOf
+func findMoved2D(e ecs.Entity, l Local2D, world World2D, of ecs.ChildOf,
+	locals ecs.Lookup[Local2D], worlds ecs.Lookup[World2D], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[moved2D],
+) {
+	t := tree[Local2D, World2D]{locals, worlds, parents}
+	if t.topmostStale(of.Target, l, world) {
+		out.Send(moved2D{e, t.due(of.Target, l)})
+	}
+}
+
+//ecs:system phase=post touched=Local2D,World2D without=ecs.ChildOf
+func placeRoots2D(e ecs.Entity, l Local2D, world *World2D, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[moved2D]) {
+	if m := l.Matrix(); m != *world {
+		if *world = m; children.Len(e) > 0 {
+			out.Send(moved2D{e, m})
+		}
+	}
+}
+
+// Propagate2D writes the last world matrices of the frame. A post system that
+// reads them comes after it unless uses= lists its package before this one.
+//
+//ecs:system phase=post
+func Propagate2D(tops ecs.EventReader[moved2D], d *descent2D, pool *job.Pool,
+	locals ecs.Lookup[Local2D], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[World2D],
+) {
+	for top := range tops.All() {
+		d.level = append(d.level, placed[World2D]{entity: top.entity, matrix: top.matrix})
+	}
+	d.run(pool, locals, children, worlds)
+}

@@ -1,0 +1,93 @@
+package transform
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/job"
+)
+
+// An entity is stale when its world matrix is not its parent's times its own
+// local one. That can be told from the components alone, so nothing needs a
+// dirty flag, and finding what is stale writes nothing and runs on all workers.
+
+type matrix[M any] interface {
+	comparable
+	Mul(inner M) M
+}
+
+type local[M any] interface{ Matrix() M }
+
+// A tree reads the transforms of one dimension.
+type tree[L local[M], M matrix[M]] struct {
+	locals  ecs.Lookup[L]
+	worlds  ecs.Lookup[M]
+	parents ecs.Lookup[ecs.ChildOf]
+}
+
+// due returns the matrix that a child of parent should have.
+func (t tree[L, M]) due(parent ecs.Entity, l L) M {
+	if above, ok := t.worlds.Get(parent); ok {
+		return above.Mul(l.Matrix())
+	}
+	return l.Matrix()
+}
+
+// topmostStale reports whether a child is stale and no ancestor is. Subtrees
+// under such entities, and under stale roots, never overlap.
+func (t tree[L, M]) topmostStale(parent ecs.Entity, l L, world M) bool {
+	if t.due(parent, l) == world {
+		return false
+	}
+	for {
+		l, hasLocal := t.locals.Get(parent)
+		world, hasWorld := t.worlds.Get(parent)
+		if !hasLocal || !hasWorld {
+			return true
+		}
+		up, _ := t.parents.Get(parent)
+		if parent = up.Target; t.due(parent, l) != world {
+			return false
+		}
+	}
+}
+
+// A placed is an entity with its new matrix, or at first its parent's.
+type placed[M any] struct {
+	entity  ecs.Entity
+	noLocal bool
+	matrix  M
+}
+
+// levelPart is how many entities of a level are worth handing to a worker.
+const levelPart = 512
+
+// A descent works down all subtrees at once, a level at a time, so that one
+// wide tree spreads over the workers as well as many small ones. It is empty between frames.
+type descent[L local[M], M matrix[M]] struct{ level, below []placed[M] }
+
+func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []placed[M]) {
+	for i := range part {
+		p := &part[i]
+		l, ok := locals.Get(p.entity)
+		p.matrix, p.noLocal = p.matrix.Mul(l.Matrix()), !ok
+	}
+}
+
+// run starts from the tops in d.level.
+func (d *descent[L, M]) run(pool *job.Pool, locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M]) {
+	for len(d.level) > 0 {
+		for i := range d.level {
+			p := &d.level[i]
+			if p.noLocal {
+				continue
+			}
+			if world := worlds.Mut(p.entity); world != nil {
+				*world = p.matrix
+				for child := range children.Of(p.entity) {
+					d.below = append(d.below, placed[M]{entity: child, matrix: p.matrix})
+				}
+			}
+		}
+		job.For(pool, d.below, levelPart, locals, placeLevel[L, M])
+		d.level, d.below = d.below, d.level[:0]
+	}
+}
