@@ -1,0 +1,37 @@
+package sched
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// inlineShare returns the share of many runs that a pacer has inline, given what each way takes.
+func inlineShare(p *pacer, inline, pool time.Duration) float64 {
+	const runs = 100 * paceWindow
+	n := 0
+	for range runs {
+		if p.inline {
+			n++
+			p.record(inline)
+		} else {
+			p.record(pool)
+		}
+	}
+	return float64(n) / runs
+}
+
+func TestPacerFindsTheFasterWay(t *testing.T) {
+	const µs = time.Microsecond
+	assert.Greater(t, inlineShare(new(pacer), µs, 5*µs), 0.98)
+	assert.Greater(t, inlineShare(new(pacer), 10*µs, 15*µs), 0.9)
+	assert.Less(t, inlineShare(new(pacer), 40*µs, 25*µs), 0.1)
+	assert.Zero(t, inlineShare(new(pacer), 2000*µs, 1000*µs))
+}
+
+func TestPacerLeavesInlineAfterOneLongRun(t *testing.T) {
+	p := &pacer{inline: true}
+	p.record(time.Millisecond)
+	assert.False(t, p.inline)
+}
