@@ -20,6 +20,10 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis"
 	"github.com/ecsgen/ecsgen/internal/driver"
+
+	// With this, "go get -tool", "go mod tidy" and "go mod vendor" bring in all
+	// that generated code needs, before there is any.
+	_ "github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 //go:embed help.txt

@@ -155,6 +155,8 @@ func (r *run) checkFiles(p *load.Package) {
 		r.report(errs)
 	} else if strings.HasPrefix(p.Err, "build constraints exclude") {
 		r.errorf(model.Pos{}, "%s; pass the -tags, or set the GOOS and GOARCH, that the package needs", p.Err)
+	} else if p.Dir == "" && token.IsIdentifier(p.Path) {
+		r.errorf(model.Pos{}, `%s is no command or package; run "ecsgen help", or write ./%[1]s for a directory`, p.Path)
 	} else if p.Err != "" && !strings.HasPrefix(p.Err, "import cycle") {
 		r.errorf(model.Pos{}, "%s", p.Err)
 	}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+const (
+	tools    = "golang.org/x/tools/..."
+	sys      = "golang.org/x/sys/..."
+	analyzer = "internal/analysis internal/analysis/..."
+)
+
+// layers gives what each package may import besides the standard library. A
+// name that ends in "/..." stands for all below it; the first row to match counts.
+var layers = [][2]string{
+	{"cmd/ecsgen", "internal/driver internal/analysis runtime/ecs " + tools},
+	{"analyzer", "internal/analysis " + tools},
+	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates golang.org/x/mod/... " + tools},
+	{"internal/analysis", "internal/analysis/decl internal/analysis/effects internal/model internal/graph " + tools},
+	{"internal/analysis/load", tools + " golang.org/x/sync/..."},
+	{"internal/analysis/decl", "internal/model runtime/strhash"},
+	{"internal/analysis/effects", tools},
+	{"internal/analysis/lower", "internal/kernel internal/model"},
+	{"internal/model", ""},
+	{"internal/graph", "internal/model"},
+	{"internal/kernel", ""},
+	{"internal/kernel/...", "internal/kernel github.com/mmcloughlin/avo/..."},
+	{"templates", "internal/model internal/graph internal/kernel github.com/dave/jennifer/..."},
+
+	{"runtime/job", sys},
+	{"runtime/arena", sys},
+	{"runtime/strhash", ""},
+	{"runtime/internal/entity", ""},
+	{"runtime/internal/store", "runtime/internal/entity runtime/job"},
+	{"runtime/internal/command", "runtime/internal/entity runtime/internal/store runtime/job"},
+	{"runtime/internal/event", "runtime/internal/entity runtime/internal/store runtime/internal/command runtime/job"},
+	{"runtime/internal/...", "runtime/internal/... runtime/job runtime/arena"},
+	{"runtime/ecsimpl", "runtime/internal/... runtime/job runtime/arena runtime/strhash " + sys},
+	{"runtime/ecs", "runtime/ecsimpl runtime/internal/... runtime/job runtime/arena runtime/strhash"},
+	// The rest stands on these, so a user's binary links nothing of the generator.
+	{"runtime/...", "runtime/... " + sys},
+}
+
+func covers(pattern, path string) bool {
+	prefix, tree := strings.CutSuffix(pattern, "...")
+	return path == pattern || tree && strings.HasPrefix(path, prefix)
+}
+
+func TestImportsFollowTheLayers(t *testing.T) {
+	cmd := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	cmd.Dir = newHost(t).root
+	out, err := cmd.Output()
+	require.NoError(t, err)
+
+	checked := 0
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		pkg := strings.TrimPrefix(paths[0], model.Module+"/")
+		top, _, _ := strings.Cut(pkg, "/")
+		if !slices.Contains([]string{"cmd", "analyzer", "internal", "templates", "runtime"}, top) || strings.Contains(pkg+"/", "test/") {
+			continue // a user of the product: an example, a benchmark or a test's fixture
+		}
+		row := slices.IndexFunc(layers, func(row [2]string) bool { return covers(row[0], pkg) })
+		if !assert.GreaterOrEqual(t, row, 0, "%s has no row in the table", pkg) {
+			continue
+		}
+		for _, path := range paths[1:] {
+			if host, _, _ := strings.Cut(path, "/"); !strings.Contains(host, ".") && path != "C" {
+				continue
+			}
+			path = strings.TrimPrefix(path, model.Module+"/")
+			allowed := slices.ContainsFunc(strings.Fields(layers[row][1]), func(pattern string) bool { return covers(pattern, path) })
+			assert.True(t, allowed, "%s may not import %s", pkg, path)
+			checked++
+		}
+	}
+	assert.Positive(t, checked)
+}
