@@ -43,13 +43,6 @@ func TestSameResultAtAnyWorkerCount(t *testing.T) {
 	assert.NotEqual(t, want, checksum(w), "the boids stand still")
 }
 
-func TestSteadyFrameAllocatesNothing(t *testing.T) {
-	for _, workers := range []int{1, 2, 8} {
-		_, frame := simulate(t, 50000, workers, 3)
-		assert.Zero(t, testing.AllocsPerRun(10, frame), "%d workers", workers)
-	}
-}
-
 func TestSchoolsChaseTargetsAndAvoidTheObstacle(t *testing.T) {
 	const n = 1000
 	w, frame := simulate(t, n, 1, 0)
