@@ -84,4 +84,15 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	} {
 		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)
 	}
+	// Layouts and int are smaller on 386, so it can only be built.
+	m.run("GOARCH=386", "go", "build", "-o", "386.exe", ".")
+	m.run("GOOS=windows", "go", "build", "-o", "windows.exe", ".")
+}
+
+func TestKernelIdioms(t *testing.T) {
+	t.Parallel()
+	source, err := os.ReadFile("testdata/idioms.go")
+	require.NoError(t, err)
+	m := harness(t, string(source))
+	require.Equal(t, strings.Count(string(source), "//ecs:system"), strings.Count(m.runNatively(), "\n"))
 }

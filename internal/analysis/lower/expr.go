@@ -223,9 +223,8 @@ func (l *lowerer) equal(n ast.Node, x, y *object) *kernel.Var {
 		l.refuseType(n, y.typ)
 	}
 	all := l.Const(kernel.Bool, 1)
-	fields, _ := x.typ.Underlying().(*types.Struct)
 	for i := range count {
-		if fields == nil || fields.Field(i).Name() != "_" {
+		if !isBlank(x.typ, i) {
 			all = l.Op(kernel.And, kernel.Bool, all, l.equal(n, l.part(x, i), l.part(y, i)))
 		}
 	}
@@ -264,12 +263,6 @@ func (l *lowerer) keyIndex(key ast.Expr, t types.Type) int {
 
 func (l *lowerer) conversion(e *ast.CallExpr, to types.Type) *object {
 	arg := e.Args[0]
-	if c := l.info().Types[arg].Value; c != nil && isBasic(to) && !isBasic(l.info().TypeOf(e.Fun)) {
-		// To a type parameter: an untyped constant goes straight to its argument.
-		if _, direct := l.info().TypeOf(arg).(*types.TypeParam); direct || isUntyped(l.info().TypeOf(arg)) {
-			return l.constant(to, c)
-		}
-	}
 	o := l.value(arg)
 	if basic, ok := basicType(to); ok {
 		return &object{typ: to, v: l.Op(kernel.Convert, basic, l.scalar(arg, o))}
@@ -280,9 +273,4 @@ func (l *lowerer) conversion(e *ast.CallExpr, to types.Type) *object {
 		l.refuse(e, "it converts %s to %s; use numbers, or remove simd", l.spell(o.typ), l.spell(to))
 	}
 	return o.as(to)
-}
-
-func isUntyped(t types.Type) bool {
-	b, ok := t.(*types.Basic)
-	return ok && b.Info()&types.IsUntyped != 0
 }

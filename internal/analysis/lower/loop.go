@@ -64,8 +64,9 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	}
 	from, bound := l.number(c.from), l.number(c.bound)
 	t := from.Type
-	if !t.IsSigned() && c.step != 1 && (c.step != -1 || c.op != token.GTR) {
-		l.refuse(s, "this loop's unsigned counter may wrap around; count with an int")
+	meetsBound := c.step == 1 && c.op == token.LSS || c.step == -1 && c.op == token.GTR
+	if !meetsBound && (t.Size() < 4 || !t.IsSigned() && c.step != 1) {
+		l.refuse(s, "this loop's %v counter may wrap around; count with an int", t)
 	}
 	l.repeat(s, label, l.count(c, from, bound), func(round *kernel.Var) {
 		moved := l.Op(kernel.Mul, t, l.Op(kernel.Convert, t, round), l.Const(t, uint64(c.step)))

@@ -90,6 +90,9 @@ func (l *lowerer) lowerSystem() {
 	}
 	l.frame = newFrame(fn, nil, nil)
 	if err := l.guardFunction(fn); err != nil {
+		if mention, ok := err.(mentionError); ok {
+			top.pos = mention.pos
+		}
 		l.refuseAt(top, "%v", err)
 	}
 	for i, v := range fn.params() {

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
 )
@@ -91,6 +92,12 @@ func partType(t types.Type, i int) types.Type {
 	return t.Underlying().(*types.Array).Elem()
 }
 
+// isBlank reports whether the i'th part of t is a field named _.
+func isBlank(t types.Type, i int) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return ok && s.Field(i).Name() == "_"
+}
+
 // part returns the i'th field or element of o.
 func (l *lowerer) part(o *object, i int) *object {
 	t := partType(o.typ, i)
@@ -148,21 +155,18 @@ func (l *lowerer) scalar(n ast.Node, o *object) *kernel.Var {
 	case o.mem != nil:
 		return l.load(n, o)
 	case o.pick != nil:
-		v := l.Const(t, 0)
-		for i, option := range o.pick.options {
-			if i == 0 {
-				v = l.scalar(n, option)
-			} else {
-				v = l.Op(kernel.Select, t, l.picked(o.pick, i), l.scalar(n, option), v)
-			}
-		}
-		return v
+		v := l.Local(l.Const(t, 0))
+		l.eachOption(o.pick, func(option *object) { l.Set(v, l.scalar(n, option)) })
+		return l.Local(v)
 	}
 	return o.v
 }
 
-func (l *lowerer) picked(p *pick, i int) *kernel.Var {
-	return l.Op(kernel.Eq, kernel.Bool, p.index, l.Const(kernel.Int, uint64(i)))
+// eachOption appends what f does for each option, to run if that is the one picked.
+func (l *lowerer) eachOption(p *pick, f func(option *object)) {
+	for i, option := range p.options {
+		l.If(l.Op(kernel.Eq, kernel.Bool, p.index, l.Const(p.index.Type, uint64(i))), func() { f(option) }, nil)
+	}
 }
 
 // isOpaque reports whether o is a number that generated code cannot reach.
@@ -198,26 +202,25 @@ func (l *lowerer) variable(n ast.Node, o *object) *object {
 // assign stores the snapshot src in the variable dst.
 func (l *lowerer) assign(n ast.Node, dst, src *object) {
 	src = src.as(dst.typ)
-	if dst.mem != nil {
-		l.requireWritable(n, dst.mem)
-		if dst.mem.same(src.mem) || dst.isOpaque() && dst.mem.hidden.Name() == "_" {
-			return // a copy of the row is being put back
-		}
+	if dst.mem != nil && dst.mem.same(src.mem) {
+		return // a copy of the row is being put back
 	}
 	count := l.partCount(n, dst.typ)
 	switch {
 	case count >= 0:
 		for i := range count {
-			l.assign(n, l.part(dst, i), l.part(src, i))
+			if !isBlank(dst.typ, i) {
+				l.assign(n, l.part(dst, i), l.part(src, i))
+			}
 		}
 	case !isBasic(dst.typ):
 		l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(dst.typ))
 	case dst.pick != nil:
-		for i, option := range dst.pick.options {
-			l.If(l.picked(dst.pick, i), func() { l.assign(n, option, src) }, nil)
-		}
+		l.eachOption(dst.pick, func(option *object) { l.assign(n, option, src) })
 	case dst.mem != nil:
-		l.Set(l.Field(l.place(n, dst)), l.scalar(n, src))
+		field := l.Field(l.place(n, dst))
+		l.requireWritable(n, dst.mem)
+		l.Set(field, l.scalar(n, src))
 	default:
 		l.Set(dst.local, l.scalar(n, src))
 	}
@@ -264,13 +267,13 @@ func (l *lowerer) element(n ast.Node, o *object, at kernel.Index) *object {
 	case o.mem != nil && !o.mem.root.Column:
 		step.Size = sizes.Sizeof(t)
 		m := o.mem.then(step)
-		m.indices = append(m.indices[:len(m.indices):len(m.indices)], at)
+		m.indices = append(slices.Clip(m.indices), at)
 		return &object{typ: t, mem: m}
 	case step.Len > kernel.MaxUnroll:
 		l.refuse(n, "it indexes an array of over %d elements with a variable; use a constant index, or keep the array in a resource", kernel.MaxUnroll)
 	}
 	l.picks++
-	p := &pick{index: l.Op(kernel.Convert, kernel.Int, at.At)}
+	p := &pick{index: at.At}
 	for i := range int(step.Len) {
 		p.options = append(p.options, l.part(o, i))
 	}

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/build"
@@ -107,6 +106,12 @@ func isConstrained(filename string, f *ast.File) bool {
 	return !matches
 }
 
+// A mentionError says why the name at pos cannot be guarded.
+type mentionError struct {
+	error
+	pos model.Pos
+}
+
 // guardMentions guards the constants and builtins that n mentions, and notes the types and variables.
 func (l *lowerer) guardMentions(pkg *Package, n ast.Node) error {
 	var err error
@@ -116,7 +121,9 @@ func (l *lowerer) guardMentions(pkg *Package, n ast.Node) error {
 		case *ast.StarExpr, *ast.MapType, *ast.ChanType, *ast.FuncType:
 			return inFunc // a kernel never looks behind such a field
 		case *ast.Ident:
-			err = cmp.Or(err, l.guardObject(pkg.Info.Uses[n]))
+			if why := l.guardObject(pkg.Info.Uses[n]); why != nil && err == nil {
+				err = mentionError{why, pkg.position(n.Pos())}
+			}
 		}
 		return true
 	})
@@ -205,7 +212,7 @@ func (l *lowerer) finishOrigin() kernel.Origin {
 // exactly spells c's value, or returns "" if it is complex.
 func exactly(c *types.Const) string {
 	v := c.Val()
-	if t, ok := basicType(c.Type()); ok && t.IsFloat() && !isUntyped(c.Type()) {
+	if t, ok := basicType(c.Type()); ok && t.IsFloat() && c.Type() != types.Typ[types.UntypedFloat] {
 		x, _ := constant.Float64Val(v)
 		return strconv.FormatFloat(x, 'g', -1, int(8*t.Size()))
 	}
