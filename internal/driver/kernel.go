@@ -96,7 +96,13 @@ func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System
 	count("values computed once for each run of entities", len(k.Inputs))
 	count("inner loops", kernel.Count[*kernel.Loop](k.Body))
 	count("branches skipped when no entity of the group takes them", kernel.Count[*kernel.Branch](k.Body))
-	list("loaded and stored only when such a branch is taken", branchColumns(k))
+	var sunk []string
+	for _, column := range k.Columns {
+		if k.Sunk(column) {
+			sunk = append(sunk, s.Params[column.Param].Data.Name.Ident)
+		}
+	}
+	list("loaded and stored only when such a branch is taken", sunk)
 	count("checks for a panic", kernel.Count[*kernel.Check](k.Body))
 	var origin []string
 	for _, source := range k.Origin.Sources {
@@ -111,24 +117,4 @@ func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System
 	}
 	text, err := amd64.Text(amd64.Function{Name: templates.AssemblyName(pkg, s), Kernel: k})
 	return b.String() + "\n" + text, err
-}
-
-// branchColumns names the columns that the kernel touches only inside a branch.
-func branchColumns(k *kernel.Kernel) []string {
-	var names []string
-	for _, column := range k.Columns {
-		always := slices.ContainsFunc(k.Body, func(s kernel.Stmt) bool {
-			switch s := s.(type) {
-			case *kernel.Value:
-				return s.Op == kernel.Load && s.Place.Root == column
-			case *kernel.Store:
-				return s.Column == column
-			}
-			return false
-		})
-		if !always {
-			names = append(names, column.Name)
-		}
-	}
-	return names
 }

@@ -35,6 +35,7 @@ func harness(t *testing.T, source string) userModule {
 	m.write("systems.go", source)
 	m.write("list.go", "package main\n\nvar systems []system\n")
 	require.NoError(t, m.generate())
+	require.NoError(t, Check(Options{Dir: m.dir}), "a second run must give the same output")
 
 	list := ""
 	for _, match := range regexp.MustCompile(`(?m)^//ecs:system.*\nfunc (\w+)`).FindAllStringSubmatch(source, -1) {
@@ -47,7 +48,9 @@ func harness(t *testing.T, source string) userModule {
 // runNatively compares kernels and twins, and also the user's functions where
 // the compiler fuses nothing and converts as the twin does.
 func (m userModule) runNatively() string {
-	return m.run("GOAMD64=v1", "go", "run", ".", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	digests := m.run("GOAMD64=v1", "go", "run", ".", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
+	return digests
 }
 
 func TestRandomKernels(t *testing.T) {
@@ -55,7 +58,7 @@ func TestRandomKernels(t *testing.T) {
 	for seed := *kernelSeed; seed < *kernelSeed+*kernelRounds; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			m := harness(t, randomSystems(seed, systemsPerBatch))
-			require.Equal(t, systemsPerBatch, strings.Count(m.runNatively(), "\n"))
+			m.runNatively()
 			// The random source is not itself fit for vet.
 			_, findings, _ := m.try("go", "vet", ".")
 			require.NotContains(t, findings, "ecs_gen")
@@ -72,7 +75,7 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 		_, err := exec.LookPath(emulator)
 		require.NoError(t, err, "ECSGEN_EMULATE needs %s", emulator)
 	}
-	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch))
+	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch)+everyOperation())
 	want := m.runNatively()
 	wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
 	for name, words := range map[string][]string{
@@ -93,6 +96,15 @@ func TestKernelIdioms(t *testing.T) {
 	t.Parallel()
 	source, err := os.ReadFile("testdata/idioms.go")
 	require.NoError(t, err)
-	m := harness(t, string(source))
-	require.Equal(t, strings.Count(string(source), "//ecs:system"), strings.Count(m.runNatively(), "\n"))
+	harness(t, string(source)).runNatively()
+}
+
+func TestKernelOperations(t *testing.T) {
+	t.Parallel()
+	harness(t, "package main\n\nimport \"math\"\n"+everyOperation()).runNatively()
+}
+
+func TestKernelLayouts(t *testing.T) {
+	t.Parallel()
+	harness(t, "package main\n"+everyLayout()).runNatively()
 }

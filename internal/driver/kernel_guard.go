@@ -77,8 +77,7 @@ func (g *guards) guard(pkg *lower.Package, filename string) (kernel.Source, erro
 		return source, fmt.Errorf("go:embed cannot take %s, to notice when it changes; make it a regular file with a plain name", source.Name)
 	}
 	text, err := os.ReadFile(filename)
-	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
-	source.Hash = hex.EncodeToString(sum[:])
+	source.Hash = sourceHash(text)
 	return source, err
 }
 
@@ -109,4 +108,18 @@ func (g *guards) embedIn(p *packages.Package, dir string) error {
 	file, err := templates.Source(p.PkgPath, p.Name, scope.Names())
 	g.files[path] = file.Data
 	return err
+}
+
+// sourceHash must agree with its namesake in runtime/ecsimpl, which the
+// generator does not import.
+func sourceHash(text []byte) string {
+	h := sha256.New()
+	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
+		if line = bytes.TrimRight(line, " \t\r\n"); bytes.HasPrefix(bytes.TrimSpace(line), []byte("//ecs:")) {
+			line = bytes.Join(bytes.Fields(line), nil)
+		}
+		h.Write(line)
+		h.Write([]byte{'\n'})
+	}
+	return hex.EncodeToString(h.Sum(nil))
 }

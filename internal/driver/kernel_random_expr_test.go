@@ -15,18 +15,18 @@ func (a *author) expr(t string, depth int) string {
 	case t == "Vec":
 		return a.form(t, depth, "Vec{X: <float32>, Y: <float32>}.Add(@)", "@.Add(@)", "@.Scale(<float32>)")
 	case a.IntN(7) == 0:
-		return fmt.Sprintf("%s(%s)", t, a.expr(a.one(a.one(a.types...), a.one(commonTypes...)), depth-1))
+		return fmt.Sprintf("%s(%s)", t, a.expr(a.one(a.one(a.types...), a.one(commonTypes...), a.one(allTypes...)), depth-1))
 	case a.IntN(30) == 0 && a.result == "":
 		return a.helper(t, depth)
 	case a.IntN(2) == 0:
 		return a.form(t, depth, "@ + @", "@ - @", "@ * @", "@*@ + @", "@ * $", "@ + $", "$ - @", "-@",
 			"min(@, @)", "max(@, @, @)", "min(@, $)", "max($, @)", "clamp(@, @, $)")
 	case t == "float32":
-		return a.form(t, depth, "@ / @", "@ / 2", "float32(math."+a.rounding()+"(float64(@)))", "float32(float64(@) "+a.one("+", "-", "*", "/")+" float64(@))",
+		return a.form(t, depth, "@ / @", "@ / 2", "float32(math."+a.one(roundings...)+"(float64(@)))", "float32(float64(@) "+a.one("+", "-", "*", "/")+" float64(@))",
 			"float32(float64(@) * third)", "<Vec>.Dot(<Vec>)", "<Vec>.Len()", "env.Table[<uint32>%8]", "env.Table[<int32>&7]",
 			"float32(math."+a.one("Min", "Max")+"(float64(@), float64(@)))", "math.Float32frombits(<uint32>)", "[3]float32{1, 2: @}[<uint8>%3]")
 	case t == "float64":
-		return a.form(t, depth, "@ / @", "@ / 4", "math."+a.rounding()+"(@)", "math.Min(@, @)", "math.Max(@, @)",
+		return a.form(t, depth, "@ / @", "@ / 4", "math."+a.one(roundings...)+"(@)", "math.Min(@, @)", "math.Max(@, @)",
 			"math.Copysign(@, known(@))", "env.Wide[<int>&3]", "min(@, math.Inf(<int>))")
 	case a.risky && a.IntN(4) == 0:
 		return a.form(t, depth, "@ / @", "@ % @", "@ << <int32>", t+"(env.Codes[<uint8>&1])")
@@ -37,9 +37,7 @@ func (a *author) expr(t string, depth int) string {
 		"@ << (<int> & 63)", "@ / (@ | 1)", "@ % (@ | 1)", "@ / 4", "@ % 8", "@ / 7", "@ % 10")
 }
 
-func (a *author) rounding() string {
-	return a.one("Abs", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven")
-}
+var roundings = []string{"Abs", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"}
 
 // form fills in one of the forms: @ is an expression of type t, $ a constant,
 // and <u> an expression of type u.

@@ -58,6 +58,8 @@ func TestStaleKernelsNeverRun(t *testing.T) {
 
 	m.edit("sim/unrelated.go", "1", "2")
 	m.edit("sim/move.go", "\n", "\r\n")
+	m.edit("sim/move.go", "package sim", "\ufeffpackage sim")
+	m.edit("sim/move.go", "system simd", "system \t simd ")
 	assert.Equal(t, fresh, m.run("go", "run", "."))
 
 	// The old output now names a file that is gone.

@@ -8,7 +8,10 @@
 // assembly and, one row at a time, as its Go twin.
 package kernel
 
-import "go/constant"
+import (
+	"go/constant"
+	"slices"
+)
 
 // A Kernel is the vectorised body of one system.
 type Kernel struct {
@@ -30,6 +33,19 @@ type Kernel struct {
 	Flat bool
 
 	Origin Origin
+}
+
+// Sunk reports whether the kernel loads and stores one of its columns only inside a branch.
+func (k *Kernel) Sunk(column *Root) bool {
+	return !slices.ContainsFunc(k.Body, func(s Stmt) bool {
+		switch s := s.(type) {
+		case *Value:
+			return s.Op == Load && s.Place.Root == column
+		case *Store:
+			return s.Column == column
+		}
+		return false
+	})
 }
 
 // An Origin is what a kernel was made from, and is stale without.

@@ -27,7 +27,7 @@ type KernelConstant struct {
 type KernelSource struct {
 	FS   embed.FS // as the program was compiled
 	Name string
-	Hash string // as ecsgen saw it: SHA-256, with LF for CR LF
+	Hash string // as ecsgen saw it
 }
 
 // A KernelGuard keeps the kernels of one package from running once they are
@@ -63,11 +63,23 @@ func (o KernelOrigin) changed() string {
 		}
 	}
 	for _, s := range o.Sources {
-		text, err := s.FS.ReadFile(s.Name)
-		sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
-		if err != nil || hex.EncodeToString(sum[:]) != s.Hash {
+		if text, err := s.FS.ReadFile(s.Name); err != nil || sourceHash(text) != s.Hash {
 			return s.Name
 		}
 	}
 	return ""
+}
+
+// sourceHash digests a file, less what editors and checkouts change: a byte order
+// mark, the ends of lines, and the spacing of directives. The generator does the same.
+func sourceHash(text []byte) string {
+	h := sha256.New()
+	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
+		if line = bytes.TrimRight(line, " \t\r\n"); bytes.HasPrefix(bytes.TrimSpace(line), []byte("//ecs:")) {
+			line = bytes.Join(bytes.Fields(line), nil)
+		}
+		h.Write(line)
+		h.Write([]byte{'\n'})
+	}
+	return hex.EncodeToString(h.Sum(nil))
 }

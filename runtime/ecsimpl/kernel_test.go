@@ -1,10 +1,7 @@
 package ecsimpl
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"embed"
-	"fmt"
 	"log"
 	"math"
 	"strings"
@@ -35,14 +32,14 @@ var kernelSource embed.FS
 func TestKernelGuard(t *testing.T) {
 	text, err := kernelSource.ReadFile("kernel.go")
 	require.NoError(t, err)
-	hash := fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(text, []byte("\r"), nil)))
+	hash := sourceHash(text)
 	defer log.SetOutput(log.Writer())
 
 	for changed, origin := range map[string]KernelOrigin{
 		"":               {Constants: []KernelConstant{{"A", true}}, Sources: []KernelSource{{kernelSource, "kernel.go", hash}}},
 		"the constant B": {Constants: []KernelConstant{{"A", true}, {"B", false}}},
-		"kernel.go":      {Sources: []KernelSource{{kernelSource, "kernel.go", "00" + hash[2:] + "0"}}},
-		"gone.go":        {Sources: []KernelSource{{kernelSource, "gone.go", fmt.Sprintf("%x", sha256.Sum256(nil))}}},
+		"kernel.go":      {Sources: []KernelSource{{kernelSource, "kernel.go", sourceHash(text[1:])}}},
+		"gone.go":        {Sources: []KernelSource{{kernelSource, "gone.go", sourceHash(nil)}}},
 	} {
 		var logged strings.Builder
 		log.SetOutput(&logged)

@@ -178,4 +178,14 @@ func ShorterSlice(h *Heading, env Env) {
 }
 
 //ecs:system simd
+func Clamp(h *Heading, m *Matrix) {
+	h.X, h.Y = min(max(h.X, -8), 8), min(max(h.Y, -5), 0)
+	for i := range m {
+		for j := range m[i] {
+			m[i][j] = max(m[i][j], -1)
+		}
+	}
+}
+
+//ecs:system simd
 func Nothing(h *Heading) {}

@@ -21,9 +21,9 @@ var vectors = [...]reg.VecPhysical{
 const (
 	carriers  = 2
 	registers = len(vectors) - carriers
-	// memoryCost is the price of a use that can read its slot directly,
-	// against one that needs an instruction more.
-	memoryCost = 0.3
+	// The prices of being in a slot, for a use that reads it directly, a use
+	// that needs a load, and a result, which then waits for a store.
+	directCost, loadCost, storeCost = 0.3, 1.0, 3.0
 )
 
 // allocate writes the finished instructions to fn, and returns the size of its frame.
@@ -90,11 +90,14 @@ func colour(insts []*inst, conflicts []vregSet, find func(vreg) vreg) []int {
 				seen[v] = true
 				order = append(order, v)
 			}
-			if n == i.memorySource() {
-				cost[v] += float64(memoryCost * i.weight) // rounded, to be the same on any machine
-			} else {
-				cost[v] += i.weight
+			price := loadCost
+			switch n {
+			case i.memorySource():
+				price = directCost
+			case len(i.sources()):
+				price = storeCost
 			}
+			cost[v] += float64(price * i.weight) // rounded, to be the same on any machine
 		}
 	}
 	slices.SortStableFunc(order, func(a, b vreg) int { return cmp.Compare(cost[b], cost[a]) })

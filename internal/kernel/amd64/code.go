@@ -43,6 +43,7 @@ type inst struct {
 	// defines is set when the last operand is a vreg that is written, and that
 	// is the only effect. All other vregs are read.
 	defines bool
+	serves  *inst   // if set, the only reason for this one
 	weight  float64 // how often it runs, roughly
 }
 
@@ -221,7 +222,10 @@ func (c *code) scope(weight float64, f func()) {
 func (c *code) expand(opcode string, bits uint64) vreg {
 	return c.shared(fmt.Sprint(opcode, bits), true, func() vreg {
 		c.do("MOVQ", operand.U64(bits), ax)
-		return c.load(opcode, c.loadLow("VMOVQ", ax))
+		immediate := c.body[len(c.body)-1]
+		x := c.loadLow("VMOVQ", ax)
+		immediate.serves = c.defs[x]
+		return c.load(opcode, x)
 	})
 }
 

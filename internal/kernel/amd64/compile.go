@@ -68,6 +68,7 @@ func compile(k *kernel.Kernel) *compiler {
 	if k.Flat {
 		c.flat(k.Body)
 	} else {
+		c.prefetch(k)
 		c.stmts(k.Body)
 	}
 	for _, column := range k.Columns {

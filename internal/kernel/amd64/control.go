@@ -120,7 +120,7 @@ func (c *compiler) loop(l *kernel.Loop) {
 	c.do("MOVQ", ax, count)
 	c.do("MOVQ", operand.I32(0), state.counter)
 	if innermost {
-		c.do("PCALIGN", operand.U8(32))
+		c.do("PCALIGN", operand.U8(cacheLine))
 	}
 	c.place(top)
 	c.depth++

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -108,5 +109,5 @@ func analyze(insts []*inst, n int) ([]*inst, []vregSet) {
 			}
 		})
 	}
-	return slices.DeleteFunc(insts, func(i *inst) bool { return !needed[i] }), conflicts
+	return slices.DeleteFunc(insts, func(i *inst) bool { return !needed[cmp.Or(i.serves, i)] }), conflicts
 }

@@ -20,6 +20,31 @@ func (c *compiler) row(column *kernel.Root, row int, bytes int64) operand.Mem {
 	return offset(c.through(c.pointers[column]), int64(row)*column.Size+bytes)
 }
 
+const (
+	cacheLine    = 64
+	prefetchRows = 160 // how far ahead
+)
+
+// prefetch asks for later rows where the processor's own guess falls short: in a
+// column of wide rows, and in one that only a rare branch of a loop touches.
+// Memory is idle during such a loop, and each miss would stall it.
+func (c *compiler) prefetch(k *kernel.Kernel) {
+	loops := kernel.Count[*kernel.Loop](k.Body) > 0
+	for _, column := range k.Columns {
+		wanted := column.Size > 16
+		if k.Sunk(column) {
+			wanted = loops
+		}
+		if !wanted || column.Size > cacheLine { // most of a wider row may be of no use
+			continue
+		}
+		ahead := c.row(column, prefetchRows, 0)
+		for at := int64(0); at < kernel.Lanes*column.Size; at += cacheLine {
+			c.do("PREFETCHT0", offset(ahead, at))
+		}
+	}
+}
+
 // read shares what f loads from a column, until the column is next stored.
 func (c *compiler) read(column *kernel.Root, what string, f func() vreg) vreg {
 	return c.shared(fmt.Sprint("column ", column.Param, c.stores[column], what), false, f)

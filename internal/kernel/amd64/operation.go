@@ -130,8 +130,11 @@ func (c *compiler) extreme(op kernel.Op, t kernel.Type, x, y vreg) vreg {
 	return c.bin("VORPS", c.bin("VANDPS", a, b), c.binImm(packed("VCMP", t), unordered, x, y))
 }
 
-// isOrdinary reports whether x is a constant that is neither zero nor NaN.
+// isOrdinary reports whether each lane of x is a constant that is neither zero nor NaN.
 func (c *compiler) isOrdinary(t kernel.Type, x vreg) bool {
+	if d := c.defs[x]; d != nil && d.opcode == "VBLENDPS" { // a flat kernel's pattern
+		return c.isOrdinary(t, vregOf(d.operands[1])) && c.isOrdinary(t, vregOf(d.operands[2]))
+	}
 	bits, ok := c.splatOf(t, x)
 	return ok && t.Float(bits) != 0 && !math.IsNaN(t.Float(bits))
 }
