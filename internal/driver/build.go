@@ -72,7 +72,8 @@ func (r *run) draft(u *unit) error {
 		r.errorf(u.outline.Directives[0], "the generated code of %s is missing or out of date, and ecsgen does not write to other modules; run this version of ecsgen in that module, or use a release of it that was", u.Path)
 		return nil
 	}
-	if r.dormant(u) {
+	if u.dormant() && len(u.Outputs) == 0 && u.Named {
+		r.errorf(u.excluded.Directives[0], "a build constraint leaves this directive out of this build, so nothing is generated for it; pass the -tags, or set the GOOS and GOARCH, that its file needs")
 		return nil
 	}
 	if err := r.emit(u); err != nil {
@@ -88,6 +89,7 @@ func (r *run) draft(u *unit) error {
 				return err
 			}
 			all = append(all, file)
+			r.checkVisible(u, file)
 		}
 	}
 	var errs []load.Error
@@ -139,7 +141,8 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 	if m.Empty() {
 		return
 	}
-	// The output must also keep clear of names in tests and in other builds.
+	// The output must also suit the tests, and the other builds.
+	m.Cgo = m.Cgo || u.excluded.Cgo
 	m.Scope = slices.Concat(m.Scope, u.tested.Names, u.excluded.Names)
 	slices.Sort(m.Scope)
 	u.model = m
@@ -149,19 +152,6 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 		r.errorf(pos, "a build constraint leaves this directive out of this build but not the one at %s:%d, and one generated file serves all builds; give the files the same constraint, or move these declarations to a package of their own",
 			filepath.Base(u.outline.Directives[0].File), u.outline.Directives[0].Line)
 	}
-}
-
-// dormant reports whether all of the unit's directives belong to other builds.
-// Its output does too, and is then left as it is.
-func (r *run) dormant(u *unit) bool {
-	if u.model != nil || len(u.excluded.Directives) == 0 {
-		return false
-	}
-	if len(u.Outputs) == 0 && u.Named {
-		r.errorf(u.excluded.Directives[0], "a build constraint leaves this directive out of this build, so nothing is generated for it; pass the -tags, or set the GOOS and GOARCH, that its file needs")
-	}
-	u.Outputs = nil
-	return true
 }
 
 func (r *run) input(p *packages.Package) decl.Input {

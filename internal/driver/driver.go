@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -55,6 +56,11 @@ func Generate(opts Options, log io.Writer) error {
 		changes := r.changes()
 		if r.errs != nil {
 			return nil
+		}
+		for _, u := range r.order {
+			if u.Named && u.dormant() {
+				fmt.Fprintf(log, "ecsgen: left %s as it is: its directives need other -tags, GOOS or GOARCH\n", u.Path)
+			}
 		}
 		if !r.busy() {
 			fmt.Fprintf(log, "ecsgen: no //ecs: directives in %s, so nothing to generate\n", strings.Join(r.Patterns, " "))
@@ -155,14 +161,9 @@ func (r *run) named() []*load.Package {
 	return list
 }
 
-// busy reports whether any package has, or had, output.
+// busy reports whether any package has, or had, declarations.
 func (r *run) busy() bool {
-	for _, u := range r.order {
-		if len(u.files)+len(u.Outputs) > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.order, func(u *unit) bool { return u.declares() && (u.Editable || u.Named) })
 }
 
 func (r *run) errorf(pos model.Pos, format string, args ...any) {

@@ -85,6 +85,9 @@ func (c change) line() int {
 func (r *run) changes() []change {
 	want := map[string][]byte{}
 	for _, u := range r.order {
+		if u.dormant() {
+			continue
+		}
 		for _, path := range u.Outputs {
 			want[path] = nil
 		}
@@ -100,7 +103,8 @@ func (r *run) changes() []change {
 		}
 		c := change{path: path, new: want[path]}
 		if old, err := os.ReadFile(path); err == nil {
-			// A checkout on Windows may have changed the line ends, which is no change.
+			// What a checkout or an editor on Windows does to a file is no change.
+			old = bytes.TrimPrefix(old, []byte("\ufeff"))
 			c.old = append([]byte{}, bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))...)
 		}
 		if c.new == nil || !bytes.Equal(c.old, c.new) {

@@ -76,7 +76,11 @@ func (r *run) pairOutputs() (missing []string) {
 			}
 			done[u] = true
 			if dir := u.recorded(fromRecord); isDir(dir) {
-				if source := inDir(dir); source != nil && len(source.Outputs) == 0 {
+				switch source := inDir(dir); {
+				case source == nil:
+				case source.dormant():
+					u.excluded.Directives = source.excluded.Directives
+				case len(source.Outputs) == 0:
 					orphans[source] = u.Dir
 				}
 			}

@@ -47,6 +47,12 @@ func (u *unit) declares() bool {
 	return u.outline.Faulty || u.tested.Faulty || len(u.Outputs) > 0 || u.from != nil
 }
 
+// dormant reports whether all of the package's directives belong to other
+// builds. Its output does too, and is left as it is.
+func (u *unit) dormant() bool {
+	return len(u.outline.Directives) == 0 && len(u.excluded.Directives) > 0
+}
+
 // survey finds the units, and the order in which to build them.
 func (r *run) survey() error {
 	var added []string

@@ -60,3 +60,13 @@ func (r *run) reportShadows(u *unit) (found bool) {
 	}
 	return found
 }
+
+// checkVisible reports each internal package that a generated file may not
+// import. That is a rule of the go command's, which the type checker does not know.
+func (r *run) checkVisible(u *unit, generated *ast.File) {
+	for _, path := range load.ImportsOf([]*ast.File{generated}) {
+		if !model.MayImport(u.Path, path) {
+			r.errorf(model.Pos{}, "the code generated for %s has to import %s, which is internal to another tree; move one of the two packages", u.Path, path)
+		}
+	}
+}

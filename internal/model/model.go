@@ -5,6 +5,8 @@
 // that type's [Data] whole: no consumer has to look anything up.
 package model
 
+import "strings"
+
 // Import paths of the packages that declarations and generated code name.
 const (
 	Module    = "github.com/ecsgen/ecsgen"
@@ -81,4 +83,11 @@ type Schedule struct {
 	Strict        bool
 	Dataflow      bool
 	Deterministic bool
+}
+
+// MayImport reports whether Go's rule on internal packages lets the package at
+// importer import the one at path.
+func MayImport(importer, path string) bool {
+	i := strings.LastIndex("/"+path+"/", "/internal/")
+	return i < 0 || i > 0 && strings.HasPrefix(importer+"/", path[:i])
 }

@@ -207,7 +207,7 @@ func (d *directive) unknownOption(key word, spelt string) fault {
 	return faultf(key.pos, "unknown option %s of //ecs:%s; %s", spelt, d.kind, remedy)
 }
 
-var nearMissPattern = regexp.MustCompile(`(?i)^(?:///?|/\*+)[\s\p{Z}]*[@+#]?(?:ecs|esc|ecsgen)(:|\s*:\s*|::|[-_; ])(\pL+)(?:\s*\*/$|$|\s(.*))`)
+var nearMissPattern = regexp.MustCompile(`(?i)^(?:///?|/\*+)[\s\p{Z}]*[@+#]?(?:ecs|esc|ecsgen)(:|\s*:\s*|::|[-_;： ])(\pL+)(?:\s*\*/$|$|\s(.*))`)
 
 // nearMiss returns the kind of directive that a comment looks like an attempt at.
 func nearMiss(comment string) (kind string, ok bool) {

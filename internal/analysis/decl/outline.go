@@ -16,6 +16,8 @@ type Outline struct {
 	Systems, Schedules bool
 	// Faulty is set if a directive is malformed or misplaced.
 	Faulty bool
+	// Cgo is set if a file imports "C".
+	Cgo bool
 	// Names are all that the files declare at package level.
 	Names []string
 }
@@ -25,6 +27,7 @@ func Skim(fset *token.FileSet, files ...*ast.File) Outline {
 	r := &reader{Input: Input{Fset: fset}}
 	var o Outline
 	for _, f := range files {
+		o.Cgo = o.Cgo || usesCgo(f)
 		for _, s := range r.scan(f) {
 			if s.kind != trustKind {
 				o.Directives = append(o.Directives, r.pos(s.pos))

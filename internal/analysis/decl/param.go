@@ -136,6 +136,8 @@ func (r *reader) unknownParam(p *param, role string) {
 			remedy = "that is one row of a query, so take " + r.showType(named) + "Query"
 		} else if r.specs[obj] != nil && named.TypeArgs() == nil {
 			remedy = "put //ecs:component or //ecs:resource above the declaration of " + obj.Name()
+		} else if path := obj.Pkg().Path(); obj.Pkg() != r.Pkg && path != model.ECSPath && named.TypeArgs() == nil {
+			remedy = "hold it in a //ecs:component or //ecs:resource type, or if package " + obj.Pkg().Name() + " is yours, put the directive there and run ecsgen on it"
 		}
 	}
 	r.errorAt(p.Pos, "%s has type %s, which is not a component, a resource or another kind of parameter; %s", role, types.ExprString(p.expr), remedy)

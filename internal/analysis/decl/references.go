@@ -111,8 +111,12 @@ func memoryName(t types.Type, depth int) string {
 	return "_"
 }
 
-// opaque reports whether t is invalid or generated. The two are treated alike,
-// as a generated type is invalid while the output is hidden.
+// cgoPrefix begins the name that cgo gives to a C type.
+const cgoPrefix = "_Ctype_"
+
+// opaque reports whether t is invalid, generated, or another package's C type.
+// They are treated alike, as a generated type is invalid while the output is
+// hidden, and a C type is where its headers are missing.
 func (r *reader) opaque(t types.Type) bool {
 	if t.Underlying() == types.Typ[types.Invalid] {
 		return true
@@ -122,6 +126,9 @@ func (r *reader) opaque(t types.Type) bool {
 		return false
 	}
 	name := named.Obj().Name()
+	if strings.HasPrefix(name, cgoPrefix) {
+		return named.Obj().Pkg() != r.Pkg
+	}
 	if base, ok := strings.CutSuffix(name, "Chunk"); ok {
 		name = base + "Query"
 	}

@@ -197,15 +197,7 @@ func (r *reader) typeNames(p *types.Package) []string { return sortedKeys(r.inde
 
 // canName reports whether code in this package can refer to n.
 func (r *reader) canName(n model.Name) bool {
-	if n.Pkg == r.pkg.Path {
-		return true
-	}
-	if i := strings.LastIndex("/"+n.Pkg+"/", "/internal/"); i >= 0 {
-		if i == 0 || !strings.HasPrefix(r.pkg.Path+"/", n.Pkg[:i]) {
-			return false
-		}
-	}
-	return token.IsExported(n.Ident)
+	return n.Pkg == r.pkg.Path || token.IsExported(n.Ident) && model.MayImport(r.pkg.Path, n.Pkg)
 }
 
 // use returns t's data, having made sure that generated code can name the type.
@@ -289,6 +281,8 @@ func (r *reader) notA(want model.Kind, t types.Type, expr ast.Expr, role string)
 		}
 	} else if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() == r.Pkg && named.TypeArgs() == nil {
 		remedy = "put //ecs:" + directives[want] + " above its declaration"
+	} else if ok && named.Obj().Pkg() != nil && named.TypeArgs() == nil {
+		remedy += ", or if package " + named.Obj().Pkg().Name() + " is yours, put that there and run ecsgen on it"
 	}
 	r.errorf(expr.Pos(), "%s: %s is not %s; %s", role, r.showType(t), article(want.String()), remedy)
 }

@@ -147,7 +147,7 @@ func (s *speller) name(obj types.Object, args *types.TypeList) {
 	case obj.Pkg() == nil:
 		s.failed = s.failed || s.r.specs[s.r.Pkg.Scope().Lookup(obj.Name())] != nil
 		s.text(obj.Name())
-	case !s.r.canName(nameOf(obj)) || strings.HasPrefix(obj.Name(), "_Ctype_"):
+	case !s.r.canName(nameOf(obj)) || strings.HasPrefix(obj.Name(), cgoPrefix):
 		s.failed = true
 	default:
 		s.terms = append(s.terms, model.Term{Name: nameOf(obj)})

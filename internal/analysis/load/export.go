@@ -13,6 +13,9 @@ import (
 type export struct {
 	file string
 	err  string // from the package or, failing that, a dependency
+	own  bool   // err is the package's
+	// sketch stands in for the export data of a package that does not build.
+	sketch *types.Package
 }
 
 // Compile has the go command build the packages and their dependencies, so that
@@ -31,19 +34,21 @@ func (p *Program) Compile(paths ...string) error {
 		return err
 	}
 	for _, l := range listed { // dependencies come first
-		e := export{file: l.Export, err: l.Error.String()}
+		e := export{file: l.Export, err: l.Error.String(), own: l.Error != nil}
 		for _, dep := range l.Imports {
 			if e.file == "" && e.err == "" {
 				e.err = p.exports[dep].err
 			}
 		}
-		p.exports[l.ImportPath] = e
+		if _, known := p.exports[l.ImportPath]; !known {
+			p.exports[l.ImportPath] = e
+		}
 	}
 	return nil
 }
 
-// Import returns a package's types from its export data. If the package does
-// not build, the error holds the compiler's messages.
+// Import returns a package's types from its export data. If the user's own
+// package does not build, the error holds the compiler's messages.
 func (p *Program) Import(path string) (*types.Package, error) {
 	if pkg := p.Packages[path]; pkg != nil && pkg.Err != "" {
 		return nil, errors.New(pkg.Err)
@@ -51,10 +56,35 @@ func (p *Program) Import(path string) (*types.Package, error) {
 	if err := p.Compile(path); err != nil {
 		return nil, err
 	}
-	if e := p.exports[path]; e.err != "" {
+	e := p.exports[path]
+	if e.err == "" {
+		return p.compiled.Import(path)
+	}
+	if pkg := p.Packages[path]; e.sketch == nil && pkg != nil && !pkg.Standard && !(pkg.Editable && e.own) {
+		e.sketch = p.sketch(pkg)
+		p.exports[path] = e
+	}
+	if e.sketch == nil {
 		return nil, errors.New(e.err)
 	}
-	return p.compiled.Import(path)
+	return e.sketch, nil
+}
+
+// sketch returns what the source of a package tells of its types, or nil if an
+// import of it cannot be had. It is for a game engine whose C headers are not
+// installed, as is common in CI: declarations can be read without building it.
+func (p *Program) sketch(pkg *Package) *types.Package {
+	whole := true
+	conf := types.Config{IgnoreFuncBodies: true, FakeImportC: true, Error: func(error) {}}
+	conf.Importer = Importer(func(path string) (*types.Package, error) {
+		imported, err := p.Import(path)
+		whole = whole && err == nil
+		return imported, err
+	})
+	if sketch, _ := conf.Check(pkg.Path, p.Fset, p.Parse(pkg.Sources...), nil); whole {
+		return sketch
+	}
+	return nil
 }
 
 func (p *Program) openExport(path string) (io.ReadCloser, error) {

@@ -114,7 +114,9 @@ func (p *Program) Syntax(pkg *Package) ([]*ast.File, error) {
 	if pkg.Editable {
 		p.hide(pkg.Dir) // the go command refuses assembly beside cgo
 	}
-	listed, err := p.list("CompiledGoFiles,Error", "-compiled", "--", pkg.Path)
+	// With -trimpath the cache may answer with files whose //line directives
+	// point into another copy of the package.
+	listed, err := p.list("CompiledGoFiles,Error", "-compiled", "-trimpath=false", "--", pkg.Path)
 	if err != nil {
 		return nil, err
 	}
