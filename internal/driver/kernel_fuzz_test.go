@@ -46,10 +46,13 @@ func harness(t *testing.T, source string) userModule {
 }
 
 // runNatively compares kernels and twins, and also the user's functions where
-// the compiler fuses nothing and converts as the twin does.
+// the compiler fuses nothing and converts as the twin does. It returns the digests.
 func (m userModule) runNatively() string {
 	digests := m.run("GOAMD64=v1", "go", "run", ".", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
 	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
+	// Random source is not itself fit for vet.
+	_, findings, _ := m.try("go", "vet", ".")
+	require.NotContains(m, findings, "ecs_gen")
 	return digests
 }
 
@@ -57,11 +60,7 @@ func TestRandomKernels(t *testing.T) {
 	t.Parallel()
 	for seed := *kernelSeed; seed < *kernelSeed+*kernelRounds; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-			m := harness(t, randomSystems(seed, systemsPerBatch))
-			m.runNatively()
-			// The random source is not itself fit for vet.
-			_, findings, _ := m.try("go", "vet", ".")
-			require.NotContains(t, findings, "ecs_gen")
+			harness(t, randomSystems(seed, systemsPerBatch)).runNatively()
 		})
 	}
 }

@@ -68,6 +68,16 @@ func TestStaleKernelsNeverRun(t *testing.T) {
 	assert.Equal(t, fresh, m.run("go", "run", "-tags=purego", "."))
 }
 
+func TestExplainKernel(t *testing.T) {
+	t.Parallel()
+	m := generated(t, "guarded.txtar")
+	var out strings.Builder
+	require.NoError(t, Explain(Options{Dir: m.dir, Patterns: []string{"./sim"}}, []string{"Move"}, &out))
+	assert.Contains(t, out.String(), "inlined: local, below.Hundred, vec.Thousand\n")
+	assert.Contains(t, out.String(), "stale after a change to: move.go, helper.go, below/below.go, game/vec/vec.go, game/vec/constants.go, types.go, const Parts\n")
+	assert.Contains(t, out.String(), "TEXT ·ecsAVX2Move(SB)")
+}
+
 func TestReleaseBuildHoldsNoSource(t *testing.T) {
 	t.Parallel()
 	m := generated(t, "guarded.txtar")

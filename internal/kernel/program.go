@@ -139,8 +139,8 @@ func (p *Program) Op(op Op, t Type, args ...*Var) *Var {
 // An Index is an index of a Fetch. Neither variable may be assigned to.
 type Index struct {
 	At *Var
-	// InRange has been passed to Require. It is nil if the caller knows that At
-	// is in range whenever it is defined.
+	// InRange says whether At is in range, which an earlier Require has made sure
+	// of. It is nil if At is in range wherever it is defined, even on a path not taken.
 	InRange *Var
 }
 

@@ -104,6 +104,12 @@ func (b *builder) simplifyBool(op Op, args []*Value) *Value {
 
 func (b *builder) simplifyInteger(op Op, x, y *Value) *Value {
 	t := x.Type
+	switch {
+	case x == y && (op == Sub || op == Xor):
+		return b.constant(t, 0)
+	case x == y && (op == And || op == Or):
+		return x
+	}
 	switch op {
 	case Add, Or, Xor, Sub:
 		if y.is(0) {

@@ -67,7 +67,7 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 		full = obj.Pkg().Name() + "." + name
 	}
 	if obj.Pkg().Path() == "math" {
-		l.refuse(n, "it calls %s, which has no exact vector form; compute it beforehand into a resource or a component, or remove simd", full)
+		l.refuse(n, "it calls %s, which has no exact vector form; use arithmetic and Sqrt, Abs, Floor and their like, have another system compute it, or remove simd", full)
 	}
 	pkg, err := l.source(obj.Pkg().Path())
 	if err != nil {

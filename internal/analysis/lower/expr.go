@@ -52,7 +52,7 @@ func (l *lowerer) evaluate(e ast.Expr, t types.Type) *object {
 	case *ast.FuncLit:
 		return &object{fn: &closure{fn: literalFunction(l.frame.fn.pkg, e), outer: l.frame, typeArgs: l.frame.typeArgs}}
 	case *ast.SliceExpr:
-		l.refuse(e, "it makes a slice; index the whole array or slice instead")
+		return l.slice(e)
 	}
 	l.refuse(e, "it uses %s, which has no vector form; remove simd", types.ExprString(e))
 	return nil

@@ -92,6 +92,10 @@ func changedIn(info *types.Info, n ast.Node) map[types.Object]bool {
 			mark(n.X)
 		case *ast.RangeStmt:
 			mark(n.Key, n.Value)
+		case *ast.SliceExpr:
+			if _, slice := info.TypeOf(n.X).Underlying().(*types.Slice); !slice && !isPointer(info.TypeOf(n.X)) {
+				mark(n.X)
+			}
 		case *ast.UnaryExpr:
 			if n.Op == token.AND {
 				mark(n.X)

@@ -167,18 +167,3 @@ func (l *lowerer) requireWritable(n ast.Node, m *memory) {
 		l.refuse(n, "it writes %s, which all its entities share; keep the result in a component, or remove simd", p.Data.Name.Ident)
 	}
 }
-
-// length returns the length of an array or of a slice, as an Int.
-func (l *lowerer) length(n ast.Node, o *object) *kernel.Var {
-	switch u := o.typ.Underlying().(type) {
-	case *types.Array:
-		return l.Const(kernel.Int, uint64(u.Len()))
-	case *types.Slice:
-		if o.mem == nil || o.mem.root.Column {
-			l.refuse(n, "it uses a slice (%s) that is not a resource's; use an array, or keep the slice in a resource", l.spell(o.typ))
-		}
-		return l.load(n, &object{typ: types.Typ[types.Int], mem: o.mem.then(kernel.Step{Kind: kernel.Length, Offset: 8})})
-	}
-	l.refuseType(n, o.typ)
-	return nil
-}

@@ -3,7 +3,6 @@ package lower
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
 )
@@ -18,15 +17,10 @@ type object struct {
 	parts  []*object   // a struct's fields or an array's elements
 	mem    *memory
 	pick   *pick
+	view   *view
 	target *object // of a pointer
 	fn     *closure
 	unfit  string // a parameter that no kernel can take, and why
-}
-
-// A pick is one of an array's elements, by an index that is in range.
-type pick struct {
-	index   *kernel.Var
-	options []*object
 }
 
 // maxParts bounds the structs and arrays that are taken apart.
@@ -116,14 +110,6 @@ func (l *lowerer) part(o *object, i int) *object {
 	return &object{typ: t, mem: o.mem.then(kernel.Step{Kind: kernel.Element, Index: int64(i), Offset: int64(i) * size, Size: size, Len: length})}
 }
 
-func (o *object) mapOptions(t types.Type, f func(*object) *object) *object {
-	p := &pick{index: o.pick.index}
-	for _, option := range o.pick.options {
-		p.options = append(p.options, f(option))
-	}
-	return &object{typ: t, pick: p}
-}
-
 // mapParts returns the struct or array that has f of each of o's parts, or nil
 // if o is neither.
 func (l *lowerer) mapParts(n ast.Node, o *object, f func(ast.Node, *object) *object) *object {
@@ -160,13 +146,6 @@ func (l *lowerer) scalar(n ast.Node, o *object) *kernel.Var {
 		return l.Local(v)
 	}
 	return o.v
-}
-
-// eachOption appends what f does for each option, to run if that is the one picked.
-func (l *lowerer) eachOption(p *pick, f func(option *object)) {
-	for i, option := range p.options {
-		l.If(l.Op(kernel.Eq, kernel.Bool, p.index, l.Const(p.index.Type, uint64(i))), func() { f(option) }, nil)
-	}
 }
 
 // isOpaque reports whether o is a number that generated code cannot reach.
@@ -236,46 +215,4 @@ func (l *lowerer) deref(n ast.Node, o *object) *object {
 		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
 	}
 	return o.target.as(pointer.Elem())
-}
-
-// index returns an element of an array or a slice. Unless i is known to be in
-// range, the program panics if it is not.
-func (l *lowerer) index(n ast.Node, o *object, i *kernel.Var, known bool) *object {
-	length := l.length(n, o)
-	if at, ok := i.Const(); ok {
-		if count, ok := length.Const(); ok && at < count {
-			return l.part(o, int(at))
-		}
-	}
-	at := kernel.Index{At: i}
-	if !known {
-		at.InRange = l.Op(kernel.InRange, kernel.Bool, i, length)
-		l.Require(at.InRange)
-	}
-	return l.element(n, o, at)
-}
-
-func (l *lowerer) element(n ast.Node, o *object, at kernel.Index) *object {
-	step := kernel.Step{Kind: kernel.SliceIndex}
-	t := o.typ.Underlying().(interface{ Elem() types.Type }).Elem()
-	if array, ok := o.typ.Underlying().(*types.Array); ok {
-		step = kernel.Step{Kind: kernel.ArrayIndex, Len: array.Len()}
-	}
-	switch {
-	case o.pick != nil:
-		return o.mapOptions(t, func(option *object) *object { return l.element(n, option, at) })
-	case o.mem != nil && !o.mem.root.Column:
-		step.Size = sizes.Sizeof(t)
-		m := o.mem.then(step)
-		m.indices = append(slices.Clip(m.indices), at)
-		return &object{typ: t, mem: m}
-	case step.Len > kernel.MaxUnroll:
-		l.refuse(n, "it indexes an array of over %d elements with a variable; use a constant index, or keep the array in a resource", kernel.MaxUnroll)
-	}
-	l.picks++
-	p := &pick{index: at.At}
-	for i := range int(step.Len) {
-		p.options = append(p.options, l.part(o, i))
-	}
-	return &object{typ: t, pick: p}
 }

@@ -187,5 +187,28 @@ func Clamp(h *Heading, m *Matrix) {
 	}
 }
 
+func double(xs []float32) {
+	for i, x := range xs {
+		xs[i] = 2 * x
+	}
+}
+
+//ecs:system simd
+func Slices(m *Matrix, env Env) {
+	local := m[0]
+	double(local[1:])
+	double(m[2][:env.U8%5][:])
+	m[1] = local
+	for _, x := range env.Table[1:][:env.N&7] {
+		if x > m[3][0] {
+			continue
+		}
+		m[3][1] += x
+	}
+	if m[3][2] > 50 {
+		m[3][3] = env.Items[2:][env.N&1].At.X
+	}
+}
+
 //ecs:system simd
 func Nothing(h *Heading) {}

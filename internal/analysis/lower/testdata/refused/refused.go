@@ -67,7 +67,7 @@ func Types(b *Body, env Env) {
 	b.X = b.Trail[0]         // want: a slice ([]float32) that is not a resource's
 	b.X = env.Map[b.N]       // want: a value of type map[int32]float32
 	_, _ = env.Map[b.N]      // want: a map, a channel or an interface
-	b.X = env.List[1:][0]    // want: it makes a slice
+	b.X = env.List[1:2:3][0] // want: a slice's capacity
 	b.X = []float32{1}[0]    // want: it makes a []float32
 	b.X = b.Many[b.N]        // want: an array of over 64 elements
 	b.X = b.Secret.Get()     // want: the field x, which package other does not export
