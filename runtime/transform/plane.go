@@ -1,6 +1,9 @@
 package transform
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Products are converted explicitly here and in space.go so that no compiler
 // fuses them: a matrix must come out the same wherever it is recomputed.
@@ -35,17 +38,15 @@ type Transform2D struct {
 
 // Matrix returns the transform as a matrix.
 func (l Local2D) Matrix() World2D {
-	if l.Scale == (Vec2{}) {
-		l.Scale = Vec2{1, 1}
-	}
+	scale := cmp.Or(l.Scale, Vec2{1, 1})
 	sin, cos := float32(0), float32(1)
 	if l.Rotation != 0 {
 		s, c := math.Sincos(float64(l.Rotation))
 		sin, cos = float32(s), float32(c)
 	}
 	return World2D{
-		X:      Vec2{float32(cos * l.Scale.X), float32(sin * l.Scale.X)},
-		Y:      Vec2{float32(-sin * l.Scale.Y), float32(cos * l.Scale.Y)},
+		X:      Vec2{float32(cos * scale.X), float32(sin * scale.X)},
+		Y:      Vec2{float32(-sin * scale.Y), float32(cos * scale.Y)},
 		Origin: l.Position,
 	}
 }

@@ -1,6 +1,9 @@
 package transform
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // A Vec3 is a point or a direction in space.
 type Vec3 struct{ X, Y, Z float32 }
@@ -47,16 +50,14 @@ func (v Vec3) plus(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
 
 // Matrix returns the transform as a matrix.
 func (l Local3D) Matrix() World3D {
-	if l.Scale == (Vec3{}) {
-		l.Scale = Vec3{1, 1, 1}
-	}
+	scale := cmp.Or(l.Scale, Vec3{1, 1, 1})
 	q := l.Rotation
 	twice := Vec3{q.X, q.Y, q.Z}.times(2)
 	x, y, z, w := twice.times(q.X), twice.times(q.Y), twice.times(q.Z), twice.times(q.W)
 	return World3D{
-		X:      Vec3{1 - y.Y - z.Z, x.Y + w.Z, x.Z - w.Y}.times(l.Scale.X),
-		Y:      Vec3{x.Y - w.Z, 1 - x.X - z.Z, y.Z + w.X}.times(l.Scale.Y),
-		Z:      Vec3{x.Z + w.Y, y.Z - w.X, 1 - x.X - y.Y}.times(l.Scale.Z),
+		X:      Vec3{1 - y.Y - z.Z, x.Y + w.Z, x.Z - w.Y}.times(scale.X),
+		Y:      Vec3{x.Y - w.Z, 1 - x.X - z.Z, y.Z + w.X}.times(scale.Y),
+		Z:      Vec3{x.Z + w.Y, y.Z - w.X, 1 - x.X - y.Y}.times(scale.Z),
 		Origin: l.Position,
 	}
 }

@@ -263,7 +263,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "sim.go", Hash: "501c397cffc26d3087c6708e359b5612e1c7fbf20e04d2dde31bc57d93a10eba"},
+			{FS: ecsSIMDSource, Name: "sim.go", Hash: "0c8cf7a623169589275d196199c1b45d105169c983edb70c3c0a7420cc0fe9f7"},
 		}
 	}
 	return origin

@@ -44,11 +44,11 @@ func TestWriteToReadOnlyData(t *testing.T) {
 func TestUseAfterTheCall(t *testing.T) {
 	_, e, app := start(t)
 	for name, use := range map[string]func(){
-		"query":       func() { last.query.Len() },
-		"lookup":      func() { last.lookup.Get(e) },
-		"Commands":    func() { last.cmd.Despawn(e) },
-		"EventWriter": func() { last.out.Send(0) },
-		"arena":       func() { arena.Alloc[int](last.arena, 1) },
+		"query":       func() { Last.query.Len() },
+		"lookup":      func() { Last.lookup.Get(e) },
+		"Commands":    func() { Last.cmd.Despawn(e) },
+		"EventWriter": func() { Last.out.Send(0) },
+		"arena":       func() { arena.Alloc[int](Last.arena, 1) },
 	} {
 		mischief = func() {}
 		require.NoError(t, app.Update(0))

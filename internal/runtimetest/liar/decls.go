@@ -24,7 +24,6 @@ type (
 	everyone struct{ Queried queried }
 )
 
-// kept is what the system was last given.
 type kept struct {
 	query  everyoneQuery
 	lookup ecs.Lookup[looked]
@@ -33,10 +32,10 @@ type kept struct {
 	arena  *arena.Arena
 }
 
-var (
-	last     kept
-	mischief = func() {}
-)
+// Last is what the system kept from its last call.
+var Last kept
+
+var mischief = func() {}
 
 //ecs:system exclusive
 func misbehave(_ own, _ setting, q everyoneQuery, l ecs.Lookup[looked], cmd *ecs.Commands, out *ecs.EventWriter[news], a *arena.Arena) {
@@ -46,5 +45,5 @@ func misbehave(_ own, _ setting, q everyoneQuery, l ecs.Lookup[looked], cmd *ecs
 //ecs:trust it does not; this is what the tests catch
 func keep(k kept) {
 	mischief()
-	last = k
+	Last = k
 }

@@ -96,7 +96,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "random"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "4cefec51ab7fed0e2a5a2e91b05d83210e6eeca3e6c9780f6ecda5b32ee922e3"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "3c2f56d6e78c2e60f93c774783bc78e33f7d2bd60f51335c874c561a6bc4781d"},
 		}
 	}
 	return origin
