@@ -14,7 +14,7 @@ type queryWriter struct {
 	*model.Query
 	columns []column // as in Fields
 
-	q, w, e, c, it, guard, rows, yield, n, i, value string
+	q, w, e, c, it, version, was, rows, yield, n, i, value string
 }
 
 func (s *source) query(q *model.Query) {
@@ -22,7 +22,7 @@ func (s *source) query(q *model.Query) {
 	w := queryWriter{
 		source: s, Query: q,
 		q: names.name("q"), w: names.name("w"), e: names.name("e"), c: names.name("c"), it: names.name("it"),
-		guard: names.name("guard"), rows: names.name("rows"), yield: names.name("yield"),
+		version: names.name("version"), was: names.name("was"), rows: names.name("rows"), yield: names.name("yield"),
 		n: names.name("n"), i: names.name("i"), value: names.name("value"),
 	}
 	for _, f := range q.Fields {
@@ -88,7 +88,7 @@ func (w queryWriter) iterator(method, elem string, body ...jen.Code) {
 	w.method(method).Params().Qual("iter", "Seq").Types(jen.Id(elem)).Block(
 		jen.Return(jen.Func().Params(jen.Id(w.yield).Func().Params(jen.Id(elem)).Bool()).Block(
 			jen.Id(w.it).Op(":=").Add(w.view()).Dot("Iter").Call(),
-			jen.Id(w.guard).Op(":=").Id(w.it).Dot("Guard").Call(),
+			jen.List(jen.Id(w.version), jen.Id(w.was)).Op(":=").Id(w.it).Dot("Version").Call(),
 			jen.For(jen.Id(w.it).Dot("Next").Call()).Block(
 				append([]jen.Code{jen.Id(w.n).Op(":=").Id(w.it).Dot("Len").Call()}, body...)...,
 			),
@@ -99,7 +99,8 @@ func (w queryWriter) iterator(method, elem string, body ...jen.Code) {
 func (w queryWriter) yielding(value jen.Code) []jen.Code {
 	return []jen.Code{
 		jen.If(jen.Op("!").Id(w.yield).Call(value)).Block(jen.Return()),
-		jen.Id(w.guard).Dot("Check").Call(),
+		// Spelt out, because a package that imports only this one could not inline a call.
+		jen.If(jen.Op("*").Id(w.version).Op("!=").Id(w.was)).Block(impl("PanicChanged").Call(), jen.Return()),
 	}
 }
 

@@ -18,6 +18,8 @@ type runner struct {
 	runName, ifName string
 	names           namer
 	c, n, i         string
+	argLocals       []string // for each parameter that has one
+	block           *block
 	entities        string // the local that holds the rows' entities, once one is needed
 
 	setup, perRun, afterCall []jen.Code
@@ -45,12 +47,18 @@ func (r *runner) emit() {
 	for _, p := range r.sys.Params {
 		args = append(args, r.argument(p))
 	}
+	if r.wantsBlocks() {
+		r.block = new(r.newBlock())
+	}
 	body := r.call(args)
 	if r.sys.Mode != model.Once {
 		body = []jen.Code{jen.For(r.method("Next")).Block(r.loop(body)...)}
 	}
 	r.doc("%s runs %s.", r.runName, r.sys.Name.Ident)
 	r.declare(r.runName).Error().Block(slices.Concat(r.setup, body, []jen.Code{jen.Return(jen.Nil())})...)
+	if r.block != nil {
+		r.emitBlock(*r.block)
+	}
 	r.emitCondition()
 }
 
@@ -90,6 +98,8 @@ func (r *runner) loop(call []jen.Code) []jen.Code {
 	switch {
 	case !r.perRow():
 		return append(body, call...)
+	case r.block != nil:
+		return append(body, r.loops(*r.block, call)...)
 	case indexed:
 		return append(body, jen.For(jen.Id(r.i).Op(":=").Range().Id(r.n)).Block(call...))
 	}
@@ -99,6 +109,7 @@ func (r *runner) loop(call []jen.Code) []jen.Code {
 // define puts value in a local named after p, and returns the local.
 func (r *runner) define(in *[]jen.Code, p model.Param, value jen.Code) *jen.Statement {
 	name := r.names.name(p.Name)
+	r.argLocals = append(r.argLocals, name)
 	*in = append(*in, jen.Id(name).Op(":=").Add(value))
 	return jen.Id(name)
 }
@@ -133,11 +144,7 @@ func (r *runner) argument(p model.Param) jen.Code {
 		if p.Reduce {
 			return r.partial(p)
 		}
-		resource := r.define(&r.setup, p, r.resource(p))
-		if p.Form == model.Value {
-			return jen.Op("*").Add(resource)
-		}
-		return resource
+		return inForm(p, r.define(&r.setup, p, r.resource(p)))
 	case model.ArenaParam:
 		arena := r.define(&r.setup, p, r.method("Arena"))
 		r.afterCall = append(r.afterCall, arena.Clone().Dot("Reset").Call())
@@ -170,6 +177,7 @@ func (r *runner) column(p model.Param) jen.Code {
 		write: p.Write, optional: p.Optional, local: r.names.name(p.Name),
 	}))
 	c := r.columns[len(r.columns)-1]
+	r.argLocals = append(r.argLocals, c.local)
 	r.perRun = append(r.perRun, jen.Id(c.local).Op(":=").Add(r.fetch(c, r.c, r.n)))
 	if c.entity {
 		r.entities = c.local
@@ -200,6 +208,14 @@ func (r *runner) resource(p model.Param) *jen.Statement {
 	return impl("ResourceAt").Types(r.typ(p.Data)).Call(jen.Id(r.c), next(&r.resources, r.term(p.Data, p.Write, false)))
 }
 
+// inForm returns a pointer, or what it points at if p is a value.
+func inForm(p model.Param, pointer jen.Code) jen.Code {
+	if p.Form == model.Value {
+		return jen.Op("*").Add(pointer)
+	}
+	return pointer
+}
+
 func (r *runner) partial(p model.Param) jen.Code {
 	names := r.locals()
 	total, part := names.name("total"), names.name("part")
@@ -223,13 +239,10 @@ func (r *runner) emitCondition() {
 	for i, cond := range r.sys.Conditions {
 		var args []jen.Code
 		for _, p := range cond.Params {
-			switch {
-			case p.Kind == model.TimeParam:
+			if p.Kind == model.TimeParam {
 				args = append(args, r.as(p, r.method("Time")))
-			case p.Form == model.Value:
-				args = append(args, jen.Op("*").Add(r.resource(p)))
-			default:
-				args = append(args, r.resource(p))
+			} else {
+				args = append(args, inForm(p, r.resource(p)))
 			}
 		}
 		if i > 0 {

@@ -100,15 +100,15 @@ func (r *runner) signature() *jen.Statement {
 
 func (s *source) paramType(p model.Param) *jen.Statement {
 	pointer := func(to jen.Code) *jen.Statement { return jen.Op("*").Add(to) }
-	inForm := func(t *jen.Statement) *jen.Statement {
+	formed := func(t *jen.Statement) *jen.Statement {
 		return [...]*jen.Statement{model.Value: t, model.Pointer: pointer(t), model.Slice: jen.Index().Add(t)}[p.Form]
 	}
 	generic := func(name string) *jen.Statement { return ecs(name).Types(s.typ(p.Data)) }
 	switch p.Kind {
 	case model.ComponentParam, model.ResourceParam:
-		return inForm(s.typ(p.Data))
+		return formed(s.typ(p.Data))
 	case model.EntityParam:
-		return inForm(ecs("Entity"))
+		return formed(ecs("Entity"))
 	case model.TimeParam:
 		return ecs("Time")
 	case model.QueryParam:

@@ -168,7 +168,7 @@ func (q MoversQuery) Len() int {
 func (q MoversQuery) All() iter.Seq[Movers] {
 	return func(yield func(Movers) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			pos := ecsimpl.Column[Pos](&it.Rows, 0, n)
@@ -177,7 +177,10 @@ func (q MoversQuery) All() iter.Seq[Movers] {
 				if !yield(Movers{Pos: &pos[i], Vel: vel[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -187,7 +190,7 @@ func (q MoversQuery) All() iter.Seq[Movers] {
 func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 	return func(yield func(MoversChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := MoversChunk{
@@ -198,7 +201,10 @@ func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -273,7 +279,7 @@ func (q PlacedQuery) Len() int {
 func (q PlacedQuery) All() iter.Seq[Placed] {
 	return func(yield func(Placed) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			pos := ecsimpl.Column[Pos64](&it.Rows, 0, n)
@@ -281,7 +287,10 @@ func (q PlacedQuery) All() iter.Seq[Placed] {
 				if !yield(Placed{Pos: pos[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -291,7 +300,7 @@ func (q PlacedQuery) All() iter.Seq[Placed] {
 func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 	return func(yield func(PlacedChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := PlacedChunk{
@@ -301,7 +310,10 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -345,11 +357,39 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockMove((*[16]Pos)(p[i:]), (*[16]Vel)(v[i:]), &t)
+		}
+		for ; i < n; i++ {
 			move(&p[i], v[i], t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockMove runs move on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *[16]Pos, v *[16]Vel, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunMoveVector runs moveVector.

@@ -51,3 +51,8 @@ func At[T any](column []T, row int) *T {
 	}
 	return nil
 }
+
+// PanicChanged reports a structural change inside a query loop.
+func PanicChanged() {
+	panic("ecs: the world's structure changed inside a query loop; record the change in Commands, or collect the entities and change them after the loop")
+}

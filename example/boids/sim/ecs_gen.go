@@ -91,7 +91,7 @@ func (q BoidsQuery) Len() int {
 func (q BoidsQuery) All() iter.Seq[Boids] {
 	return func(yield func(Boids) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			position := ecsimpl.Column[Position](&it.Rows, 0, n)
@@ -101,7 +101,10 @@ func (q BoidsQuery) All() iter.Seq[Boids] {
 				if !yield(Boids{Position: position[i], Heading: heading[i], School: school}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -111,7 +114,7 @@ func (q BoidsQuery) All() iter.Seq[Boids] {
 func (q BoidsQuery) Chunks() iter.Seq[BoidsChunk] {
 	return func(yield func(BoidsChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := BoidsChunk{
@@ -123,7 +126,10 @@ func (q BoidsQuery) Chunks() iter.Seq[BoidsChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -211,7 +217,7 @@ func (q targetsQuery) Len() int {
 func (q targetsQuery) All() iter.Seq[targets] {
 	return func(yield func(targets) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			position := ecsimpl.Column[Position](&it.Rows, 0, n)
@@ -219,7 +225,10 @@ func (q targetsQuery) All() iter.Seq[targets] {
 				if !yield(targets{Position: position[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -229,7 +238,7 @@ func (q targetsQuery) All() iter.Seq[targets] {
 func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 	return func(yield func(targetsChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := targetsChunk{
@@ -239,7 +248,10 @@ func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -308,7 +320,7 @@ func (q obstaclesQuery) Len() int {
 func (q obstaclesQuery) All() iter.Seq[obstacles] {
 	return func(yield func(obstacles) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			position := ecsimpl.Column[Position](&it.Rows, 0, n)
@@ -316,7 +328,10 @@ func (q obstaclesQuery) All() iter.Seq[obstacles] {
 				if !yield(obstacles{Position: position[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -326,7 +341,7 @@ func (q obstaclesQuery) All() iter.Seq[obstacles] {
 func (q obstaclesQuery) Chunks() iter.Seq[obstaclesChunk] {
 	return func(yield func(obstaclesChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := obstaclesChunk{
@@ -336,7 +351,10 @@ func (q obstaclesQuery) Chunks() iter.Seq[obstaclesChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -388,11 +406,39 @@ func ecsRunCircle(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		o := ecsimpl.Column[Orbit](&c.Rows, 1, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockCircle((*[16]Position)(p[i:]), (*[16]Orbit)(o[i:]), &t)
+		}
+		for ; i < n; i++ {
 			Circle(&p[i], o[i], t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockCircle runs Circle on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockCircle(p *[16]Position, o *[16]Orbit, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		Circle(&p[i], o[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunLandmarksLocate runs Landmarks.Locate.

@@ -85,7 +85,7 @@ func (q ObstaclesQuery) Len() int {
 func (q ObstaclesQuery) All() iter.Seq[Obstacles] {
 	return func(yield func(Obstacles) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			at := ecsimpl.Column[Position](&it.Rows, 0, n)
@@ -94,7 +94,10 @@ func (q ObstaclesQuery) All() iter.Seq[Obstacles] {
 				if !yield(Obstacles{At: at[i], Color: color[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -104,7 +107,7 @@ func (q ObstaclesQuery) All() iter.Seq[Obstacles] {
 func (q ObstaclesQuery) Chunks() iter.Seq[ObstaclesChunk] {
 	return func(yield func(ObstaclesChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := ObstaclesChunk{
@@ -115,7 +118,10 @@ func (q ObstaclesQuery) Chunks() iter.Seq[ObstaclesChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -190,7 +196,7 @@ func (q RecordsQuery) Len() int {
 func (q RecordsQuery) All() iter.Seq[Records] {
 	return func(yield func(Records) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			record := ecsimpl.Column[Record](&it.Rows, 0, n)
@@ -198,7 +204,10 @@ func (q RecordsQuery) All() iter.Seq[Records] {
 				if !yield(Records{Record: record[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -208,7 +217,7 @@ func (q RecordsQuery) All() iter.Seq[Records] {
 func (q RecordsQuery) Chunks() iter.Seq[RecordsChunk] {
 	return func(yield func(RecordsChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := RecordsChunk{
@@ -218,7 +227,10 @@ func (q RecordsQuery) Chunks() iter.Seq[RecordsChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -262,11 +274,39 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockMoveObstacles((*[16]Position)(p[i:]), (*[16]Velocity)(v[i:]), &t)
+		}
+		for ; i < n; i++ {
 			MoveObstacles(&p[i], &v[i], t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockMoveObstacles runs MoveObstacles on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMoveObstacles(p *[16]Position, v *[16]Velocity, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		MoveObstacles(&p[i], &v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunHazardsSurvey runs Hazards.Survey.

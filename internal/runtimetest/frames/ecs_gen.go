@@ -183,7 +183,7 @@ func (q SproutsQuery) Len() int {
 func (q SproutsQuery) All() iter.Seq[Sprouts] {
 	return func(yield func(Sprouts) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -192,7 +192,10 @@ func (q SproutsQuery) All() iter.Seq[Sprouts] {
 				if !yield(Sprouts{Entity: entity[i], Sprout: sprout[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -202,7 +205,7 @@ func (q SproutsQuery) All() iter.Seq[Sprouts] {
 func (q SproutsQuery) Chunks() iter.Seq[SproutsChunk] {
 	return func(yield func(SproutsChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := SproutsChunk{
@@ -213,7 +216,10 @@ func (q SproutsQuery) Chunks() iter.Seq[SproutsChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -264,11 +270,39 @@ func ecsRunLogDraw(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockLogDraw((*[16]Clock)(arg[i:]), l, &t)
+		}
+		for ; i < n; i++ {
 			logDraw(arg[i], l, t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockLogDraw runs logDraw on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogDraw(arg *[16]Clock, l *Log, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		logDraw(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunLogPost runs logPost.
@@ -291,11 +325,39 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockLogUpdate((*[16]Clock)(arg[i:]), l, &t)
+		}
+		for ; i < n; i++ {
 			logUpdate(arg[i], l, t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockLogUpdate runs logUpdate on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogUpdate(arg *[16]Clock, l *Log, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		logUpdate(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunLogFixed runs logFixed.
@@ -305,11 +367,39 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockLogFixed((*[16]Clock)(arg[i:]), l, &t)
+		}
+		for ; i < n; i++ {
 			logFixed(arg[i], l, t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockLogFixed runs logFixed on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogFixed(arg *[16]Clock, l *Log, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		logFixed(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunLogPre runs logPre.
@@ -332,11 +422,39 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockLogStartup((*[16]Clock)(arg[i:]), l, &t)
+		}
+		for ; i < n; i++ {
 			logStartup(arg[i], l, t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockLogStartup runs logStartup on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogStartup(arg *[16]Clock, l *Log, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		logStartup(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsRunSow runs sow.

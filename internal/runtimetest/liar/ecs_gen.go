@@ -68,7 +68,7 @@ func (q everyoneQuery) Len() int {
 func (q everyoneQuery) All() iter.Seq[everyone] {
 	return func(yield func(everyone) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			queried2 := ecsimpl.Column[queried](&it.Rows, 0, n)
@@ -76,7 +76,10 @@ func (q everyoneQuery) All() iter.Seq[everyone] {
 				if !yield(everyone{Queried: queried2[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -86,7 +89,7 @@ func (q everyoneQuery) All() iter.Seq[everyone] {
 func (q everyoneQuery) Chunks() iter.Seq[everyoneChunk] {
 	return func(yield func(everyoneChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := everyoneChunk{
@@ -96,7 +99,10 @@ func (q everyoneQuery) Chunks() iter.Seq[everyoneChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }

@@ -98,7 +98,7 @@ func (q everythingQuery) Len() int {
 func (q everythingQuery) All() iter.Seq[everything] {
 	return func(yield func(everything) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -113,7 +113,10 @@ func (q everythingQuery) All() iter.Seq[everything] {
 				if !yield(everything{Entity: entity[i], A: ecsimpl.At(a2, i), B: ecsimpl.At(b2, i), C: ecsimpl.At(c3, i), Tag: ecsimpl.At(tag2, i), Peer: ecsimpl.At(peer2, i), X: ecsimpl.At(x2, i), Y: ecsimpl.At(y2, i)}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -123,7 +126,7 @@ func (q everythingQuery) All() iter.Seq[everything] {
 func (q everythingQuery) Chunks() iter.Seq[everythingChunk] {
 	return func(yield func(everythingChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c2 := everythingChunk{
@@ -140,7 +143,10 @@ func (q everythingQuery) Chunks() iter.Seq[everythingChunk] {
 			if !yield(c2) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -258,7 +264,7 @@ func (q taggedQuery) Len() int {
 func (q taggedQuery) All() iter.Seq[tagged] {
 	return func(yield func(tagged) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			b2 := ecsimpl.Column[b](&it.Rows, 0, n)
@@ -266,7 +272,10 @@ func (q taggedQuery) All() iter.Seq[tagged] {
 				if !yield(tagged{B: &b2[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -276,7 +285,7 @@ func (q taggedQuery) All() iter.Seq[tagged] {
 func (q taggedQuery) Chunks() iter.Seq[taggedChunk] {
 	return func(yield func(taggedChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c2 := taggedChunk{
@@ -286,7 +295,10 @@ func (q taggedQuery) Chunks() iter.Seq[taggedChunk] {
 			if !yield(c2) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }

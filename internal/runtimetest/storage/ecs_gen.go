@@ -143,7 +143,7 @@ func (q EveryoneQuery) Len() int {
 func (q EveryoneQuery) All() iter.Seq[Everyone] {
 	return func(yield func(Everyone) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -153,7 +153,10 @@ func (q EveryoneQuery) All() iter.Seq[Everyone] {
 				if !yield(Everyone{Entity: entity[i], ID: iD[i], Switch: ecsimpl.At(switch2, i)}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -163,7 +166,7 @@ func (q EveryoneQuery) All() iter.Seq[Everyone] {
 func (q EveryoneQuery) Chunks() iter.Seq[EveryoneChunk] {
 	return func(yield func(EveryoneChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := EveryoneChunk{
@@ -175,7 +178,10 @@ func (q EveryoneQuery) Chunks() iter.Seq[EveryoneChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -259,7 +265,7 @@ func (q PlacedQuery) Len() int {
 func (q PlacedQuery) All() iter.Seq[Placed] {
 	return func(yield func(Placed) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
@@ -268,7 +274,10 @@ func (q PlacedQuery) All() iter.Seq[Placed] {
 				if !yield(Placed{ID: iD[i], Pos: &pos[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -278,7 +287,7 @@ func (q PlacedQuery) All() iter.Seq[Placed] {
 func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 	return func(yield func(PlacedChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := PlacedChunk{
@@ -289,7 +298,10 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -365,7 +377,7 @@ func (q TaggedQuery) Len() int {
 func (q TaggedQuery) All() iter.Seq[Tagged] {
 	return func(yield func(Tagged) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
@@ -373,7 +385,10 @@ func (q TaggedQuery) All() iter.Seq[Tagged] {
 				if !yield(Tagged{ID: iD[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -383,7 +398,7 @@ func (q TaggedQuery) All() iter.Seq[Tagged] {
 func (q TaggedQuery) Chunks() iter.Seq[TaggedChunk] {
 	return func(yield func(TaggedChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := TaggedChunk{
@@ -393,7 +408,10 @@ func (q TaggedQuery) Chunks() iter.Seq[TaggedChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -463,7 +481,7 @@ func (q ActiveQuery) Len() int {
 func (q ActiveQuery) All() iter.Seq[Active] {
 	return func(yield func(Active) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
@@ -471,7 +489,10 @@ func (q ActiveQuery) All() iter.Seq[Active] {
 				if !yield(Active{ID: iD[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -481,7 +502,7 @@ func (q ActiveQuery) All() iter.Seq[Active] {
 func (q ActiveQuery) Chunks() iter.Seq[ActiveChunk] {
 	return func(yield func(ActiveChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := ActiveChunk{
@@ -491,7 +512,10 @@ func (q ActiveQuery) Chunks() iter.Seq[ActiveChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -560,7 +584,7 @@ func (q EitherQuery) Len() int {
 func (q EitherQuery) All() iter.Seq[Either] {
 	return func(yield func(Either) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
@@ -568,7 +592,10 @@ func (q EitherQuery) All() iter.Seq[Either] {
 				if !yield(Either{ID: iD[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -578,7 +605,7 @@ func (q EitherQuery) All() iter.Seq[Either] {
 func (q EitherQuery) Chunks() iter.Seq[EitherChunk] {
 	return func(yield func(EitherChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := EitherChunk{
@@ -588,7 +615,10 @@ func (q EitherQuery) Chunks() iter.Seq[EitherChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -657,7 +687,7 @@ func (q TeamedQuery) Len() int {
 func (q TeamedQuery) All() iter.Seq[Teamed] {
 	return func(yield func(Teamed) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
@@ -666,7 +696,10 @@ func (q TeamedQuery) All() iter.Seq[Teamed] {
 				if !yield(Teamed{ID: iD[i], Team: team}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -676,7 +709,7 @@ func (q TeamedQuery) All() iter.Seq[Teamed] {
 func (q TeamedQuery) Chunks() iter.Seq[TeamedChunk] {
 	return func(yield func(TeamedChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := TeamedChunk{
@@ -687,7 +720,10 @@ func (q TeamedQuery) Chunks() iter.Seq[TeamedChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }

@@ -161,22 +161,8 @@ func (it *Iter) Next() bool {
 	return false
 }
 
-// A Guard notices structural changes. It is apart from Iter so that a loop can
-// keep it in registers.
-type Guard struct {
-	version *uint64
-	was     uint64
-}
-
-// Guard returns a guard for changes from now on.
-func (it *Iter) Guard() Guard {
+// Version returns where the world counts its structural changes, and the count now.
+func (it *Iter) Version() (*uint64, uint64) {
 	w := it.view.query.world
-	return Guard{&w.version, w.version}
-}
-
-// Check panics if the world's structure has changed.
-func (g Guard) Check() {
-	if *g.version != g.was {
-		panic("ecs: the world's structure changed inside a query loop; record the change in Commands, or collect the entities and change them after the loop")
-	}
+	return &w.version, w.version
 }
