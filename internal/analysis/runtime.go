@@ -85,6 +85,8 @@ var runtimeTable = effects.Table{
 		"Buffer.RemoveAt Buffer.Truncate Buffer.Clear": "write(a, a.ecsBuffer)",
 
 		"App.Workers": `varies("asks for the number of workers")`,
+		"App.Measure": `use(a); waits("drives an app")`,
+		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,
 		"NewApp App.Update App.Draw App.Step App.Run App.Close": `use(a); waits("drives an app")`,
 	},
 	entityPath: {"Entity.*": ""},

@@ -51,6 +51,8 @@ type App struct {
 	running  bool
 	alone    bool // running for Run
 	closed   bool
+
+	observation
 }
 
 // NewApp binds a schedule to a world.
@@ -67,6 +69,7 @@ func NewApp(w *World, s *Schedule, config Config) (*App, error) {
 		return nil, err
 	}
 	a := &App{world: w, schedule: s, config: config, pool: job.NewPool(config.Workers), singles: map[*System]*segment{}}
+	a.desk.bell = make(chan struct{}, 1)
 	for range a.pool.Workers() {
 		scratch := new(struct {
 			arena.Arena
@@ -126,6 +129,7 @@ func (a *App) Close() {
 
 func (a *App) release() {
 	a.pool.Close()
+	a.desk.close()
 	a.world.app = nil
 }
 
@@ -144,6 +148,9 @@ func (a *App) enter(method string) error {
 func (a *App) leave() {
 	a.world.store.Lock(false)
 	a.discard()
+	if a.observed() {
+		a.dismiss()
+	}
 	a.running, a.alone = false, false
 	if a.closed {
 		a.release()
@@ -162,6 +169,9 @@ func (a *App) Run(fn any) error {
 	}
 	if a.singles[s] == nil {
 		a.singles[s] = a.newSegment([]Node{{System: s}}, 0, 1, phase)
+	}
+	if a.observed() {
+		a.admit(runCall)
 	}
 	seg, clock := a.singles[s], &a.world.clock
 	a.alone, a.now = true, clock.frameTime(a.config.FixedStep)

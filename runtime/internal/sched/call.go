@@ -24,6 +24,7 @@ type Call struct {
 	inChunk   bool // Rows may have further runs
 	rand      Rand
 	arena     *arena.Arena
+	lane      *lane // set while the app has a meter
 	_         [cacheLine]byte
 }
 

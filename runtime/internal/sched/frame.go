@@ -14,6 +14,9 @@ func (a *App) Update(dt time.Duration) error {
 		return err
 	}
 	defer a.leave()
+	if a.observed() && !a.admit(updateCall) {
+		return nil
+	}
 	if err := a.runStartup(); err != nil {
 		return err
 	}
@@ -42,6 +45,9 @@ func (a *App) Step() error {
 		return err
 	}
 	defer a.leave()
+	if a.observed() && !a.admit(stepCall) {
+		return nil
+	}
 	if err := a.runStartup(); err != nil {
 		return err
 	}
@@ -57,6 +63,9 @@ func (a *App) Draw() error {
 		return err
 	}
 	defer a.leave()
+	if a.drew = true; a.observed() {
+		a.admit(drawCall)
+	}
 	if err := a.runStartup(); err != nil {
 		return err
 	}
@@ -114,7 +123,7 @@ func (a *App) runSegments(segments []*segment) error {
 func (a *App) play() (first error) {
 	for _, s := range a.unplayed {
 		for _, t := range s.tasks {
-			if err := t.play(); first == nil {
+			if err := t.meteredPlay(); first == nil {
 				first = err
 			}
 			if t.phase == startup {

@@ -91,6 +91,6 @@ func (t *task) runFused(c *Call, first, end int) {
 	f := &t.fused
 	for _, turn := range f.turns[f.starts[first*t.stride]:f.starts[min(end*t.stride, len(f.starts)-1)]] {
 		c.task, c.part, c.inChunk, c.next, c.end = turn.task, first, false, turn.span, turn.span+1
-		_ = turn.task.sys.Run(c) // a fusable system returns no error
+		_ = turn.task.body(c) // a fusable system returns no error
 	}
 }

@@ -108,23 +108,26 @@ func (s *segment) runInline() {
 		if s.begin(c, t); t.parts > 0 {
 			if err := t.runAll(c); err != nil {
 				s.fail(t, 0, errorOf(t, err))
-				t.end()
+				t.end(c)
 				return
 			}
 		}
 		if !t.plain {
 			c.task = t
-			t.end()
+			t.end(c)
 		}
 	}
 }
 
 func (s *segment) begin(c *Call, t *task) {
-	if len(t.riders) > 0 {
+	switch tick := s.tick + uint64(t.index); {
+	case len(t.riders) > 0:
 		t.beginFused(c, s.tick)
-		return
+	case t.gauge != nil && t.gauge.setup:
+		c.lane.during(t.gauge, Setup, func() { t.begin(c, tick) })
+	default:
+		t.begin(c, tick)
 	}
-	t.begin(c, s.tick+uint64(t.index))
 }
 
 func (t *task) runAll(c *Call) error {
@@ -149,5 +152,5 @@ func (s *segment) catch(c *Call, t *task) {
 func (s *segment) guardEnd(c *Call, t *task) {
 	defer s.catch(c, t)
 	c.task = t
-	t.end()
+	t.end(c)
 }

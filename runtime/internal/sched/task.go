@@ -14,6 +14,9 @@ const maxParts = 256
 type task struct {
 	sys *System
 	mem *memory
+	// body is sys.Run, or wraps it while the task has a gauge.
+	body  func(*Call) error
+	gauge *gauge
 	// plain is set when a run needs nothing but its chunks and its lease.
 	plain bool
 	lease *store.Lease
@@ -52,7 +55,7 @@ type task struct {
 
 func newTask(a *App, s *System, phase int) *task {
 	w := &a.world.store
-	t := &task{sys: s, app: a, phase: phase, mem: a.world.memoryOf(s), key: systemKey(a.world.seed, s.Name)}
+	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.memoryOf(s), key: systemKey(a.world.seed, s.Name)}
 	t.failingPart.Store(maxParts)
 	if s.Rows != nil {
 		t.rows = w.NewQuery(*s.Rows)
@@ -174,17 +177,24 @@ func (t *task) run(c *Call, first, end int) error {
 	}
 	c.task, c.part, c.inChunk = t, first, false
 	c.next, c.end = first*t.stride, min(end*t.stride, len(t.spans)+len(t.lost))
-	err := t.sys.Run(c)
+	err := t.body(c)
 	c.retireArena()
 	return err
 }
 
 // end completes a run that began, also one that failed: the system has then
 // had its events and changes, and will not get them again.
-func (t *task) end() {
-	if !t.began {
-		return
+func (t *task) end(c *Call) {
+	switch {
+	case !t.began:
+	case t.gauge != nil && t.gauge.setup:
+		c.lane.during(t.gauge, Setup, t.complete)
+	default:
+		t.complete()
 	}
+}
+
+func (t *task) complete() {
 	t.began = false
 	t.closeInboxes()
 	defer t.commitSelection()
