@@ -124,7 +124,8 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 // read sets the unit's model and schedules from its source alone.
 func (r *run) read(u *unit, syntax []*ast.File) {
 	// Errors are expected here: the source may name what is not generated yet.
-	u.checked, _ = r.prog.Check(u.Package, syntax, r.importer, load.Declarations)
+	var typeErrs []load.Error
+	u.checked, typeErrs = r.prog.Check(u.Package, syntax, r.importer, load.Declarations)
 	in := r.input(u.checked)
 	if u.Editable {
 		for _, f := range r.prog.Parse(u.Tests...) {
@@ -137,7 +138,9 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 		}
 	}
 	m, errs := decl.Read(in)
-	r.errs = append(r.errs, errs...)
+	if r.errs = append(r.errs, errs...); len(errs) > 0 {
+		r.reportBrokenTypes(syntax, typeErrs)
+	}
 	if m.Empty() {
 		return
 	}

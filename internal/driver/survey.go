@@ -157,13 +157,17 @@ func (r *run) arrange() {
 
 // checkFiles reports what keeps a package from being read at all.
 func (r *run) checkFiles(p *load.Package) {
-	if errs := r.prog.SyntaxErrors(p.Sources...); len(errs) > 0 {
+	switch errs := r.prog.SyntaxErrors(p.Sources...); {
+	case len(errs) > 0:
 		r.report(errs)
-	} else if strings.HasPrefix(p.Err, "build constraints exclude") {
+	case p.Err == "" || strings.Contains(p.Err, "import cycle"): // arrange reports those that matter
+	case strings.Contains(p.Err, "build constraints exclude"):
 		r.errorf(model.Pos{}, "%s; pass the -tags, or set the GOOS and GOARCH, that the package needs", p.Err)
-	} else if p.Dir == "" && token.IsIdentifier(p.Path) {
+	case strings.HasPrefix(p.Err, "no Go files"):
+		r.errorf(model.Pos{}, "%s; name a package, or ./... for all below", p.Err)
+	case p.Dir == "" && token.IsIdentifier(p.Path):
 		r.errorf(model.Pos{}, `%s is no command or package; run "ecsgen help", or write ./%[1]s for a directory`, p.Path)
-	} else if p.Err != "" && !strings.HasPrefix(p.Err, "import cycle") {
+	default:
 		r.errorf(model.Pos{}, "%s", p.Err)
 	}
 }

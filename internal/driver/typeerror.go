@@ -2,6 +2,7 @@ package driver
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,24 @@ func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
 	}
 	r.errorf(model.Pos{}, "the code generated for %s does not compile; make ecsgen and the runtime in go.mod one version, and if they are, report this as a bug in ecsgen:\n\t%s:%d: %s",
 		u.Path, filepath.Base(errs[0].Pos.Filename), errs[0].Pos.Line, errs[0].Msg)
+}
+
+// reportBrokenTypes reports, for a package that will get no output, the type
+// errors that may lie behind its bad declarations: those in type declarations,
+// unless the lack of output could be their cause.
+func (r *run) reportBrokenTypes(files []*ast.File, errs []load.Error) {
+	inType := func(e load.Error) bool {
+		return slices.ContainsFunc(files, func(f *ast.File) bool {
+			return slices.ContainsFunc(f.Decls, func(d ast.Decl) bool {
+				g, ok := d.(*ast.GenDecl)
+				start, end := r.prog.Fset.Position(d.Pos()), r.prog.Fset.Position(d.End())
+				return ok && g.Tok == token.TYPE && e.Pos.Filename == start.Filename && start.Line <= e.Pos.Line && e.Pos.Line <= end.Line
+			})
+		})
+	}
+	r.report(slices.DeleteFunc(errs, func(e load.Error) bool {
+		return strings.HasPrefix(e.Msg, "undefined") || strings.Contains(e.Msg, "missing method") || !inType(e)
+	}))
 }
 
 // movedSchedule reports whether msg is about a schedule that is in another package now.

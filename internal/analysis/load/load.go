@@ -144,6 +144,10 @@ func (p *Program) newPackage(l listed) *Package {
 			return !slices.Contains(p.overlay.dirs, m) || slices.Contains(p.patterns, m)
 		}),
 	}
+	// For a package that was not found, the place is only that of an import.
+	if l.Error != nil && l.Error.Pos != "" && l.Dir != "" {
+		pkg.Err = l.Error.Pos + ": " + pkg.Err
+	}
 	pkg.Editable = pkg.Local() && (pkg.Module.Main || pkg.Named)
 	if pkg.Editable {
 		pkg.Outputs = p.cfg.Outputs(pkg.Dir)
