@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -25,20 +26,41 @@ func (c *checker) checkCalls() {
 			}
 			if to := c.Info.Types[call.Fun]; to.IsType() {
 				c.checkConversion(call, to.Type)
-			} else if fn, ok := typeutil.Callee(c.Info, call).(*types.Func); ok && isSpawn(fn) && !call.Ellipsis.IsValid() {
-				args := call.Args
-				if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && c.Info.Selections[sel].Kind() == types.MethodExpr {
-					args = args[1:]
-				}
-				c.checkSpawn(args)
+			} else if fn, ok := typeutil.Callee(c.Info, call).(*types.Func); ok {
+				c.checkCall(call, effects.FuncName(fn))
 			}
 		}
 	}
 }
 
-func isSpawn(fn *types.Func) bool {
-	name := effects.FuncName(fn)
-	return name.Pkg == model.ECSPath && slices.Contains([]string{"World.Spawn", "Commands.Spawn", "Editor.Spawn"}, name.Ident)
+func (c *checker) checkCall(call *ast.CallExpr, callee effects.Name) {
+	args := call.Args
+	switch {
+	case callee.Pkg == model.ECSPath && strings.HasSuffix(callee.Ident, ".Spawn") && !call.Ellipsis.IsValid():
+		if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && c.Info.Selections[sel].Kind() == types.MethodExpr {
+			args = args[1:]
+		}
+		c.checkSpawn(args)
+	case callee.Pkg == model.JobPath && (callee.Ident == "For" || callee.Ident == "Reduce") && len(args) > 3:
+		c.checkContext(callee, args[1], args[3])
+	}
+}
+
+// checkContext reports a loop's slice that is plainly in its context too. The
+// loop itself finds the other overlaps, when it runs.
+func (c *checker) checkContext(loop effects.Name, slice, ctx ast.Expr) {
+	switch ctx := ast.Unparen(ctx).(type) {
+	case *ast.CompositeLit:
+		for _, e := range ctx.Elts {
+			c.checkContext(loop, slice, e)
+		}
+	case *ast.KeyValueExpr:
+		c.checkContext(loop, slice, ctx.Value)
+	case *ast.Ident, *ast.SelectorExpr:
+		if types.ExprString(ctx) == types.ExprString(slice) {
+			c.reportAt(ctx, "%s is given %s both to divide and in its context, so a call could read another's part; write to a second slice", loop, types.ExprString(ctx))
+		}
+	}
 }
 
 func (c *checker) checkSpawn(args []ast.Expr) {

@@ -24,7 +24,7 @@ type checker struct {
 	unit     *unit
 	decls    map[effects.Name]*ast.FuncDecl // the user's functions
 	reported map[string]bool                // findings, by place and message
-	blamed   map[token.Position]bool        // the writes at the end of their chains
+	blamed   map[model.Pos]bool             // the steps of the findings in systems
 }
 
 // check returns a package, with its findings and the conduct of its systems.
@@ -41,7 +41,7 @@ func (p *Program) check(path string) *unit {
 		unit:     u,
 		decls:    map[effects.Name]*ast.FuncDecl{},
 		reported: map[string]bool{},
-		blamed:   map[token.Position]bool{},
+		blamed:   map[model.Pos]bool{},
 	}
 	if len(c.Files) > 0 {
 		c.run()

@@ -12,6 +12,7 @@ import (
 // A verdict says why an effect is not allowed. The zero verdict allows it.
 type verdict struct {
 	message string // "what; what to do", to follow the subject's name
+	about   string // what is written: a line gets one finding about it
 	param   int    // counts from 1 the by-value parameter that, as a pointer, would allow it
 }
 
@@ -106,7 +107,7 @@ func (s *subject) judgeWrite(e effects.Effect) verdict {
 		if s.system == nil {
 			remedy = "do that in a system"
 		}
-		return reject("writes %s, which other systems may be using; %s", what, remedy)
+		return verdict{message: fmt.Sprintf("writes %s, which other systems may be using; %s", what, remedy), about: s.describe(place)}
 	case place.Origin == effects.Param && place.Name == s.name && place.Param < len(s.params):
 		return s.lostWrite(place.Param)
 	}
@@ -139,7 +140,7 @@ func (s *subject) readOnly(r *region, behind bool) verdict {
 	if !strings.Contains(r.remedy, " to write it") {
 		why = "is read-only"
 	}
-	return verdict{fmt.Sprintf("writes %s, which %s; %s", what, why, remedy), r.param}
+	return verdict{fmt.Sprintf("writes %s, which %s; %s", what, why, remedy), r.what, r.param}
 }
 
 // lostWrite judges a write to the variable of parameter i.
@@ -226,7 +227,9 @@ func (s *subject) judgeLoop(e effects.Effect) verdict {
 		what = "memory that the calls share"
 	}
 	if e.Kind == effects.SharedRead {
-		return reject("reads %s in a parallel loop that writes its parts; read only the part, or write to a second slice", what)
+		v := reject("reads %s in a parallel loop that writes its parts; read only the part, or write to a second slice and pass the first in ctx", what)
+		v.about = "the slice"
+		return v
 	}
 	write := e
 	if write.Kind = effects.Write; s.judgeWrite(write).message != "" {
@@ -235,5 +238,7 @@ func (s *subject) judgeLoop(e effects.Effect) verdict {
 	if name, ok := strings.CutPrefix(e.Text, "assigns "); ok && !strings.HasPrefix(what, "its ") && e.Place.Origin != effects.Region {
 		what = name
 	}
-	return reject("writes %s in a parallel loop, outside the loop's part; write only the part, or return a result with job.Reduce", what)
+	v := reject("writes %s in a parallel loop, outside the loop's part; write only the part, or return a result with job.Reduce", what)
+	v.about = e.Text
+	return v
 }

@@ -95,8 +95,8 @@ var runtimeTable = effects.Table{
 		"Arena.Reset": "write(a)",
 	},
 	model.JobPath: {
-		"For":    "parallel(e, d, nil, part(b))",
-		"Reduce": "x = parallel(e, d, nil, part(b)); x = f(x, x); r = x",
+		"For":    "parallel(e, apart(d), nil, part(b))",
+		"Reduce": "x = parallel(e, apart(d), nil, part(b)); x = f(x, x); r = x",
 		"Sort":   "write(b); parallel(d, c, *b, *b)",
 		"Group":  "write(b, b.indices); b.indices |= fresh(); parallel(f, e, *c)",
 

@@ -36,8 +36,7 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 	written, visible := map[model.Name]bool{}, true
 	note := func(list *[]touch, e effects.Effect, t touch) {
 		if !slices.ContainsFunc(*list, func(old touch) bool { old.Pos = t.Pos; return old == t }) {
-			f, _ := s.finding(e, "")
-			t.Pos = f.Pos
+			t.Pos = s.finding(e, "").Pos
 			*list = append(*list, t)
 		}
 	}
@@ -49,8 +48,7 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 			visible = false
 		case e.Kind == effects.Varying || e.Kind == effects.MapOrder || e.Kind == effects.Fusion:
 			if message := s.varies(e); message != "" {
-				f, _ := s.finding(e, message)
-				did.Varies = append(did.Varies, f.Error)
+				did.Varies = append(did.Varies, s.finding(e, message).Error)
 			}
 		case r == nil:
 		case e.Kind == effects.Write || e.Kind == effects.AtomicWrite:

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -49,19 +50,26 @@ func (s *subject) check(entry string) conduct {
 
 	// A call on a foreign handle has other effects, which would only repeat the point.
 	foreign := map[token.Pos]bool{}
+	type topic struct {
+		line  int
+		kind  effects.Kind
+		about string
+	}
+	raised := map[topic]bool{}
 	slices.SortStableFunc(all, func(a, b effects.Effect) int { return rank(a) - rank(b) })
 	for _, e := range all {
 		v := s.judge(e)
 		if v.message == "" {
 			continue
 		}
-		f, last := s.finding(e, v.message)
-		if foreign[f.pos] || s.outside() && s.blamed[last] {
+		f := s.finding(e, v.message)
+		t := topic{f.Pos.Line, e.Kind, cmp.Or(v.about, v.message)}
+		if foreign[f.pos] || raised[t] || s.outside() && s.blamed[f.Pos] {
 			continue
 		}
-		foreign[f.pos] = e.Kind == effects.Use
-		if !s.outside() {
-			s.blamed[last] = true
+		foreign[f.pos], raised[t] = e.Kind == effects.Use, true
+		for _, note := range f.Notes {
+			s.blamed[note.Pos] = s.blamed[note.Pos] || !s.outside()
 		}
 		f.fix = s.pointerFix(v.param)
 		s.report(f)
@@ -69,24 +77,28 @@ func (s *subject) check(entry string) conduct {
 	return s.conduct(all)
 }
 
-// rank puts the uses of handles first.
+// rank puts first the effects that say most about a line.
 func rank(e effects.Effect) int {
-	if e.Kind == effects.Use {
+	switch {
+	case e.Kind == effects.Use:
 		return 0
+	case e.Place.Origin == effects.Local:
+		return 3
+	case !e.Place.Trail.Behind():
+		return 1
 	}
-	return 1
+	return 2
 }
 
 // outside reports whether the subject is neither a system nor a run condition.
 func (s *subject) outside() bool { return s.lenient && s.system == nil }
 
-// finding places a message at the subject's line that leads to e, with the chain
-// below it. It also returns where the chain ends.
-func (s *subject) finding(e effects.Effect, message string) (f finding, last token.Position) {
+// finding places a message at the subject's line that leads to e, with the chain below it.
+func (s *subject) finding(e effects.Effect, message string) (f finding) {
 	f.Error = model.Error{Pos: s.pos, Msg: s.who + " " + message}
 	chain := e.Chain()
 	if len(chain) == 0 {
-		return f, last
+		return f
 	}
 	for i, step := range chain {
 		note := model.Note{Pos: modelPos(step.Position), Msg: step.Text}
@@ -104,7 +116,7 @@ func (s *subject) finding(e effects.Effect, message string) (f finding, last tok
 	if end := chain[len(chain)-1]; len(chain) == 1 && f.pos.IsValid() && end.Callee == (effects.Name{}) {
 		f.Notes = nil
 	}
-	return f, chain[len(chain)-1].Position
+	return f
 }
 
 // variable returns the subject's parameter i, the receiver being the first, or

@@ -152,7 +152,7 @@ func (r *reporter) event(e event) {
 	var kept []Effect
 	searched := e.value == nil || e.frame.trusted
 	for _, p := range e.addr.refs {
-		if r.work++; r.work >= maxWork {
+		if r.work++; r.work >= r.maxWork {
 			return
 		}
 		p = p.pointer()
@@ -198,7 +198,7 @@ func (r *reporter) access(e event, p ref) {
 func (r *reporter) read(e event, loop *frame) {
 	for _, p := range e.addr.refs {
 		// Two slices that are exchanged stay distinct, though each may then be either.
-		if p = p.pointer(); p.owner.of(loop) || p.swapped {
+		if p = p.pointer(); p.owner.of(loop) || p.apart == loop || p.swapped {
 			continue
 		}
 		r.work += len(r.parts[loop])
@@ -227,7 +227,7 @@ func (r *reporter) reach(refs []ref, all bool, visit func(find)) {
 	for _, p := range refs {
 		queue = append(queue, find{ref: p})
 	}
-	for ; len(queue) > 0 && r.work < maxWork; queue = queue[1:] {
+	for ; len(queue) > 0 && r.work < r.maxWork; queue = queue[1:] {
 		f := queue[0]
 		at := f.at
 		f.ref = f.pointer()

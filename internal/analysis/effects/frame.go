@@ -21,13 +21,6 @@ type frame struct {
 	trusted bool
 }
 
-// Bounds on copying. Past them, calls share a frame.
-const (
-	maxRecursion = 3    // frames of one function on the way to a call
-	maxCopies    = 24   // frames of one function below one anchor
-	maxFrames    = 3000 // frames in all
-)
-
 // A frameKey holds what calls must agree on to share a frame.
 type frameKey struct {
 	fn      *function
@@ -102,14 +95,14 @@ func (t *tracer) frameFor(at site, f *frame) *frame {
 	if at.op.Parallel {
 		f.loop = from
 	}
-	if old := f.recursion(); old != nil {
+	if old := f.recursion(t.maxRecursion); old != nil {
 		return old
 	}
 	key := frameKey{f.fn, f.name, f.typeKey, f.anchor, f.loop, f.trusted}
-	if t.frames >= maxFrames {
+	if t.frames >= t.maxFrames {
 		key.anchor = nil
 	}
-	if t.copies[key]++; t.copies[key] > maxCopies || t.frames >= maxFrames || f.fn.selfContained() {
+	if t.copies[key]++; t.copies[key] > t.maxCopies || t.frames >= t.maxFrames || f.fn.selfContained() {
 		if old := t.shared[key]; old != nil {
 			return old
 		}
@@ -120,7 +113,7 @@ func (t *tracer) frameFor(at site, f *frame) *frame {
 }
 
 // recursion returns the frame on the way to f that f is to be merged with, if any.
-func (f *frame) recursion() *frame {
+func (f *frame) recursion(maxRecursion int) *frame {
 	var nearest, alike *frame
 	n := 0
 	for a := f.caller.frame; a != nil; a = a.caller.frame {
@@ -143,8 +136,10 @@ func (f *frame) recursion() *frame {
 	return nil
 }
 
-// selfContained reports whether no reference passes between f and its callers.
+// selfContained reports whether f does the same whoever calls it, and gives its caller no reference.
 func (f *function) selfContained() bool {
 	used := func(r reg) bool { return r != 0 }
-	return f.Self == 0 && !slices.ContainsFunc(f.Params, used) && !slices.ContainsFunc(f.Results, used)
+	return f.Self == 0 && !slices.ContainsFunc([][]reg{f.Params, f.Results, f.FloatParams}, func(regs []reg) bool {
+		return slices.ContainsFunc(regs, used)
+	})
 }

@@ -12,97 +12,189 @@ import (
 // Go lets a compiler compute x*y + z with one rounding unless a conversion
 // rounds the product first. Some processors do so and some do not, also where
 // the product passes through a variable or an inlined function.
+//
+// So a value that holds floats has a second register, apart from the one for its
+// references, which tells the parts of it that may be unrounded products.
 
-// maxFusionWork bounds the search for a product from one sum.
-const maxFusionWork = 200
+// Bounds on following a product through memory.
+const (
+	maxFloatLeaves = 16
+	maxFloatSearch = 100
+)
 
-// arithmetic notes a sum that could be fused with a product.
+// arithmetic notes an operation that could be fused.
 func (l *lowerer) arithmetic(v *ssa.BinOp) {
-	if !isFloat(v.Type()) {
-		return
-	}
-	if b, _ := termOf[*types.Basic](v.Type()); v.Op == token.MUL && b.Info()&types.IsComplex != 0 {
+	b, ok := termOf[*types.Basic](v.Type())
+	switch {
+	case ok && v.Op == token.MUL && b.Info()&types.IsComplex != 0:
 		l.note(Fusion, "multiplies complex numbers")
-	} else if v.Op == token.ADD || v.Op == token.SUB {
-		search := productSearch{summarizer: l.summarizer, seen: map[productKey]bool{}}
-		if search.finds(v.X, "") || search.finds(v.Y, "") {
-			l.note(Fusion, "adds to a product that is not rounded")
+	case v.Op == token.ADD || v.Op == token.SUB:
+		var operands []reg
+		for i, x := range []ssa.Value{v.X, v.Y} {
+			if r := l.products(x); r != 0 && !l.syntax.roundedOperands[operand{v.Pos(), i}] {
+				operands = append(operands, r)
+			}
+		}
+		if len(operands) > 0 {
+			l.note(Fusion, "adds to a product that is not rounded", operands...)
 		}
 	}
+}
+
+// floatLeaves returns the paths of the floats in a value of type t, or of the
+// first few. Unlike other paths they tell the elements of an array apart.
+func (p *summarizer) floatLeaves(t types.Type) []path {
+	leaves, ok := p.leaves[t]
+	if ok {
+		return leaves
+	}
+	add := func(step path, t types.Type) {
+		for _, leaf := range p.floatLeaves(t) {
+			leaves = append(leaves, step+leaf)
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		for f := range u.Fields() {
+			add(f.Name()+".", f.Type())
+		}
+	case *types.Array:
+		for i := range min(int(u.Len()), maxFloatLeaves) {
+			add(capturePath(i), u.Elem())
+		}
+	case *types.Basic, *types.Interface:
+		if slices.ContainsFunc(terms(t), isFloat) {
+			leaves = []path{""}
+		}
+	}
+	p.leaves[t] = leaves[:min(len(leaves), maxFloatLeaves)]
+	return p.leaves[t]
 }
 
 func isFloat(t types.Type) bool {
-	return slices.ContainsFunc(terms(t), func(t types.Type) bool {
-		b, ok := t.(*types.Basic)
-		return ok && b.Info()&(types.IsFloat|types.IsComplex) != 0
-	})
+	b, ok := t.(*types.Basic)
+	return ok && b.Info()&types.IsFloat != 0
 }
 
-type productKey struct {
-	v    ssa.Value
-	path path
-}
-
-// A productSearch looks back from a value for an unrounded product, through
-// variables, fields, and the calls within the package.
-type productSearch struct {
-	*summarizer
-	seen map[productKey]bool
-}
-
-// finds reports whether the part of v at the given path may be such a product.
-func (s productSearch) finds(v ssa.Value, at path) bool {
-	if s.seen[productKey{v, at}] || len(s.seen) > maxFusionWork {
-		return false
+func (l *lowerer) floatRegFor(t types.Type) reg {
+	if len(l.floatLeaves(t)) == 0 {
+		return 0
 	}
-	s.seen[productKey{v, at}] = true
+	return l.f.newReg()
+}
+
+// products returns the second register of v, or 0 if it holds no product.
+func (l *lowerer) products(v ssa.Value) reg {
+	r, ok := l.floats[v]
+	if ok || len(l.floatLeaves(v.Type())) == 0 || l.syntax.rounded[v.Pos()] {
+		return r
+	}
+	take := func(src ssa.Value, from, to path) {
+		if src := l.products(src); src != 0 {
+			l.emit(op{Code: opMove, Dst: r, Src: src, From: from, To: to})
+		}
+	}
+	define := func() { // before any operand is looked at, as it may lead back here
+		r = l.f.newReg()
+		l.floats[v] = r
+	}
 	switch v := v.(type) {
-	case *ssa.BinOp:
-		return v.Op == token.MUL && !s.syntax.rounded[v.Pos()]
-	case *ssa.Field:
-		return s.finds(v.X, fieldOf(v.X.Type(), v.Field).Name()+"."+at)
-	case *ssa.Phi:
-		return slices.ContainsFunc(v.Edges, func(e ssa.Value) bool { return s.finds(e, at) })
-	case *ssa.UnOp:
-		if v.Op == token.MUL {
-			return s.findsStored(v, at)
-		}
-		return s.finds(v.X, at)
 	case *ssa.Parameter:
-		i := slices.Index(v.Parent().Params, v)
-		return slices.ContainsFunc(s.targets.callers[v.Parent()], func(c *ssa.CallCommon) bool { return s.finds(c.Args[i], at) })
+		define()
 	case *ssa.Call:
-		return s.findsReturned(v, 0, at)
+		return l.floatResults(v)[0]
 	case *ssa.Extract:
-		call, ok := v.Tuple.(*ssa.Call)
-		return ok && s.findsReturned(call, v.Index, at)
+		if call, ok := v.Tuple.(*ssa.Call); ok {
+			return l.floatResults(call)[v.Index]
+		}
+	case *ssa.BinOp:
+		if v.Op == token.MUL {
+			define()
+			l.emit(op{Code: opProduct, Dst: r})
+		}
+	case *ssa.ChangeType:
+		if _, scalar := v.Type().Underlying().(*types.Basic); !scalar {
+			return l.products(v.X)
+		}
+	case *ssa.Field:
+		define()
+		take(v.X, fieldOf(v.X.Type(), v.Field).Name()+".", "")
+	case *ssa.Index:
+		define()
+		take(v.X, indexPath(v.Index), "")
+	case *ssa.Phi:
+		define()
+		for _, e := range v.Edges {
+			take(e, "", "")
+		}
+	case *ssa.UnOp:
+		if v.Op != token.MUL {
+			return l.products(v.X)
+		}
+		define()
+		for _, leaf := range l.floatLeaves(v.Type()) {
+			l.floatStores(v, leaf, func(s *ssa.Store, from path) { take(s.Val, from, leaf) })
+		}
 	}
-	return false
+	return r
 }
 
-// findsStored looks at the stores that precede load in its block or a dominating one.
-func (s productSearch) findsStored(load *ssa.UnOp, at path) bool {
-	want := addressOf(load.X)
-	want.path += at
-	end, budget := slices.Index(load.Block().Instrs, ssa.Instruction(load)), maxFusionWork
-	for b := load.Block(); b != nil; b, end = b.Idom(), -1 {
-		if end < 0 {
-			end = len(b.Instrs)
+func (l *lowerer) floatResults(call *ssa.Call) []reg {
+	regs, ok := l.floatTuples[call]
+	if !ok {
+		for v := range call.Call.Signature().Results().Variables() {
+			regs = append(regs, l.floatRegFor(v.Type()))
 		}
+		l.floatTuples[call] = regs
+	}
+	return regs
+}
+
+func indexPath(index ssa.Value) path {
+	if c, ok := index.(*ssa.Const); ok {
+		return capturePath(int(c.Int64()))
+	}
+	return index.Name() + "."
+}
+
+func floatAddress(v ssa.Value) (at address) {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		at = floatAddress(v.X)
+		at.path += selected(v).Name() + "."
+	case *ssa.IndexAddr:
+		at = floatAddress(v.X)
+		at.path += indexPath(v.Index)
+	default:
+		at.base = v
+	}
+	return at
+}
+
+// floatStores visits the nearby stores from which load may get the float at leaf.
+func (l *lowerer) floatStores(load *ssa.UnOp, leaf path, visit func(s *ssa.Store, from path)) {
+	want := floatAddress(load.X)
+	want.path += leaf
+	budget, seen := maxFloatSearch, map[*ssa.BasicBlock]bool{load.Block(): true}
+	var search func(b *ssa.BasicBlock, end int)
+	search = func(b *ssa.BasicBlock, end int) {
 		for _, instr := range slices.Backward(b.Instrs[:end]) {
 			if budget--; budget < 0 {
-				return false
+				return
 			}
-			if store, ok := instr.(*ssa.Store); ok {
-				if to := addressOf(store.Addr); sameValue(to.base, want.base) && strings.HasPrefix(want.path, to.path) {
-					return s.finds(store.Val, want.path[len(to.path):])
+			if s, ok := instr.(*ssa.Store); ok {
+				if to := floatAddress(s.Addr); sameValue(to.base, want.base) && strings.HasPrefix(want.path, to.path) {
+					visit(s, want.path[len(to.path):])
+					return
 				}
 			}
 		}
+		for _, pred := range b.Preds {
+			if !seen[pred] && !b.Dominates(pred) { // no compiler carries a store round a loop
+				seen[pred] = true
+				search(pred, len(pred.Instrs))
+			}
+		}
 	}
-	return false
-}
-
-func (s productSearch) findsReturned(call *ssa.Call, i int, at path) bool {
-	return slices.ContainsFunc(returned(origin(call.Call.StaticCallee()), i), func(v ssa.Value) bool { return s.finds(v, at) })
+	search(load.Block(), l.order[load])
 }

@@ -27,6 +27,7 @@ type object struct {
 // A root is a region or a package variable, with everything behind it.
 type root struct {
 	place    Place
+	coarse   bool // one object stands for all that fields of one name refer to
 	children map[childKey]*object
 }
 
@@ -53,21 +54,25 @@ const maxFields = 12
 
 // child returns the object that the reference at via first pointed to.
 func (o *object) child(via path) *object {
-	if c := o.root.children[childKey{o, via}]; c != nil {
+	key, named := childKey{o, via}, via != "" && via != keyPath && via != valPath
+	if o.root.coarse && named && o.parent != nil {
+		key.parent = nil
+	}
+	if c := o.root.children[key]; c != nil {
 		return c
 	}
 	c := &object{root: o.root, filled: true, parent: o, via: via, depth: o.depth + 1}
 	if o.depth >= maxDepth || o.depth > 0 && len(o.root.children) >= maxChildren {
 		c = o
 	}
-	if via != "" && via != keyPath && via != valPath {
+	if named {
 		for a := o; a.parent != nil; a = a.parent {
 			if a.via == via { // a recursive type
 				c = a
 			}
 		}
 	}
-	o.root.children[childKey{o, via}] = c
+	o.root.children[key] = c
 	return c
 }
 
@@ -81,8 +86,9 @@ type ref struct {
 	obj     *object
 	off     path
 	lazy    bool
-	swapped bool  // it has been through a, b = b, a
-	owner   *part // it points into a part of a parallel loop's slice
+	swapped bool   // it has been through a, b = b, a
+	apart   *frame // a parallel loop that checks, as it runs, that this is no part of its slice
+	owner   *part  // it points into a part of a parallel loop's slice
 }
 
 // A part marks the references that a parallel loop gives to its body.
@@ -133,7 +139,7 @@ func (t *tracer) add(n *node, r ref) {
 		return
 	}
 	if len(r.at)+len(r.off) > 2*maxFields && max(strings.Count(r.at, "."), strings.Count(r.off, ".")) > maxFields {
-		t.work = maxWork
+		t.work = t.maxWork
 		return
 	}
 	if n.index == nil && len(n.refs) >= 8 {
@@ -147,6 +153,7 @@ func (t *tracer) add(n *node, r ref) {
 			return
 		}
 		n.index[r] = struct{}{}
+		t.work += 4 // so that the bound on work bounds memory too
 	} else if slices.Contains(n.refs, r) {
 		return
 	}
@@ -157,7 +164,7 @@ func (t *tracer) add(n *node, r ref) {
 
 // watch calls f for each ref that n has or comes to have.
 func (t *tracer) watch(n *node, f func(ref)) {
-	if n == nil || t.work >= maxWork {
+	if n == nil || t.work >= t.maxWork {
 		return
 	}
 	n.watchers = append(n.watchers, f)
@@ -169,7 +176,7 @@ func (t *tracer) watch(n *node, f func(ref)) {
 
 // spread shows the new refs of n to its watchers.
 func (t *tracer) spread(n *node) {
-	for n.done < len(n.refs) && t.work < maxWork {
+	for n.done < len(n.refs) && t.work < t.maxWork {
 		r := n.refs[n.done]
 		n.done++
 		for _, f := range n.watchers {
@@ -183,6 +190,7 @@ func (t *tracer) spread(n *node) {
 type transfer struct {
 	from, to path
 	plain    bool // the part holds no reference, so a lazy copy of it holds nothing
+	pointer  bool // the part is one reference, with no parts of its own
 	swapped  bool
 }
 
@@ -192,19 +200,30 @@ func (t *tracer) flow(dst, src *node, how transfer) {
 		return
 	}
 	t.watch(src, func(r ref) {
-		if r, ok := r.selected(how.from); ok && !(how.plain && r.lazy) {
-			r.at, r.swapped = how.to+r.at, r.swapped || how.swapped
-			t.add(dst, r)
+		if r, ok := r.selected(how.from); ok {
+			t.put(dst, r, how)
 		}
 	})
+}
+
+// put adds r, which has been selected, to dst.
+func (t *tracer) put(dst *node, r ref, how transfer) {
+	if how.plain && r.lazy || how.pointer && r.at != "" {
+		return
+	}
+	if how.pointer {
+		r = r.pointer()
+	}
+	r.at, r.swapped = how.to+r.at, r.swapped || how.swapped
+	t.add(dst, r)
 }
 
 // loadFrom makes dst.to hold what (*p).from does.
 func (t *tracer) loadFrom(dst *node, p ref, how transfer) {
 	p = p.pointer()
 	how.from = p.off + how.from
-	if p.obj.filled && !how.plain {
-		t.add(dst, ref{at: how.to, obj: p.obj, off: how.from, lazy: true, swapped: p.swapped})
+	if p.obj.filled {
+		t.put(dst, ref{obj: p.obj, off: how.from, lazy: true, swapped: p.swapped}, how)
 	}
 	t.flow(dst, &p.obj.content, how)
 }
@@ -237,7 +256,7 @@ func (t *tracer) address(dst, addr *node, to path) {
 func (t *tracer) rootAt(place Place, filled bool) *object {
 	o := t.roots[place]
 	if o == nil {
-		o = &object{root: &root{place: place, children: map[childKey]*object{}}, filled: filled}
+		o = &object{root: &root{place: place, coarse: t.coarse, children: map[childKey]*object{}}, filled: filled}
 		t.roots[place] = o
 	}
 	return o

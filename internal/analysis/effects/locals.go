@@ -35,7 +35,7 @@ type use struct {
 
 // maxLocalWork bounds the searches for one variable. Past it the variable is
 // plain memory, which is less exact but never wrong.
-const maxLocalWork = 1 << 17
+const maxLocalWork = 1 << 20
 
 func usesOf(addr ssa.Value, at path, uses []use) []use {
 	for _, instr := range *addr.Referrers() {
@@ -82,7 +82,7 @@ func (l *lowerer) lowerLocal(a *ssa.Alloc) {
 	}
 	l.pos = l.fn.Pos()
 	cells := l.cells(pointee(a.Type()), "", uses, nil)
-	costly := len(cells)*len(uses)*len(l.fn.Blocks) > maxLocalWork
+	costly := len(cells)*len(uses)*(len(uses)+len(l.fn.Blocks)) > maxLocalWork
 	dsts := map[ssa.Instruction]reg{}
 	for _, u := range uses {
 		if u.kind == loaded {
@@ -93,7 +93,9 @@ func (l *lowerer) lowerLocal(a *ssa.Alloc) {
 		c.variable, c.dsts = a, dsts
 		for _, u := range uses {
 			if strings.HasPrefix(c.path, u.path) {
-				c.uses = append(c.uses, u)
+				if c.uses = append(c.uses, u); u.kind == stored {
+					c.stores = append(c.stores, u)
+				}
 			}
 		}
 		c.lower(costly)
@@ -103,12 +105,12 @@ func (l *lowerer) lowerLocal(a *ssa.Alloc) {
 // A cell is a part of a local variable that each use covers whole or not at all.
 type cell struct {
 	*lowerer
-	variable *ssa.Alloc
-	path     path
-	plain    bool
-	uses     []use
-	dsts     map[ssa.Instruction]reg
-	inMemory map[ssa.Instruction]bool
+	variable     *ssa.Alloc
+	path         path
+	plain        bool
+	uses, stores []use
+	dsts         map[ssa.Instruction]reg
+	inMemory     map[ssa.Instruction]bool
 }
 
 func (l *lowerer) cells(t types.Type, at path, uses []use, cells []cell) []cell {
@@ -199,7 +201,7 @@ func (c *cell) escaped() func(ssa.Instruction) bool {
 
 // reaching returns the stores whose value the cell may hold just before instr.
 func (c *cell) reaching(instr ssa.Instruction) []use {
-	all := slices.DeleteFunc(slices.Clone(c.uses), func(u use) bool { return u.kind != stored })
+	all := c.stores
 	if len(all) <= 1 || instr.Block() == c.fn.Recover {
 		return all
 	}

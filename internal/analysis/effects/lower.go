@@ -13,29 +13,33 @@ import (
 // A lowerer makes the summary of one function.
 type lowerer struct {
 	*summarizer
-	fn     *ssa.Function
-	f      *function
-	regs   map[ssa.Value]reg
-	tuples map[ssa.Value][]reg
-	local  map[ssa.Instruction]bool // loads and stores that lowerLocal has dealt with
-	order  map[ssa.Instruction]int  // place in the block
-	stores map[address][]*ssa.Store
-	reads  map[address]bool
-	pos    token.Pos // of the instruction in hand
+	fn          *ssa.Function
+	f           *function
+	regs        map[ssa.Value]reg
+	tuples      map[ssa.Value][]reg
+	floats      map[ssa.Value]reg // second registers
+	floatTuples map[*ssa.Call][]reg
+	local       map[ssa.Instruction]bool // loads and stores that lowerLocal has dealt with
+	order       map[ssa.Instruction]int  // place in the block
+	stores      map[address][]*ssa.Store
+	reads       map[address]bool
+	pos         token.Pos // of the instruction in hand
 }
 
 func (p *summarizer) lower(fn *ssa.Function) (f *function) {
 	l := &lowerer{
-		summarizer: p,
-		fn:         fn,
-		f:          &function{Ident: p.names[fn].Ident},
-		regs:       map[ssa.Value]reg{},
-		tuples:     map[ssa.Value][]reg{},
-		local:      map[ssa.Instruction]bool{},
-		order:      map[ssa.Instruction]int{},
-		stores:     map[address][]*ssa.Store{},
-		reads:      map[address]bool{},
-		pos:        fn.Pos(),
+		summarizer:  p,
+		fn:          fn,
+		f:           &function{Ident: p.names[fn].Ident},
+		regs:        map[ssa.Value]reg{},
+		tuples:      map[ssa.Value][]reg{},
+		floats:      map[ssa.Value]reg{},
+		floatTuples: map[*ssa.Call][]reg{},
+		local:       map[ssa.Instruction]bool{},
+		order:       map[ssa.Instruction]int{},
+		stores:      map[address][]*ssa.Store{},
+		reads:       map[address]bool{},
+		pos:         fn.Pos(),
 	}
 	defer func() {
 		if r := recover(); r != nil {
@@ -82,9 +86,11 @@ func (l *lowerer) signature() {
 	sig := l.fn.Signature
 	for _, p := range l.fn.Params {
 		l.f.Params = append(l.f.Params, l.reg(p))
+		l.f.FloatParams = append(l.f.FloatParams, l.products(p))
 	}
 	for v := range sig.Results().Variables() {
 		l.f.Results = append(l.f.Results, l.regFor(v.Type()))
+		l.f.FloatResults = append(l.f.FloatResults, l.floatRegFor(v.Type()))
 	}
 	if len(l.fn.FreeVars) > 0 {
 		l.f.Self = l.f.newReg()
@@ -120,7 +126,15 @@ func (l *lowerer) move(dst, src reg) {
 
 // load emits dst = (*addr).from, for a value of type t.
 func (l *lowerer) load(dst, addr reg, from path, t types.Type) {
-	l.emit(op{Code: opLoad, Dst: dst, Addr: addr, From: from, Plain: l.content(t) == tracked})
+	l.emit(op{Code: opLoad, Dst: dst, Addr: addr, From: from, Plain: l.content(t) == tracked, Pointer: isPointerLike(t)})
+}
+
+func isPointerLike(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan:
+		return true
+	}
+	return false
 }
 
 func (l *lowerer) regFor(t types.Type) reg {
@@ -206,7 +220,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		l.move(l.narrowed(v), l.results(v.Tuple)[v.Index])
 	case *ssa.Field:
 		if dst, src := l.narrowed(v), l.reg(v.X); dst != 0 && src != 0 {
-			l.emit(op{Code: opMove, Dst: dst, Src: src, From: fieldOf(v.X.Type(), v.Field).Name() + ".", Plain: l.content(v.Type()) == tracked})
+			l.emit(op{Code: opMove, Dst: dst, Src: src, From: fieldOf(v.X.Type(), v.Field).Name() + ".", Plain: l.content(v.Type()) == tracked, Pointer: isPointerLike(v.Type())})
 		}
 	case *ssa.Index:
 		l.move(l.narrowed(v), l.reg(v.X))
@@ -259,6 +273,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		}
 	case *ssa.Return:
 		for i, r := range v.Results {
+			l.move(l.f.FloatResults[i], l.products(r))
 			if src := l.reg(r); src != 0 {
 				l.emit(op{Code: opMove, Dst: l.f.Results[i], Src: src, Text: "returns it"})
 			}

@@ -23,6 +23,12 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		return
 	}
 	o := op{Args: l.all(c.Args), Results: results}
+	for _, arg := range c.Args {
+		o.FloatArgs = append(o.FloatArgs, l.products(arg))
+	}
+	if value != nil {
+		o.FloatResults = l.floatResults(value)
+	}
 	switch fn, static := c.Value.(*ssa.Function); {
 	case c.IsInvoke():
 		o.Code, o.Src, o.Name = opInvoke, l.reg(c.Value), methodName(c.Method)
@@ -137,7 +143,8 @@ func listsElements(s ssa.Value) bool {
 	return false
 }
 
-// sameValue reports whether a and b, operands of one expression, are equal.
+// sameValue reports whether a and b are spelt alike, and so are equal if
+// nothing is stored between them.
 func sameValue(a, b ssa.Value) bool {
 	if a == b {
 		return true
@@ -145,7 +152,7 @@ func sameValue(a, b ssa.Value) bool {
 	switch a := a.(type) {
 	case *ssa.Const:
 		b, ok := b.(*ssa.Const)
-		return ok && a.Value != nil && b.Value != nil && constant.Compare(a.Value, token.EQL, b.Value)
+		return ok && a.Value != nil && b.Value != nil && a.Value.Kind() == b.Value.Kind() && constant.Compare(a.Value, token.EQL, b.Value)
 	case *ssa.Call:
 		b, ok := b.(*ssa.Call)
 		return ok && isLen(a) && isLen(b) && sameValue(a.Call.Args[0], b.Call.Args[0])
@@ -155,6 +162,9 @@ func sameValue(a, b ssa.Value) bool {
 	case *ssa.FieldAddr:
 		b, ok := b.(*ssa.FieldAddr)
 		return ok && a.Field == b.Field && sameValue(a.X, b.X)
+	case *ssa.IndexAddr:
+		b, ok := b.(*ssa.IndexAddr)
+		return ok && sameValue(a.X, b.X) && sameValue(a.Index, b.Index)
 	case *ssa.Field:
 		b, ok := b.(*ssa.Field)
 		return ok && a.Field == b.Field && sameValue(a.X, b.X)

@@ -66,17 +66,21 @@ func (l *lowerer) store(s *ssa.Store) {
 
 // swaps reports whether s is one of the two stores of a, b = b, a.
 func (l *lowerer) swaps(s *ssa.Store) bool {
-	source := func(s *ssa.Store) (address, int) {
-		if load, ok := s.Val.(*ssa.UnOp); ok && load.Op == token.MUL && load.Block() == s.Block() {
-			return addressOf(load.X), l.order[load]
+	const near = 12 // instructions
+	source := func(s *ssa.Store) *ssa.UnOp {
+		if isLoad(s.Val) && s.Val.(*ssa.UnOp).Block() == s.Block() {
+			return s.Val.(*ssa.UnOp)
 		}
-		return address{}, 0
+		return nil
 	}
-	from, loaded := source(s)
-	return from.base != nil && slices.ContainsFunc(l.stores[from], func(other *ssa.Store) bool {
-		back, otherLoaded := source(other)
-		return other != s && other.Block() == s.Block() && back == addressOf(s.Addr) &&
-			max(loaded, otherLoaded) < min(l.order[s], l.order[other])
+	mine, instrs, at := source(s), s.Block().Instrs, l.order[s]
+	return mine != nil && slices.ContainsFunc(instrs[max(0, at-near):min(len(instrs), at+near)], func(instr ssa.Instruction) bool {
+		other, ok := instr.(*ssa.Store)
+		if !ok || other == s || source(other) == nil {
+			return false
+		}
+		theirs := source(other)
+		return sameValue(mine.X, other.Addr) && sameValue(theirs.X, s.Addr) && max(l.order[mine], l.order[theirs]) < min(at, l.order[other])
 	})
 }
 

@@ -35,9 +35,12 @@ import (
 //	call("pkg", "F", x…)  calls a function by name
 //	parallel(f, x…)     calls f on many goroutines at once
 //	part(x)             the part of slice x that one such call owns
+//	apart(x)            x, whose own references are known not to point into that slice
 //	hidden("pkg.I", x)  an interface that holds x, with the models pkg.I.M for methods
 //	boxed(x, n)         an interface that holds x, whose type is type argument n
 //	unbox(x)            what the interface x holds
+//	unbox(x, n)         the same, if its type is type argument n
+//	unboxInto(p, x)     stores it where the pointer in the interface p points, if it fits
 //	having(x, "M")      the interface x, if it has method M
 //	write(x…), atomic(x…), use(x…)          effects on what x points to
 //	format(x), log(x), marshal(x)           prints an interface as fmt, slog or json does
@@ -289,6 +292,10 @@ func (c *compiler) intrinsic(name string, args []ast.Expr) (r reg, ok bool) {
 		}
 		return c.expr(args[i])
 	}
+	typeArg := func() []*typ {
+		n, _ := strconv.Atoi(c.literal(args, 1))
+		return []*typ{{Kind: paramType, Index: n}}
+	}
 	switch name {
 	case "field":
 		r = c.compute(op{Code: opMove, Src: arg(0), From: c.literal(args, 1) + "."})
@@ -300,8 +307,7 @@ func (c *compiler) intrinsic(name string, args []ast.Expr) (r reg, ok bool) {
 	case "region", "empty":
 		o := op{Code: opRegion, Text: c.literal(args, 0), Quiet: name == "empty"}
 		if len(args) > 1 {
-			n, _ := strconv.Atoi(c.literal(args, 1))
-			o.Param = n + 1
+			o.Param = typeArg()[0].Index + 1
 		}
 		r = c.compute(o)
 	case "call":
@@ -310,19 +316,26 @@ func (c *compiler) intrinsic(name string, args []ast.Expr) (r reg, ok bool) {
 		r = c.calling(op{Code: opCallValue, Src: arg(0), Parallel: true}, args[min(1, len(args)):])
 	case "part":
 		r = c.compute(op{Code: opPart, Src: arg(0)})
+	case "apart":
+		r = c.compute(op{Code: opApart, Src: arg(0)})
 	case "hidden":
 		iface := c.literal(args, 0)
 		dot := strings.LastIndexByte(iface, '.')
 		r = c.compute(op{Code: opBox, Src: arg(1), Types: []*typ{{Kind: hiddenType, Name: Name{iface[:max(dot, 0)], iface[dot+1:]}}}})
 	case "boxed":
-		n, _ := strconv.Atoi(c.literal(args, 1))
-		r = c.compute(op{Code: opBox, Src: arg(0), Types: []*typ{{Kind: paramType, Index: n}}})
+		r = c.compute(op{Code: opBox, Src: arg(0), Types: typeArg()})
 	case "inside":
 		r = c.compute(op{Code: opInside, Src: arg(0)})
 	case "keep":
 		c.emit(op{Code: opStore, Kind: Keep, Addr: arg(0), Src: arg(1)})
 	case "unbox":
-		r = c.compute(op{Code: opAssert, Src: arg(0)})
+		o := op{Code: opAssert, Src: arg(0)}
+		if len(args) > 1 {
+			o.Types = typeArg()
+		}
+		r = c.compute(o)
+	case "unboxInto":
+		c.emit(op{Code: opAssertInto, Addr: arg(0), Src: arg(1)})
 	case "having":
 		r = c.compute(op{Code: opHaving, Src: arg(0), Name: Name{Ident: c.literal(args, 1)}})
 	case "write":

@@ -124,8 +124,8 @@ var stdCollections = Table{
 		"Join":   `r = hidden("error", v{wrapped: *a})`,
 		"Unwrap": `r = having(a, "Unwrap").Unwrap()`,
 		"Is":     errorChain + `having(x, "Is").Is(b)`,
-		"As":     errorChain + `having(x, "As").As(b); *unbox(b) = x | unbox(x)`,
-		"AsType": errorChain + `having(x, "As").As(nil); r = x | unbox(x)`,
+		"As":     errorChain + `having(x, "As").As(b); unboxInto(b, x)`,
+		"AsType": errorChain + `having(x, "As").As(nil); r = unbox(x, 0)`,
 	},
 	"": {
 		"error.*":      pure,

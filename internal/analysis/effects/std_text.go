@@ -42,7 +42,7 @@ var stdText = Table{
 	"bytes": {
 		`Compare Contains ContainsAny ContainsRune Count Equal EqualFold HasPrefix HasSuffix Index IndexAny
 		IndexByte IndexRune LastIndex LastIndexAny LastIndexByte`: pure,
-		`Clone Join NewBufferString NewReader Repeat Replace ReplaceAll Runes ToLower ToLowerSpecial ToTitle
+		`Clone Join NewBufferString NewReader Repeat Replace ReplaceAll Runes Title ToLower ToLowerSpecial ToTitle
 		ToTitleSpecial ToUpper ToUpperSpecial ToValidUTF8`: makes,
 
 		"CutPrefix CutSuffix Trim TrimLeft TrimPrefix TrimRight TrimSpace TrimSuffix": "r = a",

@@ -44,6 +44,7 @@ type summarizer struct {
 	names      map[*ssa.Function]Name
 	described  map[types.Type]*typ
 	contents   map[types.Type]content
+	leaves     map[types.Type][]path
 	files      map[string]int32
 	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
 	boxed      map[string]bool
@@ -65,6 +66,7 @@ func Summarize(src Source) (s *Summary) {
 		names:     map[*ssa.Function]Name{},
 		described: map[types.Type]*typ{},
 		contents:  map[types.Type]content{},
+		leaves:    map[types.Type][]path{},
 		files:     map[string]int32{},
 		boxed:     map[string]bool{},
 	}

@@ -99,12 +99,13 @@ type reg int32
 
 // A function is the summary of one function: an unordered set of operations.
 type function struct {
-	Ident           string
-	Regs            reg // the highest in use
-	Params, Results []reg
-	Self            reg // points to the captured variables, at "0.", "1." and so on
-	Ops             []op
-	Trusted         bool
+	Ident                     string
+	Regs                      reg // the highest in use
+	Params, Results           []reg
+	FloatParams, FloatResults []reg // their second registers; see fusion.go
+	Self                      reg   // points to the captured variables, at "0.", "1." and so on
+	Ops                       []op
+	Trusted                   bool
 
 	literals []*function // of a model; an opClosure's Param is the index
 }
@@ -127,44 +128,49 @@ const (
 type opcode uint8
 
 const (
-	opMove      opcode = iota // Dst.To = Src.From; Text is set for a return statement
-	opLoad                    // Dst.To = (*Addr).From
-	opStore                   // (*Addr).To = Src.From; Kind is Write, or Keep for one that is no write
-	opAddr                    // Dst = &(*Src).To
-	opAlloc                   // Dst = new memory; Param counts from 1 the parameter that it holds
-	opInside                  // Dst = new memory in the place that Src points to
-	opGlobal                  // Dst = &Name
-	opRegion                  // Dst = the address of region Text; it starts empty if Quiet, and Param counts from 1 a type argument
-	opPanics                  // Dst = the address of the value in flight from panic to recover
-	opClosure                 // Dst = function Name, capturing Args
-	opBox                     // Dst = an interface holding Src, of type Types[0]
-	opAssert                  // Dst = Src.(Types[0]), or whatever Src holds
-	opHaving                  // Dst = Src, where its type has method Name
-	opNarrow                  // Dst = Src, which if found in a region is one of Funcs or has one of Types
-	opPart                    // Dst = a part of slice Src that a parallel call owns
-	opCall                    // Results = Name[Types](Args)
-	opCallValue               // Results = Src(Args); on many goroutines at once if Parallel
-	opInvoke                  // Results = Src.Name(Args); if Quiet, an unknown target just writes its receiver
-	opFormat                  // call the methods that printer Text would call on Src
-	opNote                    // an effect of kind Kind on Args, described by Text
+	opMove       opcode = iota // Dst.To = Src.From; Text is set for a return statement
+	opLoad                     // Dst.To = (*Addr).From
+	opStore                    // (*Addr).To = Src.From; Kind is Write, or Keep for one that is no write
+	opAddr                     // Dst = &(*Src).To
+	opAlloc                    // Dst = new memory; Param counts from 1 the parameter that it holds
+	opInside                   // Dst = new memory in the place that Src points to
+	opGlobal                   // Dst = &Name
+	opRegion                   // Dst = the address of region Text; it starts empty if Quiet, and Param counts from 1 a type argument
+	opPanics                   // Dst = the address of the value in flight from panic to recover
+	opProduct                  // Dst = the mark of an unrounded product
+	opClosure                  // Dst = function Name, capturing Args
+	opBox                      // Dst = an interface holding Src, of type Types[0]
+	opAssert                   // Dst = Src.(Types[0]), or whatever Src holds
+	opAssertInto               // *p = Src.(T), where the interface Addr holds p, a *T
+	opHaving                   // Dst = Src, where its type has method Name
+	opNarrow                   // Dst = Src, which if found in a region is one of Funcs or has one of Types
+	opPart                     // Dst = a part of slice Src that a parallel call owns
+	opApart                    // Dst = Src, whose own references a parallel loop checks against its slice
+	opCall                     // Results = Name[Types](Args)
+	opCallValue                // Results = Src(Args); on many goroutines at once if Parallel
+	opInvoke                   // Results = Src.Name(Args); if Quiet, an unknown target just writes its receiver
+	opFormat                   // call the methods that printer Text would call on Src
+	opNote                     // an effect of kind Kind on Args, described by Text
 )
 
 // An op is one operation. Which fields count is given with each opcode.
 type op struct {
-	Code           opcode
-	Kind           Kind
-	Dst, Src, Addr reg
-	From, To       path
-	Args, Results  []reg
-	Name           Name
-	Funcs          []Name
-	Types          []*typ
-	Text           string
-	Param          int
-	Quiet          bool // opStore: fills memory, but is no write worth reporting
-	Plain          bool // opMove, opLoad: the value holds tracked types but no reference
-	Swap           bool // opStore: one half of a, b = b, a
-	Parallel       bool
+	Code                    opcode
+	Kind                    Kind
+	Dst, Src, Addr          reg
+	From, To                path
+	Args, Results           []reg
+	FloatArgs, FloatResults []reg
+	Name                    Name
+	Funcs                   []Name
+	Types                   []*typ
+	Text                    string
+	Param                   int
+	Quiet                   bool // opStore: fills memory, but is no write worth reporting
+	Pointer                 bool // opMove, opLoad: the value is a pointer, slice, map or channel
+	Plain                   bool // opMove, opLoad: the value holds tracked types but no reference
+	Swap                    bool // opStore: one half of a, b = b, a
+	Parallel                bool
 
 	File, Line, Col int32     // File counts from 1; it is 0 in a model
 	pos             token.Pos // known only in the process that made the summary

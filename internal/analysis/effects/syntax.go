@@ -11,14 +11,21 @@ import (
 
 // syntaxFacts are what a summary needs and SSA form does not keep.
 type syntaxFacts struct {
-	named     []*types.Named     // declared, but for interfaces
-	elements  map[token.Pos]bool // where composite literals set fields
-	rounded   map[token.Pos]bool // the operators of products that a conversion rounds
-	orderless map[token.Pos]bool // range statements whose order cannot matter
+	named           []*types.Named     // declared, but for interfaces
+	elements        map[token.Pos]bool // where composite literals set fields
+	rounded         map[token.Pos]bool // the operators and calls whose value a conversion rounds
+	roundedOperands map[operand]bool   // the operands that are conversions
+	orderless       map[token.Pos]bool // range statements whose order cannot matter
+}
+
+// An operand is the left (0) or right (1) side of the operation at pos.
+type operand struct {
+	pos  token.Pos
+	side int
 }
 
 func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
-	s := syntaxFacts{elements: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, orderless: map[token.Pos]bool{}}
+	s := syntaxFacts{elements: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, roundedOperands: map[operand]bool{}, orderless: map[token.Pos]bool{}}
 	statements := func(list []ast.Stmt) {
 		for i, stmt := range list {
 			if loop, ok := stmt.(*ast.RangeStmt); ok && orderless(loop, list[i+1:], info) {
@@ -42,10 +49,23 @@ func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
 					}
 				}
 			case *ast.CallExpr:
-				if len(n.Args) == 1 && info.Types[n.Fun].IsType() {
-					if product, ok := unsigned(n.Args[0]).(*ast.BinaryExpr); ok {
-						s.rounded[product.OpPos] = true
+				switch x := converted(n, info).(type) {
+				case *ast.BinaryExpr:
+					s.rounded[x.OpPos] = true
+				case *ast.CallExpr:
+					s.rounded[x.Lparen] = true
+				case *ast.SelectorExpr:
+					s.rounded[x.Sel.Pos()] = true
+				}
+			case *ast.BinaryExpr:
+				for side, x := range []ast.Expr{n.X, n.Y} {
+					if converted(x, info) != nil {
+						s.roundedOperands[operand{n.OpPos, side}] = true
 					}
+				}
+			case *ast.AssignStmt:
+				if converted(n.Rhs[0], info) != nil {
+					s.roundedOperands[operand{n.Pos(), 1}] = true
 				}
 			case *ast.BlockStmt:
 				statements(n.List)
@@ -56,6 +76,18 @@ func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
 		})
 	}
 	return s
+}
+
+// converted returns x if e is T(x) for a basic type T, parentheses and signs aside.
+func converted(e ast.Expr, info *types.Info) ast.Expr {
+	call, ok := unsigned(e).(*ast.CallExpr)
+	if !ok || len(call.Args) != 1 || !info.Types[call.Fun].IsType() {
+		return nil
+	}
+	if _, basic := termOf[*types.Basic](info.TypeOf(call)); !basic {
+		return nil
+	}
+	return unsigned(call.Args[0])
 }
 
 // unsigned strips parentheses and signs from e.

@@ -28,13 +28,28 @@ type Query struct {
 	Distant func(path string) bool
 }
 
-// maxWork bounds the steps of one trace: about a second's worth.
-const maxWork = 4_000_000
+// An effort bounds one attempt at a trace. Past its bounds calls share frames,
+// which can only add effects; past maxWork the attempt is given up.
+type effort struct {
+	maxWork      int // steps, of which a few million take a second
+	maxRecursion int // frames of one function on the way to a call
+	maxCopies    int // frames of one function below one anchor
+	maxFrames    int
+	coarse       bool // see root
+}
+
+// efforts lists the attempts, the most exact first.
+var efforts = []effort{
+	{maxWork: 500_000, maxRecursion: 3, maxCopies: 24, maxFrames: 3000},
+	{maxWork: 1_500_000, maxRecursion: 1, maxCopies: 4, maxFrames: 1500, coarse: true},
+	{maxWork: 5_000_000, maxRecursion: 1, maxFrames: 50, coarse: true},
+}
 
 // A tracer solves the constraints that the summaries of an entry's callees make.
 type tracer struct {
 	Library
 	Query
+	effort
 	work     int
 	changed  []*node
 	pending  []*frame
@@ -43,6 +58,7 @@ type tracer struct {
 	copies   map[frameKey]int
 	roots    map[Place]*object
 	inFlight object // from panic to recover
+	product  object
 	events   []event
 	reads    []event // those in the bodies of parallel loops
 }
@@ -72,13 +88,27 @@ func Trace(lib Library, q Query) (effects []Effect) {
 			effects = []Effect{{Kind: Incomplete, Text: fmt.Sprintf("the analyzer failed on it (%v)", r)}}
 		}
 	}()
-	t := &tracer{Library: lib, Query: q, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}}
 	entry, err := q.Entry.compile()
 	if err != nil {
 		panic(err)
 	}
+	for _, e := range efforts {
+		t := &tracer{Library: lib, Query: q, effort: e, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}}
+		if !t.solve(entry) {
+			continue
+		}
+		t.work = 0
+		if effects := t.report(); t.work < t.maxWork {
+			return effects
+		}
+	}
+	return []Effect{{Kind: Incomplete, Text: "it reaches more code and data than the analyzer can follow"}}
+}
+
+// solve reports whether it came to an end.
+func (t *tracer) solve(entry *function) bool {
 	t.start(&frame{fn: entry})
-	for t.work < maxWork && len(t.pending)+len(t.changed) > 0 {
+	for t.work < t.maxWork && len(t.pending)+len(t.changed) > 0 {
 		// Oldest first, so that the frames nearest the entry are the last to be shared.
 		if len(t.changed) > 0 {
 			n := t.changed[0]
@@ -93,12 +123,7 @@ func Trace(lib Library, q Query) (effects []Effect) {
 			t.apply(site{f, &f.fn.Ops[i]})
 		}
 	}
-	complete := t.work < maxWork
-	t.work = 0
-	if effects = t.report(); !complete || t.work >= maxWork {
-		effects = append(effects, Effect{Kind: Incomplete, Text: "it reaches more code and data than the analyzer can follow"})
-	}
-	return effects
+	return t.work < t.maxWork
 }
 
 func (t *tracer) start(f *frame) {
@@ -111,7 +136,7 @@ func (t *tracer) start(f *frame) {
 func (t *tracer) apply(at site) {
 	f, o := at.frame, at.op
 	dst, src, addr := f.node(o.Dst), f.node(o.Src), f.node(o.Addr)
-	how := transfer{from: o.From, to: o.To, plain: o.Plain, swapped: o.Swap}
+	how := transfer{from: o.From, to: o.To, plain: o.Plain, pointer: o.Pointer, swapped: o.Swap}
 	switch o.Code {
 	case opMove:
 		t.flow(dst, src, how)
@@ -121,7 +146,11 @@ func (t *tracer) apply(at site) {
 	case opLoad:
 		t.read(at, addr, o.From)
 		if dst != nil {
-			t.watch(addr, func(p ref) { t.loadFrom(dst, p, how) })
+			t.watch(addr, func(p ref) {
+				if p.obj.boxed == nil { // a model cannot always tell a pointer from an interface
+					t.loadFrom(dst, p, how)
+				}
+			})
 		}
 	case opStore:
 		t.store(at, addr, src, how)
@@ -145,12 +174,20 @@ func (t *tracer) apply(at site) {
 		t.add(dst, ref{obj: t.rootAt(f.region(o), !o.Quiet)})
 	case opPanics:
 		t.add(dst, ref{obj: &t.inFlight})
+	case opProduct:
+		t.add(dst, ref{obj: &t.product})
 	case opClosure:
 		t.makeClosure(at)
 	case opBox:
 		t.makeBox(dst, src, o.Types[0].with(f.typeArgs), f)
 	case opAssert:
-		t.assert(at)
+		want := &typ{Kind: hiddenType}
+		if len(o.Types) > 0 {
+			want = o.Types[0].with(f.typeArgs)
+		}
+		t.assert(dst, src, want)
+	case opAssertInto:
+		t.assertInto(at)
 	case opHaving:
 		t.watch(src, func(r ref) {
 			if r = r.pointer(); r.obj.boxed == nil || t.mayHave(r.obj.boxed, o.Name) {
@@ -161,6 +198,11 @@ func (t *tracer) apply(at site) {
 		t.narrow(at)
 	case opPart:
 		t.part(at)
+	case opApart:
+		t.watch(src, func(r ref) {
+			r.apart = f
+			t.add(dst, r)
+		})
 	case opCall:
 		t.newCall(at).static(o.Name, allWith(o.Types, f.typeArgs))
 	case opCallValue:
@@ -184,7 +226,7 @@ func (t *tracer) pointerTo(o *object) *node {
 
 func (t *tracer) read(at site, addr *node, from path) {
 	if at.frame.loop != nil && addr != nil {
-		t.reads = append(t.reads, event{site: at, addr: addr, path: from})
+		t.reads = append(t.reads, event{site: at, text: "reads it", addr: addr, path: from})
 	}
 }
 
@@ -208,6 +250,10 @@ func (t *tracer) note(at site, kind Kind, text string, args []*node) {
 			t.events = append(t.events, event{site: at, kind: kind, addr: arg})
 		}
 	case kind == MapOrder && at.frame.summary == nil && sorts(at.frame.caller.frame.name):
+	case kind == Fusion && len(args) > 0:
+		for _, arg := range args {
+			t.watch(arg, func(ref) { t.note(at, kind, text, nil) })
+		}
 	case !at.frame.trusted:
 		t.events = append(t.events, event{site: at, kind: kind, text: text})
 	case (kind == Unknown || kind == Untold) && !t.Lenient:
@@ -258,12 +304,20 @@ func (t *tracer) makeBox(dst, src *node, dynamic *typ, maker *frame) {
 	t.add(dst, ref{obj: obj})
 }
 
-func (t *tracer) assert(at site) {
-	dst, src := at.frame.node(at.op.Dst), at.frame.node(at.op.Src)
-	want := &typ{Kind: hiddenType}
-	if len(at.op.Types) > 0 {
-		want = at.op.Types[0].with(at.frame.typeArgs)
-	}
+func (t *tracer) assertInto(at site) {
+	t.watch(at.frame.node(at.op.Addr), func(r ref) {
+		want := &typ{Kind: paramType}
+		if r = r.pointer(); r.obj.boxed != nil && r.obj.boxed.Kind == pointerType {
+			want = r.obj.boxed.Args[0]
+		}
+		addr, value := new(node), new(node)
+		t.loadFrom(addr, r, transfer{})
+		t.assert(value, at.frame.node(at.op.Src), want)
+		t.store(at, addr, value, transfer{})
+	})
+}
+
+func (t *tracer) assert(dst, src *node, want *typ) {
 	if want.Kind == interfaceType || want.Kind == paramType {
 		t.flow(dst, src, transfer{})
 	}

@@ -1,0 +1,95 @@
+package analysis_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/ecsgen/ecsgen/internal/analysis"
+	"github.com/ecsgen/ecsgen/internal/driver"
+)
+
+const position = `package p
+
+//ecs:component
+type Pos struct{ X float32 }
+`
+
+func TestDeclarationsAndOutput(t *testing.T) {
+	m := newModule(t)
+	for _, dir := range []string{"stale", "emptied", "current"} {
+		m.write(dir+"/p.go", position+"\n//ecs:system\nfunc Move(p *Pos) {}\n")
+	}
+	m.generate("./...")
+
+	// Each still compiles with the old output.
+	m.write("stale/p.go", strings.Replace(position, "component", "component // want `out of date with its declarations; run go generate`", 1)+
+		"\n//ecs:system readonly=p\nfunc Move(p *Pos) {}\n")
+	m.write("emptied/p.go", "package p // want `generated code but no declarations`\n\ntype Pos struct{ X float32 }\n\nfunc Move(p *Pos) {}\n")
+	m.write("current/p.go", position+"\n// Move has a new comment, name and body.\n//\n//ecs:system\nfunc Move(at *Pos) { at.X++ }\n")
+	m.write("new/p.go", strings.Replace(position, "component", "component // want `has declarations but no generated code`", 1))
+	m.write("misspelt/p.go", position+"\n//ecs:system with=Poss // want `Poss`\nfunc Move(p *Pos) {}\n")
+	m.write("cycle/p.go", position+"\n//ecs:system after=B // want `cycle`\nfunc A(p *Pos) {}\n\n//ecs:system after=A\nfunc B(p *Pos) {}\n")
+	analysistest.Run(t, m.dir, analysis.Analyzer, "./...")
+}
+
+func TestSuggestedFix(t *testing.T) {
+	const declarations = position + `
+//ecs:component
+type Life float32
+
+//ecs:component
+type Steps []int
+
+func zero(p *Pos) { p.X = 0 }
+
+//ecs:system
+`
+	m := newModule(t)
+	m.write("p.go", declarations+`func Run(p Pos, l Life, s Steps) {
+	p.X = 1/float32(2/l) // want "writes Pos"
+	zero(&p) // want "writes Pos"
+	l-- // want "writes Life"
+	s[0] = len(s) // want "behind Steps"
+}
+`)
+	m.write("p.go.golden", declarations+`func Run(p *Pos, l *Life, s *Steps) {
+	p.X = 1 / float32(2 / *l) // want "writes Pos"
+	zero(p) // want "writes Pos"
+	*l-- // want "writes Life"
+	(*s)[0] = len(*s) // want "behind Steps"
+}
+`)
+	m.generate()
+	analysistest.RunWithSuggestedFixes(t, m.dir, analysis.Analyzer, ".")
+
+	require.NoError(t, os.Rename(filepath.Join(m.dir, "p.go.golden"), filepath.Join(m.dir, "p.go")))
+	assert.Empty(t, m.findings())
+}
+
+func TestUnusedWrites(t *testing.T) {
+	m := newModule(t)
+	m.write("p.go", position+`
+//ecs:component
+type Vel struct{ X float32 }
+
+//ecs:system
+func Move(p *Pos, v *Vel) { p.X += v.X }
+`)
+	var out strings.Builder
+	require.NoError(t, driver.Explain(driver.Options{Dir: m.dir, Vet: true}, nil, &out))
+	assert.Regexp(t, `(?m)^.*never.*Vel|Vel.*never.*$`, out.String())
+	assert.NotRegexp(t, `(?m)^.*never.*Pos|Pos.*never.*$`, out.String())
+}
+
+func TestAssemblyIsRejected(t *testing.T) {
+	m := newModule(t)
+	m.write("p.go", position+"\nfunc fast(p *Pos)\n\n//ecs:system\nfunc Move(p *Pos) { fast(p) }\n")
+	m.write("p.s", "")
+	assert.ErrorContains(t, m.findings(), "system Move has no Go body (assembly or linkname) in fast")
+}
