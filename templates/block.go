@@ -62,8 +62,9 @@ func (r *runner) newBlock() block {
 				elem = r.typ(c.data)
 			}
 			array := jen.Op("*").Index(jen.Lit(blockRows)).Add(elem)
+			end := jen.Id(r.i).Op("+").Lit(blockRows) // a constant capacity spares the slicing a mask
 			b.params = append(b.params, jen.Id(local).Add(array))
-			b.args = append(b.args, jen.Parens(array).Call(jen.Id(local).Index(jen.Id(r.i), jen.Empty())))
+			b.args = append(b.args, jen.Parens(array).Call(jen.Id(local).Index(jen.Id(r.i), end, end)))
 			b.call = append(b.call, c.row(r.i))
 		}
 	}

@@ -359,7 +359,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockMove((*[16]Pos)(p[i:]), (*[16]Vel)(v[i:]), &t)
+			ecsBlockMove((*[16]Pos)(p[i:i+16:i+16]), (*[16]Vel)(v[i:i+16:i+16]), &t)
 		}
 		for ; i < n; i++ {
 			move(&p[i], v[i], t)

@@ -65,7 +65,7 @@ func SetEnabled[T any, P Component[T]](w *World, e Entity, on bool) bool {
 
 // put copies v to p. Values go to the store by way of its own memory, since
 // passing &v would move every v to the heap.
-func put[T any](t *store.Type, p unsafe.Pointer, v *T) store.Value {
-	*(*T)(p) = *v
+func put[T any](t *store.Type, p unsafe.Pointer, v T) store.Value {
+	*(*T)(p) = v
 	return store.Value{Type: t, Ptr: p}
 }

@@ -31,14 +31,14 @@ func Spawn[T any, P Component[T]](to Editor, value T) Entity {
 	t := P(nil).ECSComponent(nil)
 	w, cmd := resolve(to)
 	if cmd != nil {
-		return cmd.buffer().Spawn(put(t, cmd.buffer().Place(t), &value))
+		return cmd.buffer().Spawn(put(t, cmd.buffer().Place(t), value))
 	}
 	if t.Kind == store.Plain {
 		e, p := w.store().SpawnPlain(t)
 		*(*T)(p) = value
 		return e
 	}
-	staged := put(t, w.store().Stage(t), &value)
+	staged := put(t, w.store().Stage(t), value)
 	e := w.store().Spawn(staged)
 	staged.Release()
 	return e
@@ -88,7 +88,7 @@ func Set[T any, P Component[T]](to Editor, e Entity, value T) bool {
 		if !cmd.buffer().Exists(e) {
 			return false
 		}
-		cmd.buffer().Set(e, put(t, cmd.buffer().Place(t), &value))
+		cmd.buffer().Set(e, put(t, cmd.buffer().Place(t), value))
 		return true
 	case t.Kind == store.Plain:
 		p := w.store().SetPlain(e, t)
@@ -97,7 +97,7 @@ func Set[T any, P Component[T]](to Editor, e Entity, value T) bool {
 		}
 		return p != nil
 	}
-	staged := put(t, w.store().Stage(t), &value)
+	staged := put(t, w.store().Stage(t), value)
 	ok, err := w.store().Set(e, staged)
 	finish(staged, err)
 	return ok
@@ -117,10 +117,10 @@ func SetAll[T any, P Component[T]](to Editor, q Query, value T) {
 	t := P(nil).ECSComponent(nil)
 	w, cmd := resolve(to)
 	if cmd != nil {
-		cmd.buffer().SetAll(q.ECSQuery(), put(t, cmd.buffer().Place(t), &value))
+		cmd.buffer().SetAll(q.ECSQuery(), put(t, cmd.buffer().Place(t), value))
 		return
 	}
-	staged := put(t, w.store().Stage(t), &value)
+	staged := put(t, w.store().Stage(t), value)
 	finish(staged, w.store().SetAll(q.ECSQuery(), staged))
 }
 

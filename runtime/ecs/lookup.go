@@ -19,6 +19,11 @@ func (l Lookup[T]) Has(e Entity) bool { return store.Lookup(l).Get(e) != nil }
 // Enabled reports whether e is alive and has T, and T is not disabled.
 func (l Lookup[T]) Enabled(e Entity) bool { return store.Lookup(l).Enabled(e) }
 
+// The compiler offers other packages only those of the store's function bodies
+// that it has inlined here, and it inlines nothing in generic code that nobody
+// instantiates. This makes Get cost no call in a user's loop.
+var _ = func(l store.Lookup, e Entity) bool { return l.Get(e) != nil }
+
 // A LookupRW is a system's parameter that reads and writes any entity's
 // component T. A system that takes one is not split across workers.
 type LookupRW[T any] store.Lookup

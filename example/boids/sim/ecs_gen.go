@@ -408,7 +408,7 @@ func ecsRunCircle(c *ecsimpl.Call) error {
 		o := ecsimpl.Column[Orbit](&c.Rows, 1, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockCircle((*[16]Position)(p[i:]), (*[16]Orbit)(o[i:]), &t)
+			ecsBlockCircle((*[16]Position)(p[i:i+16:i+16]), (*[16]Orbit)(o[i:i+16:i+16]), &t)
 		}
 		for ; i < n; i++ {
 			Circle(&p[i], o[i], t)

@@ -276,7 +276,7 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockMoveObstacles((*[16]Position)(p[i:]), (*[16]Velocity)(v[i:]), &t)
+			ecsBlockMoveObstacles((*[16]Position)(p[i:i+16:i+16]), (*[16]Velocity)(v[i:i+16:i+16]), &t)
 		}
 		for ; i < n; i++ {
 			MoveObstacles(&p[i], &v[i], t)

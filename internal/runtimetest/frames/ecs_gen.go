@@ -272,7 +272,7 @@ func ecsRunLogDraw(c *ecsimpl.Call) error {
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockLogDraw((*[16]Clock)(arg[i:]), l, &t)
+			ecsBlockLogDraw((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
 		}
 		for ; i < n; i++ {
 			logDraw(arg[i], l, t)
@@ -327,7 +327,7 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockLogUpdate((*[16]Clock)(arg[i:]), l, &t)
+			ecsBlockLogUpdate((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
 		}
 		for ; i < n; i++ {
 			logUpdate(arg[i], l, t)
@@ -369,7 +369,7 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockLogFixed((*[16]Clock)(arg[i:]), l, &t)
+			ecsBlockLogFixed((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
 		}
 		for ; i < n; i++ {
 			logFixed(arg[i], l, t)
@@ -424,7 +424,7 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
 		for ; i+16 <= n; i += 16 {
-			ecsBlockLogStartup((*[16]Clock)(arg[i:]), l, &t)
+			ecsBlockLogStartup((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
 		}
 		for ; i < n; i++ {
 			logStartup(arg[i], l, t)

@@ -74,7 +74,7 @@ func (w *World) RemoveAll(v View, t *Type) {
 	wholes, singles := w.collect(v, minWhole)
 	for _, c := range wholes {
 		if ed := w.edgeRemoving(c.arch, t); ed.to != c.arch {
-			w.moveWhole(c, ed, w.groupAlong(ed, c))
+			w.moveWhole(c, ed, w.groupIn(ed.to, c, nil))
 		}
 	}
 	for _, e := range singles {

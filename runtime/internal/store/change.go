@@ -6,28 +6,83 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
-// move carries an entity along an edge, into g. The caller must write the
-// values that it gains.
+// move carries an entity along an edge, into g, or with a nil g into the group
+// of the shared values that it has. The caller must write the values that it gains.
 func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, int) {
 	w.change()
-	dst, from := w.vacancy(g), int(s.Row)
-	row := w.occupy(dst, 1)
-	e := src.entities[from]
-	dst.entities[row] = e
-	for i, j := range ed.columns {
-		switch col := &src.columns[i]; {
-		case j < 0:
-			col.home.lose(e)
-		case col.typ.simple:
-			copyBytes(dst.columns[j].at(row), col.at(from), uintptr(col.stride))
-		default:
-			dst.columns[j].take(row, col, from)
+	if g == nil {
+		if g = &ed.to.only; len(ed.to.shared) > 0 {
+			g = w.groupIn(ed.to, src, nil)
 		}
 	}
+	dst := g.roomy()
+	if dst == nil {
+		dst = w.vacancy(g)
+	}
+	row, from, last := w.occupy(dst, 1), int(s.Row), src.Len()-1
 	s.Chunk, s.Row = dst.id, uint32(row)
-	w.dropRow(src, from)
+	e := src.entities[from]
+	dst.entities[row] = e
+	// The two usual sizes of plain column take no call, which keeps this loop in registers.
+	columns, rest := src.columns[:len(ed.columns)], false
+	for i, j := range ed.columns {
+		col := &columns[i]
+		switch {
+		case !col.quick():
+			rest = true
+		case col.stride == 8:
+			shift[[8]byte](dst, j, row, col, from, last)
+		case col.stride == 16:
+			shift[[16]byte](dst, j, row, col, from, last)
+		}
+	}
+	if rest || w.minding() {
+		ed.moveRest(e, dst, row, src, from)
+	}
+	if w.dropEntity(src, from, last) {
+		w.shortened(src)
+	}
 	return dst, row
 }
+
+func (c *column) quick() bool { return c.simple && c.stride&7 == 0 && c.stride <= 16 }
+
+// shift copies a row of col, whose values have no pointers and the size of T, to
+// column j of dst unless j is negative, and closes the gap.
+func shift[T [8]byte | [16]byte](dst *Chunk, j int32, row int, col *column, from, last int) {
+	gap := (*T)(col.at(from))
+	if j >= 0 {
+		*(*T)(dst.columns[j].at(row)) = *gap
+	}
+	*gap = *(*T)(col.at(last))
+}
+
+// moveRest does for the other columns what shift does, and reports those that e loses.
+func (ed *edge) moveRest(e entity.Entity, dst *Chunk, row int, src *Chunk, from int) {
+	last := src.Len() - 1
+	for i, j := range ed.columns {
+		col := &src.columns[i]
+		if j < 0 {
+			col.home.lose(e)
+		}
+		switch {
+		case col.quick():
+		case col.simple:
+			if j >= 0 {
+				copyBytes(dst.columns[j].at(row), col.at(from), uintptr(col.stride))
+			}
+			copyBytes(col.at(from), col.at(last), uintptr(col.stride))
+		default:
+			if j >= 0 {
+				dst.columns[j].take(row, col, from)
+			}
+			col.closeGap(from, last)
+		}
+	}
+}
+
+// minding reports whether any component is minded.
+func (w *World) minding() bool { return w.watched || len(w.relations) > 0 }
 
 // minded reports whether anything needs to hear of an entity losing this component.
 func (h *home) minded() bool { return h.relation != nil || len(h.baselines) > 0 }
@@ -60,17 +115,12 @@ func (w *World) SetPlain(e entity.Entity, t *Type) unsafe.Pointer {
 		c.columns[i].version = w.lease.Tick
 		return c.columns[i].at(int(s.Row))
 	}
-	ed := w.edgeAdding(c.arch, t)
-	c, row := w.move(s, c, ed, w.groupAlong(ed, c))
-	return c.columns[ed.to.find(t)].at(row)
-}
-
-// groupAlong returns the group that an edge leads to, when no shared value is given.
-func (w *World) groupAlong(ed *edge, from *Chunk) *group {
-	if len(ed.to.shared) == 0 {
-		return &ed.to.only
+	ed := c.arch.adding.last
+	if ed == nil || ed.by != t {
+		ed = w.edgeAdding(c.arch, t)
 	}
-	return w.groupIn(ed.to, from, nil)
+	c, row := w.move(s, c, ed, nil)
+	return c.columns[ed.to.find(t)].at(row)
 }
 
 // Set adds or overwrites e's components with copies of those in v. It changes
@@ -115,11 +165,14 @@ func (w *World) Remove(e entity.Entity, t *Type) bool {
 		return false
 	}
 	c := w.chunks[s.Chunk]
-	ed := w.edgeRemoving(c.arch, t)
+	ed := c.arch.removing.last
+	if ed == nil || ed.by != t {
+		ed = w.edgeRemoving(c.arch, t)
+	}
 	if ed.to == c.arch {
 		return false
 	}
-	w.move(s, c, ed, w.groupAlong(ed, c))
+	w.move(s, c, ed, nil)
 	return true
 }
 
@@ -141,7 +194,7 @@ func (w *World) Despawn(e entity.Entity) bool {
 // end removes an entity that nothing points at.
 func (w *World) end(e entity.Entity, s *entity.Slot) {
 	c, row := w.chunks[s.Chunk], int(s.Row)
-	if w.watched || len(w.relations) > 0 {
+	if w.minding() {
 		for i := range c.columns {
 			c.columns[i].home.lose(e)
 		}

@@ -49,8 +49,8 @@ func (w *World) newChunk(g *group, class uint8) *Chunk {
 	} else {
 		c = &Chunk{id: uint32(len(w.chunks))}
 		w.chunks = append(w.chunks, c)
-		for _, h := range w.indexed {
-			h.byChunk = append(h.byChunk, nil)
+		for _, x := range w.indexes {
+			x.extend()
 		}
 	}
 	c.class = class
@@ -96,9 +96,7 @@ func (w *World) join(c *Chunk, g *group) {
 	for i := range c.columns {
 		col := &c.columns[i]
 		col.version = w.lease.Tick
-		if col.home.indexed {
-			col.home.byChunk[c.id] = col
-		}
+		col.home.index.note(c, col)
 	}
 }
 
@@ -112,9 +110,7 @@ func (w *World) leave(c *Chunk) {
 		g.markFull(c)
 	}
 	for i := range c.columns {
-		if h := c.columns[i].home; h.indexed {
-			h.byChunk[c.id] = nil
-		}
+		c.columns[i].home.index.note(c, nil)
 	}
 	if g.chunks--; g.chunks == 0 && len(a.shared) > 0 {
 		w.dropGroup(g)
@@ -149,6 +145,7 @@ func (w *World) resize(c *Chunk, class uint8, recycle bool) {
 			if old := col.repage(c.Len(), class); recycle {
 				col.home.pages.put(old, c.class)
 			}
+			col.home.index.note(c, col)
 		}
 	}
 	entities := append(w.entityPage(class), c.entities...)
@@ -156,6 +153,16 @@ func (w *World) resize(c *Chunk, class uint8, recycle bool) {
 		w.putEntityPage(c)
 	}
 	c.entities, c.class = entities, class
+}
+
+// roomy returns the chunk that g's next row goes to, or nil if that takes [World.vacancy].
+func (g *group) roomy() *Chunk {
+	if n := len(g.open); n > 0 {
+		if c := g.open[n-1]; len(c.entities) < cap(c.entities) {
+			return c
+		}
+	}
+	return nil
 }
 
 // vacancy returns a chunk of g with room for a row.
@@ -186,26 +193,34 @@ func (w *World) occupy(c *Chunk, n int) int {
 func (w *World) dropRow(c *Chunk, row int) {
 	last := len(c.entities) - 1
 	for i := range c.columns {
-		col := &c.columns[i]
-		if col.typ.simple {
+		if col := &c.columns[i]; col.simple {
 			copyBytes(col.at(row), col.at(last), uintptr(col.stride))
-			continue
+		} else {
+			col.closeGap(row, last)
 		}
-		if row != last {
-			col.take(row, col, last)
-		}
-		col.vacate(last, 1)
 	}
+	if w.dropEntity(c, row, last) {
+		w.shortened(c)
+	}
+}
+
+// dropEntity is the part of dropRow that follows the columns'. If it returns
+// true, the caller must call shortened. The entity's own slot is left as it is.
+func (w *World) dropEntity(c *Chunk, row, last int) bool {
 	if row != last {
 		e := c.entities[last]
 		c.entities[row] = e
 		w.entities.Slot(e).Row = uint32(row)
 	}
 	c.entities = c.entities[:last]
-	switch last {
-	case 0:
+	return last == 0 || last == ChunkRows-1
+}
+
+// shortened deals with a chunk that has just become empty, or stopped being full.
+func (w *World) shortened(c *Chunk) {
+	if c.Len() == 0 {
 		w.emptied(c)
-	case ChunkRows - 1:
+	} else {
 		c.group.markOpen(c)
 	}
 }

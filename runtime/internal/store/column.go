@@ -17,8 +17,9 @@ type column struct {
 	typ      *Type
 	home     *home
 	shared   *sharedValue
-	disabled int32 // bits set in off
 	stride   uint32
+	disabled int16 // bits set in off
+	simple   bool  // as in typ
 }
 
 // later reports whether tick a comes after tick b, also across a wrap.
@@ -38,17 +39,19 @@ func (c *column) roomAt(row int) unsafe.Pointer {
 func (c *column) enabled(row int) bool { return c.disabled == 0 || !c.off.has(row) }
 
 func (c *column) setEnabled(row int, on bool) {
-	if c.enabled(row) == on {
-		return
-	}
 	if c.off == nil {
+		if on {
+			return
+		}
 		c.off = new(Mask)
 	}
-	c.off[row>>6] ^= 1 << (row & 63)
-	if on {
-		c.disabled--
-	} else {
+	word, bit := &c.off[uint(row)/64%uint(len(c.off))], uint64(1)<<(row&63)
+	if on == (*word&bit != 0) {
+		*word ^= bit
 		c.disabled++
+		if on {
+			c.disabled -= 2
+		}
 	}
 }
 
@@ -73,6 +76,14 @@ func (c *column) take(row int, src *column, srcRow int) {
 	if t.Flags&Enableable != 0 {
 		c.setEnabled(row, src.enabled(srcRow))
 	}
+}
+
+// closeGap moves the last row over one that is leaving.
+func (c *column) closeGap(row, last int) {
+	if row != last {
+		c.take(row, c, last)
+	}
+	c.vacate(last, 1)
 }
 
 // vacate readies n rows, from row on, for their next occupants.
@@ -111,7 +122,7 @@ func (c *column) pageClass(class uint8) uint8 {
 
 // open gives the column its page. Shared columns have none of their own.
 func (c *column) open(h *home, class uint8) {
-	*c = column{typ: h.typ, home: h, stride: uint32(h.typ.stride)}
+	*c = column{typ: h.typ, home: h, stride: uint32(h.typ.stride), simple: h.typ.simple}
 	if h.typ.Kind != Shared {
 		c.page = h.pages.get(h.typ, c.pageClass(class))
 	}

@@ -6,45 +6,66 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
-// A Lookup reaches any entity's value of one component.
-type Lookup struct {
-	entities *entity.Table
-	home     *home
-	lease    *Lease
+// A columnIndex has one component's column in every chunk, which spares an
+// access the way through the archetype. Only components that a lookup names have one.
+type columnIndex struct {
+	entity.Finder
+	columns []*column // by chunk id, like Pages
+	typ     *Type
 }
 
-// Lookup returns a lookup for t. From now on the world keeps a table of t's
-// column in every chunk, which spares each access the way through the archetype.
+// note records the chunk's column, or nil for none. It does nothing to a nil index.
+func (x *columnIndex) note(c *Chunk, col *column) {
+	if x == nil {
+		return
+	}
+	x.columns[c.id], x.Pages[c.id] = col, entity.Page{}
+	if col != nil {
+		x.Pages[c.id] = entity.Page{First: col.data, Stride: uintptr(col.stride)}
+	}
+}
+
+func (x *columnIndex) extend() {
+	x.columns, x.Pages = append(x.columns, nil), append(x.Pages, entity.Page{})
+}
+
+// A Lookup reaches any entity's value of one component.
+type Lookup struct {
+	index *columnIndex
+	lease *Lease
+}
+
+// Lookup returns a lookup for t.
 func (w *World) Lookup(t *Type, lease *Lease) Lookup {
 	h := w.home(t)
-	if !h.indexed {
-		h.indexed, h.byChunk = true, make([]*column, len(w.chunks))
-		w.indexed = append(w.indexed, h)
-		for i, c := range w.chunks {
-			if c.arch != nil {
-				h.byChunk[i] = c.column(t)
+	if h.index == nil {
+		h.index = &columnIndex{Finder: entity.Finder{Table: &w.entities}, typ: t}
+		w.indexes = append(w.indexes, h.index)
+		for _, c := range w.chunks {
+			if h.index.extend(); c.arch != nil {
+				h.index.note(c, c.column(t))
 			}
 		}
 	}
-	return Lookup{&w.entities, h, lease}
+	return Lookup{h.index, lease}
 }
 
 func (l Lookup) locate(e entity.Entity) (*column, int) {
 	if Debug {
 		l.lease.Check("a lookup")
 	}
-	if s := l.entities.Find(e); s != nil {
-		return l.home.byChunk[s.Chunk], int(s.Row)
+	if s := l.index.Table.Find(e); s != nil {
+		return l.index.columns[s.Chunk], int(s.Row)
 	}
 	return nil, 0
 }
 
 // Get returns e's value, for reading, or nil.
 func (l Lookup) Get(e entity.Entity) unsafe.Pointer {
-	if col, row := l.locate(e); col != nil {
-		return col.at(row)
+	if Debug {
+		l.lease.Check("a lookup")
 	}
-	return nil
+	return l.index.Find(e)
 }
 
 // Mut returns e's value, for writing, or nil.
@@ -65,6 +86,12 @@ func (l Lookup) Enabled(e entity.Entity) bool {
 
 // SetEnabled enables or disables e's component, and reports whether e has it.
 func (l Lookup) SetEnabled(e entity.Entity, on bool) bool {
+	l.index.typ.mustBeEnableable()
 	col, row := l.locate(e)
-	return flip(l.home.typ, col, row, on, l.lease.Tick)
+	if col == nil {
+		return false
+	}
+	col.version = l.lease.Tick
+	col.setEnabled(row, on)
+	return true
 }

@@ -15,14 +15,20 @@ func (w *World) alone(t *Type) *archetype {
 		for _, l := range t.leaves {
 			w.types = append(w.types, l.typ)
 		}
-		h.alone = w.archetypeOf(w.types)
+		h.alone, h.places = w.archetypeOf(w.types), h.places[:0]
+		for _, l := range t.leaves {
+			h.places = append(h.places, int32(h.alone.find(l.typ)))
+		}
 	}
 	return h.alone
 }
 
 // newRow makes an entity in g. The caller must write all of its values.
 func (w *World) newRow(g *group) (entity.Entity, *Chunk, int) {
-	c := w.vacancy(g)
+	c := g.roomy()
+	if c == nil {
+		c = w.vacancy(g)
+	}
 	row := w.occupy(c, 1)
 	e := w.entities.New(c.id, uint32(row))
 	c.entities[row] = e
@@ -43,13 +49,18 @@ func (w *World) Spawn(v Value) entity.Entity {
 	if !t.plain {
 		return w.spawnIn(w.alone(t), w.spread(v))
 	}
-	e, c, row := w.newRow(&w.alone(t).only)
-	for _, l := range t.leaves {
-		dst, src := c.columns[c.arch.find(l.typ)].at(row), unsafe.Add(v.Ptr, l.offset)
-		if l.typ.pointers {
-			l.typ.memory.copyOne(dst, src)
+	h := w.knownHome(t)
+	if h == nil || h.alone == nil {
+		w.alone(t)
+		h = w.home(t)
+	}
+	e, c, row := w.newRow(&h.alone.only)
+	for i, j := range h.places {
+		col, src := &c.columns[j], unsafe.Add(v.Ptr, t.leaves[i].offset)
+		if col.simple {
+			copyBytes(col.at(row), src, uintptr(col.stride))
 		} else {
-			copyBytes(dst, src, l.typ.Size)
+			col.typ.Copy(col.at(row), src)
 		}
 	}
 	return e

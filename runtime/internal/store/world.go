@@ -24,7 +24,7 @@ type World struct {
 	byKey       map[string]*archetype
 	spare       []*Chunk
 	entityPages pagePool
-	indexed     []*home // those with byChunk
+	indexes     []*columnIndex
 	relations   []*relation
 	watched     bool // some type has a baseline
 	lastShared  uint64
@@ -44,13 +44,13 @@ type World struct {
 // A home is what one world keeps about one type.
 type home struct {
 	typ       *Type
-	byChunk   []*column // by chunk id, for lookups
-	indexed   bool
+	index     *columnIndex
 	pages     pagePool
 	baselines []*Baseline
 	relation  *relation
 	sharer    sharer
 	alone     *archetype     // of an entity spawned from this type
+	places    []int32        // its column for each of the type's leaves
 	value     unsafe.Pointer // a resource, or the staging place of any other type
 	batch     unsafe.Pointer // the staging place of SpawnN
 }
@@ -62,10 +62,18 @@ func (w *World) Init() {
 }
 
 func (w *World) home(t *Type) *home {
-	if t.id < len(w.homes) && w.homes[t.id] != nil {
-		return w.homes[t.id]
+	if h := w.knownHome(t); h != nil {
+		return h
 	}
 	return w.newHome(t)
+}
+
+// knownHome is the part of home that can be inlined.
+func (w *World) knownHome(t *Type) *home {
+	if uint(t.id) < uint(len(w.homes)) {
+		return w.homes[t.id]
+	}
+	return nil
 }
 
 func (w *World) newHome(t *Type) *home {
@@ -118,10 +126,11 @@ func (w *World) Resource(t *Type) unsafe.Pointer { return w.Stage(t) }
 // Stage returns a place to put a value on its way into the world. A value
 // cannot be passed by its own address, which would move it to the heap.
 func (w *World) Stage(t *Type) unsafe.Pointer {
-	h := w.home(t)
-	if h.value == nil {
-		h.value = t.Alloc(1)
+	if h := w.knownHome(t); h != nil && h.value != nil {
+		return h.value
 	}
+	h := w.home(t)
+	h.value = t.Alloc(1)
 	return h.value
 }
 
@@ -187,22 +196,21 @@ func (w *World) Enabled(e entity.Entity, t *Type) bool {
 
 // SetEnabled enables or disables e's t, and reports whether e has one.
 func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
-	col, row := w.locate(e, t)
-	return flip(t, col, row, on, w.lease.Tick)
-}
-
-func flip(t *Type, col *column, row int, on bool, tick uint64) bool {
-	t.MustBeEnableable()
+	t.mustBeEnableable()
+	s := w.entities.Find(e)
+	if s == nil {
+		return false
+	}
+	col := w.chunks[s.Chunk].column(t)
 	if col == nil {
 		return false
 	}
-	col.version = tick
-	col.setEnabled(row, on)
+	col.version = w.lease.Tick
+	col.setEnabled(int(s.Row), on)
 	return true
 }
 
-// MustBeEnableable panics unless t can be disabled.
-func (t *Type) MustBeEnableable() {
+func (t *Type) mustBeEnableable() {
 	if t.Flags&Enableable == 0 {
 		t.panicNotEnableable()
 	}
