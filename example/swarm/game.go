@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/ecsgen/ecsgen/example/swarm/sim"
+	"github.com/ecsgen/ecsgen/example/swarm/view"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// game joins the app to the engine's loop. What replaces the whole world
+// happens here, between frames, and not in a system.
+type game struct {
+	world   *ecs.World
+	app     *ecs.App
+	drawErr error // the engine's Draw returns none, so the next Update does
+}
+
+func (g *game) Update() error {
+	if g.drawErr != nil {
+		return g.drawErr
+	}
+	switch state := *ecs.Resource[sim.Game](g.world); {
+	case inpututil.IsKeyJustPressed(ebiten.KeyEnter) && state.Over():
+		sim.Start(g.world, state.Horde)
+	}
+	return g.app.Update(sim.Frame)
+}
+
+func (g *game) Draw(screen *ebiten.Image) {
+	ecs.Resource[view.Screen](g.world).Image = screen
+	g.drawErr = g.app.Draw()
+}
+
+func (g *game) Layout(int, int) (width, height int) { return view.Width, view.Height }

@@ -1,0 +1,95 @@
+package sim
+
+import "github.com/ecsgen/ecsgen/runtime/ecs"
+
+// A Kind is a species of enemy.
+type Kind uint8
+
+// The kinds.
+const (
+	Mite   Kind = iota // runs straight at the player, and piles up behind walls
+	Hunter             // is fast, and finds its way round walls
+	Brute              // is slow and tough
+)
+
+// Traits is what all enemies of a kind have in common.
+type Traits struct {
+	Radius, Speed float32
+	Health, Bite  int32
+}
+
+// Species holds the traits of each Kind.
+var Species = [...]Traits{
+	Mite:   {Radius: 4, Speed: 52, Health: 1, Bite: 3},
+	Hunter: {Radius: 6, Speed: 115, Health: 4, Bite: 6},
+	Brute:  {Radius: largest, Speed: 42, Health: 60, Bite: 15},
+}
+
+const largest = 14 // the greatest radius of an enemy
+
+// Enemy marks what chases the player.
+//
+//ecs:component
+type Enemy struct {
+	Kind  Kind
+	Speed float32
+}
+
+// Creature is the components that every enemy has.
+//
+//ecs:bundle
+type Creature struct {
+	Enemy    Enemy
+	Position Position
+	Velocity Velocity
+	Body     Body
+	Health   Health
+}
+
+// Enemies is all of the swarm.
+//
+//ecs:query
+type Enemies struct {
+	Entity   ecs.Entity
+	Position Position
+	Enemy    Enemy
+}
+
+// Hatch makes an enemy. Its might scales the speed of its kind, and by its square the health.
+func Hatch(to ecs.Editor, kind Kind, at Vec, might float32) ecs.Entity {
+	traits := Species[kind]
+	health := max(int32(float32(traits.Health)*might*might), 1)
+	e := ecs.Spawn(to, Creature{
+		Enemy:    Enemy{Kind: kind, Speed: traits.Speed * might},
+		Position: Position{at},
+		Body:     Body{traits.Radius},
+		Health:   Health{health, health},
+	})
+	if kind == Hunter {
+		ecs.Set(to, e, Tracker{})
+	}
+	return e
+}
+
+// Chase heads straight for the player, eight enemies at a time.
+//
+//ecs:system if=Playing simd
+func Chase(v *Velocity, p Position, e Enemy, q Quarry) { v.Vec = q.Sub(p.Vec).Resize(e.Speed) }
+
+// Jostle pushes an enemy away from its neighbours, and slows it in a crush, so
+// that the swarm flows like a liquid and does not collapse to a point.
+//
+//ecs:system with=Enemy if=Playing readonly=grid parallel after=Follow
+func Jostle(v *Velocity, p Position, grid *Grid) {
+	const space, force = 10, 70
+	var push Vec
+	var crush float32
+	for other := range grid.Within(p.Vec, space) {
+		away := p.Sub(other.At)
+		if d := away.Len(); d > 0 {
+			push = push.Add(away.Scale(1/d - 1.0/space))
+			crush += 1 - d/space
+		}
+	}
+	v.Vec = v.Scale(max(1-crush*0.7, 0)).Add(push.Scale(force / max(push.Len(), 1)))
+}
