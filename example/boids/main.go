@@ -5,6 +5,7 @@
 package main
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"flag"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/example/boids/sim"
+	"github.com/ecsgen/ecsgen/example/internal/live"
 	"github.com/ecsgen/ecsgen/generated/boids"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -28,7 +30,7 @@ const (
 
 type options struct {
 	boids, frames, workers int
-	gif                    string
+	gif, inspect           string
 }
 
 func main() {
@@ -39,6 +41,7 @@ func main() {
 	flag.IntVar(&o.frames, "frames", 600, "number of frames, of 1/60 s each")
 	flag.IntVar(&o.workers, "workers", runtime.GOMAXPROCS(0), "number of workers")
 	flag.StringVar(&o.gif, "gif", "", "write an animation to this `file`")
+	flag.StringVar(&o.inspect, "inspect", "", live.Usage)
 	flag.Parse()
 	if flag.NArg() > 0 {
 		log.Fatalf("unexpected argument %q; to write an animation, use -gif", flag.Arg(0))
@@ -52,11 +55,17 @@ func run(out io.Writer, o options) error {
 	if o.boids < 0 || o.frames < 1 || o.workers < 1 {
 		return errors.New("-n must be at least 0, and -frames and -workers at least 1")
 	}
+	if o.inspect != "" && o.gif != "" {
+		return errors.New("-inspect runs until interrupted, and writes no animation; leave out -gif")
+	}
 	w, app, err := start(o.boids, o.workers)
 	if err != nil {
 		return err
 	}
 	defer app.Close()
+	if o.inspect != "" {
+		return live.Run(context.Background(), app, o.inspect, out)
+	}
 
 	var movie film
 	var spent time.Duration

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ecsgen/ecsgen/example/internal/live"
 	"github.com/ecsgen/ecsgen/example/sprites/sim"
 	"github.com/ecsgen/ecsgen/generated/sprites"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -18,7 +20,7 @@ import (
 
 type config struct {
 	movers, frames, workers int
-	png                     string
+	png, inspect            string
 }
 
 const obstacles = 20
@@ -29,6 +31,7 @@ func main() {
 	flag.IntVar(&c.frames, "frames", 300, "how many frames of 1/60 second to run")
 	flag.IntVar(&c.workers, "workers", runtime.GOMAXPROCS(0), "how many goroutines run systems")
 	flag.StringVar(&c.png, "png", "", "write the last frame to this `file`")
+	flag.StringVar(&c.inspect, "inspect", "", live.Usage)
 	flag.Parse()
 	if err := run(c, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "sprites:", err)
@@ -40,6 +43,9 @@ func run(c config, out io.Writer) error {
 	if c.movers < 0 || c.frames < 1 {
 		return errors.New("-movers must be at least 0, and -frames at least 1")
 	}
+	if c.inspect != "" && c.png != "" {
+		return errors.New("-inspect runs until interrupted, and writes no picture; leave out -png")
+	}
 	w := ecs.NewWorld()
 	sim.Populate(w, c.movers, obstacles, ecs.NewRand(1))
 	app, err := ecs.NewApp(w, sprites.Schedule, ecs.Workers(c.workers))
@@ -47,6 +53,9 @@ func run(c config, out io.Writer) error {
 		return err
 	}
 	defer app.Close()
+	if c.inspect != "" {
+		return live.Run(context.Background(), app, c.inspect, out)
+	}
 
 	times := make([]time.Duration, c.frames)
 	for i := range times {
