@@ -91,5 +91,5 @@ func TestAssemblyIsRejected(t *testing.T) {
 	m := newModule(t)
 	m.write("p.go", position+"\nfunc fast(p *Pos)\n\n//ecs:system\nfunc Move(p *Pos) { fast(p) }\n")
 	m.write("p.s", "")
-	assert.ErrorContains(t, m.findings(), "system Move has no Go body (assembly or linkname) in fast")
+	assert.ErrorContains(t, m.findings(), "system Move runs code with no Go body (assembly or linkname) in fast")
 }

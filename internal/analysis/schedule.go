@@ -48,7 +48,10 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 			visible = false
 		case e.Kind == effects.Varying || e.Kind == effects.MapOrder || e.Kind == effects.Fusion:
 			if message := s.varies(e); message != "" {
-				did.Varies = append(did.Varies, s.finding(e, message).Error)
+				f := s.finding(e, message)
+				if !slices.ContainsFunc(did.Varies, func(old model.Error) bool { return old.Pos == f.Pos && old.Msg == f.Msg }) {
+					did.Varies = append(did.Varies, f.Error)
+				}
 			}
 		case r == nil:
 		case e.Kind == effects.Write || e.Kind == effects.AtomicWrite:

@@ -153,7 +153,7 @@ func (c *call) untold(obj *object) {
 	case obj.root != nil && obj.root.place.Origin == Outside:
 		c.outsideResults() // the call that made it has been reported
 	case c.frame.summary == nil:
-		c.unseen(Untold, "passes on a func or interface whose target the analyzer cannot tell", c.args)
+		c.unseen(Untold, "calls a func or interface, whose target the analyzer cannot tell", c.args)
 	default:
 		c.unseen(Untold, "calls "+c.op.Text+", whose target the analyzer cannot tell", append(slices.Clip(c.args), c.pointerTo(obj)))
 	}
@@ -208,11 +208,21 @@ func (c *call) invoke(iface *node, name Name) {
 	})
 }
 
+// observers are methods that by convention change nothing. Called on a value of
+// unknown type, they are looked for only where a printer would look.
+var observers = []string{"Error", "String", "Unwrap", "RGBA"}
+
 // guess calls a method on each type that obj, a value in an interface that the
 // trace did not see being made, can have. It reports whether those are known.
 func (c *call) guess(obj *object, name Name) bool {
 	var candidates []*typ
+	place := obj.root.place
+	ofVariable := Name{place.Name.Pkg, place.Name.Ident + "." + name.Ident}
+	_, modelled := standard.Find(ofVariable)
 	switch {
+	case modelled && place.Origin == Global && place.Name.Pkg != "": // such as io.Discard
+		c.enter(target{closure: closure{name: ofVariable}, receiver: []*node{nil}, trusted: c.frame.trusted})
+		return true
 	case name.Pkg != "": // only one package can declare it
 		for _, d := range c.summary(name.Pkg).Decls {
 			if d.Name.Pkg == name.Pkg && !d.Test && d.method(name) != nil {
@@ -222,7 +232,7 @@ func (c *call) guess(obj *object, name Name) bool {
 		if len(candidates) == 0 {
 			return false
 		}
-	case len(c.args) == 0 && slices.Contains([]string{"Error", "String", "Unwrap"}, name.Ident),
+	case len(c.args) == 0 && slices.Contains(observers, name.Ident),
 		c.frame.name.Pkg == "errors":
 		candidates = c.printable(obj)
 		if name.Ident == "Unwrap" {

@@ -43,7 +43,7 @@ func (p *summarizer) lower(fn *ssa.Function) (f *function) {
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			l.note(Unknown, fmt.Sprintf("has code that the analyzer failed on (%v)", r), l.f.Params...)
+			l.note(Unknown, fmt.Sprintf("runs code that the analyzer failed on (%v)", r), l.f.Params...)
 			f = l.f
 		}
 	}()
@@ -52,7 +52,7 @@ func (p *summarizer) lower(fn *ssa.Function) (f *function) {
 	}
 	l.signature()
 	if len(fn.Blocks) == 0 {
-		l.note(Unknown, "has no Go body (assembly or linkname)", l.f.Params...)
+		l.note(Unknown, "runs code with no Go body (assembly or linkname)", l.f.Params...)
 		return l.f
 	}
 	var allocs []*ssa.Alloc
@@ -162,6 +162,12 @@ func (l *lowerer) reg(v ssa.Value) reg {
 	case *ssa.Const, *ssa.Builtin:
 	case *ssa.IndexAddr:
 		r = l.reg(v.X)
+		if elem, pointer := deref(v.X.Type()); pointer && len(terms(elem)) > 1 { // an array, or else a slice
+			variable := r
+			r = l.f.newReg()
+			l.move(r, variable)
+			l.emit(op{Code: opLoad, Dst: r, Addr: variable})
+		}
 	case *ssa.Slice:
 		r = l.reg(v.X)
 	case *ssa.SliceToArrayPointer:
@@ -292,7 +298,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Select:
 		l.selectStatement(v)
 	default:
-		l.note(Unknown, fmt.Sprintf("has an instruction that the analyzer does not know (%T)", instr), l.f.Params...)
+		l.note(Unknown, fmt.Sprintf("runs an instruction that the analyzer does not know (%T)", instr), l.f.Params...)
 	}
 }
 

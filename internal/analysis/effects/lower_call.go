@@ -126,10 +126,8 @@ func hasNoRoom(s ssa.Value) (full, empty bool) {
 		n, ok := s.Max.(*ssa.Const)
 		return true, ok && n.Int64() == 0
 	case *ssa.Call:
-		if fn := s.Call.StaticCallee(); fn != nil {
-			obj, ok := fn.Object().(*types.Func)
-			return ok && FuncName(obj) == Name{"slices", "Clip"}, false
-		}
+		fn := s.Call.StaticCallee()
+		return fn != nil && calleeName(fn) == Name{"slices", "Clip"}, false
 	}
 	return false, false
 }

@@ -12,8 +12,8 @@ import (
 
 // A Model describes a function that is not analysed, as Go statements over
 // untyped values. The parameters are a, b, c, d, e and f, the receiver first;
-// the results are r and r2; any other name is a variable. Order does not matter,
-// and whatever a parameter points to counts as read. An empty model does nothing.
+// the results are r and r2; self points to what a func value captured; any other
+// name is a variable. Order does not matter, and whatever a parameter points to counts as read. An empty model does nothing.
 //
 //	*x, x.name          what x points to (a slice's elements), or a field of it;
 //	                    a map has the fields key and val
@@ -146,7 +146,7 @@ func (c *compiler) function(lit *ast.FuncLit) {
 		c.f.Params = append(c.f.Params, c.define(c.ident(p.Type)))
 	}
 	c.f.Results = []reg{c.define("r"), c.define("r2")}
-	c.f.Self = c.f.newReg()
+	c.f.Self = c.define("self")
 	for _, stmt := range lit.Body.List {
 		switch stmt := stmt.(type) {
 		case *ast.ExprStmt:

@@ -34,6 +34,9 @@ const (
 	appendsB Model = "write(b); r = b | fresh()"
 )
 
+// onceCall names the funcs that sync.OnceValue and its kin return. All callers share the results.
+const onceCall = "once"
+
 // Every error in the chain that starts at a.
 const errorChain = `x = a; x = field(unbox(x), "wrapped"); u = having(x, "Unwrap").Unwrap(); x = u | *u; `
 
@@ -128,6 +131,7 @@ var stdCollections = Table{
 		"AsType": errorChain + `having(x, "As").As(nil); r = unbox(x, 0)`,
 	},
 	"": {
+		onceCall:       "r = *self; r2 = *self",
 		"error.*":      pure,
 		"error.Error":  `format(field(a, "wrapped"))`,
 		"error.Unwrap": `w = field(a, "wrapped"); r = w | fresh(w)`,

@@ -22,14 +22,15 @@ var stdSystem = Table{
 	"sync": {
 		"Mutex.* RWMutex.Lock RWMutex.RLock RWMutex.RUnlock RWMutex.TryLock RWMutex.TryRLock RWMutex.Unlock": writesA,
 
-		"Once.Do":      "write(a); b()",
-		"Pool.Get":     "write(a); r = a.item | (a.New)()",
-		"Pool.Put":     "a.item = b",
-		"Map.Load":     "r = a.val",
-		"Map.Range":    `unordered("ranges over a map"); b(a.key, a.val)`,
-		"Map.*":        "a.key = b; a.val = c | d; r = a.val",
-		"WaitGroup.*":  `waits("uses a WaitGroup")`,
-		"WaitGroup.Go": `waits("starts a goroutine"); b()`,
+		"OnceFunc OnceValue OnceValues": "r = a",
+		"Once.Do":                       "write(a); b()",
+		"Pool.Get":                      "write(a); r = a.item | (a.New)()",
+		"Pool.Put":                      "a.item = b",
+		"Map.Load":                      "r = a.val",
+		"Map.Range":                     `unordered("ranges over a map"); b(a.key, a.val)`,
+		"Map.*":                         "a.key = b; a.val = c | d; r = a.val",
+		"WaitGroup.*":                   `waits("uses a WaitGroup")`,
+		"WaitGroup.Go":                  `waits("starts a goroutine"); b()`,
 	},
 	"sync/atomic": {
 		"*": usesAtomics + "atomic(a)",

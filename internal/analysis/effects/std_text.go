@@ -89,14 +89,16 @@ var stdText = Table{
 		"FormatString State.*":          pure,
 	},
 	"io": {
-		"WriteString": "a.Write(fresh())",
-		"ReadFull":    "a.Read(b)",
-		"ReadAll":     "r = fresh(); a.Read(r)",
-		"Copy":        "p = fresh(); b.Read(p); a.Write(p)",
+		"Discard.Write": pure,
+		"WriteString":   "a.Write(fresh())",
+		"ReadFull":      "a.Read(b)",
+		"ReadAll":       "r = fresh(); a.Read(r)",
+		"Copy":          "p = fresh(); b.Read(p); a.Write(p)",
 	},
 	// A logger locks its output, which is taken to be no part of the world.
 	"log": {
-		"Default New": makes,
+		"New":     "a.Write(fresh()); r = fresh()",
+		"Default": makes,
 		"Flags Output Prefix Logger.Flags Logger.Output Logger.Prefix":                                             pure,
 		"Fatal Fatalln Panic Panicln Print Println":                                                                printsA,
 		"Fatalf Panicf Printf Logger.Fatal Logger.Fatalln Logger.Panic Logger.Panicln Logger.Print Logger.Println": printsB,
@@ -108,7 +110,10 @@ var stdText = Table{
 		Int64Value IntValue StringValue TimeValue Uint64Value LogAttrs Level.Level Level.String LevelVar.Level
 		Logger.Enabled Logger.LogAttrs`: pure,
 
-		"Default Logger.WithGroup":    makes,
+		"Default Logger.WithGroup":      makes,
+		"New":                           "a.Enabled(); a.Handle(); a.WithAttrs(); a.WithGroup(); r = fresh()",
+		"NewJSONHandler NewTextHandler": "a.Write(fresh()); (b.ReplaceAttr)()",
+		"DiscardHandler.* JSONHandler.* TextHandler.*": pure,
 		"AnyValue":                    "log(a)",
 		"Any":                         "log(b)",
 		"With":                        "log(*a); r = fresh()",

@@ -205,7 +205,7 @@ func (p *summarizer) noteBoxed(t types.Type, at token.Pos) {
 	if key := d.key(); !p.boxed[key] {
 		p.boxed[key] = true
 		methods := types.NewMethodSet(t)
-		if slices.ContainsFunc(printerMethods[logPrinter], func(m string) bool { return methods.Lookup(nil, m) != nil }) {
+		if slices.ContainsFunc(slices.Concat(printerMethods[logPrinter], observers), func(m string) bool { return methods.Lookup(nil, m) != nil }) {
 			p.out.Boxed = append(p.out.Boxed, d)
 		}
 	}

@@ -41,7 +41,7 @@ type contents struct {
 	Files  []string
 	Funcs  []*function
 	Decls  []*typeDecl
-	Boxed  []*typ   // the package's types that it puts in interfaces and that fmt would call
+	Boxed  []*typ   // the package's types that it puts in interfaces and that have a printer's method or an observer
 	Errors []string // the package's variables of type error
 }
 

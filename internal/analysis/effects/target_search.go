@@ -3,6 +3,7 @@ package effects
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -17,6 +18,7 @@ type targetSearch struct {
 	seenFields map[string]bool
 	results    []int // the results of dynamic calls that the flood has reached
 	invoked    bool  // it has reached the result of a method of an interface
+	once       bool  // it has reached a func from sync.OnceValue or its kin
 	open       bool
 	funcs      []*ssa.Function
 	types      []types.Type
@@ -85,7 +87,7 @@ func (s *targetSearch) source(v ssa.Value) {
 	case *ssa.MakeClosure:
 		s.function(v.Fn.(*ssa.Function))
 	case *ssa.MakeInterface:
-		s.open = s.open || s.describe(v.X.Type()).vague() || s.carrying(v.X.Type()) == carriesShared
+		s.open = s.open || s.describe(v.X.Type()).vague()
 		if !slices.ContainsFunc(s.types, func(t types.Type) bool { return types.Identical(t, v.X.Type()) }) {
 			s.types = append(s.types, v.X.Type())
 		}
@@ -159,7 +161,12 @@ func (s *targetSearch) result(call *ssa.Call, i int) {
 		s.open = s.open || callee.Name() != "append"
 		s.add(c.Args...)
 	case *ssa.Function:
-		s.returns(callee, i)
+		if name := calleeName(callee); name.Pkg == "sync" && strings.HasPrefix(name.Ident, "Once") {
+			s.once = true
+			s.add(c.Args...)
+		} else {
+			s.returns(callee, i)
+		}
 	default:
 		s.add(callee)
 		if c.IsInvoke() {
@@ -263,7 +270,7 @@ func (s *targetSearch) argument(call *ssa.Call, v ssa.Value) {
 	case *ssa.Function:
 		fn := origin(callee)
 		if len(fn.Blocks) == 0 || isWrapper(fn) {
-			s.open = true
+			s.open = s.open || !onlyReads(fn) || s.holdsShared(v.Type())
 			return
 		}
 		for i, arg := range call.Call.Args {
@@ -274,4 +281,28 @@ func (s *targetSearch) argument(call *ssa.Call, v ssa.Value) {
 	default:
 		s.open = true
 	}
+}
+
+func calleeName(fn *ssa.Function) Name {
+	if obj, ok := fn.Object().(*types.Func); ok {
+		return FuncName(obj)
+	}
+	return Name{}
+}
+
+// onlyReads reports whether fn is a standard function that gives no way to store
+// in the slice or map that it is given.
+func onlyReads(fn *ssa.Function) bool {
+	name := calleeName(fn)
+	return (name.Pkg == "slices" || name.Pkg == "maps") &&
+		slices.Contains([]string{"All", "Backward", "Contains", "ContainsFunc", "Index", "IndexFunc", "Keys", "Values"}, name.Ident)
+}
+
+// holdsShared reports whether the elements of t, in turn, refer to targets.
+func (s *targetSearch) holdsShared(t types.Type) bool {
+	if m, ok := t.Underlying().(*types.Map); ok && s.carrying(m.Key()) == carriesShared {
+		return true
+	}
+	container, ok := t.Underlying().(interface{ Elem() types.Type })
+	return !ok || s.carrying(container.Elem()) == carriesShared
 }

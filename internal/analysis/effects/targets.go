@@ -19,13 +19,16 @@ const maxTargetWork = 4000
 // A targetFinder indexes a package, tests aside, for searches.
 type targetFinder struct {
 	*summarizer
-	callers map[*ssa.Function][]*ssa.CallCommon
-	uses    map[ssa.Value][]ssa.Instruction // of package variables, and of functions as values
-	fields  map[string][]ssa.Value          // selections of the fields that can hold targets, by name
-	methods map[string][]*ssa.Function
-	dynamic map[string]bool // the names of methods that are called other than statically
-	exposed map[string]bool // the names of fields that another package can reach
-	carries map[types.Type]carrying
+	callers  map[*ssa.Function][]*ssa.CallCommon
+	uses     map[ssa.Value][]ssa.Instruction // of package variables, and of functions as values
+	fields   map[string][]ssa.Value          // selections of the fields that can hold targets, by name
+	methods  map[string][]*ssa.Function
+	dynamic  map[string]bool     // the names of methods that are called other than statically
+	exposed  map[string]bool     // the names of fields that another package can reach
+	public   map[types.Type]bool // the types that another package can have values of
+	boxes    []types.Type        // the types that are put in interfaces
+	asserted []*types.Interface  // the interfaces that get values of types not in boxes
+	carries  map[types.Type]carrying
 }
 
 // A carrying says how a type holds funcs or interfaces, its struct fields aside.
@@ -46,6 +49,7 @@ func newTargetFinder(p *summarizer) *targetFinder {
 		methods:    map[string][]*ssa.Function{},
 		dynamic:    map[string]bool{},
 		exposed:    map[string]bool{},
+		public:     map[types.Type]bool{},
 		carries:    map[types.Type]carrying{},
 	}
 	for _, fn := range p.funcs {
@@ -64,10 +68,9 @@ func newTargetFinder(p *summarizer) *targetFinder {
 		}
 	}
 	if p.Pkg.Name() != "main" {
-		seen := map[types.Type]bool{}
 		for _, name := range p.Pkg.Scope().Names() {
 			if obj := p.Pkg.Scope().Lookup(name); obj.Exported() && !p.inTest(obj.Pos()) {
-				t.expose(obj.Type(), seen)
+				t.expose(obj.Type())
 			}
 		}
 	}
@@ -96,11 +99,46 @@ func (t *targetFinder) index(instr ssa.Instruction) {
 			}
 		}
 	}
+	switch v := instr.(type) {
+	case *ssa.MakeInterface:
+		t.indexConversion(v.X.Type(), v.Type())
+	case *ssa.ChangeInterface:
+		t.indexConversion(v.X.Type(), v.Type())
+	case *ssa.ChangeType:
+		t.indexConversion(v.X.Type(), v.Type())
+	case *ssa.TypeAssert:
+		t.indexConversion(v.X.Type(), v.AssertedType)
+	}
 	if v, ok := instr.(ssa.Value); ok {
 		if f := selected(v); f != nil && t.carrying(f.Type()) != carriesNone {
 			t.fields[f.Name()] = append(t.fields[f.Name()], v)
 		}
 	}
+}
+
+func (t *targetFinder) indexConversion(from, to types.Type) {
+	iface, ok := to.Underlying().(*types.Interface)
+	switch {
+	case !ok: // from another package's struct, it would bring that package's targets
+		if elem, _ := deref(from); !types.Identical(from, to) && !isInterface(from) {
+			if s, ok := elem.Underlying().(*types.Struct); ok && s.NumFields() > 0 && s.Field(0).Pkg() != t.Pkg {
+				t.expose(s)
+			}
+		}
+	case iface.Empty() || types.Identical(from, to):
+	case types.IsInterface(from) || t.describe(from).vague():
+		t.asserted = append(t.asserted, iface)
+	case !slices.ContainsFunc(t.boxes, func(b types.Type) bool { return types.Identical(b, from) }):
+		t.boxes = append(t.boxes, from)
+	}
+}
+
+// private reports whether an interface type gets its values only from t.boxes:
+// no other package can have one, and this one makes none from another interface.
+func (t *targetFinder) private(typ types.Type) bool {
+	named, ok := types.Unalias(typ).(*types.Named)
+	return ok && named.Obj().Pkg() == t.Pkg && named.TypeParams().Len() == 0 && isInterface(named) && !t.public[named] &&
+		!slices.ContainsFunc(t.asserted, func(iface *types.Interface) bool { return types.Identical(iface, named.Underlying()) })
 }
 
 // selected returns the field that v selects, or nil.
@@ -115,11 +153,11 @@ func selected(v ssa.Value) *types.Var {
 }
 
 // expose records the exported fields that the holder of a typ can reach.
-func (t *targetFinder) expose(typ types.Type, seen map[types.Type]bool) {
-	if typ = types.Unalias(typ); seen[typ] {
+func (t *targetFinder) expose(typ types.Type) {
+	if typ = types.Unalias(typ); t.public[typ] {
 		return
 	}
-	seen[typ] = true
+	t.public[typ] = true
 	var parts []types.Type
 	switch typ := typ.(type) {
 	case *types.Named:
@@ -157,7 +195,7 @@ func (t *targetFinder) expose(typ types.Type, seen map[types.Type]bool) {
 		parts = append(parts, typ.Elem())
 	}
 	for _, part := range parts {
-		t.expose(part, seen)
+		t.expose(part)
 	}
 }
 
@@ -173,8 +211,12 @@ func (t *targetFinder) carrying(typ types.Type) carrying {
 		}
 	}
 	switch u := typ.Underlying().(type) {
-	case *types.Signature, *types.Interface:
+	case *types.Signature:
 		c = carriesValue
+	case *types.Interface:
+		if c = carriesValue; !isInterface(typ) { // a type parameter, so perhaps a map of them
+			c = carriesShared
+		}
 	case *types.Array:
 		c = t.carrying(u.Elem())
 	case *types.Map:
@@ -218,10 +260,15 @@ func (l *lowerer) narrowed(v ssa.Value) reg {
 		return dst
 	}
 	s := targetSearch{targetFinder: l.targets, seen: map[ssa.Value]bool{}, seenFields: map[string]bool{}}
-	if !s.run(v) {
+	if closed := s.run(v); !closed && s.private(v.Type()) {
+		s.types = s.boxes
+	} else if !closed {
 		return dst
 	}
 	o := op{Code: opNarrow, Dst: dst}
+	if s.once && sig != nil {
+		o.Funcs = append(o.Funcs, Name{Ident: onceCall})
+	}
 	for _, fn := range s.funcs {
 		if sig != nil && sameShape(fn.Signature, sig) {
 			name, _ := l.callee(fn)

@@ -92,17 +92,18 @@ func Trace(lib Library, q Query) (effects []Effect) {
 	if err != nil {
 		panic(err)
 	}
-	for _, e := range efforts {
+	for i, e := range efforts {
 		t := &tracer{Library: lib, Query: q, effort: e, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}}
-		if !t.solve(entry) {
+		solved := t.solve(entry)
+		if !solved && i < len(efforts)-1 {
 			continue
 		}
 		t.work = 0
-		if effects := t.report(); t.work < t.maxWork {
+		if effects = t.report(); solved && t.work < t.maxWork {
 			return effects
 		}
 	}
-	return []Effect{{Kind: Incomplete, Text: "it reaches more code and data than the analyzer can follow"}}
+	return append(effects, Effect{Kind: Incomplete, Text: "it reaches more code and data than the analyzer can follow"})
 }
 
 // solve reports whether it came to an end.
@@ -214,7 +215,7 @@ func (t *tracer) apply(at site) {
 	case opNote:
 		t.note(at, o.Kind, o.Text, f.all(o.Args))
 	default:
-		t.note(at, Unknown, "has a summary that the analyzer cannot read", nil)
+		t.note(at, Unknown, "runs code with a summary that the analyzer cannot read", nil)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -297,3 +298,30 @@ func (p *Push) tick(v *Vel) bool { v.X += p.By; return true }
 func Behave(b Brain, v *Vel) {
 	b.Plan.tick(v)
 }
+
+// Effects that stack, through a type that only this package can use.
+
+type effect interface{ Apply(*Life) }
+
+type poison int
+
+type combined []effect
+
+func (p poison) Apply(l *Life) { *l -= Life(p) }
+func (c combined) Apply(l *Life) {
+	for _, e := range c {
+		e.Apply(l)
+	}
+}
+
+//ecs:component
+type Cursed struct{ effect effect }
+
+func Curse() Cursed { return Cursed{combined{poison(1), poison(2)}} }
+
+//ecs:system
+func Suffer(c Cursed, l *Life) {
+	c.effect.Apply(l)
+}
+
+func SpellNames() []string { return slices.Sorted(maps.Keys(spells)) }

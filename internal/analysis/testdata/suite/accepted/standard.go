@@ -279,3 +279,24 @@ func Hashed(l *Level) {
 	s, _ := InternSound("step")
 	l.Names[0] = s.String() + fmt.Sprint(s)
 }
+
+var squares = sync.OnceValue(func() []int { return []int{0, 1, 4} })
+
+//ecs:system
+func LazyTable(l *Life) {
+	*l = Life(squares()[*l])
+}
+
+//ecs:component
+type Tint struct{ Color color.Color }
+
+//ecs:system
+func Tinted(t Tint) {
+	fmt.Fprint(io.Discard, color.GrayModel.Convert(t.Color))
+	t.Color.RGBA()
+}
+
+//ecs:system
+func OwnLogger(p Pos) {
+	slog.New(slog.NewTextHandler(os.Stderr, nil)).Info("at", "pos", p)
+}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"reflect"
 	"runtime"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -198,4 +199,42 @@ func ConvertedQuery(q MoversQuery) {
 //ecs:system
 func ConvertedLookup(l ecs.Lookup[Pos]) {
 	_ = ecs.LookupRW[Pos](l) // want `access that no system declares`
+}
+
+var lazy = sync.OnceValue(func() []int { return make([]int, 1) })
+
+//ecs:system
+func LazyTable(l Life) {
+	lazy()[0]++ // want `memory behind package variable lazy`
+}
+
+var hooks = map[int]func(){0: func() {}}
+
+func put[M ~map[int]func()](m M, f func()) { m[0] = f }
+
+func Install(f func()) { put(hooks, f) }
+
+//ecs:system
+func TableSetGenerically(l Life) {
+	hooks[0]() // want `cannot tell`
+}
+
+type plugin interface{ Run() }
+
+type builtin struct{}
+
+func (builtin) Run() {}
+
+//ecs:resource
+type Plugins struct{ active plugin }
+
+func (p *Plugins) Load(x any) {
+	if p.active = (builtin{}); x != nil {
+		p.active = x.(plugin)
+	}
+}
+
+//ecs:system
+func AssertedInterface(p Plugins) {
+	p.active.Run() // want `cannot tell`
 }

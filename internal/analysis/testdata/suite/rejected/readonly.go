@@ -334,3 +334,10 @@ func OldValue(p Pos, old ecs.Old[Pos]) {
 func ExclusiveValue(v Vel) {
 	util.Wipe(&v.X) // want `writes game.Vel`
 }
+
+func head[A ~[1]*Vel | ~[]*Vel](a A) *Vel { return a[0] }
+
+//ecs:system readonly=v
+func ThroughArrayOrSlice(v *Vel) {
+	head([]*Vel{v}).X = 1 // want `writes game.Vel`
+}
