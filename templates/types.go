@@ -36,6 +36,26 @@ func (s *source) types() {
 			jen.Return(impl(declarers[t.Kind]).Types(typeArgs...).Call(args...)),
 		)
 	}
+	s.registrations()
+}
+
+// registrations emits what lets a saved world be read before its types are used.
+func (s *source) registrations() {
+	var calls []jen.Code
+	for _, t := range s.pkg.Types {
+		if t.Kind == model.Bundle {
+			continue
+		}
+		args := []jen.Code{jen.Parens(jen.Op("*").Id(t.Name.Ident)).Dot(t.Kind.Method())}
+		for _, name := range t.Was {
+			args = append(args, jen.Lit(name))
+		}
+		calls = append(calls, impl("Register").Call(args...))
+	}
+	if len(calls) > 0 {
+		s.doc("Saved worlds find these types by name.")
+		s.Func().Id("init").Params().Block(calls...)
+	}
 }
 
 func flags(t *model.Type) jen.Code {
@@ -51,6 +71,7 @@ func flags(t *model.Type) jen.Code {
 	add(t.Enableable, "Enableable")
 	add(t.Cascade, "Cascade")
 	add(t.References, "References")
+	add(t.Transient, "Transient")
 	if all == nil {
 		return jen.Lit(0)
 	}

@@ -20,6 +20,12 @@ func (*still) ECSResource(*still) *ecsimpl.Decl {
 	return ecsimpl.Resource[still](&ecsDecls[1], 0)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*absent).ECSComponent)
+	ecsimpl.Register((*still).ECSResource)
+}
+
 // ecsRunOnce00 runs once00.
 func ecsRunOnce00(c *ecsimpl.Call) error {
 	arg := ecsimpl.ResourceAt[still](c, 0)
@@ -1020,8 +1026,8 @@ func ecsRunEach49(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_b044674047022503 holds the package's systems, for schedules.
-var ECSSystems_b044674047022503 = [...]*ecsimpl.System{
+// ECSSystems_3a850329e62b0b17 holds the package's systems, for schedules.
+var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/idle",
 		Name:    "idle.once00",
@@ -2229,308 +2235,308 @@ var Schedule = &ecs.Plan{
 	Name: "idle.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: once00
-		{System: ECSSystems_b044674047022503[0]},
+		{System: ECSSystems_3a850329e62b0b17[0]},
 		// 1: each00
-		{System: ECSSystems_b044674047022503[1]},
+		{System: ECSSystems_3a850329e62b0b17[1]},
 		// 2: once01
-		{System: ECSSystems_b044674047022503[2]},
+		{System: ECSSystems_3a850329e62b0b17[2]},
 		// 3: each01
-		{System: ECSSystems_b044674047022503[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[3], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write absent"},
 		}},
 		// 4: once02
-		{System: ECSSystems_b044674047022503[4]},
+		{System: ECSSystems_3a850329e62b0b17[4]},
 		// 5: each02
-		{System: ECSSystems_b044674047022503[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[5], After: []ecsimpl.Edge{
 			{From: 3, Reason: "both write absent"},
 		}},
 		// 6: once03
-		{System: ECSSystems_b044674047022503[6]},
+		{System: ECSSystems_3a850329e62b0b17[6]},
 		// 7: each03
-		{System: ECSSystems_b044674047022503[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[7], After: []ecsimpl.Edge{
 			{From: 5, Reason: "both write absent"},
 		}},
 		// 8: once04
-		{System: ECSSystems_b044674047022503[8]},
+		{System: ECSSystems_3a850329e62b0b17[8]},
 		// 9: each04
-		{System: ECSSystems_b044674047022503[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[9], After: []ecsimpl.Edge{
 			{From: 7, Reason: "both write absent"},
 		}},
 		// 10: once05
-		{System: ECSSystems_b044674047022503[10]},
+		{System: ECSSystems_3a850329e62b0b17[10]},
 		// 11: each05
-		{System: ECSSystems_b044674047022503[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[11], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write absent"},
 		}},
 		// 12: once06
-		{System: ECSSystems_b044674047022503[12]},
+		{System: ECSSystems_3a850329e62b0b17[12]},
 		// 13: each06
-		{System: ECSSystems_b044674047022503[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[13], After: []ecsimpl.Edge{
 			{From: 11, Reason: "both write absent"},
 		}},
 		// 14: once07
-		{System: ECSSystems_b044674047022503[14]},
+		{System: ECSSystems_3a850329e62b0b17[14]},
 		// 15: each07
-		{System: ECSSystems_b044674047022503[15], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[15], After: []ecsimpl.Edge{
 			{From: 13, Reason: "both write absent"},
 		}},
 		// 16: once08
-		{System: ECSSystems_b044674047022503[16]},
+		{System: ECSSystems_3a850329e62b0b17[16]},
 		// 17: each08
-		{System: ECSSystems_b044674047022503[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[17], After: []ecsimpl.Edge{
 			{From: 15, Reason: "both write absent"},
 		}},
 		// 18: once09
-		{System: ECSSystems_b044674047022503[18]},
+		{System: ECSSystems_3a850329e62b0b17[18]},
 		// 19: each09
-		{System: ECSSystems_b044674047022503[19], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[19], After: []ecsimpl.Edge{
 			{From: 17, Reason: "both write absent"},
 		}},
 		// 20: once10
-		{System: ECSSystems_b044674047022503[20]},
+		{System: ECSSystems_3a850329e62b0b17[20]},
 		// 21: each10
-		{System: ECSSystems_b044674047022503[21], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[21], After: []ecsimpl.Edge{
 			{From: 19, Reason: "both write absent"},
 		}},
 		// 22: once11
-		{System: ECSSystems_b044674047022503[22]},
+		{System: ECSSystems_3a850329e62b0b17[22]},
 		// 23: each11
-		{System: ECSSystems_b044674047022503[23], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[23], After: []ecsimpl.Edge{
 			{From: 21, Reason: "both write absent"},
 		}},
 		// 24: once12
-		{System: ECSSystems_b044674047022503[24]},
+		{System: ECSSystems_3a850329e62b0b17[24]},
 		// 25: each12
-		{System: ECSSystems_b044674047022503[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[25], After: []ecsimpl.Edge{
 			{From: 23, Reason: "both write absent"},
 		}},
 		// 26: once13
-		{System: ECSSystems_b044674047022503[26]},
+		{System: ECSSystems_3a850329e62b0b17[26]},
 		// 27: each13
-		{System: ECSSystems_b044674047022503[27], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[27], After: []ecsimpl.Edge{
 			{From: 25, Reason: "both write absent"},
 		}},
 		// 28: once14
-		{System: ECSSystems_b044674047022503[28]},
+		{System: ECSSystems_3a850329e62b0b17[28]},
 		// 29: each14
-		{System: ECSSystems_b044674047022503[29], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[29], After: []ecsimpl.Edge{
 			{From: 27, Reason: "both write absent"},
 		}},
 		// 30: once15
-		{System: ECSSystems_b044674047022503[30]},
+		{System: ECSSystems_3a850329e62b0b17[30]},
 		// 31: each15
-		{System: ECSSystems_b044674047022503[31], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[31], After: []ecsimpl.Edge{
 			{From: 29, Reason: "both write absent"},
 		}},
 		// 32: once16
-		{System: ECSSystems_b044674047022503[32]},
+		{System: ECSSystems_3a850329e62b0b17[32]},
 		// 33: each16
-		{System: ECSSystems_b044674047022503[33], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[33], After: []ecsimpl.Edge{
 			{From: 31, Reason: "both write absent"},
 		}},
 		// 34: once17
-		{System: ECSSystems_b044674047022503[34]},
+		{System: ECSSystems_3a850329e62b0b17[34]},
 		// 35: each17
-		{System: ECSSystems_b044674047022503[35], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[35], After: []ecsimpl.Edge{
 			{From: 33, Reason: "both write absent"},
 		}},
 		// 36: once18
-		{System: ECSSystems_b044674047022503[36]},
+		{System: ECSSystems_3a850329e62b0b17[36]},
 		// 37: each18
-		{System: ECSSystems_b044674047022503[37], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[37], After: []ecsimpl.Edge{
 			{From: 35, Reason: "both write absent"},
 		}},
 		// 38: once19
-		{System: ECSSystems_b044674047022503[38]},
+		{System: ECSSystems_3a850329e62b0b17[38]},
 		// 39: each19
-		{System: ECSSystems_b044674047022503[39], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[39], After: []ecsimpl.Edge{
 			{From: 37, Reason: "both write absent"},
 		}},
 		// 40: once20
-		{System: ECSSystems_b044674047022503[40]},
+		{System: ECSSystems_3a850329e62b0b17[40]},
 		// 41: each20
-		{System: ECSSystems_b044674047022503[41], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[41], After: []ecsimpl.Edge{
 			{From: 39, Reason: "both write absent"},
 		}},
 		// 42: once21
-		{System: ECSSystems_b044674047022503[42]},
+		{System: ECSSystems_3a850329e62b0b17[42]},
 		// 43: each21
-		{System: ECSSystems_b044674047022503[43], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[43], After: []ecsimpl.Edge{
 			{From: 41, Reason: "both write absent"},
 		}},
 		// 44: once22
-		{System: ECSSystems_b044674047022503[44]},
+		{System: ECSSystems_3a850329e62b0b17[44]},
 		// 45: each22
-		{System: ECSSystems_b044674047022503[45], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[45], After: []ecsimpl.Edge{
 			{From: 43, Reason: "both write absent"},
 		}},
 		// 46: once23
-		{System: ECSSystems_b044674047022503[46]},
+		{System: ECSSystems_3a850329e62b0b17[46]},
 		// 47: each23
-		{System: ECSSystems_b044674047022503[47], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[47], After: []ecsimpl.Edge{
 			{From: 45, Reason: "both write absent"},
 		}},
 		// 48: once24
-		{System: ECSSystems_b044674047022503[48]},
+		{System: ECSSystems_3a850329e62b0b17[48]},
 		// 49: each24
-		{System: ECSSystems_b044674047022503[49], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[49], After: []ecsimpl.Edge{
 			{From: 47, Reason: "both write absent"},
 		}},
 		// 50: once25
-		{System: ECSSystems_b044674047022503[50]},
+		{System: ECSSystems_3a850329e62b0b17[50]},
 		// 51: each25
-		{System: ECSSystems_b044674047022503[51], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[51], After: []ecsimpl.Edge{
 			{From: 49, Reason: "both write absent"},
 		}},
 		// 52: once26
-		{System: ECSSystems_b044674047022503[52]},
+		{System: ECSSystems_3a850329e62b0b17[52]},
 		// 53: each26
-		{System: ECSSystems_b044674047022503[53], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[53], After: []ecsimpl.Edge{
 			{From: 51, Reason: "both write absent"},
 		}},
 		// 54: once27
-		{System: ECSSystems_b044674047022503[54]},
+		{System: ECSSystems_3a850329e62b0b17[54]},
 		// 55: each27
-		{System: ECSSystems_b044674047022503[55], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[55], After: []ecsimpl.Edge{
 			{From: 53, Reason: "both write absent"},
 		}},
 		// 56: once28
-		{System: ECSSystems_b044674047022503[56]},
+		{System: ECSSystems_3a850329e62b0b17[56]},
 		// 57: each28
-		{System: ECSSystems_b044674047022503[57], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[57], After: []ecsimpl.Edge{
 			{From: 55, Reason: "both write absent"},
 		}},
 		// 58: once29
-		{System: ECSSystems_b044674047022503[58]},
+		{System: ECSSystems_3a850329e62b0b17[58]},
 		// 59: each29
-		{System: ECSSystems_b044674047022503[59], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[59], After: []ecsimpl.Edge{
 			{From: 57, Reason: "both write absent"},
 		}},
 		// 60: once30
-		{System: ECSSystems_b044674047022503[60]},
+		{System: ECSSystems_3a850329e62b0b17[60]},
 		// 61: each30
-		{System: ECSSystems_b044674047022503[61], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[61], After: []ecsimpl.Edge{
 			{From: 59, Reason: "both write absent"},
 		}},
 		// 62: once31
-		{System: ECSSystems_b044674047022503[62]},
+		{System: ECSSystems_3a850329e62b0b17[62]},
 		// 63: each31
-		{System: ECSSystems_b044674047022503[63], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[63], After: []ecsimpl.Edge{
 			{From: 61, Reason: "both write absent"},
 		}},
 		// 64: once32
-		{System: ECSSystems_b044674047022503[64]},
+		{System: ECSSystems_3a850329e62b0b17[64]},
 		// 65: each32
-		{System: ECSSystems_b044674047022503[65], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[65], After: []ecsimpl.Edge{
 			{From: 63, Reason: "both write absent"},
 		}},
 		// 66: once33
-		{System: ECSSystems_b044674047022503[66]},
+		{System: ECSSystems_3a850329e62b0b17[66]},
 		// 67: each33
-		{System: ECSSystems_b044674047022503[67], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[67], After: []ecsimpl.Edge{
 			{From: 65, Reason: "both write absent"},
 		}},
 		// 68: once34
-		{System: ECSSystems_b044674047022503[68]},
+		{System: ECSSystems_3a850329e62b0b17[68]},
 		// 69: each34
-		{System: ECSSystems_b044674047022503[69], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[69], After: []ecsimpl.Edge{
 			{From: 67, Reason: "both write absent"},
 		}},
 		// 70: once35
-		{System: ECSSystems_b044674047022503[70]},
+		{System: ECSSystems_3a850329e62b0b17[70]},
 		// 71: each35
-		{System: ECSSystems_b044674047022503[71], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[71], After: []ecsimpl.Edge{
 			{From: 69, Reason: "both write absent"},
 		}},
 		// 72: once36
-		{System: ECSSystems_b044674047022503[72]},
+		{System: ECSSystems_3a850329e62b0b17[72]},
 		// 73: each36
-		{System: ECSSystems_b044674047022503[73], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[73], After: []ecsimpl.Edge{
 			{From: 71, Reason: "both write absent"},
 		}},
 		// 74: once37
-		{System: ECSSystems_b044674047022503[74]},
+		{System: ECSSystems_3a850329e62b0b17[74]},
 		// 75: each37
-		{System: ECSSystems_b044674047022503[75], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[75], After: []ecsimpl.Edge{
 			{From: 73, Reason: "both write absent"},
 		}},
 		// 76: once38
-		{System: ECSSystems_b044674047022503[76]},
+		{System: ECSSystems_3a850329e62b0b17[76]},
 		// 77: each38
-		{System: ECSSystems_b044674047022503[77], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[77], After: []ecsimpl.Edge{
 			{From: 75, Reason: "both write absent"},
 		}},
 		// 78: once39
-		{System: ECSSystems_b044674047022503[78]},
+		{System: ECSSystems_3a850329e62b0b17[78]},
 		// 79: each39
-		{System: ECSSystems_b044674047022503[79], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[79], After: []ecsimpl.Edge{
 			{From: 77, Reason: "both write absent"},
 		}},
 		// 80: once40
-		{System: ECSSystems_b044674047022503[80]},
+		{System: ECSSystems_3a850329e62b0b17[80]},
 		// 81: each40
-		{System: ECSSystems_b044674047022503[81], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[81], After: []ecsimpl.Edge{
 			{From: 79, Reason: "both write absent"},
 		}},
 		// 82: once41
-		{System: ECSSystems_b044674047022503[82]},
+		{System: ECSSystems_3a850329e62b0b17[82]},
 		// 83: each41
-		{System: ECSSystems_b044674047022503[83], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[83], After: []ecsimpl.Edge{
 			{From: 81, Reason: "both write absent"},
 		}},
 		// 84: once42
-		{System: ECSSystems_b044674047022503[84]},
+		{System: ECSSystems_3a850329e62b0b17[84]},
 		// 85: each42
-		{System: ECSSystems_b044674047022503[85], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[85], After: []ecsimpl.Edge{
 			{From: 83, Reason: "both write absent"},
 		}},
 		// 86: once43
-		{System: ECSSystems_b044674047022503[86]},
+		{System: ECSSystems_3a850329e62b0b17[86]},
 		// 87: each43
-		{System: ECSSystems_b044674047022503[87], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[87], After: []ecsimpl.Edge{
 			{From: 85, Reason: "both write absent"},
 		}},
 		// 88: once44
-		{System: ECSSystems_b044674047022503[88]},
+		{System: ECSSystems_3a850329e62b0b17[88]},
 		// 89: each44
-		{System: ECSSystems_b044674047022503[89], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[89], After: []ecsimpl.Edge{
 			{From: 87, Reason: "both write absent"},
 		}},
 		// 90: once45
-		{System: ECSSystems_b044674047022503[90]},
+		{System: ECSSystems_3a850329e62b0b17[90]},
 		// 91: each45
-		{System: ECSSystems_b044674047022503[91], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[91], After: []ecsimpl.Edge{
 			{From: 89, Reason: "both write absent"},
 		}},
 		// 92: once46
-		{System: ECSSystems_b044674047022503[92]},
+		{System: ECSSystems_3a850329e62b0b17[92]},
 		// 93: each46
-		{System: ECSSystems_b044674047022503[93], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[93], After: []ecsimpl.Edge{
 			{From: 91, Reason: "both write absent"},
 		}},
 		// 94: once47
-		{System: ECSSystems_b044674047022503[94]},
+		{System: ECSSystems_3a850329e62b0b17[94]},
 		// 95: each47
-		{System: ECSSystems_b044674047022503[95], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[95], After: []ecsimpl.Edge{
 			{From: 93, Reason: "both write absent"},
 		}},
 		// 96: once48
-		{System: ECSSystems_b044674047022503[96]},
+		{System: ECSSystems_3a850329e62b0b17[96]},
 		// 97: each48
-		{System: ECSSystems_b044674047022503[97], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[97], After: []ecsimpl.Edge{
 			{From: 95, Reason: "both write absent"},
 		}},
 		// 98: once49
-		{System: ECSSystems_b044674047022503[98]},
+		{System: ECSSystems_3a850329e62b0b17[98]},
 		// 99: each49
-		{System: ECSSystems_b044674047022503[99], After: []ecsimpl.Edge{
+		{System: ECSSystems_3a850329e62b0b17[99], After: []ecsimpl.Edge{
 			{From: 97, Reason: "both write absent"},
 		}},
 	},
 }
 
-// ECSModel_b044674047022503 names this version of the package's declarations.
-const ECSModel_b044674047022503 = 0
+// ECSModel_3a850329e62b0b17 names this version of the package's declarations.
+const ECSModel_3a850329e62b0b17 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -136,6 +136,34 @@ func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
 	return ecsimpl.Event[Hit](&ecsDecls[24], 0)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Pos).ECSComponent)
+	ecsimpl.Register((*Vel).ECSComponent)
+	ecsimpl.Register((*Pos64).ECSComponent)
+	ecsimpl.Register((*Vel64).ECSComponent)
+	ecsimpl.Register((*Pos3).ECSComponent)
+	ecsimpl.Register((*Vel3).ECSComponent)
+	ecsimpl.Register((*A).ECSComponent)
+	ecsimpl.Register((*B).ECSComponent)
+	ecsimpl.Register((*C).ECSComponent)
+	ecsimpl.Register((*Lit).ECSComponent)
+	ecsimpl.Register((*Peer).ECSComponent)
+	ecsimpl.Register((*Watched).ECSComponent)
+	ecsimpl.Register((*Plain).ECSComponent)
+	ecsimpl.Register((*Vector).ECSComponent)
+	ecsimpl.Register((*Steering).ECSComponent)
+	ecsimpl.Register((*Sender).ECSComponent)
+	ecsimpl.Register((*Tag0).ECSComponent)
+	ecsimpl.Register((*Tag1).ECSComponent)
+	ecsimpl.Register((*Tag2).ECSComponent)
+	ecsimpl.Register((*Tag3).ECSComponent)
+	ecsimpl.Register((*Tag4).ECSComponent)
+	ecsimpl.Register((*Goal).ECSResource)
+	ecsimpl.Register((*Total).ECSResource)
+	ecsimpl.Register((*Hit).ECSEvent)
+}
+
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
 type MoversQuery ecsimpl.View
 
@@ -497,8 +525,8 @@ func ecsRunReceive(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_014915293a46a7a4 holds the package's systems, for schedules.
-var ECSSystems_014915293a46a7a4 = [...]*ecsimpl.System{
+// ECSSystems_aa11bc6aed00fc30 holds the package's systems, for schedules.
+var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
 		Name:    "work.move",
@@ -656,43 +684,43 @@ var Schedule = &ecs.Plan{
 	Name: "work.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: move
-		{System: ECSSystems_014915293a46a7a4[0]},
+		{System: ECSSystems_aa11bc6aed00fc30[0]},
 		// 1: moveVector
-		{System: ECSSystems_014915293a46a7a4[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Pos"},
 		}},
 		// 2: move64
-		{System: ECSSystems_014915293a46a7a4[2]},
+		{System: ECSSystems_aa11bc6aed00fc30[2]},
 		// 3: steer
-		{System: ECSSystems_014915293a46a7a4[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[3], After: []ecsimpl.Edge{
 			{From: 1, Reason: "moveVector writes Pos and steer reads it"},
 		}},
 		// 4: steer3
-		{System: ECSSystems_014915293a46a7a4[4]},
+		{System: ECSSystems_aa11bc6aed00fc30[4]},
 		// 5: add
-		{System: ECSSystems_014915293a46a7a4[5]},
+		{System: ECSSystems_aa11bc6aed00fc30[5]},
 		// 6: follow
-		{System: ECSSystems_014915293a46a7a4[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[6], After: []ecsimpl.Edge{
 			{From: 2, Reason: "move64 writes Pos64 and follow reads it"},
 		}},
 		// 7: mirror
-		{System: ECSSystems_014915293a46a7a4[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[7], After: []ecsimpl.Edge{
 			{From: 3, Reason: "steer reads Pos and mirror writes it"},
 		}},
 		// 8: send
-		{System: ECSSystems_014915293a46a7a4[8], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[8], After: []ecsimpl.Edge{
 			{From: 2, Reason: "move64 writes Pos64 and send reads it"},
 		}},
 		// 9: receive
-		{System: ECSSystems_014915293a46a7a4[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_aa11bc6aed00fc30[9], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write Total"},
 			{From: 8, Reason: "send sends Hit and receive reads it"},
 		}},
 	},
 }
 
-// ECSModel_014915293a46a7a4 names this version of the package's declarations.
-const ECSModel_014915293a46a7a4 = 0
+// ECSModel_aa11bc6aed00fc30 names this version of the package's declarations.
+const ECSModel_aa11bc6aed00fc30 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

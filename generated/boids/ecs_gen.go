@@ -15,21 +15,21 @@ var Schedule = &ecs.Plan{
 	Name: "sim.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: sim.Grid.Survey
-		{System: sim.ECSSystems_b4431657ef78c0dc[0]},
+		{System: sim.ECSSystems_2d289f5cd787958b[0]},
 		// 1: sim.Circle
-		{System: sim.ECSSystems_b4431657ef78c0dc[1], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_2d289f5cd787958b[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Grid.Survey reads Position and Circle writes it"},
 		}},
 		// 2: sim.Landmarks.Locate
-		{System: sim.ECSSystems_b4431657ef78c0dc[2], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_2d289f5cd787958b[2], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Circle writes Position and Landmarks.Locate reads it"},
 		}},
 		// 3: sim.Steer
-		{System: sim.ECSSystems_b4431657ef78c0dc[3], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_2d289f5cd787958b[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "Landmarks.Locate writes Landmarks and Steer reads it"},
 		}},
 		// 4: sim.Swim
-		{System: sim.ECSSystems_b4431657ef78c0dc[4], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_2d289f5cd787958b[4], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Steer writes Heading and Swim reads it"},
 		}},
 	},

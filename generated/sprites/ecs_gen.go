@@ -15,20 +15,20 @@ var Schedule = &ecs.Plan{
 	Name: "sim.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: sim.MoveObstacles
-		{System: sim.ECSSystems_9dad2340416b23f3[0]},
+		{System: sim.ECSSystems_351fd6df90c7cba8[0]},
 		// 1: sim.Hazards.Survey
-		{System: sim.ECSSystems_9dad2340416b23f3[1], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_351fd6df90c7cba8[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "MoveObstacles writes Position and Hazards.Survey reads it"},
 		}},
 		// 2: sim.Move
-		{System: sim.ECSSystems_9dad2340416b23f3[2]},
+		{System: sim.ECSSystems_351fd6df90c7cba8[2]},
 		// 3: sim.Avoid
-		{System: sim.ECSSystems_9dad2340416b23f3[3], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_351fd6df90c7cba8[3], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Hazards.Survey writes Hazards and Avoid reads it"},
 			{From: 2, Reason: "both write Position"},
 		}},
 		// 4: sim.Fill
-		{System: sim.ECSSystems_9dad2340416b23f3[4], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_351fd6df90c7cba8[4], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Avoid writes Position and Fill reads it"},
 		}},
 	},

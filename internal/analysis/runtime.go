@@ -84,6 +84,9 @@ var runtimeTable = effects.Table{
 		"Buffer.Insert": "write(a); a.ecsBuffer |= fresh(); *a.ecsBuffer = *c",
 		"Buffer.RemoveAt Buffer.Truncate Buffer.Clear": "write(a, a.ecsBuffer)",
 
+		"World.Checksum":           "use(a)",
+		"World.Save World.Restore": `use(a); waits("saves or restores a world")`,
+
 		"App.Workers": `varies("asks for the number of workers")`,
 		"App.Measure": `use(a); waits("drives an app")`,
 		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,

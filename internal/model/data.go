@@ -76,6 +76,10 @@ type Type struct {
 	Pos     Pos
 	Cascade bool // Relation: the entity dies with its target
 	Inline  int  // Buffer: elements stored in the chunk
+	// Transient is set when values are left out of snapshots.
+	Transient bool
+	// Was lists the names that saved worlds may know the type by.
+	Was []string
 	// Shape spells the underlying type, so that output can assert it. It is
 	// empty when the package cannot spell it the same way on every platform.
 	Shape []Term

@@ -13,6 +13,8 @@ type ChildOf struct{ Target Entity }
 
 var childOf ecsimpl.Decl
 
+func init() { ecsimpl.Register((*ChildOf).ECSComponent) }
+
 // ECSComponent makes ChildOf a component.
 func (*ChildOf) ECSComponent(*ChildOf) *ecsimpl.Decl {
 	return ecsimpl.Relation[ChildOf](&childOf, store.Cascade|store.Hierarchy)

@@ -14,6 +14,7 @@ const (
 	Enableable = store.Enableable
 	Cascade    = store.Cascade
 	References = store.References
+	Transient  = store.Transient
 )
 
 func declare[T any](d *Decl, kind store.Kind, flags Flags) *Decl {
@@ -69,3 +70,8 @@ func Buffer[B, E any](d *Decl, flags Flags, inline int) *Decl {
 
 // Of returns the Decl that a marker method gives: Of((*Position).ECSComponent).
 func Of[T any](marker func(*T, *T) *Decl) *Decl { return marker(nil, nil) }
+
+// Register lets saved worlds name the type of a marker method, also by the names that it had before.
+func Register[T any](marker func(*T, *T) *Decl, was ...string) {
+	store.Register(store.Registered{Type: func() *Decl { return Of(marker) }, Was: was})
+}

@@ -61,6 +61,18 @@ func (*descent3D) ECSResource(*descent3D) *ecsimpl.Decl {
 	return ecsimpl.Resource[descent3D](&ecsDecls[9], ecsimpl.References)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Local2D).ECSComponent)
+	ecsimpl.Register((*World2D).ECSComponent)
+	ecsimpl.Register((*Local3D).ECSComponent)
+	ecsimpl.Register((*World3D).ECSComponent)
+	ecsimpl.Register((*moved2D).ECSEvent)
+	ecsimpl.Register((*descent2D).ECSResource)
+	ecsimpl.Register((*moved3D).ECSEvent)
+	ecsimpl.Register((*descent3D).ECSResource)
+}
+
 // ecsRunOrphan2D runs orphan2D.
 func ecsRunOrphan2D(c *ecsimpl.Call) error {
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
@@ -181,8 +193,8 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_b79497b04d2b3e2f holds the package's systems, for schedules.
-var ECSSystems_b79497b04d2b3e2f = [...]*ecsimpl.System{
+// ECSSystems_2ce2436e40626c2f holds the package's systems, for schedules.
+var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:    "transform.orphan2D",
@@ -320,38 +332,38 @@ var Schedule = &ecs.Plan{
 	Name: "transform.Schedule",
 	Post: []ecsimpl.Node{
 		// 0: orphan2D
-		{System: ECSSystems_b79497b04d2b3e2f[0]},
+		{System: ECSSystems_2ce2436e40626c2f[0]},
 		// 1: findMoved2D
-		{System: ECSSystems_b79497b04d2b3e2f[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "orphan2D writes World2D and findMoved2D reads it"},
 		}},
 		// 2: placeRoots2D
-		{System: ECSSystems_b79497b04d2b3e2f[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
 			{From: 1, Reason: "findMoved2D reads World2D and placeRoots2D writes it"},
 		}},
 		// 3: Propagate2D
-		{System: ECSSystems_b79497b04d2b3e2f[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "both write World2D"},
 		}},
 		// 4: orphan3D
-		{System: ECSSystems_b79497b04d2b3e2f[4]},
+		{System: ECSSystems_2ce2436e40626c2f[4]},
 		// 5: findMoved3D
-		{System: ECSSystems_b79497b04d2b3e2f[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
 			{From: 4, Reason: "orphan3D writes World3D and findMoved3D reads it"},
 		}},
 		// 6: placeRoots3D
-		{System: ECSSystems_b79497b04d2b3e2f[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
 			{From: 5, Reason: "findMoved3D reads World3D and placeRoots3D writes it"},
 		}},
 		// 7: Propagate3D
-		{System: ECSSystems_b79497b04d2b3e2f[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write World3D"},
 		}},
 	},
 }
 
-// ECSModel_b79497b04d2b3e2f names this version of the package's declarations.
-const ECSModel_b79497b04d2b3e2f = 0
+// ECSModel_2ce2436e40626c2f names this version of the package's declarations.
+const ECSModel_2ce2436e40626c2f = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

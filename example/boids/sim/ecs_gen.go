@@ -58,6 +58,18 @@ func (*Landmarks) ECSResource(*Landmarks) *ecsimpl.Decl {
 	return ecsimpl.Resource[Landmarks](&ecsDecls[8], ecsimpl.References)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Position).ECSComponent)
+	ecsimpl.Register((*Heading).ECSComponent)
+	ecsimpl.Register((*School).ECSComponent)
+	ecsimpl.Register((*Grid).ECSResource)
+	ecsimpl.Register((*Target).ECSComponent)
+	ecsimpl.Register((*Obstacle).ECSComponent)
+	ecsimpl.Register((*Orbit).ECSComponent)
+	ecsimpl.Register((*Landmarks).ECSResource)
+}
+
 // BoidsQuery is the entities that match Boids. A system takes it as a parameter.
 type BoidsQuery ecsimpl.View
 
@@ -482,8 +494,8 @@ func ecsRunSwim(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_b4431657ef78c0dc holds the package's systems, for schedules.
-var ECSSystems_b4431657ef78c0dc = [...]*ecsimpl.System{
+// ECSSystems_2d289f5cd787958b holds the package's systems, for schedules.
+var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
 		Name:    "sim.Grid.Survey",
@@ -556,8 +568,8 @@ var ECSSystems_b4431657ef78c0dc = [...]*ecsimpl.System{
 	},
 }
 
-// ECSModel_b4431657ef78c0dc names this version of the package's declarations.
-const ECSModel_b4431657ef78c0dc = 0
+// ECSModel_2d289f5cd787958b names this version of the package's declarations.
+const ECSModel_2d289f5cd787958b = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -52,6 +52,17 @@ func (*Hazards) ECSResource(*Hazards) *ecsimpl.Decl {
 	return ecsimpl.Resource[Hazards](&ecsDecls[7], ecsimpl.References)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Position).ECSComponent)
+	ecsimpl.Register((*Velocity).ECSComponent)
+	ecsimpl.Register((*Color).ECSComponent)
+	ecsimpl.Register((*Sprite).ECSComponent)
+	ecsimpl.Register((*Record).ECSComponent)
+	ecsimpl.Register((*Obstacle).ECSComponent)
+	ecsimpl.Register((*Hazards).ECSResource)
+}
+
 // ObstaclesQuery is the entities that match Obstacles. A system takes it as a parameter.
 type ObstaclesQuery ecsimpl.View
 
@@ -356,8 +367,8 @@ func ecsRunFill(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_9dad2340416b23f3 holds the package's systems, for schedules.
-var ECSSystems_9dad2340416b23f3 = [...]*ecsimpl.System{
+// ECSSystems_351fd6df90c7cba8 holds the package's systems, for schedules.
+var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
 		Name:    "sim.MoveObstacles",
@@ -436,8 +447,8 @@ var ECSSystems_9dad2340416b23f3 = [...]*ecsimpl.System{
 	},
 }
 
-// ECSModel_9dad2340416b23f3 names this version of the package's declarations.
-const ECSModel_9dad2340416b23f3 = 0
+// ECSModel_351fd6df90c7cba8 names this version of the package's declarations.
+const ECSModel_351fd6df90c7cba8 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

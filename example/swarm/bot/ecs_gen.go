@@ -41,7 +41,7 @@ func (q LootQuery) Len() int {
 func (q LootQuery) All() iter.Seq[Loot] {
 	return func(yield func(Loot) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			position := ecsimpl.Column[sim.Position](&it.Rows, 0, n)
@@ -49,7 +49,10 @@ func (q LootQuery) All() iter.Seq[Loot] {
 				if !yield(Loot{Position: position[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -59,7 +62,7 @@ func (q LootQuery) All() iter.Seq[Loot] {
 func (q LootQuery) Chunks() iter.Seq[LootChunk] {
 	return func(yield func(LootChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := LootChunk{
@@ -69,7 +72,10 @@ func (q LootQuery) Chunks() iter.Seq[LootChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -180,5 +186,5 @@ const ECSModel_3c8cd33ad69f0e36 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_736a1ac801613ceb
+	_ = sim.ECSModel_e4eb0a8d71f39d99
 )

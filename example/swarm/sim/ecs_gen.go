@@ -174,6 +174,39 @@ func (*Waves) ECSResource(*Waves) *ecsimpl.Decl {
 	return ecsimpl.Resource[Waves](&ecsDecls[31], 0)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Arena).ECSResource)
+	ecsimpl.Register((*Rotor).ECSComponent)
+	ecsimpl.Register((*Blade).ECSComponent)
+	ecsimpl.Register((*Health).ECSComponent)
+	ecsimpl.Register((*Damage).ECSEvent)
+	ecsimpl.Register((*Death).ECSEvent)
+	ecsimpl.Register((*Spark).ECSComponent)
+	ecsimpl.Register((*Enemy).ECSComponent)
+	ecsimpl.Register((*Game).ECSResource)
+	ecsimpl.Register((*Toggle).ECSEvent)
+	ecsimpl.Register((*Grid).ECSResource)
+	ecsimpl.Register((*Gun).ECSComponent)
+	ecsimpl.Register((*Bullet).ECSComponent)
+	ecsimpl.Register((*Position).ECSComponent)
+	ecsimpl.Register((*Velocity).ECSComponent)
+	ecsimpl.Register((*Body).ECSComponent)
+	ecsimpl.Register((*Life).ECSComponent)
+	ecsimpl.Register((*Pulse).ECSComponent)
+	ecsimpl.Register((*Nova).ECSComponent)
+	ecsimpl.Register((*Tracker).ECSComponent)
+	ecsimpl.Register((*Paths).ECSResource)
+	ecsimpl.Register((*Pickup).ECSComponent)
+	ecsimpl.Register((*Input).ECSResource)
+	ecsimpl.Register((*Player).ECSComponent)
+	ecsimpl.Register((*Quarry).ECSResource)
+	ecsimpl.Register((*Kit).ECSResource)
+	ecsimpl.Register((*Level).ECSResource)
+	ecsimpl.Register((*Choice).ECSEvent)
+	ecsimpl.Register((*Waves).ECSResource)
+}
+
 // RotorsQuery is the entities that match Rotors. A system takes it as a parameter.
 type RotorsQuery ecsimpl.View
 
@@ -203,7 +236,7 @@ func (q RotorsQuery) Len() int {
 func (q RotorsQuery) All() iter.Seq[Rotors] {
 	return func(yield func(Rotors) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -211,7 +244,10 @@ func (q RotorsQuery) All() iter.Seq[Rotors] {
 				if !yield(Rotors{Entity: entity[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -221,7 +257,7 @@ func (q RotorsQuery) All() iter.Seq[Rotors] {
 func (q RotorsQuery) Chunks() iter.Seq[RotorsChunk] {
 	return func(yield func(RotorsChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := RotorsChunk{
@@ -231,7 +267,10 @@ func (q RotorsQuery) Chunks() iter.Seq[RotorsChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -300,7 +339,7 @@ func (q EnemiesQuery) Len() int {
 func (q EnemiesQuery) All() iter.Seq[Enemies] {
 	return func(yield func(Enemies) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -310,7 +349,10 @@ func (q EnemiesQuery) All() iter.Seq[Enemies] {
 				if !yield(Enemies{Entity: entity[i], Position: position[i], Enemy: enemy[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -320,7 +362,7 @@ func (q EnemiesQuery) All() iter.Seq[Enemies] {
 func (q EnemiesQuery) Chunks() iter.Seq[EnemiesChunk] {
 	return func(yield func(EnemiesChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := EnemiesChunk{
@@ -332,7 +374,10 @@ func (q EnemiesQuery) Chunks() iter.Seq[EnemiesChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -416,7 +461,7 @@ func (q HeroQuery) Len() int {
 func (q HeroQuery) All() iter.Seq[Hero] {
 	return func(yield func(Hero) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			entity := it.Rows.Entities()[:n]
@@ -426,7 +471,10 @@ func (q HeroQuery) All() iter.Seq[Hero] {
 				if !yield(Hero{Entity: entity[i], Position: position[i], Health: health[i]}) {
 					return
 				}
-				guard.Check()
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
 			}
 		}
 	}
@@ -436,7 +484,7 @@ func (q HeroQuery) All() iter.Seq[Hero] {
 func (q HeroQuery) Chunks() iter.Seq[HeroChunk] {
 	return func(yield func(HeroChunk) bool) {
 		it := ecsimpl.View(q).Iter()
-		guard := it.Guard()
+		version, was := it.Version()
 		for it.Next() {
 			n := it.Len()
 			c := HeroChunk{
@@ -448,7 +496,10 @@ func (q HeroQuery) Chunks() iter.Seq[HeroChunk] {
 			if !yield(c) {
 				return
 			}
-			guard.Check()
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
 		}
 	}
 }
@@ -522,11 +573,39 @@ func ecsRunSpin(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		local := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockSpin((*[16]transform.Local2D)(local[i:i+16:i+16]), &t)
+		}
+		for ; i < n; i++ {
 			Spin(&local[i], t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockSpin runs Spin on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSpin(local *[16]transform.Local2D, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		Spin(&local[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsIfSpin reports whether Spin runs.
@@ -727,11 +806,39 @@ func ecsRunSlide(c *ecsimpl.Call) error {
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
 		b := ecsimpl.Column[Body](&c.Rows, 2, n)
-		for i := range n {
+		i := 0
+		for ; i+16 <= n; i += 16 {
+			ecsBlockSlide((*[16]Velocity)(v[i:i+16:i+16]), (*[16]Position)(p[i:i+16:i+16]), (*[16]Body)(b[i:i+16:i+16]), arena2, &t)
+		}
+		for ; i < n; i++ {
 			Slide(&v[i], p[i], b[i], arena2, t)
 		}
 	}
 	return nil
+}
+
+// ecsBlockSlide runs Slide on 16 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSlide(v *[16]Velocity, p *[16]Position, b *[16]Body, arena2 *Arena, t *ecs.Time) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		Slide(&v[i], p[i], b[i], arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
+	row(11)
+	row(12)
+	row(13)
+	row(14)
+	row(15)
 }
 
 // ecsIfSlide reports whether Slide runs.
@@ -1038,8 +1145,8 @@ func ecsIfWavesSend(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 4))
 }
 
-// ECSSystems_736a1ac801613ceb holds the package's systems, for schedules.
-var ECSSystems_736a1ac801613ceb = [...]*ecsimpl.System{
+// ECSSystems_e4eb0a8d71f39d99 holds the package's systems, for schedules.
+var ECSSystems_e4eb0a8d71f39d99 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Arena.Build",
@@ -1603,80 +1710,80 @@ var Rules = &ecs.Plan{
 	Name: "sim.Rules",
 	Startup: []ecsimpl.Node{
 		// 0: Arena.Build
-		{System: ECSSystems_736a1ac801613ceb[0]},
+		{System: ECSSystems_e4eb0a8d71f39d99[0]},
 		// 1: Paths.Open
-		{System: ECSSystems_736a1ac801613ceb[21]},
+		{System: ECSSystems_e4eb0a8d71f39d99[21]},
 		// 2: Enter
-		{System: ECSSystems_736a1ac801613ceb[28]},
+		{System: ECSSystems_e4eb0a8d71f39d99[28]},
 		// 3: Equip
-		{System: ECSSystems_736a1ac801613ceb[32]},
+		{System: ECSSystems_e4eb0a8d71f39d99[32]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: Pause
-		{System: ECSSystems_736a1ac801613ceb[9]},
+		{System: ECSSystems_e4eb0a8d71f39d99[9]},
 		// 1: Choose
-		{System: ECSSystems_736a1ac801613ceb[34], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[34], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Choose has after=Pause"},
 		}},
 		// 2: Mount
-		{System: ECSSystems_736a1ac801613ceb[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[1], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Mount has after=Choose"},
 		}},
 		// 3: Tick
-		{System: ECSSystems_736a1ac801613ceb[10], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[10], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Choose has before=Tick"},
 		}},
 		// 4: Grid.Index
-		{System: ECSSystems_736a1ac801613ceb[13]},
+		{System: ECSSystems_e4eb0a8d71f39d99[13]},
 		// 5: Waves.Send
-		{System: ECSSystems_736a1ac801613ceb[35], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[35], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Waves.Send has after=Tick"},
 		}},
 	},
 	Update: []ecsimpl.Node{
 		// 0: Spin
-		{System: ECSSystems_736a1ac801613ceb[2]},
+		{System: ECSSystems_e4eb0a8d71f39d99[2]},
 		// 1: Cut
-		{System: ECSSystems_736a1ac801613ceb[3]},
+		{System: ECSSystems_e4eb0a8d71f39d99[3]},
 		// 2: Chase
-		{System: ECSSystems_736a1ac801613ceb[7]},
+		{System: ECSSystems_e4eb0a8d71f39d99[7]},
 		// 3: Fire
-		{System: ECSSystems_736a1ac801613ceb[14]},
+		{System: ECSSystems_e4eb0a8d71f39d99[14]},
 		// 4: Strike
-		{System: ECSSystems_736a1ac801613ceb[15]},
+		{System: ECSSystems_e4eb0a8d71f39d99[15]},
 		// 5: Throb
-		{System: ECSSystems_736a1ac801613ceb[19]},
+		{System: ECSSystems_e4eb0a8d71f39d99[19]},
 		// 6: Blast
-		{System: ECSSystems_736a1ac801613ceb[20]},
+		{System: ECSSystems_e4eb0a8d71f39d99[20]},
 		// 7: Bitten
-		{System: ECSSystems_736a1ac801613ceb[31]},
+		{System: ECSSystems_e4eb0a8d71f39d99[31]},
 		// 8: Ask
-		{System: ECSSystems_736a1ac801613ceb[22]},
+		{System: ECSSystems_e4eb0a8d71f39d99[22]},
 		// 9: Paths.Answer
-		{System: ECSSystems_736a1ac801613ceb[23], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[23], After: []ecsimpl.Edge{
 			{From: 8, Reason: "both write Paths"},
 		}},
 		// 10: Follow
-		{System: ECSSystems_736a1ac801613ceb[24], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[24], After: []ecsimpl.Edge{
 			{From: 2, Reason: "Follow has after=Chase"},
 			{From: 8, Reason: "Ask writes Tracker and Follow reads it"},
 		}},
 		// 11: Jostle
-		{System: ECSSystems_736a1ac801613ceb[8], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[8], After: []ecsimpl.Edge{
 			{From: 10, Reason: "Jostle has after=Follow"},
 		}},
 		// 12: Attract
-		{System: ECSSystems_736a1ac801613ceb[26]},
+		{System: ECSSystems_e4eb0a8d71f39d99[26]},
 		// 13: Walk
-		{System: ECSSystems_736a1ac801613ceb[29]},
+		{System: ECSSystems_e4eb0a8d71f39d99[29]},
 		// 14: Slide
-		{System: ECSSystems_736a1ac801613ceb[16], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[16], After: []ecsimpl.Edge{
 			{From: 11, Reason: "Slide has after=Jostle"},
 			{From: 12, Reason: "Slide has after=Attract"},
 			{From: 13, Reason: "Slide has after=Walk"},
 		}},
 		// 15: Move
-		{System: ECSSystems_736a1ac801613ceb[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[17], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Fire has before=Move"},
 			{From: 4, Reason: "Strike has before=Move"},
 			{From: 5, Reason: "Throb has before=Move"},
@@ -1685,82 +1792,82 @@ var Rules = &ecs.Plan{
 			{From: 14, Reason: "Move has after=Slide"},
 		}},
 		// 16: Collect
-		{System: ECSSystems_736a1ac801613ceb[27], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[27], After: []ecsimpl.Edge{
 			{From: 15, Reason: "Collect has after=Move"},
 		}},
 		// 17: Track
-		{System: ECSSystems_736a1ac801613ceb[30], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[30], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Paths.Answer reads Quarry and Track writes it"},
 			{From: 15, Reason: "Track has after=Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
 		// 0: transform.orphan2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[0]},
+		{System: transform.ECSSystems_2ce2436e40626c2f[0]},
 		// 1: transform.findMoved2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[1], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "transform.orphan2D writes transform.World2D and transform.findMoved2D reads it"},
 		}},
 		// 2: transform.placeRoots2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[2], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
 			{From: 1, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
 		}},
 		// 3: transform.Propagate2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[3], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "both write transform.World2D"},
 		}},
 		// 4: transform.orphan3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[4]},
+		{System: transform.ECSSystems_2ce2436e40626c2f[4]},
 		// 5: transform.findMoved3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[5], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
 			{From: 4, Reason: "transform.orphan3D writes transform.World3D and transform.findMoved3D reads it"},
 		}},
 		// 6: transform.placeRoots3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[6], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
 			{From: 5, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
 		}},
 		// 7: transform.Propagate3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[7], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write transform.World3D"},
 		}},
 		// 8: Hurt
-		{System: ECSSystems_736a1ac801613ceb[4]},
+		{System: ECSSystems_e4eb0a8d71f39d99[4]},
 		// 9: Die
-		{System: ECSSystems_736a1ac801613ceb[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[5], After: []ecsimpl.Edge{
 			{From: 8, Reason: "Hurt writes Health and Die reads it"},
 		}},
 		// 10: Scatter
-		{System: ECSSystems_736a1ac801613ceb[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[6], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Die sends Death and Scatter reads it"},
 		}},
 		// 11: Expire
-		{System: ECSSystems_736a1ac801613ceb[18]},
+		{System: ECSSystems_e4eb0a8d71f39d99[18]},
 		// 12: Spill
-		{System: ECSSystems_736a1ac801613ceb[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[25], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Spill has after=Die"},
 		}},
 		// 13: Score
-		{System: ECSSystems_736a1ac801613ceb[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[11], After: []ecsimpl.Edge{
 			{From: 11, Reason: "Score has after=Expire"},
 			{From: 12, Reason: "Score has after=Spill"},
 		}},
 		// 14: Lose
-		{System: ECSSystems_736a1ac801613ceb[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[12], After: []ecsimpl.Edge{
 			{From: 13, Reason: "Lose has after=Score"},
 		}},
 		// 15: Promote
-		{System: ECSSystems_736a1ac801613ceb[33], After: []ecsimpl.Edge{
+		{System: ECSSystems_e4eb0a8d71f39d99[33], After: []ecsimpl.Edge{
 			{From: 14, Reason: "Promote has after=Lose"},
 		}},
 	},
 }
 
-// ECSModel_736a1ac801613ceb names this version of the package's declarations.
-const ECSModel_736a1ac801613ceb = 0
+// ECSModel_e4eb0a8d71f39d99 names this version of the package's declarations.
+const ECSModel_e4eb0a8d71f39d99 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = transform.ECSModel_b79497b04d2b3e2f
+	_ = transform.ECSModel_2ce2436e40626c2f
 	_ = (*struct{ Walls [60][80]bool })((*Arena)(nil))
 	_ = (*struct{})((*Rotor)(nil))
 	_ = (*struct{})((*Blade)(nil))

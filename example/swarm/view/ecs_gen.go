@@ -28,6 +28,13 @@ func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
 	return ecsimpl.Resource[Screen](&ecsDecls[2], ecsimpl.References)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Canvas).ECSResource)
+	ecsimpl.Register((*Notice).ECSResource)
+	ecsimpl.Register((*Screen).ECSResource)
+}
+
 // ecsRunCanvasGround runs Canvas.Ground.
 func ecsRunCanvasGround(c *ecsimpl.Call) error {
 	c2 := ecsimpl.ResourceAt[Canvas](c, 0)
@@ -197,8 +204,8 @@ func ecsRunCanvasPresent(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_2168cdb26ab81017 holds the package's systems, for schedules.
-var ECSSystems_2168cdb26ab81017 = [...]*ecsimpl.System{
+// ECSSystems_7ffa62ad25ec43ae holds the package's systems, for schedules.
+var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
 		Name:    "view.Canvas.Ground",
@@ -392,65 +399,65 @@ var Schedule = &ecs.Plan{
 	Name: "view.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: Notice.Age
-		{System: ECSSystems_2168cdb26ab81017[8]},
+		{System: ECSSystems_7ffa62ad25ec43ae[8]},
 	},
 	Draw: []ecsimpl.Node{
 		// 0: Canvas.Ground
-		{System: ECSSystems_2168cdb26ab81017[0]},
+		{System: ECSSystems_7ffa62ad25ec43ae[0]},
 		// 1: Canvas.Enemies
-		{System: ECSSystems_2168cdb26ab81017[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Canvas"},
 		}},
 		// 2: Canvas.Pickups
-		{System: ECSSystems_2168cdb26ab81017[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[2], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write Canvas"},
 		}},
 		// 3: Canvas.Sparks
-		{System: ECSSystems_2168cdb26ab81017[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "both write Canvas"},
 		}},
 		// 4: Canvas.Bullets
-		{System: ECSSystems_2168cdb26ab81017[4], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[4], After: []ecsimpl.Edge{
 			{From: 3, Reason: "both write Canvas"},
 		}},
 		// 5: Canvas.Novas
-		{System: ECSSystems_2168cdb26ab81017[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[5], After: []ecsimpl.Edge{
 			{From: 4, Reason: "both write Canvas"},
 		}},
 		// 6: Canvas.Blades
-		{System: ECSSystems_2168cdb26ab81017[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[6], After: []ecsimpl.Edge{
 			{From: 5, Reason: "both write Canvas"},
 		}},
 		// 7: Canvas.Player
-		{System: ECSSystems_2168cdb26ab81017[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[7], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write Canvas"},
 		}},
 		// 8: Canvas.Status
-		{System: ECSSystems_2168cdb26ab81017[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[9], After: []ecsimpl.Edge{
 			{From: 7, Reason: "both write Canvas"},
 		}},
 		// 9: Canvas.Banner
-		{System: ECSSystems_2168cdb26ab81017[10], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[10], After: []ecsimpl.Edge{
 			{From: 8, Reason: "both write Canvas"},
 		}},
 		// 10: Canvas.Footer
-		{System: ECSSystems_2168cdb26ab81017[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[11], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write Canvas"},
 		}},
 		// 11: Canvas.Present
-		{System: ECSSystems_2168cdb26ab81017[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_7ffa62ad25ec43ae[12], After: []ecsimpl.Edge{
 			{From: 10, Reason: "Canvas.Footer writes Canvas and Canvas.Present reads it"},
 		}},
 	},
 }
 
-// ECSModel_2168cdb26ab81017 names this version of the package's declarations.
-const ECSModel_2168cdb26ab81017 = 0
+// ECSModel_7ffa62ad25ec43ae names this version of the package's declarations.
+const ECSModel_7ffa62ad25ec43ae = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_736a1ac801613ceb
-	_ = transform.ECSModel_b79497b04d2b3e2f
+	_ = sim.ECSModel_e4eb0a8d71f39d99
+	_ = transform.ECSModel_2ce2436e40626c2f
 	_ = (*struct {
 		camera   sim.Vec
 		vertices []ebiten.Vertex

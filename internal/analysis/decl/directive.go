@@ -28,12 +28,12 @@ const (
 
 // grammar lists each kind's options. Those that take values end in "=".
 var grammar = map[string][]string{
-	componentKind: {"enableable", "shared", "chunk"},
-	bufferKind:    {"inline="},
-	relationKind:  {"cascade"},
+	componentKind: {"enableable", "shared", "chunk", "transient", "was="},
+	bufferKind:    {"inline=", "transient", "was="},
+	relationKind:  {"cascade", "was="},
 	bundleKind:    nil,
-	resourceKind:  nil,
-	eventKind:     nil,
+	resourceKind:  {"transient", "was="},
+	eventKind:     {"transient", "was="},
 	queryKind:     {"with=", "without=", "any="},
 	systemKind: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",

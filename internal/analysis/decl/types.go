@@ -3,6 +3,7 @@ package decl
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -50,6 +51,7 @@ func (r *reader) readTypes(sites []site) {
 	for _, s := range list {
 		if s.typ != nil {
 			r.readKind(s)
+			r.readSaving(s)
 			r.readReferences(&s.typ.Data, s.named)
 			s.typ.Shape = r.shape(s.named)
 			r.checkMarker(s)
@@ -125,7 +127,7 @@ func (r *reader) readKind(s typeSite) {
 	}
 	switch t.Kind {
 	case model.Plain:
-		if flags := sortedKeys(s.flags); len(flags) > 1 {
+		if flags := slices.DeleteFunc(sortedKeys(s.flags), func(f string) bool { return f == "transient" }); len(flags) > 1 {
 			r.errorf(s.flags[flags[1]], "component %s cannot be both %s and %s; choose one", t.Name.Ident, flags[0], flags[1])
 		}
 		t.Enableable = s.has("enableable")

@@ -152,6 +152,38 @@ func (*Note) ECSElement(*Note) *ecsimpl.Decl {
 	return ecsimpl.Buffer[ecs.Buffer[Note], Note](&ecsDecls[27], 0, 4)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*Log).ECSResource)
+	ecsimpl.Register((*Clock).ECSComponent)
+	ecsimpl.Register((*Seed).ECSComponent)
+	ecsimpl.Register((*Sprout).ECSComponent)
+	ecsimpl.Register((*Counting).ECSComponent)
+	ecsimpl.Register((*Fuse).ECSComponent)
+	ecsimpl.Register((*Early).ECSComponent)
+	ecsimpl.Register((*Left).ECSComponent)
+	ecsimpl.Register((*Right).ECSComponent)
+	ecsimpl.Register((*Hook).ECSResource)
+	ecsimpl.Register((*Sum).ECSResource)
+	ecsimpl.Register((*Weight).ECSComponent)
+	ecsimpl.Register((*Bounds).ECSComponent)
+	ecsimpl.Register((*Scale).ECSComponent)
+	ecsimpl.Register((*Dice).ECSComponent)
+	ecsimpl.Register((*Scratch).ECSComponent)
+	ecsimpl.Register((*Key).ECSEvent)
+	ecsimpl.Register((*Heard).ECSResource)
+	ecsimpl.Register((*Gate).ECSResource)
+	ecsimpl.Register((*Ping).ECSEvent)
+	ecsimpl.Register((*Pinger).ECSComponent)
+	ecsimpl.Register((*Ear).ECSComponent)
+	ecsimpl.Register((*Health).ECSComponent)
+	ecsimpl.Register((*Visits).ECSResource)
+	ecsimpl.Register((*Settings).ECSResource)
+	ecsimpl.Register((*Healing).ECSComponent)
+	ecsimpl.Register((*Wear).ECSComponent)
+	ecsimpl.Register((*Note).ECSElement)
+}
+
 // SproutsQuery is the entities that match Sprouts. A system takes it as a parameter.
 type SproutsQuery ecsimpl.View
 
@@ -807,8 +839,8 @@ func ecsRunReread(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_59d224eefeac67b6 holds the package's systems, for schedules.
-var ECSSystems_59d224eefeac67b6 = [...]*ecsimpl.System{
+// ECSSystems_52cbf75a71346f87 holds the package's systems, for schedules.
+var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
 		Name:    "frames.logDraw",
@@ -1275,133 +1307,133 @@ var Schedule = &ecs.Plan{
 	Name: "frames.Schedule",
 	Startup: []ecsimpl.Node{
 		// 0: logStartup
-		{System: ECSSystems_59d224eefeac67b6[5]},
+		{System: ECSSystems_52cbf75a71346f87[5]},
 		// 1: sowEarly
-		{System: ECSSystems_59d224eefeac67b6[10]},
+		{System: ECSSystems_52cbf75a71346f87[10]},
 		// 2: failEarly
-		{System: ECSSystems_59d224eefeac67b6[11]},
+		{System: ECSSystems_52cbf75a71346f87[11]},
 		// 3: Heard.atStartup
-		{System: ECSSystems_59d224eefeac67b6[22]},
+		{System: ECSSystems_52cbf75a71346f87[22]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: logPre
-		{System: ECSSystems_59d224eefeac67b6[4]},
+		{System: ECSSystems_52cbf75a71346f87[4]},
 	},
 	Fixed: []ecsimpl.Node{
 		// 0: logFixed
-		{System: ECSSystems_59d224eefeac67b6[3]},
+		{System: ECSSystems_52cbf75a71346f87[3]},
 		// 1: rollFixed
-		{System: ECSSystems_59d224eefeac67b6[20]},
+		{System: ECSSystems_52cbf75a71346f87[20]},
 		// 2: Heard.inSteps
-		{System: ECSSystems_59d224eefeac67b6[23]},
+		{System: ECSSystems_52cbf75a71346f87[23]},
 	},
 	Update: []ecsimpl.Node{
 		// 0: logUpdate
-		{System: ECSSystems_59d224eefeac67b6[2]},
+		{System: ECSSystems_52cbf75a71346f87[2]},
 		// 1: sow
-		{System: ECSSystems_59d224eefeac67b6[6]},
+		{System: ECSSystems_52cbf75a71346f87[6]},
 		// 2: countBefore
-		{System: ECSSystems_59d224eefeac67b6[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[7], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Log"},
 		}},
 		// 3: burn
-		{System: ECSSystems_59d224eefeac67b6[8]},
+		{System: ECSSystems_52cbf75a71346f87[8]},
 		// 4: countAfter
-		{System: ECSSystems_59d224eefeac67b6[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[9], After: []ecsimpl.Edge{
 			{From: 1, Reason: "countAfter is a sync point"},
 			{From: 2, Reason: "both write Log"},
 			{From: 3, Reason: "countAfter is a sync point"},
 		}},
 		// 5: meetLeft
-		{System: ECSSystems_59d224eefeac67b6[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[12], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 6: meetRight
-		{System: ECSSystems_59d224eefeac67b6[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[13], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 7: tally
-		{System: ECSSystems_59d224eefeac67b6[16], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[16], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 8: measure
-		{System: ECSSystems_59d224eefeac67b6[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[17], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 9: roll
-		{System: ECSSystems_59d224eefeac67b6[18], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[18], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 10: rollOther
-		{System: ECSSystems_59d224eefeac67b6[19], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[19], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write Dice"},
 		}},
 		// 11: scribble
-		{System: ECSSystems_59d224eefeac67b6[21], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[21], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 12: Heard.gated
-		{System: ECSSystems_59d224eefeac67b6[24], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[24], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 13: hearBefore
-		{System: ECSSystems_59d224eefeac67b6[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[25], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 14: ping
-		{System: ECSSystems_59d224eefeac67b6[26], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[26], After: []ecsimpl.Edge{
 			{From: 13, Reason: "hearBefore reads Ping and ping sends it"},
 		}},
 		// 15: pong
-		{System: ECSSystems_59d224eefeac67b6[27], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[27], After: []ecsimpl.Edge{
 			{From: 13, Reason: "hearBefore reads Ping and pong sends it"},
 		}},
 		// 16: hearAfter
-		{System: ECSSystems_59d224eefeac67b6[28], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[28], After: []ecsimpl.Edge{
 			{From: 14, Reason: "ping sends Ping and hearAfter reads it"},
 			{From: 15, Reason: "pong sends Ping and hearAfter reads it"},
 		}},
 		// 17: heal
-		{System: ECSSystems_59d224eefeac67b6[29], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[29], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 18: wear
-		{System: ECSSystems_59d224eefeac67b6[30], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[30], After: []ecsimpl.Edge{
 			{From: 17, Reason: "both write Visits"},
 		}},
 		// 19: apply
-		{System: ECSSystems_59d224eefeac67b6[31], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[31], After: []ecsimpl.Edge{
 			{From: 18, Reason: "both write Visits"},
 		}},
 		// 20: mourn
-		{System: ECSSystems_59d224eefeac67b6[32], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[32], After: []ecsimpl.Edge{
 			{From: 19, Reason: "both write Visits"},
 		}},
 		// 21: reread
-		{System: ECSSystems_59d224eefeac67b6[33], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[33], After: []ecsimpl.Edge{
 			{From: 4, Reason: "both write Log"},
 		}},
 	},
 	Post: []ecsimpl.Node{
 		// 0: logPost
-		{System: ECSSystems_59d224eefeac67b6[1]},
+		{System: ECSSystems_52cbf75a71346f87[1]},
 		// 1: hookWorld
-		{System: ECSSystems_59d224eefeac67b6[14], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[14], After: []ecsimpl.Edge{
 			{From: 0, Reason: "logPost may write behind the references in Log, and hookWorld may reach the same memory through Hook"},
 		}},
 		// 2: hookRow
-		{System: ECSSystems_59d224eefeac67b6[15], After: []ecsimpl.Edge{
+		{System: ECSSystems_52cbf75a71346f87[15], After: []ecsimpl.Edge{
 			{From: 1, Reason: "hookRow is exclusive"},
 		}},
 	},
 	Draw: []ecsimpl.Node{
 		// 0: logDraw
-		{System: ECSSystems_59d224eefeac67b6[0]},
+		{System: ECSSystems_52cbf75a71346f87[0]},
 	},
 }
 
-// ECSModel_59d224eefeac67b6 names this version of the package's declarations.
-const ECSModel_59d224eefeac67b6 = 0
+// ECSModel_52cbf75a71346f87 names this version of the package's declarations.
+const ECSModel_52cbf75a71346f87 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

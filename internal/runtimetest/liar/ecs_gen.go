@@ -37,6 +37,15 @@ func (*news) ECSEvent(*news) *ecsimpl.Decl {
 	return ecsimpl.Event[news](&ecsDecls[4], 0)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*own).ECSComponent)
+	ecsimpl.Register((*queried).ECSComponent)
+	ecsimpl.Register((*looked).ECSComponent)
+	ecsimpl.Register((*setting).ECSResource)
+	ecsimpl.Register((*news).ECSEvent)
+}
+
 // everyoneQuery is the entities that match everyone. A system takes it as a parameter.
 type everyoneQuery ecsimpl.View
 
@@ -158,8 +167,8 @@ func ecsRunMisbehave(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_b5931d16f475478e holds the package's systems, for schedules.
-var ECSSystems_b5931d16f475478e = [...]*ecsimpl.System{
+// ECSSystems_bd690f1599c4c0bf holds the package's systems, for schedules.
+var ECSSystems_bd690f1599c4c0bf = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/liar",
 		Name:      "liar.misbehave",
@@ -190,12 +199,12 @@ var Schedule = &ecs.Plan{
 	Name: "liar.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: misbehave
-		{System: ECSSystems_b5931d16f475478e[0]},
+		{System: ECSSystems_bd690f1599c4c0bf[0]},
 	},
 }
 
-// ECSModel_b5931d16f475478e names this version of the package's declarations.
-const ECSModel_b5931d16f475478e = 0
+// ECSModel_bd690f1599c4c0bf names this version of the package's declarations.
+const ECSModel_bd690f1599c4c0bf = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -61,6 +61,20 @@ func (*shout) ECSEvent(*shout) *ecsimpl.Decl {
 	return ecsimpl.Event[shout](&ecsDecls[9], 0)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*a).ECSComponent)
+	ecsimpl.Register((*b).ECSComponent)
+	ecsimpl.Register((*c).ECSComponent)
+	ecsimpl.Register((*tag).ECSComponent)
+	ecsimpl.Register((*peer).ECSComponent)
+	ecsimpl.Register((*x).ECSComponent)
+	ecsimpl.Register((*y).ECSComponent)
+	ecsimpl.Register((*total).ECSResource)
+	ecsimpl.Register((*sum).ECSResource)
+	ecsimpl.Register((*shout).ECSEvent)
+}
+
 // everythingQuery is the entities that match everything. A system takes it as a parameter.
 type everythingQuery ecsimpl.View
 
@@ -632,8 +646,8 @@ func ecsRunXFromSum(c2 *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_4cd0656069f36b67 holds the package's systems, for schedules.
-var ECSSystems_4cd0656069f36b67 = [...]*ecsimpl.System{
+// ECSSystems_c9a59041b69093bd holds the package's systems, for schedules.
+var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:    "random.aFromB",
@@ -970,94 +984,94 @@ var Schedule = &ecs.Plan{
 	Name: "random.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: aFromB
-		{System: ECSSystems_4cd0656069f36b67[0]},
+		{System: ECSSystems_c9a59041b69093bd[0]},
 		// 1: bFromATagged
-		{System: ECSSystems_4cd0656069f36b67[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "aFromB writes a and bFromATagged reads it"},
 		}},
 		// 2: bFromCOthers
-		{System: ECSSystems_4cd0656069f36b67[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[2], After: []ecsimpl.Edge{
 			{From: 0, Reason: "aFromB reads b and bFromCOthers writes it"},
 		}},
 		// 3: cFromAChunks
-		{System: ECSSystems_4cd0656069f36b67[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "bFromCOthers reads c and cFromAChunks writes it"},
 		}},
 		// 4: totalFromA
-		{System: ECSSystems_4cd0656069f36b67[4], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[4], After: []ecsimpl.Edge{
 			{From: 0, Reason: "aFromB writes a and totalFromA reads it"},
 		}},
 		// 5: bFromTotal
-		{System: ECSSystems_4cd0656069f36b67[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[5], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write b"},
 			{From: 2, Reason: "both write b"},
 			{From: 4, Reason: "totalFromA writes total and bFromTotal reads it"},
 		}},
 		// 6: aFromPeer
-		{System: ECSSystems_4cd0656069f36b67[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[6], After: []ecsimpl.Edge{
 			{From: 3, Reason: "cFromAChunks reads a and aFromPeer writes it"},
 			{From: 5, Reason: "bFromTotal writes b and aFromPeer reads it"},
 		}},
 		// 7: flipPeer
-		{System: ECSSystems_4cd0656069f36b67[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[7], After: []ecsimpl.Edge{
 			{From: 3, Reason: "both write c"},
 			{From: 5, Reason: "bFromTotal writes b and flipPeer reads it"},
 		}},
 		// 8: bumpTagged
-		{System: ECSSystems_4cd0656069f36b67[8], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[8], After: []ecsimpl.Edge{
 			{From: 6, Reason: "aFromPeer reads b and bumpTagged writes it"},
 			{From: 7, Reason: "flipPeer reads b and bumpTagged writes it"},
 		}},
 		// 9: aFromRand
-		{System: ECSSystems_4cd0656069f36b67[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[9], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write a"},
 		}},
 		// 10: sumFromB
-		{System: ECSSystems_4cd0656069f36b67[10], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[10], After: []ecsimpl.Edge{
 			{From: 8, Reason: "bumpTagged writes b and sumFromB reads it"},
 		}},
 		// 11: shoutA
-		{System: ECSSystems_4cd0656069f36b67[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[11], After: []ecsimpl.Edge{
 			{From: 9, Reason: "aFromRand writes a and shoutA reads it"},
 		}},
 		// 12: shoutC
-		{System: ECSSystems_4cd0656069f36b67[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[12], After: []ecsimpl.Edge{
 			{From: 7, Reason: "flipPeer writes c and shoutC reads it"},
 		}},
 		// 13: totalFromShouts
-		{System: ECSSystems_4cd0656069f36b67[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[13], After: []ecsimpl.Edge{
 			{From: 11, Reason: "shoutA sends shout and totalFromShouts reads it"},
 			{From: 12, Reason: "shoutC sends shout and totalFromShouts reads it"},
 		}},
 		// 14: xFromShouts
-		{System: ECSSystems_4cd0656069f36b67[14], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[14], After: []ecsimpl.Edge{
 			{From: 11, Reason: "shoutA sends shout and xFromShouts reads it"},
 			{From: 12, Reason: "shoutC sends shout and xFromShouts reads it"},
 		}},
 		// 15: breed
-		{System: ECSSystems_4cd0656069f36b67[15], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[15], After: []ecsimpl.Edge{
 			{From: 9, Reason: "aFromRand writes a and breed reads it"},
 		}},
 		// 16: retag
-		{System: ECSSystems_4cd0656069f36b67[16], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[16], After: []ecsimpl.Edge{
 			{From: 8, Reason: "bumpTagged writes b and retag reads it"},
 		}},
 		// 17: aFromChangedB
-		{System: ECSSystems_4cd0656069f36b67[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[17], After: []ecsimpl.Edge{
 			{From: 8, Reason: "bumpTagged writes b and aFromChangedB reads it"},
 			{From: 11, Reason: "shoutA reads a and aFromChangedB writes it"},
 			{From: 15, Reason: "breed reads a and aFromChangedB writes it"},
 		}},
 		// 18: totalFromLostC
-		{System: ECSSystems_4cd0656069f36b67[18], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[18], After: []ecsimpl.Edge{
 			{From: 13, Reason: "both write total"},
 		}},
 		// 19: yFromTouchedA
-		{System: ECSSystems_4cd0656069f36b67[19], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[19], After: []ecsimpl.Edge{
 			{From: 17, Reason: "aFromChangedB writes a and yFromTouchedA reads it"},
 		}},
 		// 20: totalFromWorld
-		{System: ECSSystems_4cd0656069f36b67[20], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[20], After: []ecsimpl.Edge{
 			{From: 10, Reason: "totalFromWorld is exclusive"},
 			{From: 14, Reason: "totalFromWorld is exclusive"},
 			{From: 16, Reason: "totalFromWorld is exclusive"},
@@ -1065,22 +1079,22 @@ var Schedule = &ecs.Plan{
 			{From: 19, Reason: "totalFromWorld is exclusive"},
 		}},
 		// 21: xFromY
-		{System: ECSSystems_4cd0656069f36b67[21], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[21], After: []ecsimpl.Edge{
 			{From: 20, Reason: "totalFromWorld is exclusive"},
 		}},
 		// 22: yFromXTagged
-		{System: ECSSystems_4cd0656069f36b67[22], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[22], After: []ecsimpl.Edge{
 			{From: 21, Reason: "xFromY writes x and yFromXTagged reads it"},
 		}},
 		// 23: xFromSum
-		{System: ECSSystems_4cd0656069f36b67[23], After: []ecsimpl.Edge{
+		{System: ECSSystems_c9a59041b69093bd[23], After: []ecsimpl.Edge{
 			{From: 22, Reason: "yFromXTagged reads x and xFromSum writes it"},
 		}},
 	},
 }
 
-// ECSModel_4cd0656069f36b67 names this version of the package's declarations.
-const ECSModel_4cd0656069f36b67 = 0
+// ECSModel_c9a59041b69093bd names this version of the package's declarations.
+const ECSModel_c9a59041b69093bd = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

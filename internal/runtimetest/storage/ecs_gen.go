@@ -111,6 +111,28 @@ func (*Found) ECSResource(*Found) *ecsimpl.Decl {
 	return ecsimpl.Resource[Found](&ecsDecls[19], ecsimpl.References)
 }
 
+// Saved worlds find these types by name.
+func init() {
+	ecsimpl.Register((*ID).ECSComponent)
+	ecsimpl.Register((*Pos).ECSComponent)
+	ecsimpl.Register((*Ref).ECSComponent)
+	ecsimpl.Register((*Tag).ECSComponent)
+	ecsimpl.Register((*Big).ECSComponent)
+	ecsimpl.Register((*Switch).ECSComponent)
+	ecsimpl.Register((*Mute).ECSComponent)
+	ecsimpl.Register((*Team).ECSComponent)
+	ecsimpl.Register((*Zone).ECSComponent)
+	ecsimpl.Register((*Bounds).ECSComponent)
+	ecsimpl.Register((*Item).ECSElement)
+	ecsimpl.Register((*Aim).ECSComponent)
+	ecsimpl.Register((*Likes).ECSComponent)
+	ecsimpl.Register((*Needs).ECSComponent)
+	ecsimpl.Register((*Script).ECSResource)
+	ecsimpl.Register((*Changes).ECSResource)
+	ecsimpl.Register((*Mirror).ECSResource)
+	ecsimpl.Register((*Found).ECSResource)
+}
+
 // EveryoneQuery is the entities that match Everyone. A system takes it as a parameter.
 type EveryoneQuery ecsimpl.View
 
@@ -844,8 +866,8 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_d95ee9a949379b4a holds the package's systems, for schedules.
-var ECSSystems_d95ee9a949379b4a = [...]*ecsimpl.System{
+// ECSSystems_39d1ee89ffd79388 holds the package's systems, for schedules.
+var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
 		Name:      "storage.Play",
@@ -937,31 +959,31 @@ var Schedule = &ecs.Plan{
 	Name: "storage.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: Play
-		{System: ECSSystems_d95ee9a949379b4a[0]},
+		{System: ECSSystems_39d1ee89ffd79388[0]},
 	},
 	Post: []ecsimpl.Node{
 		// 0: Changes.added
-		{System: ECSSystems_d95ee9a949379b4a[1]},
+		{System: ECSSystems_39d1ee89ffd79388[1]},
 		// 1: Changes.changed
-		{System: ECSSystems_d95ee9a949379b4a[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_39d1ee89ffd79388[2], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Changes"},
 		}},
 		// 2: Changes.removed
-		{System: ECSSystems_d95ee9a949379b4a[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_39d1ee89ffd79388[3], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write Changes"},
 		}},
 		// 3: Mirror.copy
-		{System: ECSSystems_d95ee9a949379b4a[4]},
+		{System: ECSSystems_39d1ee89ffd79388[4]},
 		// 4: Found.look
-		{System: ECSSystems_d95ee9a949379b4a[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_39d1ee89ffd79388[5], After: []ecsimpl.Edge{
 			{From: 2, Reason: "Changes.removed reads Switch and Found.look writes it"},
 			{From: 3, Reason: "Mirror.copy may write behind the references in Mirror, and Found.look may reach the same memory through Found"},
 		}},
 	},
 }
 
-// ECSModel_d95ee9a949379b4a names this version of the package's declarations.
-const ECSModel_d95ee9a949379b4a = 0
+// ECSModel_39d1ee89ffd79388 names this version of the package's declarations.
+const ECSModel_39d1ee89ffd79388 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

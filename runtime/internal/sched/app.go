@@ -77,6 +77,7 @@ func NewApp(w *World, s *Schedule, config Config) (*App, error) {
 		})
 		a.calls = append(a.calls, &Call{app: a, arena: &scratch.Arena})
 	}
+	w.inherit(s)
 	for phase, nodes := range s.phases() {
 		a.phases[phase] = a.segments(nodes, phase)
 	}

@@ -17,6 +17,12 @@ type memory struct {
 	cursors   []*event.Cursor  // as in System.Reads
 	watches   []watch          // one for each type in added=, removed= or changed=
 	resources []unsafe.Pointer // copies, as in System.ChangedResources
+
+	system   *System
+	draw     bool // the system is of the draw phase
+	restored bool // the last restore had something for it
+	standIn  bool // system was made up by a restore
+	movable  bool // it came from a file, so its package may have moved
 }
 
 // A watch is the baseline of one component, with the filters that use it.
@@ -31,7 +37,7 @@ func (w *World) memoryOf(s *System) *memory {
 	if m != nil {
 		return m
 	}
-	m = new(memory)
+	m = &memory{system: s}
 	for _, t := range s.Reads {
 		m.cursors = append(m.cursors, w.Queue(t).NewCursor("system "+s.Name))
 	}

@@ -89,8 +89,10 @@ type Reduction struct {
 	Merge func(resource, partial unsafe.Pointer)
 }
 
-// key identifies the system within a world.
-func (s *System) key() string { return s.Package + " " + s.Name }
+// A systemID identifies a system within a world.
+type systemID struct{ pkg, name string }
+
+func (s *System) key() systemID { return systemID{s.Package, s.Name} }
 
 // types returns every type that the system names.
 func (s *System) types() []*store.Type {

@@ -56,6 +56,7 @@ type task struct {
 func newTask(a *App, s *System, phase int) *task {
 	w := &a.world.store
 	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.memoryOf(s), key: systemKey(a.world.seed, s.Name)}
+	t.mem.draw = phase == draw
 	t.failingPart.Store(maxParts)
 	if s.Rows != nil {
 		t.rows = w.NewQuery(*s.Rows)

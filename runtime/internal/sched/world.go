@@ -15,13 +15,13 @@ type World struct {
 	clock    clock
 	queues   []*event.Queue
 	queueOf  map[*store.Type]*event.Queue
-	memories map[string]*memory // by System.key
+	memories map[systemID]*memory
 	app      *App
 }
 
 // NewWorld returns an empty world.
 func NewWorld(seed uint64) *World {
-	w := &World{seed: seed, queueOf: map[*store.Type]*event.Queue{}, memories: map[string]*memory{}}
+	w := &World{seed: seed, queueOf: map[*store.Type]*event.Queue{}, memories: map[systemID]*memory{}}
 	w.store.Init()
 	return w
 }

@@ -9,6 +9,7 @@ import (
 // An archetype is a set of components, with the chunks of the entities that have exactly those.
 type archetype struct {
 	types   []*Type // by id
+	named   []*Type // by name; made when first saved
 	columns []int32 // the index in types, plus one, of the type with id firstID+i
 	firstID int
 	chunks  []*Chunk

@@ -71,6 +71,11 @@ func (w *World) groupIn(a *archetype, from *Chunk, values []Value) *group {
 			w.picked = append(w.picked, from.column(t).shared)
 		}
 	}
+	return w.pickedGroup(a)
+}
+
+// pickedGroup returns the group of a whose values are in w.picked.
+func (w *World) pickedGroup(a *archetype) *group {
 	key := w.groupKey(w.picked)
 	g := a.groups[string(key)]
 	if g == nil {

@@ -24,6 +24,7 @@ type Query struct {
 	filter  Filter
 	matches []*match
 	known   []*match // by archetype number; nil where it does not match
+	era     uint64   // the world's, when known was begun
 }
 
 // A match says how a query reads one archetype. Its numbers are column indices.
@@ -44,6 +45,9 @@ func (w *World) NewQuery(f Filter) *Query { return &Query{world: w, filter: f} }
 // Refresh catches up with the archetypes made since the last call. After it,
 // and until the next structural change, using the query does not write to it.
 func (q *Query) Refresh() {
+	if q.era != q.world.era {
+		q.matches, q.known, q.era = nil, q.known[:0], q.world.era
+	}
 	for len(q.known) < len(q.world.archetypes) {
 		m := q.filter.match(q.world.archetypes[len(q.known)])
 		q.known = append(q.known, m)

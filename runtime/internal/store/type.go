@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 )
 
 // A Kind says how values of a type are stored.
@@ -31,6 +33,7 @@ const (
 	Cascade          // a relation's entity dies with its target
 	Hierarchy        // a relation that admits no cycle, and that Clone follows
 	References       // the graph was derived knowing that the type holds references
+	Transient        // values are left out of snapshots
 )
 
 // A Type describes a declared Go type. Its zero value is a valid variable to
@@ -60,7 +63,8 @@ type Type struct {
 	lists   lists         // Buffer
 	sharing func() sharer // Shared
 
-	once sync.Once
+	once  sync.Once
+	shape atomic.Pointer[shape.Shape] // made when first saved
 }
 
 // A leaf is a component within a value.

@@ -22,6 +22,7 @@ type World struct {
 
 	archetypes  []*archetype // in order of creation, which is the order of iteration
 	byKey       map[string]*archetype
+	era         uint64 // counts the times that a restore has dropped archetypes
 	spare       []*Chunk
 	entityPages pagePool
 	indexes     []*columnIndex
@@ -32,6 +33,7 @@ type World struct {
 
 	// Scratch memory, kept so that a steady frame allocates nothing.
 	key     []byte
+	pinned  []*sharedValue
 	picked  []*sharedValue
 	values  []Value
 	types   []*Type

@@ -15,37 +15,37 @@ var Headless = &ecs.Plan{
 	Name: "main.Headless",
 	Startup: []ecsimpl.Node{
 		// 0: sim.Arena.Build
-		{System: sim.ECSSystems_736a1ac801613ceb[0]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[0]},
 		// 1: sim.Paths.Open
-		{System: sim.ECSSystems_736a1ac801613ceb[21]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[21]},
 		// 2: sim.Enter
-		{System: sim.ECSSystems_736a1ac801613ceb[28]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[28]},
 		// 3: sim.Equip
-		{System: sim.ECSSystems_736a1ac801613ceb[32]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[32]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: bot.Decide
 		{System: bot.ECSSystems_3c8cd33ad69f0e36[0]},
 		// 1: sim.Pause
-		{System: sim.ECSSystems_736a1ac801613ceb[9], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[9], After: []ecsimpl.Edge{
 			{From: 0, Reason: "bot.Decide reads sim.Game and sim.Pause writes it"},
 		}},
 		// 2: sim.Choose
-		{System: sim.ECSSystems_736a1ac801613ceb[34], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[34], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Choose has after=sim.Pause"},
 		}},
 		// 3: sim.Mount
-		{System: sim.ECSSystems_736a1ac801613ceb[1], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[1], After: []ecsimpl.Edge{
 			{From: 2, Reason: "sim.Mount has after=sim.Choose"},
 		}},
 		// 4: sim.Tick
-		{System: sim.ECSSystems_736a1ac801613ceb[10], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[10], After: []ecsimpl.Edge{
 			{From: 2, Reason: "sim.Choose has before=sim.Tick"},
 		}},
 		// 5: sim.Grid.Index
-		{System: sim.ECSSystems_736a1ac801613ceb[13]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[13]},
 		// 6: sim.Waves.Send
-		{System: sim.ECSSystems_736a1ac801613ceb[35], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[35], After: []ecsimpl.Edge{
 			{From: 4, Reason: "sim.Waves.Send has after=sim.Tick"},
 		}},
 	},
@@ -53,50 +53,50 @@ var Headless = &ecs.Plan{
 		// 0: bot.Dodge
 		{System: bot.ECSSystems_3c8cd33ad69f0e36[1]},
 		// 1: sim.Spin
-		{System: sim.ECSSystems_736a1ac801613ceb[2]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[2]},
 		// 2: sim.Cut
-		{System: sim.ECSSystems_736a1ac801613ceb[3]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[3]},
 		// 3: sim.Chase
-		{System: sim.ECSSystems_736a1ac801613ceb[7]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[7]},
 		// 4: sim.Fire
-		{System: sim.ECSSystems_736a1ac801613ceb[14]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[14]},
 		// 5: sim.Strike
-		{System: sim.ECSSystems_736a1ac801613ceb[15]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[15]},
 		// 6: sim.Throb
-		{System: sim.ECSSystems_736a1ac801613ceb[19]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[19]},
 		// 7: sim.Blast
-		{System: sim.ECSSystems_736a1ac801613ceb[20]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[20]},
 		// 8: sim.Bitten
-		{System: sim.ECSSystems_736a1ac801613ceb[31]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[31]},
 		// 9: sim.Ask
-		{System: sim.ECSSystems_736a1ac801613ceb[22]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[22]},
 		// 10: sim.Paths.Answer
-		{System: sim.ECSSystems_736a1ac801613ceb[23], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[23], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write sim.Paths"},
 		}},
 		// 11: sim.Follow
-		{System: sim.ECSSystems_736a1ac801613ceb[24], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[24], After: []ecsimpl.Edge{
 			{From: 3, Reason: "sim.Follow has after=sim.Chase"},
 			{From: 9, Reason: "sim.Ask writes sim.Tracker and sim.Follow reads it"},
 		}},
 		// 12: sim.Jostle
-		{System: sim.ECSSystems_736a1ac801613ceb[8], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[8], After: []ecsimpl.Edge{
 			{From: 11, Reason: "sim.Jostle has after=sim.Follow"},
 		}},
 		// 13: sim.Attract
-		{System: sim.ECSSystems_736a1ac801613ceb[26]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[26]},
 		// 14: sim.Walk
-		{System: sim.ECSSystems_736a1ac801613ceb[29], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[29], After: []ecsimpl.Edge{
 			{From: 0, Reason: "bot.Dodge writes sim.Input and sim.Walk reads it"},
 		}},
 		// 15: sim.Slide
-		{System: sim.ECSSystems_736a1ac801613ceb[16], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[16], After: []ecsimpl.Edge{
 			{From: 12, Reason: "sim.Slide has after=sim.Jostle"},
 			{From: 13, Reason: "sim.Slide has after=sim.Attract"},
 			{From: 14, Reason: "sim.Slide has after=sim.Walk"},
 		}},
 		// 16: sim.Move
-		{System: sim.ECSSystems_736a1ac801613ceb[17], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[17], After: []ecsimpl.Edge{
 			{From: 4, Reason: "sim.Fire has before=sim.Move"},
 			{From: 5, Reason: "sim.Strike has before=sim.Move"},
 			{From: 6, Reason: "sim.Throb has before=sim.Move"},
@@ -105,71 +105,71 @@ var Headless = &ecs.Plan{
 			{From: 15, Reason: "sim.Move has after=sim.Slide"},
 		}},
 		// 17: sim.Collect
-		{System: sim.ECSSystems_736a1ac801613ceb[27], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[27], After: []ecsimpl.Edge{
 			{From: 16, Reason: "sim.Collect has after=sim.Move"},
 		}},
 		// 18: sim.Track
-		{System: sim.ECSSystems_736a1ac801613ceb[30], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[30], After: []ecsimpl.Edge{
 			{From: 10, Reason: "sim.Paths.Answer reads sim.Quarry and sim.Track writes it"},
 			{From: 16, Reason: "sim.Track has after=sim.Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
 		// 0: sim.Hurt
-		{System: sim.ECSSystems_736a1ac801613ceb[4]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[4]},
 		// 1: sim.Die
-		{System: sim.ECSSystems_736a1ac801613ceb[5], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[5], After: []ecsimpl.Edge{
 			{From: 0, Reason: "sim.Hurt writes sim.Health and sim.Die reads it"},
 		}},
 		// 2: sim.Scatter
-		{System: sim.ECSSystems_736a1ac801613ceb[6], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[6], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Die sends sim.Death and sim.Scatter reads it"},
 		}},
 		// 3: sim.Expire
-		{System: sim.ECSSystems_736a1ac801613ceb[18]},
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[18]},
 		// 4: sim.Spill
-		{System: sim.ECSSystems_736a1ac801613ceb[25], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[25], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Spill has after=sim.Die"},
 		}},
 		// 5: sim.Score
-		{System: sim.ECSSystems_736a1ac801613ceb[11], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[11], After: []ecsimpl.Edge{
 			{From: 3, Reason: "sim.Score has after=sim.Expire"},
 			{From: 4, Reason: "sim.Score has after=sim.Spill"},
 		}},
 		// 6: sim.Lose
-		{System: sim.ECSSystems_736a1ac801613ceb[12], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[12], After: []ecsimpl.Edge{
 			{From: 5, Reason: "sim.Lose has after=sim.Score"},
 		}},
 		// 7: sim.Promote
-		{System: sim.ECSSystems_736a1ac801613ceb[33], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_e4eb0a8d71f39d99[33], After: []ecsimpl.Edge{
 			{From: 6, Reason: "sim.Promote has after=sim.Lose"},
 		}},
 		// 8: transform.orphan2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[0]},
+		{System: transform.ECSSystems_2ce2436e40626c2f[0]},
 		// 9: transform.findMoved2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[1], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
 			{From: 8, Reason: "transform.orphan2D writes transform.World2D and transform.findMoved2D reads it"},
 		}},
 		// 10: transform.placeRoots2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[2], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
 			{From: 9, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
 		}},
 		// 11: transform.Propagate2D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[3], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
 			{From: 10, Reason: "both write transform.World2D"},
 		}},
 		// 12: transform.orphan3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[4]},
+		{System: transform.ECSSystems_2ce2436e40626c2f[4]},
 		// 13: transform.findMoved3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[5], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
 			{From: 12, Reason: "transform.orphan3D writes transform.World3D and transform.findMoved3D reads it"},
 		}},
 		// 14: transform.placeRoots3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[6], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
 			{From: 13, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
 		}},
 		// 15: transform.Propagate3D
-		{System: transform.ECSSystems_b79497b04d2b3e2f[7], After: []ecsimpl.Edge{
+		{System: transform.ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
 			{From: 14, Reason: "both write transform.World3D"},
 		}},
 	},

@@ -1,0 +1,90 @@
+package event
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A QueueImage is a queue. Places in it count from its oldest event.
+type QueueImage struct {
+	Type    *store.Type
+	Events  store.Values
+	Settled int // the first that was sent since the last frame ended
+	// readers lets a restore into the same world rewind cursors that belong to no system.
+	readers []place
+}
+
+type place struct {
+	cursor *Cursor
+	at     int
+}
+
+// A CursorImage is the cursor of a system.
+type CursorImage struct {
+	Type           *store.Type
+	Next           int
+	Held           store.Values
+	Paused, Closed bool
+}
+
+// Type returns the type of the events.
+func (q *Queue) Type() *store.Type { return q.events.Type }
+
+// Type returns the type of the events.
+func (c *Cursor) Type() *store.Type { return c.queue.Type() }
+
+func (q *Queue) transient() bool { return q.Type().Flags&store.Transient != 0 }
+
+// Saved reports whether the queue has events that an image must hold.
+func (q *Queue) Saved() bool { return q.events.Len() > 0 && !q.transient() }
+
+func (q *Queue) place(number uint64) int { return int(max(number, q.first) - q.first) }
+
+// Capture makes img an image of q, with its events in k.
+func (q *Queue) Capture(img *QueueImage, k *store.Keeper) {
+	*img = QueueImage{q.Type(), k.KeepList(&q.events), q.place(q.settled), img.readers[:0]}
+	for _, c := range q.cursors {
+		img.readers = append(img.readers, place{c, q.place(c.next)})
+	}
+}
+
+// Restore makes q what img was. An open cursor that img does not know starts at the oldest event.
+func (q *Queue) Restore(img *QueueImage, k *store.Keeper) {
+	k.GiveList(&q.events, img.Events)
+	q.first, q.settled = 0, uint64(img.Settled)
+	for _, c := range q.cursors {
+		c.next = 0
+	}
+	for _, p := range img.readers {
+		if p.cursor.queue == q {
+			p.cursor.next = uint64(p.at)
+		}
+	}
+}
+
+// Check returns an error if c holds an event that cannot be saved.
+func (c *Cursor) Check(use shape.Use) error {
+	if c.held.Len() == 0 {
+		return nil
+	}
+	return c.Type().Check(use)
+}
+
+// Capture returns an image of c, with its events in k.
+func (c *Cursor) Capture(k *store.Keeper) CursorImage {
+	img := CursorImage{Type: c.Type(), Paused: c.paused, Closed: c.closed}
+	if !c.queue.transient() {
+		img.Next, img.Held = c.queue.place(c.next), k.KeepList(&c.held)
+	}
+	return img
+}
+
+// Restore makes c what img was. Its queue must be the one that img was taken from, or restored to that.
+func (c *Cursor) Restore(img CursorImage, k *store.Keeper) {
+	k.GiveList(&c.held, img.Held)
+	if c.next, c.paused = c.queue.first+uint64(img.Next), img.Paused; img.Closed {
+		c.Close()
+	} else {
+		c.Open()
+	}
+}

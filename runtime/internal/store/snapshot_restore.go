@@ -1,0 +1,217 @@
+package store
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
+
+// Restore makes w what img was, but for the baselines, which the caller must
+// restore next. Chunks stay where they can, so that going back a few frames
+// costs little more than copying the values.
+func (w *World) Restore(img *Image) {
+	w.change()
+	w.lease.Tick = img.Tick
+	live := 0
+	for i := range img.Archetypes {
+		for j := range img.Archetypes[i].Chunks {
+			live += len(img.Archetypes[i].Chunks[j].Entities)
+		}
+	}
+	w.entities.Restore(live, img.Dead)
+	w.restoreArchetypeOrder(img)
+	w.pinShared(img)
+	for i, a := range w.archetypes {
+		w.restoreArchetype(a, &img.Archetypes[i], &img.Keeper)
+	}
+	w.unpinShared(img)
+
+	for _, r := range w.relations {
+		r.reset()
+	}
+	for _, ri := range img.Relations {
+		r := w.home(ri.Type).relation
+		for _, index := range ri.Sources {
+			e := w.entities.At(index)
+			r.point(e, Value{ri.Type, w.Get(e, ri.Type)}.target())
+		}
+	}
+	for _, h := range w.homes {
+		if h != nil && h.typ.Kind == Resource && h.value != nil && h.typ.Flags&Transient == 0 {
+			h.typ.Zero(h.value)
+		}
+	}
+	for _, v := range img.Resources {
+		if v.Type.Flags&Transient == 0 {
+			img.Give(v.Type, w.Resource(v.Type), Values{v.Ptr, 1})
+		}
+	}
+}
+
+// restoreArchetypeOrder keeps the archetypes that are in their places, and makes the rest anew.
+func (w *World) restoreArchetypeOrder(img *Image) {
+	same := 0
+	for same < min(len(w.archetypes), len(img.Archetypes)) && w.archetypes[same].is(img.Archetypes[same].Types) {
+		same++
+	}
+	if same < len(w.archetypes) {
+		w.dropArchetypes(same)
+	}
+	for _, a := range img.Archetypes[same:] {
+		w.types = append(w.types[:0], a.Types...)
+		w.archetypeOf(w.types)
+	}
+}
+
+func (a *archetype) is(types []*Type) bool {
+	return len(types) == len(a.types) && !slices.ContainsFunc(types, func(t *Type) bool { return a.find(t) < 0 })
+}
+
+// dropArchetypes forgets all but the first n, with every shortcut that could lead to one.
+func (w *World) dropArchetypes(n int) {
+	for _, a := range slices.Backward(w.archetypes[n:]) {
+		w.truncate(a, 0)
+	}
+	for key, a := range w.byKey {
+		if a.number >= n {
+			delete(w.byKey, key)
+		}
+	}
+	w.archetypes = slices.Delete(w.archetypes, n, len(w.archetypes))
+	for _, a := range w.archetypes {
+		a.adding, a.removing = edges{}, edges{}
+	}
+	for _, h := range w.homes {
+		if h != nil {
+			h.alone = nil
+		}
+	}
+	w.era++
+}
+
+// truncate releases all but the first n chunks of a.
+func (w *World) truncate(a *archetype, n int) {
+	for len(a.chunks) > n {
+		w.release(a.chunks[len(a.chunks)-1])
+	}
+}
+
+// pinShared finds the world's copy of each shared value, and keeps it while groups come and go.
+func (w *World) pinShared(img *Image) {
+	for _, v := range img.Shared {
+		staged := Value{v.Type, w.Stage(v.Type)}
+		img.Give(v.Type, staged.Ptr, Values{v.Ptr, 1})
+		s := w.intern(staged)
+		v.Type.Copy(s.ptr, staged.Ptr) // equal, but a zero may have the other sign
+		staged.Release()
+		s.groups++
+		w.pinned = append(w.pinned, s)
+	}
+}
+
+func (w *World) unpinShared(img *Image) {
+	for i, s := range w.pinned {
+		if s.groups--; s.groups == 0 {
+			w.home(img.Shared[i].Type).sharer.forget(s)
+		}
+	}
+	clear(w.pinned)
+	w.pinned = w.pinned[:0]
+}
+
+func (w *World) restoreArchetype(a *archetype, img *ArchetypeImage, k *Keeper) {
+	w.truncate(a, len(img.Chunks))
+	for i := range img.Chunks {
+		from := &img.Chunks[i]
+		g, class := w.groupFor(a, img.Types, from), uint8(bits.Len(uint(len(from.Entities)-1)))
+		if i == len(a.chunks) || a.chunks[i].group != g {
+			g.chunks++ // so that it outlasts its chunks
+			w.truncate(a, i)
+			g.chunks--
+			w.newChunk(g, max(class, a.startClass(0)))
+		}
+		w.restoreChunk(a.chunks[i], class, img.Types, from, k)
+	}
+	for _, c := range a.chunks {
+		c.group.open = c.group.open[:0]
+	}
+	for i, c := range a.chunks {
+		if c.opening = -1; c.Len() < ChunkRows {
+			c.group.markOpen(c)
+			c.opening = int32(img.Chunks[i].Opening)
+		}
+	}
+	for _, c := range a.chunks {
+		if open := c.group.open; len(open) > 0 && open[0] == c {
+			slices.SortStableFunc(open, func(a, b *Chunk) int { return cmp.Compare(a.opening, b.opening) })
+			for i, o := range open {
+				o.opening = int32(i)
+			}
+		}
+	}
+}
+
+func (w *World) groupFor(a *archetype, types []*Type, c *ChunkImage) *group {
+	if len(a.shared) == 0 {
+		return &a.only
+	}
+	w.picked = w.picked[:0]
+	for _, at := range a.shared {
+		w.picked = append(w.picked, w.pinned[c.Columns[slices.Index(types, a.types[at])].Shared])
+	}
+	return w.pickedGroup(a)
+}
+
+func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkImage, k *Keeper) {
+	for i := range c.columns {
+		c.columns[i].vacate(0, c.Len())
+	}
+	if string(handleBytes(c.entities)) != string(handleBytes(img.Entities)) {
+		if c.entities = c.entities[:0]; class > c.class {
+			w.resize(c, class, true)
+		}
+		c.entities = append(c.entities, img.Entities...)
+		w.entities.Place(c.entities, c.id)
+	}
+	c.arrived = w.lease.Tick
+	for i, t := range types {
+		col, from := c.column(t), &img.Columns[i]
+		if col.version = from.Stamp; later(c.arrived, from.Stamp) {
+			c.arrived = from.Stamp
+		}
+		col.restore(from, k)
+	}
+}
+
+// handleBytes views handles, which have no padding, for a fast comparison.
+func handleBytes(es []entity.Entity) []byte {
+	return bytesAt(unsafe.Pointer(unsafe.SliceData(es)), uintptr(len(es))*entityType.Size)
+}
+
+// restore fills a vacated column.
+func (c *column) restore(img *ColumnImage, k *Keeper) {
+	switch t := c.typ; {
+	case t.Kind == Buffer && t.Flags&Transient == 0:
+		deep := !k.Shallow && !t.element.Shape().Shallow
+		for row := range img.Len {
+			from := t.At(img.First, row)
+			c.assign(row, from)
+			if first, n := t.lists.items(from); deep {
+				to, _ := t.lists.items(c.at(row))
+				k.Give(t.element, to, Values{first, n})
+			}
+		}
+	case t.Kind != Shared:
+		k.Give(t, c.data, img.Values)
+	}
+	if len(img.Off) > 0 && c.off == nil {
+		c.off = new(Mask)
+	}
+	for i, word := range img.Off {
+		c.off[i] = word
+		c.disabled += int16(bits.OnesCount64(word))
+	}
+}
