@@ -114,7 +114,7 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 	}
 	if ok && u.Editable && len(u.outline.Directives) > 0 {
 		if _, err := r.importer(model.ImplPath); err != nil {
-			r.errorf(u.outline.Directives[0], "generated code needs ecsgen's runtime, which this module cannot import; run go get -tool %s/cmd/ecsgen\n%v", model.Module, err)
+			r.errorf(u.outline.Directives[0], "generated code needs ecsgen's runtime, which this module cannot import; run go get -tool %s/cmd/ecsgen, or see docs/command.md there for a local clone\n%v", model.Module, err)
 			return false
 		}
 	}
