@@ -172,6 +172,13 @@ func TestErrors(t *testing.T) {
 		text(model.Schedule{Strict: true}, "A w:P", "B w:P file:b"))
 }
 
+func TestStrictListsEveryPairAtOnce(t *testing.T) {
+	_, errs := build(model.Schedule{Strict: true}, "A w:P", "B w:P file:b", "C w:P file:c")
+	require.Len(t, errs, 2)
+	assert.Contains(t, errs[1].Msg, "order A, B before C; give C after=A,B or before=A,B")
+	assert.Len(t, errs[1].Notes, 2)
+}
+
 func TestRenderings(t *testing.T) {
 	s, _ := build(model.Schedule{}, "lib.X w:P", "B r:P sync")
 	list := []*Schedule{s}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -10,7 +9,7 @@ import (
 // link returns the sorted vertices as nodes, with the edges that make every run
 // equal to running them one by one.
 func (p *phase) link() []Node {
-	edges := p.reduce(barrier)
+	edges := p.reduce()
 	var nodes []Node
 	for i, v := range p.vertices {
 		v.After = edges[i]
@@ -31,19 +30,19 @@ func barrier(s *model.System) string {
 }
 
 // reduce returns for each vertex the fewest edges that order it after its
-// conflicts, its rules and the barriers, as isBarrier tells them.
+// conflicts, its rules and the barriers.
 //
 // It tries the candidates from the latest back. One that an edge already leads
 // from is skipped, 64 at a time, so only true edges and pairs that their filters
 // exempt cost a comparison.
-func (p *phase) reduce(isBarrier func(*model.System) string) [][]Edge {
+func (p *phase) reduce() [][]Edge {
 	n := len(p.vertices)
 	edges, earlier := make([][]Edge, n), make([]set, n)
 	used, all, barriers := newUsage(n), newSet(n), newSet(n)
 	for i, v := range p.vertices {
 		candidates := used.suspects(v)
 		candidates.addAll(barriers)
-		if isBarrier(v.System) != "" {
+		if barrier(v.System) != "" {
 			candidates.addAll(all)
 			barriers.add(i)
 		}
@@ -60,7 +59,7 @@ func (p *phase) reduce(isBarrier func(*model.System) string) [][]Edge {
 				reason = p.conflict(p.vertices[j], v)
 			}
 			for _, b := range []*vertex{v, p.vertices[j]} {
-				if why := isBarrier(b.System); reason == "" && why != "" {
+				if why := barrier(b.System); reason == "" && why != "" {
 					reason = p.name(b) + " " + why
 				}
 			}
@@ -75,35 +74,4 @@ func (p *phase) reduce(isBarrier func(*model.System) string) [][]Edge {
 		all.add(i)
 	}
 	return edges
-}
-
-// checkStrict reports the conflicting systems that renaming a file could swap.
-// It is enough to look at the reduced edges: the others are chains of them.
-func (p *phase) checkStrict() {
-	type file struct{ pkg, name string }
-	fileOf := func(v *vertex) file { return file{v.Package.Path, filepath.Base(v.System.Pos.File)} }
-	last := map[file]*vertex{}
-	firm := p.closure(func(v *vertex) *vertex {
-		previous := last[fileOf(v)]
-		last[fileOf(v)] = v
-		return previous
-	})
-	takesWorld := func(s *model.System) string {
-		if slices.ContainsFunc(s.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
-			return "takes the whole world"
-		}
-		return ""
-	}
-	for i, edges := range p.reduce(takesWorld) {
-		for _, e := range edges {
-			u, v := p.vertices[e.From], p.vertices[i]
-			if u.Package != v.Package || firm[i].has(e.From) {
-				continue
-			}
-			err := model.Errorf(v.System.Pos, "schedule %s is strict, and only the names of their files order %s before %s; give %[3]s after=%[4]s or before=%[4]s",
-				p.decl.Name, p.name(u), p.name(v), u.System.Name.Ident)
-			err.Notes = []model.Note{{Pos: u.System.Pos, Msg: e.Reason}}
-			p.errs = append(p.errs, err)
-		}
-	}
 }

@@ -34,9 +34,10 @@ func (p *phase) addOptionRules() {
 // it, unless the options, by which the vertices are sorted, say the opposite.
 func (p *phase) addDataflowRules() {
 	n := len(p.vertices)
-	earlier := p.closure(func(*vertex) *vertex { return nil })
+	var earlier lineage
 	all := newUsage(n)
 	for _, v := range p.vertices {
+		earlier.extend(v, n)
 		all.add(v)
 	}
 	for _, v := range p.vertices {
@@ -59,24 +60,23 @@ func (p *phase) addDataflowRules() {
 	}
 }
 
-// closure returns, for each sorted vertex, all those that a chain of rules puts
-// before it. also may name one more direct predecessor.
-func (p *phase) closure(also func(*vertex) *vertex) []set {
-	earlier := make([]set, len(p.vertices))
-	for i, v := range p.vertices {
-		earlier[i] = newSet(len(p.vertices))
-		include := func(u *vertex) {
-			if u != nil && !earlier[i].has(u.index) {
-				earlier[i].add(u.index)
-				earlier[i].addAll(earlier[u.index])
-			}
-		}
-		include(also(v))
-		for _, r := range v.rules {
-			include(r.first)
-		}
+// A lineage holds, for each sorted vertex, those that are known to come before it.
+type lineage []set
+
+// order records that u, and so all before u, come before v.
+func (l lineage) order(u, v *vertex) {
+	if !l[v.index].has(u.index) {
+		l[v.index].add(u.index)
+		l[v.index].addAll(l[u.index])
 	}
-	return earlier
+}
+
+// extend adds the next vertex of n, behind those that its rules name.
+func (l *lineage) extend(v *vertex, n int) {
+	*l = append(*l, newSet(n))
+	for _, r := range v.rules {
+		l.order(r.first, v)
+	}
 }
 
 // sort puts the vertices in an order that keeps every rule, and otherwise stays

@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// checkStrict reports each pair of conflicting systems that renaming a file
+// could swap. Rules, places in one file and the order of packages are firm.
+func (p *phase) checkStrict() {
+	type file struct{ pkg, name string }
+	n := len(p.vertices)
+	last := map[file]*vertex{}
+	used, all, worlds := newUsage(n), newSet(n), newSet(n)
+	var firm lineage
+	for i, v := range p.vertices {
+		firm.extend(v, n)
+		f := file{v.Package.Path, filepath.Base(v.System.Pos.File)}
+		if previous := last[f]; previous != nil {
+			firm.order(previous, v)
+		}
+		last[f] = v
+
+		suspects := used.suspects(v)
+		suspects.addAll(worlds)
+		if slices.ContainsFunc(v.System.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
+			suspects.addAll(all)
+			worlds.add(i)
+		}
+		var loose []*vertex
+		var notes []model.Note
+		for j := range suspects.falling(firm[i]) {
+			u := p.vertices[j]
+			reason := p.conflict(u, v)
+			for _, w := range []*vertex{u, v} {
+				if reason == "" && worlds.has(w.index) {
+					reason = p.name(w) + " takes the whole world"
+				}
+			}
+			switch {
+			case reason == "":
+			case u.Package != v.Package:
+				firm.order(u, v)
+			default:
+				loose, notes = append(loose, u), append(notes, model.Note{Pos: u.System.Pos, Msg: reason})
+			}
+		}
+		if loose != nil {
+			p.reportLoose(v, loose, notes)
+		}
+		used.add(v)
+		all.add(i)
+	}
+}
+
+// reportLoose reports the systems, latest first, that only file names put before v.
+func (p *phase) reportLoose(v *vertex, loose []*vertex, notes []model.Note) {
+	var shown, written []string
+	for _, u := range slices.Backward(loose) {
+		shown, written = append(shown, p.name(u)), append(written, u.System.Name.Ident)
+	}
+	err := model.Errorf(v.System.Pos, "schedule %s is strict, and only the names of their files order %s before %s; give %[3]s after=%[4]s or before=%[4]s",
+		p.decl.Name, strings.Join(shown, ", "), p.name(v), strings.Join(written, ","))
+	slices.Reverse(notes)
+	err.Notes = notes
+	p.errs = append(p.errs, err)
+}
