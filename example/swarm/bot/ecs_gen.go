@@ -186,5 +186,5 @@ const ECSModel_3c8cd33ad69f0e36 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_e4eb0a8d71f39d99
+	_ = sim.ECSModel_0518c90ec2393603
 )

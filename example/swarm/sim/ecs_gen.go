@@ -12,7 +12,7 @@ import (
 )
 
 // ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [32]ecsimpl.Decl
+var ecsDecls [33]ecsimpl.Decl
 
 // ECSResource makes Arena a resource.
 func (*Arena) ECSResource(*Arena) *ecsimpl.Decl {
@@ -29,149 +29,154 @@ func (*Blade) ECSComponent(*Blade) *ecsimpl.Decl {
 	return ecsimpl.Component[Blade](&ecsDecls[2], 0)
 }
 
+// ECSComponent makes Crowd a component.
+func (*Crowd) ECSComponent(*Crowd) *ecsimpl.Decl {
+	return ecsimpl.Component[Crowd](&ecsDecls[3], 0)
+}
+
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	return ecsimpl.Component[Health](&ecsDecls[3], 0)
+	return ecsimpl.Component[Health](&ecsDecls[4], 0)
 }
 
 // ECSEvent makes Damage an event.
 func (*Damage) ECSEvent(*Damage) *ecsimpl.Decl {
-	return ecsimpl.Event[Damage](&ecsDecls[4], 0)
+	return ecsimpl.Event[Damage](&ecsDecls[5], 0)
 }
 
 // ECSEvent makes Death an event.
 func (*Death) ECSEvent(*Death) *ecsimpl.Decl {
-	return ecsimpl.Event[Death](&ecsDecls[5], 0)
+	return ecsimpl.Event[Death](&ecsDecls[6], 0)
 }
 
 // ECSComponent makes Spark a component.
 func (*Spark) ECSComponent(*Spark) *ecsimpl.Decl {
-	return ecsimpl.Component[Spark](&ecsDecls[6], 0)
+	return ecsimpl.Component[Spark](&ecsDecls[7], 0)
 }
 
 // ECSComponent makes debris a bundle.
 func (*debris) ECSComponent(*debris) *ecsimpl.Decl {
-	return ecsimpl.Bundle[debris](&ecsDecls[7], 0)
+	return ecsimpl.Bundle[debris](&ecsDecls[8], 0)
 }
 
 // ECSComponent makes Enemy a component.
 func (*Enemy) ECSComponent(*Enemy) *ecsimpl.Decl {
-	return ecsimpl.Component[Enemy](&ecsDecls[8], 0)
+	return ecsimpl.Component[Enemy](&ecsDecls[9], 0)
 }
 
 // ECSComponent makes Creature a bundle.
 func (*Creature) ECSComponent(*Creature) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Creature](&ecsDecls[9], 0)
+	return ecsimpl.Bundle[Creature](&ecsDecls[10], 0)
 }
 
 // ECSResource makes Game a resource.
 func (*Game) ECSResource(*Game) *ecsimpl.Decl {
-	return ecsimpl.Resource[Game](&ecsDecls[10], 0)
+	return ecsimpl.Resource[Game](&ecsDecls[11], 0)
 }
 
 // ECSEvent makes Toggle an event.
 func (*Toggle) ECSEvent(*Toggle) *ecsimpl.Decl {
-	return ecsimpl.Event[Toggle](&ecsDecls[11], 0)
+	return ecsimpl.Event[Toggle](&ecsDecls[12], 0)
 }
 
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
-	return ecsimpl.Resource[Grid](&ecsDecls[12], ecsimpl.References)
+	return ecsimpl.Resource[Grid](&ecsDecls[13], ecsimpl.References)
 }
 
 // ECSComponent makes Gun a component.
 func (*Gun) ECSComponent(*Gun) *ecsimpl.Decl {
-	return ecsimpl.Component[Gun](&ecsDecls[13], 0)
+	return ecsimpl.Component[Gun](&ecsDecls[14], 0)
 }
 
 // ECSComponent makes Bullet a component.
 func (*Bullet) ECSComponent(*Bullet) *ecsimpl.Decl {
-	return ecsimpl.Component[Bullet](&ecsDecls[14], 0)
+	return ecsimpl.Component[Bullet](&ecsDecls[15], 0)
 }
 
 // ECSComponent makes shot a bundle.
 func (*shot) ECSComponent(*shot) *ecsimpl.Decl {
-	return ecsimpl.Bundle[shot](&ecsDecls[15], 0)
+	return ecsimpl.Bundle[shot](&ecsDecls[16], 0)
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[16], 0)
+	return ecsimpl.Component[Position](&ecsDecls[17], 0)
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	return ecsimpl.Component[Velocity](&ecsDecls[17], 0)
+	return ecsimpl.Component[Velocity](&ecsDecls[18], 0)
 }
 
 // ECSComponent makes Body a component.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Component[Body](&ecsDecls[18], 0)
+	return ecsimpl.Component[Body](&ecsDecls[19], 0)
 }
 
 // ECSComponent makes Life a component.
 func (*Life) ECSComponent(*Life) *ecsimpl.Decl {
-	return ecsimpl.Component[Life](&ecsDecls[19], 0)
+	return ecsimpl.Component[Life](&ecsDecls[20], 0)
 }
 
 // ECSComponent makes Pulse a component.
 func (*Pulse) ECSComponent(*Pulse) *ecsimpl.Decl {
-	return ecsimpl.Component[Pulse](&ecsDecls[20], 0)
+	return ecsimpl.Component[Pulse](&ecsDecls[21], 0)
 }
 
 // ECSComponent makes Nova a component.
 func (*Nova) ECSComponent(*Nova) *ecsimpl.Decl {
-	return ecsimpl.Component[Nova](&ecsDecls[21], 0)
+	return ecsimpl.Component[Nova](&ecsDecls[22], 0)
 }
 
 // ECSComponent makes Tracker a component.
 func (*Tracker) ECSComponent(*Tracker) *ecsimpl.Decl {
-	return ecsimpl.Component[Tracker](&ecsDecls[22], 0)
+	return ecsimpl.Component[Tracker](&ecsDecls[23], 0)
 }
 
 // ECSResource makes Paths a resource.
 func (*Paths) ECSResource(*Paths) *ecsimpl.Decl {
-	return ecsimpl.Resource[Paths](&ecsDecls[23], ecsimpl.References)
+	return ecsimpl.Resource[Paths](&ecsDecls[24], ecsimpl.References)
 }
 
 // ECSComponent makes Pickup a component.
 func (*Pickup) ECSComponent(*Pickup) *ecsimpl.Decl {
-	return ecsimpl.Component[Pickup](&ecsDecls[24], 0)
+	return ecsimpl.Component[Pickup](&ecsDecls[25], 0)
 }
 
 // ECSResource makes Input a resource.
 func (*Input) ECSResource(*Input) *ecsimpl.Decl {
-	return ecsimpl.Resource[Input](&ecsDecls[25], 0)
+	return ecsimpl.Resource[Input](&ecsDecls[26], 0)
 }
 
 // ECSComponent makes Player a component.
 func (*Player) ECSComponent(*Player) *ecsimpl.Decl {
-	return ecsimpl.Component[Player](&ecsDecls[26], 0)
+	return ecsimpl.Component[Player](&ecsDecls[27], 0)
 }
 
 // ECSResource makes Quarry a resource.
 func (*Quarry) ECSResource(*Quarry) *ecsimpl.Decl {
-	return ecsimpl.Resource[Quarry](&ecsDecls[27], 0)
+	return ecsimpl.Resource[Quarry](&ecsDecls[28], 0)
 }
 
 // ECSResource makes Kit a resource.
 func (*Kit) ECSResource(*Kit) *ecsimpl.Decl {
-	return ecsimpl.Resource[Kit](&ecsDecls[28], 0)
+	return ecsimpl.Resource[Kit](&ecsDecls[29], 0)
 }
 
 // ECSResource makes Level a resource.
 func (*Level) ECSResource(*Level) *ecsimpl.Decl {
-	return ecsimpl.Resource[Level](&ecsDecls[29], 0)
+	return ecsimpl.Resource[Level](&ecsDecls[30], 0)
 }
 
 // ECSEvent makes Choice an event.
 func (*Choice) ECSEvent(*Choice) *ecsimpl.Decl {
-	return ecsimpl.Event[Choice](&ecsDecls[30], 0)
+	return ecsimpl.Event[Choice](&ecsDecls[31], 0)
 }
 
 // ECSResource makes Waves a resource.
 func (*Waves) ECSResource(*Waves) *ecsimpl.Decl {
-	return ecsimpl.Resource[Waves](&ecsDecls[31], 0)
+	return ecsimpl.Resource[Waves](&ecsDecls[32], 0)
 }
 
 // Saved worlds find these types by name.
@@ -179,6 +184,7 @@ func init() {
 	ecsimpl.Register((*Arena).ECSResource)
 	ecsimpl.Register((*Rotor).ECSComponent)
 	ecsimpl.Register((*Blade).ECSComponent)
+	ecsimpl.Register((*Crowd).ECSComponent)
 	ecsimpl.Register((*Health).ECSComponent)
 	ecsimpl.Register((*Damage).ECSEvent)
 	ecsimpl.Register((*Death).ECSEvent)
@@ -632,6 +638,41 @@ func ecsIfCut(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
 }
 
+// ecsRunFeel runs Feel.
+func ecsRunFeel(c *ecsimpl.Call) error {
+	grid := ecsimpl.ResourceAt[Grid](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		c2 := ecsimpl.Column[Crowd](&c.Rows, 0, n)
+		p := ecsimpl.Column[Position](&c.Rows, 1, n)
+		for i := range n {
+			Feel(&c2[i], p[i], grid)
+		}
+	}
+	return nil
+}
+
+// ecsIfFeel reports whether Feel runs.
+func ecsIfFeel(c *ecsimpl.Call) bool {
+	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+}
+
+// ecsRunJostle runs Jostle.
+func ecsRunJostle(c *ecsimpl.Call) error {
+	for c.Next() {
+		n := c.Rows.Len()
+		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
+		c2 := ecsimpl.Column[Crowd](&c.Rows, 1, n)
+		ecsKernelJostle(v, c2)
+	}
+	return nil
+}
+
+// ecsIfJostle reports whether Jostle runs.
+func ecsIfJostle(c *ecsimpl.Call) bool {
+	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+}
+
 // ecsRunHurt runs Hurt.
 func ecsRunHurt(c *ecsimpl.Call) error {
 	hits := ecs.EventReader[Damage](ecsimpl.Inbox[Damage](c, 0))
@@ -680,25 +721,6 @@ func ecsRunChase(c *ecsimpl.Call) error {
 
 // ecsIfChase reports whether Chase runs.
 func ecsIfChase(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
-}
-
-// ecsRunJostle runs Jostle.
-func ecsRunJostle(c *ecsimpl.Call) error {
-	grid := ecsimpl.ResourceAt[Grid](c, 0)
-	for c.Next() {
-		n := c.Rows.Len()
-		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
-		p := ecsimpl.Column[Position](&c.Rows, 1, n)
-		for i := range n {
-			Jostle(&v[i], p[i], grid)
-		}
-	}
-	return nil
-}
-
-// ecsIfJostle reports whether Jostle runs.
-func ecsIfJostle(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
 }
 
@@ -1145,8 +1167,8 @@ func ecsIfWavesSend(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 4))
 }
 
-// ECSSystems_e4eb0a8d71f39d99 holds the package's systems, for schedules.
-var ECSSystems_e4eb0a8d71f39d99 = [...]*ecsimpl.System{
+// ECSSystems_0518c90ec2393603 holds the package's systems, for schedules.
+var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Arena.Build",
@@ -1211,6 +1233,43 @@ var ECSSystems_e4eb0a8d71f39d99 = [...]*ecsimpl.System{
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Feel",
+		Func:    (func(*Crowd, Position, *Grid))(Feel),
+		Run:     ecsRunFeel,
+		If:      ecsIfFeel,
+		Split:   true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsimpl.Of((*Crowd).ECSComponent), Write: true},
+				{Type: ecsimpl.Of((*Position).ECSComponent)},
+			},
+		},
+		Resources: []ecsimpl.Term{
+			{Type: ecsimpl.Of((*Grid).ECSResource)},
+			{Type: ecsimpl.Of((*Game).ECSResource)},
+		},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Jostle",
+		Func:    (func(*Velocity, Crowd))(Jostle),
+		Run:     ecsRunJostle,
+		If:      ecsIfJostle,
+		Split:   true,
+		Fusable: true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: ecsimpl.Of((*Crowd).ECSComponent)},
+			},
+			With: []*ecsimpl.Decl{ecsimpl.Of((*Enemy).ECSComponent)},
+		},
+		Resources: []ecsimpl.Term{
+			{Type: ecsimpl.Of((*Game).ECSResource)},
+		},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Hurt",
 		Func:    (func(ecs.EventReader[Damage], ecs.LookupRW[Health]))(Hurt),
 		Run:     ecsRunHurt,
@@ -1262,25 +1321,6 @@ var ECSSystems_e4eb0a8d71f39d99 = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsimpl.Of((*Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
-		},
-	},
-	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Jostle",
-		Func:    (func(*Velocity, Position, *Grid))(Jostle),
-		Run:     ecsRunJostle,
-		If:      ecsIfJostle,
-		Split:   true,
-		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Enemy).ECSComponent)},
-		},
-		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
 			{Type: ecsimpl.Of((*Game).ECSResource)},
 		},
 	},
@@ -1710,95 +1750,98 @@ var Rules = &ecs.Plan{
 	Name: "sim.Rules",
 	Startup: []ecsimpl.Node{
 		// 0: Arena.Build
-		{System: ECSSystems_e4eb0a8d71f39d99[0]},
+		{System: ECSSystems_0518c90ec2393603[0]},
 		// 1: Paths.Open
-		{System: ECSSystems_e4eb0a8d71f39d99[21]},
+		{System: ECSSystems_0518c90ec2393603[22]},
 		// 2: Enter
-		{System: ECSSystems_e4eb0a8d71f39d99[28]},
+		{System: ECSSystems_0518c90ec2393603[29]},
 		// 3: Equip
-		{System: ECSSystems_e4eb0a8d71f39d99[32]},
+		{System: ECSSystems_0518c90ec2393603[33]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: Pause
-		{System: ECSSystems_e4eb0a8d71f39d99[9]},
+		{System: ECSSystems_0518c90ec2393603[10]},
 		// 1: Choose
-		{System: ECSSystems_e4eb0a8d71f39d99[34], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[35], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Choose has after=Pause"},
 		}},
 		// 2: Mount
-		{System: ECSSystems_e4eb0a8d71f39d99[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[1], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Mount has after=Choose"},
 		}},
 		// 3: Tick
-		{System: ECSSystems_e4eb0a8d71f39d99[10], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[11], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Choose has before=Tick"},
 		}},
 		// 4: Grid.Index
-		{System: ECSSystems_e4eb0a8d71f39d99[13]},
+		{System: ECSSystems_0518c90ec2393603[14]},
 		// 5: Waves.Send
-		{System: ECSSystems_e4eb0a8d71f39d99[35], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[36], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Waves.Send has after=Tick"},
 		}},
 	},
 	Update: []ecsimpl.Node{
 		// 0: Spin
-		{System: ECSSystems_e4eb0a8d71f39d99[2]},
+		{System: ECSSystems_0518c90ec2393603[2]},
 		// 1: Cut
-		{System: ECSSystems_e4eb0a8d71f39d99[3]},
-		// 2: Chase
-		{System: ECSSystems_e4eb0a8d71f39d99[7]},
-		// 3: Fire
-		{System: ECSSystems_e4eb0a8d71f39d99[14]},
-		// 4: Strike
-		{System: ECSSystems_e4eb0a8d71f39d99[15]},
-		// 5: Throb
-		{System: ECSSystems_e4eb0a8d71f39d99[19]},
-		// 6: Blast
-		{System: ECSSystems_e4eb0a8d71f39d99[20]},
-		// 7: Bitten
-		{System: ECSSystems_e4eb0a8d71f39d99[31]},
-		// 8: Ask
-		{System: ECSSystems_e4eb0a8d71f39d99[22]},
-		// 9: Paths.Answer
-		{System: ECSSystems_e4eb0a8d71f39d99[23], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write Paths"},
+		{System: ECSSystems_0518c90ec2393603[3]},
+		// 2: Feel
+		{System: ECSSystems_0518c90ec2393603[4]},
+		// 3: Chase
+		{System: ECSSystems_0518c90ec2393603[9]},
+		// 4: Fire
+		{System: ECSSystems_0518c90ec2393603[15]},
+		// 5: Strike
+		{System: ECSSystems_0518c90ec2393603[16]},
+		// 6: Throb
+		{System: ECSSystems_0518c90ec2393603[20]},
+		// 7: Blast
+		{System: ECSSystems_0518c90ec2393603[21]},
+		// 8: Bitten
+		{System: ECSSystems_0518c90ec2393603[32]},
+		// 9: Ask
+		{System: ECSSystems_0518c90ec2393603[23]},
+		// 10: Paths.Answer
+		{System: ECSSystems_0518c90ec2393603[24], After: []ecsimpl.Edge{
+			{From: 9, Reason: "both write Paths"},
 		}},
-		// 10: Follow
-		{System: ECSSystems_e4eb0a8d71f39d99[24], After: []ecsimpl.Edge{
-			{From: 2, Reason: "Follow has after=Chase"},
-			{From: 8, Reason: "Ask writes Tracker and Follow reads it"},
+		// 11: Follow
+		{System: ECSSystems_0518c90ec2393603[25], After: []ecsimpl.Edge{
+			{From: 3, Reason: "Follow has after=Chase"},
+			{From: 9, Reason: "Ask writes Tracker and Follow reads it"},
 		}},
-		// 11: Jostle
-		{System: ECSSystems_e4eb0a8d71f39d99[8], After: []ecsimpl.Edge{
-			{From: 10, Reason: "Jostle has after=Follow"},
+		// 12: Jostle
+		{System: ECSSystems_0518c90ec2393603[5], After: []ecsimpl.Edge{
+			{From: 2, Reason: "Feel writes Crowd and Jostle reads it"},
+			{From: 11, Reason: "Jostle has after=Follow"},
 		}},
-		// 12: Attract
-		{System: ECSSystems_e4eb0a8d71f39d99[26]},
-		// 13: Walk
-		{System: ECSSystems_e4eb0a8d71f39d99[29]},
-		// 14: Slide
-		{System: ECSSystems_e4eb0a8d71f39d99[16], After: []ecsimpl.Edge{
-			{From: 11, Reason: "Slide has after=Jostle"},
-			{From: 12, Reason: "Slide has after=Attract"},
-			{From: 13, Reason: "Slide has after=Walk"},
+		// 13: Attract
+		{System: ECSSystems_0518c90ec2393603[27]},
+		// 14: Walk
+		{System: ECSSystems_0518c90ec2393603[30]},
+		// 15: Slide
+		{System: ECSSystems_0518c90ec2393603[17], After: []ecsimpl.Edge{
+			{From: 12, Reason: "Slide has after=Jostle"},
+			{From: 13, Reason: "Slide has after=Attract"},
+			{From: 14, Reason: "Slide has after=Walk"},
 		}},
-		// 15: Move
-		{System: ECSSystems_e4eb0a8d71f39d99[17], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Fire has before=Move"},
-			{From: 4, Reason: "Strike has before=Move"},
-			{From: 5, Reason: "Throb has before=Move"},
-			{From: 6, Reason: "Blast has before=Move"},
-			{From: 7, Reason: "Bitten has before=Move"},
-			{From: 14, Reason: "Move has after=Slide"},
+		// 16: Move
+		{System: ECSSystems_0518c90ec2393603[18], After: []ecsimpl.Edge{
+			{From: 4, Reason: "Fire has before=Move"},
+			{From: 5, Reason: "Strike has before=Move"},
+			{From: 6, Reason: "Throb has before=Move"},
+			{From: 7, Reason: "Blast has before=Move"},
+			{From: 8, Reason: "Bitten has before=Move"},
+			{From: 15, Reason: "Move has after=Slide"},
 		}},
-		// 16: Collect
-		{System: ECSSystems_e4eb0a8d71f39d99[27], After: []ecsimpl.Edge{
-			{From: 15, Reason: "Collect has after=Move"},
+		// 17: Collect
+		{System: ECSSystems_0518c90ec2393603[28], After: []ecsimpl.Edge{
+			{From: 16, Reason: "Collect has after=Move"},
 		}},
-		// 17: Track
-		{System: ECSSystems_e4eb0a8d71f39d99[30], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Paths.Answer reads Quarry and Track writes it"},
-			{From: 15, Reason: "Track has after=Move"},
+		// 18: Track
+		{System: ECSSystems_0518c90ec2393603[31], After: []ecsimpl.Edge{
+			{From: 10, Reason: "Paths.Answer reads Quarry and Track writes it"},
+			{From: 16, Reason: "Track has after=Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
@@ -1831,39 +1874,39 @@ var Rules = &ecs.Plan{
 			{From: 6, Reason: "both write transform.World3D"},
 		}},
 		// 8: Hurt
-		{System: ECSSystems_e4eb0a8d71f39d99[4]},
+		{System: ECSSystems_0518c90ec2393603[6]},
 		// 9: Die
-		{System: ECSSystems_e4eb0a8d71f39d99[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[7], After: []ecsimpl.Edge{
 			{From: 8, Reason: "Hurt writes Health and Die reads it"},
 		}},
 		// 10: Scatter
-		{System: ECSSystems_e4eb0a8d71f39d99[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[8], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Die sends Death and Scatter reads it"},
 		}},
 		// 11: Expire
-		{System: ECSSystems_e4eb0a8d71f39d99[18]},
+		{System: ECSSystems_0518c90ec2393603[19]},
 		// 12: Spill
-		{System: ECSSystems_e4eb0a8d71f39d99[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[26], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Spill has after=Die"},
 		}},
 		// 13: Score
-		{System: ECSSystems_e4eb0a8d71f39d99[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[12], After: []ecsimpl.Edge{
 			{From: 11, Reason: "Score has after=Expire"},
 			{From: 12, Reason: "Score has after=Spill"},
 		}},
 		// 14: Lose
-		{System: ECSSystems_e4eb0a8d71f39d99[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[13], After: []ecsimpl.Edge{
 			{From: 13, Reason: "Lose has after=Score"},
 		}},
 		// 15: Promote
-		{System: ECSSystems_e4eb0a8d71f39d99[33], After: []ecsimpl.Edge{
+		{System: ECSSystems_0518c90ec2393603[34], After: []ecsimpl.Edge{
 			{From: 14, Reason: "Promote has after=Lose"},
 		}},
 	},
 }
 
-// ECSModel_e4eb0a8d71f39d99 names this version of the package's declarations.
-const ECSModel_e4eb0a8d71f39d99 = 0
+// ECSModel_0518c90ec2393603 names this version of the package's declarations.
+const ECSModel_0518c90ec2393603 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1871,6 +1914,11 @@ var (
 	_ = (*struct{ Walls [60][80]bool })((*Arena)(nil))
 	_ = (*struct{})((*Rotor)(nil))
 	_ = (*struct{})((*Blade)(nil))
+	_ = (*struct {
+		Push  Vec
+		Crush float32
+		Wait  int32
+	})((*Crowd)(nil))
 	_ = (*struct {
 		Points int32
 		Full   int32
@@ -1900,6 +1948,7 @@ var (
 		Velocity Velocity
 		Body     Body
 		Health   Health
+		Crowd    Crowd
 	})((*Creature)(nil))
 	_ = (*struct {
 		Mode  Mode

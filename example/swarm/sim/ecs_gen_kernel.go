@@ -10,6 +10,52 @@ import (
 	"unsafe"
 )
 
+// ecsKernelJostle runs Jostle for a run of rows: in vector instructions as far as
+// it can, and then in Go that gives the same bits.
+func ecsKernelJostle(v []Velocity, c []Crowd) {
+	n := ecsimpl.Len(v)
+	c = c[:n]
+	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+		for i := range n {
+			Jostle(&v[i], c[i])
+		}
+		return
+	}
+	for i := (ecsSIMDVector{}).ecsKernelJostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0])); i < n; i++ {
+		v1 := float32(v[i].Vec.X)
+		v2 := float32(v[i].Vec.Y)
+		v3 := float32(c[i].Crush)
+		v4 := float32(v3 * 0.8)
+		v5 := float32(1) - v4
+		v6 := ecsimpl.Max(v5, float32(0))
+		v7 := float32(v1 * v6)
+		v8 := float32(v2 * v6)
+		v9 := float32(c[i].Push.X)
+		v10 := float32(v9 * v9)
+		v11 := float32(c[i].Push.Y)
+		v12 := float32(v11 * v11)
+		v13 := v10 + v12
+		v14 := float32(math.Sqrt(float64(v13)))
+		v15 := ecsimpl.Max(v14, float32(1))
+		v16 := float32(float32(60) / v15)
+		v17 := float32(v9 * v16)
+		v18 := float32(v11 * v16)
+		v19 := v7 + v17
+		v20 := v8 + v18
+		*(*float32)(&v[i].Vec.X) = v19
+		*(*float32)(&v[i].Vec.Y) = v20
+	}
+}
+
+// An error here means that the type of a field that Jostle uses has changed: run go generate.
+func _(v []Velocity, c []Crowd, i int) {
+	_ = (*float32)(&v[i].Vec.X)
+	_ = (*float32)(&v[i].Vec.Y)
+	_ = (*float32)(&c[i].Crush)
+	_ = (*float32)(&c[i].Push.X)
+	_ = (*float32)(&c[i].Push.Y)
+}
+
 // ecsKernelChase runs Chase for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q Quarry) {
@@ -146,7 +192,7 @@ func _(v []Velocity, p []Position, q Quarry, i int) {
 
 var ecsSIMDGuard ecsimpl.KernelGuard
 
-//go:embed enemy.go vec.go motion.go player.go pickups.go
+//go:embed crowd.go vec.go motion.go enemy.go player.go pickups.go
 var ecsSIMDSource embed.FS
 
 // ecsSIMDOrigin returns what the kernels were made from.
@@ -158,11 +204,12 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "38f61b836e9b336414181876a8358a7f32af235154fe961fb00e4cc41ff5a864"},
+			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "b5bf6a2c0aa300a5d204c2adc7f29d3d76c82b28e3e1e0f8a87b50d7f99b9d62"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "bb42ac579c5e6777b09e614d9d39d6b7c197d607c44dd680cb1861334e351c1e"},
 			{FS: ecsSIMDSource, Name: "motion.go", Hash: "07726b13fece912d3ca7b784b71e3fbce65929d36f3dcf85e6bd80afb667d3b9"},
+			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "3f5509c9385a55fe0bdedebc80440ea50bcc11c623b98f8a68727af5fefa311b"},
 			{FS: ecsSIMDSource, Name: "player.go", Hash: "c89f340d5536f17e0a029ebcc1e5a56bad79bcb5b93d3622eb47c41445c34982"},
-			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "b97df98804a7da1ed96bd11bc3a35e1ba96a34375b114ead1581808abdb834b5"},
+			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "4a30020a1662472f0c23006ee890ddb24a2a4fa7a2d3b26ee54a0ae7282f8599"},
 		}
 	}
 	return origin
@@ -178,6 +225,10 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) ecsKernelJostle(int, unsafe.Pointer, unsafe.Pointer) int {
+	return 0
+}
 
 func (ecsSIMDNoVector) ecsKernelChase(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
 	return 0

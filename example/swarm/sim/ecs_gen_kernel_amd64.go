@@ -9,6 +9,29 @@ import (
 	"unsafe"
 )
 
+func (ecsSIMDVector) ecsKernelJostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
+	if rows < 8 || !ecsimpl.HasAVX2() {
+		return 0
+	}
+	return ecsAVX2Jostle(rows, column0, column1)
+}
+
+//go:noescape
+func ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
+
+// An error here means that the layout of a type that Jostle uses has changed: run go generate.
+func _(v []Velocity, c []Crowd, i int) {
+	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(v[i].Vec)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(v[i].Vec.X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(v[i].Vec.Y)]struct{}{}
+	var _ [16]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof(c[i].Crush)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(c[i].Push)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(c[i].Push.X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(c[i].Push.Y)]struct{}{}
+}
+
 func (ecsSIMDVector) ecsKernelChase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) int {
 	if rows < 8 || !ecsimpl.HasAVX2() {
 		return 0

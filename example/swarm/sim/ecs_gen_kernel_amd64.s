@@ -2,6 +2,80 @@
 
 //go:build gc && !purego
 
+// func ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
+TEXT ·ecsAVX2Jostle(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         column0+8(FP), DI
+	MOVQ         column1+16(FP), R8
+	MOVQ         $0x3f4ccccd3f4ccccd, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y12
+	MOVQ         $0x3f8000003f800000, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y9
+	MOVQ         $0x0000000000000000, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y10
+	MOVQ         $0x4270000042700000, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y11
+
+group:
+	VMOVUPS     (DI), Y0
+	VMOVUPS     32(DI), Y1
+	VSHUFPS     $0x88, Y1, Y0, Y3
+	VSHUFPS     $0xdd, Y1, Y0, Y4
+	VMOVUPS     (R8), X0
+	VINSERTF128 $0x01, 32(R8), Y0, Y1
+	VMOVUPS     16(R8), X0
+	VINSERTF128 $0x01, 48(R8), Y0, Y6
+	VUNPCKHPD   Y6, Y1, Y0
+	VMOVUPS     64(R8), X2
+	VINSERTF128 $0x01, 96(R8), Y2, Y2
+	VMOVUPS     80(R8), X5
+	VINSERTF128 $0x01, 112(R8), Y5, Y7
+	VUNPCKHPD   Y7, Y2, Y5
+	VSHUFPS     $0x88, Y5, Y0, Y0
+	VMULPS      Y12, Y0, Y0
+	VSUBPS      Y0, Y9, Y0
+	VMAXPS      Y10, Y0, Y5
+	VMAXPS      Y0, Y10, Y8
+	VANDPS      Y8, Y5, Y5
+	VCMPPS      $0x03, Y10, Y0, Y0
+	VORPS       Y0, Y5, Y0
+	VMULPS      Y0, Y3, Y3
+	VMULPS      Y0, Y4, Y4
+	VUNPCKLPD   Y6, Y1, Y1
+	VUNPCKLPD   Y7, Y2, Y5
+	VSHUFPS     $0x88, Y5, Y1, Y0
+	VMULPS      Y0, Y0, Y2
+	VSHUFPS     $0xdd, Y5, Y1, Y1
+	VMULPS      Y1, Y1, Y5
+	VADDPS      Y5, Y2, Y2
+	VSQRTPS     Y2, Y2
+	VMAXPS      Y2, Y9, Y2
+	VDIVPS      Y2, Y11, Y2
+	VMULPS      Y2, Y0, Y0
+	VMULPS      Y2, Y1, Y1
+	VADDPS      Y0, Y3, Y0
+	VADDPS      Y1, Y4, Y2
+	VUNPCKLPS   Y2, Y0, Y1
+	VUNPCKHPS   Y2, Y0, Y0
+	VMOVUPS     Y1, (DI)
+	VMOVUPS     Y0, 32(DI)
+	ADDQ        $+64, DI
+	ADDQ        $+128, R8
+	SUBQ        $+8, SI
+	CMPQ        SI, $+8
+	JGE         group
+
+done:
+	MOVQ rows+0(FP), AX
+	SUBQ SI, AX
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
 // func ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) (done int)
 TEXT ·ecsAVX2Chase(SB), $0-48
 	MOVQ         rows+0(FP), SI

@@ -44,6 +44,7 @@ type Creature struct {
 	Velocity Velocity
 	Body     Body
 	Health   Health
+	Crowd    Crowd
 }
 
 // Enemies is all of the swarm.
@@ -75,21 +76,3 @@ func Hatch(to ecs.Editor, kind Kind, at Vec, might float32) ecs.Entity {
 //
 //ecs:system if=Playing simd
 func Chase(v *Velocity, p Position, e Enemy, q Quarry) { v.Vec = q.Sub(p.Vec).Resize(e.Speed) }
-
-// Jostle pushes an enemy away from its neighbours, and slows it in a crush, so
-// that the swarm flows like a liquid and does not collapse to a point.
-//
-//ecs:system with=Enemy if=Playing readonly=grid parallel after=Follow
-func Jostle(v *Velocity, p Position, grid *Grid) {
-	const space, force = 10, 70
-	var push Vec
-	var crush float32
-	for other := range grid.Within(p.Vec, space) {
-		away := p.Sub(other.At)
-		if d := away.Len(); d > 0 {
-			push = push.Add(away.Scale(1/d - 1.0/space))
-			crush += 1 - d/space
-		}
-	}
-	v.Vec = v.Scale(max(1-crush*0.7, 0)).Add(push.Scale(force / max(push.Len(), 1)))
-}

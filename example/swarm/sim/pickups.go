@@ -33,9 +33,9 @@ func Drop(to ecs.Editor, loot Loot, at Vec) ecs.Entity {
 func Spill(deaths ecs.EventReader[Death], g Game, rand *ecs.Rand, cmd *ecs.Commands) {
 	for d := range deaths.All() {
 		switch roll := rand.Float32(); {
-		case d.Kind == Brute && roll < 0.03:
+		case d.Kind == Brute && roll < 0.015:
 			Drop(cmd, Bomb, d.At)
-		case d.Kind == Brute && roll < 0.1, d.Kind == Hunter && roll < 0.005:
+		case d.Kind != Mite && roll > 1-40/(400+g.Clock*g.Clock):
 			Drop(cmd, Heart, d.At)
 		case d.Kind == Brute, roll < 8/(20+g.Clock):
 			Drop(cmd, Gem, d.At)

@@ -16,7 +16,7 @@ type Level struct {
 }
 
 // Cost returns how many gems the next level takes.
-func (l Level) Cost() int32 { return 4 + l.Number*3 + l.Number*l.Number/8 }
+func (l Level) Cost() int32 { return 5 + l.Number*5 + l.Number*l.Number/2 }
 
 // Choice picks the weapon to upgrade, while the mode is Choosing.
 //

@@ -456,7 +456,7 @@ const ECSModel_7ffa62ad25ec43ae = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_e4eb0a8d71f39d99
+	_ = sim.ECSModel_0518c90ec2393603
 	_ = transform.ECSModel_2ce2436e40626c2f
 	_ = (*struct {
 		camera   sim.Vec
