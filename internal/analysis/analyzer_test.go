@@ -93,3 +93,33 @@ func TestAssemblyIsRejected(t *testing.T) {
 	m.write("p.s", "")
 	assert.ErrorContains(t, m.findings(), "system Move runs code with no Go body (assembly or linkname) in fast")
 }
+
+func TestOneFindingForACallIntoAnotherModule(t *testing.T) {
+	m := newModule(t)
+	m.write("engine/go.mod", "module example.com/engine\n")
+	m.write("engine/engine.go", `package engine
+var calls, queue, frames int
+func Fill(x float32) { flush(); go flush() }
+func flush() { submit() }
+func submit() { calls++; queue++; frames++ }
+func Zero(x *float32) { *x = 0 }
+`)
+	mod, err := os.ReadFile(filepath.Join(m.dir, "go.mod"))
+	require.NoError(t, err)
+	m.write("go.mod", string(mod)+"require example.com/engine v0.0.0\nreplace example.com/engine => ./engine\n")
+	m.write("p.go", `package p
+import "example.com/engine"
+//ecs:component
+type Pos struct{ X float32 }
+//ecs:system
+func Paint(p Pos) { engine.Fill(p.X) }
+//ecs:system exclusive
+func Alone(p Pos) { engine.Fill(p.X); engine.Zero(&p.X) }
+`)
+	found := m.findings()
+	require.Len(t, found, 2)
+	assert.Equal(t, "system Paint calls engine.Fill, which writes package variable engine.calls; "+
+		"make the system exclusive, or move the call into a function marked //ecs:trust", found[0].Msg)
+	assert.Len(t, found[0].Notes, 2)
+	assert.Contains(t, found[1].Msg, "system Alone writes Pos")
+}

@@ -24,6 +24,7 @@ type checker struct {
 	unit     *unit
 	decls    map[effects.Name]*ast.FuncDecl // the user's functions
 	reported map[string]bool                // findings, by place and message
+	fused    map[model.Pos]bool             // the sums that have been reported
 	blamed   map[model.Pos]bool             // the steps of the findings in systems
 }
 
@@ -41,6 +42,7 @@ func (p *Program) check(path string) *unit {
 		unit:     u,
 		decls:    map[effects.Name]*ast.FuncDecl{},
 		reported: map[string]bool{},
+		fused:    map[model.Pos]bool{},
 		blamed:   map[model.Pos]bool{},
 	}
 	if len(c.Files) > 0 {

@@ -132,10 +132,10 @@ func (p *Program) fieldOf(name, from string) *region {
 	}
 	q := p.query(words[1], words[2], rowName)
 	f := q.Fields[slices.IndexFunc(q.Fields, func(f model.Field) bool { return f.Name == words[3] })]
-	r := &region{role: storage, data: f.Data, what: spell(f.Data, from), writable: f.Write, declarer: "query " + q.Name.From(from)}
+	r := &region{role: storage, data: f.Data, rows: q.Rows(), what: spell(f.Data, from), writable: f.Write, declarer: "query " + q.Name.From(from)}
 	switch {
 	case f.Entity:
-		r.what, r.remedy = "the entities of a chunk", "copy them first"
+		r.what, r.remedy = entityColumn, "work on a copy"
 	case fixedRemedy(f.Data) != "":
 		r.remedy = fixedRemedy(f.Data)
 	case f.Pointer:

@@ -28,6 +28,7 @@ type region struct {
 	role role
 	what string // its name in a message
 	data model.Data
+	rows *model.Rows // the entities, where a query limits them
 
 	writable bool
 	sealed   bool   // by parallel: what is behind its references is read-only
@@ -36,6 +37,8 @@ type region struct {
 	remedy   string // how to get to write it
 	param    int    // counts from 1 the by-value parameter that it is copied to
 }
+
+const entityColumn = "the column of entities"
 
 // bufferItems leads from a Buffer to its elements.
 const bufferItems = "ecsBuffer.*"
@@ -76,6 +79,7 @@ type subject struct {
 	system  *model.System // nil for a run condition, and for a function that is neither
 	params  []model.Param
 	lenient bool // only the rules for exclusive systems apply
+	mayWait bool // it may wait for a goroutine
 	regions map[string]*region
 }
 
@@ -100,6 +104,13 @@ func (s *subject) region(place effects.Place) *region {
 		s.regions[key] = r
 	}
 	return r
+}
+
+// aliased reports whether two regions may hold the same entity's component.
+func (s *subject) aliased(a, b effects.Place) bool {
+	x, y := s.region(a), s.region(b)
+	return x != nil && y != nil && x.role == storage && y.role == storage &&
+		x.data.Name == y.data.Name && !x.rows.Disjoint(y.rows)
 }
 
 // throughWorld returns a region that the runtime's table names.
@@ -157,7 +168,7 @@ func (s *subject) argument(i int, p model.Param) (arg, statement string) {
 		return arg, statement
 	case model.EntityParam:
 		if p.Form == model.Slice {
-			data.what = "the entities of a chunk"
+			data.what = entityColumn
 			return pointerOrCopy(s.add(data), true), ""
 		}
 	case model.OldParam:

@@ -50,7 +50,7 @@ func (s *subject) judge(e effects.Effect) verdict {
 		return reject("%s; keep the targets in an unexported variable or field, %smove the call into a function marked //ecs:trust", s.inChain(e), cmp.Or(exclusive, "or "))
 	case effects.Incomplete:
 		return reject("cannot be checked: %s; %smove part of it into a function marked //ecs:trust", e.Text, exclusive)
-	case effects.Concurrency:
+	case effects.Concurrency, effects.Waiting:
 		return reject("%s, which the schedule cannot order; %suse events or the loops of a *job.Pool", s.inChain(e), exclusive)
 	}
 	return verdict{}
@@ -163,6 +163,9 @@ func (s *subject) judgeKeep(e effects.Effect) verdict {
 	if kept == nil || e.Place.Origin == effects.Outside || in != nil && (in.role == scratch || in.role == rowCopy) {
 		return verdict{}
 	}
+	if e.Place.Origin == effects.Goroutine {
+		return s.judgeGoroutine(e, kept)
+	}
 	edit := in != nil && (in.role == commands || in.role == world)
 	where := s.describe(e.Place)
 	switch {
@@ -190,6 +193,16 @@ func (s *subject) judgeKeep(e effects.Effect) verdict {
 		return s.judgeKeptStorage(e, kept, in, where, edit)
 	}
 	return verdict{}
+}
+
+// judgeGoroutine judges what an exclusive system hands to a goroutine. Any other
+// system is told not to start one.
+func (s *subject) judgeGoroutine(e effects.Effect, kept *region) verdict {
+	lent := kept.role == handle || kept.role == commands || kept.role == scratch || kept.role == storage && !kept.behind(e.Kept.Trail)
+	if !s.lenient || s.mayWait || !lent {
+		return verdict{}
+	}
+	return reject("hands %s to a goroutine that it never waits for, though that is good only during the call; wait for the goroutine, or hand it a copy", kept.what)
 }
 
 func (s *subject) judgeKeptStorage(e effects.Effect, kept, in *region, where string, edit bool) verdict {

@@ -15,12 +15,19 @@ import (
 type conduct struct {
 	System model.Name
 	// Varies holds what a deterministic schedule would report.
-	Varies []model.Error
+	Varies []variation
 	// Shares lists where it stores a package variable's references in the world,
 	// and Writes where it writes behind the world's references.
 	Shares, Writes []touch
 
 	unusedWrites []string
+}
+
+// A variation is a finding for a deterministic schedule.
+type variation struct {
+	model.Error
+	// Sum is the place of a fused sum. However many systems reach it, it takes one edit.
+	Sum model.Pos
 }
 
 // A touch is a place behind the references of a component or resource.
@@ -36,7 +43,7 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 	written, visible := map[model.Name]bool{}, true
 	note := func(list *[]touch, e effects.Effect, t touch) {
 		if !slices.ContainsFunc(*list, func(old touch) bool { old.Pos = t.Pos; return old == t }) {
-			t.Pos = s.finding(e, "").Pos
+			t.Pos = s.finding(e.Chain(), "").Pos
 			*list = append(*list, t)
 		}
 	}
@@ -44,14 +51,11 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 		r := s.region(e.Place)
 		switch {
 		case s.outside():
-		case e.Kind == effects.Unknown || e.Kind == effects.Untold || e.Kind == effects.Incomplete:
+		case isUnseen(e):
 			visible = false
 		case e.Kind == effects.Varying || e.Kind == effects.MapOrder || e.Kind == effects.Fusion:
 			if message := s.varies(e); message != "" {
-				f := s.finding(e, message)
-				if !slices.ContainsFunc(did.Varies, func(old model.Error) bool { return old.Pos == f.Pos && old.Msg == f.Msg }) {
-					did.Varies = append(did.Varies, f.Error)
-				}
+				did.vary(s, e, message)
 			}
 		case r == nil:
 		case e.Kind == effects.Write || e.Kind == effects.AtomicWrite:
@@ -76,6 +80,17 @@ func (s *subject) conduct(all []effects.Effect) conduct {
 		did.unusedWrites = slices.Sorted(maps.Keys(unused))
 	}
 	return did
+}
+
+func (did *conduct) vary(s *subject, e effects.Effect, message string) {
+	chain := e.Chain()
+	v := variation{Error: s.finding(chain, message).Error}
+	if e.Kind == effects.Fusion && len(chain) > 1 {
+		v.Sum = modelPos(chain[len(chain)-1].Position)
+	}
+	if !slices.ContainsFunc(did.Varies, func(old variation) bool { return old.Pos == v.Pos && old.Msg == v.Msg }) {
+		did.Varies = append(did.Varies, v)
+	}
 }
 
 // member returns the component that a trail into a component or bundle leads
@@ -131,7 +146,12 @@ func (c *checker) checkSchedules(pkg *model.Package) {
 }
 
 func (c *checker) checkDeterministic(schedule *model.Schedule, did conduct) {
-	for _, e := range did.Varies {
+	for _, v := range did.Varies {
+		if v.Sum != (model.Pos{}) && c.fused[v.Sum] {
+			continue
+		}
+		c.fused[v.Sum] = true
+		e := v.Error
 		if did.System.Pkg != c.path {
 			notes := e.Notes
 			if len(notes) == 0 {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -40,84 +39,21 @@ func (c *checker) newSubject(who string, name effects.Name, pos model.Pos) *subj
 
 // check traces entry and reports what the subject may not do.
 func (s *subject) check(entry string) conduct {
-	q := effects.Query{Entry: effects.Model(entry), Home: s.path, Lenient: s.lenient}
-	if s.lenient && s.Module != "" {
+	q := effects.Query{Entry: effects.Model(entry), Home: s.path, Lenient: s.lenient, Aliased: s.aliased}
+	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
-		q.Distant = func(path string) bool { return !within(path, s.Module) }
+		q.Distant = func(path string) bool { return !s.inModule(path) }
 	}
 	all := effects.Trace(effects.Library{Summary: s.summary, Model: s.functionModel}, q)
 	s.checkAssignments()
 
-	// A call on a foreign handle has other effects, which would only repeat the point.
-	foreign := map[token.Pos]bool{}
-	type topic struct {
-		line  int
-		kind  effects.Kind
-		about string
-	}
-	raised := map[topic]bool{}
-	slices.SortStableFunc(all, func(a, b effects.Effect) int { return rank(a) - rank(b) })
-	for _, e := range all {
-		v := s.judge(e)
-		if v.message == "" {
-			continue
-		}
-		f := s.finding(e, v.message)
-		t := topic{f.Pos.Line, e.Kind, cmp.Or(v.about, v.message)}
-		if foreign[f.pos] || raised[t] || s.outside() && s.blamed[f.Pos] {
-			continue
-		}
-		foreign[f.pos], raised[t] = e.Kind == effects.Use, true
-		for _, note := range f.Notes {
-			s.blamed[note.Pos] = s.blamed[note.Pos] || !s.outside()
-		}
-		f.fix = s.pointerFix(v.param)
-		s.report(f)
-	}
+	s.mayWait = slices.ContainsFunc(all, func(e effects.Effect) bool { return e.Kind == effects.Waiting || isUnseen(e) })
+	s.reportEffects(all)
 	return s.conduct(all)
-}
-
-// rank puts first the effects that say most about a line.
-func rank(e effects.Effect) int {
-	switch {
-	case e.Kind == effects.Use:
-		return 0
-	case e.Place.Origin == effects.Local:
-		return 3
-	case !e.Place.Trail.Behind():
-		return 1
-	}
-	return 2
 }
 
 // outside reports whether the subject is neither a system nor a run condition.
 func (s *subject) outside() bool { return s.lenient && s.system == nil }
-
-// finding places a message at the subject's line that leads to e, with the chain below it.
-func (s *subject) finding(e effects.Effect, message string) (f finding) {
-	f.Error = model.Error{Pos: s.pos, Msg: s.who + " " + message}
-	chain := e.Chain()
-	if len(chain) == 0 {
-		return f
-	}
-	for i, step := range chain {
-		note := model.Note{Pos: modelPos(step.Position), Msg: step.Text}
-		if step.In.Pkg == s.path {
-			start, end := s.extent(step.Pos)
-			if note.Pos = s.position(start); i == 0 {
-				f.Pos, f.pos, f.end = note.Pos, start, end
-			}
-		}
-		if step.Callee.Pkg == s.path {
-			note.Msg = strings.Replace(note.Msg, step.Callee.String(), step.Callee.Ident, 1)
-		}
-		f.Notes = append(f.Notes, note)
-	}
-	if end := chain[len(chain)-1]; len(chain) == 1 && f.pos.IsValid() && end.Callee == (effects.Name{}) {
-		f.Notes = nil
-	}
-	return f
-}
 
 // variable returns the subject's parameter i, the receiver being the first, or
 // nil if the subject is another package's.

@@ -21,7 +21,8 @@ const (
 	Unknown                 // code whose effects cannot be told
 	Untold                  // a call of a func or interface whose target cannot be told
 	Incomplete              // the trace gave up
-	Concurrency             // a goroutine, a channel, or waiting for either
+	Concurrency             // a goroutine or a channel
+	Waiting                 // for a goroutine or a channel
 	Varying                 // a result differs from run to run
 	MapOrder                // something happens in the order of a map
 	Fusion                  // a result differs from processor to processor
@@ -32,13 +33,14 @@ type Origin uint8
 
 // The origins.
 const (
-	Local   Origin = iota // allocated by the traced code
-	Region                // named by a model
-	Global                // a package variable
-	Param                 // the variable of a parameter of a function that the entry calls
-	Result                // what such a function returns
-	Trusted               // known only to a trusted function
-	Outside               // returned by code that cannot be seen
+	Local     Origin = iota // allocated by the traced code
+	Region                  // named by a model
+	Global                  // a package variable
+	Param                   // the variable of a parameter of a function that the entry calls
+	Result                  // what such a function returns
+	Goroutine               // what a go statement is given
+	Trusted                 // known only to a trusted function
+	Outside                 // returned by code that cannot be seen
 )
 
 // A Place is a piece of memory.
@@ -202,10 +204,20 @@ func (r *reporter) read(e event, loop *frame) {
 			continue
 		}
 		r.work += len(r.parts[loop])
-		if slices.ContainsFunc(r.parts[loop], func(w ref) bool { return w.obj == p.obj && !w.swapped && overlap(w.off, p.off+e.path) }) {
+		if slices.ContainsFunc(r.parts[loop], func(w ref) bool {
+			return !w.swapped && r.sameMemory(w.obj, p.obj) && overlap(w.off, p.off+e.path)
+		}) {
 			r.emit(e, Effect{Kind: SharedRead, Place: placeOf(p)})
 		}
 	}
+}
+
+func (r *reporter) sameMemory(a, b *object) bool {
+	if a == b || r.Aliased == nil || a.root == nil || b.root == nil || a.root == b.root {
+		return a == b
+	}
+	x, y := placeOf(ref{obj: a}), placeOf(ref{obj: b})
+	return x.Trail == y.Trail && r.Aliased(x, y)
 }
 
 // A find is a reference that some value leads to.

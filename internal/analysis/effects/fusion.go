@@ -157,13 +157,14 @@ func indexPath(index ssa.Value) path {
 	return index.Name() + "."
 }
 
-func floatAddress(v ssa.Value) (at address) {
+// elementAddress is addressOf, but it also sees through indexing.
+func elementAddress(v ssa.Value) (at address) {
 	switch v := v.(type) {
 	case *ssa.FieldAddr:
-		at = floatAddress(v.X)
+		at = elementAddress(v.X)
 		at.path += selected(v).Name() + "."
 	case *ssa.IndexAddr:
-		at = floatAddress(v.X)
+		at = elementAddress(v.X)
 		at.path += indexPath(v.Index)
 	default:
 		at.base = v
@@ -173,7 +174,7 @@ func floatAddress(v ssa.Value) (at address) {
 
 // floatStores visits the nearby stores from which load may get the float at leaf.
 func (l *lowerer) floatStores(load *ssa.UnOp, leaf path, visit func(s *ssa.Store, from path)) {
-	want := floatAddress(load.X)
+	want := elementAddress(load.X)
 	want.path += leaf
 	budget, seen := maxFloatSearch, map[*ssa.BasicBlock]bool{load.Block(): true}
 	var search func(b *ssa.BasicBlock, end int)
@@ -183,7 +184,7 @@ func (l *lowerer) floatStores(load *ssa.UnOp, leaf path, visit func(s *ssa.Store
 				return
 			}
 			if s, ok := instr.(*ssa.Store); ok {
-				if to := floatAddress(s.Addr); sameValue(to.base, want.base) && strings.HasPrefix(want.path, to.path) {
+				if to := elementAddress(s.Addr); sameValue(to.base, want.base) && strings.HasPrefix(want.path, to.path) {
 					visit(s, want.path[len(to.path):])
 					return
 				}

@@ -292,6 +292,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		l.call(&v.Call, nil)
 	case *ssa.Go:
 		l.note(Concurrency, "starts a goroutine")
+		l.emit(op{Code: opGo, Args: append(l.all(v.Call.Args), l.reg(v.Call.Value)), Text: "starts a goroutine"})
 		l.call(&v.Call, nil)
 	case *ssa.Send:
 		l.send(v.Chan, v.X)
@@ -313,7 +314,7 @@ func (l *lowerer) all(vs []ssa.Value) []reg {
 func (l *lowerer) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.ARROW:
-		l.note(Concurrency, "receives from a channel")
+		l.note(Waiting, "receives from a channel")
 		l.emit(op{Code: opLoad, Dst: l.results(v)[0], Addr: l.reg(v.X)})
 	case token.MUL:
 		if !l.local[v] {
@@ -330,7 +331,7 @@ func (l *lowerer) send(channel, v ssa.Value) {
 }
 
 func (l *lowerer) selectStatement(v *ssa.Select) {
-	l.note(Concurrency, "selects on channels")
+	l.note(Waiting, "selects on channels")
 	received := l.results(v)[2:]
 	for _, s := range v.States {
 		if s.Dir == types.SendOnly {

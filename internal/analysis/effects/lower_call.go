@@ -4,6 +4,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -40,6 +42,13 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	case static && fn.Parent() == nil && !isWrapper(fn):
 		o.Code = opCall
 		o.Name, o.Types = l.callee(fn)
+		if name, ok := strings.CutPrefix(o.Name.Ident, "_Cfunc_"); ok {
+			l.note(Unknown, "calls C."+name, o.Args...)
+			return
+		}
+		if o.Name.Pkg == "sync/atomic" && value != nil {
+			defer l.published(value)
+		}
 	default:
 		o.Code, o.Src, o.Text = opCallValue, l.reg(c.Value), describeValue(c.Value)
 	}
@@ -49,6 +58,51 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		}
 	}
 	l.emit(o)
+}
+
+// published makes the stores through a pointer, after call has put it in an
+// atomic variable, count as writes behind that variable.
+func (l *lowerer) published(call *ssa.Call) {
+	args := call.Call.Args
+	pointer := args[len(args)-1]
+	if box, ok := pointer.(*ssa.MakeInterface); ok {
+		pointer = box.X
+	}
+	if len(args) < 2 || l.content(pointer.Type()) != references {
+		return
+	}
+	var shared reg
+	eachAfter(call, pointer, func(instr ssa.Instruction) {
+		if s, ok := instr.(*ssa.Store); ok && elementAddress(s.Addr).base == pointer {
+			if shared == 0 {
+				shared = l.f.newReg()
+				l.emit(op{Code: opLoad, Dst: shared, Addr: l.reg(args[0])})
+			}
+			l.pos = s.Pos()
+			l.emit(op{Code: opStore, Addr: shared, Text: "assigns " + describeVariable(s.Addr)})
+		}
+	})
+}
+
+// eachAfter visits the instructions that may follow from, until v is next defined.
+func eachAfter(from ssa.Instruction, v ssa.Value, visit func(ssa.Instruction)) {
+	seen := map[*ssa.BasicBlock]bool{}
+	var walk func(b *ssa.BasicBlock, start int)
+	walk = func(b *ssa.BasicBlock, start int) {
+		for _, instr := range b.Instrs[start:] {
+			if defined, _ := instr.(ssa.Value); defined == v {
+				return
+			}
+			visit(instr)
+		}
+		for _, next := range b.Succs {
+			if !seen[next] {
+				seen[next] = true
+				walk(next, 0)
+			}
+		}
+	}
+	walk(from.Block(), slices.Index(from.Block().Instrs, from)+1)
 }
 
 func (l *lowerer) builtin(name string, args []ssa.Value, dst reg) {

@@ -38,13 +38,13 @@ func fieldOf(t types.Type, i int) *types.Var {
 // watcher returns a pointer to the region that a write through addr also
 // writes, if addr lies in a watched field.
 func (l *lowerer) watcher(addr ssa.Value) reg {
-	for l.Watched != nil {
+	for whole := addr; l.Watched != nil; {
 		f, ok := addr.(*ssa.FieldAddr)
 		if !ok {
 			break
 		}
 		owner := pointee(f.X.Type())
-		if name := l.Watched(owner, fieldOf(owner, f.Field)); name != "" && !l.syntax.elements[f.Pos()] {
+		if name := l.Watched(owner, fieldOf(owner, f.Field)); name != "" && !l.syntax.elements[f.Pos()] && !l.inWorkingCopy(whole) {
 			r := l.f.newReg()
 			l.emit(op{Code: opRegion, Dst: r, Text: name, Quiet: true})
 			return r
@@ -52,6 +52,24 @@ func (l *lowerer) watcher(addr ssa.Value) reg {
 		addr = f.X
 	}
 	return 0
+}
+
+// inWorkingCopy reports whether addr lies in a variable that was copied from
+// another, as a parameter is, and that is used again afterwards.
+func (l *lowerer) inWorkingCopy(addr ssa.Value) bool {
+	at := addressOf(addr)
+	a, ok := at.base.(*ssa.Alloc)
+	if !ok || !l.syntax.copies[a.Pos()] && (l.paramOf(a) == 0 || l.fn.Synthetic != "") {
+		return false
+	}
+	uses, own := usesOf(a, "", nil), usesOf(addr, at.path, nil)
+	again := false
+	if len(own) > 0 {
+		eachAfter(own[len(own)-1].instr, a, func(instr ssa.Instruction) {
+			again = again || slices.ContainsFunc(uses, func(u use) bool { return u.instr == instr && u.kind != stored && overlap(u.path, at.path) })
+		})
+	}
+	return again
 }
 
 func (l *lowerer) store(s *ssa.Store) {

@@ -44,7 +44,7 @@ import (
 //	having(x, "M")      the interface x, if it has method M
 //	write(x…), atomic(x…), use(x…)          effects on what x points to
 //	format(x), log(x), marshal(x)           prints an interface as fmt, slog or json does
-//	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Concurrency
+//	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Waiting
 type Model string
 
 // A Table holds models by package. A key is a list of names, such as "Sort" or
@@ -283,7 +283,7 @@ func (c *compiler) call(e *ast.CallExpr) reg {
 	return c.calling(op{Code: opCallValue, Src: c.expr(e.Fun)}, e.Args)
 }
 
-var noteKinds = map[string]Kind{"varies": Varying, "unordered": MapOrder, "waits": Concurrency, "atomic": AtomicWrite, "use": Use}
+var noteKinds = map[string]Kind{"varies": Varying, "unordered": MapOrder, "waits": Waiting, "atomic": AtomicWrite, "use": Use}
 
 func (c *compiler) intrinsic(name string, args []ast.Expr) (r reg, ok bool) {
 	arg := func(i int) reg {

@@ -88,6 +88,10 @@ var stdText = Table{
 		"Sscanf":                        `write(unbox(*c)); having(*c, "Scan").Scan(nil)`,
 		"FormatString State.*":          pure,
 	},
+	"text/tabwriter": {
+		"NewWriter":                 "r = fresh(v{output: a})",
+		"Writer.Flush Writer.Write": "write(a); a.output.Write(fresh())",
+	},
 	"io": {
 		"Discard.Write": pure,
 		"WriteString":   "a.Write(fresh())",

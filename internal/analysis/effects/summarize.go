@@ -31,7 +31,8 @@ type Source struct {
 	// followed all the same. A model marks one by making it point to a region.
 	Tracked func(types.Type) bool
 	// Watched names a region that a write to a field of a struct type also
-	// writes, or returns "". Composite literals do not count as writes.
+	// writes, or returns "". Composite literals do not count as writes, nor do
+	// changes to a function's own copy that it goes on to use.
 	Watched func(owner types.Type, field *types.Var) string
 }
 

@@ -150,6 +150,7 @@ const (
 	opCallValue                // Results = Src(Args); on many goroutines at once if Parallel
 	opInvoke                   // Results = Src.Name(Args); if Quiet, an unknown target just writes its receiver
 	opFormat                   // call the methods that printer Text would call on Src
+	opGo                       // Args are handed to a new goroutine
 	opNote                     // an effect of kind Kind on Args, described by Text
 )
 

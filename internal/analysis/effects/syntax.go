@@ -13,6 +13,7 @@ import (
 type syntaxFacts struct {
 	named           []*types.Named     // declared, but for interfaces
 	elements        map[token.Pos]bool // where composite literals set fields
+	copies          map[token.Pos]bool // the variables declared as x := y
 	rounded         map[token.Pos]bool // the operators and calls whose value a conversion rounds
 	roundedOperands map[operand]bool   // the operands that are conversions
 	orderless       map[token.Pos]bool // range statements whose order cannot matter
@@ -25,7 +26,7 @@ type operand struct {
 }
 
 func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
-	s := syntaxFacts{elements: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, roundedOperands: map[operand]bool{}, orderless: map[token.Pos]bool{}}
+	s := syntaxFacts{elements: map[token.Pos]bool{}, copies: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, roundedOperands: map[operand]bool{}, orderless: map[token.Pos]bool{}}
 	statements := func(list []ast.Stmt) {
 		for i, stmt := range list {
 			if loop, ok := stmt.(*ast.RangeStmt); ok && orderless(loop, list[i+1:], info) {
@@ -64,6 +65,9 @@ func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
 					}
 				}
 			case *ast.AssignStmt:
+				if _, ok := n.Rhs[0].(*ast.Ident); ok && n.Tok == token.DEFINE {
+					s.copies[n.Lhs[0].Pos()] = true
+				}
 				if converted(n.Rhs[0], info) != nil {
 					s.roundedOperands[operand{n.Pos(), 1}] = true
 				}

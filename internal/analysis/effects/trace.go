@@ -23,6 +23,9 @@ type Query struct {
 	Home string
 	// Lenient makes code that cannot be seen do nothing but call its callbacks.
 	Lenient bool
+	// Aliased, if set, reports whether two regions may be the same memory. It
+	// matters to parallel loops only.
+	Aliased func(a, b Place) bool
 	// Distant, if set, names packages whose functions count as unseen unless they
 	// are handed a pointer to a region's own bytes.
 	Distant func(path string) bool
@@ -173,6 +176,10 @@ func (t *tracer) apply(at site) {
 		t.add(dst, ref{obj: t.rootAt(place, true)})
 	case opRegion:
 		t.add(dst, ref{obj: t.rootAt(f.region(o), !o.Quiet)})
+	case opGo:
+		for _, arg := range f.all(o.Args) {
+			t.events = append(t.events, event{site: at, kind: Keep, addr: t.pointerTo(t.rootAt(Place{Origin: Goroutine}, false)), value: arg})
+		}
 	case opPanics:
 		t.add(dst, ref{obj: &t.inFlight})
 	case opProduct:

@@ -306,3 +306,29 @@ func SwappedCaptured(l *Level, pool *job.Pool) {
 	job.For(pool, l.Next, 0, 0, func(_, first int, part []float32) { part[0] = l.Cur[first] })
 	l.Cur, l.Next = l.Next, l.Cur
 }
+
+func damped(m Movers) {
+	m.Vel.X /= 2
+	m.Pos.X += m.Vel.X
+}
+
+//ecs:system
+func RowCopies(q MoversQuery) {
+	for m := range q.All() {
+		damped(m)
+		mine := m
+		mine.Vel.X = 0
+		push(mine)
+	}
+}
+
+//ecs:system exclusive
+func Joined(p *Pos) {
+	go func() { p.X++; done <- true }()
+	<-done
+}
+
+//ecs:system exclusive
+func Detached(p Pos) {
+	go log.Print(p)
+}

@@ -300,3 +300,12 @@ func Tinted(t Tint) {
 func OwnLogger(p Pos) {
 	slog.New(slog.NewTextHandler(os.Stderr, nil)).Info("at", "pos", p)
 }
+
+//ecs:system
+func Published(l Life) {
+	for range 2 {
+		item := new(Item)
+		item.Uses = int(l)
+		config.Store(item)
+	}
+}

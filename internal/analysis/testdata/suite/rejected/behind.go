@@ -222,7 +222,7 @@ func RowBehind(e ecs.Entity, q RoutesQuery) {
 //ecs:system
 func ChunkEntities(q MoversQuery) {
 	for c := range q.Chunks() {
-		c.Entity()[0] = ecs.Entity{} // want `the entities of a chunk`
+		c.Entity()[0] = ecs.Entity{} // want `the column of entities`
 	}
 }
 

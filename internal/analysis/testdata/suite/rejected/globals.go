@@ -194,3 +194,15 @@ func Reduces(l Life, s *Sum) {
 func (s *Sum) Method() {
 	s.N++ // want `system Sum.Method writes Sum`
 }
+
+//ecs:system
+func ChangedAfterPublishing(l Life) {
+	r := new(Route)
+	latest.Store(r)
+	r.Next = nil // want `memory behind package variable latest`
+}
+
+//ecs:system
+func LoggerOverGlobal(l Life) {
+	log.New(&buf, "", 0).Print(l) // want `package variable buf`
+}

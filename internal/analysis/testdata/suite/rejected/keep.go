@@ -209,3 +209,8 @@ var player ecs.Entity
 func ProvisionalInExclusive(cmd *ecs.Commands) {
 	player = cmd.Spawn() // want `provisional entity in package variable player`
 }
+
+//ecs:system exclusive
+func KeepInGoroutine(p *Pos) {
+	go util.Wipe(&p.X) // want `hands game.Pos to a goroutine that it never waits for`
+}

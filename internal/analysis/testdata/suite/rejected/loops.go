@@ -114,3 +114,12 @@ func LoopSliceInContext(l *Level, pool *job.Pool) {
 		part[0] = all[0]
 	})
 }
+
+//ecs:system
+func LoopColumnByLookup(q MoversQuery, l ecs.Lookup[Pos], pool *job.Pool) {
+	for c := range q.Chunks() {
+		job.For(pool, c.Pos(), 0, l, func(l ecs.Lookup[Pos], _ int, part []Pos) {
+			part[0], _ = l.Get(c.Entity()[0]) // want `reads game.Pos in a parallel loop`
+		})
+	}
+}

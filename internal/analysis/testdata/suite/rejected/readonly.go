@@ -312,7 +312,7 @@ func ColumnIterator(vs []Vel) {
 
 //ecs:system
 func EntityColumn(es []ecs.Entity, ps []Pos) {
-	slices.Reverse(es) // want `writes the entities of a chunk, which is read-only`
+	slices.Reverse(es) // want `writes the column of entities, which is read-only`
 }
 
 //ecs:system
