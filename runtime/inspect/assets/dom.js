@@ -77,7 +77,7 @@ export const duration = (ns) => scaled(ns, 1000, ["ns", "µs", "ms", "s"]);
 export const bytes = (n) => scaled(n, 1024, ["B", "KiB", "MiB", "GiB"]);
 
 // Steps of the golden angle keep neighbouring systems far apart in hue.
-export const colour = (system) => `hsl(${(215 + system * 137.5) % 360} 58% 52%)`;
+export const colour = (system) => `oklch(0.6 0.14 ${(260 + system * 137.5) % 360})`;
 
 // named shows a qualified name with its package subdued.
 export function named(name) {

@@ -5,7 +5,7 @@
 const gap = 14;
 const sweeps = 8;
 
-// groups splits systems into the sets that edges connect.
+// groups splits systems into the sets that the edges among them connect.
 export function groups(ids, systems) {
   const leader = new Map(ids.map((id) => [id, id]));
   const find = (id) => {
@@ -13,7 +13,9 @@ export function groups(ids, systems) {
     return id;
   };
   for (const id of ids) {
-    for (const { from } of systems[id].after ?? []) leader.set(find(id), find(from));
+    for (const { from } of systems[id].after ?? []) {
+      if (leader.has(from)) leader.set(find(id), find(from));
+    }
   }
   const sets = new Map();
   for (const id of ids) sets.set(find(id), [...(sets.get(find(id)) ?? []), id]);
@@ -29,7 +31,7 @@ export function layout(ids, systems, boxSize, labelSize) {
     return item;
   };
   for (const id of ids) {
-    const after = systems[id].after ?? [];
+    const after = (systems[id].after ?? []).filter((e) => boxes.has(e.from));
     const box = add(Math.max(0, ...after.map((e) => boxes.get(e.from).row + 2)), boxSize);
     boxes.set(id, box);
     for (const { from, reason } of after) {

@@ -8,9 +8,9 @@ import { resources } from "./values.js";
 // A view fills its root, and returns a function that shows each reading.
 const views = new Map(Object.entries({ systems, timeline, archetypes, entities, resources }));
 
-const restMs = 250;
-// The page rests this many times as long as a reading held the app up.
-const restFactor = 50;
+// Between polls the page rests many times as long as the last one held the app
+// up, but not so long that the app stops measuring for it.
+const restFactor = 50, leastRestMs = 250, mostRestMs = 1500;
 
 const byId = (id) => document.getElementById(id);
 
@@ -54,7 +54,7 @@ async function refresh() {
       showState(state);
       if (state.reading) {
         current.show((current.reading = state.reading), true);
-        rest = Math.max(restMs, (state.reading.cost / 1e6) * restFactor);
+        rest = Math.min(Math.max((state.reading.cost / 1e6) * restFactor, leastRestMs), mostRestMs);
       } else if (!state.closed) {
         rest = 0; // the request itself has waited, and one should be there when a frame comes
       }

@@ -22,7 +22,7 @@ export function systems(root, { systems }) {
   const reasons = el("input", { type: "checkbox", checked: systems.flatMap((s) => s.after ?? []).length <= manyEdges });
   const graph = el("div.graph"), side = el("aside");
   root.append(el("div.pane", {},
-    el("div.toolbar", {}, el("span.hint", {}, "An arrow makes a system wait. Systems with no path between them may run at once."),
+    el("div.toolbar", {}, el("span.hint", {}, "An arrow makes a system wait, and a band makes all wait. The rest may run at once."),
       el("label", {}, reasons, " Reasons")),
     graph), side);
 
@@ -54,8 +54,37 @@ function phases(systems, withReasons) {
   if (systems.length === 0) return [el("p.empty", {}, "The schedule has no systems.")];
   return [...new Set(systems.map((s) => s.phase))].map((phase) => {
     const ids = [...systems.keys()].filter((id) => systems[id].phase === phase);
-    return el("section.phase", {}, el("h2", {}, phase), el("div.groups", {}, groups(ids, systems).map((g) => drawing(g, systems, withReasons))));
+    return el("section.phase", {}, el("h2", {}, phase), stages(ids, systems).map((stage) =>
+      isBarrier(systems[stage[0]]) ? barrier(stage[0], systems, withReasons)
+        : el("div.groups", {}, groups(stage, systems).map((g) => drawing(g, systems, withReasons)))));
   });
+}
+
+const isBarrier = (s) => (s.traits ?? []).some((t) => t === "exclusive" || t === "sync");
+
+// stages cuts a phase before and after each barrier. A barrier is drawn as a
+// band across the phase, in place of a fan of edges from all above and to all below.
+function stages(ids, systems) {
+  const all = [];
+  for (const id of ids) {
+    if (all.length === 0 || isBarrier(systems[id]) || isBarrier(systems[id - 1])) all.push([]);
+    all.at(-1).push(id);
+  }
+  return all;
+}
+
+// leaving returns the edges from a system, each with the system that it leads to.
+const leaving = (id, systems) => systems.flatMap((s, to) => (s.after ?? []).filter((e) => e.from === id).map((e) => ({ ...e, to })));
+
+function barrier(id, systems, withReasons) {
+  const edges = [...(systems[id].after ?? []), ...leaving(id, systems).filter((e) => !isBarrier(systems[e.to]))];
+  return el("div.barrier", {}, box(id, systems, { width: px(boxSize[0]), height: px(boxSize[1]) }),
+    withReasons && el("div.causes", {}, [...new Set(edges.map((e) => e.reason))].map((reason) => el("div", {}, reason))));
+}
+
+function box(id, systems, style) {
+  return el("a.system", { href: to(id), "data-id": id, style: { ...style, "--colour": colour(id) } },
+    named(systems[id].name), el("span.line", {}, traits(systems[id]), el("span.time")));
 }
 
 function lines(text) {
@@ -76,8 +105,7 @@ function drawing(ids, systems, withReasons) {
   return el("div.group", { style: { width: px(width), height: px(height) } },
     svg("svg", { width, height }, edges.map((e) => svg("path", { d: route(e), ...ends(e) }, svg("title", {}, e.reason)))),
     withReasons && edges.map((e) => el("div.reason", { style: at(e.stops.at(-2)), ...ends(e) }, e.reason)),
-    ids.map((id) => el("a.system", { href: to(id), "data-id": id, style: { ...at(boxes.get(id)), "--colour": colour(id) } },
-      named(systems[id].name), el("span.line", {}, traits(systems[id]), el("span.time")))));
+    ids.map((id) => box(id, systems, at(boxes.get(id)))));
 }
 
 const traits = (s) => el("span.traits", {}, (s.traits ?? []).map((t) => el("span.trait", { title: traitHelp[t] }, t)));
@@ -107,6 +135,6 @@ function details(systems, id, load) {
     part("Writes", chips(s.writes)),
     part("Reads", chips(s.reads)),
     part("Waits for", s.after?.map((e) => other(e.from, e.reason))),
-    part("Holds up", systems.flatMap((later, n) => (later.after ?? []).filter((e) => e.from === id).map((e) => other(n, e.reason)))),
+    part("Holds up", leaving(id, systems).map((e) => other(e.to, e.reason))),
   ];
 }
