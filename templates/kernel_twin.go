@@ -18,6 +18,8 @@ type twin struct {
 	params []string
 	row    string
 	values map[*kernel.Value]string
+	// continues is set once rowsLabel has been used.
+	continues bool
 }
 
 // rowsLabel is on the loop over the rows.
@@ -86,12 +88,13 @@ func (s *kernelSource) entry(sys simdSystem) {
 	if !s.pkg.Cgo {
 		first = jen.Parens(jen.Id(s.vector).Values()).Dot(kernelEntry(s.pkg, sys.System)).Call(t.vectorArgs(n)...)
 	}
-	if kernel.Count[*kernel.Check](sys.Body) > 0 {
+	each := t.stmts(sys.Body)
+	if t.continues {
 		body = append(body, jen.Id(rowsLabel).Op(":"))
 	}
 	if len(sys.Body) > 0 {
 		row := jen.Id(t.row)
-		body = append(body, jen.For(row.Clone().Op(":=").Add(first), row.Clone().Op("<").Id(n), row.Clone().Op("++")).Block(t.stmts(sys.Body)...))
+		body = append(body, jen.For(row.Clone().Op(":=").Add(first), row.Clone().Op("<").Id(n), row.Clone().Op("++")).Block(each...))
 	}
 	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
 	s.Comment("it can, and then in Go that gives the same bits.")
@@ -196,10 +199,11 @@ func (t *twin) stmts(body []kernel.Stmt) []jen.Code {
 			code = append(code, t.startJoins(s.Joins)...)
 			code = append(code, t.loop(s))
 		case *kernel.Check:
-			code = append(code, jen.If(t.operand(s.Fails)).Block(
-				jen.Add(t.userCall()).Comment("panics"),
-				jen.Continue().Id(rowsLabel),
-			))
+			after := impl("KernelPanic").Call(jen.Lit(t.sys.Name.String()))
+			if !s.Panics {
+				after, t.continues = jen.Continue().Id(rowsLabel), true
+			}
+			code = append(code, jen.If(t.operand(s.Fails)).Block(t.userCall(), after))
 		case *kernel.Store:
 			for i, p := range s.Fields {
 				// Through a pointer, since the field's own type may be a named one.

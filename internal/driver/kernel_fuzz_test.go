@@ -65,6 +65,15 @@ func TestRandomKernels(t *testing.T) {
 	}
 }
 
+// dividesByOverflow panics as a kernel, though its function does not on arm64.
+const dividesByOverflow = `
+//ecs:system simd
+func DividesByOverflow(o *Operands_uint32) {
+	huge := float64(o.Y) + 1<<70
+	o.X /= uint32(huge)
+}
+`
+
 func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	if os.Getenv("ECSGEN_EMULATE") == "" {
 		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64 and node")
@@ -74,7 +83,7 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 		_, err := exec.LookPath(emulator)
 		require.NoError(t, err, "ECSGEN_EMULATE needs %s", emulator)
 	}
-	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch)+everyOperation())
+	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch)+everyOperation()+dividesByOverflow)
 	want := m.runNatively()
 	wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
 	for name, words := range map[string][]string{

@@ -104,9 +104,13 @@ type Loop struct {
 	Joins []*Value
 }
 
-// A Check stops the kernel if any lane of Fails is set: the source panics for
-// that row. No store precedes a check, so the rows in hand are still unchanged.
-type Check struct{ Fails *Value }
+// A Check stops the kernel if any lane of Fails is set, and leaves that row to the
+// user's function. No store precedes a check, so the rows in hand are unchanged.
+type Check struct {
+	Fails *Value
+	// Panics is set when the source panics for such a row.
+	Panics bool
+}
 
 // A Store writes Values to Fields, which are places in Column, by rising offset.
 type Store struct {

@@ -61,8 +61,11 @@ type (
 		exits          []*Label
 		unroll         bool
 	}
-	require struct{ cond *Var }
-	same    struct {
+	require struct {
+		cond   *Var
+		panics bool
+	}
+	same struct {
 		site Site
 		a, b *Var
 	}
@@ -139,7 +142,7 @@ func (p *Program) Op(op Op, t Type, args ...*Var) *Var {
 // An Index is an index of a Fetch. Neither variable may be assigned to.
 type Index struct {
 	At *Var
-	// InRange says whether At is in range, which an earlier Require has made sure
+	// InRange says whether At is in range, which an earlier check has made sure
 	// of. It is nil if At is in range wherever it is defined, even on a path not taken.
 	InRange *Var
 }
@@ -152,7 +155,10 @@ func (p *Program) Fetch(at *Place, indices []Index) *Var {
 }
 
 // Require says that the source panics here unless cond holds.
-func (p *Program) Require(cond *Var) { p.add(&require{cond}) }
+func (p *Program) Require(cond *Var) { p.add(&require{cond, true}) }
+
+// Expect says that the program does not cover a row unless cond holds.
+func (p *Program) Expect(cond *Var) { p.add(&require{cond, false}) }
 
 // Same has the program refused, with [BoundChanges], unless a is provably b.
 func (p *Program) Same(site Site, a, b *Var) { p.add(&same{site, a, b}) }

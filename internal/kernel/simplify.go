@@ -164,6 +164,8 @@ func (b *builder) divide(op Op, x, y *Value) *Value {
 	switch {
 	case y.is(1) && op == Div:
 		return x
+	case op == Rem && (y.is(0) || y.is(1) || y == minusOne && t.IsSigned()):
+		return zero
 	case y.Op == Const && !t.IsSigned() && bits.OnesCount64(y.Bits) == 1:
 		if op == Rem {
 			return b.op(And, t, x, b.constant(t, y.Bits-1))

@@ -141,7 +141,7 @@ func (z *vectorizer) step(i instr) {
 		z.loop(i)
 	case *require:
 		if fails := z.and(z.mask.all, z.not(z.read(i.cond))); !fails.is(0) {
-			z.cur.add(&Check{fails})
+			z.cur.add(&Check{fails, i.panics})
 		}
 	case *same:
 		if z.read(i.a) != z.read(i.b) {

@@ -26,6 +26,14 @@ func ToInt64(x float64) int64 {
 	return math.MinInt64
 }
 
+// KernelPanic follows a call of the user's function for a row that the kernel
+// found to panic. It is reached where the function, which this machine's compiler
+// may fuse and convert in its own way, did not: the kernel's verdict stands.
+func KernelPanic(system string) {
+	panic("ecs: simd system " + system + " reaches a bad index, divisor or shift count, or a panic, for this entity; " +
+		"its function escapes that only by how this machine rounds or converts floats, so check the value before using it")
+}
+
 // Variable returns x, which is then no constant: arithmetic on it rounds and
 // wraps around as it would at run time.
 func Variable[T any](x T) T { return x }

@@ -51,9 +51,9 @@ func (l *lowerer) slice(e *ast.SliceExpr) *object {
 	}
 	zero := l.Const(kernel.Int, 0)
 	low, high := bound(e.Low, zero), bound(e.High, length)
-	for _, pair := range [][]*kernel.Var{{zero, low}, {low, high}, {high, length}} {
-		l.Require(l.Op(kernel.Le, kernel.Bool, pair...))
-	}
+	l.Require(l.Op(kernel.Le, kernel.Bool, zero, low))
+	l.Require(l.Op(kernel.Le, kernel.Bool, low, high))
+	l.Expect(l.Op(kernel.Le, kernel.Bool, high, length))
 	v := &view{of: o, start: low, length: l.Op(kernel.Sub, kernel.Int, high, low)}
 	if o.view != nil {
 		v.of, v.start = o.view.of, l.Op(kernel.Add, kernel.Int, o.view.start, low)

@@ -211,4 +211,12 @@ func Slices(m *Matrix, env Env) {
 }
 
 //ecs:system simd
+func BeyondLength(h *Heading, env Env) {
+	h.X = float32(len(env.Codes[:1]))
+	if len(env.Items) > 1 {
+		h.Y += env.Items[:1][:2][1].At.X
+	}
+}
+
+//ecs:system simd
 func Nothing(h *Heading) {}

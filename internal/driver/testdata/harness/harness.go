@@ -114,7 +114,7 @@ func try(s system, r *rand.Rand, rows int) ([]byte, error) {
 		}
 	}
 	if kernel.panic != "" {
-		return []byte(kernel.panic), nil // the user's function ran, and may have fused
+		return []byte("panic"), nil // the rest is up to the user's function, which differs between machines
 	}
 	var result []byte
 	for i, a := range args {
