@@ -27,19 +27,28 @@ export function entities(root) {
     const { found, selected } = reading;
     input.ariaInvalid = String(Boolean(found.problem));
     patch(paging, !found.problem && pager(found, ["entity", "entities"]));
-    patch(list, found.total > 0 ? table(found.rows, selected) : el("p.empty", {}, found.problem ?? "No entity matches."));
+    patch(list, found.total > 0 ? runs(found.rows).map((rows) => table(rows, selected)) : el("p.empty", {}, found.problem ?? "No entity matches."));
     side.hidden = !entity;
     patch(side, entity && details(entity, selected));
   };
 }
 
+// runs cuts the rows where the archetype changes, so that each run can have its own columns.
+function runs(rows) {
+  const all = [];
+  for (const row of rows) {
+    if (all.at(-1)?.[0].archetype !== row.archetype) all.push([]);
+    all.at(-1).push(row);
+  }
+  return all;
+}
+
 function table(rows, selected) {
-  const names = [...new Set(rows.flatMap((r) => r.components.map((c) => c.name)))].sort();
-  const cell = (v) => el(v?.off ? "td.data.off" : "td.data", { title: v?.off && "disabled" }, v && (isTag(v) ? "✓" : inline(v)));
+  const cell = (v) => el(v.off ? "td.data.off" : "td.data", { title: v.off && "disabled" }, isTag(v) ? "✓" : inline(v));
   return el("div.card", {}, el("table", {},
-    el("tr", {}, el("th", {}, "Entity"), names.map((n) => el("th", {}, named(n)))),
+    el("tr", {}, el("th", {}, "Entity"), rows[0].components.map((c) => el("th", {}, named(c.name)))),
     rows.map((r) => el(r.handle === selected?.handle ? "tr.chosen" : "tr", {},
-      el("td.data", {}, entityLink(r.handle)), names.map((n) => cell(r.components.find((c) => c.name === n)))))));
+      el("td.data", {}, entityLink(r.handle)), r.components.map(cell)))));
 }
 
 function details(handle, entity) {
