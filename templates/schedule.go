@@ -43,7 +43,7 @@ func (s *source) schedule(g *graph.Schedule) {
 		plan.list(model.Capitalize(model.Phase(phase).String()), impl("Node"), list)
 	}
 	s.doc("%s is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.", g.Decl.Name)
-	s.Var().Id(g.Decl.Name).Op("=").Op("&").Add(ecs("Plan")).Add(lines(plan...))
+	s.export(g.Decl.Name, s.helper("Plan", g.Decl.Name), jen.Op("&").Add(ecs("Plan")).Add(lines(plan...)))
 
 	// A used package without systems must stop the build too, once it has some.
 	for _, p := range g.Packages {

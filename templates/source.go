@@ -97,13 +97,20 @@ func (s *source) typ(d model.Data) *jen.Statement {
 
 // decl returns an expression for the runtime's description of d.
 func (s *source) decl(d model.Data) *jen.Statement {
-	return impl("Of").Call(jen.Parens(jen.Op("*").Add(s.name(d.Name))).Dot(d.Kind.Method()))
+	return jen.Parens(jen.Op("*").Add(s.name(d.Name))).Dot(d.Kind.Method()).Call(jen.Nil(), jen.Nil())
 }
 
 // doc writes a comment above the next declaration.
 func (s *source) doc(format string, args ...any) {
 	s.Line()
 	s.Commentf(format, args...)
+}
+
+// export declares a variable by way of a hidden one, since go doc would print its whole value.
+func (s *source) export(name, hidden string, value jen.Code) {
+	s.Var().Id(name).Op("=").Id(hidden)
+	s.Line()
+	s.Var().Id(hidden).Op("=").Add(value)
 }
 
 func (s *source) render(name string) (File, error) {

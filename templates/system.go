@@ -21,7 +21,7 @@ func (s *source) systems(in Input) {
 	}
 	name := s.pkg.SystemsName()
 	s.doc("%s holds the package's systems, for schedules.", name)
-	s.Var().Id(name).Op("=").Index(jen.Op("...")).Op("*").Add(impl("System")).Add(lines(table...))
+	s.export(name, s.helper("Systems", ""), jen.Index(jen.Op("...")).Op("*").Add(impl("System")).Add(lines(table...)))
 }
 
 // describe returns the system's ecsimpl.System, once its runner is emitted.
@@ -36,6 +36,7 @@ func (r *runner) describe(rejected bool) jen.Code {
 	}
 	if r.ifName != "" {
 		lit = append(lit, keyed("If", jen.Id(r.ifName)))
+		lit.flag("IfTakesTime", slices.ContainsFunc(sys.Conditions, func(c model.Condition) bool { return has(c.Params, model.TimeParam) }))
 	}
 	lit.flag("Rejected", rejected)
 	lit.flag("Exclusive", sys.Exclusive)
@@ -64,8 +65,10 @@ func (r *runner) describe(rejected bool) jen.Code {
 	return lines(lit...)
 }
 
-func (r *runner) takes(kind model.ParamKind) bool {
-	return slices.ContainsFunc(r.sys.Params, func(p model.Param) bool { return p.Kind == kind })
+func (r *runner) takes(kind model.ParamKind) bool { return has(r.sys.Params, kind) }
+
+func has(params []model.Param, kind model.ParamKind) bool {
+	return slices.ContainsFunc(params, func(p model.Param) bool { return p.Kind == kind })
 }
 
 // fusable reports whether the system only computes on its own rows. A kernel

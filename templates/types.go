@@ -6,10 +6,10 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// declarers are the functions of ecsimpl that describe each kind.
-var declarers = [...]string{
-	model.Plain: "Component", model.Shared: "Shared", model.PerChunk: "PerChunk", model.Buffer: "Buffer",
-	model.Relation: "Relation", model.Bundle: "Bundle", model.Resource: "Resource", model.Event: "Event",
+// kinds are ecsimpl's names for the kinds that need no function of their own.
+var kinds = [...]string{
+	model.Plain: "Component", model.PerChunk: "PerChunk", model.Relation: "Relation",
+	model.Bundle: "Bundle", model.Resource: "Resource", model.Event: "Event",
 }
 
 // types emits the marker method of each declared type.
@@ -22,21 +22,32 @@ func (s *source) types() {
 	s.Var().Id(decls).Index(jen.Lit(len(s.pkg.Types))).Add(impl("Decl"))
 	for i, t := range s.pkg.Types {
 		self := jen.Op("*").Id(t.Name.Ident)
-		typeArgs := []jen.Code{s.typ(t.Data)}
-		args := []jen.Code{jen.Op("&").Id(decls).Index(jen.Lit(i)), flags(t)}
-		if t.Kind == model.Buffer {
-			typeArgs, args = append(typeArgs, jen.Id(t.Name.Ident)), append(args, jen.Lit(t.Inline))
-		}
+		decl := jen.Op("&").Id(decls).Index(jen.Lit(i))
 		article := "a"
 		if t.Kind == model.Event {
 			article = "an"
 		}
 		s.doc("%s makes %s %s %s.", t.Kind.Method(), t.Name.Ident, article, t.Kind)
 		s.Func().Params(self).Id(t.Kind.Method()).Params(self).Op("*").Add(impl("Decl")).Block(
-			jen.Return(impl(declarers[t.Kind]).Types(typeArgs...).Call(args...)),
+			jen.If(jen.Op("!").Add(impl("Ready")).Call(decl)).Block(s.declaration(t, decl)),
+			jen.Return(decl),
 		)
 	}
 	s.registrations()
+}
+
+// declaration returns the call that fills decl.
+func (s *source) declaration(t *model.Type, decl jen.Code) jen.Code {
+	self := jen.Id(t.Name.Ident)
+	switch {
+	case t.Kind == model.Buffer:
+		return impl("DeclareBuffer").Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
+	case t.Kind == model.Shared:
+		return impl("DeclareShared").Types(self).Call(decl, flags(t))
+	case t.References:
+		return impl("DeclareTyped").Types(self).Call(decl, impl(kinds[t.Kind]), flags(t))
+	}
+	return impl("Declare").Call(decl, jen.Parens(jen.Op("*").Add(self)).Call(jen.Nil()), impl(kinds[t.Kind]), flags(t))
 }
 
 // registrations emits what lets a saved world be read before its types are used.
@@ -46,7 +57,7 @@ func (s *source) registrations() {
 		if t.Kind == model.Bundle {
 			continue
 		}
-		args := []jen.Code{jen.Parens(jen.Op("*").Id(t.Name.Ident)).Dot(t.Kind.Method())}
+		args := []jen.Code{s.decl(t.Data)}
 		for _, name := range t.Was {
 			args = append(args, jen.Lit(name))
 		}

@@ -12,18 +12,24 @@ var ecsDecls [2]ecsimpl.Decl
 
 // ECSComponent makes absent a component.
 func (*absent) ECSComponent(*absent) *ecsimpl.Decl {
-	return ecsimpl.Component[absent](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*absent)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSResource makes still a resource.
 func (*still) ECSResource(*still) *ecsimpl.Decl {
-	return ecsimpl.Resource[still](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*still)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*absent).ECSComponent)
-	ecsimpl.Register((*still).ECSResource)
+	ecsimpl.Register((*absent).ECSComponent(nil, nil))
+	ecsimpl.Register((*still).ECSResource(nil, nil))
 }
 
 // ecsRunOnce00 runs once00.
@@ -1027,14 +1033,16 @@ func ecsRunEach49(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_3a850329e62b0b17 holds the package's systems, for schedules.
-var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
+var ECSSystems_3a850329e62b0b17 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/idle",
 		Name:    "idle.once00",
 		Func:    (func(still))(once00),
 		Run:     ecsRunOnce00,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1045,11 +1053,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1058,7 +1066,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once01),
 		Run:     ecsRunOnce01,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1069,11 +1077,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1082,7 +1090,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once02),
 		Run:     ecsRunOnce02,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1093,11 +1101,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1106,7 +1114,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once03),
 		Run:     ecsRunOnce03,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1117,11 +1125,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1130,7 +1138,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once04),
 		Run:     ecsRunOnce04,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1141,11 +1149,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1154,7 +1162,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once05),
 		Run:     ecsRunOnce05,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1165,11 +1173,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1178,7 +1186,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once06),
 		Run:     ecsRunOnce06,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1189,11 +1197,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1202,7 +1210,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once07),
 		Run:     ecsRunOnce07,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1213,11 +1221,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1226,7 +1234,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once08),
 		Run:     ecsRunOnce08,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1237,11 +1245,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1250,7 +1258,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once09),
 		Run:     ecsRunOnce09,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1261,11 +1269,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1274,7 +1282,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once10),
 		Run:     ecsRunOnce10,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1285,11 +1293,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1298,7 +1306,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once11),
 		Run:     ecsRunOnce11,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1309,11 +1317,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1322,7 +1330,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once12),
 		Run:     ecsRunOnce12,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1333,11 +1341,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1346,7 +1354,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once13),
 		Run:     ecsRunOnce13,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1357,11 +1365,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1370,7 +1378,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once14),
 		Run:     ecsRunOnce14,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1381,11 +1389,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1394,7 +1402,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once15),
 		Run:     ecsRunOnce15,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1405,11 +1413,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1418,7 +1426,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once16),
 		Run:     ecsRunOnce16,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1429,11 +1437,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1442,7 +1450,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once17),
 		Run:     ecsRunOnce17,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1453,11 +1461,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1466,7 +1474,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once18),
 		Run:     ecsRunOnce18,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1477,11 +1485,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1490,7 +1498,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once19),
 		Run:     ecsRunOnce19,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1501,11 +1509,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1514,7 +1522,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once20),
 		Run:     ecsRunOnce20,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1525,11 +1533,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1538,7 +1546,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once21),
 		Run:     ecsRunOnce21,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1549,11 +1557,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1562,7 +1570,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once22),
 		Run:     ecsRunOnce22,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1573,11 +1581,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1586,7 +1594,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once23),
 		Run:     ecsRunOnce23,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1597,11 +1605,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1610,7 +1618,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once24),
 		Run:     ecsRunOnce24,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1621,11 +1629,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1634,7 +1642,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once25),
 		Run:     ecsRunOnce25,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1645,11 +1653,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1658,7 +1666,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once26),
 		Run:     ecsRunOnce26,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1669,11 +1677,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1682,7 +1690,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once27),
 		Run:     ecsRunOnce27,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1693,11 +1701,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1706,7 +1714,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once28),
 		Run:     ecsRunOnce28,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1717,11 +1725,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1730,7 +1738,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once29),
 		Run:     ecsRunOnce29,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1741,11 +1749,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1754,7 +1762,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once30),
 		Run:     ecsRunOnce30,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1765,11 +1773,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1778,7 +1786,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once31),
 		Run:     ecsRunOnce31,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1789,11 +1797,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1802,7 +1810,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once32),
 		Run:     ecsRunOnce32,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1813,11 +1821,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1826,7 +1834,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once33),
 		Run:     ecsRunOnce33,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1837,11 +1845,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1850,7 +1858,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once34),
 		Run:     ecsRunOnce34,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1861,11 +1869,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1874,7 +1882,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once35),
 		Run:     ecsRunOnce35,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1885,11 +1893,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1898,7 +1906,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once36),
 		Run:     ecsRunOnce36,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1909,11 +1917,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1922,7 +1930,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once37),
 		Run:     ecsRunOnce37,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1933,11 +1941,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1946,7 +1954,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once38),
 		Run:     ecsRunOnce38,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1957,11 +1965,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1970,7 +1978,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once39),
 		Run:     ecsRunOnce39,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1981,11 +1989,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1994,7 +2002,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once40),
 		Run:     ecsRunOnce40,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2005,11 +2013,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2018,7 +2026,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once41),
 		Run:     ecsRunOnce41,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2029,11 +2037,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2042,7 +2050,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once42),
 		Run:     ecsRunOnce42,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2053,11 +2061,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2066,7 +2074,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once43),
 		Run:     ecsRunOnce43,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2077,11 +2085,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2090,7 +2098,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once44),
 		Run:     ecsRunOnce44,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2101,11 +2109,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2114,7 +2122,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once45),
 		Run:     ecsRunOnce45,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2125,11 +2133,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2138,7 +2146,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once46),
 		Run:     ecsRunOnce46,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2149,11 +2157,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2162,7 +2170,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once47),
 		Run:     ecsRunOnce47,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2173,11 +2181,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2186,7 +2194,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once48),
 		Run:     ecsRunOnce48,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2197,11 +2205,11 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2210,7 +2218,7 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Func:    (func(still))(once49),
 		Run:     ecsRunOnce49,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -2221,17 +2229,19 @@ var ECSSystems_3a850329e62b0b17 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*absent).ECSComponent), Write: true},
+				{Type: (*absent).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*still).ECSResource)},
+			{Type: (*still).ECSResource(nil, nil)},
 		},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "idle.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: once00

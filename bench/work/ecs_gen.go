@@ -13,155 +13,230 @@ var ecsDecls [25]ecsimpl.Decl
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
-	return ecsimpl.Component[Pos](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Pos)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Vel a component.
 func (*Vel) ECSComponent(*Vel) *ecsimpl.Decl {
-	return ecsimpl.Component[Vel](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Vel)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Pos64 a component.
 func (*Pos64) ECSComponent(*Pos64) *ecsimpl.Decl {
-	return ecsimpl.Component[Pos64](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Pos64)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Vel64 a component.
 func (*Vel64) ECSComponent(*Vel64) *ecsimpl.Decl {
-	return ecsimpl.Component[Vel64](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Vel64)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Pos3 a component.
 func (*Pos3) ECSComponent(*Pos3) *ecsimpl.Decl {
-	return ecsimpl.Component[Pos3](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Pos3)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Vel3 a component.
 func (*Vel3) ECSComponent(*Vel3) *ecsimpl.Decl {
-	return ecsimpl.Component[Vel3](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Vel3)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes A a component.
 func (*A) ECSComponent(*A) *ecsimpl.Decl {
-	return ecsimpl.Component[A](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*A)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes B a component.
 func (*B) ECSComponent(*B) *ecsimpl.Decl {
-	return ecsimpl.Component[B](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*B)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes C a component.
 func (*C) ECSComponent(*C) *ecsimpl.Decl {
-	return ecsimpl.Component[C](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*C)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSComponent makes Lit a component.
 func (*Lit) ECSComponent(*Lit) *ecsimpl.Decl {
-	return ecsimpl.Component[Lit](&ecsDecls[9], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Lit)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSComponent makes Peer a component.
 func (*Peer) ECSComponent(*Peer) *ecsimpl.Decl {
-	return ecsimpl.Component[Peer](&ecsDecls[10], 0)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.Declare(&ecsDecls[10], (*Peer)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSComponent makes Watched a component.
 func (*Watched) ECSComponent(*Watched) *ecsimpl.Decl {
-	return ecsimpl.Component[Watched](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.Declare(&ecsDecls[11], (*Watched)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSComponent makes Plain a component.
 func (*Plain) ECSComponent(*Plain) *ecsimpl.Decl {
-	return ecsimpl.Component[Plain](&ecsDecls[12], 0)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Plain)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSComponent makes Vector a component.
 func (*Vector) ECSComponent(*Vector) *ecsimpl.Decl {
-	return ecsimpl.Component[Vector](&ecsDecls[13], 0)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.Declare(&ecsDecls[13], (*Vector)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[13]
 }
 
 // ECSComponent makes Steering a component.
 func (*Steering) ECSComponent(*Steering) *ecsimpl.Decl {
-	return ecsimpl.Component[Steering](&ecsDecls[14], 0)
+	if !ecsimpl.Ready(&ecsDecls[14]) {
+		ecsimpl.Declare(&ecsDecls[14], (*Steering)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[14]
 }
 
 // ECSComponent makes Sender a component.
 func (*Sender) ECSComponent(*Sender) *ecsimpl.Decl {
-	return ecsimpl.Component[Sender](&ecsDecls[15], 0)
+	if !ecsimpl.Ready(&ecsDecls[15]) {
+		ecsimpl.Declare(&ecsDecls[15], (*Sender)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[15]
 }
 
 // ECSComponent makes Tag0 a component.
 func (*Tag0) ECSComponent(*Tag0) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag0](&ecsDecls[16], 0)
+	if !ecsimpl.Ready(&ecsDecls[16]) {
+		ecsimpl.Declare(&ecsDecls[16], (*Tag0)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[16]
 }
 
 // ECSComponent makes Tag1 a component.
 func (*Tag1) ECSComponent(*Tag1) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag1](&ecsDecls[17], 0)
+	if !ecsimpl.Ready(&ecsDecls[17]) {
+		ecsimpl.Declare(&ecsDecls[17], (*Tag1)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[17]
 }
 
 // ECSComponent makes Tag2 a component.
 func (*Tag2) ECSComponent(*Tag2) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag2](&ecsDecls[18], 0)
+	if !ecsimpl.Ready(&ecsDecls[18]) {
+		ecsimpl.Declare(&ecsDecls[18], (*Tag2)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[18]
 }
 
 // ECSComponent makes Tag3 a component.
 func (*Tag3) ECSComponent(*Tag3) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag3](&ecsDecls[19], 0)
+	if !ecsimpl.Ready(&ecsDecls[19]) {
+		ecsimpl.Declare(&ecsDecls[19], (*Tag3)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[19]
 }
 
 // ECSComponent makes Tag4 a component.
 func (*Tag4) ECSComponent(*Tag4) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag4](&ecsDecls[20], 0)
+	if !ecsimpl.Ready(&ecsDecls[20]) {
+		ecsimpl.Declare(&ecsDecls[20], (*Tag4)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[20]
 }
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Body](&ecsDecls[21], 0)
+	if !ecsimpl.Ready(&ecsDecls[21]) {
+		ecsimpl.Declare(&ecsDecls[21], (*Body)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[21]
 }
 
 // ECSResource makes Goal a resource.
 func (*Goal) ECSResource(*Goal) *ecsimpl.Decl {
-	return ecsimpl.Resource[Goal](&ecsDecls[22], 0)
+	if !ecsimpl.Ready(&ecsDecls[22]) {
+		ecsimpl.Declare(&ecsDecls[22], (*Goal)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[22]
 }
 
 // ECSResource makes Total a resource.
 func (*Total) ECSResource(*Total) *ecsimpl.Decl {
-	return ecsimpl.Resource[Total](&ecsDecls[23], 0)
+	if !ecsimpl.Ready(&ecsDecls[23]) {
+		ecsimpl.Declare(&ecsDecls[23], (*Total)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[23]
 }
 
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	return ecsimpl.Event[Hit](&ecsDecls[24], 0)
+	if !ecsimpl.Ready(&ecsDecls[24]) {
+		ecsimpl.Declare(&ecsDecls[24], (*Hit)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[24]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Pos).ECSComponent)
-	ecsimpl.Register((*Vel).ECSComponent)
-	ecsimpl.Register((*Pos64).ECSComponent)
-	ecsimpl.Register((*Vel64).ECSComponent)
-	ecsimpl.Register((*Pos3).ECSComponent)
-	ecsimpl.Register((*Vel3).ECSComponent)
-	ecsimpl.Register((*A).ECSComponent)
-	ecsimpl.Register((*B).ECSComponent)
-	ecsimpl.Register((*C).ECSComponent)
-	ecsimpl.Register((*Lit).ECSComponent)
-	ecsimpl.Register((*Peer).ECSComponent)
-	ecsimpl.Register((*Watched).ECSComponent)
-	ecsimpl.Register((*Plain).ECSComponent)
-	ecsimpl.Register((*Vector).ECSComponent)
-	ecsimpl.Register((*Steering).ECSComponent)
-	ecsimpl.Register((*Sender).ECSComponent)
-	ecsimpl.Register((*Tag0).ECSComponent)
-	ecsimpl.Register((*Tag1).ECSComponent)
-	ecsimpl.Register((*Tag2).ECSComponent)
-	ecsimpl.Register((*Tag3).ECSComponent)
-	ecsimpl.Register((*Tag4).ECSComponent)
-	ecsimpl.Register((*Goal).ECSResource)
-	ecsimpl.Register((*Total).ECSResource)
-	ecsimpl.Register((*Hit).ECSEvent)
+	ecsimpl.Register((*Pos).ECSComponent(nil, nil))
+	ecsimpl.Register((*Vel).ECSComponent(nil, nil))
+	ecsimpl.Register((*Pos64).ECSComponent(nil, nil))
+	ecsimpl.Register((*Vel64).ECSComponent(nil, nil))
+	ecsimpl.Register((*Pos3).ECSComponent(nil, nil))
+	ecsimpl.Register((*Vel3).ECSComponent(nil, nil))
+	ecsimpl.Register((*A).ECSComponent(nil, nil))
+	ecsimpl.Register((*B).ECSComponent(nil, nil))
+	ecsimpl.Register((*C).ECSComponent(nil, nil))
+	ecsimpl.Register((*Lit).ECSComponent(nil, nil))
+	ecsimpl.Register((*Peer).ECSComponent(nil, nil))
+	ecsimpl.Register((*Watched).ECSComponent(nil, nil))
+	ecsimpl.Register((*Plain).ECSComponent(nil, nil))
+	ecsimpl.Register((*Vector).ECSComponent(nil, nil))
+	ecsimpl.Register((*Steering).ECSComponent(nil, nil))
+	ecsimpl.Register((*Sender).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag0).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag1).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag2).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag3).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag4).ECSComponent(nil, nil))
+	ecsimpl.Register((*Goal).ECSResource(nil, nil))
+	ecsimpl.Register((*Total).ECSResource(nil, nil))
+	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
 }
 
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
@@ -181,8 +256,8 @@ func (q MoversQuery) ECSQuery() ecsimpl.View {
 func (MoversQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Pos).ECSComponent), Write: true},
-			{Type: ecsimpl.Of((*Vel).ECSComponent)},
+			{Type: (*Pos).ECSComponent(nil, nil), Write: true},
+			{Type: (*Vel).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -293,7 +368,7 @@ func (q PlacedQuery) ECSQuery() ecsimpl.View {
 func (PlacedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Pos64).ECSComponent)},
+			{Type: (*Pos64).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -526,7 +601,9 @@ func ecsRunReceive(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_aa11bc6aed00fc30 holds the package's systems, for schedules.
-var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
+var ECSSystems_aa11bc6aed00fc30 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
 		Name:    "work.move",
@@ -535,10 +612,10 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Vel).ECSComponent)},
+				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
+				{Type: (*Vel).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Plain).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Plain).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -550,10 +627,10 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Vel).ECSComponent)},
+				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
+				{Type: (*Vel).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Vector).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Vector).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -565,10 +642,10 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos64).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Vel64).ECSComponent)},
+				{Type: (*Pos64).ECSComponent(nil, nil), Write: true},
+				{Type: (*Vel64).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Vector).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Vector).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -580,13 +657,13 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Vel).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Pos).ECSComponent)},
+				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
+				{Type: (*Pos).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Steering).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Steering).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Goal).ECSResource)},
+			{Type: (*Goal).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -598,13 +675,13 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Vel3).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Pos3).ECSComponent)},
+				{Type: (*Vel3).ECSComponent(nil, nil), Write: true},
+				{Type: (*Pos3).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Steering).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Steering).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Goal).ECSResource)},
+			{Type: (*Goal).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -616,9 +693,9 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*B).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*A).ECSComponent)},
-				{Type: ecsimpl.Of((*C).ECSComponent)},
+				{Type: (*B).ECSComponent(nil, nil), Write: true},
+				{Type: (*A).ECSComponent(nil, nil)},
+				{Type: (*C).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -629,14 +706,14 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Run:     ecsRunFollow,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Peer).ECSComponent)},
+				{Type: (*Peer).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Pos64).ECSComponent)},
+			{Type: (*Pos64).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -647,11 +724,11 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Watched).ECSComponent)},
+				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
+				{Type: (*Watched).ECSComponent(nil, nil)},
 			},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Watched).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*Watched).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
@@ -661,11 +738,11 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos64).ECSComponent)},
+				{Type: (*Pos64).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Sender).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Sender).ECSComponent(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Hit).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
@@ -673,14 +750,16 @@ var ECSSystems_aa11bc6aed00fc30 = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Hit], *Total))(receive),
 		Run:     ecsRunReceive,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Hit).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "work.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: move

@@ -13,7 +13,9 @@ import (
 )
 
 // Window is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Window = &ecs.Plan{
+var Window = ecsPlanWindow
+
+var ecsPlanWindow = &ecs.Plan{
 	Name: "main.Window",
 	Startup: []ecsimpl.Node{
 		// 0: sim.Arena.Build
@@ -229,7 +231,9 @@ var Window = &ecs.Plan{
 }
 
 // Demo is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Demo = &ecs.Plan{
+var Demo = ecsPlanDemo
+
+var ecsPlanDemo = &ecs.Plan{
 	Name: "main.Demo",
 	Startup: []ecsimpl.Node{
 		// 0: sim.Arena.Build

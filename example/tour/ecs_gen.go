@@ -13,143 +13,212 @@ var ecsDecls [23]ecsimpl.Decl
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	return ecsimpl.Component[Velocity](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Velocity)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Ship a bundle.
 func (*Ship) ECSComponent(*Ship) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Ship](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Ship)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSResource makes Menu a resource.
 func (*Menu) ECSResource(*Menu) *ecsimpl.Decl {
-	return ecsimpl.Resource[Menu](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Menu)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Gun a component.
 func (*Gun) ECSComponent(*Gun) *ecsimpl.Decl {
-	return ecsimpl.Component[Gun](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Gun)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Follower a component.
 func (*Follower) ECSComponent(*Follower) *ecsimpl.Decl {
-	return ecsimpl.Component[Follower](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Follower)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes Mass a component.
 func (*Mass) ECSComponent(*Mass) *ecsimpl.Decl {
-	return ecsimpl.Component[Mass](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Mass)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSResource makes Cargo a resource.
 func (*Cargo) ECSResource(*Cargo) *ecsimpl.Decl {
-	return ecsimpl.Resource[Cargo](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Cargo)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes Die a component.
 func (*Die) ECSComponent(*Die) *ecsimpl.Decl {
-	return ecsimpl.Component[Die](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*Die)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSComponent makes Body a component.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Component[Body](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Body)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSComponent makes Stunned a component.
 func (*Stunned) ECSComponent(*Stunned) *ecsimpl.Decl {
-	return ecsimpl.Component[Stunned](&ecsDecls[10], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.Declare(&ecsDecls[10], (*Stunned)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	return ecsimpl.Shared[Team](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.DeclareShared[Team](&ecsDecls[11], 0)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSComponent makes Reach a chunk component.
 func (*Reach) ECSComponent(*Reach) *ecsimpl.Decl {
-	return ecsimpl.PerChunk[Reach](&ecsDecls[12], 0)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Reach)(nil), ecsimpl.PerChunk, 0)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSElement makes Waypoint a buffer element.
 func (*Waypoint) ECSElement(*Waypoint) *ecsimpl.Decl {
-	return ecsimpl.Buffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[13], 0, 4)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[13], 0, 4)
+	}
+	return &ecsDecls[13]
 }
 
 // ECSComponent makes Hunts a relation.
 func (*Hunts) ECSComponent(*Hunts) *ecsimpl.Decl {
-	return ecsimpl.Relation[Hunts](&ecsDecls[14], 0)
+	if !ecsimpl.Ready(&ecsDecls[14]) {
+		ecsimpl.Declare(&ecsDecls[14], (*Hunts)(nil), ecsimpl.Relation, 0)
+	}
+	return &ecsDecls[14]
 }
 
 // ECSComponent makes Fear a component.
 func (*Fear) ECSComponent(*Fear) *ecsimpl.Decl {
-	return ecsimpl.Component[Fear](&ecsDecls[15], 0)
+	if !ecsimpl.Ready(&ecsDecls[15]) {
+		ecsimpl.Declare(&ecsDecls[15], (*Fear)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[15]
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	return ecsimpl.Component[Health](&ecsDecls[16], 0)
+	if !ecsimpl.Ready(&ecsDecls[16]) {
+		ecsimpl.Declare(&ecsDecls[16], (*Health)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[16]
 }
 
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	return ecsimpl.Event[Hit](&ecsDecls[17], 0)
+	if !ecsimpl.Ready(&ecsDecls[17]) {
+		ecsimpl.Declare(&ecsDecls[17], (*Hit)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[17]
 }
 
 // ECSEvent makes Died an event.
 func (*Died) ECSEvent(*Died) *ecsimpl.Decl {
-	return ecsimpl.Event[Died](&ecsDecls[18], 0)
+	if !ecsimpl.Ready(&ecsDecls[18]) {
+		ecsimpl.Declare(&ecsDecls[18], (*Died)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[18]
 }
 
 // ECSComponent makes Mesh a component.
 func (*Mesh) ECSComponent(*Mesh) *ecsimpl.Decl {
-	return ecsimpl.Component[Mesh](&ecsDecls[19], 0)
+	if !ecsimpl.Ready(&ecsDecls[19]) {
+		ecsimpl.Declare(&ecsDecls[19], (*Mesh)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[19]
 }
 
 // ECSResource makes Instances a resource.
 func (*Instances) ECSResource(*Instances) *ecsimpl.Decl {
-	return ecsimpl.Resource[Instances](&ecsDecls[20], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[20]) {
+		ecsimpl.DeclareTyped[Instances](&ecsDecls[20], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[20]
 }
 
 // ECSComponent makes Radius a component.
 func (*Radius) ECSComponent(*Radius) *ecsimpl.Decl {
-	return ecsimpl.Component[Radius](&ecsDecls[21], 0)
+	if !ecsimpl.Ready(&ecsDecls[21]) {
+		ecsimpl.Declare(&ecsDecls[21], (*Radius)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[21]
 }
 
 // ECSComponent makes Area a component.
 func (*Area) ECSComponent(*Area) *ecsimpl.Decl {
-	return ecsimpl.Component[Area](&ecsDecls[22], 0)
+	if !ecsimpl.Ready(&ecsDecls[22]) {
+		ecsimpl.Declare(&ecsDecls[22], (*Area)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[22]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Velocity).ECSComponent)
-	ecsimpl.Register((*Menu).ECSResource)
-	ecsimpl.Register((*Gun).ECSComponent)
-	ecsimpl.Register((*Follower).ECSComponent)
-	ecsimpl.Register((*Mass).ECSComponent)
-	ecsimpl.Register((*Cargo).ECSResource)
-	ecsimpl.Register((*Die).ECSComponent)
-	ecsimpl.Register((*Body).ECSComponent)
-	ecsimpl.Register((*Stunned).ECSComponent)
-	ecsimpl.Register((*Team).ECSComponent)
-	ecsimpl.Register((*Reach).ECSComponent)
-	ecsimpl.Register((*Waypoint).ECSElement)
-	ecsimpl.Register((*Hunts).ECSComponent)
-	ecsimpl.Register((*Fear).ECSComponent)
-	ecsimpl.Register((*Health).ECSComponent)
-	ecsimpl.Register((*Hit).ECSEvent)
-	ecsimpl.Register((*Died).ECSEvent)
-	ecsimpl.Register((*Mesh).ECSComponent)
-	ecsimpl.Register((*Instances).ECSResource)
-	ecsimpl.Register((*Radius).ECSComponent)
-	ecsimpl.Register((*Area).ECSComponent)
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
+	ecsimpl.Register((*Menu).ECSResource(nil, nil))
+	ecsimpl.Register((*Gun).ECSComponent(nil, nil))
+	ecsimpl.Register((*Follower).ECSComponent(nil, nil))
+	ecsimpl.Register((*Mass).ECSComponent(nil, nil))
+	ecsimpl.Register((*Cargo).ECSResource(nil, nil))
+	ecsimpl.Register((*Die).ECSComponent(nil, nil))
+	ecsimpl.Register((*Body).ECSComponent(nil, nil))
+	ecsimpl.Register((*Stunned).ECSComponent(nil, nil))
+	ecsimpl.Register((*Team).ECSComponent(nil, nil))
+	ecsimpl.Register((*Reach).ECSComponent(nil, nil))
+	ecsimpl.Register((*Waypoint).ECSElement(nil, nil))
+	ecsimpl.Register((*Hunts).ECSComponent(nil, nil))
+	ecsimpl.Register((*Fear).ECSComponent(nil, nil))
+	ecsimpl.Register((*Health).ECSComponent(nil, nil))
+	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
+	ecsimpl.Register((*Died).ECSEvent(nil, nil))
+	ecsimpl.Register((*Mesh).ECSComponent(nil, nil))
+	ecsimpl.Register((*Instances).ECSResource(nil, nil))
+	ecsimpl.Register((*Radius).ECSComponent(nil, nil))
+	ecsimpl.Register((*Area).ECSComponent(nil, nil))
 }
 
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
@@ -169,8 +238,8 @@ func (q MoversQuery) ECSQuery() ecsimpl.View {
 func (MoversQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-			{Type: ecsimpl.Of((*Velocity).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil), Write: true},
+			{Type: (*Velocity).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -290,8 +359,8 @@ func (q MembersQuery) ECSQuery() ecsimpl.View {
 func (MembersQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Team).ECSComponent)},
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
+			{Type: (*Team).ECSComponent(nil, nil)},
+			{Type: (*Position).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -365,7 +434,7 @@ func (q MembersQuery) Single() (Members, bool) {
 
 // WhereTeam returns the query narrowed to the entities whose Team equals value.
 func (q MembersQuery) WhereTeam(value Team) MembersQuery {
-	return MembersQuery(ecsimpl.Where(ecsimpl.View(q), ecsimpl.Of((*Team).ECSComponent), value))
+	return MembersQuery(ecsimpl.Where(ecsimpl.View(q), (*Team).ECSComponent(nil, nil), value))
 }
 
 // MembersChunk is a run of rows that match Members. It is good until the next structural change.
@@ -675,7 +744,9 @@ func ecsRunResize(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_56b21f19a7cc567f holds the package's systems, for schedules.
-var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
+var ECSSystems_56b21f19a7cc567f = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
 		Name:    "tour.Move",
@@ -685,13 +756,13 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil)},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Stunned).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*Stunned).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Menu).ECSResource)},
+			{Type: (*Menu).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -703,8 +774,8 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Gun).ECSComponent)},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Gun).ECSComponent(nil, nil)},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -716,11 +787,11 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Follower).ECSComponent), Write: true},
+				{Type: (*Follower).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -731,11 +802,11 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Mass).ECSComponent)},
+				{Type: (*Mass).ECSComponent(nil, nil)},
 			},
 		},
 		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce(ecsimpl.Of((*Cargo).ECSResource), func(total, part *Cargo) {
+			ecsimpl.Reduce((*Cargo).ECSResource(nil, nil), func(total, part *Cargo) {
 				total.Merge(*part)
 			}),
 		},
@@ -749,7 +820,7 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Die).ECSComponent), Write: true},
+				{Type: (*Die).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -761,7 +832,7 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Body).ECSComponent), Write: true},
+				{Type: (*Body).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -773,7 +844,7 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Body).ECSComponent), Write: true},
+				{Type: (*Body).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -785,8 +856,8 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Reach).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Reach).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -798,8 +869,8 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Waypoint).ECSElement), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Waypoint).ECSElement(nil, nil), Write: true},
 			},
 		},
 	},
@@ -811,10 +882,10 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Fear).ECSComponent), Write: true},
+				{Type: (*Fear).ECSComponent(nil, nil), Write: true},
 			},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*Hunts).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*Hunts).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
@@ -822,10 +893,10 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Hit], ecs.LookupRW[Health], *ecs.EventWriter[Died]))(Hurt),
 		Run:     ecsRunHurt,
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Health).ECSComponent), Write: true},
+			{Type: (*Health).ECSComponent(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Hit).ECSEvent)},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Died).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{(*Died).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
@@ -834,13 +905,13 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Run:     ecsRunInstancesAdd,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Mesh).ECSComponent)},
+				{Type: (*Mesh).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Instances).ECSResource), Write: true},
+			{Type: (*Instances).ECSResource(nil, nil), Write: true},
 		},
-		Added: []*ecsimpl.Decl{ecsimpl.Of((*Mesh).ECSComponent)},
+		Added: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
@@ -849,10 +920,10 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Run:     ecsRunInstancesDrop,
 		Rows:    &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Instances).ECSResource), Write: true},
+			{Type: (*Instances).ECSResource(nil, nil), Write: true},
 		},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*Mesh).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Mesh).ECSComponent)},
+		Removed: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
@@ -861,14 +932,14 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Run:     ecsRunInstancesRefile,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Mesh).ECSComponent)},
+				{Type: (*Mesh).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Instances).ECSResource), Write: true},
+			{Type: (*Instances).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Mesh).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Mesh).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
@@ -878,16 +949,18 @@ var ECSSystems_56b21f19a7cc567f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Area).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Radius).ECSComponent)},
+				{Type: (*Area).ECSComponent(nil, nil), Write: true},
+				{Type: (*Radius).ECSComponent(nil, nil)},
 			},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Radius).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*Radius).ECSComponent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "tour.Schedule",
 	Fixed: []ecsimpl.Node{
 		// 0: Rise

@@ -11,7 +11,9 @@ import (
 )
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "sim.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: sim.Grid.Survey

@@ -13,11 +13,14 @@ type ChildOf struct{ Target Entity }
 
 var childOf ecsimpl.Decl
 
-func init() { ecsimpl.Register((*ChildOf).ECSComponent) }
+func init() { ecsimpl.Register((*ChildOf).ECSComponent(nil, nil)) }
 
 // ECSComponent makes ChildOf a component.
 func (*ChildOf) ECSComponent(*ChildOf) *ecsimpl.Decl {
-	return ecsimpl.Relation[ChildOf](&childOf, store.Cascade|store.Hierarchy)
+	if !childOf.Ready() {
+		ecsimpl.Declare(&childOf, (*ChildOf)(nil), store.Relation, store.Cascade|store.Hierarchy)
+	}
+	return &childOf
 }
 
 // Related lists who points at an entity through the relation T. A system takes

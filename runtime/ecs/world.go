@@ -58,9 +58,9 @@ func (w *World) DespawnAll(q Query) { w.store().DespawnAll(q.ECSQuery()) }
 // names that entity's copy. Buffers are copied; pointers, slices and maps are shared.
 func (w *World) Clone(e Entity) Entity { return w.store().Clone(e) }
 
-// Reset ends every entity, zeroes every resource, drops all events and sets the
+// Reset ends every entity, zeroes the resources, drops all events and sets the
 // time back to zero, so that startup systems run again. The world keeps its
-// seed, its app and its memory. Old handles stay dead.
+// seed, its app, its transient resources and its memory. Old handles stay dead.
 func (w *World) Reset() { w.core().Reset() }
 
 // Shrink frees the memory that the world keeps from when it held more. It

@@ -13,64 +13,94 @@ var ecsDecls [10]ecsimpl.Decl
 
 // ECSComponent makes Local2D a component.
 func (*Local2D) ECSComponent(*Local2D) *ecsimpl.Decl {
-	return ecsimpl.Component[Local2D](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Local2D)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes World2D a component.
 func (*World2D) ECSComponent(*World2D) *ecsimpl.Decl {
-	return ecsimpl.Component[World2D](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*World2D)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Transform2D a bundle.
 func (*Transform2D) ECSComponent(*Transform2D) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Transform2D](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Transform2D)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Local3D a component.
 func (*Local3D) ECSComponent(*Local3D) *ecsimpl.Decl {
-	return ecsimpl.Component[Local3D](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Local3D)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes World3D a component.
 func (*World3D) ECSComponent(*World3D) *ecsimpl.Decl {
-	return ecsimpl.Component[World3D](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*World3D)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Transform3D a bundle.
 func (*Transform3D) ECSComponent(*Transform3D) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Transform3D](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Transform3D)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSEvent makes moved2D an event.
 func (*moved2D) ECSEvent(*moved2D) *ecsimpl.Decl {
-	return ecsimpl.Event[moved2D](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*moved2D)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSResource makes descent2D a resource.
 func (*descent2D) ECSResource(*descent2D) *ecsimpl.Decl {
-	return ecsimpl.Resource[descent2D](&ecsDecls[7], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.DeclareTyped[descent2D](&ecsDecls[7], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSEvent makes moved3D an event.
 func (*moved3D) ECSEvent(*moved3D) *ecsimpl.Decl {
-	return ecsimpl.Event[moved3D](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*moved3D)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSResource makes descent3D a resource.
 func (*descent3D) ECSResource(*descent3D) *ecsimpl.Decl {
-	return ecsimpl.Resource[descent3D](&ecsDecls[9], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.DeclareTyped[descent3D](&ecsDecls[9], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[9]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Local2D).ECSComponent)
-	ecsimpl.Register((*World2D).ECSComponent)
-	ecsimpl.Register((*Local3D).ECSComponent)
-	ecsimpl.Register((*World3D).ECSComponent)
-	ecsimpl.Register((*moved2D).ECSEvent)
-	ecsimpl.Register((*descent2D).ECSResource)
-	ecsimpl.Register((*moved3D).ECSEvent)
-	ecsimpl.Register((*descent3D).ECSResource)
+	ecsimpl.Register((*Local2D).ECSComponent(nil, nil))
+	ecsimpl.Register((*World2D).ECSComponent(nil, nil))
+	ecsimpl.Register((*Local3D).ECSComponent(nil, nil))
+	ecsimpl.Register((*World3D).ECSComponent(nil, nil))
+	ecsimpl.Register((*moved2D).ECSEvent(nil, nil))
+	ecsimpl.Register((*descent2D).ECSResource(nil, nil))
+	ecsimpl.Register((*moved3D).ECSEvent(nil, nil))
+	ecsimpl.Register((*descent3D).ECSResource(nil, nil))
 }
 
 // ecsRunOrphan2D runs orphan2D.
@@ -194,7 +224,9 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_2ce2436e40626c2f holds the package's systems, for schedules.
-var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
+var ECSSystems_2ce2436e40626c2f = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:    "transform.orphan2D",
@@ -202,10 +234,10 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Run:     ecsRunOrphan2D,
 		Rows:    &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*World2D).ECSComponent), Write: true},
+			{Type: (*World2D).ECSComponent(nil, nil), Write: true},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*World2D).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Removed: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -215,18 +247,18 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Local2D).ECSComponent)},
-				{Type: ecsimpl.Of((*World2D).ECSComponent)},
-				{Type: ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+				{Type: (*Local2D).ECSComponent(nil, nil)},
+				{Type: (*World2D).ECSComponent(nil, nil)},
+				{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Local2D).ECSComponent)},
-			{Type: ecsimpl.Of((*World2D).ECSComponent)},
-			{Type: ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+			{Type: (*Local2D).ECSComponent(nil, nil)},
+			{Type: (*World2D).ECSComponent(nil, nil)},
+			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
-		Sends:   []*ecsimpl.Decl{ecsimpl.Of((*moved2D).ECSEvent)},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Local2D).ECSComponent), ecsimpl.Of((*World2D).ECSComponent), ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*World2D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -236,14 +268,14 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Local2D).ECSComponent)},
-				{Type: ecsimpl.Of((*World2D).ECSComponent), Write: true},
+				{Type: (*Local2D).ECSComponent(nil, nil)},
+				{Type: (*World2D).ECSComponent(nil, nil), Write: true},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Sends:   []*ecsimpl.Decl{ecsimpl.Of((*moved2D).ECSEvent)},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Local2D).ECSComponent), ecsimpl.Of((*World2D).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*World2D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -251,14 +283,14 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(Propagate2D),
 		Run:     ecsRunPropagate2D,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*descent2D).ECSResource), Write: true},
+			{Type: (*descent2D).ECSResource(nil, nil), Write: true},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Local2D).ECSComponent)},
-			{Type: ecsimpl.Of((*World2D).ECSComponent), Write: true},
+			{Type: (*Local2D).ECSComponent(nil, nil)},
+			{Type: (*World2D).ECSComponent(nil, nil), Write: true},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Reads:   []*ecsimpl.Decl{ecsimpl.Of((*moved2D).ECSEvent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Reads:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -267,10 +299,10 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Run:     ecsRunOrphan3D,
 		Rows:    &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*World3D).ECSComponent), Write: true},
+			{Type: (*World3D).ECSComponent(nil, nil), Write: true},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*World3D).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Removed: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -280,18 +312,18 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Local3D).ECSComponent)},
-				{Type: ecsimpl.Of((*World3D).ECSComponent)},
-				{Type: ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+				{Type: (*Local3D).ECSComponent(nil, nil)},
+				{Type: (*World3D).ECSComponent(nil, nil)},
+				{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Local3D).ECSComponent)},
-			{Type: ecsimpl.Of((*World3D).ECSComponent)},
-			{Type: ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+			{Type: (*Local3D).ECSComponent(nil, nil)},
+			{Type: (*World3D).ECSComponent(nil, nil)},
+			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
-		Sends:   []*ecsimpl.Decl{ecsimpl.Of((*moved3D).ECSEvent)},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Local3D).ECSComponent), ecsimpl.Of((*World3D).ECSComponent), ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*World3D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -301,14 +333,14 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Local3D).ECSComponent)},
-				{Type: ecsimpl.Of((*World3D).ECSComponent), Write: true},
+				{Type: (*Local3D).ECSComponent(nil, nil)},
+				{Type: (*World3D).ECSComponent(nil, nil), Write: true},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Sends:   []*ecsimpl.Decl{ecsimpl.Of((*moved3D).ECSEvent)},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Local3D).ECSComponent), ecsimpl.Of((*World3D).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*World3D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -316,19 +348,21 @@ var ECSSystems_2ce2436e40626c2f = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(Propagate3D),
 		Run:     ecsRunPropagate3D,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*descent3D).ECSResource), Write: true},
+			{Type: (*descent3D).ECSResource(nil, nil), Write: true},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Local3D).ECSComponent)},
-			{Type: ecsimpl.Of((*World3D).ECSComponent), Write: true},
+			{Type: (*Local3D).ECSComponent(nil, nil)},
+			{Type: (*World3D).ECSComponent(nil, nil), Write: true},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*ecs.ChildOf).ECSComponent)},
-		Reads:   []*ecsimpl.Decl{ecsimpl.Of((*moved3D).ECSEvent)},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Reads:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "transform.Schedule",
 	Post: []ecsimpl.Node{
 		// 0: orphan2D

@@ -11,6 +11,18 @@ import (
 // A Vec2 is a point or a direction in the plane.
 type Vec2 struct{ X, Y float32 }
 
+// Add returns v + u.
+func (v Vec2) Add(u Vec2) Vec2 { return Vec2{v.X + u.X, v.Y + u.Y} }
+
+// Sub returns v - u.
+func (v Vec2) Sub(u Vec2) Vec2 { return Vec2{v.X - u.X, v.Y - u.Y} }
+
+// Scale returns v times k.
+func (v Vec2) Scale(k float32) Vec2 { return Vec2{float32(v.X * k), float32(v.Y * k)} }
+
+// Len returns the length of v.
+func (v Vec2) Len() float32 { return float32(math.Sqrt(float64(float32(v.X*v.X) + float32(v.Y*v.Y)))) }
+
 // Local2D places an entity in its parent's space: scaled, then turned, then
 // moved. The zero value changes nothing.
 //
@@ -24,6 +36,7 @@ type Local2D struct {
 }
 
 // World2D is an affine matrix: where an entity's own axes and origin lie in the world.
+// It is zero until the first post phase after the entity is spawned.
 //
 //ecs:component
 type World2D struct{ X, Y, Origin Vec2 }
@@ -45,22 +58,19 @@ func (l Local2D) Matrix() World2D {
 		sin, cos = float32(s), float32(c)
 	}
 	return World2D{
-		X:      Vec2{float32(cos * scale.X), float32(sin * scale.X)},
-		Y:      Vec2{float32(-sin * scale.Y), float32(cos * scale.Y)},
+		X:      Vec2{cos, sin}.Scale(scale.X),
+		Y:      Vec2{-sin, cos}.Scale(scale.Y),
 		Origin: l.Position,
 	}
 }
 
 // Direction returns where a direction in the entity's space points in the world.
 func (m World2D) Direction(v Vec2) Vec2 {
-	return Vec2{float32(m.X.X*v.X) + float32(m.Y.X*v.Y), float32(m.X.Y*v.X) + float32(m.Y.Y*v.Y)}
+	return m.X.Scale(v.X).Add(m.Y.Scale(v.Y))
 }
 
 // Point returns where a point in the entity's space lies in the world.
-func (m World2D) Point(p Vec2) Vec2 {
-	d := m.Direction(p)
-	return Vec2{d.X + m.Origin.X, d.Y + m.Origin.Y}
-}
+func (m World2D) Point(p Vec2) Vec2 { return m.Direction(p).Add(m.Origin) }
 
 // Mul returns the matrix that applies inner, then m.
 func (m World2D) Mul(inner World2D) World2D {

@@ -14,7 +14,7 @@ type Quat struct{ X, Y, Z, W float32 }
 // AxisAngle returns the rotation by so many radians about a unit axis, by the right-hand rule.
 func AxisAngle(axis Vec3, radians float32) Quat {
 	sin, cos := math.Sincos(float64(radians) / 2)
-	v := axis.times(float32(sin))
+	v := axis.Scale(float32(sin))
 	return Quat{v.X, v.Y, v.Z, float32(cos)}
 }
 
@@ -30,6 +30,7 @@ type Local3D struct {
 }
 
 // World3D is an affine matrix: where an entity's own axes and origin lie in the world.
+// It is zero until the first post phase after the entity is spawned.
 //
 //ecs:component
 type World3D struct{ X, Y, Z, Origin Vec3 }
@@ -42,33 +43,43 @@ type Transform3D struct {
 	World World3D
 }
 
-func (v Vec3) times(k float32) Vec3 {
+// Scale returns v times k.
+func (v Vec3) Scale(k float32) Vec3 {
 	return Vec3{float32(v.X * k), float32(v.Y * k), float32(v.Z * k)}
 }
 
-func (v Vec3) plus(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
+// Sub returns v - u.
+func (v Vec3) Sub(u Vec3) Vec3 { return Vec3{v.X - u.X, v.Y - u.Y, v.Z - u.Z} }
+
+// Len returns the length of v.
+func (v Vec3) Len() float32 {
+	return float32(math.Sqrt(float64(float32(v.X*v.X) + float32(v.Y*v.Y) + float32(v.Z*v.Z))))
+}
+
+// Add returns v + u.
+func (v Vec3) Add(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
 
 // Matrix returns the transform as a matrix.
 func (l Local3D) Matrix() World3D {
 	scale := cmp.Or(l.Scale, Vec3{1, 1, 1})
 	q := l.Rotation
-	twice := Vec3{q.X, q.Y, q.Z}.times(2)
-	x, y, z, w := twice.times(q.X), twice.times(q.Y), twice.times(q.Z), twice.times(q.W)
+	twice := Vec3{q.X, q.Y, q.Z}.Scale(2)
+	x, y, z, w := twice.Scale(q.X), twice.Scale(q.Y), twice.Scale(q.Z), twice.Scale(q.W)
 	return World3D{
-		X:      Vec3{1 - y.Y - z.Z, x.Y + w.Z, x.Z - w.Y}.times(scale.X),
-		Y:      Vec3{x.Y - w.Z, 1 - x.X - z.Z, y.Z + w.X}.times(scale.Y),
-		Z:      Vec3{x.Z + w.Y, y.Z - w.X, 1 - x.X - y.Y}.times(scale.Z),
+		X:      Vec3{1 - y.Y - z.Z, x.Y + w.Z, x.Z - w.Y}.Scale(scale.X),
+		Y:      Vec3{x.Y - w.Z, 1 - x.X - z.Z, y.Z + w.X}.Scale(scale.Y),
+		Z:      Vec3{x.Z + w.Y, y.Z - w.X, 1 - x.X - y.Y}.Scale(scale.Z),
 		Origin: l.Position,
 	}
 }
 
 // Direction returns where a direction in the entity's space points in the world.
 func (m World3D) Direction(v Vec3) Vec3 {
-	return m.X.times(v.X).plus(m.Y.times(v.Y)).plus(m.Z.times(v.Z))
+	return m.X.Scale(v.X).Add(m.Y.Scale(v.Y)).Add(m.Z.Scale(v.Z))
 }
 
 // Point returns where a point in the entity's space lies in the world.
-func (m World3D) Point(p Vec3) Vec3 { return m.Direction(p).plus(m.Origin) }
+func (m World3D) Point(p Vec3) Vec3 { return m.Direction(p).Add(m.Origin) }
 
 // Mul returns the matrix that applies inner, then m.
 func (m World3D) Mul(inner World3D) World3D {

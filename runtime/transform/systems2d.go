@@ -44,8 +44,8 @@ func placeRoots2D(e ecs.Entity, l Local2D, world *World2D, children ecs.Related[
 	}
 }
 
-// Propagate2D writes the last world matrices of the frame. A post system that
-// reads them comes after it unless uses= lists its package before this one.
+// Propagate2D writes the last world matrices of the frame. List transform
+// in uses= before the packages whose post systems read them.
 //
 //ecs:system phase=post
 func Propagate2D(tops ecs.EventReader[moved2D], d *descent2D, pool *job.Pool,

@@ -44,8 +44,8 @@ func placeRoots3D(e ecs.Entity, l Local3D, world *World3D, children ecs.Related[
 	}
 }
 
-// Propagate3D writes the last world matrices of the frame. A post system that
-// reads them comes after it unless uses= lists its package before this one.
+// Propagate3D writes the last world matrices of the frame. List transform
+// in uses= before the packages whose post systems read them.
 //
 //ecs:system phase=post
 func Propagate3D(tops ecs.EventReader[moved3D], d *descent3D, pool *job.Pool,

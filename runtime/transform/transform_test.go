@@ -17,6 +17,11 @@ func start(t *testing.T, w *ecs.World, workers int) (frame func()) {
 	return func() { require.NoError(t, app.Update(0)) }
 }
 
+func TestVectors(t *testing.T) {
+	assert.Equal(t, float32(5), Vec2{4, 6}.Sub(Vec2{1, 2}).Len())
+	assert.Equal(t, float32(7), Vec3{3, 5, 9}.Sub(Vec3{1, 2, 3}).Len())
+}
+
 func TestMatrix2D(t *testing.T) {
 	assert.Equal(t, Vec2{3, 4}, Local2D{}.Matrix().Point(Vec2{3, 4}))
 	p := Local2D{Position: Vec2{10, 0}, Rotation: math.Pi / 2, Scale: Vec2{2, 3}}.Matrix().Point(Vec2{1, 1})

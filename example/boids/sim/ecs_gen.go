@@ -15,59 +15,86 @@ var ecsDecls [9]ecsimpl.Decl
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Heading a component.
 func (*Heading) ECSComponent(*Heading) *ecsimpl.Decl {
-	return ecsimpl.Component[Heading](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Heading)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes School a shared component.
 func (*School) ECSComponent(*School) *ecsimpl.Decl {
-	return ecsimpl.Shared[School](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.DeclareShared[School](&ecsDecls[2], 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Boid a bundle.
 func (*Boid) ECSComponent(*Boid) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Boid](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Boid)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
-	return ecsimpl.Resource[Grid](&ecsDecls[4], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.DeclareTyped[Grid](&ecsDecls[4], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Target a component.
 func (*Target) ECSComponent(*Target) *ecsimpl.Decl {
-	return ecsimpl.Component[Target](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Target)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes Obstacle a component.
 func (*Obstacle) ECSComponent(*Obstacle) *ecsimpl.Decl {
-	return ecsimpl.Component[Obstacle](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Obstacle)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Orbit a component.
 func (*Orbit) ECSComponent(*Orbit) *ecsimpl.Decl {
-	return ecsimpl.Component[Orbit](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Orbit)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSResource makes Landmarks a resource.
 func (*Landmarks) ECSResource(*Landmarks) *ecsimpl.Decl {
-	return ecsimpl.Resource[Landmarks](&ecsDecls[8], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.DeclareTyped[Landmarks](&ecsDecls[8], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[8]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Heading).ECSComponent)
-	ecsimpl.Register((*School).ECSComponent)
-	ecsimpl.Register((*Grid).ECSResource)
-	ecsimpl.Register((*Target).ECSComponent)
-	ecsimpl.Register((*Obstacle).ECSComponent)
-	ecsimpl.Register((*Orbit).ECSComponent)
-	ecsimpl.Register((*Landmarks).ECSResource)
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Heading).ECSComponent(nil, nil))
+	ecsimpl.Register((*School).ECSComponent(nil, nil))
+	ecsimpl.Register((*Grid).ECSResource(nil, nil))
+	ecsimpl.Register((*Target).ECSComponent(nil, nil))
+	ecsimpl.Register((*Obstacle).ECSComponent(nil, nil))
+	ecsimpl.Register((*Orbit).ECSComponent(nil, nil))
+	ecsimpl.Register((*Landmarks).ECSResource(nil, nil))
 }
 
 // BoidsQuery is the entities that match Boids. A system takes it as a parameter.
@@ -87,9 +114,9 @@ func (q BoidsQuery) ECSQuery() ecsimpl.View {
 func (BoidsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
-			{Type: ecsimpl.Of((*Heading).ECSComponent)},
-			{Type: ecsimpl.Of((*School).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
+			{Type: (*Heading).ECSComponent(nil, nil)},
+			{Type: (*School).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -166,7 +193,7 @@ func (q BoidsQuery) Single() (Boids, bool) {
 
 // WhereSchool returns the query narrowed to the entities whose School equals value.
 func (q BoidsQuery) WhereSchool(value School) BoidsQuery {
-	return BoidsQuery(ecsimpl.Where(ecsimpl.View(q), ecsimpl.Of((*School).ECSComponent), value))
+	return BoidsQuery(ecsimpl.Where(ecsimpl.View(q), (*School).ECSComponent(nil, nil), value))
 }
 
 // BoidsChunk is a run of rows that match Boids. It is good until the next structural change.
@@ -214,9 +241,9 @@ func (q targetsQuery) ECSQuery() ecsimpl.View {
 func (targetsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Target).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Target).ECSComponent(nil, nil)},
 	}
 }
 
@@ -317,9 +344,9 @@ func (q obstaclesQuery) ECSQuery() ecsimpl.View {
 func (obstaclesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Obstacle).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
 	}
 }
 
@@ -495,14 +522,16 @@ func ecsRunSwim(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_2d289f5cd787958b holds the package's systems, for schedules.
-var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
+var ECSSystems_2d289f5cd787958b = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
 		Name:    "sim.Grid.Survey",
 		Func:    (func(*Grid, BoidsQuery, *job.Pool))((*Grid).Survey),
 		Run:     ecsRunGridSurvey,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource), Write: true},
+			{Type: (*Grid).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			BoidsQuery{}.ECSFilter(),
@@ -516,8 +545,8 @@ var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Orbit).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Orbit).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -527,7 +556,7 @@ var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
 		Func:    (func(*Landmarks, targetsQuery, obstaclesQuery))((*Landmarks).Locate),
 		Run:     ecsRunLandmarksLocate,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Landmarks).ECSResource), Write: true},
+			{Type: (*Landmarks).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			targetsQuery{}.ECSFilter(),
@@ -542,14 +571,14 @@ var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Heading).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*School).ECSComponent)},
+				{Type: (*Heading).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*School).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Landmarks).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Landmarks).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -560,9 +589,9 @@ var ECSSystems_2d289f5cd787958b = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Heading).ECSComponent)},
-				{Type: ecsimpl.Of((*School).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Heading).ECSComponent(nil, nil)},
+				{Type: (*School).ECSComponent(nil, nil)},
 			},
 		},
 	},

@@ -14,53 +14,77 @@ var ecsDecls [8]ecsimpl.Decl
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Body](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Body)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	return ecsimpl.Component[Velocity](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Velocity)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Color a component.
 func (*Color) ECSComponent(*Color) *ecsimpl.Decl {
-	return ecsimpl.Component[Color](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Color)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Sprite a component.
 func (*Sprite) ECSComponent(*Sprite) *ecsimpl.Decl {
-	return ecsimpl.Component[Sprite](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Sprite)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Record a component.
 func (*Record) ECSComponent(*Record) *ecsimpl.Decl {
-	return ecsimpl.Component[Record](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Record)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes Obstacle a component.
 func (*Obstacle) ECSComponent(*Obstacle) *ecsimpl.Decl {
-	return ecsimpl.Component[Obstacle](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Obstacle)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSResource makes Hazards a resource.
 func (*Hazards) ECSResource(*Hazards) *ecsimpl.Decl {
-	return ecsimpl.Resource[Hazards](&ecsDecls[7], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.DeclareTyped[Hazards](&ecsDecls[7], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[7]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Velocity).ECSComponent)
-	ecsimpl.Register((*Color).ECSComponent)
-	ecsimpl.Register((*Sprite).ECSComponent)
-	ecsimpl.Register((*Record).ECSComponent)
-	ecsimpl.Register((*Obstacle).ECSComponent)
-	ecsimpl.Register((*Hazards).ECSResource)
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
+	ecsimpl.Register((*Color).ECSComponent(nil, nil))
+	ecsimpl.Register((*Sprite).ECSComponent(nil, nil))
+	ecsimpl.Register((*Record).ECSComponent(nil, nil))
+	ecsimpl.Register((*Obstacle).ECSComponent(nil, nil))
+	ecsimpl.Register((*Hazards).ECSResource(nil, nil))
 }
 
 // ObstaclesQuery is the entities that match Obstacles. A system takes it as a parameter.
@@ -80,10 +104,10 @@ func (q ObstaclesQuery) ECSQuery() ecsimpl.View {
 func (ObstaclesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
-			{Type: ecsimpl.Of((*Color).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
+			{Type: (*Color).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Obstacle).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
 	}
 }
 
@@ -193,7 +217,7 @@ func (q RecordsQuery) ECSQuery() ecsimpl.View {
 func (RecordsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Record).ECSComponent)},
+			{Type: (*Record).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -368,7 +392,9 @@ func ecsRunFill(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_351fd6df90c7cba8 holds the package's systems, for schedules.
-var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
+var ECSSystems_351fd6df90c7cba8 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
 		Name:    "sim.MoveObstacles",
@@ -377,10 +403,10 @@ var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Obstacle).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -389,7 +415,7 @@ var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 		Func:    (func(*Hazards, ObstaclesQuery))((*Hazards).Survey),
 		Run:     ecsRunHazardsSurvey,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Hazards).ECSResource), Write: true},
+			{Type: (*Hazards).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			ObstaclesQuery{}.ECSFilter(),
@@ -404,10 +430,10 @@ var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Obstacle).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -419,14 +445,14 @@ var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Color).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Color).ECSComponent(nil, nil), Write: true},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Obstacle).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Hazards).ECSResource)},
+			{Type: (*Hazards).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -438,10 +464,10 @@ var ECSSystems_351fd6df90c7cba8 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Record).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Color).ECSComponent)},
-				{Type: ecsimpl.Of((*Sprite).ECSComponent)},
+				{Type: (*Record).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Color).ECSComponent(nil, nil)},
+				{Type: (*Sprite).ECSComponent(nil, nil)},
 			},
 		},
 	},

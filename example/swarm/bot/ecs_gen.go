@@ -26,9 +26,9 @@ func (q LootQuery) ECSQuery() ecsimpl.View {
 func (LootQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
+			{Type: (*sim.Position).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*sim.Pickup).ECSComponent)},
+		With: []*ecsimpl.Decl{(*sim.Pickup).ECSComponent(nil, nil)},
 	}
 }
 
@@ -138,17 +138,19 @@ func ecsIfDodge(c *ecsimpl.Call) bool {
 }
 
 // ECSSystems_3c8cd33ad69f0e36 holds the package's systems, for schedules.
-var ECSSystems_3c8cd33ad69f0e36 = [...]*ecsimpl.System{
+var ECSSystems_3c8cd33ad69f0e36 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/bot",
 		Name:    "bot.Decide",
 		Func:    (func(sim.Game, sim.Level, *ecs.EventWriter[sim.Toggle], *ecs.EventWriter[sim.Choice]))(Decide),
 		Run:     ecsRunDecide,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Level).ECSResource)},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: (*sim.Level).ECSResource(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*sim.Toggle).ECSEvent), ecsimpl.Of((*sim.Choice).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*sim.Toggle).ECSEvent(nil, nil), (*sim.Choice).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/bot",
@@ -157,10 +159,10 @@ var ECSSystems_3c8cd33ad69f0e36 = [...]*ecsimpl.System{
 		Run:     ecsRunDodge,
 		If:      ecsIfDodge,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*sim.Input).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*sim.Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Grid).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
+			{Type: (*sim.Input).ECSResource(nil, nil), Write: true},
+			{Type: (*sim.Quarry).ECSResource(nil, nil)},
+			{Type: (*sim.Grid).ECSResource(nil, nil)},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			LootQuery{}.ECSFilter(),
@@ -169,7 +171,9 @@ var ECSSystems_3c8cd33ad69f0e36 = [...]*ecsimpl.System{
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "bot.Schedule",
 	Pre: []ecsimpl.Node{
 		// 0: Decide

@@ -18,7 +18,9 @@ func ecsRunRead(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_1ffd8b52d38597a1 holds the package's systems, for schedules.
-var ECSSystems_1ffd8b52d38597a1 = [...]*ecsimpl.System{
+var ECSSystems_1ffd8b52d38597a1 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/keys",
 		Name:      "keys.Read",
@@ -26,14 +28,16 @@ var ECSSystems_1ffd8b52d38597a1 = [...]*ecsimpl.System{
 		Run:       ecsRunRead,
 		Exclusive: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*sim.Input).ECSResource), Write: true},
+			{Type: (*sim.Input).ECSResource(nil, nil), Write: true},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*sim.Toggle).ECSEvent), ecsimpl.Of((*sim.Choice).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*sim.Toggle).ECSEvent(nil, nil), (*sim.Choice).ECSEvent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "keys.Schedule",
 	Pre: []ecsimpl.Node{
 		// 0: Read

@@ -16,201 +16,300 @@ var ecsDecls [33]ecsimpl.Decl
 
 // ECSResource makes Arena a resource.
 func (*Arena) ECSResource(*Arena) *ecsimpl.Decl {
-	return ecsimpl.Resource[Arena](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Arena)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Rotor a component.
 func (*Rotor) ECSComponent(*Rotor) *ecsimpl.Decl {
-	return ecsimpl.Component[Rotor](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Rotor)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Blade a component.
 func (*Blade) ECSComponent(*Blade) *ecsimpl.Decl {
-	return ecsimpl.Component[Blade](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Blade)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Crowd a component.
 func (*Crowd) ECSComponent(*Crowd) *ecsimpl.Decl {
-	return ecsimpl.Component[Crowd](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Crowd)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	return ecsimpl.Component[Health](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Health)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSEvent makes Damage an event.
 func (*Damage) ECSEvent(*Damage) *ecsimpl.Decl {
-	return ecsimpl.Event[Damage](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Damage)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSEvent makes Death an event.
 func (*Death) ECSEvent(*Death) *ecsimpl.Decl {
-	return ecsimpl.Event[Death](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Death)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Spark a component.
 func (*Spark) ECSComponent(*Spark) *ecsimpl.Decl {
-	return ecsimpl.Component[Spark](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Spark)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes debris a bundle.
 func (*debris) ECSComponent(*debris) *ecsimpl.Decl {
-	return ecsimpl.Bundle[debris](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*debris)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSComponent makes Enemy a component.
 func (*Enemy) ECSComponent(*Enemy) *ecsimpl.Decl {
-	return ecsimpl.Component[Enemy](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Enemy)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSComponent makes Creature a bundle.
 func (*Creature) ECSComponent(*Creature) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Creature](&ecsDecls[10], 0)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.Declare(&ecsDecls[10], (*Creature)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSResource makes Game a resource.
 func (*Game) ECSResource(*Game) *ecsimpl.Decl {
-	return ecsimpl.Resource[Game](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.Declare(&ecsDecls[11], (*Game)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSEvent makes Toggle an event.
 func (*Toggle) ECSEvent(*Toggle) *ecsimpl.Decl {
-	return ecsimpl.Event[Toggle](&ecsDecls[12], 0)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Toggle)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
-	return ecsimpl.Resource[Grid](&ecsDecls[13], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.DeclareTyped[Grid](&ecsDecls[13], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[13]
 }
 
 // ECSComponent makes Gun a component.
 func (*Gun) ECSComponent(*Gun) *ecsimpl.Decl {
-	return ecsimpl.Component[Gun](&ecsDecls[14], 0)
+	if !ecsimpl.Ready(&ecsDecls[14]) {
+		ecsimpl.Declare(&ecsDecls[14], (*Gun)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[14]
 }
 
 // ECSComponent makes Bullet a component.
 func (*Bullet) ECSComponent(*Bullet) *ecsimpl.Decl {
-	return ecsimpl.Component[Bullet](&ecsDecls[15], 0)
+	if !ecsimpl.Ready(&ecsDecls[15]) {
+		ecsimpl.Declare(&ecsDecls[15], (*Bullet)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[15]
 }
 
 // ECSComponent makes shot a bundle.
 func (*shot) ECSComponent(*shot) *ecsimpl.Decl {
-	return ecsimpl.Bundle[shot](&ecsDecls[16], 0)
+	if !ecsimpl.Ready(&ecsDecls[16]) {
+		ecsimpl.Declare(&ecsDecls[16], (*shot)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[16]
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[17], 0)
+	if !ecsimpl.Ready(&ecsDecls[17]) {
+		ecsimpl.Declare(&ecsDecls[17], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[17]
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	return ecsimpl.Component[Velocity](&ecsDecls[18], 0)
+	if !ecsimpl.Ready(&ecsDecls[18]) {
+		ecsimpl.Declare(&ecsDecls[18], (*Velocity)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[18]
 }
 
 // ECSComponent makes Body a component.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Component[Body](&ecsDecls[19], 0)
+	if !ecsimpl.Ready(&ecsDecls[19]) {
+		ecsimpl.Declare(&ecsDecls[19], (*Body)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[19]
 }
 
 // ECSComponent makes Life a component.
 func (*Life) ECSComponent(*Life) *ecsimpl.Decl {
-	return ecsimpl.Component[Life](&ecsDecls[20], 0)
+	if !ecsimpl.Ready(&ecsDecls[20]) {
+		ecsimpl.Declare(&ecsDecls[20], (*Life)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[20]
 }
 
 // ECSComponent makes Pulse a component.
 func (*Pulse) ECSComponent(*Pulse) *ecsimpl.Decl {
-	return ecsimpl.Component[Pulse](&ecsDecls[21], 0)
+	if !ecsimpl.Ready(&ecsDecls[21]) {
+		ecsimpl.Declare(&ecsDecls[21], (*Pulse)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[21]
 }
 
 // ECSComponent makes Nova a component.
 func (*Nova) ECSComponent(*Nova) *ecsimpl.Decl {
-	return ecsimpl.Component[Nova](&ecsDecls[22], 0)
+	if !ecsimpl.Ready(&ecsDecls[22]) {
+		ecsimpl.Declare(&ecsDecls[22], (*Nova)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[22]
 }
 
 // ECSComponent makes Tracker a component.
 func (*Tracker) ECSComponent(*Tracker) *ecsimpl.Decl {
-	return ecsimpl.Component[Tracker](&ecsDecls[23], 0)
+	if !ecsimpl.Ready(&ecsDecls[23]) {
+		ecsimpl.Declare(&ecsDecls[23], (*Tracker)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[23]
 }
 
 // ECSResource makes Paths a resource.
 func (*Paths) ECSResource(*Paths) *ecsimpl.Decl {
-	return ecsimpl.Resource[Paths](&ecsDecls[24], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[24]) {
+		ecsimpl.DeclareTyped[Paths](&ecsDecls[24], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[24]
 }
 
 // ECSComponent makes Pickup a component.
 func (*Pickup) ECSComponent(*Pickup) *ecsimpl.Decl {
-	return ecsimpl.Component[Pickup](&ecsDecls[25], 0)
+	if !ecsimpl.Ready(&ecsDecls[25]) {
+		ecsimpl.Declare(&ecsDecls[25], (*Pickup)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[25]
 }
 
 // ECSResource makes Input a resource.
 func (*Input) ECSResource(*Input) *ecsimpl.Decl {
-	return ecsimpl.Resource[Input](&ecsDecls[26], 0)
+	if !ecsimpl.Ready(&ecsDecls[26]) {
+		ecsimpl.Declare(&ecsDecls[26], (*Input)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[26]
 }
 
 // ECSComponent makes Player a component.
 func (*Player) ECSComponent(*Player) *ecsimpl.Decl {
-	return ecsimpl.Component[Player](&ecsDecls[27], 0)
+	if !ecsimpl.Ready(&ecsDecls[27]) {
+		ecsimpl.Declare(&ecsDecls[27], (*Player)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[27]
 }
 
 // ECSResource makes Quarry a resource.
 func (*Quarry) ECSResource(*Quarry) *ecsimpl.Decl {
-	return ecsimpl.Resource[Quarry](&ecsDecls[28], 0)
+	if !ecsimpl.Ready(&ecsDecls[28]) {
+		ecsimpl.Declare(&ecsDecls[28], (*Quarry)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[28]
 }
 
 // ECSResource makes Kit a resource.
 func (*Kit) ECSResource(*Kit) *ecsimpl.Decl {
-	return ecsimpl.Resource[Kit](&ecsDecls[29], 0)
+	if !ecsimpl.Ready(&ecsDecls[29]) {
+		ecsimpl.Declare(&ecsDecls[29], (*Kit)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[29]
 }
 
 // ECSResource makes Level a resource.
 func (*Level) ECSResource(*Level) *ecsimpl.Decl {
-	return ecsimpl.Resource[Level](&ecsDecls[30], 0)
+	if !ecsimpl.Ready(&ecsDecls[30]) {
+		ecsimpl.Declare(&ecsDecls[30], (*Level)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[30]
 }
 
 // ECSEvent makes Choice an event.
 func (*Choice) ECSEvent(*Choice) *ecsimpl.Decl {
-	return ecsimpl.Event[Choice](&ecsDecls[31], 0)
+	if !ecsimpl.Ready(&ecsDecls[31]) {
+		ecsimpl.Declare(&ecsDecls[31], (*Choice)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[31]
 }
 
 // ECSResource makes Waves a resource.
 func (*Waves) ECSResource(*Waves) *ecsimpl.Decl {
-	return ecsimpl.Resource[Waves](&ecsDecls[32], 0)
+	if !ecsimpl.Ready(&ecsDecls[32]) {
+		ecsimpl.Declare(&ecsDecls[32], (*Waves)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[32]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Arena).ECSResource)
-	ecsimpl.Register((*Rotor).ECSComponent)
-	ecsimpl.Register((*Blade).ECSComponent)
-	ecsimpl.Register((*Crowd).ECSComponent)
-	ecsimpl.Register((*Health).ECSComponent)
-	ecsimpl.Register((*Damage).ECSEvent)
-	ecsimpl.Register((*Death).ECSEvent)
-	ecsimpl.Register((*Spark).ECSComponent)
-	ecsimpl.Register((*Enemy).ECSComponent)
-	ecsimpl.Register((*Game).ECSResource)
-	ecsimpl.Register((*Toggle).ECSEvent)
-	ecsimpl.Register((*Grid).ECSResource)
-	ecsimpl.Register((*Gun).ECSComponent)
-	ecsimpl.Register((*Bullet).ECSComponent)
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Velocity).ECSComponent)
-	ecsimpl.Register((*Body).ECSComponent)
-	ecsimpl.Register((*Life).ECSComponent)
-	ecsimpl.Register((*Pulse).ECSComponent)
-	ecsimpl.Register((*Nova).ECSComponent)
-	ecsimpl.Register((*Tracker).ECSComponent)
-	ecsimpl.Register((*Paths).ECSResource)
-	ecsimpl.Register((*Pickup).ECSComponent)
-	ecsimpl.Register((*Input).ECSResource)
-	ecsimpl.Register((*Player).ECSComponent)
-	ecsimpl.Register((*Quarry).ECSResource)
-	ecsimpl.Register((*Kit).ECSResource)
-	ecsimpl.Register((*Level).ECSResource)
-	ecsimpl.Register((*Choice).ECSEvent)
-	ecsimpl.Register((*Waves).ECSResource)
+	ecsimpl.Register((*Arena).ECSResource(nil, nil))
+	ecsimpl.Register((*Rotor).ECSComponent(nil, nil))
+	ecsimpl.Register((*Blade).ECSComponent(nil, nil))
+	ecsimpl.Register((*Crowd).ECSComponent(nil, nil))
+	ecsimpl.Register((*Health).ECSComponent(nil, nil))
+	ecsimpl.Register((*Damage).ECSEvent(nil, nil))
+	ecsimpl.Register((*Death).ECSEvent(nil, nil))
+	ecsimpl.Register((*Spark).ECSComponent(nil, nil))
+	ecsimpl.Register((*Enemy).ECSComponent(nil, nil))
+	ecsimpl.Register((*Game).ECSResource(nil, nil))
+	ecsimpl.Register((*Toggle).ECSEvent(nil, nil))
+	ecsimpl.Register((*Grid).ECSResource(nil, nil))
+	ecsimpl.Register((*Gun).ECSComponent(nil, nil))
+	ecsimpl.Register((*Bullet).ECSComponent(nil, nil))
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
+	ecsimpl.Register((*Body).ECSComponent(nil, nil))
+	ecsimpl.Register((*Life).ECSComponent(nil, nil))
+	ecsimpl.Register((*Pulse).ECSComponent(nil, nil))
+	ecsimpl.Register((*Nova).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tracker).ECSComponent(nil, nil))
+	ecsimpl.Register((*Paths).ECSResource(nil, nil))
+	ecsimpl.Register((*Pickup).ECSComponent(nil, nil))
+	ecsimpl.Register((*Input).ECSResource(nil, nil))
+	ecsimpl.Register((*Player).ECSComponent(nil, nil))
+	ecsimpl.Register((*Quarry).ECSResource(nil, nil))
+	ecsimpl.Register((*Kit).ECSResource(nil, nil))
+	ecsimpl.Register((*Level).ECSResource(nil, nil))
+	ecsimpl.Register((*Choice).ECSEvent(nil, nil))
+	ecsimpl.Register((*Waves).ECSResource(nil, nil))
 }
 
 // RotorsQuery is the entities that match Rotors. A system takes it as a parameter.
@@ -229,7 +328,7 @@ func (q RotorsQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (RotorsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Rotor).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Rotor).ECSComponent(nil, nil)},
 	}
 }
 
@@ -330,8 +429,8 @@ func (q EnemiesQuery) ECSQuery() ecsimpl.View {
 func (EnemiesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
-			{Type: ecsimpl.Of((*Enemy).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
+			{Type: (*Enemy).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -451,10 +550,10 @@ func (q HeroQuery) ECSQuery() ecsimpl.View {
 func (HeroQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
-			{Type: ecsimpl.Of((*Health).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
+			{Type: (*Health).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Player).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
 	}
 }
 
@@ -1168,7 +1267,9 @@ func ecsIfWavesSend(c *ecsimpl.Call) bool {
 }
 
 // ECSSystems_0518c90ec2393603 holds the package's systems, for schedules.
-var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
+var ECSSystems_0518c90ec2393603 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Arena.Build",
@@ -1176,7 +1277,7 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunArenaBuild,
 		Rand:    true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Arena).ECSResource), Write: true},
+			{Type: (*Arena).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -1186,13 +1287,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:      ecsRunMount,
 		Commands: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Kit).ECSResource)},
+			{Type: (*Kit).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			HeroQuery{}.ECSFilter(),
 			RotorsQuery{}.ECSFilter(),
 		},
-		ChangedResources: []*ecsimpl.Decl{ecsimpl.Of((*Kit).ECSResource)},
+		ChangedResources: []*ecsimpl.Decl{(*Kit).ECSResource(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1203,13 +1304,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*transform.Local2D).ECSComponent), Write: true},
+				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
 			},
-			With:    []*ecsimpl.Decl{ecsimpl.Of((*Rotor).ECSComponent)},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Player).ECSComponent)},
+			With:    []*ecsimpl.Decl{(*Rotor).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1221,15 +1322,15 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*transform.World2D).ECSComponent)},
+				{Type: (*transform.World2D).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Blade).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Blade).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1240,13 +1341,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Crowd).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Crowd).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1259,13 +1360,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Crowd).ECSComponent)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Crowd).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Enemy).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1274,9 +1375,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Damage], ecs.LookupRW[Health]))(Hurt),
 		Run:     ecsRunHurt,
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Health).ECSComponent), Write: true},
+			{Type: (*Health).ECSComponent(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1287,13 +1388,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Health).ECSComponent)},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Enemy).ECSComponent)},
+				{Type: (*Health).ECSComponent(nil, nil)},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Enemy).ECSComponent(nil, nil)},
 			},
 		},
-		Sends:   []*ecsimpl.Decl{ecsimpl.Of((*Death).ECSEvent)},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Health).ECSComponent)},
+		Sends:   []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
+		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1302,7 +1403,7 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:      ecsRunScatter,
 		Commands: true,
 		Rand:     true,
-		Reads:    []*ecsimpl.Decl{ecsimpl.Of((*Death).ECSEvent)},
+		Reads:    []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1314,14 +1415,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Enemy).ECSComponent)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Enemy).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Quarry).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1330,9 +1431,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(*Game, ecs.EventReader[Toggle]))(Pause),
 		Run:     ecsRunPause,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Toggle).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Toggle).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1341,8 +1442,8 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunTick,
 		If:      ecsIfTick,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1351,9 +1452,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(*Game, ecs.EventReader[Death]))(Score),
 		Run:     ecsRunScore,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Death).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1362,14 +1463,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunLose,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Health).ECSComponent)},
+				{Type: (*Health).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Player).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Health).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1377,7 +1478,7 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(*Grid, EnemiesQuery, *job.Pool))((*Grid).Index),
 		Run:     ecsRunGridIndex,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource), Write: true},
+			{Type: (*Grid).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			EnemiesQuery{}.ECSFilter(),
@@ -1393,14 +1494,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Gun).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Gun).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Kit).ECSResource)},
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Kit).ECSResource(nil, nil)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1413,16 +1514,16 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Bullet).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Bullet).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Arena).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Arena).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1433,14 +1534,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Body).ECSComponent)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Body).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Arena).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Arena).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1453,12 +1554,12 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1471,11 +1572,11 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Life).ECSComponent), Write: true},
+				{Type: (*Life).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1488,13 +1589,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pulse).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Pulse).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Kit).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Kit).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1507,15 +1608,15 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Nova).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Nova).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1523,7 +1624,7 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(*Paths))((*Paths).Open),
 		Run:     ecsRunPathsOpen,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Paths).ECSResource), Write: true},
+			{Type: (*Paths).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -1534,13 +1635,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		If:      ecsIfAsk,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Tracker).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Tracker).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Paths).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Paths).ECSResource(nil, nil), Write: true},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1550,10 +1651,10 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunPathsAnswer,
 		If:      ecsIfPathsAnswer,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Paths).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*Arena).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Paths).ECSResource(nil, nil), Write: true},
+			{Type: (*Quarry).ECSResource(nil, nil)},
+			{Type: (*Arena).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1565,14 +1666,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Tracker).ECSComponent)},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Enemy).ECSComponent)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Tracker).ECSComponent(nil, nil)},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Enemy).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1583,9 +1684,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rand:     true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Death).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1597,15 +1698,15 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
-			With:    []*ecsimpl.Decl{ecsimpl.Of((*Pickup).ECSComponent)},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Enemy).ECSComponent), ecsimpl.Of((*Player).ECSComponent)},
+			With:    []*ecsimpl.Decl{(*Pickup).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil), (*Player).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Quarry).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1617,18 +1718,18 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pickup).ECSComponent)},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Pickup).ECSComponent(nil, nil)},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Level).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Level).ECSResource(nil, nil), Write: true},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			HeroQuery{}.ECSFilter(),
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1646,14 +1747,14 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
 			},
-			With:    []*ecsimpl.Decl{ecsimpl.Of((*Player).ECSComponent)},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Enemy).ECSComponent)},
+			With:    []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Input).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Input).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1663,13 +1764,13 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunTrack,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*transform.Local2D).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Player).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Quarry).ECSResource), Write: true},
+			{Type: (*Quarry).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -1681,15 +1782,15 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Player).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Player).ECSComponent(nil, nil), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Grid).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Grid).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Damage).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1697,7 +1798,7 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(*Kit))(Equip),
 		Run:     ecsRunEquip,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Kit).ECSResource), Write: true},
+			{Type: (*Kit).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -1707,9 +1808,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Run:     ecsRunPromote,
 		If:      ecsIfPromote,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Level).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Level).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1718,11 +1819,11 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Choice], *Game, *Level, *Kit))(Choose),
 		Run:     ecsRunChoose,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Game).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Level).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Kit).ECSResource), Write: true},
+			{Type: (*Game).ECSResource(nil, nil), Write: true},
+			{Type: (*Level).ECSResource(nil, nil), Write: true},
+			{Type: (*Kit).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Choice).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Choice).ECSEvent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1733,11 +1834,11 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 		Commands: true,
 		Rand:     true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Waves).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
-			{Type: ecsimpl.Of((*Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*Arena).ECSResource)},
-			{Type: ecsimpl.Of((*Game).ECSResource)},
+			{Type: (*Waves).ECSResource(nil, nil), Write: true},
+			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: (*Quarry).ECSResource(nil, nil)},
+			{Type: (*Arena).ECSResource(nil, nil)},
+			{Type: (*Game).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			EnemiesQuery{}.ECSFilter(),
@@ -1746,7 +1847,9 @@ var ECSSystems_0518c90ec2393603 = [...]*ecsimpl.System{
 }
 
 // Rules is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Rules = &ecs.Plan{
+var Rules = ecsPlanRules
+
+var ecsPlanRules = &ecs.Plan{
 	Name: "sim.Rules",
 	Startup: []ecsimpl.Node{
 		// 0: Arena.Build

@@ -15,24 +15,33 @@ var ecsDecls [3]ecsimpl.Decl
 
 // ECSResource makes Canvas a resource.
 func (*Canvas) ECSResource(*Canvas) *ecsimpl.Decl {
-	return ecsimpl.Resource[Canvas](&ecsDecls[0], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.DeclareTyped[Canvas](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSResource makes Notice a resource.
 func (*Notice) ECSResource(*Notice) *ecsimpl.Decl {
-	return ecsimpl.Resource[Notice](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Notice)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	return ecsimpl.Resource[Screen](&ecsDecls[2], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.DeclareTyped[Screen](&ecsDecls[2], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[2]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Canvas).ECSResource)
-	ecsimpl.Register((*Notice).ECSResource)
-	ecsimpl.Register((*Screen).ECSResource)
+	ecsimpl.Register((*Canvas).ECSResource(nil, nil))
+	ecsimpl.Register((*Notice).ECSResource(nil, nil))
+	ecsimpl.Register((*Screen).ECSResource(nil, nil))
 }
 
 // ecsRunCanvasGround runs Canvas.Ground.
@@ -205,16 +214,18 @@ func ecsRunCanvasPresent(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_7ffa62ad25ec43ae holds the package's systems, for schedules.
-var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
+var ECSSystems_7ffa62ad25ec43ae = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
 		Name:    "view.Canvas.Ground",
 		Func:    (func(*Canvas, sim.Quarry, *sim.Arena))((*Canvas).Ground),
 		Run:     ecsRunCanvasGround,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*sim.Quarry).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Arena).ECSResource)},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
+			{Type: (*sim.Quarry).ECSResource(nil, nil)},
+			{Type: (*sim.Arena).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -224,14 +235,14 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasEnemies,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Enemy).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Velocity).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Body).ECSComponent)},
+				{Type: (*sim.Enemy).ECSComponent(nil, nil)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
+				{Type: (*sim.Body).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -241,13 +252,13 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasPickups,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Pickup).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Life).ECSComponent)},
+				{Type: (*sim.Pickup).ECSComponent(nil, nil)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: (*sim.Life).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -257,13 +268,13 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasSparks,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Spark).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Life).ECSComponent)},
+				{Type: (*sim.Spark).ECSComponent(nil, nil)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: (*sim.Life).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -273,13 +284,13 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasBullets,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Velocity).ECSComponent)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*sim.Bullet).ECSComponent)},
+			With: []*ecsimpl.Decl{(*sim.Bullet).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -289,12 +300,12 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasNovas,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Nova).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
+				{Type: (*sim.Nova).ECSComponent(nil, nil)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -304,13 +315,13 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasBlades,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*transform.World2D).ECSComponent)},
+				{Type: (*transform.World2D).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*sim.Blade).ECSComponent)},
+			With: []*ecsimpl.Decl{(*sim.Blade).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -320,13 +331,13 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasPlayer,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Player).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Position).ECSComponent)},
-				{Type: ecsimpl.Of((*sim.Velocity).ECSComponent)},
+				{Type: (*sim.Player).ECSComponent(nil, nil)},
+				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -335,7 +346,7 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Func:    (func(*Notice, ecs.Time))((*Notice).Age),
 		Run:     ecsRunNoticeAge,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Notice).ECSResource), Write: true},
+			{Type: (*Notice).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -345,14 +356,14 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasStatus,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*sim.Health).ECSComponent)},
+				{Type: (*sim.Health).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*sim.Player).ECSComponent)},
+			With: []*ecsimpl.Decl{(*sim.Player).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Level).ECSResource)},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: (*sim.Level).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			sim.EnemiesQuery{}.ECSFilter(),
@@ -365,10 +376,10 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasBanner,
 		If:      ecsIfCanvasBanner,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Kit).ECSResource)},
-			{Type: ecsimpl.Of((*sim.Game).ECSResource)},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: (*sim.Kit).ECSResource(nil, nil)},
+			{Type: (*sim.Game).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -377,8 +388,8 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Func:    (func(*Canvas, Notice))((*Canvas).Footer),
 		Run:     ecsRunCanvasFooter,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Notice).ECSResource)},
+			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
+			{Type: (*Notice).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -388,14 +399,16 @@ var ECSSystems_7ffa62ad25ec43ae = [...]*ecsimpl.System{
 		Run:       ecsRunCanvasPresent,
 		Exclusive: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Canvas).ECSResource)},
-			{Type: ecsimpl.Of((*Screen).ECSResource), Write: true},
+			{Type: (*Canvas).ECSResource(nil, nil)},
+			{Type: (*Screen).ECSResource(nil, nil), Write: true},
 		},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "view.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: Notice.Age

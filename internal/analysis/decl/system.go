@@ -167,8 +167,6 @@ func (r *reader) checkParamsFitMode(sys *model.System) {
 			if !once {
 				r.errorAt(p.Pos, "%s is a *ecs.World, which cannot be mixed with per-entity or chunk parameters; take *ecs.Commands instead, or loop over a query", role)
 			}
-		case p.Kind == model.PoolParam && !once:
-			r.errorAt(p.Pos, "%s is a *job.Pool, which is for systems that run once; remove it, as ecsgen splits this system itself, or loop over a query", role)
 		case p.Reduce && once:
 			r.errorAt(p.Pos, "%s is in reduce=, but the system runs once and has nothing to merge; remove the option", role)
 		case writes && p.Data.Kind == model.PerChunk && sys.Mode != model.EachChunk:

@@ -193,7 +193,8 @@ func TestBadCalls(t *testing.T) {
 		return err
 	}
 	planOf := func(s ecsimpl.System) *ecs.Plan { return &ecs.Plan{Post: []ecsimpl.Node{{System: &s}}} }
-	stale := ecsimpl.Resource[struct{ Gained []int }](new(ecsimpl.Decl), 0)
+	stale := new(ecsimpl.Decl)
+	ecsimpl.Declare(stale, (*struct{ Gained []int })(nil), ecsimpl.Resource, 0)
 	w := ecs.NewWorld()
 	app := start(t, w)
 	for want, err := range map[string]error{

@@ -10,178 +10,271 @@ import (
 )
 
 // ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [28]ecsimpl.Decl
+var ecsDecls [29]ecsimpl.Decl
 
 // ECSResource makes Log a resource.
 func (*Log) ECSResource(*Log) *ecsimpl.Decl {
-	return ecsimpl.Resource[Log](&ecsDecls[0], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.DeclareTyped[Log](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Clock a component.
 func (*Clock) ECSComponent(*Clock) *ecsimpl.Decl {
-	return ecsimpl.Component[Clock](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Clock)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Seed a component.
 func (*Seed) ECSComponent(*Seed) *ecsimpl.Decl {
-	return ecsimpl.Component[Seed](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Seed)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Sprout a component.
 func (*Sprout) ECSComponent(*Sprout) *ecsimpl.Decl {
-	return ecsimpl.Component[Sprout](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Sprout)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Counting a component.
 func (*Counting) ECSComponent(*Counting) *ecsimpl.Decl {
-	return ecsimpl.Component[Counting](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Counting)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Fuse a component.
 func (*Fuse) ECSComponent(*Fuse) *ecsimpl.Decl {
-	return ecsimpl.Component[Fuse](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Fuse)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes Early a component.
 func (*Early) ECSComponent(*Early) *ecsimpl.Decl {
-	return ecsimpl.Component[Early](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Early)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Left a component.
 func (*Left) ECSComponent(*Left) *ecsimpl.Decl {
-	return ecsimpl.Component[Left](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Left)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes Right a component.
 func (*Right) ECSComponent(*Right) *ecsimpl.Decl {
-	return ecsimpl.Component[Right](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*Right)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSResource makes Hook a resource.
 func (*Hook) ECSResource(*Hook) *ecsimpl.Decl {
-	return ecsimpl.Resource[Hook](&ecsDecls[9], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.DeclareTyped[Hook](&ecsDecls[9], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSResource makes Sum a resource.
 func (*Sum) ECSResource(*Sum) *ecsimpl.Decl {
-	return ecsimpl.Resource[Sum](&ecsDecls[10], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.DeclareTyped[Sum](&ecsDecls[10], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSComponent makes Weight a component.
 func (*Weight) ECSComponent(*Weight) *ecsimpl.Decl {
-	return ecsimpl.Component[Weight](&ecsDecls[11], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.Declare(&ecsDecls[11], (*Weight)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSComponent makes Bounds a chunk component.
 func (*Bounds) ECSComponent(*Bounds) *ecsimpl.Decl {
-	return ecsimpl.PerChunk[Bounds](&ecsDecls[12], 0)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Bounds)(nil), ecsimpl.PerChunk, 0)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSComponent makes Scale a shared component.
 func (*Scale) ECSComponent(*Scale) *ecsimpl.Decl {
-	return ecsimpl.Shared[Scale](&ecsDecls[13], 0)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.DeclareShared[Scale](&ecsDecls[13], 0)
+	}
+	return &ecsDecls[13]
 }
 
 // ECSComponent makes Dice a component.
 func (*Dice) ECSComponent(*Dice) *ecsimpl.Decl {
-	return ecsimpl.Component[Dice](&ecsDecls[14], 0)
+	if !ecsimpl.Ready(&ecsDecls[14]) {
+		ecsimpl.Declare(&ecsDecls[14], (*Dice)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[14]
 }
 
 // ECSComponent makes Scratch a component.
 func (*Scratch) ECSComponent(*Scratch) *ecsimpl.Decl {
-	return ecsimpl.Component[Scratch](&ecsDecls[15], 0)
+	if !ecsimpl.Ready(&ecsDecls[15]) {
+		ecsimpl.Declare(&ecsDecls[15], (*Scratch)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[15]
 }
 
 // ECSEvent makes Key an event.
 func (*Key) ECSEvent(*Key) *ecsimpl.Decl {
-	return ecsimpl.Event[Key](&ecsDecls[16], 0)
+	if !ecsimpl.Ready(&ecsDecls[16]) {
+		ecsimpl.Declare(&ecsDecls[16], (*Key)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[16]
 }
 
 // ECSResource makes Heard a resource.
 func (*Heard) ECSResource(*Heard) *ecsimpl.Decl {
-	return ecsimpl.Resource[Heard](&ecsDecls[17], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[17]) {
+		ecsimpl.DeclareTyped[Heard](&ecsDecls[17], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[17]
 }
 
 // ECSResource makes Gate a resource.
 func (*Gate) ECSResource(*Gate) *ecsimpl.Decl {
-	return ecsimpl.Resource[Gate](&ecsDecls[18], 0)
+	if !ecsimpl.Ready(&ecsDecls[18]) {
+		ecsimpl.Declare(&ecsDecls[18], (*Gate)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[18]
 }
 
 // ECSEvent makes Ping an event.
 func (*Ping) ECSEvent(*Ping) *ecsimpl.Decl {
-	return ecsimpl.Event[Ping](&ecsDecls[19], 0)
+	if !ecsimpl.Ready(&ecsDecls[19]) {
+		ecsimpl.Declare(&ecsDecls[19], (*Ping)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[19]
 }
 
 // ECSComponent makes Pinger a component.
 func (*Pinger) ECSComponent(*Pinger) *ecsimpl.Decl {
-	return ecsimpl.Component[Pinger](&ecsDecls[20], 0)
+	if !ecsimpl.Ready(&ecsDecls[20]) {
+		ecsimpl.Declare(&ecsDecls[20], (*Pinger)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[20]
 }
 
 // ECSComponent makes Ear a component.
 func (*Ear) ECSComponent(*Ear) *ecsimpl.Decl {
-	return ecsimpl.Component[Ear](&ecsDecls[21], 0)
+	if !ecsimpl.Ready(&ecsDecls[21]) {
+		ecsimpl.Declare(&ecsDecls[21], (*Ear)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[21]
+}
+
+// ECSResource makes Pings a resource.
+func (*Pings) ECSResource(*Pings) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls[22]) {
+		ecsimpl.DeclareTyped[Pings](&ecsDecls[22], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[22]
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	return ecsimpl.Component[Health](&ecsDecls[22], 0)
+	if !ecsimpl.Ready(&ecsDecls[23]) {
+		ecsimpl.Declare(&ecsDecls[23], (*Health)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[23]
 }
 
 // ECSResource makes Visits a resource.
 func (*Visits) ECSResource(*Visits) *ecsimpl.Decl {
-	return ecsimpl.Resource[Visits](&ecsDecls[23], 0)
+	if !ecsimpl.Ready(&ecsDecls[24]) {
+		ecsimpl.Declare(&ecsDecls[24], (*Visits)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[24]
 }
 
 // ECSResource makes Settings a resource.
 func (*Settings) ECSResource(*Settings) *ecsimpl.Decl {
-	return ecsimpl.Resource[Settings](&ecsDecls[24], 0)
+	if !ecsimpl.Ready(&ecsDecls[25]) {
+		ecsimpl.Declare(&ecsDecls[25], (*Settings)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[25]
 }
 
 // ECSComponent makes Healing a component.
 func (*Healing) ECSComponent(*Healing) *ecsimpl.Decl {
-	return ecsimpl.Component[Healing](&ecsDecls[25], 0)
+	if !ecsimpl.Ready(&ecsDecls[26]) {
+		ecsimpl.Declare(&ecsDecls[26], (*Healing)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[26]
 }
 
 // ECSComponent makes Wear a component.
 func (*Wear) ECSComponent(*Wear) *ecsimpl.Decl {
-	return ecsimpl.Component[Wear](&ecsDecls[26], 0)
+	if !ecsimpl.Ready(&ecsDecls[27]) {
+		ecsimpl.Declare(&ecsDecls[27], (*Wear)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[27]
 }
 
 // ECSElement makes Note a buffer element.
 func (*Note) ECSElement(*Note) *ecsimpl.Decl {
-	return ecsimpl.Buffer[ecs.Buffer[Note], Note](&ecsDecls[27], 0, 4)
+	if !ecsimpl.Ready(&ecsDecls[28]) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Note], Note](&ecsDecls[28], 0, 4)
+	}
+	return &ecsDecls[28]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Log).ECSResource)
-	ecsimpl.Register((*Clock).ECSComponent)
-	ecsimpl.Register((*Seed).ECSComponent)
-	ecsimpl.Register((*Sprout).ECSComponent)
-	ecsimpl.Register((*Counting).ECSComponent)
-	ecsimpl.Register((*Fuse).ECSComponent)
-	ecsimpl.Register((*Early).ECSComponent)
-	ecsimpl.Register((*Left).ECSComponent)
-	ecsimpl.Register((*Right).ECSComponent)
-	ecsimpl.Register((*Hook).ECSResource)
-	ecsimpl.Register((*Sum).ECSResource)
-	ecsimpl.Register((*Weight).ECSComponent)
-	ecsimpl.Register((*Bounds).ECSComponent)
-	ecsimpl.Register((*Scale).ECSComponent)
-	ecsimpl.Register((*Dice).ECSComponent)
-	ecsimpl.Register((*Scratch).ECSComponent)
-	ecsimpl.Register((*Key).ECSEvent)
-	ecsimpl.Register((*Heard).ECSResource)
-	ecsimpl.Register((*Gate).ECSResource)
-	ecsimpl.Register((*Ping).ECSEvent)
-	ecsimpl.Register((*Pinger).ECSComponent)
-	ecsimpl.Register((*Ear).ECSComponent)
-	ecsimpl.Register((*Health).ECSComponent)
-	ecsimpl.Register((*Visits).ECSResource)
-	ecsimpl.Register((*Settings).ECSResource)
-	ecsimpl.Register((*Healing).ECSComponent)
-	ecsimpl.Register((*Wear).ECSComponent)
-	ecsimpl.Register((*Note).ECSElement)
+	ecsimpl.Register((*Log).ECSResource(nil, nil))
+	ecsimpl.Register((*Clock).ECSComponent(nil, nil))
+	ecsimpl.Register((*Seed).ECSComponent(nil, nil))
+	ecsimpl.Register((*Sprout).ECSComponent(nil, nil))
+	ecsimpl.Register((*Counting).ECSComponent(nil, nil))
+	ecsimpl.Register((*Fuse).ECSComponent(nil, nil))
+	ecsimpl.Register((*Early).ECSComponent(nil, nil))
+	ecsimpl.Register((*Left).ECSComponent(nil, nil))
+	ecsimpl.Register((*Right).ECSComponent(nil, nil))
+	ecsimpl.Register((*Hook).ECSResource(nil, nil))
+	ecsimpl.Register((*Sum).ECSResource(nil, nil))
+	ecsimpl.Register((*Weight).ECSComponent(nil, nil))
+	ecsimpl.Register((*Bounds).ECSComponent(nil, nil))
+	ecsimpl.Register((*Scale).ECSComponent(nil, nil))
+	ecsimpl.Register((*Dice).ECSComponent(nil, nil))
+	ecsimpl.Register((*Scratch).ECSComponent(nil, nil))
+	ecsimpl.Register((*Key).ECSEvent(nil, nil))
+	ecsimpl.Register((*Heard).ECSResource(nil, nil))
+	ecsimpl.Register((*Gate).ECSResource(nil, nil))
+	ecsimpl.Register((*Ping).ECSEvent(nil, nil))
+	ecsimpl.Register((*Pinger).ECSComponent(nil, nil))
+	ecsimpl.Register((*Ear).ECSComponent(nil, nil))
+	ecsimpl.Register((*Pings).ECSResource(nil, nil))
+	ecsimpl.Register((*Health).ECSComponent(nil, nil))
+	ecsimpl.Register((*Visits).ECSResource(nil, nil))
+	ecsimpl.Register((*Settings).ECSResource(nil, nil))
+	ecsimpl.Register((*Healing).ECSComponent(nil, nil))
+	ecsimpl.Register((*Wear).ECSComponent(nil, nil))
+	ecsimpl.Register((*Note).ECSElement(nil, nil))
 }
 
 // SproutsQuery is the entities that match Sprouts. A system takes it as a parameter.
@@ -201,7 +294,7 @@ func (q SproutsQuery) ECSQuery() ecsimpl.View {
 func (SproutsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Sprout).ECSComponent)},
+			{Type: (*Sprout).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -722,7 +815,7 @@ func ecsRunHeardGated(c *ecsimpl.Call) error {
 
 // ecsIfHeardGated reports whether Heard.gated runs.
 func ecsIfHeardGated(c *ecsimpl.Call) bool {
-	return begun(ecs.Time(c.Time())) && !closed(*ecsimpl.ResourceAt[Gate](c, 1))
+	return !closed(*ecsimpl.ResourceAt[Gate](c, 1))
 }
 
 // ecsRunHearBefore runs hearBefore.
@@ -736,6 +829,19 @@ func ecsRunHearBefore(c *ecsimpl.Call) error {
 		}
 	}
 	return nil
+}
+
+// ecsRunPingsBefore runs Pings.before.
+func ecsRunPingsBefore(c *ecsimpl.Call) error {
+	p := ecsimpl.ResourceAt[Pings](c, 0)
+	pings := ecs.EventReader[Ping](ecsimpl.Inbox[Ping](c, 0))
+	(*Pings).before(p, pings)
+	return nil
+}
+
+// ecsIfPingsBefore reports whether Pings.before runs.
+func ecsIfPingsBefore(c *ecsimpl.Call) bool {
+	return !closed(*ecsimpl.ResourceAt[Gate](c, 1))
 }
 
 // ecsRunPing runs ping.
@@ -775,6 +881,32 @@ func ecsRunHearAfter(c *ecsimpl.Call) error {
 		}
 	}
 	return nil
+}
+
+// ecsRunPingsAfter runs Pings.after.
+func ecsRunPingsAfter(c *ecsimpl.Call) error {
+	p := ecsimpl.ResourceAt[Pings](c, 0)
+	pings := ecs.EventReader[Ping](ecsimpl.Inbox[Ping](c, 0))
+	(*Pings).after(p, pings)
+	return nil
+}
+
+// ecsIfPingsAfter reports whether Pings.after runs.
+func ecsIfPingsAfter(c *ecsimpl.Call) bool {
+	return !closed(*ecsimpl.ResourceAt[Gate](c, 1))
+}
+
+// ecsRunPingsTimed runs Pings.timed.
+func ecsRunPingsTimed(c *ecsimpl.Call) error {
+	p := ecsimpl.ResourceAt[Pings](c, 0)
+	pings := ecs.EventReader[Ping](ecsimpl.Inbox[Ping](c, 0))
+	(*Pings).timed(p, pings)
+	return nil
+}
+
+// ecsIfPingsTimed reports whether Pings.timed runs.
+func ecsIfPingsTimed(c *ecsimpl.Call) bool {
+	return begun(ecs.Time(c.Time())) && !closed(*ecsimpl.ResourceAt[Gate](c, 1))
 }
 
 // ecsRunHeal runs heal.
@@ -839,8 +971,10 @@ func ecsRunReread(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_52cbf75a71346f87 holds the package's systems, for schedules.
-var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
+// ECSSystems_c37e643a87cd75a1 holds the package's systems, for schedules.
+var ECSSystems_c37e643a87cd75a1 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
 		Name:    "frames.logDraw",
@@ -848,11 +982,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogDraw,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -862,11 +996,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogPost,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -876,11 +1010,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogUpdate,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -890,11 +1024,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogFixed,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -904,11 +1038,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogPre,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -918,11 +1052,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunLogStartup,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Clock).ECSComponent)},
+				{Type: (*Clock).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -934,7 +1068,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Seed).ECSComponent)},
+				{Type: (*Seed).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -945,11 +1079,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunCountBefore,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Counting).ECSComponent)},
+				{Type: (*Counting).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			SproutsQuery{}.ECSFilter(),
@@ -963,7 +1097,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Fuse).ECSComponent)},
+				{Type: (*Fuse).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -975,11 +1109,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Sync:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Counting).ECSComponent)},
+				{Type: (*Counting).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			SproutsQuery{}.ECSFilter(),
@@ -994,7 +1128,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Early).ECSComponent)},
+				{Type: (*Early).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -1006,7 +1140,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Early).ECSComponent)},
+				{Type: (*Early).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -1018,7 +1152,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Left).ECSComponent), Write: true},
+				{Type: (*Left).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1030,7 +1164,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Right).ECSComponent), Write: true},
+				{Type: (*Right).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1043,7 +1177,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Sync:       true,
 		TakesWorld: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Hook).ECSResource)},
+			{Type: (*Hook).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1054,11 +1188,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Exclusive: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Sprout).ECSComponent)},
+				{Type: (*Sprout).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Hook).ECSResource)},
+			{Type: (*Hook).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -1069,11 +1203,11 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Weight).ECSComponent)},
+				{Type: (*Weight).ECSComponent(nil, nil)},
 			},
 		},
 		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce(ecsimpl.Of((*Sum).ECSResource), func(total, part *Sum) {
+			ecsimpl.Reduce((*Sum).ECSResource(nil, nil), func(total, part *Sum) {
 				total.Merge(*part)
 			}),
 		},
@@ -1086,9 +1220,9 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Weight).ECSComponent)},
-				{Type: ecsimpl.Of((*Bounds).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Scale).ECSComponent)},
+				{Type: (*Weight).ECSComponent(nil, nil)},
+				{Type: (*Bounds).ECSComponent(nil, nil), Write: true},
+				{Type: (*Scale).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -1101,7 +1235,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Dice).ECSComponent), Write: true},
+				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1114,7 +1248,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Dice).ECSComponent), Write: true},
+				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1127,7 +1261,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Dice).ECSComponent), Write: true},
+				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1139,7 +1273,7 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Scratch).ECSComponent), Write: true},
+				{Type: (*Scratch).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -1149,9 +1283,9 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Func:    (func(*Heard, ecs.EventReader[Key]))((*Heard).atStartup),
 		Run:     ecsRunHeardAtStartup,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Heard).ECSResource), Write: true},
+			{Type: (*Heard).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Key).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1159,9 +1293,9 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Func:    (func(*Heard, ecs.EventReader[Key]))((*Heard).inSteps),
 		Run:     ecsRunHeardInSteps,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Heard).ECSResource), Write: true},
+			{Type: (*Heard).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Key).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1170,10 +1304,10 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunHeardGated,
 		If:      ecsIfHeardGated,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Heard).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Gate).ECSResource)},
+			{Type: (*Heard).ECSResource(nil, nil), Write: true},
+			{Type: (*Gate).ECSResource(nil, nil)},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Key).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1183,10 +1317,22 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Ear).ECSComponent), Write: true},
+				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
 			},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Ping).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:    "frames.Pings.before",
+		Func:    (func(*Pings, ecs.EventReader[Ping]))((*Pings).before),
+		Run:     ecsRunPingsBefore,
+		If:      ecsIfPingsBefore,
+		Resources: []ecsimpl.Term{
+			{Type: (*Pings).ECSResource(nil, nil), Write: true},
+			{Type: (*Gate).ECSResource(nil, nil)},
+		},
+		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1196,10 +1342,10 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pinger).ECSComponent)},
+				{Type: (*Pinger).ECSComponent(nil, nil)},
 			},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Ping).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1209,10 +1355,10 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pinger).ECSComponent)},
+				{Type: (*Pinger).ECSComponent(nil, nil)},
 			},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Ping).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1222,10 +1368,35 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Ear).ECSComponent), Write: true},
+				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
 			},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Ping).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:    "frames.Pings.after",
+		Func:    (func(*Pings, ecs.EventReader[Ping]))((*Pings).after),
+		Run:     ecsRunPingsAfter,
+		If:      ecsIfPingsAfter,
+		Resources: []ecsimpl.Term{
+			{Type: (*Pings).ECSResource(nil, nil), Write: true},
+			{Type: (*Gate).ECSResource(nil, nil)},
+		},
+		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+	},
+	{
+		Package:     "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:        "frames.Pings.timed",
+		Func:        (func(*Pings, ecs.EventReader[Ping]))((*Pings).timed),
+		Run:         ecsRunPingsTimed,
+		If:          ecsIfPingsTimed,
+		IfTakesTime: true,
+		Resources: []ecsimpl.Term{
+			{Type: (*Pings).ECSResource(nil, nil), Write: true},
+			{Type: (*Gate).ECSResource(nil, nil)},
+		},
+		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1234,14 +1405,14 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunHeal,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Health).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Healing).ECSComponent), Optional: true},
+				{Type: (*Health).ECSComponent(nil, nil), Write: true},
+				{Type: (*Healing).ECSComponent(nil, nil), Optional: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Visits).ECSResource), Write: true},
+			{Type: (*Visits).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Health).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1250,13 +1421,13 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunWear,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Wear).ECSComponent), Write: true},
+				{Type: (*Wear).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Visits).ECSResource), Write: true},
+			{Type: (*Visits).ECSResource(nil, nil), Write: true},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Wear).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*Wear).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1264,10 +1435,10 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Func:    (func(*Settings, *Visits))(apply),
 		Run:     ecsRunApply,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Settings).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Visits).ECSResource), Write: true},
+			{Type: (*Settings).ECSResource(nil, nil), Write: true},
+			{Type: (*Visits).ECSResource(nil, nil), Write: true},
 		},
-		ChangedResources: []*ecsimpl.Decl{ecsimpl.Of((*Settings).ECSResource)},
+		ChangedResources: []*ecsimpl.Decl{(*Settings).ECSResource(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1276,13 +1447,13 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunMourn,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Healing).ECSComponent)},
+				{Type: (*Healing).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Visits).ECSResource), Write: true},
+			{Type: (*Visits).ECSResource(nil, nil), Write: true},
 		},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*Health).ECSComponent)},
+		Removed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1291,149 +1462,166 @@ var ECSSystems_52cbf75a71346f87 = [...]*ecsimpl.System{
 		Run:     ecsRunReread,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Note).ECSElement)},
+				{Type: (*Note).ECSElement(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Log).ECSResource), Write: true},
+			{Type: (*Log).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Note).ECSElement)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Note).ECSElement)},
+		Changed: []*ecsimpl.Decl{(*Note).ECSElement(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Note).ECSElement(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "frames.Schedule",
 	Startup: []ecsimpl.Node{
 		// 0: logStartup
-		{System: ECSSystems_52cbf75a71346f87[5]},
+		{System: ECSSystems_c37e643a87cd75a1[5]},
 		// 1: sowEarly
-		{System: ECSSystems_52cbf75a71346f87[10]},
+		{System: ECSSystems_c37e643a87cd75a1[10]},
 		// 2: failEarly
-		{System: ECSSystems_52cbf75a71346f87[11]},
+		{System: ECSSystems_c37e643a87cd75a1[11]},
 		// 3: Heard.atStartup
-		{System: ECSSystems_52cbf75a71346f87[22]},
+		{System: ECSSystems_c37e643a87cd75a1[22]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: logPre
-		{System: ECSSystems_52cbf75a71346f87[4]},
+		{System: ECSSystems_c37e643a87cd75a1[4]},
 	},
 	Fixed: []ecsimpl.Node{
 		// 0: logFixed
-		{System: ECSSystems_52cbf75a71346f87[3]},
+		{System: ECSSystems_c37e643a87cd75a1[3]},
 		// 1: rollFixed
-		{System: ECSSystems_52cbf75a71346f87[20]},
+		{System: ECSSystems_c37e643a87cd75a1[20]},
 		// 2: Heard.inSteps
-		{System: ECSSystems_52cbf75a71346f87[23]},
+		{System: ECSSystems_c37e643a87cd75a1[23]},
 	},
 	Update: []ecsimpl.Node{
 		// 0: logUpdate
-		{System: ECSSystems_52cbf75a71346f87[2]},
+		{System: ECSSystems_c37e643a87cd75a1[2]},
 		// 1: sow
-		{System: ECSSystems_52cbf75a71346f87[6]},
+		{System: ECSSystems_c37e643a87cd75a1[6]},
 		// 2: countBefore
-		{System: ECSSystems_52cbf75a71346f87[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[7], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Log"},
 		}},
 		// 3: burn
-		{System: ECSSystems_52cbf75a71346f87[8]},
+		{System: ECSSystems_c37e643a87cd75a1[8]},
 		// 4: countAfter
-		{System: ECSSystems_52cbf75a71346f87[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[9], After: []ecsimpl.Edge{
 			{From: 1, Reason: "countAfter is a sync point"},
 			{From: 2, Reason: "both write Log"},
 			{From: 3, Reason: "countAfter is a sync point"},
 		}},
 		// 5: meetLeft
-		{System: ECSSystems_52cbf75a71346f87[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[12], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 6: meetRight
-		{System: ECSSystems_52cbf75a71346f87[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[13], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 7: tally
-		{System: ECSSystems_52cbf75a71346f87[16], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[16], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 8: measure
-		{System: ECSSystems_52cbf75a71346f87[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[17], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 9: roll
-		{System: ECSSystems_52cbf75a71346f87[18], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[18], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 10: rollOther
-		{System: ECSSystems_52cbf75a71346f87[19], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[19], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write Dice"},
 		}},
 		// 11: scribble
-		{System: ECSSystems_52cbf75a71346f87[21], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[21], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 12: Heard.gated
-		{System: ECSSystems_52cbf75a71346f87[24], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[24], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
 		// 13: hearBefore
-		{System: ECSSystems_52cbf75a71346f87[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[25], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
-		// 14: ping
-		{System: ECSSystems_52cbf75a71346f87[26], After: []ecsimpl.Edge{
+		// 14: Pings.before
+		{System: ECSSystems_c37e643a87cd75a1[26], After: []ecsimpl.Edge{
+			{From: 12, Reason: "Heard.gated may write behind the references in Heard, and Pings.before may reach the same memory through Pings"},
+		}},
+		// 15: ping
+		{System: ECSSystems_c37e643a87cd75a1[27], After: []ecsimpl.Edge{
 			{From: 13, Reason: "hearBefore reads Ping and ping sends it"},
+			{From: 14, Reason: "Pings.before reads Ping and ping sends it"},
 		}},
-		// 15: pong
-		{System: ECSSystems_52cbf75a71346f87[27], After: []ecsimpl.Edge{
+		// 16: pong
+		{System: ECSSystems_c37e643a87cd75a1[28], After: []ecsimpl.Edge{
 			{From: 13, Reason: "hearBefore reads Ping and pong sends it"},
+			{From: 14, Reason: "Pings.before reads Ping and pong sends it"},
 		}},
-		// 16: hearAfter
-		{System: ECSSystems_52cbf75a71346f87[28], After: []ecsimpl.Edge{
-			{From: 14, Reason: "ping sends Ping and hearAfter reads it"},
-			{From: 15, Reason: "pong sends Ping and hearAfter reads it"},
+		// 17: hearAfter
+		{System: ECSSystems_c37e643a87cd75a1[29], After: []ecsimpl.Edge{
+			{From: 15, Reason: "ping sends Ping and hearAfter reads it"},
+			{From: 16, Reason: "pong sends Ping and hearAfter reads it"},
 		}},
-		// 17: heal
-		{System: ECSSystems_52cbf75a71346f87[29], After: []ecsimpl.Edge{
+		// 18: Pings.after
+		{System: ECSSystems_c37e643a87cd75a1[30], After: []ecsimpl.Edge{
+			{From: 15, Reason: "ping sends Ping and Pings.after reads it"},
+			{From: 16, Reason: "pong sends Ping and Pings.after reads it"},
+		}},
+		// 19: Pings.timed
+		{System: ECSSystems_c37e643a87cd75a1[31], After: []ecsimpl.Edge{
+			{From: 18, Reason: "both write Pings"},
+		}},
+		// 20: heal
+		{System: ECSSystems_c37e643a87cd75a1[32], After: []ecsimpl.Edge{
 			{From: 4, Reason: "countAfter is a sync point"},
 		}},
-		// 18: wear
-		{System: ECSSystems_52cbf75a71346f87[30], After: []ecsimpl.Edge{
-			{From: 17, Reason: "both write Visits"},
+		// 21: wear
+		{System: ECSSystems_c37e643a87cd75a1[33], After: []ecsimpl.Edge{
+			{From: 20, Reason: "both write Visits"},
 		}},
-		// 19: apply
-		{System: ECSSystems_52cbf75a71346f87[31], After: []ecsimpl.Edge{
-			{From: 18, Reason: "both write Visits"},
+		// 22: apply
+		{System: ECSSystems_c37e643a87cd75a1[34], After: []ecsimpl.Edge{
+			{From: 21, Reason: "both write Visits"},
 		}},
-		// 20: mourn
-		{System: ECSSystems_52cbf75a71346f87[32], After: []ecsimpl.Edge{
-			{From: 19, Reason: "both write Visits"},
+		// 23: mourn
+		{System: ECSSystems_c37e643a87cd75a1[35], After: []ecsimpl.Edge{
+			{From: 22, Reason: "both write Visits"},
 		}},
-		// 21: reread
-		{System: ECSSystems_52cbf75a71346f87[33], After: []ecsimpl.Edge{
+		// 24: reread
+		{System: ECSSystems_c37e643a87cd75a1[36], After: []ecsimpl.Edge{
 			{From: 4, Reason: "both write Log"},
 		}},
 	},
 	Post: []ecsimpl.Node{
 		// 0: logPost
-		{System: ECSSystems_52cbf75a71346f87[1]},
+		{System: ECSSystems_c37e643a87cd75a1[1]},
 		// 1: hookWorld
-		{System: ECSSystems_52cbf75a71346f87[14], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[14], After: []ecsimpl.Edge{
 			{From: 0, Reason: "logPost may write behind the references in Log, and hookWorld may reach the same memory through Hook"},
 		}},
 		// 2: hookRow
-		{System: ECSSystems_52cbf75a71346f87[15], After: []ecsimpl.Edge{
+		{System: ECSSystems_c37e643a87cd75a1[15], After: []ecsimpl.Edge{
 			{From: 1, Reason: "hookRow is exclusive"},
 		}},
 	},
 	Draw: []ecsimpl.Node{
 		// 0: logDraw
-		{System: ECSSystems_52cbf75a71346f87[0]},
+		{System: ECSSystems_c37e643a87cd75a1[0]},
 	},
 }
 
-// ECSModel_52cbf75a71346f87 names this version of the package's declarations.
-const ECSModel_52cbf75a71346f87 = 0
+// ECSModel_c37e643a87cd75a1 names this version of the package's declarations.
+const ECSModel_c37e643a87cd75a1 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1485,6 +1673,11 @@ var (
 		Before int
 		After  int
 	})((*Ear)(nil))
+	_ = (*struct {
+		Before []Ping
+		After  []Ping
+		Timed  []Ping
+	})((*Pings)(nil))
 	_ = (*struct {
 		Alive bool
 		HP    float64

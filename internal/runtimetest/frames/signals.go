@@ -34,7 +34,7 @@ type Gate struct{ Closed bool }
 func closed(g Gate) bool    { return g.Closed }
 func begun(t ecs.Time) bool { return t.Frame > 0 }
 
-//ecs:system if=begun,!closed
+//ecs:system if=!closed
 func (h *Heard) gated(keys ecs.EventReader[Key]) {
 	for k := range keys.All() {
 		h.Gated = append(h.Gated, k)
@@ -59,6 +59,22 @@ type Ear struct{ Before, After int }
 //ecs:system
 func hearBefore(e *Ear, pings ecs.EventReader[Ping]) { e.Before = pings.Len() }
 
+// Pings is what the gated readers on either side of the senders have seen.
+//
+//ecs:resource
+type Pings struct{ Before, After, Timed []Ping }
+
+func hear(all *[]Ping, pings ecs.EventReader[Ping]) {
+	for p := range pings.All() {
+		if p > 0 && len(*all) < 10 {
+			*all = append(*all, p)
+		}
+	}
+}
+
+//ecs:system if=!closed
+func (p *Pings) before(pings ecs.EventReader[Ping]) { hear(&p.Before, pings) }
+
 //ecs:system
 func ping(p Pinger, out *ecs.EventWriter[Ping]) { out.Send(Ping(p)) }
 
@@ -67,6 +83,12 @@ func pong(p Pinger, out *ecs.EventWriter[Ping]) { out.Send(-Ping(p)) }
 
 //ecs:system
 func hearAfter(e *Ear, pings ecs.EventReader[Ping]) { e.After = pings.Len() }
+
+//ecs:system if=!closed
+func (p *Pings) after(pings ecs.EventReader[Ping]) { hear(&p.After, pings) }
+
+//ecs:system if=begun,!closed
+func (p *Pings) timed(pings ecs.EventReader[Ping]) { hear(&p.Timed, pings) }
 
 // Health is watched by the change filters.
 //

@@ -54,12 +54,16 @@ func TestEventsAreOrderedBySystemThenRow(t *testing.T) {
 func TestReaderWhoseConditionIsFalse(t *testing.T) {
 	w := ecs.NewWorld()
 	app := start(t, w)
+	pinger := w.Spawn()
 	for k, closed := range []bool{false, true, true, true, false, false} {
 		ecs.Send(w, Key(k))
 		ecs.Resource[Gate](w).Closed = closed
+		ecs.Send(w, Key(10+k))
+		ecs.Set(w, pinger, Pinger(1+k))
 		frame(t, app)
 	}
-	assert.Equal(t, []Key{0, 1, 4, 5}, ecs.Resource[Heard](w).Gated)
+	assert.Equal(t, []Key{0, 10, 1, 14, 5, 15}, ecs.Resource[Heard](w).Gated)
+	assert.Equal(t, Pings{Before: []Ping{1, 5}, After: []Ping{1, 5, 6}, Timed: []Ping{1, 2, 5, 6}}, *ecs.Resource[Pings](w))
 }
 
 func TestOutsideReader(t *testing.T) {

@@ -14,36 +14,51 @@ var ecsDecls [5]ecsimpl.Decl
 
 // ECSComponent makes own a component.
 func (*own) ECSComponent(*own) *ecsimpl.Decl {
-	return ecsimpl.Component[own](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*own)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes queried a component.
 func (*queried) ECSComponent(*queried) *ecsimpl.Decl {
-	return ecsimpl.Component[queried](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*queried)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes looked a component.
 func (*looked) ECSComponent(*looked) *ecsimpl.Decl {
-	return ecsimpl.Component[looked](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*looked)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSResource makes setting a resource.
 func (*setting) ECSResource(*setting) *ecsimpl.Decl {
-	return ecsimpl.Resource[setting](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*setting)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSEvent makes news an event.
 func (*news) ECSEvent(*news) *ecsimpl.Decl {
-	return ecsimpl.Event[news](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*news)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*own).ECSComponent)
-	ecsimpl.Register((*queried).ECSComponent)
-	ecsimpl.Register((*looked).ECSComponent)
-	ecsimpl.Register((*setting).ECSResource)
-	ecsimpl.Register((*news).ECSEvent)
+	ecsimpl.Register((*own).ECSComponent(nil, nil))
+	ecsimpl.Register((*queried).ECSComponent(nil, nil))
+	ecsimpl.Register((*looked).ECSComponent(nil, nil))
+	ecsimpl.Register((*setting).ECSResource(nil, nil))
+	ecsimpl.Register((*news).ECSEvent(nil, nil))
 }
 
 // everyoneQuery is the entities that match everyone. A system takes it as a parameter.
@@ -63,7 +78,7 @@ func (q everyoneQuery) ECSQuery() ecsimpl.View {
 func (everyoneQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*queried).ECSComponent)},
+			{Type: (*queried).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -168,7 +183,9 @@ func ecsRunMisbehave(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_bd690f1599c4c0bf holds the package's systems, for schedules.
-var ECSSystems_bd690f1599c4c0bf = [...]*ecsimpl.System{
+var ECSSystems_bd690f1599c4c0bf = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/liar",
 		Name:      "liar.misbehave",
@@ -178,24 +195,26 @@ var ECSSystems_bd690f1599c4c0bf = [...]*ecsimpl.System{
 		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*own).ECSComponent)},
+				{Type: (*own).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*setting).ECSResource)},
+			{Type: (*setting).ECSResource(nil, nil)},
 		},
 		Queries: []ecsimpl.Filter{
 			everyoneQuery{}.ECSFilter(),
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*looked).ECSComponent)},
+			{Type: (*looked).ECSComponent(nil, nil)},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*news).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*news).ECSEvent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "liar.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: misbehave

@@ -13,66 +13,96 @@ var ecsDecls [10]ecsimpl.Decl
 
 // ECSComponent makes a a component.
 func (*a) ECSComponent(*a) *ecsimpl.Decl {
-	return ecsimpl.Component[a](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*a)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes b a component.
 func (*b) ECSComponent(*b) *ecsimpl.Decl {
-	return ecsimpl.Component[b](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*b)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes c a component.
 func (*c) ECSComponent(*c) *ecsimpl.Decl {
-	return ecsimpl.Component[c](&ecsDecls[2], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*c)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes tag a component.
 func (*tag) ECSComponent(*tag) *ecsimpl.Decl {
-	return ecsimpl.Component[tag](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*tag)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes peer a component.
 func (*peer) ECSComponent(*peer) *ecsimpl.Decl {
-	return ecsimpl.Component[peer](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*peer)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes x a component.
 func (*x) ECSComponent(*x) *ecsimpl.Decl {
-	return ecsimpl.Component[x](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*x)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes y a component.
 func (*y) ECSComponent(*y) *ecsimpl.Decl {
-	return ecsimpl.Component[y](&ecsDecls[6], 0)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*y)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSResource makes total a resource.
 func (*total) ECSResource(*total) *ecsimpl.Decl {
-	return ecsimpl.Resource[total](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*total)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSResource makes sum a resource.
 func (*sum) ECSResource(*sum) *ecsimpl.Decl {
-	return ecsimpl.Resource[sum](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*sum)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSEvent makes shout an event.
 func (*shout) ECSEvent(*shout) *ecsimpl.Decl {
-	return ecsimpl.Event[shout](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*shout)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*a).ECSComponent)
-	ecsimpl.Register((*b).ECSComponent)
-	ecsimpl.Register((*c).ECSComponent)
-	ecsimpl.Register((*tag).ECSComponent)
-	ecsimpl.Register((*peer).ECSComponent)
-	ecsimpl.Register((*x).ECSComponent)
-	ecsimpl.Register((*y).ECSComponent)
-	ecsimpl.Register((*total).ECSResource)
-	ecsimpl.Register((*sum).ECSResource)
-	ecsimpl.Register((*shout).ECSEvent)
+	ecsimpl.Register((*a).ECSComponent(nil, nil))
+	ecsimpl.Register((*b).ECSComponent(nil, nil))
+	ecsimpl.Register((*c).ECSComponent(nil, nil))
+	ecsimpl.Register((*tag).ECSComponent(nil, nil))
+	ecsimpl.Register((*peer).ECSComponent(nil, nil))
+	ecsimpl.Register((*x).ECSComponent(nil, nil))
+	ecsimpl.Register((*y).ECSComponent(nil, nil))
+	ecsimpl.Register((*total).ECSResource(nil, nil))
+	ecsimpl.Register((*sum).ECSResource(nil, nil))
+	ecsimpl.Register((*shout).ECSEvent(nil, nil))
 }
 
 // everythingQuery is the entities that match everything. A system takes it as a parameter.
@@ -92,13 +122,13 @@ func (q everythingQuery) ECSQuery() ecsimpl.View {
 func (everythingQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*a).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*b).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*c).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*tag).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*peer).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*x).ECSComponent), Write: true, Optional: true},
-			{Type: ecsimpl.Of((*y).ECSComponent), Write: true, Optional: true},
+			{Type: (*a).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*b).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*c).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*tag).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*peer).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*x).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: (*y).ECSComponent(nil, nil), Write: true, Optional: true},
 		},
 	}
 }
@@ -263,9 +293,9 @@ func (q taggedQuery) ECSQuery() ecsimpl.View {
 func (taggedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*b).ECSComponent), Write: true},
+			{Type: (*b).ECSComponent(nil, nil), Write: true},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*tag).ECSComponent)},
+		With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
 	}
 }
 
@@ -647,7 +677,9 @@ func ecsRunXFromSum(c2 *ecsimpl.Call) error {
 }
 
 // ECSSystems_c9a59041b69093bd holds the package's systems, for schedules.
-var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
+var ECSSystems_c9a59041b69093bd = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:    "random.aFromB",
@@ -656,8 +688,8 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*b).ECSComponent)},
+				{Type: (*a).ECSComponent(nil, nil), Write: true},
+				{Type: (*b).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -669,10 +701,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*b).ECSComponent(nil, nil), Write: true},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*tag).ECSComponent)},
+			With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -683,10 +715,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*c).ECSComponent)},
+				{Type: (*b).ECSComponent(nil, nil), Write: true},
+				{Type: (*c).ECSComponent(nil, nil)},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*tag).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -697,8 +729,8 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*c).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*c).ECSComponent(nil, nil), Write: true},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -709,11 +741,11 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Run:     ecsRunTotalFromA,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*total).ECSResource), Write: true},
+			{Type: (*total).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -725,12 +757,12 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent), Write: true},
+				{Type: (*b).ECSComponent(nil, nil), Write: true},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*total).ECSResource)},
-			{Type: ecsimpl.Of((*total).ECSResource)},
+			{Type: (*total).ECSResource(nil, nil)},
+			{Type: (*total).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -741,12 +773,12 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*peer).ECSComponent)},
+				{Type: (*a).ECSComponent(nil, nil), Write: true},
+				{Type: (*peer).ECSComponent(nil, nil)},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*b).ECSComponent)},
+			{Type: (*b).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -756,12 +788,12 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Run:     ecsRunFlipPeer,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent)},
-				{Type: ecsimpl.Of((*peer).ECSComponent)},
+				{Type: (*b).ECSComponent(nil, nil)},
+				{Type: (*peer).ECSComponent(nil, nil)},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*c).ECSComponent), Write: true},
+			{Type: (*c).ECSComponent(nil, nil), Write: true},
 		},
 	},
 	{
@@ -782,7 +814,7 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent), Write: true},
+				{Type: (*a).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -794,11 +826,11 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent)},
+				{Type: (*b).ECSComponent(nil, nil)},
 			},
 		},
 		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce(ecsimpl.Of((*sum).ECSResource), func(total2, part *sum) {
+			ecsimpl.Reduce((*sum).ECSResource(nil, nil), func(total2, part *sum) {
 				total2.Merge(*part)
 			}),
 		},
@@ -811,10 +843,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*shout).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -824,10 +856,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*c).ECSComponent)},
+				{Type: (*c).ECSComponent(nil, nil)},
 			},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*shout).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -835,9 +867,9 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[shout], *total))(totalFromShouts),
 		Run:     ecsRunTotalFromShouts,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*total).ECSResource), Write: true},
+			{Type: (*total).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*shout).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -847,10 +879,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*x).ECSComponent), Write: true},
+				{Type: (*x).ECSComponent(nil, nil), Write: true},
 			},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*shout).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -861,7 +893,7 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -874,7 +906,7 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*b).ECSComponent)},
+				{Type: (*b).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -886,12 +918,12 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*a).ECSComponent), Write: true},
+				{Type: (*a).ECSComponent(nil, nil), Write: true},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*b).ECSComponent)},
+			With: []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*b).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*b).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -900,10 +932,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Run:     ecsRunTotalFromLostC,
 		Rows:    &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*total).ECSResource), Write: true},
+			{Type: (*total).ECSResource(nil, nil), Write: true},
 		},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*c).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*c).ECSComponent)},
+		Removed: []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -913,11 +945,11 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*y).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*a).ECSComponent)},
+				{Type: (*y).ECSComponent(nil, nil), Write: true},
+				{Type: (*a).ECSComponent(nil, nil)},
 			},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*a).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*a).ECSComponent(nil, nil)},
 	},
 	{
 		Package:    "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -928,7 +960,7 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Sync:       true,
 		TakesWorld: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*total).ECSResource), Write: true},
+			{Type: (*total).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -940,8 +972,8 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*x).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*y).ECSComponent)},
+				{Type: (*x).ECSComponent(nil, nil), Write: true},
+				{Type: (*y).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -954,10 +986,10 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*y).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*x).ECSComponent)},
+				{Type: (*y).ECSComponent(nil, nil), Write: true},
+				{Type: (*x).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*tag).ECSComponent)},
+			With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -969,18 +1001,20 @@ var ECSSystems_c9a59041b69093bd = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*x).ECSComponent), Write: true},
+				{Type: (*x).ECSComponent(nil, nil), Write: true},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*c).ECSComponent)},
+			With: []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*sum).ECSResource)},
+			{Type: (*sum).ECSResource(nil, nil)},
 		},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "random.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: aFromB

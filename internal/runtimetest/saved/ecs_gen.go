@@ -14,90 +14,132 @@ var ecsDecls [14]ecsimpl.Decl
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Genes a component.
 func (*Genes) ECSComponent(*Genes) *ecsimpl.Decl {
-	return ecsimpl.Component[Genes](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Genes)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Shield a component.
 func (*Shield) ECSComponent(*Shield) *ecsimpl.Decl {
-	return ecsimpl.Component[Shield](&ecsDecls[2], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Marked a component.
 func (*Marked) ECSComponent(*Marked) *ecsimpl.Decl {
-	return ecsimpl.Component[Marked](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Marked)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	return ecsimpl.Shared[Team](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.DeclareShared[Team](&ecsDecls[4], 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Heat a chunk component.
 func (*Heat) ECSComponent(*Heat) *ecsimpl.Decl {
-	return ecsimpl.PerChunk[Heat](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Heat)(nil), ecsimpl.PerChunk, 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSElement makes Stop a buffer element.
 func (*Stop) ECSElement(*Stop) *ecsimpl.Decl {
-	return ecsimpl.Buffer[ecs.Buffer[Stop], Stop](&ecsDecls[6], 0, 2)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Stop], Stop](&ecsDecls[6], 0, 2)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Follows a relation.
 func (*Follows) ECSComponent(*Follows) *ecsimpl.Decl {
-	return ecsimpl.Relation[Follows](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Follows)(nil), ecsimpl.Relation, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes Bag a component.
 func (*Bag) ECSComponent(*Bag) *ecsimpl.Decl {
-	return ecsimpl.Component[Bag](&ecsDecls[8], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.DeclareTyped[Bag](&ecsDecls[8], ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSResource makes Total a resource.
 func (*Total) ECSResource(*Total) *ecsimpl.Decl {
-	return ecsimpl.Resource[Total](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Total)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSResource makes Mood a resource.
 func (*Mood) ECSResource(*Mood) *ecsimpl.Decl {
-	return ecsimpl.Resource[Mood](&ecsDecls[10], 0)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.Declare(&ecsDecls[10], (*Mood)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSResource makes Errands a resource.
 func (*Errands) ECSResource(*Errands) *ecsimpl.Decl {
-	return ecsimpl.Resource[Errands](&ecsDecls[11], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.DeclareTyped[Errands](&ecsDecls[11], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	return ecsimpl.Resource[Screen](&ecsDecls[12], ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Screen)(nil), ecsimpl.Resource, ecsimpl.Transient)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSEvent makes Shout an event.
 func (*Shout) ECSEvent(*Shout) *ecsimpl.Decl {
-	return ecsimpl.Event[Shout](&ecsDecls[13], 0)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.Declare(&ecsDecls[13], (*Shout)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls[13]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Genes).ECSComponent)
-	ecsimpl.Register((*Shield).ECSComponent)
-	ecsimpl.Register((*Marked).ECSComponent)
-	ecsimpl.Register((*Team).ECSComponent)
-	ecsimpl.Register((*Heat).ECSComponent)
-	ecsimpl.Register((*Stop).ECSElement)
-	ecsimpl.Register((*Follows).ECSComponent)
-	ecsimpl.Register((*Bag).ECSComponent)
-	ecsimpl.Register((*Total).ECSResource)
-	ecsimpl.Register((*Mood).ECSResource)
-	ecsimpl.Register((*Errands).ECSResource)
-	ecsimpl.Register((*Screen).ECSResource)
-	ecsimpl.Register((*Shout).ECSEvent)
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Genes).ECSComponent(nil, nil))
+	ecsimpl.Register((*Shield).ECSComponent(nil, nil))
+	ecsimpl.Register((*Marked).ECSComponent(nil, nil))
+	ecsimpl.Register((*Team).ECSComponent(nil, nil))
+	ecsimpl.Register((*Heat).ECSComponent(nil, nil))
+	ecsimpl.Register((*Stop).ECSElement(nil, nil))
+	ecsimpl.Register((*Follows).ECSComponent(nil, nil))
+	ecsimpl.Register((*Bag).ECSComponent(nil, nil))
+	ecsimpl.Register((*Total).ECSResource(nil, nil))
+	ecsimpl.Register((*Mood).ECSResource(nil, nil))
+	ecsimpl.Register((*Errands).ECSResource(nil, nil))
+	ecsimpl.Register((*Screen).ECSResource(nil, nil))
+	ecsimpl.Register((*Shout).ECSEvent(nil, nil))
 }
 
 // CreaturesQuery is the entities that match Creatures. A system takes it as a parameter.
@@ -117,7 +159,7 @@ func (q CreaturesQuery) ECSQuery() ecsimpl.View {
 func (CreaturesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Genes).ECSComponent)},
+			{Type: (*Genes).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -228,9 +270,9 @@ func (q SleepersQuery) ECSQuery() ecsimpl.View {
 func (SleepersQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Position).ECSComponent)},
+			{Type: (*Position).ECSComponent(nil, nil)},
 		},
-		Without: []*ecsimpl.Decl{ecsimpl.Of((*Marked).ECSComponent)},
+		Without: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
 	}
 }
 
@@ -538,7 +580,9 @@ func ecsRunDrawShouts(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_0b12f33ee6419c0f holds the package's systems, for schedules.
-var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
+var ECSSystems_0b12f33ee6419c0f = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
 		Name:     "saved.found",
@@ -555,10 +599,10 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Rand:    true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Genes).ECSComponent), Write: true},
+				{Type: (*Genes).ECSComponent(nil, nil), Write: true},
 			},
 		},
-		Sends: []*ecsimpl.Decl{ecsimpl.Of((*Shout).ECSEvent)},
+		Sends: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -568,10 +612,10 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Marked).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -582,8 +626,8 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Stop).ECSElement), Write: true},
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Stop).ECSElement(nil, nil), Write: true},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -594,8 +638,8 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunHoard,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Bag).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Bag).ECSComponent(nil, nil), Write: true},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -607,8 +651,8 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Heat).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -621,7 +665,7 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Commands: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
 		},
 	},
@@ -631,9 +675,9 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Shout], *Total))(hear),
 		Run:     ecsRunHear,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Shout).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -642,10 +686,10 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunHearWhenCalm,
 		If:      ecsIfHearWhenCalm,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Mood).ECSResource)},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
+			{Type: (*Mood).ECSResource(nil, nil)},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Shout).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -653,13 +697,13 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(ecs.Old[Position], *Total))(seeMoved),
 		Run:     ecsRunSeeMoved,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Position).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Position).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Position).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -668,14 +712,14 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunSeeMarked,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Genes).ECSComponent)},
+				{Type: (*Genes).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Marked).ECSComponent)},
+			With: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Added: []*ecsimpl.Decl{ecsimpl.Of((*Marked).ECSComponent)},
+		Added: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -684,10 +728,10 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunSeeUnshielded,
 		Rows:    &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*Shield).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Shield).ECSComponent)},
+		Removed: []*ecsimpl.Decl{(*Shield).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Shield).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -695,13 +739,13 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(ecs.Old[ecs.Buffer[Stop]], *Total))(seeTravelled),
 		Run:     ecsRunSeeTravelled,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsimpl.Of((*Stop).ECSElement)},
+			With: []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Stop).ECSElement)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Stop).ECSElement)},
+		Changed: []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -710,13 +754,13 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunSeeTouched,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Position).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -724,9 +768,9 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(*Total))(seeMood),
 		Run:     ecsRunSeeMood,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
-		ChangedResources: []*ecsimpl.Decl{ecsimpl.Of((*Mood).ECSResource)},
+		ChangedResources: []*ecsimpl.Decl{(*Mood).ECSResource(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -735,16 +779,16 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunSeeFollowers,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Team).ECSComponent)},
+				{Type: (*Team).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Genes).ECSComponent)},
+			{Type: (*Genes).ECSComponent(nil, nil)},
 		},
-		Related: []*ecsimpl.Decl{ecsimpl.Of((*Follows).ECSComponent)},
+		Related: []*ecsimpl.Decl{(*Follows).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -752,8 +796,8 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(*Errands, *Total))(runErrands),
 		Run:     ecsRunRunErrands,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Errands).ECSResource), Write: true},
-			{Type: ecsimpl.Of((*Total).ECSResource), Write: true},
+			{Type: (*Errands).ECSResource(nil, nil), Write: true},
+			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -763,13 +807,13 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Run:     ecsRunDrawMoved,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Screen).ECSResource), Write: true},
+			{Type: (*Screen).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Position).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -777,14 +821,16 @@ var ECSSystems_0b12f33ee6419c0f = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Shout], *Screen))(drawShouts),
 		Run:     ecsRunDrawShouts,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Screen).ECSResource), Write: true},
+			{Type: (*Screen).ECSResource(nil, nil), Write: true},
 		},
-		Reads: []*ecsimpl.Decl{ecsimpl.Of((*Shout).ECSEvent)},
+		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "saved.Schedule",
 	Startup: []ecsimpl.Node{
 		// 0: found

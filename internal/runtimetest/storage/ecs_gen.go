@@ -13,124 +13,184 @@ var ecsDecls [20]ecsimpl.Decl
 
 // ECSComponent makes ID a component.
 func (*ID) ECSComponent(*ID) *ecsimpl.Decl {
-	return ecsimpl.Component[ID](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*ID)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
-	return ecsimpl.Component[Pos](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Pos)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Ref a component.
 func (*Ref) ECSComponent(*Ref) *ecsimpl.Decl {
-	return ecsimpl.Component[Ref](&ecsDecls[2], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.DeclareTyped[Ref](&ecsDecls[2], ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Tag a component.
 func (*Tag) ECSComponent(*Tag) *ecsimpl.Decl {
-	return ecsimpl.Component[Tag](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Tag)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Big a component.
 func (*Big) ECSComponent(*Big) *ecsimpl.Decl {
-	return ecsimpl.Component[Big](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Big)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Switch a component.
 func (*Switch) ECSComponent(*Switch) *ecsimpl.Decl {
-	return ecsimpl.Component[Switch](&ecsDecls[5], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.Declare(&ecsDecls[5], (*Switch)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSComponent makes Mute a component.
 func (*Mute) ECSComponent(*Mute) *ecsimpl.Decl {
-	return ecsimpl.Component[Mute](&ecsDecls[6], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.Declare(&ecsDecls[6], (*Mute)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	return ecsimpl.Shared[Team](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.DeclareShared[Team](&ecsDecls[7], 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes Zone a shared component.
 func (*Zone) ECSComponent(*Zone) *ecsimpl.Decl {
-	return ecsimpl.Shared[Zone](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.DeclareShared[Zone](&ecsDecls[8], 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSComponent makes Bounds a chunk component.
 func (*Bounds) ECSComponent(*Bounds) *ecsimpl.Decl {
-	return ecsimpl.PerChunk[Bounds](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Bounds)(nil), ecsimpl.PerChunk, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSElement makes Item a buffer element.
 func (*Item) ECSElement(*Item) *ecsimpl.Decl {
-	return ecsimpl.Buffer[ecs.Buffer[Item], Item](&ecsDecls[10], ecsimpl.References, 2)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Item], Item](&ecsDecls[10], ecsimpl.References, 2)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSComponent makes Aim a component.
 func (*Aim) ECSComponent(*Aim) *ecsimpl.Decl {
-	return ecsimpl.Component[Aim](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.Declare(&ecsDecls[11], (*Aim)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSComponent makes Likes a relation.
 func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
-	return ecsimpl.Relation[Likes](&ecsDecls[12], 0)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.Declare(&ecsDecls[12], (*Likes)(nil), ecsimpl.Relation, 0)
+	}
+	return &ecsDecls[12]
 }
 
 // ECSComponent makes Needs a relation.
 func (*Needs) ECSComponent(*Needs) *ecsimpl.Decl {
-	return ecsimpl.Relation[Needs](&ecsDecls[13], ecsimpl.Cascade)
+	if !ecsimpl.Ready(&ecsDecls[13]) {
+		ecsimpl.Declare(&ecsDecls[13], (*Needs)(nil), ecsimpl.Relation, ecsimpl.Cascade)
+	}
+	return &ecsDecls[13]
 }
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Body](&ecsDecls[14], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[14]) {
+		ecsimpl.DeclareTyped[Body](&ecsDecls[14], ecsimpl.Bundle, ecsimpl.References)
+	}
+	return &ecsDecls[14]
 }
 
 // ECSComponent makes Soldier a bundle.
 func (*Soldier) ECSComponent(*Soldier) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Soldier](&ecsDecls[15], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[15]) {
+		ecsimpl.DeclareTyped[Soldier](&ecsDecls[15], ecsimpl.Bundle, ecsimpl.References)
+	}
+	return &ecsDecls[15]
 }
 
 // ECSResource makes Script a resource.
 func (*Script) ECSResource(*Script) *ecsimpl.Decl {
-	return ecsimpl.Resource[Script](&ecsDecls[16], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[16]) {
+		ecsimpl.DeclareTyped[Script](&ecsDecls[16], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[16]
 }
 
 // ECSResource makes Changes a resource.
 func (*Changes) ECSResource(*Changes) *ecsimpl.Decl {
-	return ecsimpl.Resource[Changes](&ecsDecls[17], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[17]) {
+		ecsimpl.DeclareTyped[Changes](&ecsDecls[17], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[17]
 }
 
 // ECSResource makes Mirror a resource.
 func (*Mirror) ECSResource(*Mirror) *ecsimpl.Decl {
-	return ecsimpl.Resource[Mirror](&ecsDecls[18], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[18]) {
+		ecsimpl.DeclareTyped[Mirror](&ecsDecls[18], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[18]
 }
 
 // ECSResource makes Found a resource.
 func (*Found) ECSResource(*Found) *ecsimpl.Decl {
-	return ecsimpl.Resource[Found](&ecsDecls[19], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[19]) {
+		ecsimpl.DeclareTyped[Found](&ecsDecls[19], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[19]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*ID).ECSComponent)
-	ecsimpl.Register((*Pos).ECSComponent)
-	ecsimpl.Register((*Ref).ECSComponent)
-	ecsimpl.Register((*Tag).ECSComponent)
-	ecsimpl.Register((*Big).ECSComponent)
-	ecsimpl.Register((*Switch).ECSComponent)
-	ecsimpl.Register((*Mute).ECSComponent)
-	ecsimpl.Register((*Team).ECSComponent)
-	ecsimpl.Register((*Zone).ECSComponent)
-	ecsimpl.Register((*Bounds).ECSComponent)
-	ecsimpl.Register((*Item).ECSElement)
-	ecsimpl.Register((*Aim).ECSComponent)
-	ecsimpl.Register((*Likes).ECSComponent)
-	ecsimpl.Register((*Needs).ECSComponent)
-	ecsimpl.Register((*Script).ECSResource)
-	ecsimpl.Register((*Changes).ECSResource)
-	ecsimpl.Register((*Mirror).ECSResource)
-	ecsimpl.Register((*Found).ECSResource)
+	ecsimpl.Register((*ID).ECSComponent(nil, nil))
+	ecsimpl.Register((*Pos).ECSComponent(nil, nil))
+	ecsimpl.Register((*Ref).ECSComponent(nil, nil))
+	ecsimpl.Register((*Tag).ECSComponent(nil, nil))
+	ecsimpl.Register((*Big).ECSComponent(nil, nil))
+	ecsimpl.Register((*Switch).ECSComponent(nil, nil))
+	ecsimpl.Register((*Mute).ECSComponent(nil, nil))
+	ecsimpl.Register((*Team).ECSComponent(nil, nil))
+	ecsimpl.Register((*Zone).ECSComponent(nil, nil))
+	ecsimpl.Register((*Bounds).ECSComponent(nil, nil))
+	ecsimpl.Register((*Item).ECSElement(nil, nil))
+	ecsimpl.Register((*Aim).ECSComponent(nil, nil))
+	ecsimpl.Register((*Likes).ECSComponent(nil, nil))
+	ecsimpl.Register((*Needs).ECSComponent(nil, nil))
+	ecsimpl.Register((*Script).ECSResource(nil, nil))
+	ecsimpl.Register((*Changes).ECSResource(nil, nil))
+	ecsimpl.Register((*Mirror).ECSResource(nil, nil))
+	ecsimpl.Register((*Found).ECSResource(nil, nil))
 }
 
 // EveryoneQuery is the entities that match Everyone. A system takes it as a parameter.
@@ -150,8 +210,8 @@ func (q EveryoneQuery) ECSQuery() ecsimpl.View {
 func (EveryoneQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
-			{Type: ecsimpl.Of((*Switch).ECSComponent), Write: true, Optional: true},
+			{Type: (*ID).ECSComponent(nil, nil)},
+			{Type: (*Switch).ECSComponent(nil, nil), Write: true, Optional: true},
 		},
 	}
 }
@@ -271,10 +331,10 @@ func (q PlacedQuery) ECSQuery() ecsimpl.View {
 func (PlacedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
-			{Type: ecsimpl.Of((*Pos).ECSComponent), Write: true},
+			{Type: (*ID).ECSComponent(nil, nil)},
+			{Type: (*Pos).ECSComponent(nil, nil), Write: true},
 		},
-		Without: []*ecsimpl.Decl{ecsimpl.Of((*Tag).ECSComponent)},
+		Without: []*ecsimpl.Decl{(*Tag).ECSComponent(nil, nil)},
 	}
 }
 
@@ -384,9 +444,9 @@ func (q TaggedQuery) ECSQuery() ecsimpl.View {
 func (TaggedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
+			{Type: (*ID).ECSComponent(nil, nil)},
 		},
-		With: []*ecsimpl.Decl{ecsimpl.Of((*Tag).ECSComponent)},
+		With: []*ecsimpl.Decl{(*Tag).ECSComponent(nil, nil)},
 	}
 }
 
@@ -487,10 +547,10 @@ func (q ActiveQuery) ECSQuery() ecsimpl.View {
 func (ActiveQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
+			{Type: (*ID).ECSComponent(nil, nil)},
 		},
-		With:    []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
-		Without: []*ecsimpl.Decl{ecsimpl.Of((*Mute).ECSComponent)},
+		With:    []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Without: []*ecsimpl.Decl{(*Mute).ECSComponent(nil, nil)},
 	}
 }
 
@@ -591,9 +651,9 @@ func (q EitherQuery) ECSQuery() ecsimpl.View {
 func (EitherQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
+			{Type: (*ID).ECSComponent(nil, nil)},
 		},
-		Any: []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent), ecsimpl.Of((*Mute).ECSComponent), ecsimpl.Of((*Big).ECSComponent)},
+		Any: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil), (*Mute).ECSComponent(nil, nil), (*Big).ECSComponent(nil, nil)},
 	}
 }
 
@@ -694,8 +754,8 @@ func (q TeamedQuery) ECSQuery() ecsimpl.View {
 func (TeamedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*ID).ECSComponent)},
-			{Type: ecsimpl.Of((*Team).ECSComponent)},
+			{Type: (*ID).ECSComponent(nil, nil)},
+			{Type: (*Team).ECSComponent(nil, nil)},
 		},
 	}
 }
@@ -769,7 +829,7 @@ func (q TeamedQuery) Single() (Teamed, bool) {
 
 // WhereTeam returns the query narrowed to the entities whose Team equals value.
 func (q TeamedQuery) WhereTeam(value Team) TeamedQuery {
-	return TeamedQuery(ecsimpl.Where(ecsimpl.View(q), ecsimpl.Of((*Team).ECSComponent), value))
+	return TeamedQuery(ecsimpl.Where(ecsimpl.View(q), (*Team).ECSComponent(nil, nil), value))
 }
 
 // TeamedChunk is a run of rows that match Teamed. It is good until the next structural change.
@@ -867,7 +927,9 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_39d1ee89ffd79388 holds the package's systems, for schedules.
-var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
+var ECSSystems_39d1ee89ffd79388 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
 		Name:      "storage.Play",
@@ -876,7 +938,7 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Exclusive: true,
 		Commands:  true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Script).ECSResource)},
+			{Type: (*Script).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -886,13 +948,13 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Run:     ecsRunChangesAdded,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Switch).ECSComponent)},
+				{Type: (*Switch).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Changes).ECSResource), Write: true},
+			{Type: (*Changes).ECSResource(nil, nil), Write: true},
 		},
-		Added: []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
+		Added: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -901,14 +963,14 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Run:     ecsRunChangesChanged,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Switch).ECSComponent)},
+				{Type: (*Switch).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Changes).ECSResource), Write: true},
+			{Type: (*Changes).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -917,10 +979,10 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Run:     ecsRunChangesRemoved,
 		Rows:    &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Changes).ECSResource), Write: true},
+			{Type: (*Changes).ECSResource(nil, nil), Write: true},
 		},
-		Removed: []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
-		Old:     []*ecsimpl.Decl{ecsimpl.Of((*Switch).ECSComponent)},
+		Removed: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -929,13 +991,13 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Run:     ecsRunMirrorCopy,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Pos).ECSComponent)},
+				{Type: (*Pos).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Mirror).ECSResource), Write: true},
+			{Type: (*Mirror).ECSResource(nil, nil), Write: true},
 		},
-		Touched: []*ecsimpl.Decl{ecsimpl.Of((*Pos).ECSComponent)},
+		Touched: []*ecsimpl.Decl{(*Pos).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -943,19 +1005,21 @@ var ECSSystems_39d1ee89ffd79388 = [...]*ecsimpl.System{
 		Func:    (func(*Found, EveryoneQuery, ecs.Lookup[Pos]))((*Found).look),
 		Run:     ecsRunFoundLook,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Found).ECSResource), Write: true},
+			{Type: (*Found).ECSResource(nil, nil), Write: true},
 		},
 		Queries: []ecsimpl.Filter{
 			EveryoneQuery{}.ECSFilter(),
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Pos).ECSComponent)},
+			{Type: (*Pos).ECSComponent(nil, nil)},
 		},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "storage.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: Play

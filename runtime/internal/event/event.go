@@ -138,6 +138,9 @@ func (c *Cursor) Pause() {
 	c.next, c.paused = c.queue.end(), true
 }
 
+// Resume ends a pause.
+func (c *Cursor) Resume() { c.paused = false }
+
 // Take returns the waiting events and moves past them. They are good until Done.
 func (c *Cursor) Take() (first unsafe.Pointer, n int) {
 	from, i := &c.queue.events, int(c.next-c.queue.first)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/arena"
@@ -42,6 +43,8 @@ type App struct {
 	calls    []*Call // by worker
 	phases   [numPhases][]*segment
 	tasks    []*task
+	gated    []*task
+	asking   *Call                // for their conditions
 	singles  map[*System]*segment // for Run
 
 	now      Time
@@ -81,6 +84,8 @@ func NewApp(w *World, s *Schedule, config Config) (*App, error) {
 	for phase, nodes := range s.phases() {
 		a.phases[phase] = a.segments(nodes, phase)
 	}
+	a.asking = &Call{app: a}
+	a.gated = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !t.sys.gated() || t.phase == startup })
 	for _, m := range w.memories {
 		m.listen(false)
 	}

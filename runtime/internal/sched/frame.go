@@ -97,6 +97,11 @@ func (a *App) runPhase(phase int) error {
 }
 
 func (a *App) runSegments(segments []*segment) error {
+	// How often a world is drawn must not show in its state.
+	asks := len(a.gated) > 0 && len(segments) > 0 && segments[0].tasks[0].phase != draw
+	if asks {
+		a.askGates(nil)
+	}
 	for _, s := range segments {
 		if s.sync {
 			if err := a.play(); err != nil {
@@ -113,6 +118,9 @@ func (a *App) runSegments(segments []*segment) error {
 		if s.tasks[0].phase == startup && !s.records && len(a.unplayed) == 1 {
 			_ = a.play()
 		}
+	}
+	if asks {
+		a.askGates(nil)
 	}
 	return a.play()
 }

@@ -55,6 +55,8 @@ type System struct {
 	Func    any    // the user's own, by which App.Run finds it
 	Run     func(*Call) error
 	If      func(*Call) bool
+	// IfTakesTime is set when If has a meaning only just before the system.
+	IfTakesTime bool
 
 	// Rejected is set when the analyzer had findings in the package.
 	Rejected        bool

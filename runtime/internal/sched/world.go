@@ -46,7 +46,13 @@ func (w *World) Send(t *store.Type) unsafe.Pointer {
 	if w.app == nil && q.Crowded() {
 		q.Trim()
 	}
-	return q.Push()
+	if w.app == nil || len(w.app.gated) == 0 {
+		return q.Push()
+	}
+	w.app.askGates(t)
+	p := q.Push()
+	w.app.askGates(t) // so that paused readers skip it
+	return p
 }
 
 // Reset makes the world as good as new, but for its memory and its dead handles.

@@ -222,7 +222,7 @@ func (t *Type) panicNotEnableable() {
 	panic(fmt.Sprintf("ecs: %s cannot be enabled or disabled; declare it //ecs:component enableable", t))
 }
 
-// Reset ends every entity and zeroes every resource, and keeps the memory.
+// Reset ends every entity and zeroes every resource that is not transient, and keeps the memory.
 func (w *World) Reset() {
 	w.change()
 	for _, a := range slices.Backward(w.archetypes) {
@@ -236,7 +236,7 @@ func (w *World) Reset() {
 		if h == nil {
 			continue
 		}
-		if h.value != nil {
+		if h.value != nil && h.typ.Flags&Transient == 0 {
 			h.typ.Zero(h.value)
 		}
 		if h.relation != nil {

@@ -11,7 +11,9 @@ import (
 )
 
 // Headless is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Headless = &ecs.Plan{
+var Headless = ecsPlanHeadless
+
+var ecsPlanHeadless = &ecs.Plan{
 	Name: "main.Headless",
 	Startup: []ecsimpl.Node{
 		// 0: sim.Arena.Build

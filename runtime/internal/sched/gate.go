@@ -1,0 +1,32 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A reader misses the events that are sent while its condition is false. Asking
+// just before it runs cannot tell which those were, so a gated reader's
+// condition is also asked around each phase, and at each event from outside.
+
+// gated reports whether the system reads events under a condition that can be
+// asked at any time.
+func (s *System) gated() bool { return s.If != nil && !s.IfTakesTime && len(s.Reads) > 0 }
+
+// askGates pauses or resumes the gated readers: all, or those of one type of event.
+func (a *App) askGates(of *store.Type) {
+	for _, t := range a.gated {
+		if of != nil && !slices.Contains(t.sys.Reads, of) {
+			continue
+		}
+		a.asking.task = t
+		if open := t.sys.If(a.asking); !open {
+			t.pauseInboxes()
+			continue
+		}
+		for _, c := range t.mem.cursors {
+			c.Resume()
+		}
+	}
+}
