@@ -2,7 +2,7 @@
 // stop in each row that it crosses, which keeps it clear of the boxes there, and
 // its last stop holds its reason.
 
-const gap = 14;
+const gap = 14, rowGap = 24;
 const sweeps = 8;
 
 // groups splits systems into the sets that the edges among them connect.
@@ -24,17 +24,18 @@ export function groups(ids, systems) {
 
 // layout places one group. The sizes are [width, height]; x is a centre, and y a top.
 export function layout(ids, systems, boxSize, labelSize) {
-  const rows = [], boxes = new Map(), edges = [];
+  let rows = [];
+  const boxes = new Map(), edges = [];
   const add = (row, [width, height]) => {
     const item = { row, width, height, x: 0, above: [], below: [] };
     (rows[row] ??= []).push(item);
     return item;
   };
-  for (const id of ids) {
-    const after = (systems[id].after ?? []).filter((e) => boxes.has(e.from));
-    const box = add(Math.max(0, ...after.map((e) => boxes.get(e.from).row + 2)), boxSize);
+  const after = new Map(ids.map((id) => [id, (systems[id].after ?? []).filter((e) => ids.includes(e.from))]));
+  for (const [id, row] of rank(after)) {
+    const box = add(row, boxSize);
     boxes.set(id, box);
-    for (const { from, reason } of after) {
+    for (const { from, reason } of after.get(id)) {
       const stops = [boxes.get(from)];
       for (let row = stops[0].row + 1; row < box.row; row++) stops.push(add(row, row === box.row - 1 ? labelSize(reason) : [2, 0]));
       stops.push(box);
@@ -46,6 +47,7 @@ export function layout(ids, systems, boxSize, labelSize) {
     }
   }
 
+  rows = rows.filter(Boolean); // sinking may have emptied the first
   rows.forEach((row) => align(row, "above"));
   for (let i = 0; i < sweeps; i++) {
     rows.toReversed().forEach((row) => align(row, "below"));
@@ -61,9 +63,24 @@ export function layout(ids, systems, boxSize, labelSize) {
       Object.assign(item, { x: Math.round(item.x - left), y, rowHeight: height });
       width = Math.max(width, item.x + item.width / 2);
     }
-    y += height + 20;
+    y += height + rowGap;
   }
-  return { boxes, edges, width, height: y - 20 };
+  return { boxes, edges, width, height: y - rowGap };
+}
+
+// rank gives each system a row below all that it waits for. One that more edges
+// leave than enter then sinks as far as it can, which shortens the edges.
+function rank(after) {
+  const rows = new Map(), later = new Map();
+  for (const [id, edges] of after) {
+    rows.set(id, Math.max(0, ...edges.map((e) => rows.get(e.from) + 2)));
+    later.set(id, []);
+    for (const e of edges) later.get(e.from).push(id);
+  }
+  for (const [id, next] of [...later].reverse()) {
+    if (next.length > after.get(id).length) rows.set(id, Math.min(...next.map((n) => rows.get(n))) - 2);
+  }
+  return rows;
 }
 
 // align moves each item as near to its neighbours on one side as it can without

@@ -5,6 +5,7 @@ const boxSize = [196, 56];
 const labelWidth = 176, lettersPerLine = 27, lineHeight = 14;
 // With more edges than this, their reasons start folded away.
 const manyEdges = 80;
+const phaseMargins = 36, leastZoom = 0.7;
 
 const traitHelp = {
   exclusive: "Runs alone, on the goroutine that called the app",
@@ -44,10 +45,20 @@ export function systems(root, { systems }) {
   };
   reasons.onchange = () => {
     graph.replaceChildren(...phases(systems, reasons.checked));
+    fit(graph);
     show();
   };
+  new ResizeObserver(() => requestAnimationFrame(() => fit(graph))).observe(root);
   reasons.onchange();
   return show;
+}
+
+// fit shrinks a drawing that is wider than the page, as far as it stays legible.
+function fit(graph) {
+  const room = graph.clientWidth - phaseMargins;
+  for (const group of graph.querySelectorAll(".group")) {
+    group.style.zoom = Math.min(Math.max(room / parseFloat(group.style.width), leastZoom), 1);
+  }
 }
 
 function phases(systems, withReasons) {
