@@ -5,11 +5,12 @@ package tour
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
+	"github.com/ecsgen/ecsgen/runtime/transform"
 	"iter"
 )
 
 // ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [23]ecsimpl.Decl
+var ecsDecls [24]ecsimpl.Decl
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
@@ -195,6 +196,14 @@ func (*Area) ECSComponent(*Area) *ecsimpl.Decl {
 	return &ecsDecls[22]
 }
 
+// ECSComponent makes Wind a component.
+func (*Wind) ECSComponent(*Wind) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls[23]) {
+		ecsimpl.Declare(&ecsDecls[23], (*Wind)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[23]
+}
+
 // Saved worlds find these types by name.
 func init() {
 	ecsimpl.Register((*Position).ECSComponent(nil, nil))
@@ -219,6 +228,7 @@ func init() {
 	ecsimpl.Register((*Instances).ECSResource(nil, nil))
 	ecsimpl.Register((*Radius).ECSComponent(nil, nil))
 	ecsimpl.Register((*Area).ECSComponent(nil, nil))
+	ecsimpl.Register((*Wind).ECSComponent(nil, nil))
 }
 
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
@@ -743,8 +753,20 @@ func ecsRunResize(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_56b21f19a7cc567f holds the package's systems, for schedules.
-var ECSSystems_56b21f19a7cc567f = ecsSystems
+// ecsRunDrift runs Drift.
+func ecsRunDrift(c *ecsimpl.Call) error {
+	t := ecs.Time(c.Time())
+	for c.Next() {
+		n := c.Rows.Len()
+		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
+		w := ecsimpl.Column[Wind](&c.Rows, 1, n)
+		ecsKernelDrift(l, w, t)
+	}
+	return nil
+}
+
+// ECSSystems_3c6c337db3a8913e holds the package's systems, for schedules.
+var ECSSystems_3c6c337db3a8913e = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -955,6 +977,20 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Touched: []*ecsimpl.Decl{(*Radius).ECSComponent(nil, nil)},
 	},
+	{
+		Package: "github.com/ecsgen/ecsgen/example/tour",
+		Name:    "tour.Drift",
+		Func:    (func(*transform.Local2D, Wind, ecs.Time))(Drift),
+		Run:     ecsRunDrift,
+		Split:   true,
+		Fusable: true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
+				{Type: (*Wind).ECSComponent(nil, nil)},
+			},
+		},
+	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
@@ -964,61 +1000,64 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "tour.Schedule",
 	Fixed: []ecsimpl.Node{
 		// 0: Rise
-		{System: ECSSystems_56b21f19a7cc567f[5]},
+		{System: ECSSystems_3c6c337db3a8913e[5]},
 	},
 	Update: []ecsimpl.Node{
 		// 0: Move
-		{System: ECSSystems_56b21f19a7cc567f[0]},
+		{System: ECSSystems_3c6c337db3a8913e[0]},
 		// 1: Fire
-		{System: ECSSystems_56b21f19a7cc567f[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Move writes Position and Fire reads it"},
 		}},
 		// 2: Follow
-		{System: ECSSystems_56b21f19a7cc567f[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[2], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Move writes Position and Follow reads it"},
 		}},
 		// 3: Weigh
-		{System: ECSSystems_56b21f19a7cc567f[3]},
+		{System: ECSSystems_3c6c337db3a8913e[3]},
 		// 4: Roll
-		{System: ECSSystems_56b21f19a7cc567f[4]},
+		{System: ECSSystems_3c6c337db3a8913e[4]},
 		// 5: Blend
-		{System: ECSSystems_56b21f19a7cc567f[6]},
+		{System: ECSSystems_3c6c337db3a8913e[6]},
 		// 6: Measure
-		{System: ECSSystems_56b21f19a7cc567f[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[7], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Move writes Position and Measure reads it"},
 		}},
 		// 7: Patrol
-		{System: ECSSystems_56b21f19a7cc567f[8], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[8], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Fire reads Position and Patrol writes it"},
 			{From: 2, Reason: "Follow reads Position and Patrol writes it"},
 			{From: 6, Reason: "Measure reads Position and Patrol writes it"},
 		}},
 		// 8: Worry
-		{System: ECSSystems_56b21f19a7cc567f[9]},
+		{System: ECSSystems_3c6c337db3a8913e[9]},
 		// 9: Hurt
-		{System: ECSSystems_56b21f19a7cc567f[10]},
+		{System: ECSSystems_3c6c337db3a8913e[10]},
 		// 10: Resize
-		{System: ECSSystems_56b21f19a7cc567f[14]},
+		{System: ECSSystems_3c6c337db3a8913e[14]},
+		// 11: Drift
+		{System: ECSSystems_3c6c337db3a8913e[15]},
 	},
 	Post: []ecsimpl.Node{
 		// 0: Instances.Add
-		{System: ECSSystems_56b21f19a7cc567f[11]},
+		{System: ECSSystems_3c6c337db3a8913e[11]},
 		// 1: Instances.Drop
-		{System: ECSSystems_56b21f19a7cc567f[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[12], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Instances"},
 		}},
 		// 2: Instances.Refile
-		{System: ECSSystems_56b21f19a7cc567f[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_3c6c337db3a8913e[13], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write Instances"},
 		}},
 	},
 }
 
-// ECSModel_56b21f19a7cc567f names this version of the package's declarations.
-const ECSModel_56b21f19a7cc567f = 0
+// ECSModel_3c6c337db3a8913e names this version of the package's declarations.
+const ECSModel_3c6c337db3a8913e = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
+	_ = transform.ECSModel_2ce2436e40626c2f
 	_ = (*struct {
 		X float32
 		Y float32
@@ -1067,4 +1106,5 @@ var (
 		Value   float32
 		Updates int
 	})((*Area)(nil))
+	_ = (*struct{ transform.Vec2 })((*Wind)(nil))
 )

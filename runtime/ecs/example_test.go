@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/example/tour"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/transform"
 )
 
 // The types and systems of these examples are in package example/tour.
@@ -157,4 +158,18 @@ func ExampleWorld_Shrink() {
 	w.Shrink() // the ships' pages go back to the collector
 	fmt.Println(ecs.Get[tour.Position](w, player))
 	// Output: {5 0} true
+}
+
+// Drift has the option simd.
+func Example_kernel() {
+	w := ecs.NewWorld()
+	var last ecs.Entity
+	for i := range 16 {
+		last = w.Spawn(transform.Local2D{}, tour.Wind{Vec2: transform.Vec2{X: float32(i), Y: 1}})
+	}
+	app, frame := tour.Start(w)
+	defer app.Close()
+	frame()
+	fmt.Println(ecs.Mut[transform.Local2D](w, last).Position)
+	// Output: {15 1}
 }
