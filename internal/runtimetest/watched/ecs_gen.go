@@ -15,83 +15,122 @@ var ecsDecls [13]ecsimpl.Decl
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	return ecsimpl.Component[Position](&ecsDecls[0], 0)
+	if !ecsimpl.Ready(&ecsDecls[0]) {
+		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[0]
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	return ecsimpl.Component[Velocity](&ecsDecls[1], 0)
+	if !ecsimpl.Ready(&ecsDecls[1]) {
+		ecsimpl.Declare(&ecsDecls[1], (*Velocity)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[1]
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	return ecsimpl.Component[Health](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls[2]) {
+		ecsimpl.Declare(&ecsDecls[2], (*Health)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[2]
 }
 
 // ECSComponent makes Frozen a component.
 func (*Frozen) ECSComponent(*Frozen) *ecsimpl.Decl {
-	return ecsimpl.Component[Frozen](&ecsDecls[3], 0)
+	if !ecsimpl.Ready(&ecsDecls[3]) {
+		ecsimpl.Declare(&ecsDecls[3], (*Frozen)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[3]
 }
 
 // ECSComponent makes Shield a component.
 func (*Shield) ECSComponent(*Shield) *ecsimpl.Decl {
-	return ecsimpl.Component[Shield](&ecsDecls[4], ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls[4]) {
+		ecsimpl.Declare(&ecsDecls[4], (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	}
+	return &ecsDecls[4]
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	return ecsimpl.Shared[Team](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls[5]) {
+		ecsimpl.DeclareShared[Team](&ecsDecls[5], 0)
+	}
+	return &ecsDecls[5]
 }
 
 // ECSElement makes Waypoint a buffer element.
 func (*Waypoint) ECSElement(*Waypoint) *ecsimpl.Decl {
-	return ecsimpl.Buffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[6], 0, 2)
+	if !ecsimpl.Ready(&ecsDecls[6]) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[6], 0, 2)
+	}
+	return &ecsDecls[6]
 }
 
 // ECSComponent makes Label a component.
 func (*Label) ECSComponent(*Label) *ecsimpl.Decl {
-	return ecsimpl.Component[Label](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls[7]) {
+		ecsimpl.Declare(&ecsDecls[7], (*Label)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls[7]
 }
 
 // ECSComponent makes Mover a bundle.
 func (*Mover) ECSComponent(*Mover) *ecsimpl.Decl {
-	return ecsimpl.Bundle[Mover](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls[8]) {
+		ecsimpl.Declare(&ecsDecls[8], (*Mover)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls[8]
 }
 
 // ECSResource makes Score a resource.
 func (*Score) ECSResource(*Score) *ecsimpl.Decl {
-	return ecsimpl.Resource[Score](&ecsDecls[9], 0)
+	if !ecsimpl.Ready(&ecsDecls[9]) {
+		ecsimpl.Declare(&ecsDecls[9], (*Score)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[9]
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	return ecsimpl.Resource[Screen](&ecsDecls[10], 0)
+	if !ecsimpl.Ready(&ecsDecls[10]) {
+		ecsimpl.Declare(&ecsDecls[10], (*Screen)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[10]
 }
 
 // ECSResource makes Script a resource.
 func (*Script) ECSResource(*Script) *ecsimpl.Decl {
-	return ecsimpl.Resource[Script](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls[11]) {
+		ecsimpl.Declare(&ecsDecls[11], (*Script)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls[11]
 }
 
 // ECSResource makes Tangle a resource.
 func (*Tangle) ECSResource(*Tangle) *ecsimpl.Decl {
-	return ecsimpl.Resource[Tangle](&ecsDecls[12], ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls[12]) {
+		ecsimpl.DeclareTyped[Tangle](&ecsDecls[12], ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls[12]
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent)
-	ecsimpl.Register((*Velocity).ECSComponent)
-	ecsimpl.Register((*Health).ECSComponent)
-	ecsimpl.Register((*Frozen).ECSComponent)
-	ecsimpl.Register((*Shield).ECSComponent)
-	ecsimpl.Register((*Team).ECSComponent)
-	ecsimpl.Register((*Waypoint).ECSElement)
-	ecsimpl.Register((*Label).ECSComponent)
-	ecsimpl.Register((*Score).ECSResource)
-	ecsimpl.Register((*Screen).ECSResource)
-	ecsimpl.Register((*Script).ECSResource)
-	ecsimpl.Register((*Tangle).ECSResource)
+	ecsimpl.Register((*Position).ECSComponent(nil, nil))
+	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
+	ecsimpl.Register((*Health).ECSComponent(nil, nil))
+	ecsimpl.Register((*Frozen).ECSComponent(nil, nil))
+	ecsimpl.Register((*Shield).ECSComponent(nil, nil))
+	ecsimpl.Register((*Team).ECSComponent(nil, nil))
+	ecsimpl.Register((*Waypoint).ECSElement(nil, nil))
+	ecsimpl.Register((*Label).ECSComponent(nil, nil))
+	ecsimpl.Register((*Score).ECSResource(nil, nil))
+	ecsimpl.Register((*Screen).ECSResource(nil, nil))
+	ecsimpl.Register((*Script).ECSResource(nil, nil))
+	ecsimpl.Register((*Tangle).ECSResource(nil, nil))
 }
 
 // ecsRunBegin runs begin.
@@ -180,14 +219,16 @@ func ecsRunPaint(c *ecsimpl.Call) error {
 }
 
 // ECSSystems_1aac3821063eb958 holds the package's systems, for schedules.
-var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
+var ECSSystems_1aac3821063eb958 = ecsSystems
+
+var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
 		Name:    "watched.begin",
 		Func:    (func(*Tangle))(begin),
 		Run:     ecsRunBegin,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Tangle).ECSResource), Write: true},
+			{Type: (*Tangle).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -196,7 +237,7 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Func:    (func(*Score))(tick),
 		Run:     ecsRunTick,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Score).ECSResource), Write: true},
+			{Type: (*Score).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -208,10 +249,10 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent), Write: true},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent)},
+				{Type: (*Position).ECSComponent(nil, nil), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil)},
 			},
-			Without: []*ecsimpl.Decl{ecsimpl.Of((*Frozen).ECSComponent)},
+			Without: []*ecsimpl.Decl{(*Frozen).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -223,8 +264,8 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Position).ECSComponent)},
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -237,7 +278,7 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Fusable: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Velocity).ECSComponent), Write: true},
+				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
 			},
 		},
 	},
@@ -247,7 +288,7 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Func:    (func(*Score))(count),
 		Run:     ecsRunCount,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Score).ECSResource), Write: true},
+			{Type: (*Score).ECSResource(nil, nil), Write: true},
 		},
 	},
 	{
@@ -257,13 +298,13 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Run:     ecsRunWounded,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: ecsimpl.Of((*Health).ECSComponent)},
+				{Type: (*Health).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Score).ECSResource), Write: true},
+			{Type: (*Score).ECSResource(nil, nil), Write: true},
 		},
-		Changed: []*ecsimpl.Decl{ecsimpl.Of((*Health).ECSComponent)},
+		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
@@ -272,7 +313,7 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Run:      ecsRunDirect,
 		Commands: true,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Script).ECSResource)},
+			{Type: (*Script).ECSResource(nil, nil)},
 		},
 	},
 	{
@@ -281,13 +322,15 @@ var ECSSystems_1aac3821063eb958 = [...]*ecsimpl.System{
 		Func:    (func(*Screen))(paint),
 		Run:     ecsRunPaint,
 		Resources: []ecsimpl.Term{
-			{Type: ecsimpl.Of((*Screen).ECSResource), Write: true},
+			{Type: (*Screen).ECSResource(nil, nil), Write: true},
 		},
 	},
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.
-var Schedule = &ecs.Plan{
+var Schedule = ecsPlanSchedule
+
+var ecsPlanSchedule = &ecs.Plan{
 	Name: "watched.Schedule",
 	Startup: []ecsimpl.Node{
 		// 0: begin
