@@ -1,6 +1,8 @@
 package main
 
 import (
+	"log"
+
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
@@ -14,6 +16,7 @@ import (
 type game struct {
 	world   *ecs.World
 	app     *ecs.App
+	slot    slot
 	drawErr error // the engine's Draw returns none, so the next Update does
 }
 
@@ -24,8 +27,21 @@ func (g *game) Update() error {
 	switch state := *ecs.Resource[sim.Game](g.world); {
 	case inpututil.IsKeyJustPressed(ebiten.KeyEnter) && state.Over():
 		sim.Start(g.world, state.Horde)
+	case inpututil.IsKeyJustPressed(ebiten.KeyF5) && !state.Over():
+		g.report("Saved", g.slot.save(g.world))
+	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
+		g.report("Loaded", g.slot.load(g.world))
 	}
 	return g.app.Update(sim.Frame)
+}
+
+// report shows how a save or a load went. A failure does not end the game.
+func (g *game) report(outcome string, err error) {
+	if err != nil {
+		log.Print(err)
+		outcome = err.Error()
+	}
+	*ecs.Resource[view.Notice](g.world) = view.Notice{Text: outcome, Seconds: 3}
 }
 
 func (g *game) Draw(screen *ebiten.Image) {

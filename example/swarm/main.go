@@ -50,6 +50,12 @@ func run() error {
 	}
 	defer app.Close()
 
+	stop, err := watch(app)
+	if err != nil {
+		return err
+	}
+	defer stop()
+
 	ebiten.SetWindowTitle("Swarm")
 	ebiten.SetWindowSize(view.Width, view.Height)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)

@@ -190,5 +190,5 @@ const ECSModel_3c8cd33ad69f0e36 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_0518c90ec2393603
+	_ = sim.ECSModel_1cf15fea244bc2bc
 )

@@ -50,5 +50,5 @@ const ECSModel_1ffd8b52d38597a1 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_0518c90ec2393603
+	_ = sim.ECSModel_1cf15fea244bc2bc
 )

@@ -68,7 +68,7 @@ func Die(e ecs.Entity, h Health, p Position, enemy Enemy, cmd *ecs.Commands, out
 //ecs:system phase=post
 func Scatter(deaths ecs.EventReader[Death], rand *ecs.Rand, cmd *ecs.Commands) {
 	for d := range deaths.All() {
-		for range min(Species[d.Kind].Health, 16) {
+		for range min(Species[d.Kind].Health/2+1, 16) {
 			way := Polar(rand.Float32()*2*math.Pi, 30+120*rand.Float32())
 			ecs.Spawn(cmd, debris{Spark{d.Kind}, Position{d.At}, Velocity{way}, Life{0.35}})
 		}

@@ -121,7 +121,7 @@ func (*Toggle) ECSEvent(*Toggle) *ecsimpl.Decl {
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.DeclareTyped[Grid](&ecsDecls[13], ecsimpl.Resource, ecsimpl.References)
+		ecsimpl.DeclareTyped[Grid](&ecsDecls[13], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
 	return &ecsDecls[13]
 }
@@ -1170,8 +1170,9 @@ func ecsRunWalk(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
+		pl := ecsimpl.Column[Player](&c.Rows, 1, n)
 		for i := range n {
-			Walk(&v[i], *in)
+			Walk(&v[i], &pl[i], *in)
 		}
 	}
 	return nil
@@ -1266,8 +1267,8 @@ func ecsIfWavesSend(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 4))
 }
 
-// ECSSystems_0518c90ec2393603 holds the package's systems, for schedules.
-var ECSSystems_0518c90ec2393603 = ecsSystems
+// ECSSystems_1cf15fea244bc2bc holds the package's systems, for schedules.
+var ECSSystems_1cf15fea244bc2bc = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1741,15 +1742,15 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Walk",
-		Func:    (func(*Velocity, Input))(Walk),
+		Func:    (func(*Velocity, *Player, Input))(Walk),
 		Run:     ecsRunWalk,
 		If:      ecsIfWalk,
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: (*Player).ECSComponent(nil, nil), Write: true},
 			},
-			With:    []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
 			Without: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
@@ -1853,96 +1854,97 @@ var ecsPlanRules = &ecs.Plan{
 	Name: "sim.Rules",
 	Startup: []ecsimpl.Node{
 		// 0: Arena.Build
-		{System: ECSSystems_0518c90ec2393603[0]},
+		{System: ECSSystems_1cf15fea244bc2bc[0]},
 		// 1: Paths.Open
-		{System: ECSSystems_0518c90ec2393603[22]},
+		{System: ECSSystems_1cf15fea244bc2bc[22]},
 		// 2: Enter
-		{System: ECSSystems_0518c90ec2393603[29]},
+		{System: ECSSystems_1cf15fea244bc2bc[29]},
 		// 3: Equip
-		{System: ECSSystems_0518c90ec2393603[33]},
+		{System: ECSSystems_1cf15fea244bc2bc[33]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: Pause
-		{System: ECSSystems_0518c90ec2393603[10]},
+		{System: ECSSystems_1cf15fea244bc2bc[10]},
 		// 1: Choose
-		{System: ECSSystems_0518c90ec2393603[35], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[35], After: []ecsimpl.Edge{
 			{From: 0, Reason: "Choose has after=Pause"},
 		}},
 		// 2: Mount
-		{System: ECSSystems_0518c90ec2393603[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[1], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Mount has after=Choose"},
 		}},
 		// 3: Tick
-		{System: ECSSystems_0518c90ec2393603[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[11], After: []ecsimpl.Edge{
 			{From: 1, Reason: "Choose has before=Tick"},
 		}},
 		// 4: Grid.Index
-		{System: ECSSystems_0518c90ec2393603[14]},
+		{System: ECSSystems_1cf15fea244bc2bc[14]},
 		// 5: Waves.Send
-		{System: ECSSystems_0518c90ec2393603[36], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[36], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Waves.Send has after=Tick"},
 		}},
 	},
 	Update: []ecsimpl.Node{
 		// 0: Spin
-		{System: ECSSystems_0518c90ec2393603[2]},
+		{System: ECSSystems_1cf15fea244bc2bc[2]},
 		// 1: Cut
-		{System: ECSSystems_0518c90ec2393603[3]},
+		{System: ECSSystems_1cf15fea244bc2bc[3]},
 		// 2: Feel
-		{System: ECSSystems_0518c90ec2393603[4]},
+		{System: ECSSystems_1cf15fea244bc2bc[4]},
 		// 3: Chase
-		{System: ECSSystems_0518c90ec2393603[9]},
+		{System: ECSSystems_1cf15fea244bc2bc[9]},
 		// 4: Fire
-		{System: ECSSystems_0518c90ec2393603[15]},
+		{System: ECSSystems_1cf15fea244bc2bc[15]},
 		// 5: Strike
-		{System: ECSSystems_0518c90ec2393603[16]},
+		{System: ECSSystems_1cf15fea244bc2bc[16]},
 		// 6: Throb
-		{System: ECSSystems_0518c90ec2393603[20]},
+		{System: ECSSystems_1cf15fea244bc2bc[20]},
 		// 7: Blast
-		{System: ECSSystems_0518c90ec2393603[21]},
+		{System: ECSSystems_1cf15fea244bc2bc[21]},
 		// 8: Bitten
-		{System: ECSSystems_0518c90ec2393603[32]},
+		{System: ECSSystems_1cf15fea244bc2bc[32]},
 		// 9: Ask
-		{System: ECSSystems_0518c90ec2393603[23]},
+		{System: ECSSystems_1cf15fea244bc2bc[23]},
 		// 10: Paths.Answer
-		{System: ECSSystems_0518c90ec2393603[24], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[24], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write Paths"},
 		}},
 		// 11: Follow
-		{System: ECSSystems_0518c90ec2393603[25], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[25], After: []ecsimpl.Edge{
 			{From: 3, Reason: "Follow has after=Chase"},
 			{From: 9, Reason: "Ask writes Tracker and Follow reads it"},
 		}},
 		// 12: Jostle
-		{System: ECSSystems_0518c90ec2393603[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[5], After: []ecsimpl.Edge{
 			{From: 2, Reason: "Feel writes Crowd and Jostle reads it"},
 			{From: 11, Reason: "Jostle has after=Follow"},
 		}},
 		// 13: Attract
-		{System: ECSSystems_0518c90ec2393603[27]},
+		{System: ECSSystems_1cf15fea244bc2bc[27]},
 		// 14: Walk
-		{System: ECSSystems_0518c90ec2393603[30]},
+		{System: ECSSystems_1cf15fea244bc2bc[30], After: []ecsimpl.Edge{
+			{From: 8, Reason: "both write Player"},
+		}},
 		// 15: Slide
-		{System: ECSSystems_0518c90ec2393603[17], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[17], After: []ecsimpl.Edge{
 			{From: 12, Reason: "Slide has after=Jostle"},
 			{From: 13, Reason: "Slide has after=Attract"},
 			{From: 14, Reason: "Slide has after=Walk"},
 		}},
 		// 16: Move
-		{System: ECSSystems_0518c90ec2393603[18], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[18], After: []ecsimpl.Edge{
 			{From: 4, Reason: "Fire has before=Move"},
 			{From: 5, Reason: "Strike has before=Move"},
 			{From: 6, Reason: "Throb has before=Move"},
 			{From: 7, Reason: "Blast has before=Move"},
-			{From: 8, Reason: "Bitten has before=Move"},
 			{From: 15, Reason: "Move has after=Slide"},
 		}},
 		// 17: Collect
-		{System: ECSSystems_0518c90ec2393603[28], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[28], After: []ecsimpl.Edge{
 			{From: 16, Reason: "Collect has after=Move"},
 		}},
 		// 18: Track
-		{System: ECSSystems_0518c90ec2393603[31], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[31], After: []ecsimpl.Edge{
 			{From: 10, Reason: "Paths.Answer reads Quarry and Track writes it"},
 			{From: 16, Reason: "Track has after=Move"},
 		}},
@@ -1977,39 +1979,39 @@ var ecsPlanRules = &ecs.Plan{
 			{From: 6, Reason: "both write transform.World3D"},
 		}},
 		// 8: Hurt
-		{System: ECSSystems_0518c90ec2393603[6]},
+		{System: ECSSystems_1cf15fea244bc2bc[6]},
 		// 9: Die
-		{System: ECSSystems_0518c90ec2393603[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[7], After: []ecsimpl.Edge{
 			{From: 8, Reason: "Hurt writes Health and Die reads it"},
 		}},
 		// 10: Scatter
-		{System: ECSSystems_0518c90ec2393603[8], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[8], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Die sends Death and Scatter reads it"},
 		}},
 		// 11: Expire
-		{System: ECSSystems_0518c90ec2393603[19]},
+		{System: ECSSystems_1cf15fea244bc2bc[19]},
 		// 12: Spill
-		{System: ECSSystems_0518c90ec2393603[26], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[26], After: []ecsimpl.Edge{
 			{From: 9, Reason: "Spill has after=Die"},
 		}},
 		// 13: Score
-		{System: ECSSystems_0518c90ec2393603[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[12], After: []ecsimpl.Edge{
 			{From: 11, Reason: "Score has after=Expire"},
 			{From: 12, Reason: "Score has after=Spill"},
 		}},
 		// 14: Lose
-		{System: ECSSystems_0518c90ec2393603[13], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[13], After: []ecsimpl.Edge{
 			{From: 13, Reason: "Lose has after=Score"},
 		}},
 		// 15: Promote
-		{System: ECSSystems_0518c90ec2393603[34], After: []ecsimpl.Edge{
+		{System: ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
 			{From: 14, Reason: "Promote has after=Lose"},
 		}},
 	},
 }
 
-// ECSModel_0518c90ec2393603 names this version of the package's declarations.
-const ECSModel_0518c90ec2393603 = 0
+// ECSModel_1cf15fea244bc2bc names this version of the package's declarations.
+const ECSModel_1cf15fea244bc2bc = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -2088,11 +2090,14 @@ var (
 	})((*Tracker)(nil))
 	_ = (*struct {
 		request.Queue[Tile, Route]
-		steps distances
+		steps distances `ecs:"transient"`
 	})((*Paths)(nil))
 	_ = (*struct{ Loot Loot })((*Pickup)(nil))
 	_ = (*struct{ Way Vec })((*Input)(nil))
-	_ = (*struct{ Shield float32 })((*Player)(nil))
+	_ = (*struct {
+		Facing Vec
+		Shield float32
+	})((*Player)(nil))
 	_ = (*struct{ Vec })((*Quarry)(nil))
 	_ = (*struct {
 		Gun    int32

@@ -157,7 +157,7 @@ func ecsKernelAttract(v []Velocity, p []Position, q Quarry) {
 		v8 := float32(v6 * v6)
 		v9 := v7 + v8
 		v10 := float32(math.Sqrt(float64(v9)))
-		v11 := v10 < 110
+		v11 := v10 < 85
 		v12 := float32(0)
 		v13 := float32(0)
 		if v11 {
@@ -199,7 +199,7 @@ var ecsSIMDSource embed.FS
 func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "sim"}
 	origin.Constants = []ecsimpl.KernelConstant{
-		{Name: "magnetReach", Same: magnetReach == 110 && (magnetReach*0+1)/2 == 0},
+		{Name: "magnetReach", Same: magnetReach == 85 && (magnetReach*0+1)/2 == 0},
 		{Name: "playerSpeed", Same: playerSpeed == 185 && (playerSpeed*0+1)/2 == 0},
 	}
 	if ecsimpl.GuardSources {
@@ -207,9 +207,9 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "b5bf6a2c0aa300a5d204c2adc7f29d3d76c82b28e3e1e0f8a87b50d7f99b9d62"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "bb42ac579c5e6777b09e614d9d39d6b7c197d607c44dd680cb1861334e351c1e"},
 			{FS: ecsSIMDSource, Name: "motion.go", Hash: "07726b13fece912d3ca7b784b71e3fbce65929d36f3dcf85e6bd80afb667d3b9"},
-			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "3f5509c9385a55fe0bdedebc80440ea50bcc11c623b98f8a68727af5fefa311b"},
-			{FS: ecsSIMDSource, Name: "player.go", Hash: "c89f340d5536f17e0a029ebcc1e5a56bad79bcb5b93d3622eb47c41445c34982"},
-			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "4a30020a1662472f0c23006ee890ddb24a2a4fa7a2d3b26ee54a0ae7282f8599"},
+			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "c63062f70556d75a07e39a4df6c7f840cf9fd33dbec47c927a424a82e1aee950"},
+			{FS: ecsSIMDSource, Name: "player.go", Hash: "8a7d7a68643217bdd2b0ed8ac5ab3b02edd68cec113c1aed5313df988f4f4605"},
+			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "62a9e4c8f86739090e9279d3c17c0dfc99729cd72ec76eaff3db8299b2198040"},
 		}
 	}
 	return origin

@@ -21,8 +21,8 @@ type Traits struct {
 // Species holds the traits of each Kind.
 var Species = [...]Traits{
 	Mite:   {Radius: 4, Speed: 52, Health: 1, Bite: 3},
-	Hunter: {Radius: 6, Speed: 115, Health: 4, Bite: 6},
-	Brute:  {Radius: largest, Speed: 42, Health: 60, Bite: 15},
+	Hunter: {Radius: 6, Speed: 110, Health: 5, Bite: 6},
+	Brute:  {Radius: largest, Speed: 46, Health: 130, Bite: 15},
 }
 
 const largest = 14 // the greatest radius of an enemy

@@ -19,9 +19,10 @@ type Occupant struct {
 	Kind   Kind
 }
 
-// Grid finds the enemies near a point. It is rebuilt at the start of each frame.
+// Grid finds the enemies near a point. It is rebuilt at the start of each
+// frame, so saves leave it out.
 //
-//ecs:resource
+//ecs:resource transient
 type Grid struct {
 	all   []Occupant
 	cells job.Multimap // indices into all

@@ -27,7 +27,7 @@ type Tracker struct {
 //ecs:resource
 type Paths struct {
 	request.Queue[Tile, Route]
-	steps distances
+	steps distances `ecs:"transient"`
 }
 
 // Open lets the routes of hunters that have died lapse.

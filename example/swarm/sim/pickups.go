@@ -13,7 +13,7 @@ const (
 )
 
 const (
-	magnetReach = 110
+	magnetReach = 85
 	heartPoints = 25
 )
 
@@ -33,9 +33,9 @@ func Drop(to ecs.Editor, loot Loot, at Vec) ecs.Entity {
 func Spill(deaths ecs.EventReader[Death], g Game, rand *ecs.Rand, cmd *ecs.Commands) {
 	for d := range deaths.All() {
 		switch roll := rand.Float32(); {
-		case d.Kind == Brute && roll < 0.015:
+		case d.Kind == Brute && roll < 0.08:
 			Drop(cmd, Bomb, d.At)
-		case d.Kind != Mite && roll > 1-40/(400+g.Clock*g.Clock):
+		case d.Kind != Mite && roll > 1-150/(2000+g.Clock*g.Clock):
 			Drop(cmd, Heart, d.At)
 		case d.Kind == Brute, roll < 8/(20+g.Clock):
 			Drop(cmd, Gem, d.At)

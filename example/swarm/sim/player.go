@@ -21,6 +21,7 @@ type Input struct{ Way Vec }
 //
 //ecs:component
 type Player struct {
+	Facing Vec     // the way that it last walked
 	Shield float32 // seconds until it can be bitten again
 }
 
@@ -50,8 +51,12 @@ func Enter(cmd *ecs.Commands) {
 
 // Walk obeys the input.
 //
-//ecs:system with=Player without=Enemy if=Playing
-func Walk(v *Velocity, in Input) { v.Vec = in.Way.Resize(playerSpeed) }
+//ecs:system without=Enemy if=Playing
+func Walk(v *Velocity, pl *Player, in Input) {
+	if v.Vec = in.Way.Resize(playerSpeed); v.Vec != (Vec{}) {
+		pl.Facing = in.Way
+	}
+}
 
 // Track tells the enemies, and the transform hierarchy, where the player is.
 //

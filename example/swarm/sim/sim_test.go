@@ -147,3 +147,15 @@ func TestPauseStopsEverything(t *testing.T) {
 	tb.run(1)
 	assert.Less(t, tb.place(mite).X, at.X)
 }
+
+func TestStandingStillLoses(t *testing.T) {
+	tb := newTable(t, sim.Kit{Gun: 1, Blades: 2})
+	tb.game.Horde = 1
+	for !tb.game.Over() && tb.game.Clock < 120 {
+		ecs.Send(tb.World, sim.Choice(ecs.Resource[sim.Level](tb.World).Number%3))
+		tb.run(1)
+	}
+	assert.Equal(t, sim.Lost, tb.game.Mode)
+	assert.Greater(t, tb.game.Clock, float32(15), "a newcomer has time to find the keys")
+	t.Log("lost at", tb.game.Clock)
+}

@@ -36,9 +36,9 @@ func (w *Waves) Send(g Game, q Quarry, arena *Arena, enemies EnemiesQuery, t ecs
 		}
 		kind := Mite
 		switch roll := rand.Float32(); {
-		case roll < 0.04 && g.Clock > 15:
+		case roll < 0.03 && g.Clock > 15:
 			kind = Hunter
-		case roll > 0.994 && g.Clock > 45:
+		case roll > 1-0.45/(30+g.Clock) && g.Clock > 20:
 			kind = Brute
 		}
 		Hatch(cmd, kind, at, 0.9+0.4*rand.Float32()+0.8*g.Clock/Dawn)

@@ -28,7 +28,7 @@ var (
 
 // Canvas collects the quads of a frame.
 //
-//ecs:resource
+//ecs:resource transient
 type Canvas struct {
 	camera   sim.Vec // the point of the arena at the top left of the picture
 	vertices []ebiten.Vertex

@@ -16,7 +16,7 @@ var ecsDecls [3]ecsimpl.Decl
 // ECSResource makes Canvas a resource.
 func (*Canvas) ECSResource(*Canvas) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.DeclareTyped[Canvas](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References)
+		ecsimpl.DeclareTyped[Canvas](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
 	return &ecsDecls[0]
 }
@@ -24,7 +24,7 @@ func (*Canvas) ECSResource(*Canvas) *ecsimpl.Decl {
 // ECSResource makes Notice a resource.
 func (*Notice) ECSResource(*Notice) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Notice)(nil), ecsimpl.Resource, 0)
+		ecsimpl.Declare(&ecsDecls[1], (*Notice)(nil), ecsimpl.Resource, ecsimpl.Transient)
 	}
 	return &ecsDecls[1]
 }
@@ -32,7 +32,7 @@ func (*Notice) ECSResource(*Notice) *ecsimpl.Decl {
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.DeclareTyped[Screen](&ecsDecls[2], ecsimpl.Resource, ecsimpl.References)
+		ecsimpl.DeclareTyped[Screen](&ecsDecls[2], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
 	return &ecsDecls[2]
 }
@@ -148,9 +148,8 @@ func ecsRunCanvasPlayer(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		pl := ecsimpl.Column[sim.Player](&c.Rows, 0, n)
 		p := ecsimpl.Column[sim.Position](&c.Rows, 1, n)
-		v := ecsimpl.Column[sim.Velocity](&c.Rows, 2, n)
 		for i := range n {
-			(*Canvas).Player(c2, pl[i], p[i], v[i])
+			(*Canvas).Player(c2, pl[i], p[i])
 		}
 	}
 	return nil
@@ -213,8 +212,8 @@ func ecsRunCanvasPresent(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_7ffa62ad25ec43ae holds the package's systems, for schedules.
-var ECSSystems_7ffa62ad25ec43ae = ecsSystems
+// ECSSystems_03866f8a1c94ca26 holds the package's systems, for schedules.
+var ECSSystems_03866f8a1c94ca26 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -327,13 +326,12 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
 		Name:    "view.Canvas.Player",
-		Func:    (func(*Canvas, sim.Player, sim.Position, sim.Velocity))((*Canvas).Player),
+		Func:    (func(*Canvas, sim.Player, sim.Position))((*Canvas).Player),
 		Run:     ecsRunCanvasPlayer,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Player).ECSComponent(nil, nil)},
 				{Type: (*sim.Position).ECSComponent(nil, nil)},
-				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
 			},
 		},
 		Resources: []ecsimpl.Term{
@@ -412,64 +410,64 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "view.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: Notice.Age
-		{System: ECSSystems_7ffa62ad25ec43ae[8]},
+		{System: ECSSystems_03866f8a1c94ca26[8]},
 	},
 	Draw: []ecsimpl.Node{
 		// 0: Canvas.Ground
-		{System: ECSSystems_7ffa62ad25ec43ae[0]},
+		{System: ECSSystems_03866f8a1c94ca26[0]},
 		// 1: Canvas.Enemies
-		{System: ECSSystems_7ffa62ad25ec43ae[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Canvas"},
 		}},
 		// 2: Canvas.Pickups
-		{System: ECSSystems_7ffa62ad25ec43ae[2], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[2], After: []ecsimpl.Edge{
 			{From: 1, Reason: "both write Canvas"},
 		}},
 		// 3: Canvas.Sparks
-		{System: ECSSystems_7ffa62ad25ec43ae[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[3], After: []ecsimpl.Edge{
 			{From: 2, Reason: "both write Canvas"},
 		}},
 		// 4: Canvas.Bullets
-		{System: ECSSystems_7ffa62ad25ec43ae[4], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[4], After: []ecsimpl.Edge{
 			{From: 3, Reason: "both write Canvas"},
 		}},
 		// 5: Canvas.Novas
-		{System: ECSSystems_7ffa62ad25ec43ae[5], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[5], After: []ecsimpl.Edge{
 			{From: 4, Reason: "both write Canvas"},
 		}},
 		// 6: Canvas.Blades
-		{System: ECSSystems_7ffa62ad25ec43ae[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[6], After: []ecsimpl.Edge{
 			{From: 5, Reason: "both write Canvas"},
 		}},
 		// 7: Canvas.Player
-		{System: ECSSystems_7ffa62ad25ec43ae[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[7], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write Canvas"},
 		}},
 		// 8: Canvas.Status
-		{System: ECSSystems_7ffa62ad25ec43ae[9], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[9], After: []ecsimpl.Edge{
 			{From: 7, Reason: "both write Canvas"},
 		}},
 		// 9: Canvas.Banner
-		{System: ECSSystems_7ffa62ad25ec43ae[10], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[10], After: []ecsimpl.Edge{
 			{From: 8, Reason: "both write Canvas"},
 		}},
 		// 10: Canvas.Footer
-		{System: ECSSystems_7ffa62ad25ec43ae[11], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[11], After: []ecsimpl.Edge{
 			{From: 9, Reason: "both write Canvas"},
 		}},
 		// 11: Canvas.Present
-		{System: ECSSystems_7ffa62ad25ec43ae[12], After: []ecsimpl.Edge{
+		{System: ECSSystems_03866f8a1c94ca26[12], After: []ecsimpl.Edge{
 			{From: 10, Reason: "Canvas.Footer writes Canvas and Canvas.Present reads it"},
 		}},
 	},
 }
 
-// ECSModel_7ffa62ad25ec43ae names this version of the package's declarations.
-const ECSModel_7ffa62ad25ec43ae = 0
+// ECSModel_03866f8a1c94ca26 names this version of the package's declarations.
+const ECSModel_03866f8a1c94ca26 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_0518c90ec2393603
+	_ = sim.ECSModel_1cf15fea244bc2bc
 	_ = transform.ECSModel_2ce2436e40626c2f
 	_ = (*struct {
 		camera   sim.Vec

@@ -70,12 +70,12 @@ func (c *Canvas) Blades(world transform.World2D, g sim.Game) {
 // Player draws the player, red just after a bite.
 //
 //ecs:system phase=draw
-func (c *Canvas) Player(pl sim.Player, p sim.Position, v sim.Velocity) {
+func (c *Canvas) Player(pl sim.Player, p sim.Position) {
 	halo := cyan.fade(0.5)
 	if pl.Shield > 0 {
 		halo = red
 		c.box(0, 0, Width, Height, red.fade(pl.Shield*0.3))
 	}
 	c.place(glow, p.Vec, sim.Vec{}, 56, halo)
-	c.place(ship, p.Vec, v.Vec, 17, white)
+	c.place(ship, p.Vec, pl.Facing, 17, white)
 }

@@ -9,7 +9,7 @@ import (
 
 // Notice is a line at the foot of the picture.
 //
-//ecs:resource
+//ecs:resource transient
 type Notice struct {
 	Text    string
 	Seconds float32 // left to show it

@@ -8,7 +8,7 @@ import (
 
 // Screen is the engine's side of drawing.
 //
-//ecs:resource
+//ecs:resource transient
 type Screen struct {
 	Image *ebiten.Image // set it before each app.Draw
 

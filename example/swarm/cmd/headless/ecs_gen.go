@@ -17,37 +17,37 @@ var ecsPlanHeadless = &ecs.Plan{
 	Name: "main.Headless",
 	Startup: []ecsimpl.Node{
 		// 0: sim.Arena.Build
-		{System: sim.ECSSystems_0518c90ec2393603[0]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[0]},
 		// 1: sim.Paths.Open
-		{System: sim.ECSSystems_0518c90ec2393603[22]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[22]},
 		// 2: sim.Enter
-		{System: sim.ECSSystems_0518c90ec2393603[29]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[29]},
 		// 3: sim.Equip
-		{System: sim.ECSSystems_0518c90ec2393603[33]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[33]},
 	},
 	Pre: []ecsimpl.Node{
 		// 0: bot.Decide
 		{System: bot.ECSSystems_3c8cd33ad69f0e36[0]},
 		// 1: sim.Pause
-		{System: sim.ECSSystems_0518c90ec2393603[10], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[10], After: []ecsimpl.Edge{
 			{From: 0, Reason: "bot.Decide reads sim.Game and sim.Pause writes it"},
 		}},
 		// 2: sim.Choose
-		{System: sim.ECSSystems_0518c90ec2393603[35], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[35], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Choose has after=sim.Pause"},
 		}},
 		// 3: sim.Mount
-		{System: sim.ECSSystems_0518c90ec2393603[1], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[1], After: []ecsimpl.Edge{
 			{From: 2, Reason: "sim.Mount has after=sim.Choose"},
 		}},
 		// 4: sim.Tick
-		{System: sim.ECSSystems_0518c90ec2393603[11], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[11], After: []ecsimpl.Edge{
 			{From: 2, Reason: "sim.Choose has before=sim.Tick"},
 		}},
 		// 5: sim.Grid.Index
-		{System: sim.ECSSystems_0518c90ec2393603[14]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[14]},
 		// 6: sim.Waves.Send
-		{System: sim.ECSSystems_0518c90ec2393603[36], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[36], After: []ecsimpl.Edge{
 			{From: 4, Reason: "sim.Waves.Send has after=sim.Tick"},
 		}},
 	},
@@ -55,98 +55,98 @@ var ecsPlanHeadless = &ecs.Plan{
 		// 0: bot.Dodge
 		{System: bot.ECSSystems_3c8cd33ad69f0e36[1]},
 		// 1: sim.Spin
-		{System: sim.ECSSystems_0518c90ec2393603[2]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[2]},
 		// 2: sim.Cut
-		{System: sim.ECSSystems_0518c90ec2393603[3]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[3]},
 		// 3: sim.Feel
-		{System: sim.ECSSystems_0518c90ec2393603[4]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[4]},
 		// 4: sim.Chase
-		{System: sim.ECSSystems_0518c90ec2393603[9]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[9]},
 		// 5: sim.Fire
-		{System: sim.ECSSystems_0518c90ec2393603[15]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[15]},
 		// 6: sim.Strike
-		{System: sim.ECSSystems_0518c90ec2393603[16]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[16]},
 		// 7: sim.Throb
-		{System: sim.ECSSystems_0518c90ec2393603[20]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[20]},
 		// 8: sim.Blast
-		{System: sim.ECSSystems_0518c90ec2393603[21]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[21]},
 		// 9: sim.Bitten
-		{System: sim.ECSSystems_0518c90ec2393603[32]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[32]},
 		// 10: sim.Ask
-		{System: sim.ECSSystems_0518c90ec2393603[23]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[23]},
 		// 11: sim.Paths.Answer
-		{System: sim.ECSSystems_0518c90ec2393603[24], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[24], After: []ecsimpl.Edge{
 			{From: 10, Reason: "both write sim.Paths"},
 		}},
 		// 12: sim.Follow
-		{System: sim.ECSSystems_0518c90ec2393603[25], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[25], After: []ecsimpl.Edge{
 			{From: 4, Reason: "sim.Follow has after=sim.Chase"},
 			{From: 10, Reason: "sim.Ask writes sim.Tracker and sim.Follow reads it"},
 		}},
 		// 13: sim.Jostle
-		{System: sim.ECSSystems_0518c90ec2393603[5], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[5], After: []ecsimpl.Edge{
 			{From: 3, Reason: "sim.Feel writes sim.Crowd and sim.Jostle reads it"},
 			{From: 12, Reason: "sim.Jostle has after=sim.Follow"},
 		}},
 		// 14: sim.Attract
-		{System: sim.ECSSystems_0518c90ec2393603[27]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[27]},
 		// 15: sim.Walk
-		{System: sim.ECSSystems_0518c90ec2393603[30], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[30], After: []ecsimpl.Edge{
 			{From: 0, Reason: "bot.Dodge writes sim.Input and sim.Walk reads it"},
+			{From: 9, Reason: "both write sim.Player"},
 		}},
 		// 16: sim.Slide
-		{System: sim.ECSSystems_0518c90ec2393603[17], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[17], After: []ecsimpl.Edge{
 			{From: 13, Reason: "sim.Slide has after=sim.Jostle"},
 			{From: 14, Reason: "sim.Slide has after=sim.Attract"},
 			{From: 15, Reason: "sim.Slide has after=sim.Walk"},
 		}},
 		// 17: sim.Move
-		{System: sim.ECSSystems_0518c90ec2393603[18], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[18], After: []ecsimpl.Edge{
 			{From: 5, Reason: "sim.Fire has before=sim.Move"},
 			{From: 6, Reason: "sim.Strike has before=sim.Move"},
 			{From: 7, Reason: "sim.Throb has before=sim.Move"},
 			{From: 8, Reason: "sim.Blast has before=sim.Move"},
-			{From: 9, Reason: "sim.Bitten has before=sim.Move"},
 			{From: 16, Reason: "sim.Move has after=sim.Slide"},
 		}},
 		// 18: sim.Collect
-		{System: sim.ECSSystems_0518c90ec2393603[28], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[28], After: []ecsimpl.Edge{
 			{From: 17, Reason: "sim.Collect has after=sim.Move"},
 		}},
 		// 19: sim.Track
-		{System: sim.ECSSystems_0518c90ec2393603[31], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[31], After: []ecsimpl.Edge{
 			{From: 11, Reason: "sim.Paths.Answer reads sim.Quarry and sim.Track writes it"},
 			{From: 17, Reason: "sim.Track has after=sim.Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
 		// 0: sim.Hurt
-		{System: sim.ECSSystems_0518c90ec2393603[6]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[6]},
 		// 1: sim.Die
-		{System: sim.ECSSystems_0518c90ec2393603[7], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[7], After: []ecsimpl.Edge{
 			{From: 0, Reason: "sim.Hurt writes sim.Health and sim.Die reads it"},
 		}},
 		// 2: sim.Scatter
-		{System: sim.ECSSystems_0518c90ec2393603[8], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[8], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Die sends sim.Death and sim.Scatter reads it"},
 		}},
 		// 3: sim.Expire
-		{System: sim.ECSSystems_0518c90ec2393603[19]},
+		{System: sim.ECSSystems_1cf15fea244bc2bc[19]},
 		// 4: sim.Spill
-		{System: sim.ECSSystems_0518c90ec2393603[26], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[26], After: []ecsimpl.Edge{
 			{From: 1, Reason: "sim.Spill has after=sim.Die"},
 		}},
 		// 5: sim.Score
-		{System: sim.ECSSystems_0518c90ec2393603[12], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[12], After: []ecsimpl.Edge{
 			{From: 3, Reason: "sim.Score has after=sim.Expire"},
 			{From: 4, Reason: "sim.Score has after=sim.Spill"},
 		}},
 		// 6: sim.Lose
-		{System: sim.ECSSystems_0518c90ec2393603[13], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[13], After: []ecsimpl.Edge{
 			{From: 5, Reason: "sim.Lose has after=sim.Score"},
 		}},
 		// 7: sim.Promote
-		{System: sim.ECSSystems_0518c90ec2393603[34], After: []ecsimpl.Edge{
+		{System: sim.ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
 			{From: 6, Reason: "sim.Promote has after=sim.Lose"},
 		}},
 		// 8: transform.orphan2D

@@ -1,0 +1,26 @@
+//go:build !js
+
+package main
+
+import (
+	"flag"
+	"log"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/inspect"
+)
+
+var inspectAt = flag.String("inspect", "", "serve the inspector on this `address`, such as :7070")
+
+// watch starts the inspector, if the flag asks for it.
+func watch(app *ecs.App) (stop func(), err error) {
+	if *inspectAt == "" {
+		return func() {}, nil
+	}
+	server, err := inspect.Listen(app, *inspectAt)
+	if err != nil {
+		return nil, err
+	}
+	log.Print("the inspector is at ", server.URL())
+	return func() { server.Close() }, nil
+}
