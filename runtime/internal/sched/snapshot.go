@@ -132,3 +132,6 @@ func (w *World) Restore(img *Image) error {
 	}
 	return nil
 }
+
+// Seed returns the number that the systems' random numbers derive from.
+func (w *World) Seed() uint64 { return w.seed }

@@ -103,3 +103,10 @@ func (e Entry) Store(m reflect.Value) bool {
 	e.elem.SetZero()
 	return m.Len() > n
 }
+
+// MakeMap sets the map at p to a new one with room for n entries, and returns it.
+func (s *Shape) MakeMap(p unsafe.Pointer, n int) reflect.Value {
+	m := s.Value(p)
+	m.Set(reflect.MakeMapWithSize(s.Go, n))
+	return m
+}

@@ -49,6 +49,8 @@ type Shape struct {
 	Key    *Shape // Map
 	Elem   *Shape // Array, Slice, Map
 	Fields []Field
+	// Transient names the fields of a Struct that are not saved.
+	Transient []string
 	// Buffer is set for an ecs.Buffer, a Slice that does not tell nil from empty.
 	Buffer bool
 	// Shallow is set when assignment copies a value fully.
@@ -64,9 +66,10 @@ type Shape struct {
 // A Field is a field that is saved.
 type Field struct {
 	*Shape
-	Name   string
-	Was    []string
-	Offset uintptr
+	Name     string
+	Was      []string
+	Offset   uintptr
+	Embedded bool
 }
 
 // Saved returns the kind that values have in a file.
@@ -206,9 +209,9 @@ func (b builder) outlineStruct(s *Shape) {
 		for f := range rt.Fields() {
 			transient, was := readTag(f.Tag)
 			if transient {
-				s.partial = true
+				s.partial, s.Transient = true, append(append(s.Transient, f.Name), was...)
 			} else if f.Name != "_" {
-				s.Fields = append(s.Fields, Field{b.outline(f.Type), f.Name, was, f.Offset})
+				s.Fields = append(s.Fields, Field{b.outline(f.Type), f.Name, was, f.Offset, f.Anonymous})
 			}
 		}
 	}

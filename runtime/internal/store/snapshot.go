@@ -276,3 +276,6 @@ func (b *Baseline) Close() {
 	h := b.world.home(b.typ)
 	h.baselines = slices.DeleteFunc(h.baselines, func(o *Baseline) bool { return o == b })
 }
+
+// Target returns the target of the i'th of the relations in v.
+func (t *Type) Target(v Values, i int) entity.Entity { return Value{t, t.At(v.First, i)}.target() }

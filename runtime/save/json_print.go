@@ -1,0 +1,249 @@
+package save
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+)
+
+// A printer writes JSON. Its methods may shape.Fail.
+type printer struct {
+	text    []byte
+	indent  int
+	oneLine bool // the open object or array is
+	items   int  // that it has so far
+	depth   int  // of slices and maps
+}
+
+var closers = [...]byte{'[': ']', '{': '}'}
+
+func (p *printer) newline() {
+	p.text = append(append(p.text, '\n'), strings.Repeat("  ", p.indent)...)
+}
+
+// item starts an element of the open array.
+func (p *printer) item() *printer {
+	if p.items++; p.items > 1 {
+		p.text = append(p.text, ',')
+	}
+	if !p.oneLine {
+		p.newline()
+	} else if p.items > 1 {
+		p.text = append(p.text, ' ')
+	}
+	return p
+}
+
+// key starts a member of the open object.
+func (p *printer) key(name string) *printer {
+	p.item().string(name)
+	p.text = append(p.text, ": "...)
+	return p
+}
+
+// enclose writes an object or an array, and returns how many items body gave it.
+func (p *printer) enclose(open byte, oneLine bool, body func()) int {
+	outer, items := p.oneLine, p.items
+	p.text, p.oneLine, p.items = append(p.text, open), oneLine, 0
+	p.indent++
+	body()
+	p.indent--
+	if !oneLine && p.items > 0 {
+		p.newline()
+	}
+	n := p.items
+	p.text, p.oneLine, p.items = append(p.text, closers[open]), outer, items
+	return n
+}
+
+func (p *printer) block(open byte, body func())  { p.enclose(open, false, body) }
+func (p *printer) inline(open byte, body func()) { p.enclose(open, true, body) }
+
+// section writes a member, unless it turns out empty.
+func (p *printer) section(key string, open byte, body func()) {
+	before := *p
+	if p.key(key).enclose(open, false, body) == 0 {
+		*p = before
+	}
+}
+
+func (p *printer) print(v any) { p.text = fmt.Append(p.text, v) }
+
+func (p *printer) flag(key string, on bool) {
+	if on {
+		p.key(key).print(on)
+	}
+}
+
+// string writes bytes that are not UTF-8 as an array of numbers.
+func (p *printer) string(s string) {
+	if !utf8.ValidString(s) {
+		p.inline('[', func() {
+			for _, b := range []byte(s) {
+				p.item().print(b)
+			}
+		})
+		return
+	}
+	p.text = append(p.text, '"')
+	for _, b := range []byte(s) {
+		switch {
+		case b == '"' || b == '\\':
+			p.text = append(p.text, '\\', b)
+		case b == '\n':
+			p.text = append(p.text, `\n`...)
+		case b < ' ':
+			p.text = fmt.Appendf(p.text, `\u%04x`, b)
+		default:
+			p.text = append(p.text, b)
+		}
+	}
+	p.text = append(p.text, '"')
+}
+
+func (p *printer) strings(list []string) {
+	p.inline('[', func() {
+		for _, s := range list {
+			p.item().string(s)
+		}
+	})
+}
+
+func (p *printer) entity(e entity.Entity) {
+	if e.IsZero() {
+		p.print("null")
+	} else {
+		p.string(handleText(e))
+	}
+}
+
+func (p *printer) float(at unsafe.Pointer, size uintptr) {
+	f, format := floatOf(shape.LoadBits(at, size), int(size)), byte('f')
+	if a := math.Abs(f); a != 0 && (a < 1e-6 || a >= 1e21) {
+		format = 'e'
+	}
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		p.string(fmt.Sprint(f))
+	} else {
+		p.text = strconv.AppendFloat(p.text, f, format, -1, 8*int(size))
+	}
+}
+
+func (p *printer) values(s *shape.Shape, first unsafe.Pointer, n int) {
+	p.inline('[', func() {
+		for i := range n {
+			p.item().value(s, s.At(first, i))
+		}
+	})
+}
+
+func (p *printer) value(s *shape.Shape, at unsafe.Pointer) {
+	switch s.Saved() {
+	case shape.Bool:
+		p.print(*(*bool)(at))
+	case shape.Int:
+		if n := shape.Extend(shape.LoadBits(at, s.Size), int(s.Size)); s.Go == durationType {
+			p.string(time.Duration(n).String())
+		} else {
+			p.text = strconv.AppendInt(p.text, n, 10)
+		}
+	case shape.Uint:
+		p.text = strconv.AppendUint(p.text, shape.LoadBits(at, s.Size), 10)
+	case shape.Float:
+		p.float(at, s.Size)
+	case shape.Complex:
+		p.inline('[', func() {
+			p.item().float(at, s.Size/2)
+			p.item().float(unsafe.Add(at, s.Size/2), s.Size/2)
+		})
+	case shape.Entity:
+		p.entity(*(*entity.Entity)(at))
+	case shape.String:
+		p.string(*(*string)(at))
+	case shape.Array:
+		p.values(s.Elem, at, s.Len)
+	case shape.Struct:
+		p.inline('{', func() {
+			for _, f := range s.Fields {
+				p.key(f.Name).value(f.Shape, unsafe.Add(at, f.Offset))
+			}
+		})
+	case shape.Slice, shape.Map:
+		p.depth = s.Deeper(p.depth)
+		p.collection(s, at)
+		p.depth--
+	case shape.Binary:
+		p.marshal(s, at)
+	}
+}
+
+func (p *printer) collection(s *shape.Shape, at unsafe.Pointer) {
+	if s.Value(at).IsNil() && !s.Buffer {
+		p.print("null")
+		return
+	}
+	if s.Kind == shape.Slice {
+		first, n := s.Items(at)
+		p.values(s.Elem, first, n)
+		return
+	}
+	entries := new(shape.Encoder).Sorted(s, at)
+	if keys, ok := plainKeys(s.Key, entries); ok {
+		p.inline('{', func() {
+			for i, e := range entries {
+				p.key(keys[i]).value(s.Elem, e.Elem)
+			}
+		})
+		return
+	}
+	p.inline('[', func() {
+		for _, e := range entries {
+			p.item().inline('[', func() {
+				p.item().value(s.Key, e.Key)
+				p.item().value(s.Elem, e.Elem)
+			})
+		}
+	})
+}
+
+// plainKeys returns the keys as those of an object, if they are all text or whole numbers.
+func plainKeys(s *shape.Shape, entries []shape.Entry) ([]string, bool) {
+	var keys []string
+	for _, e := range entries {
+		switch {
+		case s.Kind == shape.String && utf8.ValidString(*(*string)(e.Key)):
+			keys = append(keys, *(*string)(e.Key))
+		case (s.Kind == shape.Int || s.Kind == shape.Uint) && s.Go != durationType:
+			var number printer
+			number.value(s, e.Key)
+			keys = append(keys, string(number.text))
+		default:
+			return nil, false
+		}
+	}
+	return keys, true
+}
+
+func (p *printer) marshal(s *shape.Shape, at unsafe.Pointer) {
+	switch receiver := s.Receiver(at, false); {
+	case receiver == nil:
+		p.print("null")
+	case hasText(s):
+		text, err := receiver.(textual).MarshalText()
+		if err != nil {
+			shape.Fail(fmt.Errorf("MarshalText of %s: %w", s.Go, err))
+		}
+		p.string(string(text))
+	default:
+		data, _ := s.Marshal(at)
+		p.string(base64.StdEncoding.EncodeToString(data))
+	}
+}
