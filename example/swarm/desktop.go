@@ -10,7 +10,12 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/inspect"
 )
 
-var inspectAt = flag.String("inspect", "", "serve the inspector on this `address`, such as :7070")
+var (
+	saveTo    = flag.String("save", "swarm.save", "the `file` of the quick save")
+	inspectAt = flag.String("inspect", "", "serve the inspector on this `address`, such as :7070")
+)
+
+func newSlot() slot { return slot{path: *saveTo} }
 
 // watch starts the inspector, if the flag asks for it.
 func watch(app *ecs.App) (stop func(), err error) {

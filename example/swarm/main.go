@@ -59,5 +59,5 @@ func run() error {
 	ebiten.SetWindowTitle("Swarm")
 	ebiten.SetWindowSize(view.Width, view.Height)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	return ebiten.RunGame(&game{world: w, app: app})
+	return ebiten.RunGame(&game{world: w, app: app, slot: newSlot()})
 }

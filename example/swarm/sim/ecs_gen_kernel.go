@@ -209,7 +209,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 			{FS: ecsSIMDSource, Name: "motion.go", Hash: "07726b13fece912d3ca7b784b71e3fbce65929d36f3dcf85e6bd80afb667d3b9"},
 			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "c63062f70556d75a07e39a4df6c7f840cf9fd33dbec47c927a424a82e1aee950"},
 			{FS: ecsSIMDSource, Name: "player.go", Hash: "8a7d7a68643217bdd2b0ed8ac5ab3b02edd68cec113c1aed5313df988f4f4605"},
-			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "62a9e4c8f86739090e9279d3c17c0dfc99729cd72ec76eaff3db8299b2198040"},
+			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "4b274c58988700be825c1ab66432b6de2b535ba4ed6884ba99becfbde5dc50ea"},
 		}
 	}
 	return origin

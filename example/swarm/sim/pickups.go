@@ -9,7 +9,7 @@ type Loot uint8
 const (
 	Gem   Loot = iota // counts towards the next upgrade
 	Heart             // heals
-	Bomb              // clears the screen
+	Bomb              // sets off a great nova
 )
 
 const (
@@ -68,6 +68,6 @@ func Collect(e ecs.Entity, item Pickup, p Position, heroes HeroQuery, level *Lev
 	case Heart:
 		out.Send(Damage{Target: hero.Entity, Points: -heartPoints})
 	case Bomb:
-		cmd.Spawn(Nova{Reach: 520, Points: 20}, p)
+		cmd.Spawn(Nova{Reach: 520, Points: 25}, p)
 	}
 }

@@ -104,7 +104,7 @@ func TestHeartsHealUpToFull(t *testing.T) {
 	assert.Equal(t, near(300, 0), tb.place(far))
 }
 
-func TestBombClearsTheScreen(t *testing.T) {
+func TestBombReachesFar(t *testing.T) {
 	tb := newTable(t, sim.Kit{})
 	hunter := tb.dummy(sim.Hunter, near(450, 0))
 	sim.Drop(tb.World, sim.Bomb, near(0, 0))

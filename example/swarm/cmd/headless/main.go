@@ -17,6 +17,7 @@ import (
 	_ "github.com/ecsgen/ecsgen/example/swarm/bot"
 	"github.com/ecsgen/ecsgen/example/swarm/sim"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/save"
 	_ "github.com/ecsgen/ecsgen/runtime/transform"
 )
 
@@ -32,8 +33,13 @@ func main() {
 	flag.Float64Var(&c.horde, "horde", 1, "scales the number of enemies")
 	flag.Float64Var(&c.seconds, "seconds", sim.Dawn, "how much of the game to play")
 	flag.IntVar(&c.workers, "workers", runtime.GOMAXPROCS(0), "how many goroutines run systems")
+	path := flag.String("save", "", "save the game to this `file` at the end, for the window to load")
 	flag.Parse()
-	if _, err := play(c, os.Stdout); err != nil {
+	w, err := play(c, os.Stdout)
+	if err == nil && *path != "" {
+		err = save.WriteFile(*path, w)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/example/swarm/sim"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/save"
 )
 
 // busy is long enough for hunters and upgrades, and crowded enough for several chunks.
@@ -59,6 +61,17 @@ func TestLoadReplaysAlike(t *testing.T) {
 	carryOn(t, w)
 	require.NoError(t, w.Restore(&s))
 	assert.Equal(t, future, carryOn(t, w), "after a new game")
+}
+
+func TestFileReplaysAlike(t *testing.T) {
+	w := played(t, busy)
+	for _, name := range []string{"quick.save", "quick.json"} {
+		path := filepath.Join(t.TempDir(), name)
+		require.NoError(t, save.WriteFile(path, w))
+		loaded := ecs.NewWorld()
+		require.NoError(t, save.ReadFile(path, loaded))
+		assert.Equal(t, carryOn(t, w), carryOn(t, loaded), name)
+	}
 }
 
 func TestImportsNoEngine(t *testing.T) {

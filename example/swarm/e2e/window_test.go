@@ -1,0 +1,109 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/example/swarm/sim"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/save"
+)
+
+var window = flag.Bool("window", false, "play the game in a window; needs Xvfb, xdotool and OpenGL")
+
+// A desk is an X server of the test's own, so that no key reaches the user's windows.
+type desk struct {
+	t            *testing.T
+	dir, display string
+}
+
+func newDesk(t *testing.T) *desk {
+	d := &desk{t: t, dir: t.TempDir()}
+	x := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir", d.dir)
+	out, err := x.StdoutPipe()
+	require.NoError(t, err)
+	d.start(x)
+	number, err := bufio.NewReader(out).ReadString('\n')
+	require.NoError(t, err)
+	d.display = ":" + strings.TrimSpace(number)
+	return d
+}
+
+func (d *desk) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = d.dir, append(os.Environ(), "DISPLAY="+d.display), os.Stderr
+	return cmd
+}
+
+// start runs cmd until stop is called or the test ends.
+func (d *desk) start(cmd *exec.Cmd) (stop func()) {
+	require.NoError(d.t, cmd.Start())
+	stop = func() {
+		cmd.Process.Signal(os.Interrupt)
+		cmd.Wait()
+	}
+	d.t.Cleanup(stop)
+	return stop
+}
+
+func (d *desk) xdotool(args ...string) { require.NoError(d.t, d.command("xdotool", args...).Run()) }
+
+func (d *desk) await(what string, done func() bool) {
+	require.Eventually(d.t, done, 2*time.Minute, 200*time.Millisecond, what)
+}
+
+// showsWalls reports whether the screen has many pixels of the walls' colour.
+func (d *desk) showsWalls() bool {
+	screen, _ := os.ReadFile(filepath.Join(d.dir, "Xvfb_screen0"))
+	return bytes.Count(screen, []byte{102, 64, 51}) > 1000 // blue, green, red
+}
+
+// awaitSave presses F5 until the world that the game saves satisfies ok.
+func (d *desk) awaitSave(what string, ok func(sim.Game, sim.Quarry) bool) (game sim.Game) {
+	d.await(what, func() bool {
+		w := ecs.NewWorld()
+		if d.command("xdotool", "key", "F5").Run() != nil || save.ReadFile(filepath.Join(d.dir, "swarm.save"), w) != nil {
+			return false
+		}
+		game = *ecs.Resource[sim.Game](w)
+		return ok(game, *ecs.Resource[sim.Quarry](w))
+	})
+	return game
+}
+
+// TestWindow plays with real key presses, and sees their effect in the quick save.
+func TestWindow(t *testing.T) {
+	if !*window {
+		t.Skip("needs -window")
+	}
+	d := newDesk(t)
+	program := filepath.Join(d.dir, "swarm")
+	out, err := exec.Command("go", "build", "-o", program, "..").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	stop := d.start(d.command(program, "-seed", "1", "-horde", "0"))
+	d.await("the picture", d.showsWalls)
+	d.xdotool("key", "space", "keydown", "d")
+	d.awaitSave("walking right", func(_ sim.Game, at sim.Quarry) bool { return at.X > sim.Width/2+50 })
+	d.xdotool("keyup", "d", "key", "p")
+	paused := d.awaitSave("the pause", func(g sim.Game, _ sim.Quarry) bool { return g.Mode == sim.Paused })
+	stop()
+	d.await("the window to close", func() bool { return !d.showsWalls() })
+
+	// A new game never gets to the right without a key, so only a load can put it there.
+	d.start(d.command(program, "-seed", "1", "-horde", "0"))
+	d.await("the second picture", d.showsWalls)
+	d.xdotool("key", "F9", "sleep", "1", "key", "space")
+	d.awaitSave("the loaded game to go on", func(g sim.Game, at sim.Quarry) bool {
+		return g.Clock > paused.Clock && at.X > sim.Width/2+50
+	})
+}
