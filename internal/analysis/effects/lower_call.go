@@ -33,7 +33,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	}
 	switch fn, static := c.Value.(*ssa.Function); {
 	case c.IsInvoke():
-		o.Code, o.Src, o.Name = opInvoke, l.reg(c.Value), methodName(c.Method)
+		o.Code, o.Src, o.Name = opInvoke, l.receiver(c.Value), methodName(c.Method)
 		o.Text = describeValue(c.Value) + "." + c.Method.Name()
 		if t := c.Value.Type(); !isInterface(t) {
 			o.Src = l.f.newReg()

@@ -198,8 +198,12 @@ func describeVariable(addr ssa.Value) string {
 // describeValue spells v, for a message.
 func describeValue(v ssa.Value) string {
 	switch v := v.(type) {
-	case *ssa.Parameter, *ssa.Function:
+	case *ssa.Function:
 		return v.Name()
+	case *ssa.Parameter:
+		if v.Parent().Synthetic == "" { // a loop's body has made-up names
+			return v.Name()
+		}
 	case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
 		return "&" + describeVariable(v)
 	case *ssa.UnOp:

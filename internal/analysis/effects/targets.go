@@ -275,10 +275,8 @@ func (l *lowerer) narrowed(v ssa.Value) reg {
 			o.Funcs = append(o.Funcs, name)
 		}
 	}
-	for _, t := range s.types {
-		if iface != nil && hasMethodsOf(t, iface) {
-			o.Types = append(o.Types, l.describe(t))
-		}
+	if iface != nil {
+		o.Types = l.implementers(s.types, iface)
 	}
 	if len(o.Funcs)+len(o.Types) == 0 {
 		return dst
@@ -286,6 +284,30 @@ func (l *lowerer) narrowed(v ssa.Value) reg {
 	o.Src = l.f.newReg()
 	l.emit(o)
 	return o.Src
+}
+
+// receiver returns the register of v, an interface whose method is called. If
+// its type is private its targets are known, whatever code it came through.
+func (l *lowerer) receiver(v ssa.Value) reg {
+	if !l.targets.private(v.Type()) {
+		return l.reg(v)
+	}
+	o := op{Code: opNarrow, Src: l.reg(v), Types: l.implementers(l.targets.boxes, v.Type().Underlying().(*types.Interface))}
+	if len(o.Types) == 0 {
+		return o.Src
+	}
+	o.Dst = l.f.newReg()
+	l.emit(o)
+	return o.Dst
+}
+
+func (p *summarizer) implementers(candidates []types.Type, iface *types.Interface) (found []*typ) {
+	for _, t := range candidates {
+		if hasMethodsOf(t, iface) {
+			found = append(found, p.describe(t))
+		}
+	}
+	return found
 }
 
 func fromMemory(v ssa.Value) bool {

@@ -309,7 +309,7 @@ type combined []effect
 
 func (p poison) Apply(l *Life) { *l -= Life(p) }
 func (c combined) Apply(l *Life) {
-	for _, e := range c {
+	for e := range slices.Values(c) {
 		e.Apply(l)
 	}
 }
