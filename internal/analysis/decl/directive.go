@@ -94,6 +94,9 @@ func parseDirective(c *ast.Comment) (*directive, []fault) {
 		flags: map[string]token.Pos{}, values: map[string][]word{},
 	}
 	if kind == trustKind {
+		if strings.HasPrefix(d.text, "//") { // a trailing comment, as after any directive
+			d.text = ""
+		}
 		if d.text == "" {
 			return d, []fault{faultf(d.pos, "//ecs:trust needs a reason; say why the function is safe, as in //ecs:trust guarded by mu")}
 		}

@@ -62,7 +62,9 @@ func TestErrorPointsAtTheWord(t *testing.T) {
 }
 
 func TestTrustNeedsAReason(t *testing.T) {
-	_, errs := read(t, snippet("//ecs:trust  \nfunc f() {}"))
-	require.Len(t, errs, 1)
-	assert.Contains(t, errs[0].Msg, "needs a reason")
+	for _, rest := range []string{"  ", " // a comment"} {
+		_, errs := read(t, snippet("//ecs:trust"+rest+"\nfunc f() {}"))
+		require.Len(t, errs, 1)
+		assert.Contains(t, errs[0].Msg, "needs a reason")
+	}
 }
