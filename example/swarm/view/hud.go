@@ -78,6 +78,7 @@ func (c *Canvas) panel(title string, t tint, lines ...string) {
 func (c *Canvas) Footer(n Notice) {
 	if n.Seconds > 0 {
 		c.box(0, Height-40, Width, 40, night.fade(0.9))
-		c.text(n.Text, Width/2, Height-20, 18, white)
+		fits := (Width - 20) / float32(len(n.Text)) * fontSize / glyphWidth
+		c.text(n.Text, Width/2, Height-20, min(fits, 18), white)
 	}
 }
