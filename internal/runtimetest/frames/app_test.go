@@ -3,7 +3,9 @@ package frames
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -158,6 +160,22 @@ func TestOneSystemIsSplit(t *testing.T) {
 	a, b := w.Spawn(Left{Wait: true}), w.Spawn(Left{Wait: true}, Counting{})
 	frame(t, start(t, w, ecs.Workers(2)))
 	assert.True(t, ecs.Mut[Left](w, a).Met && ecs.Mut[Left](w, b).Met)
+}
+
+func TestGoexitOnAWorkerEndsTheFrame(t *testing.T) {
+	Arrivals.Store(0)
+	isCaller := func() bool { return strings.Contains(string(debug.Stack()), "TestGoexitOnAWorkerEndsTheFrame(") }
+	run := func(*ecsimpl.Call) error {
+		if meet() && !isCaller() {
+			runtime.Goexit()
+		}
+		return nil
+	}
+	plan := &ecs.Plan{Update: []ecsimpl.Node{{System: &ecsimpl.System{Name: "a", Run: run}}, {System: &ecsimpl.System{Name: "b", Run: run}}}}
+	app, err := ecs.NewApp(ecs.NewWorld(), plan, ecs.Workers(2))
+	require.NoError(t, err)
+	defer app.Close()
+	assert.Contains(t, fmt.Sprint(recovered(func() { _ = app.Update(0) })), "called runtime.Goexit")
 }
 
 func TestOneWorkerStartsNoGoroutine(t *testing.T) {

@@ -138,11 +138,8 @@ func (s *segment) Work(worker int) bool {
 		if t == nil {
 			return false
 		}
-		*at++
-		if done := s.drain(c, t, worker); done > 0 {
-			if t.waiting.Add(-done) == 0 {
-				s.finish(c, t)
-			}
+		done := s.drain(c, t, worker)
+		if *at++; done > 0 {
 			return true
 		}
 	}
@@ -151,15 +148,27 @@ func (s *segment) Work(worker int) bool {
 
 // drain runs the worker's share of t, then what the others have left, and returns how many parts.
 func (s *segment) drain(c *Call, t *task, worker int) (done int32) {
+	returned := false
+	defer func() {
+		// A failing test ends its goroutine. The pool starts another, and the frame must not hang.
+		if !returned {
+			s.fail(t, c.part, panicOf(c, "it called runtime.Goexit"))
+			s.app.pool.Notify()
+		}
+		if done > 0 && t.waiting.Add(-done) == 0 {
+			s.finish(c, t)
+		}
+	}()
 	for i := range t.shares {
 		share := &t.shares[(worker+i)%len(t.shares)]
 		for part, ok := share.take(i == 0); ok; part, ok = share.take(i == 0) {
+			done++
 			if int32(t.index) <= s.failing.Load() && int32(part) < t.failingPart.Load() {
 				s.guardRun(c, t, part)
 			}
-			done++
 		}
 	}
+	returned = true
 	return done
 }
 
