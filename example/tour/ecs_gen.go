@@ -1057,7 +1057,7 @@ const ECSModel_3c6c337db3a8913e = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = transform.ECSModel_2ce2436e40626c2f
+	_ = transform.ECSModel_0d7ed37c274522bd
 	_ = (*struct {
 		X float32
 		Y float32

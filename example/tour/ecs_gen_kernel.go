@@ -56,7 +56,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
 			{FS: ecsSIMDSource, Name: "vector.go", Hash: "ac6572ee6b813276a6354934b938451162e721f7b67aaa10d9029855085712d6"},
-			{FS: transform.ECSSource, Name: "plane.go", Hash: "ffb923104c3110ddf6c5540e8bb296bcb0a1aca8095d0d7cd9c5fec2402ba683"},
+			{FS: transform.ECSSource, Name: "plane.go", Hash: "05b8d9fe190a58a220ba4f74c7b093d50c0bbb5448d533e344056a9d40fbd5d7"},
 		}
 	}
 	return origin

@@ -103,15 +103,29 @@ func init() {
 	ecsimpl.Register((*descent3D).ECSResource(nil, nil))
 }
 
-// ecsRunOrphan2D runs orphan2D.
-func ecsRunOrphan2D(c *ecsimpl.Call) error {
+// ecsRunAdopt2D runs adopt2D.
+func ecsRunAdopt2D(c *ecsimpl.Call) error {
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
-	worlds := ecs.LookupRW[World2D](c.Lookup(0))
+	locals := ecs.LookupRW[Local2D](c.Lookup(0))
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			orphan2D(e[i], children, worlds)
+			adopt2D(e[i], children, locals)
+		}
+	}
+	return nil
+}
+
+// ecsRunOrphan2D runs orphan2D.
+func ecsRunOrphan2D(c *ecsimpl.Call) error {
+	children := ecs.Related[ecs.ChildOf](c.Related(0))
+	locals := ecs.LookupRW[Local2D](c.Lookup(0))
+	for c.Next() {
+		n := c.Rows.Len()
+		e := c.Rows.Entities()[:n]
+		for i := range n {
+			orphan2D(e[i], children, locals)
 		}
 	}
 	return nil
@@ -163,15 +177,29 @@ func ecsRunPropagate2D(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsRunOrphan3D runs orphan3D.
-func ecsRunOrphan3D(c *ecsimpl.Call) error {
+// ecsRunAdopt3D runs adopt3D.
+func ecsRunAdopt3D(c *ecsimpl.Call) error {
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
-	worlds := ecs.LookupRW[World3D](c.Lookup(0))
+	locals := ecs.LookupRW[Local3D](c.Lookup(0))
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			orphan3D(e[i], children, worlds)
+			adopt3D(e[i], children, locals)
+		}
+	}
+	return nil
+}
+
+// ecsRunOrphan3D runs orphan3D.
+func ecsRunOrphan3D(c *ecsimpl.Call) error {
+	children := ecs.Related[ecs.ChildOf](c.Related(0))
+	locals := ecs.LookupRW[Local3D](c.Lookup(0))
+	for c.Next() {
+		n := c.Rows.Len()
+		e := c.Rows.Entities()[:n]
+		for i := range n {
+			orphan3D(e[i], children, locals)
 		}
 	}
 	return nil
@@ -223,18 +251,32 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_2ce2436e40626c2f holds the package's systems, for schedules.
-var ECSSystems_2ce2436e40626c2f = ecsSystems
+// ECSSystems_0d7ed37c274522bd holds the package's systems, for schedules.
+var ECSSystems_0d7ed37c274522bd = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:    "transform.adopt2D",
+		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
+		Run:     ecsRunAdopt2D,
+		Rows: &ecsimpl.Filter{
+			With: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
+		},
+		Lookups: []ecsimpl.Term{
+			{Type: (*Local2D).ECSComponent(nil, nil), Write: true},
+		},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Added:   []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:    "transform.orphan2D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(orphan2D),
+		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
 		Run:     ecsRunOrphan2D,
 		Rows:    &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
-			{Type: (*World2D).ECSComponent(nil, nil), Write: true},
+			{Type: (*Local2D).ECSComponent(nil, nil), Write: true},
 		},
 		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		Removed: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
@@ -258,7 +300,7 @@ var ecsSystems = [...]*ecsimpl.System{
 			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
 		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*World2D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -275,7 +317,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*World2D).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -294,12 +336,26 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:    "transform.adopt3D",
+		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
+		Run:     ecsRunAdopt3D,
+		Rows: &ecsimpl.Filter{
+			With: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
+		},
+		Lookups: []ecsimpl.Term{
+			{Type: (*Local3D).ECSComponent(nil, nil), Write: true},
+		},
+		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+		Added:   []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:    "transform.orphan3D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(orphan3D),
+		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
 		Run:     ecsRunOrphan3D,
 		Rows:    &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
-			{Type: (*World3D).ECSComponent(nil, nil), Write: true},
+			{Type: (*Local3D).ECSComponent(nil, nil), Write: true},
 		},
 		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		Removed: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
@@ -323,7 +379,7 @@ var ecsSystems = [...]*ecsimpl.System{
 			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
 		},
 		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*World3D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -340,7 +396,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
 		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*World3D).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil)},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/runtime/transform",
@@ -365,39 +421,47 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "transform.Schedule",
 	Post: []ecsimpl.Node{
-		// 0: orphan2D
-		{System: ECSSystems_2ce2436e40626c2f[0]},
-		// 1: findMoved2D
-		{System: ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "orphan2D writes World2D and findMoved2D reads it"},
+		// 0: adopt2D
+		{System: ECSSystems_0d7ed37c274522bd[0]},
+		// 1: orphan2D
+		{System: ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
+			{From: 0, Reason: "both write Local2D"},
 		}},
-		// 2: placeRoots2D
-		{System: ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "findMoved2D reads World2D and placeRoots2D writes it"},
+		// 2: findMoved2D
+		{System: ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
+			{From: 1, Reason: "orphan2D writes Local2D and findMoved2D reads it"},
 		}},
-		// 3: Propagate2D
-		{System: ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "both write World2D"},
+		// 3: placeRoots2D
+		{System: ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
+			{From: 2, Reason: "findMoved2D reads World2D and placeRoots2D writes it"},
 		}},
-		// 4: orphan3D
-		{System: ECSSystems_2ce2436e40626c2f[4]},
-		// 5: findMoved3D
-		{System: ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
-			{From: 4, Reason: "orphan3D writes World3D and findMoved3D reads it"},
+		// 4: Propagate2D
+		{System: ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
+			{From: 3, Reason: "both write World2D"},
 		}},
-		// 6: placeRoots3D
-		{System: ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "findMoved3D reads World3D and placeRoots3D writes it"},
+		// 5: adopt3D
+		{System: ECSSystems_0d7ed37c274522bd[5]},
+		// 6: orphan3D
+		{System: ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
+			{From: 5, Reason: "both write Local3D"},
 		}},
-		// 7: Propagate3D
-		{System: ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write World3D"},
+		// 7: findMoved3D
+		{System: ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
+			{From: 6, Reason: "orphan3D writes Local3D and findMoved3D reads it"},
+		}},
+		// 8: placeRoots3D
+		{System: ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
+			{From: 7, Reason: "findMoved3D reads World3D and placeRoots3D writes it"},
+		}},
+		// 9: Propagate3D
+		{System: ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
+			{From: 8, Reason: "both write World3D"},
 		}},
 	},
 }
 
-// ECSModel_2ce2436e40626c2f names this version of the package's declarations.
-const ECSModel_2ce2436e40626c2f = 0
+// ECSModel_0d7ed37c274522bd names this version of the package's declarations.
+const ECSModel_0d7ed37c274522bd = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -36,7 +36,8 @@ type Local2D struct {
 }
 
 // World2D is an affine matrix: where an entity's own axes and origin lie in the world.
-// It is zero until the first post phase after the entity is spawned.
+// It keeps the value that it was added with until the next post phase.
+// After that, write only the local transform.
 //
 //ecs:component
 type World2D struct{ X, Y, Origin Vec2 }

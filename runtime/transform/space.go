@@ -30,7 +30,8 @@ type Local3D struct {
 }
 
 // World3D is an affine matrix: where an entity's own axes and origin lie in the world.
-// It is zero until the first post phase after the entity is spawned.
+// It keeps the value that it was added with until the next post phase.
+// After that, write only the local transform.
 //
 //ecs:component
 type World3D struct{ X, Y, Z, Origin Vec3 }
@@ -83,5 +84,13 @@ func (m World3D) Point(p Vec3) Vec3 { return m.Direction(p).Add(m.Origin) }
 
 // Mul returns the matrix that applies inner, then m.
 func (m World3D) Mul(inner World3D) World3D {
-	return World3D{m.Direction(inner.X), m.Direction(inner.Y), m.Direction(inner.Z), m.Point(inner.Origin)}
+	// Direction, spelt out: it is too large to inline, and each call would copy m.
+	x, y, z := m.X, m.Y, m.Z
+	a, b, c, o := inner.X, inner.Y, inner.Z, inner.Origin
+	return World3D{
+		x.Scale(a.X).Add(y.Scale(a.Y)).Add(z.Scale(a.Z)),
+		x.Scale(b.X).Add(y.Scale(b.Y)).Add(z.Scale(b.Z)),
+		x.Scale(c.X).Add(y.Scale(c.Y)).Add(z.Scale(c.Z)),
+		x.Scale(o.X).Add(y.Scale(o.Y)).Add(z.Scale(o.Z)).Add(m.Origin),
+	}
 }

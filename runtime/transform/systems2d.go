@@ -16,16 +16,17 @@ type moved2D struct {
 //ecs:resource
 type descent2D struct{ descent[Local2D, World2D] }
 
-// orphan2D wakes findMoved2D for the children of an entity that has lost its matrix.
-//
-//ecs:system phase=post removed=World2D
-func orphan2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[World2D]) {
-	for child := range children.Of(e) {
-		worlds.Mut(child)
-	}
+//ecs:system phase=post added=World2D
+func adopt2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+	wake(e, children, locals)
 }
 
-//ecs:system phase=post touched=Local2D,World2D,ecs.ChildOf
+//ecs:system phase=post removed=World2D
+func orphan2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+	wake(e, children, locals)
+}
+
+//ecs:system phase=post touched=Local2D,ecs.ChildOf
 func findMoved2D(e ecs.Entity, l Local2D, world World2D, of ecs.ChildOf,
 	locals ecs.Lookup[Local2D], worlds ecs.Lookup[World2D], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[moved2D],
 ) {
@@ -35,7 +36,7 @@ func findMoved2D(e ecs.Entity, l Local2D, world World2D, of ecs.ChildOf,
 	}
 }
 
-//ecs:system phase=post touched=Local2D,World2D without=ecs.ChildOf
+//ecs:system phase=post touched=Local2D without=ecs.ChildOf
 func placeRoots2D(e ecs.Entity, l Local2D, world *World2D, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[moved2D]) {
 	if m := l.Matrix(); m != *world {
 		if *world = m; children.Len(e) > 0 {
@@ -54,5 +55,5 @@ func Propagate2D(tops ecs.EventReader[moved2D], d *descent2D, pool *job.Pool,
 	for top := range tops.All() {
 		d.level = append(d.level, placed[World2D]{entity: top.entity, matrix: top.matrix})
 	}
-	d.run(pool, locals, children, worlds)
+	d.run(pool, placeLevel[Local2D, World2D], locals, children, worlds)
 }

@@ -16,16 +16,17 @@ type moved3D struct {
 //ecs:resource
 type descent3D struct{ descent[Local3D, World3D] }
 
-// orphan3D wakes findMoved3D for the children of an entity that has lost its matrix.
-//
-//ecs:system phase=post removed=World3D
-func orphan3D(e ecs.Entity, children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[World3D]) {
-	for child := range children.Of(e) {
-		worlds.Mut(child)
-	}
+//ecs:system phase=post added=World3D
+func adopt3D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+	wake(e, children, locals)
 }
 
-//ecs:system phase=post touched=Local3D,World3D,ecs.ChildOf
+//ecs:system phase=post removed=World3D
+func orphan3D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+	wake(e, children, locals)
+}
+
+//ecs:system phase=post touched=Local3D,ecs.ChildOf
 func findMoved3D(e ecs.Entity, l Local3D, world World3D, of ecs.ChildOf,
 	locals ecs.Lookup[Local3D], worlds ecs.Lookup[World3D], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[moved3D],
 ) {
@@ -35,7 +36,7 @@ func findMoved3D(e ecs.Entity, l Local3D, world World3D, of ecs.ChildOf,
 	}
 }
 
-//ecs:system phase=post touched=Local3D,World3D without=ecs.ChildOf
+//ecs:system phase=post touched=Local3D without=ecs.ChildOf
 func placeRoots3D(e ecs.Entity, l Local3D, world *World3D, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[moved3D]) {
 	if m := l.Matrix(); m != *world {
 		if *world = m; children.Len(e) > 0 {
@@ -54,5 +55,5 @@ func Propagate3D(tops ecs.EventReader[moved3D], d *descent3D, pool *job.Pool,
 	for top := range tops.All() {
 		d.level = append(d.level, placed[World3D]{entity: top.entity, matrix: top.matrix})
 	}
-	d.run(pool, locals, children, worlds)
+	d.run(pool, placeLevel[Local3D, World3D], locals, children, worlds)
 }

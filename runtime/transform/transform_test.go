@@ -70,8 +70,9 @@ func testForest[L local[M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M
 		return l.Matrix()
 	}
 	all := []ecs.Entity{w.Spawn()}
-	for round := range 60 {
-		for range 1 + r.IntN(1+round%6*15) {
+	for round := range 600 {
+		// Most rounds make one edit, so that no other hides a missed one by touching the same chunk.
+		for range 1 + r.IntN(1+round%20/19*60) {
 			// A parent is always older than its child, so there is no cycle.
 			i := r.IntN(len(all))
 			e, older := all[i], all[r.IntN(max(i, 1))]
@@ -86,8 +87,8 @@ func testForest[L local[M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M
 				ecs.Set(w, e, ecs.ChildOf{Target: older})
 			case roll < 33:
 				ecs.Remove[ecs.ChildOf](w, e)
-			case roll < 36:
-				ecs.Set[M, PM](w, e, zero)
+			case roll < 36 && !ecs.Has[M, PM](w, e):
+				ecs.Set[M, PM](w, e, someLocal(r).Matrix())
 			case roll == 36:
 				ecs.Remove[M, PM](w, e)
 			case roll == 37:

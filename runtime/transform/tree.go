@@ -50,6 +50,13 @@ func (t tree[L, M]) topmostStale(parent ecs.Entity, l L, world M) bool {
 	}
 }
 
+// wake has the children of an entity that gained or lost its matrix looked at again.
+func wake[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
+	for child := range children.Of(e) {
+		locals.Mut(child)
+	}
+}
+
 // A placed is an entity with its new matrix, or at first its parent's.
 type placed[M any] struct {
 	entity  ecs.Entity
@@ -72,8 +79,11 @@ func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []pla
 	}
 }
 
-// run starts from the tops in d.level.
-func (d *descent[L, M]) run(pool *job.Pool, locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M]) {
+// run starts from the tops in d.level. It is handed placeLevel because naming
+// that in generic code would allocate a closure.
+func (d *descent[L, M]) run(pool *job.Pool, place func(ecs.Lookup[L], int, []placed[M]),
+	locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M],
+) {
 	for len(d.level) > 0 {
 		for i := range d.level {
 			p := &d.level[i]
@@ -87,7 +97,7 @@ func (d *descent[L, M]) run(pool *job.Pool, locals ecs.Lookup[L], children ecs.R
 				}
 			}
 		}
-		job.For(pool, d.below, levelPart, locals, placeLevel[L, M])
+		job.For(pool, d.below, levelPart, locals, place)
 		d.level, d.below = d.below, d.level[:0]
 	}
 }

@@ -1950,62 +1950,70 @@ var ecsPlanRules = &ecs.Plan{
 		}},
 	},
 	Post: []ecsimpl.Node{
-		// 0: transform.orphan2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[0]},
-		// 1: transform.findMoved2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "transform.orphan2D writes transform.World2D and transform.findMoved2D reads it"},
+		// 0: transform.adopt2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[0]},
+		// 1: transform.orphan2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
+			{From: 0, Reason: "both write transform.Local2D"},
 		}},
-		// 2: transform.placeRoots2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
+		// 2: transform.findMoved2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
+			{From: 1, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"},
 		}},
-		// 3: transform.Propagate2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "both write transform.World2D"},
+		// 3: transform.placeRoots2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
+			{From: 2, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
 		}},
-		// 4: transform.orphan3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[4]},
-		// 5: transform.findMoved3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
-			{From: 4, Reason: "transform.orphan3D writes transform.World3D and transform.findMoved3D reads it"},
+		// 4: transform.Propagate2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
+			{From: 3, Reason: "both write transform.World2D"},
 		}},
-		// 6: transform.placeRoots3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
+		// 5: transform.adopt3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[5]},
+		// 6: transform.orphan3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
+			{From: 5, Reason: "both write transform.Local3D"},
 		}},
-		// 7: transform.Propagate3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write transform.World3D"},
+		// 7: transform.findMoved3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
+			{From: 6, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"},
 		}},
-		// 8: Hurt
+		// 8: transform.placeRoots3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
+			{From: 7, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
+		}},
+		// 9: transform.Propagate3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
+			{From: 8, Reason: "both write transform.World3D"},
+		}},
+		// 10: Hurt
 		{System: ECSSystems_1cf15fea244bc2bc[6]},
-		// 9: Die
+		// 11: Die
 		{System: ECSSystems_1cf15fea244bc2bc[7], After: []ecsimpl.Edge{
-			{From: 8, Reason: "Hurt writes Health and Die reads it"},
+			{From: 10, Reason: "Hurt writes Health and Die reads it"},
 		}},
-		// 10: Scatter
+		// 12: Scatter
 		{System: ECSSystems_1cf15fea244bc2bc[8], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Die sends Death and Scatter reads it"},
+			{From: 11, Reason: "Die sends Death and Scatter reads it"},
 		}},
-		// 11: Expire
+		// 13: Expire
 		{System: ECSSystems_1cf15fea244bc2bc[19]},
-		// 12: Spill
+		// 14: Spill
 		{System: ECSSystems_1cf15fea244bc2bc[26], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Spill has after=Die"},
+			{From: 11, Reason: "Spill has after=Die"},
 		}},
-		// 13: Score
+		// 15: Score
 		{System: ECSSystems_1cf15fea244bc2bc[12], After: []ecsimpl.Edge{
-			{From: 11, Reason: "Score has after=Expire"},
-			{From: 12, Reason: "Score has after=Spill"},
+			{From: 13, Reason: "Score has after=Expire"},
+			{From: 14, Reason: "Score has after=Spill"},
 		}},
-		// 14: Lose
+		// 16: Lose
 		{System: ECSSystems_1cf15fea244bc2bc[13], After: []ecsimpl.Edge{
-			{From: 13, Reason: "Lose has after=Score"},
+			{From: 15, Reason: "Lose has after=Score"},
 		}},
-		// 15: Promote
+		// 17: Promote
 		{System: ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
-			{From: 14, Reason: "Promote has after=Lose"},
+			{From: 16, Reason: "Promote has after=Lose"},
 		}},
 	},
 }
@@ -2015,7 +2023,7 @@ const ECSModel_1cf15fea244bc2bc = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = transform.ECSModel_2ce2436e40626c2f
+	_ = transform.ECSModel_0d7ed37c274522bd
 	_ = (*struct{ Walls [60][80]bool })((*Arena)(nil))
 	_ = (*struct{})((*Rotor)(nil))
 	_ = (*struct{})((*Blade)(nil))

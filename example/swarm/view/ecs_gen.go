@@ -468,7 +468,7 @@ const ECSModel_03866f8a1c94ca26 = 0
 // A compile error here means that a declaration has changed: run go generate.
 var (
 	_ = sim.ECSModel_1cf15fea244bc2bc
-	_ = transform.ECSModel_2ce2436e40626c2f
+	_ = transform.ECSModel_0d7ed37c274522bd
 	_ = (*struct {
 		camera   sim.Vec
 		vertices []ebiten.Vertex

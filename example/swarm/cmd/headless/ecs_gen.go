@@ -149,33 +149,41 @@ var ecsPlanHeadless = &ecs.Plan{
 		{System: sim.ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
 			{From: 6, Reason: "sim.Promote has after=sim.Lose"},
 		}},
-		// 8: transform.orphan2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[0]},
-		// 9: transform.findMoved2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[1], After: []ecsimpl.Edge{
-			{From: 8, Reason: "transform.orphan2D writes transform.World2D and transform.findMoved2D reads it"},
+		// 8: transform.adopt2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[0]},
+		// 9: transform.orphan2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
+			{From: 8, Reason: "both write transform.Local2D"},
 		}},
-		// 10: transform.placeRoots2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[2], After: []ecsimpl.Edge{
-			{From: 9, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
+		// 10: transform.findMoved2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
+			{From: 9, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"},
 		}},
-		// 11: transform.Propagate2D
-		{System: transform.ECSSystems_2ce2436e40626c2f[3], After: []ecsimpl.Edge{
-			{From: 10, Reason: "both write transform.World2D"},
+		// 11: transform.placeRoots2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
+			{From: 10, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
 		}},
-		// 12: transform.orphan3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[4]},
-		// 13: transform.findMoved3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[5], After: []ecsimpl.Edge{
-			{From: 12, Reason: "transform.orphan3D writes transform.World3D and transform.findMoved3D reads it"},
+		// 12: transform.Propagate2D
+		{System: transform.ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
+			{From: 11, Reason: "both write transform.World2D"},
 		}},
-		// 14: transform.placeRoots3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[6], After: []ecsimpl.Edge{
-			{From: 13, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
+		// 13: transform.adopt3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[5]},
+		// 14: transform.orphan3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
+			{From: 13, Reason: "both write transform.Local3D"},
 		}},
-		// 15: transform.Propagate3D
-		{System: transform.ECSSystems_2ce2436e40626c2f[7], After: []ecsimpl.Edge{
-			{From: 14, Reason: "both write transform.World3D"},
+		// 15: transform.findMoved3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
+			{From: 14, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"},
+		}},
+		// 16: transform.placeRoots3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
+			{From: 15, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
+		}},
+		// 17: transform.Propagate3D
+		{System: transform.ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
+			{From: 16, Reason: "both write transform.World3D"},
 		}},
 	},
 }
