@@ -8,9 +8,10 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 )
 
-// A Snapshot holds everything that decides a world's future, and shares no
-// memory that can be written with it. The zero value is empty. It can be restored any number of
-// times, into any world. A copy of a Snapshot is the same snapshot, as a copy of a map is the same map.
+// A Snapshot holds a copy of everything that decides a world's future. The zero
+// value is empty. It can be restored any number of times, into any world. Once
+// filled it is like a map: assigning it copies no data, and a Save to either
+// variable overwrites both.
 type Snapshot struct{ state *snapshot }
 
 type snapshot struct {

@@ -81,3 +81,12 @@ func BenchmarkFile(b *testing.B) {
 		bench(b, "ReadIntoNew", n, func() error { return save.Read(bytes.NewReader(file), ecs.NewWorld()) })
 	}
 }
+
+func BenchmarkJSON(b *testing.B) {
+	const n = 100_000
+	w, _ := movers(n, false)
+	var out bytes.Buffer
+	text := writtenJSON(b, w)
+	bench(b, "Write", n, func() error { out.Reset(); return save.WriteJSON(&out, w) })
+	bench(b, "Read", n, func() error { return save.ReadJSON(bytes.NewReader(text), w) })
+}

@@ -66,7 +66,7 @@ func (d *decoder) plan(from *form, to *shape.Shape, path string) *conversion {
 	case kind == shape.Struct && to.Kind == kind:
 		d.planFields(c)
 	default:
-		d.lose("%s, which was %s and is now a %s", path, from, to.Go)
+		d.lose("%s, which was %s and now has type %s", path, from, to.Go)
 		c.to = nil
 	}
 	return c
@@ -168,7 +168,7 @@ func (d *decoder) number(c *conversion, from shape.Kind, width int, to shape.Kin
 		bits, exact = convert(bits, from, width, to, int(size))
 	}
 	if shape.StoreBits(p, size, bits); !exact {
-		d.lose("%s, which was %s and has a value that a %s cannot hold", c.path, c.from, c.to.Go)
+		d.lose("%s, which was %s and has a value that %s cannot hold", c.path, c.from, c.to.Go)
 	}
 }
 

@@ -54,8 +54,8 @@ func TestLossesAreListed(t *testing.T) {
 	w := ecs.NewWorld()
 	assert.ElementsMatch(t, []string{
 		"which entities have values.BadShip disabled, as it is no longer enableable",
-		"values.BadShip.HP, which was an int16 and has a value that a int8 cannot hold",
-		"values.BadShip.Speed, which was a float32 and is now a string",
+		"values.BadShip.HP, which was an int16 and has a value that int8 cannot hold",
+		"values.BadShip.Speed, which was a float32 and now has type string",
 		"field Name of values.BadShip, which is not declared",
 		"the elements of values.BadShip.Guns beyond the first 1",
 	}, lost(t, save.Read(renamed(t, old, "OldShip", "BadShip"), w)))

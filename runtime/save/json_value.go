@@ -105,7 +105,8 @@ func hasText(s *shape.Shape) bool {
 
 // value sets the zero value at p.
 func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {
-	if n.absent() {
+	// A null in place of a number is more likely a lost NaN than a zero.
+	if n == nil || n.token == nil && s.Saved() > shape.Complex {
 		return
 	}
 	switch s.Saved() {
@@ -128,7 +129,7 @@ func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {
 		*(*string)(p) = n.text()
 	case shape.Array:
 		if len(n.array()) > s.Len {
-			r.lost.add(n.where(), fmt.Sprintf("the elements of a %s beyond the first %d", s.Go, s.Len))
+			r.lost.add(n.where(), fmt.Sprintf("the elements of %s beyond the first %d", s.Go, s.Len))
 		}
 		r.values(n.items[:min(len(n.items), s.Len)], s.Elem, p)
 	case shape.Slice:
@@ -140,7 +141,7 @@ func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {
 	case shape.Binary:
 		n.unmarshal(s, p)
 	default:
-		n.fail("a %s cannot be read from a file; leave it out", s.Go)
+		n.fail("the type %s cannot be read from a file; leave it out", s.Go)
 	}
 }
 

@@ -132,7 +132,7 @@ func TestWriteFileKeepsTheOldFileOnError(t *testing.T) {
 		ecs.Mut[values.All](w, es[3]).Chain.Value = 255
 		assert.ErrorContains(t, save.WriteFile(path, w), "MarshalBinary of *values.Chain: too heavy")
 		w.Spawn(values.Brain{})
-		assert.ErrorContains(t, save.WriteFile(path, w), "values.Brain.Weight is a *float64, which cannot be saved; give it or a type around it the methods MarshalBinary")
+		assert.ErrorContains(t, save.WriteFile(path, w), "values.Brain.Weight has type *float64, which cannot be saved; give it or a type around it the methods MarshalBinary")
 		require.NoError(t, save.ReadFile(path, w))
 		assert.Equal(t, sum, w.Checksum())
 

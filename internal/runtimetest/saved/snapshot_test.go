@@ -68,10 +68,10 @@ func TestSaveRefuses(t *testing.T) {
 	require.NoError(t, w.Save(&s))
 
 	e := w.Spawn(values.Leaky{})
-	assert.ErrorContains(t, w.Save(&s), "values.Leaky.Parts[].Done is a chan bool, which cannot be saved; give it or a type around it a Clone method")
+	assert.ErrorContains(t, w.Save(&s), "values.Leaky.Parts[].Done has type chan bool, which cannot be saved; give it or a type around it a Clone method")
 	w.Despawn(e)
 	ecs.Resource[values.Wrapped](w).Extra = new(1)
-	assert.ErrorContains(t, w.Save(&s), "values.Wrapped.Extra is a *int")
+	assert.ErrorContains(t, w.Save(&s), "values.Wrapped.Extra has type *int")
 	require.NoError(t, w.Restore(&s), "a refusal leaves the snapshot whole")
 
 	loop := make([]values.Tree, 1)

@@ -84,7 +84,7 @@ func (s *Shape) fault(use Use) error {
 	if use == InFile {
 		remedy = "the methods MarshalBinary and UnmarshalBinary"
 	}
-	return fmt.Errorf("%s%s is a %s, which cannot be saved; give it or a type around it %s, "+
+	return fmt.Errorf("%s%s has type %s, which cannot be saved; give it or a type around it %s, "+
 		"or leave it out with the field tag `ecs:\"transient\"` or the directive's option transient", s.Go, path, bare.Go, remedy)
 }
 
