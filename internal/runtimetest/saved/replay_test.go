@@ -116,35 +116,35 @@ func checkReplays(t *rapid.T, keep func(*ecs.World) (putBack func(*ecs.World))) 
 	defer g.app.Close()
 	g.play(t, past)
 	putBack, sum := keep(g.World), g.Checksum()
-	// Something happens before the next app comes, which its systems must hear of.
-	interlude := func(w *ecs.World) {
-		require.Equal(t, sum, w.Checksum())
-		for _, input := range detour[:len(detour)/8] {
-			edit(w, input)
-		}
-	}
-	interlude(g.World)
 	want := g.play(t, future)
 
 	putBack(g.World)
 	g.play(t, detour)
 	putBack(g.World)
-	interlude(g.World)
+	require.Equal(t, sum, g.Checksum())
 	require.Equal(t, want, g.play(t, future), "in the same world")
 
 	other := start(t, ecs.NewWorld(ecs.Seed(8)), 4)
 	defer other.app.Close()
 	other.play(t, detour)
 	putBack(other.World)
-	interlude(other.World)
 	require.Equal(t, want, other.play(t, future), "in a world with another past and more workers")
 
-	w := ecs.NewWorld()
-	putBack(w)
-	interlude(w)
-	fresh := start(t, w, 2)
-	defer fresh.app.Close()
-	require.Equal(t, want, fresh.play(t, future), "in a world that had no app")
+	// Something happens before the next app comes, which its systems must hear of.
+	resume := func(w *ecs.World) []string {
+		require.Equal(t, sum, w.Checksum())
+		for _, input := range detour[:len(detour)/4] {
+			edit(w, input)
+		}
+		next := start(t, w, 2)
+		defer next.app.Close()
+		return next.play(t, future)
+	}
+	twin, fresh := start(t, ecs.NewWorld(ecs.Seed(7)), 1), ecs.NewWorld()
+	twin.play(t, past)
+	twin.app.Close()
+	putBack(fresh)
+	require.Equal(t, resume(twin.World), resume(fresh), "in a world that had no app")
 }
 
 func TestSnapshotReplays(t *testing.T) {

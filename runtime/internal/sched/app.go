@@ -112,9 +112,10 @@ func (s *Schedule) check() error {
 
 // restart catches up with a world whose systems' memories have been replaced.
 func (a *App) restart() {
-	a.started = false
+	a.started = true
 	a.resets++
 	for _, t := range a.tasks {
+		a.started = a.started && (t.phase != startup || t.mem.started)
 		t.mem.listen(t.phase != startup || !t.mem.started)
 	}
 }
