@@ -6,13 +6,14 @@ import (
 	"github.com/ecsgen/ecsgen/bench/work"
 )
 
-// The flat loops have no bounds checks, and keep their operands in registers.
+// The flat loops have no bounds checks. They reach rows through pointers, which
+// measures a tenth faster than copying a row to a local.
 
 //go:noinline
 func flatMove(ps []work.Pos, vs []work.Vel, dt float32) {
 	vs = vs[:len(ps)]
 	for i := range ps {
-		p, v := &ps[i], vs[i]
+		p, v := &ps[i], &vs[i]
 		p.X += v.X * dt
 		p.Y += v.Y * dt
 	}
@@ -22,7 +23,7 @@ func flatMove(ps []work.Pos, vs []work.Vel, dt float32) {
 func flatMove64(ps []work.Pos64, vs []work.Vel64) {
 	vs = vs[:len(ps)]
 	for i := range ps {
-		p, v := &ps[i], vs[i]
+		p, v := &ps[i], &vs[i]
 		p.X += v.X
 		p.Y += v.Y
 	}
@@ -31,7 +32,8 @@ func flatMove64(ps []work.Pos64, vs []work.Vel64) {
 //go:noinline
 func flatSteer(vs []work.Vel, ps []work.Pos, g work.Goal) {
 	vs = vs[:len(ps)]
-	for i, p := range ps {
+	for i := range ps {
+		p := &ps[i]
 		dx, dy := g.X-p.X, g.Y-p.Y
 		if d := float32(math.Sqrt(float64(dx*dx + dy*dy))); d > 1 {
 			k := g.Speed / d
@@ -45,7 +47,8 @@ func flatSteer(vs []work.Vel, ps []work.Pos, g work.Goal) {
 //go:noinline
 func flatSteer3(vs []work.Vel3, ps []work.Pos3, g work.Goal) {
 	vs = vs[:len(ps)]
-	for i, p := range ps {
+	for i := range ps {
+		p := &ps[i]
 		dx, dy, dz := g.X-p.X, g.Y-p.Y, g.Z-p.Z
 		if d := float32(math.Sqrt(float64(dx*dx + dy*dy + dz*dz))); d > 1 {
 			k := g.Speed / d

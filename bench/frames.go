@@ -50,7 +50,7 @@ func touching(everyChunk bool) func(int) side {
 	return func(n int) side {
 		w := ecs.NewWorld()
 		es := table(n, func(i int) ecs.Entity { return w.Spawn(work.Pos{}, work.Watched(pos(i))) })
-		return before(framed(w, sumOf(w, es, posSum)), func() {
+		return before(framed(w, sumOf(w, es, posSum), "mirror"), func() {
 			ecs.Mut[work.Watched](w, es[0]).X++
 			for i := 0; everyChunk && i < n; i += chunkRows {
 				ecs.Mut[work.Watched](w, es[i])
@@ -105,6 +105,6 @@ func flatEvents(n int) side {
 }
 
 func events(n int) side {
-	w, _ := bodies(n, work.Sender{})
-	return framed(w, totalOf(w))
+	w, _ := bodies(n)
+	return framed(w, totalOf(w), "send", "receive")
 }

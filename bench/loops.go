@@ -1,10 +1,12 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/bench/work"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 const (
@@ -25,19 +27,19 @@ func pos3(i int) work.Pos3   { return work.Pos3{X: float32(i % 100), Y: float32(
 
 var loopRows = []row{
 	{"position += velocity, 2 × float64, simd", "flat", few, flatMoves64, vectorMoves64},
-	{"position += velocity × dt, 2 × float32, simd", "flat", few, flatMoves, moves(1, work.Vector{})},
+	{"position += velocity × dt, 2 × float32, simd", "flat", few, flatMoves, moves(1, "moveVector")},
 	{"steering, 2 floats, simd", "flat", few, flatSteers, vectorSteers},
 	{"steering, 3 floats, simd", "flat", few, flatSteers3, vectorSteers3},
 	{"b += a + c + 1234, int32, simd", "flat", few, flatAdds, vectorAdds},
-	{"plain system", "flat", few, flatMoves, moves(1, work.Plain{})},
-	{"plain system", "flat", many, flatMoves, moves(1, work.Plain{})},
-	{"plain system", "flat", 10 * many, flatMoves, moves(1, work.Plain{})},
-	{"plain system, 32 archetypes", "flat", few, flatMoves, scattered(framed)},
+	{"plain system", "flat", few, flatMoves, moves(1, "move")},
+	{"plain system", "flat", many, flatMoves, moves(1, "move")},
+	{"plain system", "flat", 10 * many, flatMoves, moves(1, "move")},
+	{"plain system, 32 archetypes", "flat", few, flatMoves, scattered(bySystem)},
 	{"Chunks() loop", "flat", few, flatMoves, queried(byChunks)},
 	{"Chunks() loop", "flat", many, flatMoves, queried(byChunks)},
 	{"Chunks() loop, 32 archetypes", "flat", few, flatMoves, scattered(byChunks)},
 	{"All() loop", "flat", few, flatMoves, queried(byRows)},
-	{"plain system, two workers", "one worker", 256_000, moves(1, work.Plain{}), moves(2, work.Plain{})},
+	{"plain system, two workers", "one worker", 256_000, moves(1, "move"), moves(2, "move")},
 }
 
 func table[T any](n int, at func(int) T) []T {
@@ -72,6 +74,27 @@ func running(w *ecs.World, plan *ecs.Plan, workers int, result func() float64) s
 	return side{func() { must(app.Update(frame)) }, result, app.Close}
 }
 
+// framed returns the side that runs some of work's systems on one worker.
+func framed(w *ecs.World, result func() float64, systems ...string) side {
+	return running(w, only(systems...), 1, result)
+}
+
+// only returns a schedule of some of work's systems, each after the one before.
+func only(systems ...string) *ecs.Plan {
+	plan := new(ecs.Plan)
+	for i, name := range systems {
+		at := slices.IndexFunc(work.Schedule.Update, func(n ecsimpl.Node) bool { return n.System.Name == "work."+name })
+		node := ecsimpl.Node{System: work.Schedule.Update[at].System}
+		if i > 0 {
+			node.After = []ecsimpl.Edge{{From: i - 1}}
+		}
+		plan.Update = append(plan.Update, node)
+	}
+	return plan
+}
+
+func untagged(int) []any { return nil }
+
 func must(err error) {
 	if err != nil {
 		panic(err)
@@ -95,17 +118,17 @@ func movers(n int, tags func(i int) []any) (*ecs.World, func() float64) {
 	return w, sumOf(w, es, posSum)
 }
 
-func moves(workers int, tag any) func(int) side {
+func moves(workers int, system string) func(int) side {
 	return func(n int) side {
-		w, result := movers(n, func(int) []any { return []any{tag} })
-		return running(w, work.Schedule, workers, result)
+		w, result := movers(n, untagged)
+		return running(w, only(system), workers, result)
 	}
 }
 
 // A way moves the movers of a world.
 type way func(w *ecs.World, result func() float64) side
 
-func framed(w *ecs.World, result func() float64) side { return running(w, work.Schedule, 1, result) }
+func bySystem(w *ecs.World, result func() float64) side { return framed(w, result, "move") }
 
 func byChunks(w *ecs.World, result func() float64) side {
 	q := work.NewMoversQuery(w)
@@ -122,7 +145,7 @@ func moveChunks(q work.MoversQuery, dt float32) {
 	for c := range q.Chunks() {
 		ps, vs := c.Pos(), c.Vel()
 		for i := range ps {
-			p, v := &ps[i], vs[i]
+			p, v := &ps[i], &vs[i]
 			p.X += v.X * dt
 			p.Y += v.Y * dt
 		}
@@ -138,13 +161,13 @@ func moveRows(q work.MoversQuery, dt float32) {
 }
 
 func queried(move way) func(int) side {
-	return func(n int) side { return move(movers(n, func(int) []any { return nil })) }
+	return func(n int) side { return move(movers(n, untagged)) }
 }
 
 func scattered(move way) func(int) side {
 	return func(n int) side {
 		return move(movers(n, func(i int) []any {
-			tags := []any{work.Plain{}}
+			var tags []any
 			for bit, tag := range []any{work.Tag0{}, work.Tag1{}, work.Tag2{}, work.Tag3{}, work.Tag4{}} {
 				if i>>bit&1 != 0 {
 					tags = append(tags, tag)
@@ -162,8 +185,8 @@ func flatMoves64(n int) side {
 
 func vectorMoves64(n int) side {
 	w := ecs.NewWorld()
-	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos64(i), vel64(i), work.Vector{}) })
-	return framed(w, sumOf(w, es, pos64Sum))
+	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos64(i), vel64(i)) })
+	return framed(w, sumOf(w, es, pos64Sum), "move64")
 }
 
 func flatSteers(n int) side {
@@ -174,8 +197,8 @@ func flatSteers(n int) side {
 func vectorSteers(n int) side {
 	w := ecs.NewWorld()
 	*ecs.Resource[work.Goal](w) = goal
-	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos(i), work.Vel{}, work.Steering{}) })
-	return framed(w, sumOf(w, es, velSum))
+	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos(i), work.Vel{}) })
+	return framed(w, sumOf(w, es, velSum), "steer")
 }
 
 func flatSteers3(n int) side {
@@ -186,8 +209,8 @@ func flatSteers3(n int) side {
 func vectorSteers3(n int) side {
 	w := ecs.NewWorld()
 	*ecs.Resource[work.Goal](w) = goal
-	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos3(i), work.Vel3{}, work.Steering{}) })
-	return framed(w, sumOf(w, es, vel3Sum))
+	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos3(i), work.Vel3{}) })
+	return framed(w, sumOf(w, es, vel3Sum), "steer3")
 }
 
 func flatAdds(n int) side {
@@ -199,5 +222,5 @@ func flatAdds(n int) side {
 func vectorAdds(n int) side {
 	w := ecs.NewWorld()
 	es := table(n, func(i int) ecs.Entity { return w.Spawn(work.A(i), work.B(0), work.C(i%5)) })
-	return framed(w, sumOf(w, es, bSum))
+	return framed(w, sumOf(w, es, bSum), "add")
 }

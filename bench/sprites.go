@@ -96,7 +96,7 @@ func (f *field) fill() {
 	rs := f.records
 	ps, cs, ss := f.positions[:len(rs)], f.colors[:len(rs)], f.sprites[:len(rs)]
 	for i := range rs {
-		r, p, c, s := &rs[i], ps[i], cs[i], ss[i]
+		r, p, c, s := &rs[i], &ps[i], &cs[i], &ss[i]
 		r.X, r.Y, r.Scale = p.X*sim.Zoom, p.Y*sim.Zoom, s.Scale*sim.Zoom
 		r.R, r.G, r.B, r.Index = c.R, c.G, c.B, float32(s.Index)
 	}

@@ -11,7 +11,8 @@ var structureRows = []row{
 	{"spawn then despawn", "flat tables", few, flatSpawnDespawn, spawnDespawn},
 	{"the same in a batch", "flat tables", few, flatSpawnDespawn, spawnDespawnAll},
 	{"random access through a lookup", "flat, by index", few, flatFollow, follow},
-	{"disable then enable a tag", "add then remove it", few, tagging, flipping},
+	{"enable or disable a tag, in a system", "add or remove it by command", few, switching("tag"), switching("flip", work.Lit{})},
+	{"disable then enable a tag, on the world", "add then remove it", few, tagging, flipping},
 }
 
 // A flatTable is what hand-written code would keep for one kind of entity: no
@@ -140,7 +141,7 @@ func follow(n int) side {
 	for _, peer := range ecs.NewRand(1).Perm(n) {
 		ecs.Spawn(w, work.Peer{Entity: es[peer]})
 	}
-	return framed(w, totalOf(w))
+	return framed(w, totalOf(w), "follow")
 }
 
 func totalOf(w *ecs.World) func() float64 {
@@ -150,6 +151,20 @@ func totalOf(w *ecs.World) func() float64 {
 func bodies(n int, tags ...any) (*ecs.World, []ecs.Entity) {
 	w := ecs.NewWorld()
 	return w, table(n, func(i int) ecs.Entity { return w.Spawn(append(tags, body(i))...) })
+}
+
+func switching(system string, tags ...any) func(int) side {
+	return func(n int) side {
+		w, es := bodies(n, tags...)
+		phase := ecs.Resource[work.Phase](w)
+		on := sum(es, func(e ecs.Entity) float64 {
+			if ecs.Has[work.Tag0](w, e) || ecs.Enabled[work.Lit](w, e) {
+				return 1
+			}
+			return 0
+		})
+		return before(framed(w, on, system), func() { phase.On = !phase.On })
+	}
 }
 
 func tagging(n int) side {

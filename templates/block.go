@@ -15,7 +15,7 @@ import (
 // parameter, and not of a slice's elements. So such a system is run on arrays
 // of rows, by a function with no loop.
 
-const blockRows = 16
+const blockRows = 32
 
 // timeFields ends with the likeliest to be read, since the compiler looks back over few stores.
 var timeFields = []string{"Frame", "Tick", "Step", "Alpha", "Elapsed", "Delta"}

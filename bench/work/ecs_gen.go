@@ -9,7 +9,7 @@ import (
 )
 
 // ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [25]ecsimpl.Decl
+var ecsDecls [22]ecsimpl.Decl
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
@@ -107,108 +107,84 @@ func (*Watched) ECSComponent(*Watched) *ecsimpl.Decl {
 	return &ecsDecls[11]
 }
 
-// ECSComponent makes Plain a component.
-func (*Plain) ECSComponent(*Plain) *ecsimpl.Decl {
+// ECSComponent makes Tag0 a component.
+func (*Tag0) ECSComponent(*Tag0) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Plain)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[12], (*Tag0)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls[12]
 }
 
-// ECSComponent makes Vector a component.
-func (*Vector) ECSComponent(*Vector) *ecsimpl.Decl {
+// ECSComponent makes Tag1 a component.
+func (*Tag1) ECSComponent(*Tag1) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.Declare(&ecsDecls[13], (*Vector)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[13], (*Tag1)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls[13]
 }
 
-// ECSComponent makes Steering a component.
-func (*Steering) ECSComponent(*Steering) *ecsimpl.Decl {
+// ECSComponent makes Tag2 a component.
+func (*Tag2) ECSComponent(*Tag2) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Steering)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[14], (*Tag2)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls[14]
 }
 
-// ECSComponent makes Sender a component.
-func (*Sender) ECSComponent(*Sender) *ecsimpl.Decl {
+// ECSComponent makes Tag3 a component.
+func (*Tag3) ECSComponent(*Tag3) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Sender)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[15], (*Tag3)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls[15]
 }
 
-// ECSComponent makes Tag0 a component.
-func (*Tag0) ECSComponent(*Tag0) *ecsimpl.Decl {
+// ECSComponent makes Tag4 a component.
+func (*Tag4) ECSComponent(*Tag4) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*Tag0)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[16], (*Tag4)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls[16]
 }
 
-// ECSComponent makes Tag1 a component.
-func (*Tag1) ECSComponent(*Tag1) *ecsimpl.Decl {
+// ECSComponent makes Body a bundle.
+func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.Declare(&ecsDecls[17], (*Tag1)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[17], (*Body)(nil), ecsimpl.Bundle, 0)
 	}
 	return &ecsDecls[17]
 }
 
-// ECSComponent makes Tag2 a component.
-func (*Tag2) ECSComponent(*Tag2) *ecsimpl.Decl {
+// ECSResource makes Goal a resource.
+func (*Goal) ECSResource(*Goal) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Tag2)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[18], (*Goal)(nil), ecsimpl.Resource, 0)
 	}
 	return &ecsDecls[18]
 }
 
-// ECSComponent makes Tag3 a component.
-func (*Tag3) ECSComponent(*Tag3) *ecsimpl.Decl {
+// ECSResource makes Total a resource.
+func (*Total) ECSResource(*Total) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Tag3)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[19], (*Total)(nil), ecsimpl.Resource, 0)
 	}
 	return &ecsDecls[19]
 }
 
-// ECSComponent makes Tag4 a component.
-func (*Tag4) ECSComponent(*Tag4) *ecsimpl.Decl {
+// ECSResource makes Phase a resource.
+func (*Phase) ECSResource(*Phase) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.Declare(&ecsDecls[20], (*Tag4)(nil), ecsimpl.Component, 0)
+		ecsimpl.Declare(&ecsDecls[20], (*Phase)(nil), ecsimpl.Resource, 0)
 	}
 	return &ecsDecls[20]
 }
 
-// ECSComponent makes Body a bundle.
-func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Body)(nil), ecsimpl.Bundle, 0)
-	}
-	return &ecsDecls[21]
-}
-
-// ECSResource makes Goal a resource.
-func (*Goal) ECSResource(*Goal) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[22]) {
-		ecsimpl.Declare(&ecsDecls[22], (*Goal)(nil), ecsimpl.Resource, 0)
-	}
-	return &ecsDecls[22]
-}
-
-// ECSResource makes Total a resource.
-func (*Total) ECSResource(*Total) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[23]) {
-		ecsimpl.Declare(&ecsDecls[23], (*Total)(nil), ecsimpl.Resource, 0)
-	}
-	return &ecsDecls[23]
-}
-
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[24]) {
-		ecsimpl.Declare(&ecsDecls[24], (*Hit)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls[21]) {
+		ecsimpl.Declare(&ecsDecls[21], (*Hit)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[24]
+	return &ecsDecls[21]
 }
 
 // Saved worlds find these types by name.
@@ -225,10 +201,6 @@ func init() {
 	ecsimpl.Register((*Lit).ECSComponent(nil, nil))
 	ecsimpl.Register((*Peer).ECSComponent(nil, nil))
 	ecsimpl.Register((*Watched).ECSComponent(nil, nil))
-	ecsimpl.Register((*Plain).ECSComponent(nil, nil))
-	ecsimpl.Register((*Vector).ECSComponent(nil, nil))
-	ecsimpl.Register((*Steering).ECSComponent(nil, nil))
-	ecsimpl.Register((*Sender).ECSComponent(nil, nil))
 	ecsimpl.Register((*Tag0).ECSComponent(nil, nil))
 	ecsimpl.Register((*Tag1).ECSComponent(nil, nil))
 	ecsimpl.Register((*Tag2).ECSComponent(nil, nil))
@@ -236,6 +208,7 @@ func init() {
 	ecsimpl.Register((*Tag4).ECSComponent(nil, nil))
 	ecsimpl.Register((*Goal).ECSResource(nil, nil))
 	ecsimpl.Register((*Total).ECSResource(nil, nil))
+	ecsimpl.Register((*Phase).ECSResource(nil, nil))
 	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
 }
 
@@ -461,8 +434,8 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockMove((*[16]Pos)(p[i:i+16:i+16]), (*[16]Vel)(v[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockMove((*[32]Pos)(p[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			move(&p[i], v[i], t)
@@ -471,8 +444,8 @@ func ecsRunMove(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockMove runs move on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMove(p *[16]Pos, v *[16]Vel, t *ecs.Time) {
+// ecsBlockMove runs move on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *[32]Pos, v *[32]Vel, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -493,6 +466,22 @@ func ecsBlockMove(p *[16]Pos, v *[16]Vel, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunMoveVector runs moveVector.
@@ -579,6 +568,34 @@ func ecsRunMirror(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsRunFlip runs flip.
+func ecsRunFlip(c *ecsimpl.Call) error {
+	lit := ecs.LookupRW[Lit](c.Lookup(0))
+	phase := ecsimpl.ResourceAt[Phase](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		e := c.Rows.Entities()[:n]
+		for i := range n {
+			flip(e[i], lit, *phase)
+		}
+	}
+	return nil
+}
+
+// ecsRunTag runs tag.
+func ecsRunTag(c *ecsimpl.Call) error {
+	cmd := (*ecs.Commands)(c.Commands())
+	phase := ecsimpl.ResourceAt[Phase](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		e := c.Rows.Entities()[:n]
+		for i := range n {
+			tag(e[i], cmd, *phase)
+		}
+	}
+	return nil
+}
+
 // ecsRunSend runs send.
 func ecsRunSend(c *ecsimpl.Call) error {
 	out := (*ecs.EventWriter[Hit])(c.Outbox(0))
@@ -600,8 +617,8 @@ func ecsRunReceive(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_aa11bc6aed00fc30 holds the package's systems, for schedules.
-var ECSSystems_aa11bc6aed00fc30 = ecsSystems
+// ECSSystems_8171c0503654f2cf holds the package's systems, for schedules.
+var ECSSystems_8171c0503654f2cf = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -615,7 +632,6 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
 				{Type: (*Vel).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Plain).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -630,7 +646,6 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
 				{Type: (*Vel).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Vector).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -645,7 +660,6 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: (*Pos64).ECSComponent(nil, nil), Write: true},
 				{Type: (*Vel64).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Vector).ECSComponent(nil, nil)},
 		},
 	},
 	{
@@ -660,7 +674,6 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
 				{Type: (*Pos).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Steering).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
 			{Type: (*Goal).ECSResource(nil, nil)},
@@ -678,7 +691,6 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: (*Vel3).ECSComponent(nil, nil), Write: true},
 				{Type: (*Pos3).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Steering).ECSComponent(nil, nil)},
 		},
 		Resources: []ecsimpl.Term{
 			{Type: (*Goal).ECSResource(nil, nil)},
@@ -732,6 +744,31 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
+		Name:    "work.flip",
+		Func:    (func(ecs.Entity, ecs.LookupRW[Lit], Phase))(flip),
+		Run:     ecsRunFlip,
+		Rows:    &ecsimpl.Filter{},
+		Resources: []ecsimpl.Term{
+			{Type: (*Phase).ECSResource(nil, nil)},
+		},
+		Lookups: []ecsimpl.Term{
+			{Type: (*Lit).ECSComponent(nil, nil), Write: true},
+		},
+	},
+	{
+		Package:  "github.com/ecsgen/ecsgen/bench/work",
+		Name:     "work.tag",
+		Func:     (func(ecs.Entity, *ecs.Commands, Phase))(tag),
+		Run:      ecsRunTag,
+		Split:    true,
+		Commands: true,
+		Rows:     &ecsimpl.Filter{},
+		Resources: []ecsimpl.Term{
+			{Type: (*Phase).ECSResource(nil, nil)},
+		},
+	},
+	{
+		Package: "github.com/ecsgen/ecsgen/bench/work",
 		Name:    "work.send",
 		Func:    (func(Pos64, *ecs.EventWriter[Hit]))(send),
 		Run:     ecsRunSend,
@@ -740,7 +777,6 @@ var ecsSystems = [...]*ecsimpl.System{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos64).ECSComponent(nil, nil)},
 			},
-			With: []*ecsimpl.Decl{(*Sender).ECSComponent(nil, nil)},
 		},
 		Sends: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
 	},
@@ -763,43 +799,47 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "work.Schedule",
 	Update: []ecsimpl.Node{
 		// 0: move
-		{System: ECSSystems_aa11bc6aed00fc30[0]},
+		{System: ECSSystems_8171c0503654f2cf[0]},
 		// 1: moveVector
-		{System: ECSSystems_aa11bc6aed00fc30[1], After: []ecsimpl.Edge{
+		{System: ECSSystems_8171c0503654f2cf[1], After: []ecsimpl.Edge{
 			{From: 0, Reason: "both write Pos"},
 		}},
 		// 2: move64
-		{System: ECSSystems_aa11bc6aed00fc30[2]},
+		{System: ECSSystems_8171c0503654f2cf[2]},
 		// 3: steer
-		{System: ECSSystems_aa11bc6aed00fc30[3], After: []ecsimpl.Edge{
+		{System: ECSSystems_8171c0503654f2cf[3], After: []ecsimpl.Edge{
 			{From: 1, Reason: "moveVector writes Pos and steer reads it"},
 		}},
 		// 4: steer3
-		{System: ECSSystems_aa11bc6aed00fc30[4]},
+		{System: ECSSystems_8171c0503654f2cf[4]},
 		// 5: add
-		{System: ECSSystems_aa11bc6aed00fc30[5]},
+		{System: ECSSystems_8171c0503654f2cf[5]},
 		// 6: follow
-		{System: ECSSystems_aa11bc6aed00fc30[6], After: []ecsimpl.Edge{
+		{System: ECSSystems_8171c0503654f2cf[6], After: []ecsimpl.Edge{
 			{From: 2, Reason: "move64 writes Pos64 and follow reads it"},
 		}},
 		// 7: mirror
-		{System: ECSSystems_aa11bc6aed00fc30[7], After: []ecsimpl.Edge{
+		{System: ECSSystems_8171c0503654f2cf[7], After: []ecsimpl.Edge{
 			{From: 3, Reason: "steer reads Pos and mirror writes it"},
 		}},
-		// 8: send
-		{System: ECSSystems_aa11bc6aed00fc30[8], After: []ecsimpl.Edge{
+		// 8: flip
+		{System: ECSSystems_8171c0503654f2cf[8]},
+		// 9: tag
+		{System: ECSSystems_8171c0503654f2cf[9]},
+		// 10: send
+		{System: ECSSystems_8171c0503654f2cf[10], After: []ecsimpl.Edge{
 			{From: 2, Reason: "move64 writes Pos64 and send reads it"},
 		}},
-		// 9: receive
-		{System: ECSSystems_aa11bc6aed00fc30[9], After: []ecsimpl.Edge{
+		// 11: receive
+		{System: ECSSystems_8171c0503654f2cf[11], After: []ecsimpl.Edge{
 			{From: 6, Reason: "both write Total"},
-			{From: 8, Reason: "send sends Hit and receive reads it"},
+			{From: 10, Reason: "send sends Hit and receive reads it"},
 		}},
 	},
 }
 
-// ECSModel_aa11bc6aed00fc30 names this version of the package's declarations.
-const ECSModel_aa11bc6aed00fc30 = 0
+// ECSModel_8171c0503654f2cf names this version of the package's declarations.
+const ECSModel_8171c0503654f2cf = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -838,10 +878,6 @@ var (
 		X float32
 		Y float32
 	})((*Watched)(nil))
-	_ = (*struct{})((*Plain)(nil))
-	_ = (*struct{})((*Vector)(nil))
-	_ = (*struct{})((*Steering)(nil))
-	_ = (*struct{})((*Sender)(nil))
 	_ = (*struct{})((*Tag0)(nil))
 	_ = (*struct{})((*Tag1)(nil))
 	_ = (*struct{})((*Tag2)(nil))
@@ -858,5 +894,6 @@ var (
 		Speed float32
 	})((*Goal)(nil))
 	_ = (*struct{ Sum float64 })((*Total)(nil))
+	_ = (*struct{ On bool })((*Phase)(nil))
 	_ = (*struct{ Damage float64 })((*Hit)(nil))
 )

@@ -232,7 +232,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "work"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "work.go", Hash: "1b08e222fbefeccda8e59f76733a036bd26d9980078823a619851e378d0717b3"},
+			{FS: ecsSIMDSource, Name: "work.go", Hash: "da285c6f9797ffc3ee707c65e09b8c146d1d0a550176dc5175fb2d8303c12daf"},
 		}
 	}
 	return origin

@@ -1,7 +1,7 @@
 //go:generate go tool ecsgen
 
-// Package work holds the systems that the benchmarks time. A tag picks which
-// one runs, and the rest stay in the schedule with no entities.
+// Package work holds the systems that the benchmarks time. Each row runs
+// a schedule of its own systems only.
 package work
 
 import (
@@ -41,14 +41,6 @@ type (
 // The tags.
 type (
 	//ecs:component
-	Plain struct{}
-	//ecs:component
-	Vector struct{}
-	//ecs:component
-	Steering struct{}
-	//ecs:component
-	Sender struct{}
-	//ecs:component
 	Tag0 struct{}
 	//ecs:component
 	Tag1 struct{}
@@ -81,19 +73,19 @@ type Movers struct {
 //ecs:query
 type Placed struct{ Pos Pos64 }
 
-//ecs:system with=Plain
+//ecs:system
 func move(p *Pos, v Vel, t ecs.Time) {
 	p.X += v.X * t.Delta
 	p.Y += v.Y * t.Delta
 }
 
-//ecs:system with=Vector simd
+//ecs:system simd
 func moveVector(p *Pos, v Vel, t ecs.Time) {
 	p.X += v.X * t.Delta
 	p.Y += v.Y * t.Delta
 }
 
-//ecs:system with=Vector simd
+//ecs:system simd
 func move64(p *Pos64, v Vel64) {
 	p.X += v.X
 	p.Y += v.Y
@@ -104,7 +96,7 @@ func move64(p *Pos64, v Vel64) {
 //ecs:resource
 type Goal struct{ X, Y, Z, Speed float32 }
 
-//ecs:system with=Steering simd
+//ecs:system simd
 func steer(v *Vel, p Pos, g Goal) {
 	dx, dy := g.X-p.X, g.Y-p.Y
 	if d := float32(math.Sqrt(float64(dx*dx + dy*dy))); d > 1 {
@@ -115,7 +107,7 @@ func steer(v *Vel, p Pos, g Goal) {
 	}
 }
 
-//ecs:system with=Steering simd
+//ecs:system simd
 func steer3(v *Vel3, p Pos3, g Goal) {
 	dx, dy, dz := g.X-p.X, g.Y-p.Y, g.Z-p.Z
 	if d := float32(math.Sqrt(float64(dx*dx + dy*dy + dz*dz))); d > 1 {
@@ -147,12 +139,29 @@ func follow(peers []Peer, positions ecs.Lookup[Pos64], total *Total) {
 //ecs:system touched=Watched
 func mirror(p *Pos, w Watched) { *p = Pos(w) }
 
+// Phase makes the two systems below switch on and off in turn.
+//
+//ecs:resource
+type Phase struct{ On bool }
+
+//ecs:system
+func flip(e ecs.Entity, lit ecs.LookupRW[Lit], phase Phase) { lit.SetEnabled(e, phase.On) }
+
+//ecs:system
+func tag(e ecs.Entity, cmd *ecs.Commands, phase Phase) {
+	if phase.On {
+		ecs.Set(cmd, e, Tag0{})
+	} else {
+		ecs.Remove[Tag0](cmd, e)
+	}
+}
+
 // Hit is an event.
 //
 //ecs:event
 type Hit struct{ Damage float64 }
 
-//ecs:system with=Sender
+//ecs:system
 func send(p Pos64, out *ecs.EventWriter[Hit]) { out.Send(Hit{p.X}) }
 
 //ecs:system

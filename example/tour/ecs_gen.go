@@ -477,8 +477,8 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockMove((*[16]Position)(p[i:i+16:i+16]), (*[16]Velocity)(v[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockMove((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			Move(&p[i], v[i], t)
@@ -487,8 +487,8 @@ func ecsRunMove(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockMove runs Move on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMove(p *[16]Position, v *[16]Velocity, t *ecs.Time) {
+// ecsBlockMove runs Move on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *[32]Position, v *[32]Velocity, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -509,6 +509,22 @@ func ecsBlockMove(p *[16]Position, v *[16]Velocity, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsIfMove reports whether Move runs.
@@ -577,8 +593,8 @@ func ecsRunRise(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockRise((*[16]Body)(b[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockRise((*[32]Body)(b[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			Rise(&b[i], t)
@@ -587,8 +603,8 @@ func ecsRunRise(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockRise runs Rise on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockRise(b *[16]Body, t *ecs.Time) {
+// ecsBlockRise runs Rise on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockRise(b *[32]Body, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Rise(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -609,6 +625,22 @@ func ecsBlockRise(b *[16]Body, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunBlend runs Blend.
@@ -618,8 +650,8 @@ func ecsRunBlend(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockBlend((*[16]Body)(b[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockBlend((*[32]Body)(b[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			Blend(&b[i], t)
@@ -628,8 +660,8 @@ func ecsRunBlend(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockBlend runs Blend on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockBlend(b *[16]Body, t *ecs.Time) {
+// ecsBlockBlend runs Blend on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockBlend(b *[32]Body, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Blend(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -650,6 +682,22 @@ func ecsBlockBlend(b *[16]Body, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunMeasure runs Measure.

@@ -45,11 +45,11 @@ func Spawn[T any, P Component[T]](to Editor, value T) Entity {
 }
 
 // resolve spares the usual case an indirect call.
-func resolve(to Editor) (*World, *Commands) {
-	if w, ok := to.(*World); ok {
-		return w, nil
+func resolve(to Editor) (w *World, cmd *Commands) {
+	if w, _ = to.(*World); w == nil {
+		w, cmd = to.target()
 	}
-	return to.target()
+	return
 }
 
 // SpawnN makes n entities, in order, from the components or bundles that value

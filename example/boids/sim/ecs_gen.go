@@ -446,8 +446,8 @@ func ecsRunCircle(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		o := ecsimpl.Column[Orbit](&c.Rows, 1, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockCircle((*[16]Position)(p[i:i+16:i+16]), (*[16]Orbit)(o[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockCircle((*[32]Position)(p[i:i+32:i+32]), (*[32]Orbit)(o[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			Circle(&p[i], o[i], t)
@@ -456,8 +456,8 @@ func ecsRunCircle(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockCircle runs Circle on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockCircle(p *[16]Position, o *[16]Orbit, t *ecs.Time) {
+// ecsBlockCircle runs Circle on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockCircle(p *[32]Position, o *[32]Orbit, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Circle(&p[i], o[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -478,6 +478,22 @@ func ecsBlockCircle(p *[16]Position, o *[16]Orbit, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunLandmarksLocate runs Landmarks.Locate.

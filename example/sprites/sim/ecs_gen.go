@@ -310,8 +310,8 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockMoveObstacles((*[16]Position)(p[i:i+16:i+16]), (*[16]Velocity)(v[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockMoveObstacles((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			MoveObstacles(&p[i], &v[i], t)
@@ -320,8 +320,8 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockMoveObstacles runs MoveObstacles on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMoveObstacles(p *[16]Position, v *[16]Velocity, t *ecs.Time) {
+// ecsBlockMoveObstacles runs MoveObstacles on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMoveObstacles(p *[32]Position, v *[32]Velocity, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		MoveObstacles(&p[i], &v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -342,6 +342,22 @@ func ecsBlockMoveObstacles(p *[16]Position, v *[16]Velocity, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunHazardsSurvey runs Hazards.Survey.

@@ -679,8 +679,8 @@ func ecsRunSpin(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		local := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockSpin((*[16]transform.Local2D)(local[i:i+16:i+16]), &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockSpin((*[32]transform.Local2D)(local[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
 			Spin(&local[i], t)
@@ -689,8 +689,8 @@ func ecsRunSpin(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockSpin runs Spin on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSpin(local *[16]transform.Local2D, t *ecs.Time) {
+// ecsBlockSpin runs Spin on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSpin(local *[32]transform.Local2D, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Spin(&local[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -711,6 +711,22 @@ func ecsBlockSpin(local *[16]transform.Local2D, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsIfSpin reports whether Spin runs.
@@ -928,8 +944,8 @@ func ecsRunSlide(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
 		b := ecsimpl.Column[Body](&c.Rows, 2, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockSlide((*[16]Velocity)(v[i:i+16:i+16]), (*[16]Position)(p[i:i+16:i+16]), (*[16]Body)(b[i:i+16:i+16]), arena2, &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockSlide((*[32]Velocity)(v[i:i+32:i+32]), (*[32]Position)(p[i:i+32:i+32]), (*[32]Body)(b[i:i+32:i+32]), arena2, &t)
 		}
 		for ; i < n; i++ {
 			Slide(&v[i], p[i], b[i], arena2, t)
@@ -938,8 +954,8 @@ func ecsRunSlide(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockSlide runs Slide on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSlide(v *[16]Velocity, p *[16]Position, b *[16]Body, arena2 *Arena, t *ecs.Time) {
+// ecsBlockSlide runs Slide on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSlide(v *[32]Velocity, p *[32]Position, b *[32]Body, arena2 *Arena, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		Slide(&v[i], p[i], b[i], arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -960,6 +976,22 @@ func ecsBlockSlide(v *[16]Velocity, p *[16]Position, b *[16]Body, arena2 *Arena,
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsIfSlide reports whether Slide runs.

@@ -396,8 +396,8 @@ func ecsRunLogDraw(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockLogDraw((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockLogDraw((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
 			logDraw(arg[i], l, t)
@@ -406,8 +406,8 @@ func ecsRunLogDraw(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockLogDraw runs logDraw on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogDraw(arg *[16]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogDraw runs logDraw on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogDraw(arg *[32]Clock, l *Log, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		logDraw(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -428,6 +428,22 @@ func ecsBlockLogDraw(arg *[16]Clock, l *Log, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunLogPost runs logPost.
@@ -451,8 +467,8 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockLogUpdate((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockLogUpdate((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
 			logUpdate(arg[i], l, t)
@@ -461,8 +477,8 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockLogUpdate runs logUpdate on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogUpdate(arg *[16]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogUpdate runs logUpdate on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogUpdate(arg *[32]Clock, l *Log, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		logUpdate(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -483,6 +499,22 @@ func ecsBlockLogUpdate(arg *[16]Clock, l *Log, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunLogFixed runs logFixed.
@@ -493,8 +525,8 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockLogFixed((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockLogFixed((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
 			logFixed(arg[i], l, t)
@@ -503,8 +535,8 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockLogFixed runs logFixed on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogFixed(arg *[16]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogFixed runs logFixed on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogFixed(arg *[32]Clock, l *Log, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		logFixed(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -525,6 +557,22 @@ func ecsBlockLogFixed(arg *[16]Clock, l *Log, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunLogPre runs logPre.
@@ -548,8 +596,8 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
 		i := 0
-		for ; i+16 <= n; i += 16 {
-			ecsBlockLogStartup((*[16]Clock)(arg[i:i+16:i+16]), l, &t)
+		for ; i+32 <= n; i += 32 {
+			ecsBlockLogStartup((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
 			logStartup(arg[i], l, t)
@@ -558,8 +606,8 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ecsBlockLogStartup runs logStartup on 16 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogStartup(arg *[16]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogStartup runs logStartup on 32 rows. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogStartup(arg *[32]Clock, l *Log, t *ecs.Time) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
 		logStartup(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
@@ -580,6 +628,22 @@ func ecsBlockLogStartup(arg *[16]Clock, l *Log, t *ecs.Time) {
 	row(13)
 	row(14)
 	row(15)
+	row(16)
+	row(17)
+	row(18)
+	row(19)
+	row(20)
+	row(21)
+	row(22)
+	row(23)
+	row(24)
+	row(25)
+	row(26)
+	row(27)
+	row(28)
+	row(29)
+	row(30)
+	row(31)
 }
 
 // ecsRunSow runs sow.

@@ -22,7 +22,7 @@ const (
 	paceRetry = 32
 	// A run longer than paceLong always gains from the pool, and one shorter than paceShort never.
 	paceLong  = 200 * time.Microsecond
-	paceShort = 2 * time.Microsecond
+	paceShort = 4 * time.Microsecond
 )
 
 var epoch = time.Now()

@@ -104,9 +104,20 @@ func (s *segment) runInline() {
 			s.guardEnd(c, t)
 		}
 	}()
+	version := s.app.world.store.Version() + 1
 	for _, t = range s.leaders {
+		// A plain system that matched nothing still matches nothing.
+		if t.plain && t.spansOf == version && t.parts == 0 {
+			continue
+		}
 		if s.begin(c, t); t.parts > 0 {
-			if err := t.runAll(c); err != nil {
+			var err error
+			if t.records {
+				err = t.runEach(c)
+			} else {
+				err = t.run(c, 0, t.parts)
+			}
+			if err != nil {
 				s.fail(t, 0, errorOf(t, err))
 				t.end(c)
 				return
@@ -130,10 +141,8 @@ func (s *segment) begin(c *Call, t *task) {
 	}
 }
 
-func (t *task) runAll(c *Call) error {
-	if !t.records {
-		return t.run(c, 0, t.parts)
-	}
+// runEach runs the parts one by one, as each has its own recording.
+func (t *task) runEach(c *Call) error {
 	for part := range t.parts {
 		if err := t.run(c, part, part+1); err != nil {
 			return err

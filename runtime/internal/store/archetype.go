@@ -92,6 +92,15 @@ type edge struct {
 	by      *Type
 	to      *archetype
 	columns []int32 // for each column here, its index there or -1
+	at      int32   // the index there of by, or -1
+	// quick lists the columns that shift can move, and rest is set if there are others.
+	quick []quickColumn
+	rest  bool
+}
+
+type quickColumn struct {
+	from, to int32
+	wide     bool // 16 bytes and not 8
 }
 
 // edges remembers the last edge taken, because changes come in runs.
@@ -143,6 +152,13 @@ func (w *World) newEdge(a *archetype, t *Type, add bool) *edge {
 	e := &edge{by: t, to: w.archetypeOf(types), columns: make([]int32, len(a.types))}
 	for i, u := range a.types {
 		e.columns[i] = int32(e.to.find(u))
+		switch {
+		case !u.quick():
+			e.rest = true
+		case u.stride > 0:
+			e.quick = append(e.quick, quickColumn{int32(i), e.columns[i], u.stride == 16})
+		}
 	}
+	e.at = int32(e.to.find(t))
 	return e
 }

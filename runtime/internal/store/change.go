@@ -24,19 +24,14 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 	e := src.entities[from]
 	dst.entities[row] = e
 	// The two usual sizes of plain column take no call, which keeps this loop in registers.
-	columns, rest := src.columns[:len(ed.columns)], false
-	for i, j := range ed.columns {
-		col := &columns[i]
-		switch {
-		case !col.quick():
-			rest = true
-		case col.stride == 8:
-			shift[[8]byte](dst, j, row, col, from, last)
-		case col.stride == 16:
-			shift[[16]byte](dst, j, row, col, from, last)
+	for _, q := range ed.quick {
+		if data := src.columns[q.from].data; q.wide {
+			shift[[16]byte](dst, q.to, row, data, from, last)
+		} else {
+			shift[[8]byte](dst, q.to, row, data, from, last)
 		}
 	}
-	if rest || w.minding() {
+	if ed.rest || w.minding() {
 		ed.moveRest(e, dst, row, src, from)
 	}
 	if w.dropEntity(src, from, last) {
@@ -45,16 +40,17 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 	return dst, row
 }
 
-func (c *column) quick() bool { return c.simple && c.stride&7 == 0 && c.stride <= 16 }
+func (t *Type) quick() bool { return t.simple && t.stride%8 == 0 && t.stride <= 16 }
 
-// shift copies a row of col, whose values have no pointers and the size of T, to
+// shift copies a row of the page at data, whose values have no pointers and the size of T, to
 // column j of dst unless j is negative, and closes the gap.
-func shift[T [8]byte | [16]byte](dst *Chunk, j int32, row int, col *column, from, last int) {
-	gap := (*T)(col.at(from))
+func shift[T [8]byte | [16]byte](dst *Chunk, j int32, row int, data unsafe.Pointer, from, last int) {
+	size := int(unsafe.Sizeof(*new(T)))
+	gap := (*T)(unsafe.Add(data, from*size))
 	if j >= 0 {
-		*(*T)(dst.columns[j].at(row)) = *gap
+		*(*T)(unsafe.Add(dst.columns[j].data, row*size)) = *gap
 	}
-	*gap = *(*T)(col.at(last))
+	*gap = *(*T)(unsafe.Add(data, last*size))
 }
 
 // moveRest does for the other columns what shift does, and reports those that e loses.
@@ -66,7 +62,7 @@ func (ed *edge) moveRest(e entity.Entity, dst *Chunk, row int, src *Chunk, from 
 			col.home.lose(e)
 		}
 		switch {
-		case col.quick():
+		case col.typ.quick():
 		case col.simple:
 			if j >= 0 {
 				copyBytes(dst.columns[j].at(row), col.at(from), uintptr(col.stride))
@@ -111,16 +107,16 @@ func (w *World) SetPlain(e entity.Entity, t *Type) unsafe.Pointer {
 		return nil
 	}
 	c := w.chunks[s.Chunk]
-	if i := c.arch.find(t); i >= 0 {
-		c.columns[i].version = w.lease.Tick
-		return c.columns[i].at(int(s.Row))
-	}
 	ed := c.arch.adding.last
-	if ed == nil || ed.by != t {
+	if ed == nil || ed.by != t || ed.to == c.arch {
+		if i := c.arch.find(t); i >= 0 {
+			c.columns[i].version = w.lease.Tick
+			return c.columns[i].at(int(s.Row))
+		}
 		ed = w.edgeAdding(c.arch, t)
 	}
 	c, row := w.move(s, c, ed, nil)
-	return c.columns[ed.to.find(t)].at(row)
+	return c.columns[ed.at].at(row)
 }
 
 // Set adds or overwrites e's components with copies of those in v. It changes

@@ -47,11 +47,12 @@ func (c *column) setEnabled(row int, on bool) {
 	}
 	word, bit := &c.off[uint(row)/64%uint(len(c.off))], uint64(1)<<(row&63)
 	if on == (*word&bit != 0) {
-		*word ^= bit
-		c.disabled++
+		delta := int16(1)
 		if on {
-			c.disabled -= 2
+			delta = -1
 		}
+		*word ^= bit
+		c.disabled += delta
 	}
 }
 

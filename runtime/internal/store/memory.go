@@ -28,9 +28,11 @@ func (typed[T]) copy(dst, src unsafe.Pointer, n int) {
 
 func (typed[T]) clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
 
-// Alloc returns n zero values, followed by a cache line that nothing else uses.
+// Alloc returns n zero values whose cache lines no other values share. Go aligns
+// whole lines without pointers by itself; other memory is followed by a spare line.
 func (t *Type) Alloc(n int) unsafe.Pointer {
-	if t.Size > 0 && t.Size < 16*cacheLine {
+	aligned := !t.pointers && uintptr(n)*t.Size%cacheLine == 0
+	if !aligned && t.Size > 0 && t.Size < 16*cacheLine {
 		n += int((cacheLine + t.Size - 1) / t.Size)
 	}
 	return t.memory.alloc(n)
