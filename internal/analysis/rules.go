@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects"
@@ -103,6 +104,9 @@ func (s *subject) judgeWrite(e effects.Effect) verdict {
 		what, remedy := s.describe(place), "make it a resource, use sync/atomic, or make the system exclusive"
 		if place.Trail.Behind() {
 			what, remedy = "memory behind "+what, "work on a clone, make it a resource, or make the system exclusive"
+		}
+		if slices.ContainsFunc(e.Chain(), func(step effects.Step) bool { return strings.Contains(step.Text, "rand.Rand.") }) {
+			remedy = "take a *ecs.Rand for random numbers"
 		}
 		if s.system == nil {
 			remedy = "do that in a system"

@@ -38,19 +38,19 @@ var runtimeTable = effects.Table{
 		"Seed Workers FixedStep MaxSteps EventBacklog": "",
 		"NewWorld NewRand": "r = fresh()",
 
-		"World.Len World.Alive Has Enabled":                                                   "use(a)",
-		"World.Despawn World.DespawnAll World.Reset World.Shrink SetEnabled Commands.Despawn": "use(a); write(a)",
+		"World.Len World.Alive Has Enabled":                                        "use(a)",
+		"World.Despawn World.DespawnAll World.Reset World.Shrink Commands.Despawn": "use(a); write(a)",
 
 		"Commands.DespawnAll":        "use(a, unbox(b)); write(a)",
 		"World.Spawn Commands.Spawn": "use(a); a.queue = *b; r = a.spawned",
 		"World.Clone Commands.Clone": "use(a); write(a); r = a.spawned",
 
-		"Spawn":     "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
-		"SpawnN":    "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
-		"Set":       "w = unbox(a); use(w); w.queue = boxed(c, 0)",
-		"SetAll":    "w = unbox(a); use(w, unbox(b)); w.queue = boxed(c, 0)",
-		"Remove":    "w = unbox(a); use(w); write(w)",
-		"RemoveAll": "w = unbox(a); use(w, unbox(b)); write(w)",
+		"Spawn":             "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
+		"SpawnN":            "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
+		"Set":               "w = unbox(a); use(w); w.queue = boxed(c, 0)",
+		"SetAll":            "w = unbox(a); use(w, unbox(b)); w.queue = boxed(c, 0)",
+		"Remove SetEnabled": "w = unbox(a); use(w); write(w)",
+		"RemoveAll":         "w = unbox(a); use(w, unbox(b)); write(w)",
 
 		"Get":      `use(a); r = *region("component", 0)`,
 		"Mut":      `use(a); r = region("component", 0)`,

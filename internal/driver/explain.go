@@ -89,9 +89,22 @@ func Explain(opts Options, names []string, w io.Writer) error {
 			}
 			texts = append(texts, text)
 		}
+		if len(names) == 0 {
+			texts = append(texts, r.unscheduled(places)...)
+		}
 		_, err = w.Write(bytes.Join(texts, []byte("\n")))
 		return err
 	})
+}
+
+// unscheduled returns a note for each imported package whose systems have no place.
+func (r *run) unscheduled(places map[*model.System][]place) (notes [][]byte) {
+	for _, u := range r.order {
+		if u.model != nil && len(u.model.Systems) > 0 && places[u.model.Systems[0]] == nil {
+			notes = append(notes, fmt.Appendf(nil, "none of these schedules runs the systems of %s; if one should, add %s to its uses=\n", u.Path, u.model.Name))
+		}
+	}
+	return notes
 }
 
 // pick returns the systems with the given names, or all if there are none.
@@ -167,6 +180,9 @@ func explainAccess(b *bytes.Buffer, sys *model.System) {
 	if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
 		b.WriteString("  may read and write the whole world\n")
 	}
+	if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind == model.CommandsParam }) {
+		b.WriteString("  records commands\n")
+	}
 	for _, a := range sys.Accesses() {
 		verb, scope := "reads", ""
 		if a.Write {
@@ -174,6 +190,9 @@ func explainAccess(b *bytes.Buffer, sys *model.System) {
 		}
 		if a.Behind {
 			scope = " and what its references reach"
+		}
+		if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Reduce && p.Label() == a.Via }) {
+			scope += " by merging a value from each chunk"
 		}
 		if a.Rows == nil && a.Data.Kind.IsComponent() {
 			scope += " on any entity"

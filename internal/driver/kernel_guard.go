@@ -35,7 +35,7 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 			return helpers, nil
 		}
 	}
-	unguarded := fmt.Errorf("only the helpers of your own module can be inlined, not those of %s; write one of your own, or remove simd", path)
+	unguarded := fmt.Errorf("only the helpers of your own module, or of a package that embeds its source, can be inlined, not those of %s; write one of your own, or remove simd", path)
 	top, _, _ := strings.Cut(path, "/")
 	if ownTop, _, _ := strings.Cut(g.own.Types.Path(), "/"); !strings.Contains(top, ".") && top != ownTop {
 		return nil, unguarded // the standard library

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,9 @@ func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
 		if r.movedSchedule(u, e.Msg) {
 			own[i].Msg += "; -out has put it in package " + u.out.Path + " (-out . brings it back)"
 		}
+		if m := unsatisfied.FindStringSubmatch(e.Msg); m != nil {
+			own[i].Msg += "; " + markRemedy(m[1], m[2], m[3])
+		}
 	}
 	r.report(own)
 	if len(own) > 0 || len(errs) == 0 || r.reportShadows(u) {
@@ -32,6 +36,17 @@ func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
 	}
 	r.errorf(model.Pos{}, "the code generated for %s does not compile; make ecsgen and the runtime in go.mod one version, and if they are, report this as a bug in ecsgen:\n\t%s:%d: %s",
 		u.Path, filepath.Base(errs[0].Pos.Filename), errs[0].Pos.Line, errs[0].Msg)
+}
+
+// unsatisfied matches the compiler's message for a generic call of package ecs
+// on a type that is not declared, and gives that type's stars, the type, and its kind.
+var unsatisfied = regexp.MustCompile(`\*(\**)([^\s)]+)\)? does not satisfy .*?ECS(Component|Resource|Event)`)
+
+func markRemedy(stars, typ, kind string) string {
+	if stars != "" {
+		return "use " + typ + " itself, not a pointer to it"
+	}
+	return "mark " + typ + " with //ecs:" + strings.ToLower(kind)
 }
 
 // reportBrokenTypes reports, for a package that will get no output, the type

@@ -3,7 +3,7 @@ package ecs
 import "github.com/ecsgen/ecsgen/runtime/internal/command"
 
 // Commands records a system's structural changes. Pass it to [Spawn], [Set],
-// [Remove] and their batch forms in place of a world.
+// [Remove], their batch forms and [SetEnabled] in place of a world.
 //
 // Commands are played back after each phase, each fixed step, and before a sync
 // system: in the order of the systems, then of the rows, then as recorded. One

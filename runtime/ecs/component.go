@@ -56,13 +56,6 @@ func Enabled[T any, P Component[T]](w *World, e Entity) bool {
 	return w.store().Enabled(e, P(nil).ECSComponent(nil))
 }
 
-// SetEnabled enables or disables e's T, and reports whether e has one. To
-// queries and filters a disabled component is absent, but its value is kept.
-// This is no structural change. It panics unless T is declared enableable.
-func SetEnabled[T any, P Component[T]](w *World, e Entity, on bool) bool {
-	return w.store().SetEnabled(e, P(nil).ECSComponent(nil), on)
-}
-
 // put copies v to p. Values go to the store by way of its own memory, since
 // passing &v would move every v to the heap.
 func put[T any](t *store.Type, p unsafe.Pointer, v T) store.Value {

@@ -143,3 +143,15 @@ func RemoveAll[T any, P Component[T]](from Editor, q Query) {
 		w.store().RemoveAll(q.ECSQuery(), t)
 	}
 }
+
+// SetEnabled enables or disables e's T, and reports whether e has one. To
+// queries and filters a disabled component is absent, but its value is kept.
+// This is no structural change. It panics unless T is declared enableable.
+func SetEnabled[T any, P Component[T]](in Editor, e Entity, on bool) bool {
+	t := P(nil).ECSComponent(nil)
+	w, cmd := resolve(in)
+	if cmd != nil {
+		return cmd.buffer().SetEnabled(e, t, on)
+	}
+	return w.store().SetEnabled(e, t, on)
+}

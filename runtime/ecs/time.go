@@ -11,11 +11,11 @@ type Time struct {
 	Elapsed float64
 	// Step is Delta, exactly.
 	Step time.Duration
-	// Frame counts the calls of Update, from 1.
+	// Frame counts the calls of Update, the running one included.
 	Frame uint64
-	// Tick counts the fixed steps, from 1.
+	// Tick counts the fixed steps, the running one included.
 	Tick uint64
-	// Alpha is how far the frame is past the last fixed step, from 0 up to 1, for
-	// blending the last two steps when drawing. It is set in update, post and draw.
+	// Alpha is how far the frame ends past its last fixed step, from 0 up to 1, for
+	// blending the last two steps when drawing. It is zero in startup and fixed.
 	Alpha float32
 }

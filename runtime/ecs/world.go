@@ -8,8 +8,8 @@ import (
 )
 
 // An Entity is a handle of 8 bytes, and is comparable. The zero value is never
-// alive, and the handle of a dead entity never reaches another. It has the
-// methods IsZero and String.
+// alive, and the handle of a dead entity never reaches another, unless
+// [World.Restore] goes back to before it was made. It has the methods IsZero and String.
 type Entity = entity.Entity
 
 // A World holds all the state of a simulation: entities, resources, events and time.

@@ -205,7 +205,11 @@ func (d *directive) setValues(key word, values []word) (faults []fault) {
 func (d *directive) unknownOption(key word, spelt string) fault {
 	remedy := "it takes none, so remove it"
 	if known := grammar[d.kind]; len(known) > 0 {
-		remedy = choose(spelt, known, "separate an option's values with commas; the options are")
+		lead := "the options are"
+		if len(d.values) > 0 {
+			lead = "separate an option's values with commas; " + lead
+		}
+		remedy = choose(spelt, known, lead)
 	}
 	return faultf(key.pos, "unknown option %s of //ecs:%s; %s", spelt, d.kind, remedy)
 }

@@ -69,3 +69,12 @@ func article(noun string) string {
 	}
 	return "a " + noun
 }
+
+// choosePhase is choose for a phase. It knows other engines' names, such as
+// PreUpdate, whose nearest spelling is the wrong phase.
+func choosePhase(name string) string {
+	if stem, ok := strings.CutSuffix(strings.ToLower(name), "update"); ok && stem != "" {
+		name = strings.TrimRight(stem, "_-")
+	}
+	return choose(name, phaseNames(), "the phases are")
+}

@@ -62,7 +62,7 @@ func (r *reader) declareSystem(s site) *model.System {
 		if i := slices.Index(phaseNames(), w.text); i >= 0 {
 			sys.Phase = model.Phase(i)
 		} else {
-			r.errorf(w.pos, "unknown phase %s; %s", w.text, choose(w.text, phaseNames(), "the phases are"))
+			r.errorf(w.pos, "unknown phase %s; %s", w.text, choosePhase(w.text))
 		}
 	}
 	return sys

@@ -29,7 +29,7 @@ type kind struct {
 	removeAll  func(ecs.Editor, ecs.Query)
 	get        func(*ecs.World, ecs.Entity) (value, bool)
 	enabled    func(*ecs.World, ecs.Entity) bool
-	setEnabled func(*ecs.World, ecs.Entity, bool) bool
+	setEnabled func(ecs.Editor, ecs.Entity, bool) bool
 	sources    func(*ecs.World, ecs.Entity) []ecs.Entity
 }
 

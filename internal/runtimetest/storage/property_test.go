@@ -107,6 +107,12 @@ func (h *history) edit(ed ecs.Editor) {
 			h.spawnMany(ed)
 		case roll < 65 && !h.model.closesCycle(id, k, c):
 			got, want = k.set(ed, e, h.value(c)), h.model.set(id, k, c)
+		case roll < 80 && roll%2 == 0 && k.switched:
+			got = k.setEnabled(ed, e, roll%4 == 0)
+			if c, want = h.model[id][k]; want {
+				c.off = roll%4 != 0
+				h.model[id][k] = c
+			}
 		case roll < 80:
 			got, want = k.remove(ed, e), h.model.remove(id, k)
 		case roll < 90:

@@ -18,6 +18,8 @@ const (
 	clone
 	set
 	remove
+	enable
+	disable
 	despawn
 	setAll
 	removeAll
@@ -135,6 +137,16 @@ func (b *Buffer) Set(e entity.Entity, v store.Value) {
 // Remove records a removal, and reports whether e exists.
 func (b *Buffer) Remove(e entity.Entity, t *store.Type) bool {
 	return b.recordOn(command{remove, e, store.Value{Type: t}})
+}
+
+// SetEnabled records the flip of an enable bit, and reports whether e exists.
+func (b *Buffer) SetEnabled(e entity.Entity, t *store.Type, on bool) bool {
+	t.MustBeEnableable()
+	c := command{disable, e, store.Value{Type: t}}
+	if on {
+		c.verb = enable
+	}
+	return b.recordOn(c)
 }
 
 // Despawn records a despawn, and reports whether e exists.

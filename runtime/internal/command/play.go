@@ -38,6 +38,8 @@ func (b *Buffer) Play() (first error) {
 			_, err = w.Set(e, c.value)
 		case remove:
 			w.Remove(e, c.value.Type)
+		case enable, disable:
+			w.SetEnabled(e, c.value.Type, c.verb == enable)
 		case despawn:
 			w.Despawn(e)
 		case setAll:

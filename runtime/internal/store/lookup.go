@@ -86,7 +86,7 @@ func (l Lookup) Enabled(e entity.Entity) bool {
 
 // SetEnabled enables or disables e's component, and reports whether e has it.
 func (l Lookup) SetEnabled(e entity.Entity, on bool) bool {
-	l.index.typ.mustBeEnableable()
+	l.index.typ.MustBeEnableable()
 	col, row := l.locate(e)
 	if col == nil {
 		return false

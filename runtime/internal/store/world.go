@@ -198,7 +198,7 @@ func (w *World) Enabled(e entity.Entity, t *Type) bool {
 
 // SetEnabled enables or disables e's t, and reports whether e has one.
 func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
-	t.mustBeEnableable()
+	t.MustBeEnableable()
 	s := w.entities.Find(e)
 	if s == nil {
 		return false
@@ -212,7 +212,8 @@ func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
 	return true
 }
 
-func (t *Type) mustBeEnableable() {
+// MustBeEnableable panics unless t can be disabled.
+func (t *Type) MustBeEnableable() {
 	if t.Flags&Enableable == 0 {
 		t.panicNotEnableable()
 	}
