@@ -143,7 +143,8 @@ func byRows(w *ecs.World, result func() float64) side {
 //go:noinline
 func moveChunks(q work.MoversQuery, dt float32) {
 	for c := range q.Chunks() {
-		ps, vs := c.Pos(), c.Vel()
+		ps := c.Pos()
+		vs := c.Vel()[:len(ps)]
 		for i := range ps {
 			p, v := &ps[i], &vs[i]
 			p.X += v.X * dt

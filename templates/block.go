@@ -83,7 +83,7 @@ func (r *runner) loops(b block, call []jen.Code) []jen.Code {
 
 func (r *runner) emitBlock(b block) {
 	row := r.names.name("row")
-	body := append(b.setup, jen.Id(row).Op(":=").Func().Params(jen.Id(r.i).Int()).Block(r.function().Call(b.call...)))
+	body := append(slices.Clone(b.setup), jen.Id(row).Op(":=").Func().Params(jen.Id(r.i).Int()).Block(r.function().Call(b.call...)))
 	for i := range blockRows {
 		body = append(body, jen.Id(row).Call(jen.Lit(i)))
 	}

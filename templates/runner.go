@@ -49,6 +49,8 @@ func (r *runner) emit() {
 	}
 	if r.wantsBlocks() {
 		r.block = new(r.newBlock())
+		// The rows beyond the last block gain from storing the fields, too.
+		r.setup, args = append(r.setup, r.block.setup...), r.block.call
 	}
 	body := r.call(args)
 	if r.sys.Mode != model.Once {

@@ -429,6 +429,7 @@ func (c PlacedChunk) Pos() []Pos64 {
 // ecsRunMove runs move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
@@ -438,7 +439,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 			ecsBlockMove((*[32]Pos)(p[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			move(&p[i], v[i], t)
+			move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil

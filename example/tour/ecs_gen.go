@@ -472,6 +472,7 @@ func (c MembersChunk) Pos() []Position {
 // ecsRunMove runs Move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
@@ -481,7 +482,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 			ecsBlockMove((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			Move(&p[i], v[i], t)
+			Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -589,6 +590,7 @@ func ecsRunRoll(c *ecsimpl.Call) error {
 // ecsRunRise runs Rise.
 func ecsRunRise(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
@@ -597,7 +599,7 @@ func ecsRunRise(c *ecsimpl.Call) error {
 			ecsBlockRise((*[32]Body)(b[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			Rise(&b[i], t)
+			Rise(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -646,6 +648,7 @@ func ecsBlockRise(b *[32]Body, t *ecs.Time) {
 // ecsRunBlend runs Blend.
 func ecsRunBlend(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
@@ -654,7 +657,7 @@ func ecsRunBlend(c *ecsimpl.Call) error {
 			ecsBlockBlend((*[32]Body)(b[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			Blend(&b[i], t)
+			Blend(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil

@@ -441,6 +441,7 @@ func ecsRunGridSurvey(c *ecsimpl.Call) error {
 // ecsRunCircle runs Circle.
 func ecsRunCircle(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
@@ -450,7 +451,7 @@ func ecsRunCircle(c *ecsimpl.Call) error {
 			ecsBlockCircle((*[32]Position)(p[i:i+32:i+32]), (*[32]Orbit)(o[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			Circle(&p[i], o[i], t)
+			Circle(&p[i], o[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil

@@ -305,6 +305,7 @@ func (c RecordsChunk) Record() []Record {
 // ecsRunMoveObstacles runs MoveObstacles.
 func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
@@ -314,7 +315,7 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 			ecsBlockMoveObstacles((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			MoveObstacles(&p[i], &v[i], t)
+			MoveObstacles(&p[i], &v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil

@@ -675,6 +675,7 @@ func ecsRunMount(c *ecsimpl.Call) error {
 // ecsRunSpin runs Spin.
 func ecsRunSpin(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		local := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
@@ -683,7 +684,7 @@ func ecsRunSpin(c *ecsimpl.Call) error {
 			ecsBlockSpin((*[32]transform.Local2D)(local[i:i+32:i+32]), &t)
 		}
 		for ; i < n; i++ {
-			Spin(&local[i], t)
+			Spin(&local[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -938,6 +939,7 @@ func ecsIfStrike(c *ecsimpl.Call) bool {
 func ecsRunSlide(c *ecsimpl.Call) error {
 	arena2 := ecsimpl.ResourceAt[Arena](c, 0)
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
@@ -948,7 +950,7 @@ func ecsRunSlide(c *ecsimpl.Call) error {
 			ecsBlockSlide((*[32]Velocity)(v[i:i+32:i+32]), (*[32]Position)(p[i:i+32:i+32]), (*[32]Body)(b[i:i+32:i+32]), arena2, &t)
 		}
 		for ; i < n; i++ {
-			Slide(&v[i], p[i], b[i], arena2, t)
+			Slide(&v[i], p[i], b[i], arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil

@@ -392,6 +392,7 @@ func (c SproutsChunk) Sprout() []Sprout {
 func ecsRunLogDraw(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
@@ -400,7 +401,7 @@ func ecsRunLogDraw(c *ecsimpl.Call) error {
 			ecsBlockLogDraw((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
-			logDraw(arg[i], l, t)
+			logDraw(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -463,6 +464,7 @@ func ecsRunLogPost(c *ecsimpl.Call) error {
 func ecsRunLogUpdate(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
@@ -471,7 +473,7 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 			ecsBlockLogUpdate((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
-			logUpdate(arg[i], l, t)
+			logUpdate(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -521,6 +523,7 @@ func ecsBlockLogUpdate(arg *[32]Clock, l *Log, t *ecs.Time) {
 func ecsRunLogFixed(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
@@ -529,7 +532,7 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 			ecsBlockLogFixed((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
-			logFixed(arg[i], l, t)
+			logFixed(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
@@ -592,6 +595,7 @@ func ecsRunLogPre(c *ecsimpl.Call) error {
 func ecsRunLogStartup(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
@@ -600,7 +604,7 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 			ecsBlockLogStartup((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
 		}
 		for ; i < n; i++ {
-			logStartup(arg[i], l, t)
+			logStartup(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 		}
 	}
 	return nil
