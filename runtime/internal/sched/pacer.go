@@ -42,7 +42,7 @@ func (p *pacer) record(took time.Duration) {
 	}
 	p.windows++
 	mean := p.spent / paceWindow
-	settled := p.inline && mean < paceShort || !p.inline && mean > paceLong/2
+	settled := p.inline && mean < paceShort || !p.inline && mean > paceLong/4
 	if !settled && (p.other < p.spent || p.windows >= paceRetry) {
 		p.inline, p.other, p.windows = !p.inline, p.spent, 0
 	}
