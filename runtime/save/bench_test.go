@@ -52,7 +52,7 @@ func bench(b *testing.B, name string, n int, op func() error) {
 }
 
 func BenchmarkMemory(b *testing.B) {
-	for _, n := range []int{100_000, 1_000_000} {
+	for _, n := range []int{100_000, 1_000_000, 10_000_000} {
 		w, _ := movers(n, false)
 		other, _ := movers(n, true)
 		var s, shifted ecs.Snapshot
