@@ -109,21 +109,22 @@ type edges struct {
 	all  map[*Type]*edge
 }
 
-func (w *World) edgeAdding(a *archetype, t *Type) *edge {
-	if e := a.adding.last; e != nil && e.by == t {
+// recent returns the last edge if it is t's, or nil. It is the part of
+// [World.findEdge] that can be inlined.
+func (es *edges) recent(t *Type) *edge {
+	if e := es.last; e != nil && e.by == t {
 		return e
 	}
-	return w.findEdge(a, t, &a.adding)
+	return nil
 }
 
-func (w *World) edgeRemoving(a *archetype, t *Type) *edge {
-	if e := a.removing.last; e != nil && e.by == t {
-		return e
-	}
-	return w.findEdge(a, t, &a.removing)
-}
+func (w *World) edgeAdding(a *archetype, t *Type) *edge   { return w.findEdge(a, t, &a.adding) }
+func (w *World) edgeRemoving(a *archetype, t *Type) *edge { return w.findEdge(a, t, &a.removing) }
 
 func (w *World) findEdge(a *archetype, t *Type, es *edges) *edge {
+	if e := es.recent(t); e != nil {
+		return e
+	}
 	e := es.all[t]
 	if e == nil {
 		e = w.newEdge(a, t, es == &a.adding)

@@ -107,8 +107,8 @@ func (w *World) SetPlain(e entity.Entity, t *Type) unsafe.Pointer {
 		return nil
 	}
 	c := w.chunks[s.Chunk]
-	ed := c.arch.adding.last
-	if ed == nil || ed.by != t || ed.to == c.arch {
+	ed := c.arch.adding.recent(t)
+	if ed == nil || ed.to == c.arch {
 		if i := c.arch.find(t); i >= 0 {
 			c.columns[i].version = w.lease.Tick
 			return c.columns[i].at(int(s.Row))
@@ -161,8 +161,8 @@ func (w *World) Remove(e entity.Entity, t *Type) bool {
 		return false
 	}
 	c := w.chunks[s.Chunk]
-	ed := c.arch.removing.last
-	if ed == nil || ed.by != t {
+	ed := c.arch.removing.recent(t)
+	if ed == nil {
 		ed = w.edgeRemoving(c.arch, t)
 	}
 	if ed.to == c.arch {
