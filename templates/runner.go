@@ -225,11 +225,7 @@ func (r *runner) partial(p model.Param) jen.Code {
 		jen.Id(total).Dot("Merge").Call(jen.Op("*").Id(part)),
 	)
 	index := next[jen.Code](&r.reductions, impl("Reduce").Call(r.decl(p.Data), merge))
-	in := &r.perRun
-	if r.sys.Mode == model.Once {
-		in = &r.setup
-	}
-	return r.define(in, p, impl("Partial").Types(r.typ(p.Data)).Call(jen.Id(r.c), index))
+	return r.define(&r.perRun, p, impl("Partial").Types(r.typ(p.Data)).Call(jen.Id(r.c), index))
 }
 
 // emitCondition emits the function that asks the system's if= conditions, left to right.

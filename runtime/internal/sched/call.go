@@ -74,7 +74,7 @@ func (c *Call) Arena() *arena.Arena { return c.arena }
 func (c *Call) Resource(i int) unsafe.Pointer { return c.task.resources[i] }
 
 // Partial returns the present chunk's value of the i'th of System.Reduce.
-func (c *Call) Partial(i int) unsafe.Pointer { return c.task.partials[i][max(c.next-1, 0)] }
+func (c *Call) Partial(i int) unsafe.Pointer { return c.task.partials[i][c.next-1] }
 
 // View returns the i'th of System.Queries.
 func (c *Call) View(i int) store.View { return c.task.views[i] }

@@ -23,10 +23,7 @@ func (t *task) openPartials() {
 	}
 	n := len(t.spans) + len(t.lost)
 	// Only Call.Next over spans can tell which were visited.
-	all := t.rows == nil || len(t.lost) > 0
-	if t.rows == nil {
-		n = 1
-	}
+	all := len(t.lost) > 0
 	t.visited = t.visited[:0]
 	for range n {
 		t.visited = append(t.visited, all)
