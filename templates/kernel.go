@@ -55,7 +55,7 @@ func kernelName(pkg *model.Package, prefix string, s *model.System) string {
 type kernelSource struct {
 	*source
 	// Package-level names.
-	guard, origin, embedded, vector, noVector string
+	guard, origin, embedded, vector, vectorType, noVector string
 }
 
 // A simdSystem is a system with its kernel.
@@ -67,7 +67,7 @@ type simdSystem struct {
 func newKernelSource(pkg *model.Package, systems []simdSystem, constraint string) *kernelSource {
 	s := &kernelSource{source: newConstrainedSource(pkg, constraint)}
 	s.guard, s.origin, s.embedded = s.helper("SIMD", "Guard"), s.helper("SIMD", "Origin"), s.helper("SIMD", "Source")
-	s.vector, s.noVector = s.helper("SIMD", "Vector"), s.helper("SIMD", "NoVector")
+	s.vector, s.vectorType, s.noVector = s.helper("SIMD", ""), s.helper("SIMD", "Vector"), s.helper("SIMD", "NoVector")
 	for _, std := range []string{"embed", "math", "unsafe"} {
 		s.importAs(std, std)
 	}
@@ -114,6 +114,7 @@ func kernelFiles(in Input) ([]File, error) {
 	}
 
 	s = newKernelSource(in.Package, systems, assemblyConstraint)
+	s.Func().Params(jen.Id(s.vectorType)).Id(hasVectors).Params().Bool().Block(jen.Return(impl("HasAVX2").Call()))
 	for _, sys := range systems {
 		s.vectorMethod(sys)
 		s.assertLayout(sys)
@@ -139,37 +140,35 @@ func (s *kernelSource) vectorParams(sys simdSystem, name func(string) string) (p
 	return params, args
 }
 
+// hasVectors is the method that reports whether the assembly can run.
+const hasVectors = "hasAVX2"
+
 // noVectors emits what stands in for the assembly. Hiding it behind an
 // embedded field saves a file of stubs for the other platforms.
 func (s *kernelSource) noVectors(systems []simdSystem) {
-	s.doc("%s runs whole groups of %d rows, and returns how many rows that was.", s.vector, kernel.Lanes)
-	s.Comment("Where there is assembly, methods of its own take the place of those it embeds.")
-	s.Type().Id(s.vector).Struct(jen.Id(s.noVector))
+	s.doc("%s leads to the assembly. Where there is any, methods of its own", s.vector)
+	s.Comment("take the place of those it embeds.")
+	s.Var().Id(s.vector).Id(s.vectorType)
+	s.Line()
+	s.Type().Id(s.vectorType).Struct(jen.Id(s.noVector))
 	s.Line()
 	s.Type().Id(s.noVector).Struct()
+	s.Line()
+	s.Func().Params(jen.Id(s.noVector)).Id(hasVectors).Params().Bool().Block(jen.Return(jen.False()))
 	for _, sys := range systems {
 		params, _ := s.vectorParams(sys, func(string) string { return "" })
 		s.Line()
-		s.Func().Params(jen.Id(s.noVector)).Id(kernelEntry(s.pkg, sys.System)).Params(params...).Int().Block(jen.Return(jen.Lit(0)))
+		s.Func().Params(jen.Id(s.noVector)).Id(AssemblyName(s.pkg, sys.System)).Params(params...).Int().Block(jen.Return(jen.Lit(0)))
 	}
 }
 
+// vectorMethod emits the declaration of a system's assembly, and the method
+// that calls it, which does no more than that so that it is inlined.
 func (s *kernelSource) vectorMethod(sys simdSystem) {
 	assembly := AssemblyName(s.pkg, sys.System)
-	names := s.locals()
-	var rows string
-	params, args := s.vectorParams(sys, func(want string) string {
-		name := names.name(want)
-		if want == kernel.RowsName {
-			rows = name
-		}
-		return name
-	})
+	params, args := s.vectorParams(sys, s.locals().name)
 	s.Line()
-	s.Func().Params(jen.Id(s.vector)).Id(kernelEntry(s.pkg, sys.System)).Params(params...).Int().Block(
-		jen.If(jen.Id(rows).Op("<").Lit(kernel.Lanes).Op("||").Op("!").Add(impl("HasAVX2")).Call()).Block(jen.Return(jen.Lit(0))),
-		jen.Return(jen.Id(assembly).Call(args...)),
-	)
+	s.Func().Params(jen.Id(s.vectorType)).Id(assembly).Params(params...).Int().Block(jen.Return(jen.Id(assembly).Call(args...)))
 	params, _ = s.vectorParams(sys, func(want string) string { return want }) // as the assembly has them
 	s.Line()
 	s.Comment("//go:noescape")

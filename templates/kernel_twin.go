@@ -39,14 +39,15 @@ func isColumn(p model.Param) bool {
 	return p.Kind == model.EntityParam || p.Kind == model.ComponentParam && !column{data: p.Data}.uniform()
 }
 
-// signature returns the parameters of the system's entry.
+// signature returns the parameters of the system's entry: a slice for each
+// column, and a pointer to anything else, so that a call copies nothing.
 func (t *twin) signature() []jen.Code {
 	var params []jen.Code
 	for i, p := range t.sys.Params {
 		param := jen.Id(t.params[i])
 		if isColumn(p) {
 			param.Index()
-		} else if p.Form == model.Pointer {
+		} else {
 			param.Op("*")
 		}
 		switch p.Kind {
@@ -77,16 +78,22 @@ func (s *kernelSource) entry(sys simdSystem) {
 		}
 	}
 	body = append(body,
-		jen.If(jen.Id(n).Op("==").Lit(0).Op("||").Op("!").Id(s.guard).Dot("Fresh").Call(jen.Id(s.origin))).Block(
+		jen.If(jen.Op("!").Id(s.guard).Dot("Fresh").Call(jen.Id(s.origin))).Block(
 			jen.For(jen.Id(t.row).Op(":=").Range().Id(n)).Block(t.userCall()),
 			jen.Return(),
 		))
 	for _, v := range sys.Prelude {
 		body = append(body, t.define(v)...)
 	}
-	first := jen.Lit(0)
-	if !s.pkg.Cgo {
-		first = jen.Parens(jen.Id(s.vector).Values()).Dot(kernelEntry(s.pkg, sys.System)).Call(t.vectorArgs(n)...)
+	first := jen.Id(t.row).Op(":=").Lit(0)
+	if !s.pkg.Cgo && len(sys.Body) > 0 {
+		usable := jen.Id(n).Op(">=").Lit(kernel.Lanes).Op("&&").Id(s.vector).Dot(hasVectors).Call()
+		call := jen.Id(s.vector).Dot(AssemblyName(s.pkg, sys.System)).Call(t.vectorArgs(n)...)
+		if sys.Completes() {
+			body = append(body, jen.If(usable).Block(call, jen.Return()))
+		} else {
+			body, first = append(body, first, jen.If(usable).Block(jen.Id(t.row).Op("=").Add(call))), jen.Empty()
+		}
 	}
 	each := t.stmts(sys.Body)
 	if t.continues {
@@ -94,7 +101,7 @@ func (s *kernelSource) entry(sys simdSystem) {
 	}
 	if len(sys.Body) > 0 {
 		row := jen.Id(t.row)
-		body = append(body, jen.For(row.Clone().Op(":=").Add(first), row.Clone().Op("<").Id(n), row.Clone().Op("++")).Block(each...))
+		body = append(body, jen.For(first, row.Clone().Op("<").Id(n), row.Clone().Op("++")).Block(each...))
 	}
 	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
 	s.Comment("it can, and then in Go that gives the same bits.")
@@ -107,7 +114,7 @@ func (t *twin) userCall() jen.Code {
 	for i, p := range t.sys.Params {
 		switch {
 		case !isColumn(p):
-			args = append(args, jen.Id(t.params[i]))
+			args = append(args, inForm(p, jen.Id(t.params[i])))
 		case p.Form == model.Pointer:
 			args = append(args, jen.Op("&").Id(t.params[i]).Index(jen.Id(t.row)))
 		default:
@@ -138,9 +145,7 @@ func (t *twin) vectorArgs(n string) []jen.Code {
 	return args
 }
 
-func (t *twin) isPointer(r *kernel.Root) bool {
-	return r.Param >= 0 && !r.Column && t.sys.Params[r.Param].Form == model.Pointer
-}
+func (t *twin) isPointer(r *kernel.Root) bool { return r.Param >= 0 && !r.Column }
 
 // root returns the value at a root, which for a column is the given row.
 func (t *twin) root(r *kernel.Root, row jen.Code) *jen.Statement {

@@ -146,7 +146,11 @@ func (r *runner) argument(p model.Param) jen.Code {
 		if p.Reduce {
 			return r.partial(p)
 		}
-		return inForm(p, r.define(&r.setup, p, r.resource(p)))
+		resource := r.define(&r.setup, p, r.resource(p))
+		if r.kernel {
+			return resource
+		}
+		return inForm(p, resource)
 	case model.ArenaParam:
 		arena := r.define(&r.setup, p, r.method("Arena"))
 		r.afterCall = append(r.afterCall, arena.Clone().Dot("Reset").Call())
@@ -155,6 +159,9 @@ func (r *runner) argument(p model.Param) jen.Code {
 		return r.method("Pool")
 	case model.TimeParam:
 		value = r.method("Time")
+		if r.kernel {
+			return jen.Op("&").Add(r.define(&r.setup, p, r.as(p, value)))
+		}
 	case model.QueryParam:
 		value = r.method("View", next[jen.Code](&r.queries, r.paramType(p).Values().Dot(filterMethod).Call()))
 	case model.LookupParam:
@@ -175,7 +182,7 @@ func (r *runner) argument(p model.Param) jen.Code {
 
 func (r *runner) column(p model.Param) jen.Code {
 	r.columns = number(append(r.columns, column{
-		entity: p.Kind == model.EntityParam, data: p.Data, pointer: p.Form == model.Pointer,
+		entity: p.Kind == model.EntityParam, data: p.Data, pointer: p.Form == model.Pointer || r.kernel,
 		write: p.Write, optional: p.Optional, local: r.names.name(p.Name),
 	}))
 	c := r.columns[len(r.columns)-1]

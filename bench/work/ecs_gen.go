@@ -492,7 +492,7 @@ func ecsRunMoveVector(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		ecsKernelMoveVector(p, v, t)
+		ecsKernelMoveVector(p, v, &t)
 	}
 	return nil
 }
@@ -515,7 +515,7 @@ func ecsRunSteer(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Vel](&c.Rows, 0, n)
 		p := ecsimpl.Column[Pos](&c.Rows, 1, n)
-		ecsKernelSteer(v, p, *g)
+		ecsKernelSteer(v, p, g)
 	}
 	return nil
 }
@@ -527,7 +527,7 @@ func ecsRunSteer3(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Vel3](&c.Rows, 0, n)
 		p := ecsimpl.Column[Pos3](&c.Rows, 1, n)
-		ecsKernelSteer3(v, p, *g)
+		ecsKernelSteer3(v, p, g)
 	}
 	return nil
 }

@@ -12,17 +12,21 @@ import (
 
 // ecsKernelMoveVector runs moveVector for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelMoveVector(p []Pos, v []Vel, t ecs.Time) {
+func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			moveVector(&p[i], v[i], t)
+			moveVector(&p[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelMoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * v1)
 		v4 := float32(p[i].X)
@@ -37,7 +41,7 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t ecs.Time) {
 }
 
 // An error here means that the type of a field that moveVector uses has changed: run go generate.
-func _(p []Pos, v []Vel, t ecs.Time, i int) {
+func _(p []Pos, v []Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&v[i].Y)
@@ -50,13 +54,17 @@ func _(p []Pos, v []Vel, t ecs.Time, i int) {
 func ecsKernelMove64(p []Pos64, v []Vel64) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			move64(&p[i], v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelMove64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float64(v[i].X)
 		v2 := float64(p[i].X)
 		v3 := v2 + v1
@@ -78,19 +86,23 @@ func _(p []Pos64, v []Vel64, i int) {
 
 // ecsKernelSteer runs steer for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelSteer(v []Vel, p []Pos, g Goal) {
+func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			steer(&v[i], p[i], g)
+			steer(&v[i], p[i], *g)
 		}
 		return
 	}
 	v1 := float32(g.X)
 	v2 := float32(g.Y)
 	v3 := float32(g.Speed)
-	for i := (ecsSIMDVector{}).ecsKernelSteer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v4 := float32(p[i].X)
 		v5 := v1 - v4
 		v6 := float32(p[i].Y)
@@ -117,7 +129,7 @@ func ecsKernelSteer(v []Vel, p []Pos, g Goal) {
 }
 
 // An error here means that the type of a field that steer uses has changed: run go generate.
-func _(v []Vel, p []Pos, g Goal, i int) {
+func _(v []Vel, p []Pos, g *Goal, i int) {
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&p[i].Y)
 	_ = (*float32)(&v[i].X)
@@ -129,12 +141,12 @@ func _(v []Vel, p []Pos, g Goal, i int) {
 
 // ecsKernelSteer3 runs steer3 for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelSteer3(v []Vel3, p []Pos3, g Goal) {
+func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			steer3(&v[i], p[i], g)
+			steer3(&v[i], p[i], *g)
 		}
 		return
 	}
@@ -142,7 +154,11 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g Goal) {
 	v2 := float32(g.Y)
 	v3 := float32(g.Z)
 	v4 := float32(g.Speed)
-	for i := (ecsSIMDVector{}).ecsKernelSteer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3, v4); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3, v4)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v5 := float32(p[i].X)
 		v6 := v1 - v5
 		v7 := float32(p[i].Y)
@@ -179,7 +195,7 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g Goal) {
 }
 
 // An error here means that the type of a field that steer3 uses has changed: run go generate.
-func _(v []Vel3, p []Pos3, g Goal, i int) {
+func _(v []Vel3, p []Pos3, g *Goal, i int) {
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&p[i].Y)
 	_ = (*float32)(&p[i].Z)
@@ -198,13 +214,17 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 	n := ecsimpl.Len(b)
 	a = a[:n]
 	c = c[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			add(&b[i], a[i], c[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelAdd(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := int32(a[i])
 		v2 := int32(c[i])
 		v3 := v1 + v2
@@ -238,30 +258,36 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelMoveVector(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2MoveVector(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelMove64(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Move64(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSteer(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Steer(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSteer3(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Steer3(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAdd(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Add(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }

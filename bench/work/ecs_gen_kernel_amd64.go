@@ -9,10 +9,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelMoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2MoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2MoveVector(rows, column0, column1, input0)
 }
 
@@ -20,7 +21,7 @@ func (ecsSIMDVector) ecsKernelMoveVector(rows int, column0 unsafe.Pointer, colum
 func ecsAVX2MoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that moveVector uses has changed: run go generate.
-func _(p []Pos, v []Vel, t ecs.Time, i int) {
+func _(p []Pos, v []Vel, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -29,10 +30,7 @@ func _(p []Pos, v []Vel, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelMove64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Move64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Move64(rows, column0, column1)
 }
 
@@ -49,10 +47,7 @@ func _(p []Pos64, v []Vel64, i int) {
 	var _ [8]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSteer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Steer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) int {
 	return ecsAVX2Steer(rows, column0, column1, input0, input1, input2)
 }
 
@@ -60,7 +55,7 @@ func (ecsSIMDVector) ecsKernelSteer(rows int, column0 unsafe.Pointer, column1 un
 func ecsAVX2Steer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) (done int)
 
 // An error here means that the layout of a type that steer uses has changed: run go generate.
-func _(v []Vel, p []Pos, g Goal, i int) {
+func _(v []Vel, p []Pos, g *Goal, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
@@ -69,10 +64,7 @@ func _(v []Vel, p []Pos, g Goal, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSteer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Steer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) int {
 	return ecsAVX2Steer3(rows, column0, column1, input0, input1, input2, input3)
 }
 
@@ -80,7 +72,7 @@ func (ecsSIMDVector) ecsKernelSteer3(rows int, column0 unsafe.Pointer, column1 u
 func ecsAVX2Steer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) (done int)
 
 // An error here means that the layout of a type that steer3 uses has changed: run go generate.
-func _(v []Vel3, p []Pos3, g Goal, i int) {
+func _(v []Vel3, p []Pos3, g *Goal, i int) {
 	var _ [12]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
@@ -91,10 +83,7 @@ func _(v []Vel3, p []Pos3, g Goal, i int) {
 	var _ [8]struct{} = [unsafe.Offsetof(v[i].Z)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAdd(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Add(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
 	return ecsAVX2Add(rows, column0, column1, column2)
 }
 

@@ -7,6 +7,9 @@ TEXT ·ecsAVX2MoveVector(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS input0+24(FP), Y2
 
 group:
@@ -24,7 +27,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -35,9 +49,14 @@ done:
 
 // func ecsAVX2Move64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Move64(SB), $0-32
-	MOVQ rows+0(FP), SI
-	MOVQ column0+8(FP), DI
-	MOVQ column1+16(FP), R8
+	MOVQ    rows+0(FP), SI
+	MOVQ    column0+8(FP), DI
+	MOVQ    column1+16(FP), R8
+	IMUL3Q  $+16, SI, CX
+	VMOVUPS -128(DI)(CX*1), Y4
+	VMOVUPS -96(DI)(CX*1), Y5
+	VMOVUPS -64(DI)(CX*1), Y6
+	VMOVUPS -32(DI)(CX*1), Y7
 
 group:
 	VMOVUPS (DI), Y0
@@ -60,7 +79,20 @@ group:
 	ADDQ    $+128, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+16, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+16, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -106,7 +138,16 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -198,7 +239,16 @@ group:
 	ADDQ     $+96, R8
 	SUBQ     $+8, SI
 	CMPQ     SI, $+8
-	JGE      group
+	JGT      group
+	TESTQ    SI, SI
+	JEQ      done
+	SUBQ     $+8, SI
+	IMUL3Q   $+12, SI, CX
+	ADDQ     CX, DI
+	IMUL3Q   $+12, SI, CX
+	ADDQ     CX, R8
+	MOVQ     $+8, SI
+	JMP      group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -213,6 +263,8 @@ TEXT ·ecsAVX2Add(SB), $0-40
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
 	MOVQ         column2+24(FP), R9
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x000004d2000004d2, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -230,7 +282,19 @@ group:
 	ADDQ    $+32, R9
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, R8
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, R9
+	VMOVUPS Y4, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX

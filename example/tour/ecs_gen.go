@@ -811,7 +811,7 @@ func ecsRunDrift(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		w := ecsimpl.Column[Wind](&c.Rows, 1, n)
-		ecsKernelDrift(l, w, t)
+		ecsKernelDrift(l, w, &t)
 	}
 	return nil
 }

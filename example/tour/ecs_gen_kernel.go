@@ -12,17 +12,21 @@ import (
 
 // ecsKernelDrift runs Drift for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelDrift(l []transform.Local2D, w []Wind, t ecs.Time) {
+func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 	n := ecsimpl.Len(l)
 	w = w[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Drift(&l[i], w[i], t)
+			Drift(&l[i], w[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelDrift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(l[i].Position.X)
 		v3 := float32(l[i].Position.Y)
 		v4 := float32(w[i].Vec2.X)
@@ -37,7 +41,7 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t ecs.Time) {
 }
 
 // An error here means that the type of a field that Drift uses has changed: run go generate.
-func _(l []transform.Local2D, w []Wind, t ecs.Time, i int) {
+func _(l []transform.Local2D, w []Wind, t *ecs.Time, i int) {
 	_ = (*float32)(&l[i].Position.X)
 	_ = (*float32)(&l[i].Position.Y)
 	_ = (*float32)(&w[i].Vec2.X)
@@ -62,14 +66,20 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelDrift(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Drift(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }

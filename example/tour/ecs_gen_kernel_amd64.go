@@ -10,10 +10,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelDrift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2Drift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Drift(rows, column0, column1, input0)
 }
 
@@ -21,7 +22,7 @@ func (ecsSIMDVector) ecsKernelDrift(rows int, column0 unsafe.Pointer, column1 un
 func ecsAVX2Drift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that Drift uses has changed: run go generate.
-func _(l []transform.Local2D, w []Wind, t ecs.Time, i int) {
+func _(l []transform.Local2D, w []Wind, t *ecs.Time, i int) {
 	var _ [20]struct{} = [unsafe.Sizeof(l[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(l[i].Position)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(l[i].Position.X)]struct{}{}

@@ -7,6 +7,12 @@ TEXT ·ecsAVX2Drift(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+20, SI, CX
+	VMOVUPS      -160(DI)(CX*1), Y6
+	VMOVUPS      -128(DI)(CX*1), Y7
+	VMOVUPS      -96(DI)(CX*1), Y8
+	VMOVUPS      -64(DI)(CX*1), Y9
+	VMOVUPS      -32(DI)(CX*1), Y10
 	VBROADCASTSS input0+24(FP), Y5
 
 group:
@@ -49,7 +55,21 @@ group:
 	ADDQ         $+64, R8
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+20, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y7, 32(DI)
+	VMOVUPS      Y8, 64(DI)
+	VMOVUPS      Y9, 96(DI)
+	VMOVUPS      Y10, 128(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX

@@ -1,6 +1,9 @@
 package kernel
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Lanes is the number of rows that a kernel takes at a time.
 const Lanes = 8
@@ -21,7 +24,8 @@ type Argument struct {
 
 // Arguments returns what a compiled kernel takes after the number of rows, an
 // int that is at least Lanes. It returns, as an int, how many rows it has done:
-// every whole group of Lanes, up to the first that fails a Check.
+// those before the first group that fails a Check, less the rows beyond the last
+// whole group unless it can [Kernel.Overlap].
 func (k *Kernel) Arguments() []Argument {
 	var args []Argument
 	for i, r := range k.Columns {
@@ -34,4 +38,33 @@ func (k *Kernel) Arguments() []Argument {
 		args = append(args, Argument{Name: fmt.Sprint("input", i), Input: v})
 	}
 	return args
+}
+
+// maxRestored bounds the bytes of a row that an overlapping group puts back.
+const maxRestored = 64
+
+// Overlap reports whether a run should end with a group that overlaps the one
+// before, so that no rows are left over. The rows in both are then computed
+// twice, and in between must get back what they had in the columns to restore:
+// those with a field that is both loaded and stored.
+func (k *Kernel) Overlap() (restore []*Root, ok bool) {
+	loaded := map[*Place]bool{}
+	var size int64
+	Walk(k.Body, func(s Stmt) {
+		switch s := s.(type) {
+		case *Value:
+			loaded[s.Place] = true
+		case *Store:
+			if slices.ContainsFunc(s.Fields, func(p *Place) bool { return loaded[p] }) {
+				restore, size = append(restore, s.Column), size+s.Column.Size
+			}
+		}
+	})
+	return restore, size <= maxRestored && !slices.ContainsFunc(restore, func(r *Root) bool { return !r.Plain })
+}
+
+// Completes reports whether the compiled kernel always does all its rows.
+func (k *Kernel) Completes() bool {
+	_, overlaps := k.Overlap()
+	return overlaps && Count[*Check](k.Body) == 0
 }

@@ -376,7 +376,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		ecsKernelMove(p, v, t)
+		ecsKernelMove(p, v, &t)
 	}
 	return nil
 }
@@ -390,7 +390,7 @@ func ecsRunAvoid(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
 		c2 := ecsimpl.Column[Color](&c.Rows, 2, n)
-		ecsKernelAvoid(p, v, c2, *hazards, t)
+		ecsKernelAvoid(p, v, c2, hazards, &t)
 	}
 	return nil
 }

@@ -11,17 +11,21 @@ import (
 
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
+func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Move(&p[i], &v[i], t)
+			Move(&p[i], &v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * v1)
 		v4 := float32(p[i].X)
@@ -80,7 +84,7 @@ func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
 }
 
 // An error here means that the type of a field that Move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&v[i].Y)
@@ -90,19 +94,23 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 
 // ecsKernelAvoid runs Avoid for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards Hazards, t ecs.Time) {
+func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
 	c = c[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Avoid(&p[i], &v[i], &c[i], hazards, t)
+			Avoid(&p[i], &v[i], &c[i], *hazards, *t)
 		}
 		return
 	}
 	v1 := int(ecsimpl.Len(hazards.List))
 	v2 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelAvoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&hazards), v1, v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), v1, v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(p[i].X)
 		v4 := float32(p[i].Y)
 		v5 := v3
@@ -178,7 +186,7 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards Hazards, t ec
 }
 
 // An error here means that the type of a field that Avoid uses has changed: run go generate.
-func _(p []Position, v []Velocity, c []Color, hazards Hazards, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&p[i].Y)
 	_ = (*float32)(&hazards.List[i].At.X)
@@ -201,13 +209,17 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 	p = p[:n]
 	c = c[:n]
 	s = s[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			Fill(&r[i], p[i], c[i], s[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelFill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(p[i].X)
 		v2 := float32(v1 * 0.05)
 		v3 := float32(p[i].Y)
@@ -269,22 +281,28 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelMove(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAvoid(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, int, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Avoid(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, int, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelFill(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Fill(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }

@@ -9,10 +9,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Move(rows, column0, column1, input0)
 }
 
@@ -20,7 +21,7 @@ func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that Move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -29,10 +30,7 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAvoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) int {
 	return ecsAVX2Avoid(rows, column0, column1, column2, table0, input0, input1)
 }
 
@@ -40,7 +38,7 @@ func (ecsSIMDVector) ecsKernelAvoid(rows int, column0 unsafe.Pointer, column1 un
 func ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) (done int)
 
 // An error here means that the layout of a type that Avoid uses has changed: run go generate.
-func _(p []Position, v []Velocity, c []Color, hazards Hazards, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
@@ -62,10 +60,7 @@ func _(p []Position, v []Velocity, c []Color, hazards Hazards, t ecs.Time, i int
 	var _ [8]struct{} = [unsafe.Offsetof(c[i].B)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelFill(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, column3 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Fill(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, column3 unsafe.Pointer) int {
 	return ecsAVX2Fill(rows, column0, column1, column2, column3)
 }
 

@@ -7,6 +7,12 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(R8)(CX*1), Y10
+	VMOVUPS      -32(R8)(CX*1), Y11
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y12
+	VMOVUPS      -32(DI)(CX*1), Y13
 	VBROADCASTSS input0+24(FP), Y9
 	MOVQ         $0xc2a00000c2a00000, AX
 	VMOVQ        AX, X0
@@ -63,7 +69,20 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VMOVUPS   Y12, (DI)
+	VMOVUPS   Y13, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -73,13 +92,30 @@ done:
 	RET
 
 // func ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) (done int)
-TEXT ·ecsAVX2Avoid(SB), $288-64
+TEXT ·ecsAVX2Avoid(SB), $512-64
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
 	MOVQ         column2+24(FP), R9
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(R8)(CX*1), Y14
+	VMOVAPS      Y14, 256(BX)
+	VMOVUPS      -32(R8)(CX*1), Y14
+	VMOVAPS      Y14, 288(BX)
+	IMUL3Q       $+12, SI, CX
+	VMOVUPS      -96(R9)(CX*1), Y14
+	VMOVAPS      Y14, 320(BX)
+	VMOVUPS      -64(R9)(CX*1), Y14
+	VMOVAPS      Y14, 352(BX)
+	VMOVUPS      -32(R9)(CX*1), Y14
+	VMOVAPS      Y14, 384(BX)
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y14
+	VMOVAPS      Y14, 416(BX)
+	VMOVUPS      -32(DI)(CX*1), Y14
+	VMOVAPS      Y14, 448(BX)
 	VBROADCASTSD input0+40(FP), Y14
 	VMOVAPS      Y14, 160(BX)
 	MOVQ         $0x3fd851ec3fd851ec, AX
@@ -167,7 +203,32 @@ after2:
 	ADDQ      $+96, R9
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	IMUL3Q    $+12, SI, CX
+	ADDQ      CX, R9
+	VMOVAPS   256(BX), Y14
+	VMOVUPS   Y14, (R8)
+	VMOVAPS   288(BX), Y14
+	VMOVUPS   Y14, 32(R8)
+	VMOVAPS   320(BX), Y14
+	VMOVUPS   Y14, (R9)
+	VMOVAPS   352(BX), Y14
+	VMOVUPS   Y14, 32(R9)
+	VMOVAPS   384(BX), Y14
+	VMOVUPS   Y14, 64(R9)
+	VMOVAPS   416(BX), Y14
+	VMOVUPS   Y14, (DI)
+	VMOVAPS   448(BX), Y14
+	VMOVUPS   Y14, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -321,7 +382,20 @@ group:
 	ADDQ         $+64, R10
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+28, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, R9
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R10
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX

@@ -830,7 +830,7 @@ func ecsRunChase(c *ecsimpl.Call) error {
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
 		e := ecsimpl.Column[Enemy](&c.Rows, 2, n)
-		ecsKernelChase(v, p, e, *q)
+		ecsKernelChase(v, p, e, q)
 	}
 	return nil
 }
@@ -1008,7 +1008,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		ecsKernelMove(p, v, t)
+		ecsKernelMove(p, v, &t)
 	}
 	return nil
 }
@@ -1158,7 +1158,7 @@ func ecsRunAttract(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
-		ecsKernelAttract(v, p, *q)
+		ecsKernelAttract(v, p, q)
 	}
 	return nil
 }

@@ -15,13 +15,17 @@ import (
 func ecsKernelJostle(v []Velocity, c []Crowd) {
 	n := ecsimpl.Len(v)
 	c = c[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			Jostle(&v[i], c[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelJostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].Vec.X)
 		v2 := float32(v[i].Vec.Y)
 		v3 := float32(c[i].Crush)
@@ -58,19 +62,23 @@ func _(v []Velocity, c []Crowd, i int) {
 
 // ecsKernelChase runs Chase for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q Quarry) {
+func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
 	e = e[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Chase(&v[i], p[i], e[i], q)
+			Chase(&v[i], p[i], e[i], *q)
 		}
 		return
 	}
 	v1 := float32(q.Vec.X)
 	v2 := float32(q.Vec.Y)
-	for i := (ecsSIMDVector{}).ecsKernelChase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), v1, v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), v1, v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(p[i].Vec.X)
 		v4 := v1 - v3
 		v5 := float32(p[i].Vec.Y)
@@ -90,7 +98,7 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q Quarry) {
 }
 
 // An error here means that the type of a field that Chase uses has changed: run go generate.
-func _(v []Velocity, p []Position, e []Enemy, q Quarry, i int) {
+func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
 	_ = (*float32)(&p[i].Vec.X)
 	_ = (*float32)(&p[i].Vec.Y)
 	_ = (*float32)(&e[i].Speed)
@@ -102,17 +110,21 @@ func _(v []Velocity, p []Position, e []Enemy, q Quarry, i int) {
 
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
+func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Move(&p[i], v[i], t)
+			Move(&p[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(p[i].Vec.X)
 		v3 := float32(p[i].Vec.Y)
 		v4 := float32(v[i].Vec.X)
@@ -127,7 +139,7 @@ func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
 }
 
 // An error here means that the type of a field that Move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].Vec.X)
 	_ = (*float32)(&p[i].Vec.Y)
 	_ = (*float32)(&v[i].Vec.X)
@@ -137,18 +149,22 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 
 // ecsKernelAttract runs Attract for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelAttract(v []Velocity, p []Position, q Quarry) {
+func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			Attract(&v[i], p[i], q)
+			Attract(&v[i], p[i], *q)
 		}
 		return
 	}
 	v1 := float32(q.Vec.X)
 	v2 := float32(q.Vec.Y)
-	for i := (ecsSIMDVector{}).ecsKernelAttract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(p[i].Vec.X)
 		v4 := v1 - v3
 		v5 := float32(p[i].Vec.Y)
@@ -181,7 +197,7 @@ func ecsKernelAttract(v []Velocity, p []Position, q Quarry) {
 }
 
 // An error here means that the type of a field that Attract uses has changed: run go generate.
-func _(v []Velocity, p []Position, q Quarry, i int) {
+func _(v []Velocity, p []Position, q *Quarry, i int) {
 	_ = (*float32)(&p[i].Vec.X)
 	_ = (*float32)(&p[i].Vec.Y)
 	_ = (*float32)(&v[i].Vec.X)
@@ -218,26 +234,32 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 // An error here means that max is no longer the builtin: run go generate.
 const _ = max("")
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelJostle(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Jostle(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelChase(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Chase(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelMove(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAttract(int, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Attract(int, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
 	return 0
 }

@@ -9,10 +9,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelJostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Jostle(rows, column0, column1)
 }
 
@@ -32,10 +33,7 @@ func _(v []Velocity, c []Crowd, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(c[i].Push.Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelChase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) int {
 	return ecsAVX2Chase(rows, column0, column1, column2, input0, input1)
 }
 
@@ -43,7 +41,7 @@ func (ecsSIMDVector) ecsKernelChase(rows int, column0 unsafe.Pointer, column1 un
 func ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) (done int)
 
 // An error here means that the layout of a type that Chase uses has changed: run go generate.
-func _(v []Velocity, p []Position, e []Enemy, q Quarry, i int) {
+func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec.X)]struct{}{}
@@ -56,10 +54,7 @@ func _(v []Velocity, p []Position, e []Enemy, q Quarry, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Vec.Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Move(rows, column0, column1, input0)
 }
 
@@ -67,7 +62,7 @@ func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that Move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec.X)]struct{}{}
@@ -78,10 +73,7 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Vec.Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAttract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Attract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) int {
 	return ecsAVX2Attract(rows, column0, column1, input0, input1)
 }
 
@@ -89,7 +81,7 @@ func (ecsSIMDVector) ecsKernelAttract(rows int, column0 unsafe.Pointer, column1 
 func ecsAVX2Attract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) (done int)
 
 // An error here means that the layout of a type that Attract uses has changed: run go generate.
-func _(v []Velocity, p []Position, q Quarry, i int) {
+func _(v []Velocity, p []Position, q *Quarry, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].Vec.X)]struct{}{}

@@ -3,10 +3,16 @@
 //go:build gc && !purego
 
 // func ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
-TEXT ·ecsAVX2Jostle(SB), $0-32
+TEXT ·ecsAVX2Jostle(SB), $64-32
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y13
+	VMOVUPS      -32(DI)(CX*1), Y14
+	VMOVAPS      Y14, (BX)
 	MOVQ         $0x3f4ccccd3f4ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y12
@@ -67,7 +73,19 @@ group:
 	ADDQ        $+128, R8
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         group
+	JGT         group
+	TESTQ       SI, SI
+	JEQ         done
+	SUBQ        $+8, SI
+	IMUL3Q      $+8, SI, CX
+	ADDQ        CX, DI
+	IMUL3Q      $+16, SI, CX
+	ADDQ        CX, R8
+	VMOVUPS     Y13, (DI)
+	VMOVAPS     (BX), Y14
+	VMOVUPS     Y14, 32(DI)
+	MOVQ        $+8, SI
+	JMP         group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -115,7 +133,18 @@ group:
 	ADDQ      $+64, R9
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R9
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -129,6 +158,9 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS input0+24(FP), Y2
 
 group:
@@ -146,7 +178,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -208,7 +251,16 @@ merge1:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX

@@ -61,6 +61,11 @@ func compile(k *kernel.Kernel) *compiler {
 		c.copy64(at, c.pointers[column])
 		c.pointers[column] = at
 	}
+	restore, overlaps := k.Overlap()
+	var last []savedBlock
+	if overlaps {
+		last = c.saveLastGroup(restore)
+	}
 	c.start, c.body = c.body, nil
 
 	const next = operand.LabelRef("group")
@@ -76,7 +81,13 @@ func compile(k *kernel.Kernel) *compiler {
 	}
 	c.do("SUBQ", operand.I32(kernel.Lanes), rowsLeft)
 	c.do("CMPQ", rowsLeft, operand.I32(kernel.Lanes))
-	c.do("JGE", next)
+	if overlaps {
+		c.do("JGT", next)
+		c.stepBack(k.Columns, last)
+		c.do("JMP", next)
+	} else {
+		c.do("JGE", next)
+	}
 
 	c.place(c.exit)
 	c.do("MOVQ", rows, ax)
@@ -85,6 +96,46 @@ func compile(k *kernel.Kernel) *compiler {
 	c.do("VZEROUPPER")
 	c.do("RET")
 	return c
+}
+
+// A savedBlock is the n'th 32 bytes of a column's last group, as they were at the start.
+type savedBlock struct {
+	column *kernel.Root
+	n      int
+	value  vreg
+}
+
+// saveLastGroup reads the last eight rows of plain columns.
+func (c *compiler) saveLastGroup(columns []*kernel.Root) (saved []savedBlock) {
+	c.scope(0, func() {
+		for _, column := range columns {
+			c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
+			last := c.row(column, -kernel.Lanes, 0).Idx(cx, 1)
+			for n := range int(column.Size / 4) {
+				saved = append(saved, savedBlock{column, n, c.load("VMOVUPS", last.Offset(32*n))})
+			}
+		}
+	})
+	return saved
+}
+
+// stepBack follows a group that leaves at most eight rows. It exits if there are
+// none, and otherwise takes the last eight in hand, as they were at the start.
+// That costs less than a loop over the rest, whose end would be mispredicted.
+func (c *compiler) stepBack(columns []*kernel.Root, saved []savedBlock) {
+	c.do("TESTQ", rowsLeft, rowsLeft)
+	c.do("JEQ", c.exit)
+	c.do("SUBQ", operand.I32(kernel.Lanes), rowsLeft)
+	for _, column := range columns {
+		c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
+		c.do("ADDQ", cx, c.pointers[column])
+	}
+	c.scope(0, func() {
+		for _, b := range saved {
+			c.storeBlock(b.column, b.n, b.value)
+		}
+	})
+	c.do("MOVQ", operand.I32(kernel.Lanes), rowsLeft)
 }
 
 // declare lays out the function's arguments, and returns the two that are ints.

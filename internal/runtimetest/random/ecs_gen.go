@@ -671,7 +671,7 @@ func ecsRunXFromSum(c2 *ecsimpl.Call) error {
 	for c2.Next() {
 		n := c2.Rows.Len()
 		to := ecsimpl.Column[x](&c2.Rows, 0, n)
-		ecsKernelXFromSum(to, *s)
+		ecsKernelXFromSum(to, s)
 	}
 	return nil
 }

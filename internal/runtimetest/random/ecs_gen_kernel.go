@@ -13,13 +13,17 @@ import (
 func ecsKernelXFromY(to []x, from []y) {
 	n := ecsimpl.Len(to)
 	from = from[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			xFromY(&to[i], from[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelXFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(to[i].v)
 		v2 := float32(v1 * 0.5)
 		v3 := float32(from[i].v)
@@ -39,13 +43,17 @@ func _(to []x, from []y, i int) {
 func ecsKernelYFromXTagged(to []y, from []x) {
 	n := ecsimpl.Len(to)
 	from = from[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			yFromXTagged(&to[i], from[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelYFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(to[i].v)
 		v2 := float32(v1 * 0.25)
 		v3 := float32(from[i].v)
@@ -63,17 +71,21 @@ func _(to []y, from []x, i int) {
 
 // ecsKernelXFromSum runs xFromSum for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelXFromSum(to []x, s sum) {
+func ecsKernelXFromSum(to []x, s *sum) {
 	n := ecsimpl.Len(to)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			xFromSum(&to[i], s)
+			xFromSum(&to[i], *s)
 		}
 		return
 	}
 	v1 := float32(s.v)
 	v2 := float32(v1 * 0.001)
-	for i := (ecsSIMDVector{}).ecsKernelXFromSum(n, unsafe.Pointer(&to[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(to[i].v)
 		v4 := v3 + v2
 		*(*float32)(&to[i].v) = v4
@@ -81,7 +93,7 @@ func ecsKernelXFromSum(to []x, s sum) {
 }
 
 // An error here means that the type of a field that xFromSum uses has changed: run go generate.
-func _(to []x, s sum, i int) {
+func _(to []x, s *sum, i int) {
 	_ = (*float32)(&to[i].v)
 	_ = (*float32)(&s.v)
 }
@@ -102,22 +114,28 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelXFromY(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2XFromY(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelYFromXTagged(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2YFromXTagged(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelXFromSum(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2XFromSum(int, unsafe.Pointer, float32) int {
 	return 0
 }

@@ -8,10 +8,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelXFromY(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2XFromY(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2XFromY(rows, column0, column1)
 }
 
@@ -26,10 +27,7 @@ func _(to []x, from []y, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(from[i].v)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelYFromXTagged(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2YFromXTagged(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2YFromXTagged(rows, column0, column1)
 }
 
@@ -44,10 +42,7 @@ func _(to []y, from []x, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(from[i].v)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelXFromSum(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2XFromSum(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2XFromSum(rows, column0, input0)
 }
 
@@ -55,7 +50,7 @@ func (ecsSIMDVector) ecsKernelXFromSum(rows int, column0 unsafe.Pointer, input0 
 func ecsAVX2XFromSum(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that xFromSum uses has changed: run go generate.
-func _(to []x, s sum, i int) {
+func _(to []x, s *sum, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(to[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(to[i].v)]struct{}{}
 }

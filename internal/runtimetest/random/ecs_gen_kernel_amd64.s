@@ -7,6 +7,8 @@ TEXT ·ecsAVX2XFromY(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y3
 	MOVQ         $0x3f0000003f000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -21,7 +23,17 @@ group:
 	ADDQ    $+32, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -35,6 +47,8 @@ TEXT ·ecsAVX2YFromXTagged(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x3e8000003e800000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -53,7 +67,17 @@ group:
 	ADDQ    $+32, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y4, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -66,6 +90,8 @@ done:
 TEXT ·ecsAVX2XFromSum(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS input0+16(FP), Y1
 
 group:
@@ -75,7 +101,15 @@ group:
 	ADDQ    $+32, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX

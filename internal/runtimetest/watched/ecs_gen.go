@@ -154,7 +154,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		ecsKernelMove(p, v, t)
+		ecsKernelMove(p, v, &t)
 	}
 	return nil
 }

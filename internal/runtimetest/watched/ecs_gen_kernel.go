@@ -11,17 +11,21 @@ import (
 
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
+func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			move(&p[i], v[i], t)
+			move(&p[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * v1)
 		v4 := float32(p[i].X)
@@ -36,7 +40,7 @@ func ecsKernelMove(p []Position, v []Velocity, t ecs.Time) {
 }
 
 // An error here means that the type of a field that move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&v[i].Y)
@@ -49,13 +53,17 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 func ecsKernelBounce(p []Position, v []Velocity) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			bounce(p[i], &v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelBounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].X)
 		v2 := float32(p[i].X)
 		v3 := float32(v2 * v1)
@@ -79,13 +87,17 @@ func _(p []Position, v []Velocity, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelDrag(v []Velocity) {
 	n := ecsimpl.Len(v)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			drag(&v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelDrag(n, unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].Y)
 		v2 := float32(v1 * 0.999)
 		*(*float32)(&v[i].Y) = v2
@@ -113,22 +125,28 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelMove(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelBounce(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Bounce(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelDrag(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Drag(int, unsafe.Pointer) int {
 	return 0
 }

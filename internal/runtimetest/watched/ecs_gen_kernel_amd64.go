@@ -9,10 +9,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Move(rows, column0, column1, input0)
 }
 
@@ -20,7 +21,7 @@ func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that move uses has changed: run go generate.
-func _(p []Position, v []Velocity, t ecs.Time, i int) {
+func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -29,10 +30,7 @@ func _(p []Position, v []Velocity, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelBounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Bounce(rows, column0, column1)
 }
 
@@ -47,10 +45,7 @@ func _(p []Position, v []Velocity, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelDrag(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Drag(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Drag(rows, column0)
 }
 

@@ -7,6 +7,9 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS input0+24(FP), Y2
 
 group:
@@ -24,7 +27,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -38,6 +52,9 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(R8)(CX*1), Y7
+	VMOVUPS      -32(R8)(CX*1), Y8
 	MOVQ         $0x4974240049742400, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
@@ -65,7 +82,18 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y7, (R8)
+	VMOVUPS   Y8, 32(R8)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -78,6 +106,9 @@ done:
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x3f7fbe773f7fbe77, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -95,7 +126,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX

@@ -47,7 +47,7 @@ func main() {
 // canaries is the number of rows on each side of a column.
 const canaries = 9
 
-// An argument is a value for all rows, or else the bytes of a column and its canaries.
+// An argument is a pointer to a value for all rows, or else the bytes of a column and its canaries.
 type argument struct {
 	uniform  reflect.Value
 	elem     reflect.Type
@@ -68,8 +68,8 @@ func try(s system, r *rand.Rand, rows int) ([]byte, error) {
 	for i := range fn.Type().NumIn() {
 		t := entry.Type().In(i)
 		if t.Kind() != reflect.Slice {
-			v := reflect.New(t).Elem()
-			f.fill(v)
+			v := reflect.New(t.Elem())
+			f.fill(v.Elem())
 			args = append(args, argument{uniform: v})
 			continue
 		}
@@ -81,11 +81,11 @@ func try(s system, r *rand.Rand, rows int) ([]byte, error) {
 		args = append(args, argument{elem: t.Elem(), writable: fn.Type().In(i).Kind() == reflect.Pointer, image: image})
 	}
 
-	pick := func(in []reflect.Value, f func(i int, column reflect.Value) reflect.Value) []reflect.Value {
+	pick := func(in []reflect.Value, f func(column reflect.Value) reflect.Value) []reflect.Value {
 		out := append([]reflect.Value{}, in...)
 		for i, a := range args {
 			if a.elem != nil {
-				out[i] = f(i, in[i])
+				out[i] = f(in[i])
 			}
 		}
 		return out
@@ -93,18 +93,19 @@ func try(s system, r *rand.Rand, rows int) ([]byte, error) {
 	kernel := run(args, rows, func(in []reflect.Value) { entry.Call(in) })
 	others := map[string]outcome{"twin": run(args, rows, func(in []reflect.Value) {
 		for row := range rows { // too few for the assembly
-			entry.Call(pick(in, func(_ int, column reflect.Value) reflect.Value { return column.Slice(row, row+1) }))
+			entry.Call(pick(in, func(column reflect.Value) reflect.Value { return column.Slice(row, row+1) }))
 		}
 	})}
 	if *user {
 		others["function"] = run(args, rows, func(in []reflect.Value) {
 			for row := range rows {
-				fn.Call(pick(in, func(i int, column reflect.Value) reflect.Value {
-					if args[i].writable {
-						return column.Index(row).Addr()
+				pointers := pick(in, func(column reflect.Value) reflect.Value { return column.Index(row).Addr() })
+				for i, p := range pointers {
+					if p.Type() != fn.Type().In(i) {
+						pointers[i] = p.Elem()
 					}
-					return column.Index(row)
-				}))
+				}
+				fn.Call(pointers)
 			}
 		})
 	}
