@@ -16,6 +16,7 @@ const (
 	tools    = "golang.org/x/tools/..."
 	sys      = "golang.org/x/sys/..."
 	analyzer = "internal/analysis internal/analysis/..."
+	storage  = "runtime/internal/entity runtime/internal/shape runtime/internal/store runtime/internal/event"
 )
 
 // layers gives what each package may import besides the standard library. A
@@ -43,9 +44,13 @@ var layers = [][2]string{
 	{"runtime/internal/store", "runtime/internal/entity runtime/internal/shape runtime/job"},
 	{"runtime/internal/command", "runtime/internal/entity runtime/internal/store runtime/job"},
 	{"runtime/internal/event", "runtime/internal/entity runtime/internal/shape runtime/internal/store runtime/internal/command runtime/job"},
-	{"runtime/internal/...", "runtime/internal/... runtime/job runtime/arena"},
+	{"runtime/internal/world", storage},
+	{"runtime/internal/snapshot", storage + " runtime/internal/world"},
+	{"runtime/internal/sched", storage + " runtime/internal/world runtime/internal/command runtime/job runtime/arena"},
+	{"runtime/internal/observe", "runtime/internal/store runtime/internal/world runtime/internal/sched"},
 	{"runtime/ecsimpl", "runtime/internal/... runtime/job runtime/arena runtime/strhash " + sys},
 	{"runtime/ecs", "runtime/ecsimpl runtime/internal/... runtime/job runtime/arena runtime/strhash"},
+	{"runtime/save", storage + " runtime/internal/world runtime/internal/snapshot runtime/ecs runtime/strhash"},
 	// The rest stands on these, so a user's binary links nothing of the generator.
 	{"runtime/...", "runtime/... " + sys},
 }

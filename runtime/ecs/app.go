@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 )
 
@@ -49,7 +50,11 @@ func NewApp(w *World, schedule *Plan, options ...Option) (*App, error) {
 		}
 	}
 	app, err := sched.NewApp(w.core(), (*sched.Schedule)(schedule), config)
-	return (*App)(app), err
+	if err != nil {
+		return nil, err
+	}
+	observe.Attach(app)
+	return (*App)(app), nil
 }
 
 func (a *App) core() *sched.App { return (*sched.App)(a) }

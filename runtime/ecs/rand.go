@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // Rand gives random numbers, with the methods of math/rand/v2. They are the same
@@ -12,17 +12,17 @@ import (
 //
 // As a system's parameter, its numbers depend only on the world's seed, the
 // system's name, the time and the entity; a chunk system counts as its first entity.
-type Rand sched.Rand
+type Rand world.Rand
 
 // NewRand returns a generator for use outside systems.
 func NewRand(seed uint64) *Rand {
-	r := new(sched.Rand)
+	r := new(world.Rand)
 	r.Seed(seed)
 	return (*Rand)(r)
 }
 
 // Uint64 returns 64 random bits. With it, a Rand is a math/rand/v2 Source.
-func (r *Rand) Uint64() uint64 { return (*sched.Rand)(r).Next() }
+func (r *Rand) Uint64() uint64 { return (*world.Rand)(r).Next() }
 
 // Uint32 returns 32 random bits.
 func (r *Rand) Uint32() uint32 { return uint32(r.Uint64() >> 32) }

@@ -4,18 +4,18 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // A Snapshot holds a copy of everything that decides a world's future. The zero
 // value is empty. It can be restored any number of times, into any world. Once
 // filled it is like a map: assigning it copies no data, and a Save to either
 // variable overwrites both.
-type Snapshot struct{ state *snapshot }
+type Snapshot struct{ state *snapshotState }
 
-type snapshot struct {
-	sched.Image
+type snapshotState struct {
+	snapshot.Image
 	full bool
 }
 
@@ -31,14 +31,14 @@ func (w *World) Save(s *Snapshot) error {
 	if s == nil {
 		return errors.New("ecs: Save was given nil; pass the address of a Snapshot")
 	}
-	if err := w.core().Check(shape.InMemory); err != nil {
+	if err := snapshot.Check(w.core(), shape.InMemory); err != nil {
 		return err
 	}
 	if s.state == nil {
-		s.state = new(snapshot)
+		s.state = new(snapshotState)
 	}
 	s.state.full = false
-	if err := w.core().Capture(&s.state.Image); err != nil {
+	if err := snapshot.Capture(w.core(), &s.state.Image); err != nil {
 		return fmt.Errorf("ecs: %w", err)
 	}
 	s.state.full = true
@@ -56,7 +56,7 @@ func (w *World) Restore(s *Snapshot) error {
 	if s == nil || s.state == nil || !s.state.full {
 		return errors.New("ecs: Restore was given an empty snapshot; fill it with Save first")
 	}
-	return w.core().Restore(&s.state.Image)
+	return snapshot.Restore(w.core(), &s.state.Image)
 }
 
 // Checksum returns a hash of the world's state, for telling whether two
@@ -67,4 +67,4 @@ func (w *World) Restore(s *Snapshot) error {
 // and all that looking at a world can change: making queries, readers or an
 // app, and running draw systems that write nothing. It panics if a value's
 // MarshalBinary fails, or a slice or map holds itself.
-func (w *World) Checksum() uint64 { return w.core().Checksum() }
+func (w *World) Checksum() uint64 { return snapshot.Checksum(w.core()) }

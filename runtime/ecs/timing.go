@@ -3,6 +3,8 @@ package ecs
 import (
 	"iter"
 	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 )
 
 // A Timing is the time that workers have spent on one system, added up: on its
@@ -24,13 +26,13 @@ type Timing struct {
 // Measure starts or stops timing the systems, for [App.Timings]. Starting sets
 // the timings to zero. It costs two readings of the clock for each piece of a
 // system's work, and is off at first.
-func (a *App) Measure(on bool) { a.core().Measure(on) }
+func (a *App) Measure(on bool) { observe.Of(a.core()).Measure(on) }
 
 // Timings yields the timing of each system, in the order of the schedule. It
 // yields nothing until [App.Measure] has been turned on.
 func (a *App) Timings() iter.Seq[Timing] {
 	return func(yield func(Timing) bool) {
-		for _, t := range a.core().Timings() {
+		for _, t := range observe.Of(a.core()).Timings() {
 			if !yield(Timing(t)) {
 				return
 			}

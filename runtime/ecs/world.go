@@ -3,8 +3,8 @@ package ecs
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // An Entity is a handle of 8 bytes, and is comparable. The zero value is never
@@ -13,7 +13,7 @@ import (
 type Entity = entity.Entity
 
 // A World holds all the state of a simulation: entities, resources, events and time.
-type World sched.World
+type World world.World
 
 // A WorldOption configures [NewWorld].
 type WorldOption struct{ seed uint64 }
@@ -27,10 +27,10 @@ func NewWorld(options ...WorldOption) *World {
 	for _, o := range options {
 		seed = o.seed
 	}
-	return (*World)(sched.NewWorld(seed))
+	return (*World)(world.New(seed))
 }
 
-func (w *World) core() *sched.World  { return (*sched.World)(w) }
+func (w *World) core() *world.World  { return (*world.World)(w) }
 func (w *World) store() *store.World { return w.core().Store() }
 
 // Len returns the number of live entities.

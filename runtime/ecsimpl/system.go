@@ -6,11 +6,12 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 type (
 	// A World is what ecs.World is made of.
-	World = sched.World
+	World = world.World
 	// A System is a user's function with all that its declaration says.
 	System = sched.System
 	// A Node is a system in its place in a schedule.

@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/internal/runtimetest/watched"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // BenchmarkReading times what one poll adds to a frame, at a million entities.
 func BenchmarkReading(b *testing.B) {
 	w, _ := watched.NewWorld(1_000_000)
-	census := (*sched.World)(w).Store().Census()
+	census := (*world.World)(w).Store().Census()
 	b.Run("archetypes", func(b *testing.B) {
 		for b.Loop() {
 			listArchetypes(census, 0)

@@ -8,12 +8,11 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 )
 
@@ -37,6 +36,7 @@ const patience = time.Second
 
 type handler struct {
 	app      *sched.App
+	observer *observe.Observer
 	patience time.Duration
 
 	mu      sync.Mutex
@@ -55,7 +55,10 @@ func Handler(app *ecs.App) http.Handler {
 	return newHandler(app)
 }
 
-func newHandler(app *ecs.App) *handler { return &handler{app: (*sched.App)(app), patience: patience} }
+func newHandler(app *ecs.App) *handler {
+	core := (*sched.App)(app)
+	return &handler{app: core, observer: observe.Of(core), patience: patience}
+}
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", policy)
@@ -70,7 +73,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch name {
 	case "pause", "step", "resume":
 		if allowed(w, r, http.MethodPost) {
-			h.control(w, name, r.URL.Query().Get("manner"))
+			h.control(w, name, observe.PauseMode(r.URL.Query().Get("manner")))
 		}
 	case "schedule":
 		if allowed(w, r, http.MethodGet) {
@@ -116,22 +119,23 @@ func serveAsset(w http.ResponseWriter, name string) {
 	_, _ = w.Write(data)
 }
 
-var manners = [...]string{sched.Auto: "", sched.Hold: "hold", sched.Skip: "skip"}
-
-func (h *handler) control(w http.ResponseWriter, action, manner string) {
+func (h *handler) control(w http.ResponseWriter, action string, mode observe.PauseMode) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	chosen := slices.Index(manners[:], manner)
+	choose := guessPauseMode
+	if mode != "" {
+		choose = func(observe.Loop) observe.PauseMode { return mode }
+	}
 	switch {
-	case chosen < 0:
-		fail(w, http.StatusBadRequest, fmt.Sprintf("manner %q is unknown; give %s, or none", manner, strings.Join(manners[1:], " or ")))
+	case mode != "" && mode != observe.Hold && mode != observe.Skip:
+		fail(w, http.StatusBadRequest, fmt.Sprintf("manner %q is unknown; give hold or skip, or none", mode))
 		return
 	case action == "resume" || h.retired:
-		h.app.Resume()
+		h.observer.Resume()
 	case action == "step":
-		h.app.Pause(sched.Manner(chosen), 1)
+		h.observer.Pause(choose, 1)
 	default:
-		h.app.Pause(sched.Manner(chosen), 0)
+		h.observer.Pause(choose, 0)
 	}
 	w.WriteHeader(http.StatusNoContent)
 }
@@ -141,7 +145,7 @@ func (h *handler) retire() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.retired = true
-	h.app.Resume()
+	h.observer.Resume()
 }
 
 func (h *handler) state(w http.ResponseWriter, r *http.Request) {
@@ -153,17 +157,17 @@ func (h *handler) state(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), h.patience)
 	defer cancel()
 	var s state
-	err = h.app.Visit(ctx, func(scene sched.Scene) {
+	err = h.observer.Read(ctx, func(v observe.View) {
 		start := time.Now()
-		s.Reading = newReading(scene)
-		read(scene, s.Reading)
+		s.Reading = newReading(v)
+		read(v, s.Reading)
 		s.Reading.Cost = time.Since(start)
 	})
-	if err != nil && !errors.Is(err, ctx.Err()) && !errors.Is(err, sched.ErrClosed) {
+	if err != nil && !errors.Is(err, ctx.Err()) && !errors.Is(err, observe.ErrClosed) {
 		fail(w, http.StatusInternalServerError, err.Error())
 		return
 	}
-	c := h.app.Control()
-	s.Paused, s.Halted, s.Closed = c.Paused, manners[c.Halted], c.Closed
+	c := h.observer.Status()
+	s.Paused, s.Halted, s.Closed = c.Paused, string(c.Halted), c.Closed
 	reply(w, s)
 }

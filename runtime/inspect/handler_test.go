@@ -34,7 +34,7 @@ func TestForeignRequestsAreRefused(t *testing.T) {
 			assert.Equal(t, http.StatusForbidden, response.StatusCode, "%v %v", request, headers)
 		}
 	}
-	assert.False(t, r.handler.app.Control().Paused)
+	assert.False(t, r.handler.observer.Status().Paused)
 
 	for _, headers := range [][]string{
 		nil,
@@ -75,7 +75,7 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		assert.Equal(t, c.code, response.StatusCode, c.path)
 		assert.Contains(t, body, c.says)
 	}
-	assert.False(t, r.handler.app.Control().Paused)
+	assert.False(t, r.handler.observer.Status().Paused)
 }
 
 func TestHandlerWorksWhereverItIsMounted(t *testing.T) {
@@ -116,9 +116,9 @@ func TestListenDefaultsToLoopback(t *testing.T) {
 	assert.ErrorContains(t, err, "inspect: listen tcp")
 
 	send(t, "POST", s.URL()+"pause")
-	assert.True(t, s.handler.app.Control().Paused)
+	assert.True(t, s.handler.observer.Status().Paused)
 	require.NoError(t, s.Close())
-	assert.False(t, s.handler.app.Control().Paused)
+	assert.False(t, s.handler.observer.Status().Paused)
 	assert.NoError(t, s.Close())
 }
 

@@ -10,7 +10,22 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/runtimetest/watched"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 )
+
+func TestAWindowIsToldFromAHeadlessLoop(t *testing.T) {
+	guess := func(waits ...time.Duration) observe.PauseMode {
+		return guessPauseMode(observe.Loop{HasDrawn: true, Frames: len(waits), Waits: waits})
+	}
+	const ms = time.Millisecond
+	assert.Equal(t, observe.Proceed, guess(ms, ms))
+	assert.Equal(t, observe.Skip, guess(ms, ms, ms))
+	assert.Equal(t, observe.Hold, guess(0, 0, 0))
+	assert.Equal(t, observe.Hold, guess(0, 50*ms, 0), "one hiccup is no window")
+	assert.Equal(t, observe.Skip, guess(0, 0, 0, ms, ms, ms, ms, ms))
+	assert.Equal(t, observe.Hold, guessPauseMode(observe.Loop{}))
+	assert.Equal(t, observe.Hold, guessPauseMode(observe.Loop{HasDrawn: true, Frames: enoughFrames}), "it drew once, but no longer")
+}
 
 func halted(manner string) func(state) bool {
 	return func(s state) bool { return s.Halted == manner }

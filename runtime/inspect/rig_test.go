@@ -56,7 +56,7 @@ func (r *rig) loop(turn func() error) (stop func()) {
 	})
 	stop = func() {
 		stopped.Store(true)
-		r.handler.app.Resume()
+		r.handler.observer.Resume()
 		running.Wait()
 	}
 	r.t.Cleanup(stop)

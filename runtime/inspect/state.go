@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A state is the answer to one poll of the page.
 type state struct {
 	Paused bool   `json:"paused"`
-	Halted string `json:"halted"` // the manner in which the pause has stopped a frame
+	Halted string `json:"halted"` // the mode in which the pause has stopped a frame
 	Closed bool   `json:"closed"`
 	// Reading is nil if the app was not called while the request waited.
 	Reading *reading `json:"reading"`
@@ -39,13 +39,12 @@ type reading struct {
 	Resources  []value        `json:"resources,omitempty"`
 }
 
-func newReading(s sched.Scene) *reading {
-	now := s.Time()
-	return &reading{Frame: now.Frame, Tick: now.Tick, Entities: s.Census().Len(), History: slices.Clone(s.History())}
+func newReading(s observe.View) *reading {
+	return &reading{Frame: s.Clock.Frame, Tick: s.Clock.Tick, Entities: s.Census.Len(), History: slices.Clone(s.History)}
 }
 
 // A view adds its part to a reading. It runs on the app's goroutine.
-type view func(sched.Scene, *reading)
+type view func(observe.View, *reading)
 
 func viewOf(args url.Values) (view, error) {
 	page, err := strconv.ParseUint(cmp.Or(args.Get("page"), "0"), 10, 24)
@@ -58,11 +57,11 @@ func viewOf(args url.Values) (view, error) {
 	case "timeline":
 		return readTimelines, nil
 	case "archetypes":
-		return func(s sched.Scene, r *reading) { r.Archetypes = listArchetypes(s.Census(), int(page)) }, nil
+		return func(s observe.View, r *reading) { r.Archetypes = listArchetypes(s.Census, int(page)) }, nil
 	case "entities":
-		return func(s sched.Scene, r *reading) {
-			r.Found = findEntities(s.Census(), args.Get("q"), int(page))
-			r.Selected = showEntity(s.Census(), args.Get("entity"))
+		return func(s observe.View, r *reading) {
+			r.Found = findEntities(s.Census, args.Get("q"), int(page))
+			r.Selected = showEntity(s.Census, args.Get("entity"))
 		}, nil
 	case "resources":
 		return readResources, nil
@@ -76,8 +75,8 @@ type load struct {
 	Mean time.Duration `json:"mean"`
 }
 
-func readLoads(s sched.Scene, r *reading) {
-	for _, l := range s.Loads() {
+func readLoads(s observe.View, r *reading) {
+	for _, l := range s.Loads {
 		r.Loads = append(r.Loads, load{l.Last, l.Mean})
 	}
 }
@@ -86,26 +85,26 @@ type timeline struct {
 	Call string        `json:"call"`
 	Took time.Duration `json:"took"`
 	Cut  bool          `json:"cut"`
-	// Workers holds each stint as system, activity, start and end.
+	// Workers holds each span as system, activity, start and end.
 	Workers [][][4]int64 `json:"workers"`
 }
 
-func readTimelines(s sched.Scene, r *reading) {
-	for _, t := range s.Timelines() {
+func readTimelines(s observe.View, r *reading) {
+	for _, t := range s.Timelines {
 		out := timeline{Call: t.Call, Took: t.Took, Cut: t.Cut}
-		for _, stints := range t.Workers {
-			lane := make([][4]int64, len(stints))
-			for i, s := range stints {
-				lane[i] = [...]int64{int64(s.System), int64(s.Activity), int64(s.Start), int64(s.End)}
+		for _, spans := range t.Workers {
+			flat := make([][4]int64, len(spans))
+			for i, s := range spans {
+				flat[i] = [...]int64{int64(s.System), int64(s.Activity), int64(s.Start), int64(s.End)}
 			}
-			out.Workers = append(out.Workers, lane)
+			out.Workers = append(out.Workers, flat)
 		}
 		r.Timelines = append(r.Timelines, out)
 	}
 }
 
-func readResources(s sched.Scene, r *reading) {
-	for t, v := range s.Census().Resources {
+func readResources(s observe.View, r *reading) {
+	for t, v := range s.Census.Resources {
 		r.Resources = append(r.Resources, show(t, v, inFull))
 	}
 	slices.SortStableFunc(r.Resources, func(a, b value) int { return cmp.Compare(a.Name, b.Name) })

@@ -10,9 +10,9 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // ReadJSON replaces the state of w with a scene, from [WriteJSON] or by hand:
@@ -37,7 +37,7 @@ func ReadJSON(src io.Reader, w *ecs.World, options ...Option) error {
 			return fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, ErrForeign, root.where(), root)
 		}
 		r := sceneReader{assembly: assembly{Image: &d.image}, declared: declarations(), found: map[typeKey]*store.Type{}}
-		r.lost, r.Seed = lost, (*sched.World)(w).Seed()
+		r.lost, r.Seed = lost, (*world.World)(w).Seed()
 		r.scene(root)
 		if f := d.verify(); f != nil {
 			r.ids.nodes[entity.Index(f.entity)].fail("the entity %s", f.what)
@@ -127,7 +127,7 @@ func (r *sceneReader) clock(n *node) {
 		}
 		return d
 	}
-	r.Clock = sched.ClockImage{
+	r.Clock = world.Clock{
 		Frame: scalar[uint64](m["frame"]), Tick: scalar[uint64](m["tick"]),
 		Delta: span("delta"), Elapsed: span("elapsed"), FixedElapsed: span("fixedElapsed"), Owed: span("owed"),
 	}
@@ -226,9 +226,9 @@ func (r *sceneReader) handles(n *node) (list []entity.Entity) {
 	return list
 }
 
-func (r *sceneReader) system(n *node) sched.SystemImage {
+func (r *sceneReader) system(n *node) world.SystemImage {
 	m := n.keys("package", "name", "ran", "started", "draw", "reads", "watches", "resources")
-	s := sched.SystemImage{
+	s := world.SystemImage{
 		Package: scalar[string](m["package"]), Name: scalar[string](m["name"]),
 		Ran: scalar[bool](m["ran"]), Started: scalar[bool](m["started"]), Draw: scalar[bool](m["draw"]),
 		Resources: r.resources(m["resources"]),

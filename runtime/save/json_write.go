@@ -9,8 +9,9 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // WriteJSON writes w as a scene that people can read and edit. [ReadJSON] gives
@@ -34,7 +35,7 @@ func WriteJSON(dst io.Writer, w *ecs.World) error {
 // A sceneWriter writes an image as JSON.
 type sceneWriter struct {
 	printer
-	*sched.Image
+	*snapshot.Image
 	declared []declared
 	names    map[*store.Type]string
 }
@@ -176,7 +177,7 @@ func (w *sceneWriter) links() {
 	}
 }
 
-func (w *sceneWriter) system(s sched.SystemImage) {
+func (w *sceneWriter) system(s world.SystemImage) {
 	w.key("package").string(s.Package)
 	w.key("name").string(s.Name)
 	w.flag("ran", s.Ran)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // Read replaces the state of w with one that [Write] wrote. It reads no further
@@ -116,7 +116,7 @@ func (r *reader) duration() time.Duration { return time.Duration(r.uint64()) }
 
 func (r *reader) world() {
 	r.Seed = r.uint64()
-	r.Clock = sched.ClockImage{
+	r.Clock = world.Clock{
 		Frame: r.uint64(), Tick: r.uint64(), Delta: r.duration(), Elapsed: r.duration(), FixedElapsed: r.duration(), Owed: r.duration(),
 	}
 	r.Tick = r.uint64()
@@ -219,8 +219,8 @@ func (r *reader) relation() {
 	}
 }
 
-func (r *reader) system() sched.SystemImage {
-	s := sched.SystemImage{Package: r.name(), Name: r.name()}
+func (r *reader) system() world.SystemImage {
+	s := world.SystemImage{Package: r.name(), Name: r.name()}
 	r.flags(&s.Ran, &s.Started, &s.Draw)
 	s.LastRun = r.uint64()
 	for range r.count(maxTable) {

@@ -20,8 +20,9 @@ import (
 	"sync"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // Reading returns errors that wrap these. Test for them with [errors.Is].
@@ -72,7 +73,7 @@ func (l *losses) add(where, what string) {
 
 // A desk is the memory for reading or writing one world. Its image is shallow.
 type desk struct {
-	image sched.Image
+	image snapshot.Image
 	bytes []byte
 	gens  []uint32
 }
@@ -88,13 +89,13 @@ func newDesk() any {
 
 // export calls use with an image of w. use may shape.Fail.
 func export(w *ecs.World, use func(*desk) error) error {
-	core := (*sched.World)(w)
-	if err := core.Check(shape.InFile); err != nil {
+	core := (*world.World)(w)
+	if err := snapshot.Check(core, shape.InFile); err != nil {
 		return err
 	}
 	d := writing.Get().(*desk)
 	defer writing.Put(d)
-	if err := core.Capture(&d.image); err != nil {
+	if err := snapshot.Capture(core, &d.image); err != nil {
 		return err
 	}
 	return attempt(func() error { return use(d) })
@@ -102,7 +103,7 @@ func export(w *ecs.World, use func(*desk) error) error {
 
 // replace gives w the image that fill makes, unless anything is amiss. fill may shape.Fail.
 func replace(w *ecs.World, options []Option, fill func(*desk, *losses) error) error {
-	core := (*sched.World)(w)
+	core := (*world.World)(w)
 	if err := core.Idle(); err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func replace(w *ecs.World, options []Option, fill func(*desk, *losses) error) er
 	if len(lost.lines) > 0 && !allowed {
 		return &LossError{lost.lines}
 	}
-	return core.Restore(&d.image)
+	return snapshot.Restore(core, &d.image)
 }
 
 func attempt(f func() error) (err error) {

@@ -6,13 +6,13 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // An assembly is an image that is being read.
 type assembly struct {
-	*sched.Image
+	*snapshot.Image
 	archetypes map[string]int
 	typeNumber map[*store.Type]uint32
 }

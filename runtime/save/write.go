@@ -5,9 +5,10 @@ import (
 	"io"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // Write writes w in the binary format. It writes nothing if w cannot be saved.
@@ -30,7 +31,7 @@ type writer struct {
 }
 
 // reserve makes room for the bulk of the bytes, so that they are not copied as they grow.
-func (w *writer) reserve(img *sched.Image) {
+func (w *writer) reserve(img *snapshot.Image) {
 	n := 1<<10 + 8*len(img.Dead)
 	for _, a := range img.Archetypes {
 		for _, c := range a.Chunks {
@@ -72,7 +73,7 @@ func (w *writer) singles(list []store.Value) {
 	}
 }
 
-func (w *writer) world(img *sched.Image) {
+func (w *writer) world(img *snapshot.Image) {
 	c := img.Clock
 	for _, n := range [...]uint64{img.Seed, c.Frame, c.Tick, uint64(c.Delta), uint64(c.Elapsed), uint64(c.FixedElapsed), uint64(c.Owed), img.Tick} {
 		w.Uint64(n)
@@ -128,7 +129,7 @@ func (w *writer) archetype(a *store.ArchetypeImage) {
 	}
 }
 
-func (w *writer) system(s *sched.SystemImage) {
+func (w *writer) system(s *world.SystemImage) {
 	w.Text(s.Package)
 	w.Text(s.Name)
 	w.Flags(s.Ran, s.Started, s.Draw)

@@ -6,9 +6,11 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/arena"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
 
@@ -36,7 +38,7 @@ func (c Config) check() error {
 
 // An App runs one schedule on one world.
 type App struct {
-	world    *World
+	world    *world.World
 	schedule *Schedule
 	config   Config
 	pool     *job.Pool
@@ -47,50 +49,54 @@ type App struct {
 	asking   *Call                // for their conditions
 	singles  map[*System]*segment // for Run
 
-	now      Time
+	now      world.Time
 	unplayed []*segment // those whose commands wait
 	started  bool       // no startup system is pending
 	resets   int
 	running  bool
 	alone    bool // running for Run
 	closed   bool
+	drawn    bool
 
-	observation
+	observer Observer
+	observed atomic.Bool // the present call is, or else the next
+	timed    int         // how many of tasks are
 }
 
 // NewApp binds a schedule to a world.
-func NewApp(w *World, s *Schedule, config Config) (*App, error) {
+func NewApp(w *world.World, s *Schedule, config Config) (*App, error) {
 	switch {
-	case w == nil || w.memories == nil:
+	case !w.Valid():
 		return nil, errors.New("ecs: NewApp needs a world; make one with ecs.NewWorld")
 	case s == nil:
 		return nil, errors.New("ecs: NewApp needs a schedule; pass the one that go generate wrote")
-	case w.app != nil:
+	case w.Attached():
 		return nil, errors.New("ecs: the world already has an app; Close that one first")
 	}
 	if err := errors.Join(config.check(), s.check()); err != nil {
 		return nil, err
 	}
 	a := &App{world: w, schedule: s, config: config, pool: job.NewPool(config.Workers), singles: map[*System]*segment{}}
-	a.desk.bell = make(chan struct{}, 1)
-	for range a.pool.Workers() {
+	for worker := range a.pool.Workers() {
 		scratch := new(struct {
 			arena.Arena
 			_ [cacheLine]byte
 		})
-		a.calls = append(a.calls, &Call{app: a, arena: &scratch.Arena})
+		a.calls = append(a.calls, &Call{app: a, worker: worker, arena: &scratch.Arena})
 	}
-	w.inherit(s)
+	var specs []*world.SystemSpec
+	for phase, nodes := range s.phases() {
+		for _, n := range nodes {
+			specs = append(specs, n.System.spec(phase))
+		}
+	}
+	w.Attach(a, specs)
 	for phase, nodes := range s.phases() {
 		a.phases[phase] = a.segments(nodes, phase)
 	}
 	a.asking = &Call{app: a}
 	a.gated = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !t.sys.gated() || t.phase == startup })
-	for _, m := range w.memories {
-		m.listen(false)
-	}
-	w.app = a
-	a.restart()
+	a.Restart()
 	return a, nil
 }
 
@@ -110,15 +116,32 @@ func (s *Schedule) check() error {
 	return nil
 }
 
-// restart catches up with a world whose systems' memories have been replaced.
-func (a *App) restart() {
+// Restart implements world.App.
+func (a *App) Restart() {
 	a.started = true
 	a.resets++
 	for _, t := range a.tasks {
-		a.started = a.started && (t.phase != startup || t.mem.started)
-		t.mem.listen(t.phase != startup || !t.mem.started)
+		a.started = a.started && (t.phase != startup || t.mem.Started)
+		t.mem.Listen(t.phase != startup || !t.mem.Started)
+		t.key = world.SystemKey(a.world.Seed(), t.sys.Name)
 	}
 }
+
+// Running implements world.App.
+func (a *App) Running() bool { return a.running }
+
+// Shrink implements world.App.
+func (a *App) Shrink() {
+	for _, t := range a.tasks {
+		t.shrink()
+	}
+}
+
+// World returns the world that the app runs on.
+func (a *App) World() *world.World { return a.world }
+
+// HasDrawn reports whether Draw has ever been called.
+func (a *App) HasDrawn() bool { return a.drawn }
 
 // Workers returns the number of workers, the caller included.
 func (a *App) Workers() int { return a.pool.Workers() }
@@ -136,8 +159,10 @@ func (a *App) Close() {
 
 func (a *App) release() {
 	a.pool.Close()
-	a.desk.close()
-	a.world.app = nil
+	if a.observer != nil {
+		a.observer.Close()
+	}
+	a.world.Detach()
 }
 
 func (a *App) enter(method string) error {
@@ -153,10 +178,10 @@ func (a *App) enter(method string) error {
 
 // leave leaves the world usable however the frame ended.
 func (a *App) leave() {
-	a.world.store.Lock(false)
+	a.world.Store().Lock(false)
 	a.discard()
-	if a.observed() {
-		a.dismiss()
+	if a.observed.Load() {
+		a.endObserved()
 	}
 	a.running, a.alone = false, false
 	if a.closed {
@@ -176,18 +201,17 @@ func (a *App) Run(fn any) error {
 	}
 	if a.singles[s] == nil {
 		a.singles[s] = a.newSegment([]Node{{System: s}}, 0, 1, phase)
+		a.singles[s].tasks[0].number = slices.IndexFunc(a.tasks, func(t *task) bool { return t.sys == s })
 	}
-	if a.observed() {
-		a.admit(runCall)
-	}
-	seg, clock := a.singles[s], &a.world.clock
-	a.alone, a.now = true, clock.frameTime(a.config.FixedStep)
+	a.admit(RunMethod)
+	seg, clock := a.singles[s], a.world.Clock()
+	a.alone, a.now = true, clock.FrameTime(a.config.FixedStep)
 	if phase == fixed {
-		a.now = clock.at(a.config.FixedStep, clock.fixedElapsed)
+		a.now = clock.At(a.config.FixedStep, clock.FixedElapsed)
 	}
-	if m := seg.tasks[0].mem; phase == startup && m.started {
-		m.listen(true)
-		defer m.listen(false)
+	if m := seg.tasks[0].mem; phase == startup && m.Started {
+		m.Listen(true)
+		defer m.Listen(false)
 	}
 	return a.runSegments([]*segment{seg})
 }

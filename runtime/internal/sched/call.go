@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
 
@@ -22,9 +23,9 @@ type Call struct {
 	part      int
 	next, end int  // in task.spans, or task.lost
 	inChunk   bool // Rows may have further runs
-	rand      Rand
+	rand      world.Rand
 	arena     *arena.Arena
-	lane      *lane // set while the app has a meter
+	worker    int
 	_         [cacheLine]byte
 }
 
@@ -59,10 +60,10 @@ func (c *Call) Next() bool {
 }
 
 // Time returns the time of the running phase.
-func (c *Call) Time() Time { return c.app.now }
+func (c *Call) Time() world.Time { return c.app.now }
 
 // World returns the world, for a system that takes it.
-func (c *Call) World() *World { return c.app.world }
+func (c *Call) World() *world.World { return c.app.world }
 
 // Pool returns the app's workers.
 func (c *Call) Pool() *job.Pool { return c.app.pool }
@@ -101,7 +102,7 @@ func (c *Call) Inbox(i int) (first unsafe.Pointer, n int) {
 }
 
 // Rand returns the worker's generator, seeded for this run of the system and for e.
-func (c *Call) Rand(e entity.Entity) *Rand {
-	c.rand.Seed(mix(c.task.runKey ^ entity.Bits(e)))
+func (c *Call) Rand(e entity.Entity) *world.Rand {
+	c.rand.Seed(world.Mix(c.task.runKey ^ entity.Bits(e)))
 	return &c.rand
 }

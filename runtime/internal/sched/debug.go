@@ -35,7 +35,7 @@ func (t *task) debugEnd() {
 // readOnly yields a digest of each thing that the system reads and never writes.
 // The graph lets nobody else write those meanwhile.
 func (t *task) readOnly(yield func(*store.Type, uint64) bool) {
-	s, w := t.sys, &t.app.world.store
+	s, w := t.sys, t.app.world.Store()
 	if s.TakesWorld || s.Exclusive && s.Rows == nil {
 		return
 	}

@@ -14,18 +14,18 @@ func (a *App) Update(dt time.Duration) error {
 		return err
 	}
 	defer a.leave()
-	if a.observed() && !a.admit(updateCall) {
+	if !a.admit(UpdateMethod) {
 		return nil
 	}
 	if err := a.runStartup(); err != nil {
 		return err
 	}
-	clock, step := &a.world.clock, a.config.FixedStep
-	clock.startFrame(dt)
+	clock, step := a.world.Clock(), a.config.FixedStep
+	clock.StartFrame(dt)
 	if err := a.runPhase(pre); err != nil {
 		return err
 	}
-	for range clock.takeSteps(step, a.config.MaxSteps) {
+	for range clock.TakeSteps(step, a.config.MaxSteps) {
 		if err := a.runStep(); err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func (a *App) Step() error {
 		return err
 	}
 	defer a.leave()
-	if a.observed() && !a.admit(stepCall) {
+	if !a.admit(StepMethod) {
 		return nil
 	}
 	if err := a.runStartup(); err != nil {
@@ -63,9 +63,8 @@ func (a *App) Draw() error {
 		return err
 	}
 	defer a.leave()
-	if a.drew = true; a.observed() {
-		a.admit(drawCall)
-	}
+	a.drawn = true
+	a.admit(DrawMethod)
 	if err := a.runStartup(); err != nil {
 		return err
 	}
@@ -76,15 +75,15 @@ func (a *App) runStartup() error {
 	if a.started {
 		return nil
 	}
-	clock, resets := &a.world.clock, a.resets
-	a.now = clock.at(0, clock.elapsed)
+	clock, resets := a.world.Clock(), a.resets
+	a.now = clock.At(0, clock.Elapsed)
 	err := a.runSegments(a.phases[startup])
 	a.started = err == nil && resets == a.resets
 	return err
 }
 
 func (a *App) runStep() error {
-	a.now = a.world.clock.startStep(a.config.FixedStep)
+	a.now = a.world.Clock().StartStep(a.config.FixedStep)
 	return a.runSegments(a.phases[fixed])
 }
 
@@ -92,7 +91,7 @@ func (a *App) runPhase(phase int) error {
 	if len(a.phases[phase]) == 0 {
 		return nil
 	}
-	a.now = a.world.clock.frameTime(a.config.FixedStep)
+	a.now = a.world.Clock().FrameTime(a.config.FixedStep)
 	return a.runSegments(a.phases[phase])
 }
 
@@ -100,7 +99,7 @@ func (a *App) runSegments(segments []*segment) error {
 	// How often a world is drawn must not show in its state.
 	asks := len(a.gated) > 0 && len(segments) > 0 && segments[0].tasks[0].phase != draw
 	if asks {
-		a.askGates(nil)
+		a.AskGates(nil)
 	}
 	for _, s := range segments {
 		if s.sync {
@@ -120,7 +119,7 @@ func (a *App) runSegments(segments []*segment) error {
 		}
 	}
 	if asks {
-		a.askGates(nil)
+		a.AskGates(nil)
 	}
 	return a.play()
 }
@@ -131,12 +130,12 @@ func (a *App) runSegments(segments []*segment) error {
 func (a *App) play() (first error) {
 	for _, s := range a.unplayed {
 		for _, t := range s.tasks {
-			if err := t.meteredPlay(); first == nil {
+			if err := t.timedPlay(); first == nil {
 				first = err
 			}
 			if t.phase == startup {
-				t.mem.started = true
-				t.mem.listen(false)
+				t.mem.Started = true
+				t.mem.Listen(false)
 			}
 		}
 	}
@@ -155,7 +154,7 @@ func (a *App) discard() {
 
 // settle drops the events that all readers have seen.
 func (a *App) settle() (first error) {
-	for _, q := range a.world.queues {
+	for _, q := range a.world.Queues() {
 		if err := q.Settle(a.config.EventBacklog); first == nil {
 			first = err
 		}

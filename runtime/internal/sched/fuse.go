@@ -54,7 +54,7 @@ func (t *task) beginFused(c *Call, firstTick uint64) {
 		r.begin(c, firstTick+uint64(r.index))
 	}
 	f := &t.fused
-	if version := t.app.world.store.Version() + 1; f.of != version {
+	if version := t.app.world.Store().Version() + 1; f.of != version {
 		f.plan(t)
 		f.active, f.of = true, version
 	}

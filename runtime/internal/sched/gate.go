@@ -14,8 +14,8 @@ import (
 // asked at any time.
 func (s *System) gated() bool { return s.If != nil && !s.IfTakesTime && len(s.Reads) > 0 }
 
-// askGates pauses or resumes the gated readers: all, or those of one type of event.
-func (a *App) askGates(of *store.Type) {
+// AskGates pauses or resumes the gated readers: all, or those of one type of event.
+func (a *App) AskGates(of *store.Type) {
 	for _, t := range a.gated {
 		if of != nil && !slices.Contains(t.sys.Reads, of) {
 			continue
@@ -25,7 +25,7 @@ func (a *App) askGates(of *store.Type) {
 			t.pauseInboxes()
 			continue
 		}
-		for _, c := range t.mem.cursors {
+		for _, c := range t.mem.Cursors {
 			c.Resume()
 		}
 	}

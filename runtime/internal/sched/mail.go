@@ -9,6 +9,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/command"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // mail is a task's commands and events.
@@ -66,7 +67,7 @@ func (r *route) publish(before int) {
 }
 
 // connect gives the segment a route for each type of event that it sends.
-func (s *segment) connect(w *World) {
+func (s *segment) connect(w *world.World) {
 	find := func(typ *store.Type) *route {
 		if i := slices.IndexFunc(s.routes, func(r *route) bool { return r.typ == typ }); i >= 0 {
 			return s.routes[i]
@@ -95,17 +96,6 @@ func (t *task) bindMail() {
 	t.inboxes = make([]inbox, len(t.sys.Reads))
 }
 
-// listen makes the queues keep events for the system, or stop doing so.
-func (m *memory) listen(on bool) {
-	for _, c := range m.cursors {
-		if on {
-			c.Open()
-		} else {
-			c.Close()
-		}
-	}
-}
-
 func (t *task) collectMail() {
 	for _, r := range t.routes {
 		r.publish(t.index)
@@ -113,19 +103,19 @@ func (t *task) collectMail() {
 }
 
 func (t *task) pauseInboxes() {
-	for _, c := range t.mem.cursors {
+	for _, c := range t.mem.Cursors {
 		c.Pause()
 	}
 }
 
 func (t *task) openInboxes() {
-	for i, c := range t.mem.cursors {
+	for i, c := range t.mem.Cursors {
 		t.inboxes[i].first, t.inboxes[i].n = c.Take()
 	}
 }
 
 func (t *task) closeInboxes() {
-	for _, c := range t.mem.cursors {
+	for _, c := range t.mem.Cursors {
 		c.Done()
 	}
 }
@@ -136,7 +126,7 @@ func (t *task) openOutputs() {
 	}
 	for len(t.outputs) < t.parts {
 		o := &output{outboxes: make([]outbox, len(t.sys.Sends))}
-		o.commands.Bind(&t.app.world.store, t.lease)
+		o.commands.Bind(t.app.world.Store(), t.lease)
 		for i, typ := range t.sys.Sends {
 			o.outboxes[i].Bind(typ, t.lease)
 		}

@@ -13,7 +13,7 @@ type reduction struct {
 func (t *task) bindReduction() {
 	t.reduction = reduction{partials: make([][]unsafe.Pointer, len(t.sys.Reduce))}
 	for _, r := range t.sys.Reduce {
-		t.totals = append(t.totals, t.app.world.store.Resource(r.Type))
+		t.totals = append(t.totals, t.app.world.Store().Resource(r.Type))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // A Schedule is a set of systems in order. It is never changed.
@@ -91,10 +92,17 @@ type Reduction struct {
 	Merge func(resource, partial unsafe.Pointer)
 }
 
-// A systemID identifies a system within a world.
-type systemID struct{ pkg, name string }
-
-func (s *System) key() systemID { return systemID{s.Package, s.Name} }
+// spec returns what a world has to know of the system, in the given phase.
+func (s *System) spec(phase int) *world.SystemSpec {
+	return &world.SystemSpec{
+		SystemID: world.SystemID{Package: s.Package, Name: s.Name},
+		Draw:     phase == draw,
+		Gated:    s.gated() && phase != startup,
+		Reads:    s.Reads,
+		Added:    s.Added, Removed: s.Removed, Changed: s.Changed, Old: s.Old,
+		ChangedResources: s.ChangedResources,
+	}
+}
 
 // types returns every type that the system names.
 func (s *System) types() []*store.Type {

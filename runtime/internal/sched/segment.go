@@ -43,7 +43,7 @@ func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 	s := &segment{app: a, sync: first.Sync, open: first.Exclusive && first.Rows == nil}
 	for i, n := range nodes[start:end] {
 		t := newTask(a, n.System, phase)
-		t.index = i
+		t.index, t.number = i, len(a.tasks)+i
 		s.tasks = append(s.tasks, t)
 		s.records = s.records || t.records
 		for _, e := range n.After {
@@ -67,7 +67,7 @@ func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 
 // run runs the systems and publishes their events. Their commands stay recorded.
 func (s *segment) run() error {
-	w := &s.app.world.store
+	w := s.app.world.Store()
 	// Each system has a tick of its own, and code outside a later one.
 	w.Advance(1)
 	s.tick = w.Tick()
@@ -104,7 +104,7 @@ func (s *segment) runInline() {
 			s.guardEnd(c, t)
 		}
 	}()
-	version := s.app.world.store.Version() + 1
+	version := s.app.world.Store().Version() + 1
 	for _, t = range s.leaders {
 		// A plain system that matched nothing still matches nothing.
 		if t.plain && t.spansOf == version && t.parts == 0 {
@@ -134,8 +134,8 @@ func (s *segment) begin(c *Call, t *task) {
 	switch tick := s.tick + uint64(t.index); {
 	case len(t.riders) > 0:
 		t.beginFused(c, s.tick)
-	case t.gauge != nil && t.gauge.setup:
-		c.lane.during(t.gauge, Setup, func() { t.begin(c, tick) })
+	case t.timesSetup():
+		t.during(c, Setup, func() { t.begin(c, tick) })
 	default:
 		t.begin(c, tick)
 	}

@@ -22,21 +22,21 @@ type selection struct {
 
 func (t *task) bindSelection() {
 	s := t.sys
-	onRows := len(t.mem.watches)+len(s.Touched) > 0
+	onRows := len(t.mem.Watches)+len(s.Touched) > 0
 	t.selective = onRows || len(s.ChangedResources) > 0
 	t.onlyResources = t.selective && !onRows
 	for _, typ := range s.ChangedResources {
-		t.watched = append(t.watched, t.app.world.store.Resource(typ))
+		t.watched = append(t.watched, t.app.world.Store().Resource(typ))
 	}
 	for _, typ := range s.Removed {
-		t.losers = append(t.losers, t.mem.baseline(typ))
+		t.losers = append(t.losers, t.mem.Baseline(typ))
 	}
 }
 
 func (t *task) noteResources() {
 	t.resourceChanged = false
 	for i, typ := range t.sys.ChangedResources {
-		if !t.mem.ran || !typ.SameBits(t.mem.resources[i], t.watched[i]) {
+		if !t.mem.Ran || !typ.SameBits(t.mem.Resources[i], t.watched[i]) {
 			t.resourceChanged = true
 		}
 	}
@@ -54,9 +54,9 @@ func (t *task) selectRows() {
 	t.spans = t.rows.Spans(t.spans[:0])
 	switch {
 	case t.resourceChanged:
-	case len(t.mem.watches) > 0:
+	case len(t.mem.Watches) > 0:
 		t.selectExactly()
-	case t.mem.ran:
+	case t.mem.Ran:
 		t.spans = slices.DeleteFunc(t.spans, t.untouched)
 	}
 	t.cut(len(t.spans))
@@ -64,7 +64,7 @@ func (t *task) selectRows() {
 
 func (t *task) untouched(s store.Span) bool {
 	for _, typ := range t.sys.Touched {
-		if s.Touched(typ, t.mem.lastRun) {
+		if s.Touched(typ, t.mem.LastRun) {
 			return false
 		}
 	}
@@ -81,8 +81,8 @@ func (t *task) selectExactly() {
 		if !clean {
 			*mask, clean = store.Mask{}, true
 		}
-		for _, w := range t.mem.watches {
-			if w.Select(s, mask, w.added, w.changed) {
+		for _, w := range t.mem.Watches {
+			if w.Select(s, mask, w.Added, w.Changed) {
 				clean = false
 			}
 		}
@@ -94,11 +94,11 @@ func (t *task) selectExactly() {
 }
 
 func (t *task) commitSelection() {
-	for _, w := range t.mem.watches {
+	for _, w := range t.mem.Watches {
 		w.Commit(t.lease.Tick)
 	}
 	for i, typ := range t.sys.ChangedResources {
-		typ.Copy(t.mem.resources[i], t.watched[i])
+		typ.Copy(t.mem.Resources[i], t.watched[i])
 	}
-	t.mem.ran, t.mem.lastRun = true, t.lease.Tick
+	t.mem.Ran, t.mem.LastRun = true, t.lease.Tick
 }

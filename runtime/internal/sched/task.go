@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // maxParts bounds the parts of a system, and with them its recordings.
@@ -13,10 +14,11 @@ const maxParts = 256
 // A task is a system bound to a world.
 type task struct {
 	sys *System
-	mem *memory
-	// body is sys.Run, or wraps it while the task has a gauge.
-	body  func(*Call) error
-	gauge *gauge
+	mem *world.SystemState
+	// body is sys.Run, or wraps it while the task is timed.
+	body   func(*Call) error
+	timed  bool
+	number int // in Outline.Systems
 	// plain is set when a run needs nothing but its chunks and its lease.
 	plain bool
 	lease *store.Lease
@@ -54,9 +56,8 @@ type task struct {
 }
 
 func newTask(a *App, s *System, phase int) *task {
-	w := &a.world.store
-	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.memoryOf(s), key: systemKey(a.world.seed, s.Name)}
-	t.mem.draw = phase == draw
+	w := a.world.Store()
+	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.System(s.spec(phase)), key: world.SystemKey(a.world.Seed(), s.Name)}
 	t.failingPart.Store(maxParts)
 	if s.Rows != nil {
 		t.rows = w.NewQuery(*s.Rows)
@@ -68,7 +69,7 @@ func newTask(a *App, s *System, phase int) *task {
 		t.queries = append(t.queries, w.NewQuery(f))
 	}
 	for _, typ := range s.Old {
-		t.olds = append(t.olds, t.mem.baseline(typ))
+		t.olds = append(t.olds, t.mem.Baseline(typ))
 	}
 	t.bindSelection()
 	t.bindReduction()
@@ -81,7 +82,7 @@ func newTask(a *App, s *System, phase int) *task {
 
 // newLease makes everything that the system is handed.
 func (t *task) newLease() {
-	w := &t.app.world.store
+	w := t.app.world.Store()
 	t.lease = &new(struct {
 		store.Lease
 		_ [cacheLine]byte
@@ -114,8 +115,8 @@ func (t *task) begin(c *Call, tick uint64) {
 		t.parts = 1
 	case t.selective:
 		t.selectRows()
-	case t.spansOf != t.app.world.store.Version()+1:
-		t.spans, t.spansOf = t.rows.Spans(t.spans[:0]), t.app.world.store.Version()+1
+	case t.spansOf != t.app.world.Store().Version()+1:
+		t.spans, t.spansOf = t.rows.Spans(t.spans[:0]), t.app.world.Store().Version()+1
 		t.cut(len(t.spans))
 	case !t.plain:
 		t.cut(len(t.spans))
@@ -128,7 +129,7 @@ func (t *task) begin(c *Call, tick uint64) {
 
 // prepare reports whether the system runs at all, and if so readies what it reads.
 func (t *task) prepare(c *Call) bool {
-	if t.phase == startup && t.mem.started && !t.app.alone {
+	if t.phase == startup && t.mem.Started && !t.app.alone {
 		return false
 	}
 	t.collectMail()
@@ -154,9 +155,9 @@ func (t *task) prepare(c *Call) bool {
 // numbers at any frame rate.
 func (t *task) seedRun() {
 	now := &t.app.now
-	t.runKey = fold(t.key, now.Tick)
+	t.runKey = world.Fold(t.key, now.Tick)
 	if t.phase != fixed {
-		t.runKey = fold(t.runKey, now.Frame)
+		t.runKey = world.Fold(t.runKey, now.Frame)
 	}
 }
 
@@ -188,8 +189,8 @@ func (t *task) run(c *Call, first, end int) error {
 func (t *task) end(c *Call) {
 	switch {
 	case !t.began:
-	case t.gauge != nil && t.gauge.setup:
-		c.lane.during(t.gauge, Setup, t.complete)
+	case t.timesSetup():
+		t.during(c, Setup, t.complete)
 	default:
 		t.complete()
 	}

@@ -1,4 +1,4 @@
-package sched
+package observe
 
 import (
 	"fmt"
@@ -6,20 +6,24 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // BenchmarkObservation runs a frame of 100 systems that do nothing.
 func BenchmarkObservation(b *testing.B) {
-	s := new(Schedule)
+	s := new(sched.Schedule)
 	for i := range 100 {
-		s.Update = append(s.Update, Node{System: &System{Name: fmt.Sprint(i), Run: func(*Call) error { return nil }}})
+		s.Update = append(s.Update, sched.Node{System: &sched.System{Name: fmt.Sprint(i), Run: func(*sched.Call) error { return nil }}})
 	}
 	for _, on := range []bool{false, true} {
 		b.Run(fmt.Sprint("measured=", on), func(b *testing.B) {
-			a, err := NewApp(NewWorld(0), s, Config{Workers: 1, FixedStep: time.Second, MaxSteps: 1})
+			a, err := sched.NewApp(world.New(0), s, sched.Config{Workers: 1, FixedStep: time.Second, MaxSteps: 1})
 			require.NoError(b, err)
 			defer a.Close()
-			a.Measure(on)
+			Attach(a)
+			Of(a).Measure(on)
 			require.NoError(b, a.Update(0))
 			b.ReportAllocs()
 			for b.Loop() {

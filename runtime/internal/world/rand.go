@@ -1,4 +1,4 @@
-package sched
+package world
 
 import "hash/fnv"
 
@@ -10,7 +10,8 @@ type Rand struct{ state uint64 }
 
 const golden = 0x9e3779b97f4a7c15
 
-func mix(z uint64) uint64 {
+// Mix spreads each bit of z over the whole result.
+func Mix(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
@@ -22,14 +23,15 @@ func (r *Rand) Seed(seed uint64) { r.state = seed }
 // Next returns 64 random bits.
 func (r *Rand) Next() uint64 {
 	r.state += golden
-	return mix(r.state)
+	return Mix(r.state)
 }
 
-// fold makes a key depend on one more number.
-func fold(key, n uint64) uint64 { return mix(mix(key+golden) ^ n) }
+// Fold makes a key depend on one more number.
+func Fold(key, n uint64) uint64 { return Mix(Mix(key+golden) ^ n) }
 
-func systemKey(seed uint64, name string) uint64 {
+// SystemKey returns what the random numbers of the named system derive from.
+func SystemKey(seed uint64, name string) uint64 {
 	h := fnv.New64a()
 	h.Write([]byte(name))
-	return fold(seed, h.Sum64())
+	return Fold(seed, h.Sum64())
 }

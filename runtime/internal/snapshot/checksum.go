@@ -1,4 +1,4 @@
-package sched
+package snapshot
 
 import (
 	"hash/crc32"
@@ -7,6 +7,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
 // A summer hashes an image. It leaves out all that merely looking at a world
@@ -30,7 +31,7 @@ var summers = sync.Pool{New: func() any {
 var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 
 // Checksum returns a hash of w's state.
-func (w *World) Checksum() uint64 {
+func Checksum(w *world.World) uint64 {
 	s := summers.Get().(*summer)
 	defer summers.Put(s)
 	s.Reset()
@@ -38,7 +39,7 @@ func (w *World) Checksum() uint64 {
 	if err := s.world(w); err != nil {
 		panic("ecs: Checksum: " + err.Error())
 	}
-	return mix(uint64(s.high)<<32 | uint64(s.low))
+	return world.Mix(uint64(s.high)<<32 | uint64(s.low))
 }
 
 func (s *summer) flush() {
@@ -63,9 +64,9 @@ func (s *summer) list(vs []store.Value) {
 	}
 }
 
-func (s *summer) world(w *World) (err error) {
+func (s *summer) world(w *world.World) (err error) {
 	img := &s.image
-	if err := w.Capture(img); err != nil {
+	if err := Capture(w, img); err != nil {
 		return err
 	}
 	defer shape.Catch(&err)
@@ -133,7 +134,7 @@ func (s *summer) archetype(a *store.ArchetypeImage) {
 }
 
 // system adds nothing for a system that an app has only just brought.
-func (s *summer) system(m *SystemImage) {
+func (s *summer) system(m *world.SystemImage) {
 	part := func(kind int) {
 		s.Text(m.Name)
 		s.Count(kind)

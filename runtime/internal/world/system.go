@@ -1,0 +1,114 @@
+package world
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/event"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A SystemID identifies a system within a world.
+type SystemID struct{ Package, Name string }
+
+// A SystemSpec is the part of a system's declaration that decides what a world
+// remembers about it.
+type SystemSpec struct {
+	SystemID
+	Draw bool // it is of the draw phase
+	// Gated is set when it reads events under a condition that can be asked at any time.
+	Gated bool
+
+	Reads                        []*store.Type // events
+	Added, Removed, Changed, Old []*store.Type
+	ChangedResources             []*store.Type
+}
+
+// A SystemState is what a world remembers about one system between its runs.
+// Its cursors, watches and copies last as long as the world, through resets and restores.
+type SystemState struct {
+	Ran     bool
+	LastRun uint64 // a tick
+	// Started is set once a startup system has run and its commands have been played.
+	Started   bool
+	Cursors   []*event.Cursor  // as in SystemSpec.Reads
+	Watches   []Watch          // one for each type in added=, removed= or changed=
+	Resources []unsafe.Pointer // copies, as in SystemSpec.ChangedResources
+
+	spec     *SystemSpec
+	draw     bool // the system is of the draw phase
+	restored bool // the last restore had something for it
+	standIn  bool // spec was made up by a restore
+	movable  bool // it came from a file, so its package may have moved
+}
+
+// A Watch is the baseline of one component, with the filters that use it.
+type Watch struct {
+	*store.Baseline
+	Type           *store.Type
+	Added, Changed bool
+}
+
+// System returns what the world remembers about a system, which is nothing at first.
+func (w *World) System(spec *SystemSpec) *SystemState {
+	s := w.systems[spec.SystemID]
+	if s == nil {
+		s = w.newSystem(spec)
+		w.systems[spec.SystemID] = s
+	}
+	s.draw = spec.Draw
+	return s
+}
+
+func (w *World) newSystem(spec *SystemSpec) *SystemState {
+	s := &SystemState{spec: spec}
+	for _, t := range spec.Reads {
+		s.Cursors = append(s.Cursors, w.Queue(t).NewCursor("system "+spec.Name))
+	}
+	for _, t := range slices.Concat(spec.Added, spec.Changed, spec.Removed) {
+		if s.Baseline(t) == nil {
+			changed := slices.Contains(spec.Changed, t)
+			b := w.store.NewBaseline(t, changed || slices.Contains(spec.Old, t))
+			s.Watches = append(s.Watches, Watch{b, t, slices.Contains(spec.Added, t), changed})
+		}
+	}
+	for _, t := range spec.ChangedResources {
+		s.Resources = append(s.Resources, t.Alloc(1))
+	}
+	return s
+}
+
+// Baseline returns the system's baseline of t, or nil.
+func (s *SystemState) Baseline(t *store.Type) *store.Baseline {
+	for _, w := range s.Watches {
+		if w.Type == t {
+			return w.Baseline
+		}
+	}
+	return nil
+}
+
+// Listen makes the queues keep events for the system, or stop doing so.
+func (s *SystemState) Listen(on bool) {
+	for _, c := range s.Cursors {
+		if on {
+			c.Open()
+		} else {
+			c.Close()
+		}
+	}
+}
+
+func (w *World) stopListening() {
+	for _, s := range w.systems {
+		s.Listen(false)
+	}
+}
+
+// reset leaves the baselines to the store, which resets them with the entities.
+func (s *SystemState) reset() {
+	s.Ran, s.Started = false, false
+	for _, c := range s.Cursors {
+		c.Forget()
+	}
+}
