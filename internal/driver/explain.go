@@ -177,11 +177,13 @@ func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, err
 
 func explainAccess(b *bytes.Buffer, sys *model.System) {
 	home := sys.Name.Pkg
-	if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
+	if sys.TakesWorld() {
 		b.WriteString("  may read and write the whole world\n")
 	}
-	if slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind == model.CommandsParam }) {
-		b.WriteString("  records commands\n")
+	for _, p := range sys.Params {
+		if note := p.Kind.Info().Note; note != "" {
+			fmt.Fprintf(b, "  %s\n", note)
+		}
 	}
 	for _, a := range sys.Accesses() {
 		verb, scope := "reads", ""

@@ -11,7 +11,7 @@ func clash(a, b *model.Access) bool {
 	if a.Data.Name != b.Data.Name {
 		return false
 	}
-	if a.Data.Kind == model.Event {
+	if a.Data.Kind.Info().Storage == model.Queued {
 		return a.Write != b.Write // each writer has a queue of its own
 	}
 	return (a.Write || b.Write) && !a.Rows.Disjoint(b.Rows)
@@ -39,7 +39,7 @@ func (p *phase) describe(u *vertex, a *model.Access, v *vertex, b *model.Access)
 	}
 	uses := func(v *vertex, a *model.Access, object string) string {
 		switch {
-		case a.Write && a.Data.Kind == model.Event:
+		case a.Write && a.Data.Kind.Info().Storage == model.Queued:
 			return p.name(v) + " sends " + object
 		case a.Write:
 			return p.name(v) + " writes " + object
@@ -124,7 +124,7 @@ func (u *usage) suspects(v *vertex) set {
 	}
 	for _, a := range v.accesses {
 		switch r := (resource{typ: a.Data.Name}); {
-		case a.Data.Kind == model.Event && a.Write:
+		case a.Data.Kind.Info().Storage == model.Queued && a.Write:
 			found.addAll(u.readers[r])
 		default:
 			probe(r, a.Write)

@@ -22,7 +22,7 @@ func name(s string) model.Name {
 
 // data makes a type whose nature follows from its name.
 func data(s string) model.Data {
-	d := model.Data{Name: name(s), Enableable: s == "On"}
+	d := model.Data{Name: name(s), Kind: model.Plain, Enableable: s == "On"}
 	switch s {
 	case "Res":
 		d.Kind = model.Resource
@@ -49,10 +49,8 @@ func parse(line string, n int) *model.System {
 		d := data(arg)
 		switch key {
 		case "r", "w":
-			p := model.Param{Data: d, Write: key == "w"}
+			p := model.Param{Kind: d.Kind.Info().Param, Data: d, Write: key == "w"}
 			switch {
-			case d.Kind == model.Resource:
-				p.Kind = model.ResourceParam
 			case d.Kind == model.Event && p.Write:
 				p.Kind = model.EventWriterParam
 			case d.Kind == model.Event:

@@ -26,7 +26,7 @@ func (p *phase) checkStrict() {
 
 		suspects := used.suspects(v)
 		suspects.addAll(worlds)
-		if slices.ContainsFunc(v.System.Params, func(p model.Param) bool { return p.Kind == model.WorldParam }) {
+		if v.System.TakesWorld() {
 			suspects.addAll(all)
 			worlds.add(i)
 		}

@@ -37,7 +37,7 @@ func (r *Rows) needsOneOf(names []Name) bool {
 	return slices.ContainsFunc(names, func(n Name) bool { return slices.Contains(r.Requires, n) })
 }
 
-func newRows(f Filter, required []Data) *Rows {
+func newRows(required, excluded []Data) *Rows {
 	names := func(list []Data) (out []Name) {
 		for _, d := range list {
 			if !d.Enableable {
@@ -46,38 +46,36 @@ func newRows(f Filter, required []Data) *Rows {
 		}
 		return out
 	}
-	return &Rows{Requires: names(slices.Concat(f.With, required)), Excludes: names(f.Without)}
+	return &Rows{Requires: names(required), Excludes: names(excluded)}
 }
 
-// Rows returns the entities that the query can match.
-func (q *Query) Rows() *Rows {
-	var required []Data
+// Required returns the components that every entity that matches the query has.
+func (q *Query) Required() []Data {
+	required := slices.Clone(q.Filter.With)
 	for _, f := range q.Fields {
 		if !f.Entity && !f.Optional {
 			required = append(required, f.Data)
 		}
 	}
-	return newRows(q.Filter, required)
+	return required
 }
 
-// Rows returns the entities that a per-entity or chunk system can visit.
-func (s *System) Rows() *Rows {
-	var required []Data
+// Required returns the components that every entity that the system visits has.
+func (s *System) Required() []Data {
+	required := slices.Clone(s.Filter.With)
 	for _, p := range s.Params {
-		if p.Kind == ComponentParam && !p.Optional {
+		if p.Kind.Info().Scope == OwnRows && !p.Optional {
 			required = append(required, p.Data)
 		}
 	}
-	return newRows(s.Filter, required)
+	return required
 }
 
-// Label returns how a message names the parameter.
-func (p Param) Label() string {
-	if p.Name == "" || p.Name == "_" {
-		return "an unnamed parameter"
-	}
-	return "parameter " + p.Name
-}
+// Rows returns the entities that the query can match.
+func (q *Query) Rows() *Rows { return newRows(q.Required(), q.Filter.Without) }
+
+// Rows returns the entities that a per-entity or chunk system can visit.
+func (s *System) Rows() *Rows { return newRows(s.Required(), s.Filter.Without) }
 
 // Accesses returns all that the system's parameters and options let it read or
 // write. A *ecs.World is not listed: it makes the system Exclusive.
@@ -85,20 +83,7 @@ func (s *System) Accesses() []Access {
 	rows := s.Rows()
 	var out []Access
 	for _, p := range s.Params {
-		a := Access{Data: p.Data, Write: p.Write, Value: true, Behind: p.Write && p.Data.References, Via: p.Label()}
-		switch p.Kind {
-		case ComponentParam:
-			a.Rows, a.Behind = rows, a.Behind && !s.Parallel
-		case EventWriterParam:
-			a.Value, a.Behind = false, false
-		case QueryParam:
-			out = append(out, p.Query.accesses(p.Label())...)
-			continue
-		case ResourceParam, LookupParam, RelatedParam, OldParam, EventReaderParam:
-		default:
-			continue
-		}
-		out = append(out, a)
+		out = append(out, s.AccessesBy(p, p.Label())...)
 	}
 	out = append(out, s.Filter.accesses(rows, "a filter")...)
 
@@ -116,12 +101,29 @@ func (s *System) Accesses() []Access {
 
 	for _, c := range s.Conditions {
 		for _, p := range c.Params {
-			if p.Kind == ResourceParam {
-				out = append(out, Access{Data: p.Data, Value: true, Via: "if=" + c.Func.From(s.Name.Pkg)})
-			}
+			out = append(out, s.AccessesBy(p, "if="+c.Func.From(s.Name.Pkg))...)
 		}
 	}
 	return out
+}
+
+// AccessesBy returns the accesses that one parameter gives, under the name via.
+func (s *System) AccessesBy(p Param, via string) []Access {
+	a := Access{Data: p.Data, Write: p.Write, Value: true, Behind: p.Write && p.Data.References, Via: via}
+	switch p.Kind.Info().Scope {
+	case NoValues, WholeWorld:
+		return nil
+	case QueryRows:
+		return p.Query.accesses(via)
+	case OwnRows:
+		a.Rows, a.Behind = s.Rows(), a.Behind && !s.Parallel
+	case NewValues:
+		a.Value, a.Behind = false, false
+	case AllValues:
+	default:
+		panic(p.Kind.Info().Noun + " has no scope")
+	}
+	return []Access{a}
 }
 
 func (q *Query) accesses(via string) []Access {

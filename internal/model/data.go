@@ -1,29 +1,6 @@
 package model
 
-// A Kind says how the world stores a declared type.
-type Kind uint8
-
-// The kinds. Those up to Relation are components.
-const (
-	Plain    Kind = iota // one value an entity
-	Shared               // one value for all the entities that have an equal one
-	PerChunk             // one value a chunk
-	Buffer               // the name is the element's; the component is ecs.Buffer of it
-	Relation             // a struct with a Target
-	Bundle
-	Resource
-	Event
-)
-
-// IsComponent reports whether entities can have values of this kind.
-func (k Kind) IsComponent() bool { return k <= Relation }
-
-// String returns the kind as a message would name it.
-func (k Kind) String() string {
-	return [...]string{
-		"component", "shared component", "chunk component", "buffer element", "relation", "bundle", "resource", "event",
-	}[k]
-}
+import "slices"
 
 // Data is what a user of a declared type needs to know about it.
 type Data struct {
@@ -53,17 +30,10 @@ func (d Data) Overlaps(other Data) bool {
 
 // meet reports whether two sorted lists have a member in common.
 func meet(a, b []string) bool {
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a, func(s string) bool {
+		_, found := slices.BinarySearch(b, s)
+		return found
+	})
 }
 
 // AnyMemory stands in [Data.Reaches] for what an interface, a func or an

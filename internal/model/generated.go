@@ -27,19 +27,6 @@ const (
 	QueryMethod = "ECSQuery"
 )
 
-// Method returns the name of the marker method that a type of this kind is given.
-func (k Kind) Method() string {
-	switch k {
-	case Buffer:
-		return "ECSElement"
-	case Resource:
-		return "ECSResource"
-	case Event:
-		return "ECSEvent"
-	}
-	return "ECSComponent"
-}
-
 // SystemsName returns the name of the variable that holds the package's systems,
 // for schedules. It differs between packages, so that one may dot-import another.
 func (p *Package) SystemsName() string { return SystemsVar + "_" + p.Hash() }
@@ -76,6 +63,10 @@ func (p *Package) Hash() string {
 var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Name.Pkg Param.Name System.WhyNotSplit")
 
 func digest(w io.Writer, v reflect.Value) {
+	if t := v.Type(); t == reflect.TypeFor[Kind]() || t == reflect.TypeFor[ParamKind]() {
+		// Released output, which other modules hold, counts kinds from 0.
+		v = reflect.ValueOf(max(v.Uint(), 1) - 1)
+	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		if !v.IsNil() {

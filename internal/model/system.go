@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Phase is a part of the frame. The constants are in running order.
 type Phase uint8
 
@@ -64,6 +66,11 @@ type System struct {
 	WhyNotSplit string
 }
 
+// TakesWorld reports whether a parameter gives the system the whole world.
+func (s *System) TakesWorld() bool {
+	return slices.ContainsFunc(s.Params, func(p Param) bool { return p.Kind.Info().Scope == WholeWorld })
+}
+
 // An Order is one name in after= or before=.
 type Order struct {
 	System Name
@@ -77,50 +84,4 @@ type Condition struct {
 	Pos    Pos
 	Negate bool
 	Params []Param
-}
-
-// A ParamKind says what a system's parameter is.
-type ParamKind uint8
-
-// The kinds of parameter.
-const (
-	ComponentParam   ParamKind = iota // T, *T or []T
-	EntityParam                       // ecs.Entity or []ecs.Entity
-	ResourceParam                     // R or *R
-	TimeParam                         // ecs.Time
-	QueryParam                        // MoversQuery
-	LookupParam                       // ecs.Lookup[T], or ecs.LookupRW[T] when Write is set
-	RelatedParam                      // ecs.Related[T]
-	OldParam                          // ecs.Old[T]
-	CommandsParam                     // *ecs.Commands
-	EventReaderParam                  // ecs.EventReader[E]
-	EventWriterParam                  // *ecs.EventWriter[E]
-	RandParam                         // *ecs.Rand
-	ArenaParam                        // *arena.Arena
-	PoolParam                         // *job.Pool
-	WorldParam                        // *ecs.World
-)
-
-// A Form says how a component, entity or resource parameter is passed.
-type Form uint8
-
-// The forms. A Shared or PerChunk component is never a Slice: it is one value
-// in either mode.
-const (
-	Value Form = iota
-	Pointer
-	Slice
-)
-
-// A Param is a parameter of a system or a condition.
-type Param struct {
-	Name     string // may be empty or "_"
-	Pos      Pos
-	Kind     ParamKind
-	Form     Form
-	Data     Data   // the component, resource or event, for the kinds that have one
-	Query    *Query // for QueryParam
-	Write    bool
-	Optional bool
-	Reduce   bool
 }

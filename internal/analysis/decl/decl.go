@@ -53,7 +53,7 @@ func Read(in Input) (*model.Package, []model.Error) {
 		r.survey(f)
 		sites = append(sites, found...)
 	}
-	sites = slices.DeleteFunc(sites, func(s site) bool { return s.kind == trustKind })
+	sites = slices.DeleteFunc(sites, func(s site) bool { return s.keyword == trustKeyword })
 	r.readConstraint(sites)
 	sites = r.readNamespaces(sites)
 
@@ -78,7 +78,7 @@ func IsOutput(f *ast.File) bool {
 func Trusted(fn *ast.FuncDecl) bool {
 	return fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool {
 		d, _ := parseDirective(c)
-		return d != nil && d.kind == trustKind && d.text != ""
+		return d != nil && d.keyword == trustKeyword && d.text != ""
 	})
 }
 

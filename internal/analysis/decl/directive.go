@@ -8,50 +8,48 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 const prefix = "//ecs:"
 
-// The kinds of directive.
+// The keywords of the directives that declare no [model.Kind].
 const (
-	componentKind = "component"
-	bufferKind    = "buffer"
-	relationKind  = "relation"
-	bundleKind    = "bundle"
-	resourceKind  = "resource"
-	eventKind     = "event"
-	queryKind     = "query"
-	systemKind    = "system"
-	scheduleKind  = "schedule"
-	trustKind     = "trust"
+	queryKeyword    = "query"
+	systemKeyword   = "system"
+	scheduleKeyword = "schedule"
+	trustKeyword    = "trust"
+	hashKeyword     = "hash"
 )
 
-// grammar lists each kind's options. Those that take values end in "=".
+// grammar lists the options of each keyword. Those that take values end in "=".
 var grammar = map[string][]string{
-	componentKind: {"enableable", "shared", "chunk", "transient", "was="},
-	bufferKind:    {"inline=", "transient", "was="},
-	relationKind:  {"cascade", "was="},
-	bundleKind:    nil,
-	resourceKind:  {"transient", "was="},
-	eventKind:     {"transient", "was="},
-	queryKind:     {"with=", "without=", "any="},
-	systemKind: {
+	queryKeyword: {"with=", "without=", "any="},
+	systemKeyword: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
 		"phase=", "after=", "before=", "if=", "sync", "exclusive", "serial", "parallel", "simd",
 	},
-	scheduleKind: {"uses=", "order=", "strict", "deterministic"},
-	trustKind:    nil,
-	hashKind:     nil,
+	scheduleKeyword: {"uses=", "order=", "strict", "deterministic"},
+	trustKeyword:    nil,
+	hashKeyword:     nil,
 }
 
-// A directive is one //ecs: line, with only the options that its kind has.
+func init() {
+	for _, keyword := range model.Kinds {
+		info := keyword.Info()
+		grammar[info.Directive] = append(grammar[info.Directive], info.Options...)
+	}
+}
+
+// A directive is one //ecs: line, with only the options that its keyword has.
 type directive struct {
-	kind   string
-	pos    token.Pos
-	text   string               // all that follows the kind
-	name   word                 // of a schedule
-	flags  map[string]token.Pos // the options without values
-	values map[string][]word    // the others, by key
+	keyword string
+	pos     token.Pos
+	text    string               // all that follows the keyword
+	name    word                 // of a schedule
+	flags   map[string]token.Pos // the options without values
+	values  map[string][]word    // the others, by key
 
 	entries []hashEntry // of //ecs:hash
 }
@@ -59,6 +57,20 @@ type directive struct {
 func (d *directive) has(flag string) bool {
 	_, ok := d.flags[flag]
 	return ok
+}
+
+// kind returns the kind of type that d declares, or 0 if it declares none.
+func (d *directive) kind() (found model.Kind) {
+	for _, kind := range model.Kinds {
+		switch info := kind.Info(); {
+		case info.Directive != d.keyword:
+		case info.Flag == "":
+			found = kind
+		case d.has(info.Flag):
+			return kind
+		}
+	}
+	return found
 }
 
 // A word is a piece of a directive.
@@ -77,23 +89,23 @@ func faultf(pos token.Pos, format string, args ...any) fault {
 	return fault{pos, fmt.Sprintf(format, args...)}
 }
 
-// parseDirective returns the directive in c, or nil if c is not one of a known
-// kind, and the faults in it.
+// parseDirective returns the directive in c, or nil if c has no known
+// keyword, and the faults in it.
 func parseDirective(c *ast.Comment) (*directive, []fault) {
 	line, ok := strings.CutPrefix(c.Text, prefix)
 	if !ok {
 		return nil, nil
 	}
 	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) && r != '/' })
-	kind := line[:len(line)-len(rest)]
-	if _, ok := grammar[kind]; !ok {
-		return nil, []fault{unknownKind(c, kind)}
+	keyword := line[:len(line)-len(rest)]
+	if _, ok := grammar[keyword]; !ok {
+		return nil, []fault{unknownKeyword(c, keyword)}
 	}
 	d := &directive{
-		kind: kind, pos: c.Slash, text: strings.TrimSpace(rest),
+		keyword: keyword, pos: c.Slash, text: strings.TrimSpace(rest),
 		flags: map[string]token.Pos{}, values: map[string][]word{},
 	}
-	if kind == trustKind {
+	if keyword == trustKeyword {
 		if strings.HasPrefix(d.text, "//") { // a trailing comment, as after any directive
 			d.text = ""
 		}
@@ -102,22 +114,22 @@ func parseDirective(c *ast.Comment) (*directive, []fault) {
 		}
 		return d, nil
 	}
-	at := c.Slash + token.Pos(len(prefix)+len(kind))
-	if kind == hashKind {
+	at := c.Slash + token.Pos(len(prefix)+len(keyword))
+	if keyword == hashKeyword {
 		return d, d.parseHashEntries(rest, at)
 	}
 	options, _, _ := strings.Cut(rest, "//")
 	return d, d.parseOptions(split(options, at))
 }
 
-func unknownKind(c *ast.Comment, kind string) fault {
+func unknownKeyword(c *ast.Comment, keyword string) fault {
 	if meant, ok := nearMiss(c.Text); ok {
 		return nearMissFault(c, meant)
 	}
-	if slices.Contains(grammar[componentKind], kind) {
-		return faultf(c.Slash, "unknown directive //ecs:%s; write //ecs:component %s", kind, kind)
+	if slices.Contains(model.Plain.Info().Options, keyword) {
+		return faultf(c.Slash, "unknown directive //ecs:%s; write //ecs:component %s", keyword, keyword)
 	}
-	return faultf(c.Slash, "unknown directive //ecs:%s; %s", kind, choose(kind, sortedKeys(grammar), "the directives are"))
+	return faultf(c.Slash, "unknown directive //ecs:%s; %s", keyword, choose(keyword, sortedKeys(grammar), "the directives are"))
 }
 
 var wordPattern = regexp.MustCompile(`[=,]|[^=,\s\p{Z}]+`)
@@ -139,7 +151,7 @@ func (d *directive) parseOptions(words []word) (faults []fault) {
 	isValue := func(i int) bool { return i < len(words) && !is(i, ",") && !is(i, "=") && !is(i+1, "=") }
 
 	i := 0
-	if d.kind == scheduleKind && isValue(0) && !slices.Contains(grammar[d.kind], words[0].text) {
+	if d.keyword == scheduleKeyword && isValue(0) && !slices.Contains(grammar[d.keyword], words[0].text) {
 		d.name, i = words[0], 1
 	}
 	for i < len(words) {
@@ -155,7 +167,8 @@ func (d *directive) parseOptions(words []word) (faults []fault) {
 			var values []word
 			for i++; isValue(i); i++ {
 				values = append(values, words[i])
-				if i++; !is(i, ",") {
+				i++
+				if !is(i, ",") {
 					break
 				}
 			}
@@ -166,20 +179,20 @@ func (d *directive) parseOptions(words []word) (faults []fault) {
 }
 
 func (d *directive) setFlag(key word) []fault {
-	switch known := grammar[d.kind]; {
+	switch known := grammar[d.keyword]; {
 	case slices.Contains(known, key.text):
 		d.flags[key.text] = key.pos
 		return nil
 	case slices.Contains(known, key.text+"="):
 		return d.setValues(key, nil)
-	case d.kind == systemKind && slices.Contains(phaseNames(), key.text):
+	case d.keyword == systemKeyword && slices.Contains(phaseNames(), key.text):
 		return []fault{faultf(key.pos, "unknown option %s of //ecs:system; write phase=%[1]s", key.text)}
 	}
 	return []fault{d.unknownOption(key, key.text)}
 }
 
 func (d *directive) setValues(key word, values []word) (faults []fault) {
-	switch known := grammar[d.kind]; {
+	switch known := grammar[d.keyword]; {
 	case slices.Contains(known, key.text):
 		return []fault{faultf(key.pos, "option %s takes no value; write it alone, or leave it out", key.text)}
 	case !slices.Contains(known, key.text+"="):
@@ -204,38 +217,39 @@ func (d *directive) setValues(key word, values []word) (faults []fault) {
 
 func (d *directive) unknownOption(key word, spelt string) fault {
 	remedy := "it takes none, so remove it"
-	if known := grammar[d.kind]; len(known) > 0 {
+	if known := grammar[d.keyword]; len(known) > 0 {
 		lead := "the options are"
 		if len(d.values) > 0 {
 			lead = "separate an option's values with commas; " + lead
 		}
 		remedy = choose(spelt, known, lead)
 	}
-	return faultf(key.pos, "unknown option %s of //ecs:%s; %s", spelt, d.kind, remedy)
+	return faultf(key.pos, "unknown option %s of //ecs:%s; %s", spelt, d.keyword, remedy)
 }
 
 var nearMissPattern = regexp.MustCompile(`(?i)^(?:///?|/\*+)[\s\p{Z}]*[@+#]?(?:ecs|esc|ecsgen)(:|\s*:\s*|::|[-_;： ])(\pL+)(?:\s*\*/$|$|\s(.*))`)
 
-// nearMiss returns the kind of directive that a comment looks like an attempt at.
-func nearMiss(comment string) (kind string, ok bool) {
+// nearMiss returns the keyword of the directive that a comment looks like an attempt at.
+func nearMiss(comment string) (keyword string, ok bool) {
 	m := nearMissPattern.FindStringSubmatch(comment)
 	if m == nil {
 		return "", false
 	}
 	separator, name := m[1], m[2]
-	if kind, ok = closest(name, sortedKeys(grammar)); !ok || separator == ":" {
-		return kind, ok
+	keyword, ok = closest(name, sortedKeys(grammar))
+	if !ok || separator == ":" {
+		return keyword, ok
 	}
 	// In any looser form it could be a sentence, unless the rest parses too.
 	rest, _, _ := strings.Cut(strings.TrimSuffix(m[3], "*/"), "//")
-	d := directive{kind: kind, flags: map[string]token.Pos{}, values: map[string][]word{}}
-	if !strings.Contains(separator, ":") && name != kind || strings.HasPrefix(strings.TrimLeft(comment, "/* "), "ECS ") {
+	d := directive{keyword: keyword, flags: map[string]token.Pos{}, values: map[string][]word{}}
+	if !strings.Contains(separator, ":") && name != keyword || strings.HasPrefix(strings.TrimLeft(comment, "/* "), "ECS ") {
 		return "", false
 	}
-	return kind, kind == trustKind || len(d.parseOptions(split(rest, token.NoPos))) == 0
+	return keyword, keyword == trustKeyword || len(d.parseOptions(split(rest, token.NoPos))) == 0
 }
 
-func nearMissFault(c *ast.Comment, kind string) fault {
+func nearMissFault(c *ast.Comment, keyword string) fault {
 	line, _, _ := strings.Cut(c.Text, "\n")
-	return faultf(c.Slash, "%q is not a directive; did you mean //ecs:%s? It is written in lower case, with no space before the options", line, kind)
+	return faultf(c.Slash, "%q is not a directive; did you mean //ecs:%s? It is written in lower case, with no space before the options", line, keyword)
 }

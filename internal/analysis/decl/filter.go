@@ -16,17 +16,6 @@ type column struct {
 	label    string
 }
 
-// required returns the components that every matching entity has.
-func required(columns []column, f model.Filter) []model.Data {
-	list := slices.Clone(f.With)
-	for _, c := range columns {
-		if !c.optional {
-			list = append(list, c.data)
-		}
-	}
-	return list
-}
-
 func has(list []model.Data, d model.Data) bool {
 	return slices.ContainsFunc(list, func(e model.Data) bool { return e.Name == d.Name })
 }
@@ -62,16 +51,13 @@ func (r *reader) mentions(s site, key string) []mention {
 			r.errorf(w.pos, "%s=%s is not a type; name a component", key, w.text)
 			continue
 		}
-		typ := obj.Type()
-		if name, elem := runtimeType(typ, model.ECSPath); name == "Buffer" && elem != nil {
-			typ = elem
-		}
+		_, typ := wrapped(obj.Type())
 		switch t := r.declared(typ); {
 		case t == nil:
 			r.errorf(w.pos, "%s=%s is not a component; put //ecs:component above its declaration", key, w.text)
-		case t.Kind == model.Resource && key == "touched":
-			r.errorf(w.pos, "touched=%s is a resource, not a component; write changed=%[1]s", w.text)
-		case !t.Kind.IsComponent() && (t.Kind != model.Resource || key != "changed"):
+		case t.Kind.Info().Storage == model.PerWorld && key == "touched":
+			r.errorf(w.pos, "touched=%s is %s, not a component; write changed=%[1]s", w.text, article(t.Kind.String()))
+		case !t.Kind.IsComponent() && (t.Kind.Info().Storage != model.PerWorld || key != "changed"):
 			r.errorf(w.pos, "%s=%s is %s; name a component", key, w.text, article(t.Kind.String()))
 		case has(dataOf(list), t.Data):
 			r.errorf(w.pos, "%s= names %s twice; remove one", key, r.show(t.Data))
@@ -118,7 +104,7 @@ func (r *reader) readFilter(s site, owner string, columns []column) model.Filter
 func (r *reader) readSelection(s site, sys *model.System) {
 	var columns []column
 	for _, p := range sys.Params {
-		if p.Kind == model.ComponentParam {
+		if p.Kind.Info().Scope == model.OwnRows {
 			columns = append(columns, column{p.Data, p.Optional, p.Label()})
 		}
 	}
@@ -129,12 +115,12 @@ func (r *reader) readSelection(s site, sys *model.System) {
 	for _, m := range r.mentions(s, "changed") {
 		if m.References {
 			remedy := "use touched=, or keep a version number in a component of its own"
-			if m.Kind == model.Resource {
+			if m.Kind.Info().Storage == model.PerWorld {
 				remedy = "keep a version number in a resource of its own, or send an event"
 			}
 			r.errorf(m.pos, "changed= compares bits, and %s holds references, behind which a change would go unseen; %s", r.show(m.Data), remedy)
 		}
-		if m.Kind == model.Resource {
+		if m.Kind.Info().Storage == model.PerWorld {
 			sys.ChangedResources = append(sys.ChangedResources, m.Data)
 		} else {
 			changed = append(changed, m)
@@ -150,7 +136,7 @@ func (r *reader) readSelection(s site, sys *model.System) {
 	case len(removed) > 0 && sys.Mode == model.EachChunk:
 		r.errorf(removed[0].pos, "removed= visits entities one by one, and system %s takes chunks; take per-entity parameters", sys.Name.Ident)
 	}
-	needed := required(columns, sys.Filter)
+	needed := sys.Required()
 	for _, m := range removed {
 		if has(needed, m.Data) {
 			r.errorf(m.pos, "removed=%s visits entities that have lost it, but system %s requires it; take ecs.Old[%[1]s] for its last value", r.show(m.Data), sys.Name.Ident)

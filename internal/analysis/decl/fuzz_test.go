@@ -29,11 +29,11 @@ func FuzzParseDirective(f *testing.F) {
 		for _, fault := range faults {
 			require.True(t, c.Pos() <= fault.pos && fault.pos < c.End(), fault.msg)
 		}
-		if len(faults) > 0 || d.kind == trustKind {
+		if len(faults) > 0 || d.keyword == trustKeyword {
 			return
 		}
 		tidy := func(d *directive) string {
-			parts := []string{prefix + d.kind, d.name.text}
+			parts := []string{prefix + d.keyword, d.name.text}
 			for _, key := range sortedKeys(d.values) {
 				for _, w := range d.values[key] {
 					parts = append(parts, key+"="+w.text)

@@ -12,8 +12,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/strhash"
 )
 
-const hashKind = "hash"
-
 // A hashEntry is a string in //ecs:hash, with the end of its constant's name.
 type hashEntry struct {
 	word
@@ -85,7 +83,7 @@ func (r *reader) readNamespaces(sites []site) (others []site) {
 	var named []*types.Named
 	bySubject := map[*types.Named][]site{}
 	for _, s := range sites {
-		if s.kind != hashKind {
+		if s.keyword != hashKeyword {
 			others = append(others, s)
 		} else if t := r.subject(s); t != nil {
 			if bySubject[t] == nil {

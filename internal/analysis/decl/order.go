@@ -93,7 +93,9 @@ func (r *reader) readConditions(s site) []model.Condition {
 			r.errorf(w.pos, "if= names %s twice, which is redundant or contradictory; remove one", w.text)
 		}
 		for v := range fn.Signature().Params().Variables() {
-			c.Params = append(c.Params, r.conditionParam(w, v))
+			if p, ok := r.conditionParam(w, v); ok {
+				c.Params = append(c.Params, p)
+			}
 		}
 		list = append(list, c)
 	}
@@ -105,24 +107,27 @@ func returnsBool(fn *types.Func) bool {
 	return results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])
 }
 
-func (r *reader) conditionParam(w word, v *types.Var) model.Param {
-	p := model.Param{Name: v.Name(), Pos: r.pos(v.Pos()), Kind: model.TimeParam}
-	if name, _ := runtimeType(v.Type(), model.ECSPath); name == "Time" {
-		return p
+func (r *reader) conditionParam(w word, v *types.Var) (p model.Param, ok bool) {
+	p = model.Param{Name: v.Name(), Pos: r.pos(v.Pos()), Kind: runtimeParam(v.Type())}
+	form, base := unwrap(v.Type())
+	t := r.declared(base)
+	if t != nil {
+		p.Kind = t.Kind.Info().Param
 	}
 	// The fault is best mended at the parameter, if that is in this package.
 	at := w.pos
 	if v.Pkg() == r.Pkg {
 		at = v.Pos()
 	}
-	form, base := unwrap(v.Type())
-	switch t := r.declared(base); {
-	case t == nil || t.Kind != model.Resource || form == model.Slice:
+	switch {
+	case p.Kind == 0 || !p.Kind.Info().InCondition || form == model.Slice:
 		r.errorf(at, "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
+		return p, false
 	case form == model.Pointer:
 		r.errorf(at, "%s of condition %s could write %s, but conditions are read-only; take it by value", p.Label(), w.text, r.show(t.Data))
-	default:
-		p.Kind, p.Data = model.ResourceParam, r.use(t, w.pos)
+		return p, false
+	case t != nil:
+		p.Data = r.use(t, w.pos)
 	}
-	return p
+	return p, true
 }

@@ -29,11 +29,11 @@ func Skim(fset *token.FileSet, files ...*ast.File) Outline {
 	for _, f := range files {
 		o.Cgo = o.Cgo || usesCgo(f)
 		for _, s := range r.scan(f) {
-			if s.kind != trustKind {
+			if s.keyword != trustKeyword {
 				o.Directives = append(o.Directives, r.pos(s.pos))
 			}
-			o.Systems = o.Systems || s.kind == systemKind
-			o.Schedules = o.Schedules || s.kind == scheduleKind
+			o.Systems = o.Systems || s.keyword == systemKeyword
+			o.Schedules = o.Schedules || s.keyword == scheduleKeyword
 		}
 		for id := range declarations(f) {
 			o.Names = append(o.Names, id.Name)

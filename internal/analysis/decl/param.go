@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -14,28 +15,6 @@ type param struct {
 	expr ast.Expr
 	base types.Type // without the * or [] of its Form
 	bad  bool       // reported; only its name is good
-}
-
-// A service is a parameter type that the runtime provides.
-type service struct {
-	path, name string
-	kind       model.ParamKind
-	form       model.Form
-}
-
-var services = []service{
-	{model.ECSPath, "Time", model.TimeParam, model.Value},
-	{model.ECSPath, "Lookup", model.LookupParam, model.Value},
-	{model.ECSPath, "LookupRW", model.LookupParam, model.Value},
-	{model.ECSPath, "Related", model.RelatedParam, model.Value},
-	{model.ECSPath, "Old", model.OldParam, model.Value},
-	{model.ECSPath, "EventReader", model.EventReaderParam, model.Value},
-	{model.ECSPath, "EventWriter", model.EventWriterParam, model.Pointer},
-	{model.ECSPath, "Commands", model.CommandsParam, model.Pointer},
-	{model.ECSPath, "Rand", model.RandParam, model.Pointer},
-	{model.ECSPath, "World", model.WorldParam, model.Pointer},
-	{model.ArenaPath, "Arena", model.ArenaParam, model.Pointer},
-	{model.JobPath, "Pool", model.PoolParam, model.Pointer},
 }
 
 // readParams reads the receiver, if there is one, and the parameters of fn.
@@ -72,7 +51,8 @@ func unwrap(t types.Type) (model.Form, types.Type) {
 
 // classify sets the kind of p, or reports that it has none. role names p.
 func (r *reader) classify(p *param, role string) bool {
-	if p.Query = r.queryOf(p.expr); p.Query != nil {
+	p.Query = r.queryOf(p.expr)
+	if p.Query != nil {
 		p.Kind = model.QueryParam
 		return true
 	}
@@ -90,42 +70,84 @@ func (r *reader) classify(p *param, role string) bool {
 	if r.broken(p.base, p.expr) {
 		return false
 	}
-	for _, s := range services {
-		if name, arg := runtimeType(p.base, s.path); name == s.name {
-			return r.classifyService(p, s, arg, role)
+	if isEntity(p.base) {
+		p.Kind = model.EntityParam
+		if p.Form == model.Pointer {
+			r.errorAt(p.Pos, "%s is a pointer to an entity; take ecs.Entity by value", role)
+		}
+		return p.Form != model.Pointer
+	}
+	if kind := runtimeParam(p.base); kind != 0 {
+		p.Kind = kind
+		return r.readRuntimeParam(p, role)
+	}
+	kind, _ := wrapped(p.base)
+	if t := r.declared(p.base); t != nil {
+		kind = t.Kind
+	}
+	if kind == 0 {
+		r.unknownParam(p, role)
+		return false
+	}
+	return r.readDataParam(p, kind, role)
+}
+
+// runtimeParam returns the kind of parameter whose type in the runtime is t, or 0.
+func runtimeParam(t types.Type) model.ParamKind {
+	for _, kind := range model.ParamKinds {
+		info := kind.Info()
+		if name, _ := runtimeType(t, info.Package); name != "" && (name == info.Type || name == info.WriteType) {
+			return kind
 		}
 	}
+	return 0
+}
 
-	shown := r.showType(p.base)
-	t := r.declared(p.base)
-	switch name, _ := runtimeType(p.base, model.ECSPath); {
-	case isEntity(p.base):
-		p.Kind = model.EntityParam
-		if p.Form != model.Pointer {
-			return true
-		}
-		r.errorAt(p.Pos, "%s is a pointer to an entity; take ecs.Entity by value", role)
-	case name == "Buffer" || t != nil && (t.Kind.IsComponent() || t.Kind == model.Bundle):
-		var ok bool
-		p.Kind, p.Write = model.ComponentParam, p.Form != model.Value
-		if p.Data, ok = r.component(p.base, p.expr, role); !ok {
-			return false
-		}
-		if p.Form != model.Slice || p.Data.Kind != model.Shared && p.Data.Kind != model.PerChunk {
-			return true
-		}
-		r.errorAt(p.Pos, "%s is a slice, but %s has one value for the whole chunk; take %s", role, article(p.Data.Kind.String()), shown)
-	case t == nil:
-		r.unknownParam(p, role)
-	case t.Kind == model.Event:
-		r.errorAt(p.Pos, "%s: %s is an event; take ecs.EventReader[%[2]s] or *ecs.EventWriter[%[2]s]", role, shown)
-	case p.Form == model.Slice:
-		r.errorAt(p.Pos, "%s is a slice, but a world has one value of resource %s; take %[2]s or *%[2]s", role, shown)
-	default:
-		p.Kind, p.Data, p.Write = model.ResourceParam, r.use(t, p.expr.Pos()), p.Form == model.Pointer
+// readRuntimeParam checks the form and the type argument of a parameter that the runtime provides.
+func (r *reader) readRuntimeParam(p *param, role string) (ok bool) {
+	info := p.Kind.Info()
+	if p.Form != info.Form {
+		star := map[model.Form]string{model.Pointer: "*"}[info.Form]
+		r.errorAt(p.Pos, "%s has type %s; write %s%s", role, types.ExprString(p.expr), star, r.showType(p.base))
+		return false
+	}
+	name, arg := runtimeType(p.base, info.Package)
+	p.Write = name == info.WriteType
+	if info.Takes == nil {
 		return true
 	}
-	return false
+	p.Data, ok = r.ofKind(arg, info.Takes, p.expr, role)
+	if ok && p.Write && info.Scope == model.AllValues && p.Data.Kind.Info().Writers != model.AllWriters {
+		r.errorAt(p.Pos, "%s could write %s, but %s is read-only in %s; take %s", role, r.show(p.Data), article(p.Data.Kind.String()), info.Noun, info.Spell(r.show(p.Data)))
+	}
+	return ok
+}
+
+// readDataParam reads a parameter that is a declared type of the given kind.
+func (r *reader) readDataParam(p *param, kind model.Kind, role string) (ok bool) {
+	info, shown := kind.Info(), r.showType(p.base)
+	switch {
+	case info.Storage == model.InMembers:
+		r.notA(model.Plain, p.base, p.expr, role)
+	case info.Param == 0:
+		var ways []string
+		for _, way := range model.ParamKinds {
+			if slices.Contains(way.Info().Takes, kind) {
+				ways = append(ways, way.Info().Spell(shown))
+			}
+		}
+		r.errorAt(p.Pos, "%s: %s is %s; take %s", role, shown, article(info.Noun), strings.Join(ways, " or "))
+	case p.Form == model.Slice && info.Storage == model.PerWorld:
+		r.errorAt(p.Pos, "%s is a slice, but a world has one value of %s %s; take %[3]s or *%[3]s", role, kind, shown)
+	default:
+		p.Kind, p.Write = info.Param, p.Form != model.Value
+		p.Data, ok = r.ofKind(p.base, []model.Kind{kind}, p.expr, role)
+	}
+	if ok && p.Form == model.Slice && p.Uniform() {
+		r.errorAt(p.Pos, "%s is a slice, but %s has one value for the whole chunk; take %s", role, article(info.Noun), shown)
+		return false
+	}
+	return ok
 }
 
 func (r *reader) unknownParam(p *param, role string) {
@@ -143,40 +165,9 @@ func (r *reader) unknownParam(p *param, role string) {
 	r.errorAt(p.Pos, "%s has type %s, which is not a component, a resource or another kind of parameter; %s", role, types.ExprString(p.expr), remedy)
 }
 
-func (r *reader) classifyService(p *param, s service, arg types.Type, role string) bool {
-	if p.Form != s.form {
-		star := map[model.Form]string{model.Pointer: "*"}[s.form]
-		r.errorAt(p.Pos, "%s has type %s; write %s%s", role, types.ExprString(p.expr), star, r.showType(p.base))
-		return false
-	}
-	p.Kind, p.Write = s.kind, s.name == "LookupRW" || s.kind == model.EventWriterParam
-	ok := true
-	switch s.kind {
-	case model.LookupParam, model.OldParam:
-		p.Data, ok = r.component(arg, p.expr, role)
-		if ok && p.Write && !writable(p.Data) {
-			r.errorAt(p.Pos, "%s could write %s, but %s is read-only in a lookup; take ecs.Lookup[%[2]s]", role, r.show(p.Data), article(p.Data.Kind.String()))
-		}
-	case model.RelatedParam:
-		p.Data, ok = r.ofKind(model.Relation, arg, p.expr, role)
-	case model.EventReaderParam, model.EventWriterParam:
-		p.Data, ok = r.ofKind(model.Event, arg, p.expr, role)
-	}
-	return ok
-}
-
-// ofKind returns the data of t, or reports that it is not of the wanted kind.
-func (r *reader) ofKind(want model.Kind, t types.Type, expr ast.Expr, role string) (model.Data, bool) {
-	if d := r.declared(t); d != nil && d.Kind == want {
-		return r.use(d, expr.Pos()), true
-	}
-	r.notA(want, t, expr, role)
-	return model.Data{}, false
-}
-
-// named returns the good parameters that an option lists, each with the word
+// paramsIn returns the good parameters that an option lists, each with the word
 // that names it, and reports the words that name no parameter.
-func (r *reader) named(s site, key string, params []param) map[*param]word {
+func (r *reader) paramsIn(s site, key string, params []param) map[*param]word {
 	found := map[*param]word{}
 	for _, w := range s.values[key] {
 		if i := slices.IndexFunc(params, func(p param) bool { return p.Name == w.text && p.Name != "_" }); i >= 0 {
@@ -207,16 +198,16 @@ func (r *reader) named(s site, key string, params []param) map[*param]word {
 
 // readParamOptions applies readonly=, optional= and reduce=.
 func (r *reader) readParamOptions(s site, params []param) {
-	for p, w := range r.named(s, "readonly", params) {
-		if p.Kind != model.ComponentParam && p.Kind != model.ResourceParam && p.Kind != model.EntityParam {
+	for p, w := range r.paramsIn(s, "readonly", params) {
+		if !p.Kind.Info().Direct {
 			r.errorf(w.pos, "readonly=%s is not a component or a resource; remove it, as the type of %[1]s says what it may write", w.text)
 			continue
 		}
 		p.Write = false
 	}
-	for p, w := range r.named(s, "optional", params) {
+	for p, w := range r.paramsIn(s, "optional", params) {
 		switch {
-		case p.Kind != model.ComponentParam:
+		case p.Kind.Info().Scope != model.OwnRows:
 			r.errorf(w.pos, "optional=%s is not a component, so it is always there; remove it", w.text)
 		case p.Form == model.Value:
 			r.errorf(w.pos, "optional=%s is a value, which cannot be nil; take *%s and add readonly=%[1]s", w.text, r.showType(p.base))
@@ -224,9 +215,9 @@ func (r *reader) readParamOptions(s site, params []param) {
 			p.Optional = true
 		}
 	}
-	for p, w := range r.named(s, "reduce", params) {
+	for p, w := range r.paramsIn(s, "reduce", params) {
 		switch {
-		case p.Kind != model.ResourceParam || !p.Write:
+		case p.Kind.Info().Split != model.SplitsIfRead || !p.Write:
 			r.errorf(w.pos, "reduce=%s is not a resource that the system writes; name a *R parameter that is not in readonly=", w.text)
 		case !merges(p.base):
 			r.errorf(w.pos, "reduce=%s needs a way to join two values; declare func (r *%s) Merge(part %[2]s)", w.text, r.showType(p.base))
@@ -248,16 +239,15 @@ func merges(t types.Type) bool {
 	return form == model.Pointer && sig.Results().Len() == 0 && sig.Params().Len() == 1 && types.Identical(sig.Params().At(0).Type(), t)
 }
 
-// checkRepeats reports each parameter that repeats an earlier one. Queries and
-// lookups may repeat, as nested loops need two.
+// checkRepeats reports each parameter that repeats an earlier one.
 func (r *reader) checkRepeats(system string, params []param) {
 	for i, p := range params {
-		if p.bad || p.Kind == model.QueryParam || p.Kind == model.LookupParam || p.Kind == model.RelatedParam {
+		if p.bad || p.Kind.Info().Repeatable {
 			continue
 		}
 		if j := slices.IndexFunc(params[:i], func(q param) bool { return !q.bad && q.Kind == p.Kind && q.Data.Name == p.Data.Name }); j >= 0 {
 			remedy := "remove one"
-			if p.Kind == model.ComponentParam {
+			if p.Kind.Info().Scope == model.OwnRows {
 				remedy += ", and take an ecs.Lookup to reach other entities"
 			}
 			shown := "ecs.Entity"

@@ -35,8 +35,8 @@ func (r *reader) readQuery(s typeSite) {
 	q.Filter = r.readFilter(s.site, owner, columns)
 
 	shared := map[string]model.Name{}
-	for _, d := range required(columns, q.Filter) {
-		if d.Kind != model.Shared {
+	for _, d := range q.Required() {
+		if !d.Kind.Info().Grouped {
 			continue
 		}
 		method := "Where" + model.Capitalize(d.Name.Ident)
@@ -78,22 +78,19 @@ func (r *reader) readField(f field, role string) (model.Field, bool) {
 		}
 		return model.Field{Name: qf.Name, Pos: qf.Pos, Entity: true}, true
 	}
-	var ok bool
-	if qf.Data, ok = r.component(t, f.expr, role); !ok {
+	data, ok := r.ofKind(t, model.ComponentKinds, f.expr, role)
+	if !ok {
 		return qf, false
 	}
-	qf.Write = qf.Pointer && !readonly
+	qf.Data, qf.Write = data, qf.Pointer && !readonly
 	if qf.Optional && !qf.Pointer {
 		r.errorAt(f.pos, "%s is optional, but a value cannot be nil; write *%s `ecs:\"optional,readonly\"`", role, r.showType(t))
 	}
-	if qf.Write && !writable(qf.Data) {
+	if qf.Write && data.Kind.Info().Writers != model.AllWriters {
 		r.errorAt(f.pos, "%s could write %s, but %s is read-only in a query; make the field a value, or tag it `ecs:\"readonly\"`", role, r.show(qf.Data), article(qf.Data.Kind.String()))
 	}
 	return qf, true
 }
-
-// writable reports whether a component can be written in place, entity by entity.
-func writable(d model.Data) bool { return d.Kind == model.Plain || d.Kind == model.Buffer }
 
 // queryOf returns the query whose generated type expr names, or nil. It goes by
 // syntax, as that type does not exist while the output is hidden.

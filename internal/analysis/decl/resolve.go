@@ -242,30 +242,34 @@ func isEntity(t types.Type) bool {
 	return name == "Entity"
 }
 
-// component returns the component that t, which expr spells, is or reports why
-// it is none. A buffer is written ecs.Buffer[T]. role begins the message.
-func (r *reader) component(t types.Type, expr ast.Expr, role string) (model.Data, bool) {
-	name, elem := runtimeType(t, model.ECSPath)
-	want := model.Plain
-	if name == "Buffer" {
-		t, want = elem, model.Buffer
+// ofKind returns the data of t, which is or is part of expr, or reports that it is
+// of none of the wanted kinds. A buffer is written ecs.Buffer[T]. role begins the message.
+func (r *reader) ofKind(t types.Type, want []model.Kind, expr ast.Expr, role string) (model.Data, bool) {
+	kind, elem := wrapped(t)
+	if slices.Contains(want, kind) {
+		t, want = elem, []model.Kind{kind}
 	}
-	d := r.declared(t)
-	switch {
-	case d == nil || !d.Kind.IsComponent() || want == model.Buffer && d.Kind != model.Buffer:
-		r.notA(want, t, expr, role)
-	case want != model.Buffer && d.Kind == model.Buffer:
-		r.errorf(expr.Pos(), "%s: %s is a buffer's element, not a component; write ecs.Buffer[%[2]s]", role, r.show(d.Data))
+	switch d := r.declared(t); {
+	case d == nil || !slices.Contains(want, d.Kind):
+		r.notA(want[0], t, expr, role)
+	case d.Kind != kind && d.Kind.Info().Wrapper != "":
+		r.errorf(expr.Pos(), "%s: %s is a %s's element, not a component; write ecs.%s[%[2]s]", role, r.show(d.Data), d.Kind.Info().Directive, d.Kind.Info().Wrapper)
 	default:
 		return r.use(d, expr.Pos()), true
 	}
 	return model.Data{}, false
 }
 
-// directives gives the directive that declares each kind.
-var directives = map[model.Kind]string{
-	model.Plain: componentKind, model.Buffer: bufferKind, model.Relation: relationKind,
-	model.Bundle: bundleKind, model.Resource: resourceKind, model.Event: eventKind,
+// wrapped returns the kind and the element of a type such as ecs.Buffer[T], or 0 and t.
+func wrapped(t types.Type) (model.Kind, types.Type) {
+	if name, elem := runtimeType(t, model.ECSPath); elem != nil {
+		for _, kind := range model.Kinds {
+			if kind.Info().Wrapper == name {
+				return kind, elem
+			}
+		}
+	}
+	return 0, t
 }
 
 // notA reports that t, which is or is part of expr, is not of the wanted kind.
@@ -273,14 +277,14 @@ func (r *reader) notA(want model.Kind, t types.Type, expr ast.Expr, role string)
 	if r.broken(t, expr) {
 		return
 	}
-	remedy := "declare a named type for it, with //ecs:" + directives[want]
+	remedy := "declare a named type for it, with //ecs:" + want.Info().Directive
 	if d := r.declared(t); d != nil {
 		remedy = "it is " + article(d.Kind.String()) + ", so use another type"
-		if d.Kind == model.Bundle {
-			remedy = "it is a bundle, so name its components one by one"
+		if info := d.Kind.Info(); info.Storage == model.InMembers {
+			remedy = "it is " + article(info.Noun) + ", so " + info.Remedy
 		}
 	} else if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() == r.Pkg && named.TypeArgs() == nil {
-		remedy = "put //ecs:" + directives[want] + " above its declaration"
+		remedy = "put //ecs:" + want.Info().Directive + " above its declaration"
 	} else if ok && named.Obj().Pkg() != nil && named.TypeArgs() == nil {
 		remedy += ", or if package " + named.Obj().Pkg().Name() + " is yours, put that there and run ecsgen on it"
 	}

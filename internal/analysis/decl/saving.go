@@ -21,7 +21,7 @@ func (r *reader) readSaving(s typeSite) {
 		}
 		t.Was = append(t.Was, w.text)
 	}
-	if t.Kind != model.Bundle {
+	if t.Kind.Info().Storage != model.InMembers {
 		r.checkTags(s.named, t, map[types.Type]bool{})
 	}
 }
@@ -46,7 +46,7 @@ func (r *reader) checkTags(typ types.Type, owner *model.Type, seen map[types.Typ
 	case *types.Struct:
 		for i := range u.NumFields() {
 			if f := u.Field(i); f.Pkg() == r.Pkg {
-				r.checkTag(f, reflect.StructTag(u.Tag(i)).Get("ecs"), owner.Kind == model.Relation && len(seen) == 1 && f.Name() == "Target")
+				r.checkTag(f, reflect.StructTag(u.Tag(i)).Get("ecs"), owner.Kind.Info().Target && len(seen) == 1 && f.Name() == "Target")
 			}
 		}
 		for f := range u.Fields() {
@@ -60,7 +60,8 @@ func (r *reader) checkTag(f *types.Var, tag string, target bool) {
 	naming := false
 	for word := range strings.FieldsFuncSeq(tag, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, was := strings.CutPrefix(word, "was=")
-		switch naming = naming || was; {
+		naming = naming || was
+		switch {
 		case word == "transient" && target:
 			r.errorf(f.Pos(), "the Target of a relation cannot be transient; remove the tag")
 		case word == "transient":

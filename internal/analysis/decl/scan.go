@@ -25,8 +25,8 @@ func (r *reader) scan(f *ast.File) []site {
 		for _, c := range group.List {
 			d, faults := parseDirective(c)
 			if d == nil && faults == nil {
-				if kind, ok := nearMiss(c.Text); ok && !insideFunc(f, c.Slash) {
-					faults = append(faults, nearMissFault(c, kind))
+				if keyword, ok := nearMiss(c.Text); ok && !insideFunc(f, c.Slash) {
+					faults = append(faults, nearMissFault(c, keyword))
 				}
 			}
 			for _, fault := range faults {
@@ -72,7 +72,7 @@ func insideFunc(f *ast.File, pos token.Pos) bool {
 	})
 }
 
-// place checks that d stands on the sort of declaration that its kind is for.
+// place checks that d stands on the sort of declaration that its keyword is for.
 func (r *reader) place(d *directive, f *ast.File, owner ast.Node) (site, bool) {
 	s := site{directive: d, file: f}
 	s.spec, _ = owner.(*ast.TypeSpec)
@@ -80,23 +80,23 @@ func (r *reader) place(d *directive, f *ast.File, owner ast.Node) (site, bool) {
 	group, _ := owner.(*ast.GenDecl)
 
 	target, ok := "type", s.spec != nil
-	switch d.kind {
-	case scheduleKind:
+	switch d.keyword {
+	case scheduleKeyword:
 		if d.pos > f.Package {
 			r.errorf(d.pos, "//ecs:schedule belongs to the package clause; move it above the line \"package %s\"", f.Name.Name)
 		}
 		return s, d.pos < f.Package
-	case systemKind, trustKind:
+	case systemKeyword, trustKeyword:
 		target, ok = "func", s.fn != nil
 	}
 	switch {
 	case ok:
 	case target == "type" && group != nil && group.Tok == token.TYPE:
-		r.errorf(d.pos, "//ecs:%s is on a group of types; move it inside the parentheses, above each type that it is for", d.kind)
+		r.errorf(d.pos, "//ecs:%s is on a group of types; move it inside the parentheses, above each type that it is for", d.keyword)
 	case owner != nil:
-		r.errorf(d.pos, "//ecs:%s is for a %s, and this is not one; move it to a %[2]s declaration, or remove it", d.kind, target)
+		r.errorf(d.pos, "//ecs:%s is for a %s, and this is not one; move it to a %[2]s declaration, or remove it", d.keyword, target)
 	default:
-		r.errorf(d.pos, "//ecs:%s is not attached to a declaration; put it directly above a package-level %s, with no blank line between", d.kind, target)
+		r.errorf(d.pos, "//ecs:%s is not attached to a declaration; put it directly above a package-level %s, with no blank line between", d.keyword, target)
 	}
 	return s, ok
 }
@@ -105,8 +105,8 @@ func (r *reader) place(d *directive, f *ast.File, owner ast.Node) (site, bool) {
 // cannot have any.
 func (r *reader) refuse(sites []site, where string) {
 	for _, s := range sites {
-		if s.kind != trustKind {
-			r.errorf(s.pos, "//ecs:%s is in %s", s.kind, where)
+		if s.keyword != trustKeyword {
+			r.errorf(s.pos, "//ecs:%s is in %s", s.keyword, where)
 		}
 	}
 }

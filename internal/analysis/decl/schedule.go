@@ -13,7 +13,7 @@ const defaultSchedule = "Schedule"
 func (r *reader) readSchedules(sites []site) {
 	explicit := false
 	for _, s := range sites {
-		if s.kind == scheduleKind {
+		if s.keyword == scheduleKeyword {
 			explicit = true
 			r.readSchedule(s)
 		}

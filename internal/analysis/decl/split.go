@@ -19,40 +19,30 @@ func (r *reader) whyNotSplit(sys *model.System) (reason, remedy string) {
 	}
 	var written []model.Data
 	for _, p := range sys.Params {
-		if p.Kind == model.ComponentParam && p.Write {
+		if p.Kind.Info().Scope == model.OwnRows && p.Write {
 			written = append(written, p.Data)
 		}
 	}
-	// reach judges an access to other entities than the one in hand.
-	reach := func(p model.Param, d model.Data, write, disjoint bool) bool {
-		switch {
-		case write:
-			reason = fmt.Sprintf("it writes %s through %s", r.show(d), p.Label())
-			remedy = "only read through it, and send an event or a command for the write"
-		case has(written, d) && !disjoint:
-			reason = fmt.Sprintf("it reads %s through %s while it also writes it", r.show(d), p.Label())
-			remedy = "read a copy that an earlier system makes, or a query whose filters exclude this system's entities"
-		}
-		return reason != ""
-	}
-	rows := sys.Rows()
 	for _, p := range sys.Params {
-		switch p.Kind {
-		case model.ResourceParam:
+		switch p.Kind.Info().Split {
+		case model.Splits:
+		case model.SplitsIfRead:
 			if p.Write && !p.Reduce {
-				return "it writes the resource " + r.show(p.Data), "list the parameter in reduce=, or only read it"
+				return fmt.Sprintf("it writes the %s %s", p.Data.Kind, r.show(p.Data)), "list the parameter in reduce=, or only read it"
 			}
-		case model.LookupParam:
-			if reach(p, p.Data, p.Write, false) {
-				return reason, remedy
-			}
-		case model.QueryParam:
-			disjoint := rows.Disjoint(p.Query.Rows())
-			for _, f := range p.Query.Fields {
-				if !f.Entity && reach(p, f.Data, f.Write, disjoint) {
-					return reason, remedy
+		case model.SplitsIfApart:
+			for _, a := range sys.AccessesBy(p, p.Label()) {
+				if a.Write {
+					return fmt.Sprintf("it writes %s through %s", r.show(a.Data), a.Via),
+						"only read through it, and send an event or a command for the write"
+				}
+				if a.Value && has(written, a.Data) && !sys.Rows().Disjoint(a.Rows) {
+					return fmt.Sprintf("it reads %s through %s while it also writes it", r.show(a.Data), a.Via),
+						"read a copy that an earlier system makes, or a query whose filters exclude this system's entities"
 				}
 			}
+		default:
+			panic(p.Kind.Info().Noun + " has no rule for splitting")
 		}
 	}
 	for _, d := range written {

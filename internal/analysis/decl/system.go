@@ -13,7 +13,7 @@ func (r *reader) readSystems(sites []site) {
 	var list []site
 	var last *ast.FuncDecl
 	for _, s := range sites {
-		if s.kind != systemKind {
+		if s.keyword != systemKeyword {
 			continue
 		}
 		if s.fn == last {
@@ -132,12 +132,12 @@ func (r *reader) readMode(sys *model.System) {
 	var entity, chunk *model.Param
 	for i, p := range sys.Params {
 		switch {
-		case p.Kind != model.ComponentParam && p.Kind != model.EntityParam && p.Kind != model.OldParam:
+		case !p.Kind.Info().PerEntity:
 		case p.Form == model.Slice:
 			chunk = &sys.Params[i]
-		case p.Data.Kind == model.PerChunk && p.Form == model.Pointer:
+		case p.Form == model.Pointer && p.Data.Kind.Info().Writers == model.ChunkSystems:
 			sys.Mode = model.EachChunk
-		case p.Kind == model.ComponentParam && (p.Data.Kind == model.Shared || p.Data.Kind == model.PerChunk):
+		case p.Uniform():
 			sys.Mode = max(sys.Mode, model.EachEntity)
 		default:
 			entity = &sys.Params[i]
@@ -161,18 +161,19 @@ func (r *reader) checkParamsFitMode(sys *model.System) {
 	once := sys.Mode == model.Once
 	for _, p := range sys.Params {
 		role := p.Label() + " of system " + sys.Name.Ident
-		switch writes := p.Kind == model.ComponentParam && p.Write; {
-		case p.Kind == model.WorldParam:
+		switch info := p.Kind.Info(); {
+		case info.Scope == model.WholeWorld:
 			sys.Exclusive, sys.Sync = true, true
 			if !once {
 				r.errorAt(p.Pos, "%s is a *ecs.World, which cannot be mixed with per-entity or chunk parameters; take *ecs.Commands instead, or loop over a query", role)
 			}
 		case p.Reduce && once:
 			r.errorAt(p.Pos, "%s is in reduce=, but the system runs once and has nothing to merge; remove the option", role)
-		case writes && p.Data.Kind == model.PerChunk && sys.Mode != model.EachChunk:
-			r.errorAt(p.Pos, "%s could write the chunk component %s, which only a chunk system may; take it by value, or take slices of the other components", role, r.show(p.Data))
-		case writes && (p.Data.Kind == model.Shared || p.Data.Kind == model.Relation):
-			r.errorAt(p.Pos, "%s could write %s, but %s is read-only in systems; take it by value or list it in readonly=, and change it with ecs.Set", role, r.show(p.Data), article(p.Data.Kind.String()))
+		case !info.Direct || !p.Write:
+		case p.Data.Kind.Info().Writers == model.ChunkSystems && sys.Mode != model.EachChunk:
+			r.errorAt(p.Pos, "%s could write the %s %s, which only a chunk system may; take it by value, or take slices of the other components", role, p.Data.Kind, r.show(p.Data))
+		case p.Data.Kind.Info().Writers == model.NoWriters:
+			r.errorAt(p.Pos, "%s could write %s, but %s is read-only in systems; take it by value or list it in readonly=, and %s", role, r.show(p.Data), article(p.Data.Kind.String()), p.Data.Kind.Info().Remedy)
 		}
 	}
 }

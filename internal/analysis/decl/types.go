@@ -32,17 +32,17 @@ func (r *reader) readTypes(sites []site) {
 		}
 		name := nameOf(named.Obj())
 		if first, ok := seen[named]; ok {
-			r.errorf(s.pos, "%s already has //ecs:%s, and a type takes one directive; put all options on one line, or declare a second type", name.Ident, first.kind)
+			r.errorf(s.pos, "%s already has //ecs:%s, and a type takes one directive; put all options on one line, or declare a second type", name.Ident, first.keyword)
 			continue
 		}
 		seen[named] = s
 		ts := typeSite{site: s, named: named}
-		if s.kind == queryKind {
+		if s.keyword == queryKeyword {
 			ts.query = &model.Query{Name: name, Pos: r.pos(s.spec.Name.Pos())}
 			r.pkg.Queries = append(r.pkg.Queries, ts.query)
 			r.own.queries[ts.query.TypeName()] = ts.query
 		} else {
-			ts.typ = &model.Type{Data: model.Data{Name: name}, Pos: r.pos(s.spec.Name.Pos())}
+			ts.typ = &model.Type{Data: model.Data{Name: name, Kind: s.kind()}, Pos: r.pos(s.spec.Name.Pos())}
 			r.pkg.Types = append(r.pkg.Types, ts.typ)
 			r.own.types[name.Ident] = ts.typ
 		}
@@ -50,7 +50,7 @@ func (r *reader) readTypes(sites []site) {
 	}
 	for _, s := range list {
 		if s.typ != nil {
-			r.readKind(s)
+			r.readTypeOptions(s)
 			r.readSaving(s)
 			r.readReferences(&s.typ.Data, s.named)
 			s.typ.Shape = r.shape(s.named)
@@ -58,11 +58,10 @@ func (r *reader) readTypes(sites []site) {
 		}
 	}
 	for _, s := range list {
-		switch s.kind {
-		case bundleKind:
-			r.readBundle(s)
-		case queryKind:
+		if s.query != nil {
 			r.readQuery(s)
+		} else if s.typ.Kind.Info().Storage == model.InMembers {
+			r.readBundle(s)
 		}
 	}
 	for _, t := range r.pkg.Types {
@@ -83,7 +82,7 @@ func (r *reader) subject(s site) *types.Named {
 		return nil
 	}
 	if s.spec.TypeParams != nil {
-		r.errorf(id.Pos(), "%s is generic, so it cannot take //ecs:%s; put the directive on an instance with a name of its own, as in type My%[1]s %[1]s[int]", id.Name, s.kind)
+		r.errorf(id.Pos(), "%s is generic, so it cannot take //ecs:%s; put the directive on an instance with a name of its own, as in type My%[1]s %[1]s[int]", id.Name, s.keyword)
 		return nil
 	}
 	if r.broken(obj.Type(), s.spec.Type) {
@@ -91,7 +90,7 @@ func (r *reader) subject(s site) *types.Named {
 	}
 	named, ok := types.Unalias(obj.Type()).(*types.Named)
 	if !ok || r.specs[named.Obj()] == nil || named.TypeArgs() != nil {
-		r.errorf(id.Pos(), "%s is an alias, and cannot be given the methods of //ecs:%s; drop the \"=\" to declare a type", id.Name, s.kind)
+		r.errorf(id.Pos(), "%s is an alias, and cannot be given the methods of //ecs:%s; drop the \"=\" to declare a type", id.Name, s.keyword)
 		return nil
 	}
 	what := ""
@@ -108,56 +107,40 @@ func (r *reader) subject(s site) *types.Named {
 		}
 	}
 	switch {
-	case s.kind == queryKind || s.kind == bundleKind || s.kind == relationKind:
-		r.errorf(id.Pos(), "%s %s is not a struct; declare it as one", s.kind, id.Name)
+	case s.keyword == queryKeyword || s.kind() != 0 && s.kind().Info().Struct:
+		r.errorf(id.Pos(), "%s %s is not a struct; declare it as one", s.keyword, id.Name)
 		return nil
 	case what != "":
-		r.errorf(id.Pos(), "%s %s is %s type; declare a struct that holds one", s.kind, id.Name, what)
+		r.errorf(id.Pos(), "%s %s is %s type; declare a struct that holds one", s.keyword, id.Name, what)
 	}
 	return named
 }
 
-// readKind sets the type's kind and the options that go with it.
-func (r *reader) readKind(s typeSite) {
-	t := s.typ
-	for kind, name := range directives {
-		if name == s.kind {
-			t.Kind = kind
+// readTypeOptions sets the type's options, and checks what its kind asks of it.
+func (r *reader) readTypeOptions(s typeSite) {
+	t, info := s.typ, s.typ.Kind.Info()
+	t.Enableable, t.Cascade = s.has("enableable"), s.has("cascade")
+	if flags := slices.DeleteFunc(sortedKeys(s.flags), func(f string) bool { return f == "transient" }); len(flags) > 1 && s.keyword == model.Plain.Info().Directive {
+		r.errorf(s.flags[flags[1]], "component %s cannot be both %s and %s; choose one", t.Name.Ident, flags[0], flags[1])
+	}
+	for _, w := range s.values["inline"] {
+		n, err := strconv.Atoi(w.text)
+		if err != nil || n < 0 || n > maxInline {
+			r.errorf(w.pos, "inline=%s is not a count of elements; write a number from 0 to %d", w.text, maxInline)
+		}
+		t.Inline = n
+	}
+	if info.Grouped {
+		if part := incomparable(s.named); part != nil {
+			r.errorAt(t.Pos, "%s %s holds %s, which == cannot always compare; hold a handle or a pointer instead, or drop %s", t.Kind, t.Name.Ident, r.showType(part), info.Flag)
 		}
 	}
-	switch t.Kind {
-	case model.Plain:
-		if flags := slices.DeleteFunc(sortedKeys(s.flags), func(f string) bool { return f == "transient" }); len(flags) > 1 {
-			r.errorf(s.flags[flags[1]], "component %s cannot be both %s and %s; choose one", t.Name.Ident, flags[0], flags[1])
-		}
-		t.Enableable = s.has("enableable")
-		if s.has("chunk") {
-			t.Kind = model.PerChunk
-		}
-		if s.has("shared") {
-			t.Kind = model.Shared
-			if part := incomparable(s.named); part != nil {
-				r.errorAt(t.Pos, "shared component %s holds %s, which == cannot always compare; hold a handle or a pointer instead, or drop shared", t.Name.Ident, r.showType(part))
-			}
-		}
-	case model.Buffer:
-		for _, w := range s.values["inline"] {
-			n, err := strconv.Atoi(w.text)
-			if err != nil || n < 0 || n > maxInline {
-				r.errorf(w.pos, "inline=%s is not a count of elements; write a number from 0 to %d", w.text, maxInline)
-			}
-			t.Inline = n
-		}
-	case model.Relation:
-		t.Cascade = s.has("cascade")
-		for f := range s.named.Underlying().(*types.Struct).Fields() {
-			if f.Name() == "Target" && isEntity(f.Type()) {
-				return
-			}
-		}
-		r.errorAt(t.Pos, "relation %s has no target; give it the field Target ecs.Entity", t.Name.Ident)
+	if info.Target && !slices.ContainsFunc(slices.Collect(s.named.Underlying().(*types.Struct).Fields()), isTarget) {
+		r.errorAt(t.Pos, "%s %s has no target; give it the field Target ecs.Entity", t.Kind, t.Name.Ident)
 	}
 }
+
+func isTarget(f *types.Var) bool { return f.Name() == "Target" && isEntity(f.Type()) }
 
 // incomparable returns a part of t that is not strictly comparable, or nil.
 func incomparable(t types.Type) types.Type {
@@ -207,7 +190,7 @@ func (r *reader) fields(s typeSite) []field {
 			f.expr, f.pos = node.Type, r.pos(f.Pos())
 		}
 		if f.Name() == "_" || !f.Exported() && f.Pkg() != r.Pkg {
-			r.errorAt(f.pos, "generated code cannot reach field %s of %s %s; give it a name that this package can use", f.Name(), s.kind, spec.Name.Name)
+			r.errorAt(f.pos, "generated code cannot reach field %s of %s %s; give it a name that this package can use", f.Name(), s.keyword, spec.Name.Name)
 			continue
 		}
 		list = append(list, f)
@@ -220,9 +203,9 @@ func (r *reader) readBundle(s typeSite) {
 		role := "field " + f.Name() + " of bundle " + s.typ.Name.Ident
 		if p, ok := types.Unalias(f.Type()).(*types.Pointer); ok && r.declared(p.Elem()) != nil {
 			r.errorAt(f.pos, "%s is a pointer; a bundle holds values, so write %s", role, r.showType(p.Elem()))
-		} else if t := r.declared(f.Type()); t != nil && t.Kind == model.Bundle {
+		} else if t := r.declared(f.Type()); t != nil && t.Kind.Info().Storage == model.InMembers {
 			s.typ.Members = append(s.typ.Members, model.Member{Field: f.Name(), Data: r.use(t, f.expr.Pos())})
-		} else if d, ok := r.component(f.Type(), f.expr, role); ok {
+		} else if d, ok := r.ofKind(f.Type(), model.ComponentKinds, f.expr, role); ok {
 			s.typ.Members = append(s.typ.Members, model.Member{Field: f.Name(), Data: d})
 		}
 	}

@@ -1,0 +1,195 @@
+package model
+
+import (
+	"maps"
+	"path"
+	"slices"
+)
+
+// A Param is a parameter of a system or a condition.
+type Param struct {
+	Name     string // may be empty or "_"
+	Pos      Pos
+	Kind     ParamKind
+	Form     Form
+	Data     Data   // the component, resource or event, for the kinds that have one
+	Query    *Query // for QueryParam
+	Write    bool
+	Optional bool
+	Reduce   bool
+}
+
+// Label returns how a message names the parameter.
+func (p Param) Label() string {
+	if p.Name == "" || p.Name == "_" {
+		return "an unnamed parameter"
+	}
+	return "parameter " + p.Name
+}
+
+// Uniform reports whether p is a component with one value for a whole run of rows.
+func (p Param) Uniform() bool {
+	return p.Kind.Info().Scope == OwnRows && p.Data.Kind.Info().Storage == PerRun
+}
+
+// A Form says how a parameter is passed.
+type Form uint8
+
+// The forms. A uniform component is never a Slice: it is one value in either mode.
+const (
+	Value Form = iota
+	Pointer
+	Slice
+)
+
+// A ParamKind says what a system's parameter is. The zero ParamKind is none.
+type ParamKind uint8
+
+// The kinds of parameter. [Package.Hash] depends on their values, so a new one goes last.
+const (
+	ComponentParam ParamKind = iota + 1
+	EntityParam
+	ResourceParam
+	TimeParam
+	QueryParam
+	LookupParam
+	RelatedParam
+	OldParam
+	CommandsParam
+	EventReaderParam
+	EventWriterParam
+	RandParam
+	ArenaParam
+	PoolParam
+	WorldParam
+)
+
+// A Scope says which values a parameter gives access to, and so which edges its system gets.
+type Scope uint8
+
+// The scopes.
+const (
+	NoValues   Scope = iota + 1
+	OwnRows          // its Data, on the entities that the system visits
+	AllValues        // its Data, wherever that is
+	NewValues        // it adds values of its Data, and sees none
+	QueryRows        // the fields of its Query, on the entities that match
+	WholeWorld       // everything, which makes the system Exclusive and Sync
+)
+
+// A SplitRule says when a parameter keeps its system on one worker.
+type SplitRule uint8
+
+// The rules.
+const (
+	Splits        SplitRule = iota + 1 // never
+	SplitsIfRead                       // if it writes its one value, other than by reduce=
+	SplitsIfApart                      // if it writes other entities, or reads of them what the system writes
+)
+
+// A ParamInfo describes a ParamKind.
+type ParamInfo struct {
+	Noun string // in messages
+	Note string // what explain says of it, besides its accesses
+
+	// Package and Type name the runtime's type for it, if it is not one of the
+	// user's. WriteType replaces Type where it may write, and may equal it.
+	Package, Type, WriteType string
+	Takes                    []Kind // the kinds of the type argument, if there is one; messages name the first
+	Form                     Form   // unless it is Direct
+	Direct                   bool   // it is the value itself, in a Form of the user's choice, and readonly= applies
+
+	Scope       Scope
+	Split       SplitRule
+	PerEntity   bool // it makes its system run for each entity or chunk
+	Structural  bool // it can spawn, despawn, add and remove
+	Repeatable  bool // a system may take it twice for one type, as nested loops need
+	InCondition bool // an if= function may take it
+	InKernel    bool // it is plain data, which a kernel or a block of rows can take
+	Handle      bool // it refers to the running call, and must not outlive that
+
+	// Getter is the method of ecsimpl.Call that gives it, unless the runner has
+	// code of its own. Field is the list or flag of ecsimpl.System that asks for it.
+	Getter, Field string
+}
+
+var paramKinds = map[ParamKind]ParamInfo{
+	ComponentParam: {
+		Noun: "a component", Direct: true,
+		Scope: OwnRows, Split: Splits, PerEntity: true, InKernel: true,
+	},
+	EntityParam: {
+		Noun: "ecs.Entity", Package: ECSPath, Type: "Entity", Direct: true,
+		Scope: NoValues, Split: Splits, PerEntity: true, InKernel: true,
+	},
+	ResourceParam: {
+		Noun: "a resource", Direct: true,
+		Scope: AllValues, Split: SplitsIfRead, InCondition: true, InKernel: true, Field: "Resources",
+	},
+	TimeParam: {
+		Noun: "ecs.Time", Package: ECSPath, Type: "Time",
+		Scope: NoValues, Split: Splits, InCondition: true, InKernel: true, Getter: "Time",
+	},
+	QueryParam: {
+		Noun:  "a query",
+		Scope: QueryRows, Split: SplitsIfApart, Repeatable: true, Handle: true, Getter: "View", Field: "Queries",
+	},
+	LookupParam: {
+		Noun: "a lookup", Package: ECSPath, Type: "Lookup", WriteType: "LookupRW", Takes: ComponentKinds,
+		Scope: AllValues, Split: SplitsIfApart, Repeatable: true, Handle: true, Getter: "Lookup", Field: "Lookups",
+	},
+	RelatedParam: {
+		Noun: "ecs.Related", Package: ECSPath, Type: "Related", Takes: []Kind{Relation},
+		Scope: AllValues, Split: Splits, Repeatable: true, Handle: true, Getter: "Related", Field: "Related",
+	},
+	OldParam: {
+		Noun: "ecs.Old", Package: ECSPath, Type: "Old", Takes: ComponentKinds,
+		Scope: AllValues, Split: Splits, PerEntity: true, Field: "Old",
+	},
+	CommandsParam: {
+		Noun: "ecs.Commands", Note: "records commands", Package: ECSPath, Type: "Commands", Form: Pointer,
+		Scope: NoValues, Split: Splits, Structural: true, Handle: true, Getter: "Commands", Field: "Commands",
+	},
+	EventReaderParam: {
+		Noun: "an event reader", Package: ECSPath, Type: "EventReader", Takes: []Kind{Event},
+		Scope: AllValues, Split: Splits, Handle: true, Field: "Reads",
+	},
+	EventWriterParam: {
+		Noun: "an event writer", Package: ECSPath, Type: "EventWriter", WriteType: "EventWriter", Takes: []Kind{Event}, Form: Pointer,
+		Scope: NewValues, Split: Splits, Handle: true, Getter: "Outbox", Field: "Sends",
+	},
+	RandParam: {
+		Noun: "ecs.Rand", Package: ECSPath, Type: "Rand", Form: Pointer,
+		Scope: NoValues, Split: Splits, Handle: true, Getter: "Rand", Field: "Rand",
+	},
+	ArenaParam: {
+		Noun: "an arena", Package: ArenaPath, Type: "Arena", Form: Pointer,
+		Scope: NoValues, Split: Splits, Handle: true, Getter: "Arena",
+	},
+	PoolParam: {
+		Noun: "a job pool", Package: JobPath, Type: "Pool", Form: Pointer,
+		Scope: NoValues, Split: Splits, Getter: "Pool",
+	},
+	WorldParam: {
+		Noun: "the world", Package: ECSPath, Type: "World", Form: Pointer,
+		Scope: WholeWorld, Split: Splits, Structural: true, Handle: true, Getter: "World", Field: "TakesWorld",
+	},
+}
+
+// ParamKinds lists every ParamKind, in order.
+var ParamKinds = slices.Sorted(maps.Keys(paramKinds))
+
+// Info returns the kind's descriptor. It panics if k is not a kind.
+func (k ParamKind) Info() ParamInfo { return describe(paramKinds, k) }
+
+// Spell returns the runtime's type as a signature has it, with arg as the type argument if it takes one.
+func (info ParamInfo) Spell(arg string) string {
+	text := path.Base(info.Package) + "." + info.Type
+	if info.Takes != nil {
+		text += "[" + arg + "]"
+	}
+	if info.Form == Pointer {
+		return "*" + text
+	}
+	return text
+}
