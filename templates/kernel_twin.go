@@ -74,7 +74,7 @@ func (s *kernelSource) entry(sys simdSystem) {
 		case body == nil:
 			body = append(body, jen.Id(n).Op(":=").Add(impl("Len")).Call(column))
 		default:
-			body = append(body, column.Op("=").Id(t.params[i]).Index(jen.Op(":").Id(n)))
+			body = append(body, column.Op(":=").Id(t.params[i]).Index(jen.Op(":").Id(n)))
 		}
 	}
 	body = append(body,
@@ -105,7 +105,7 @@ func (s *kernelSource) entry(sys simdSystem) {
 	}
 	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
 	s.Comment("it can, and then in Go that gives the same bits.")
-	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(t.signature()...).Block(body...)
+	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(t.signature()...).Block(impl("Inline").Call(jen.Func().Params().Block(body...)))
 }
 
 // userCall returns the call of the user's own function for the row.

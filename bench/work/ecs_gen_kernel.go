@@ -13,31 +13,33 @@ import (
 // ecsKernelMoveVector runs moveVector for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			moveVector(&p[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				moveVector(&p[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(p[i].X)
-		v5 := v4 + v3
-		v6 := float32(v[i].Y)
-		v7 := float32(v6 * v1)
-		v8 := float32(p[i].Y)
-		v9 := v8 + v7
-		*(*float32)(&p[i].X) = v5
-		*(*float32)(&p[i].Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(p[i].X)
+			v5 := v4 + v3
+			v6 := float32(v[i].Y)
+			v7 := float32(v6 * v1)
+			v8 := float32(p[i].Y)
+			v9 := v8 + v7
+			*(*float32)(&p[i].X) = v5
+			*(*float32)(&p[i].Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that moveVector uses has changed: run go generate.
@@ -52,28 +54,30 @@ func _(p []Pos, v []Vel, t *ecs.Time, i int) {
 // ecsKernelMove64 runs move64 for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove64(p []Pos64, v []Vel64) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			move64(&p[i], v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				move64(&p[i], v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float64(v[i].X)
-		v2 := float64(p[i].X)
-		v3 := v2 + v1
-		v4 := float64(v[i].Y)
-		v5 := float64(p[i].Y)
-		v6 := v5 + v4
-		*(*float64)(&p[i].X) = v3
-		*(*float64)(&p[i].Y) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float64(v[i].X)
+			v2 := float64(p[i].X)
+			v3 := v2 + v1
+			v4 := float64(v[i].Y)
+			v5 := float64(p[i].Y)
+			v6 := v5 + v4
+			*(*float64)(&p[i].X) = v3
+			*(*float64)(&p[i].Y) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that move64 uses has changed: run go generate.
@@ -87,45 +91,47 @@ func _(p []Pos64, v []Vel64, i int) {
 // ecsKernelSteer runs steer for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			steer(&v[i], p[i], *g)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				steer(&v[i], p[i], *g)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(g.X)
-	v2 := float32(g.Y)
-	v3 := float32(g.Speed)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v4 := float32(p[i].X)
-		v5 := v1 - v4
-		v6 := float32(p[i].Y)
-		v7 := v2 - v6
-		v8 := float32(v5 * v5)
-		v9 := float32(v7 * v7)
-		v10 := v8 + v9
-		v11 := float32(math.Sqrt(float64(v10)))
-		v12 := float32(1) < v11
-		v13 := float32(v3 / v11)
-		v14 := float32(v5 * v13)
-		v15 := float32(v7 * v13)
-		v16 := float32(0)
-		if v12 {
-			v16 = v14
+		v1 := float32(g.X)
+		v2 := float32(g.Y)
+		v3 := float32(g.Speed)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3)
+			return
 		}
-		v17 := float32(0)
-		if v12 {
-			v17 = v15
+		for i := 0; i < n; i++ {
+			v4 := float32(p[i].X)
+			v5 := v1 - v4
+			v6 := float32(p[i].Y)
+			v7 := v2 - v6
+			v8 := float32(v5 * v5)
+			v9 := float32(v7 * v7)
+			v10 := v8 + v9
+			v11 := float32(math.Sqrt(float64(v10)))
+			v12 := float32(1) < v11
+			v13 := float32(v3 / v11)
+			v14 := float32(v5 * v13)
+			v15 := float32(v7 * v13)
+			v16 := float32(0)
+			if v12 {
+				v16 = v14
+			}
+			v17 := float32(0)
+			if v12 {
+				v17 = v15
+			}
+			*(*float32)(&v[i].X) = v16
+			*(*float32)(&v[i].Y) = v17
 		}
-		*(*float32)(&v[i].X) = v16
-		*(*float32)(&v[i].Y) = v17
-	}
+	})
 }
 
 // An error here means that the type of a field that steer uses has changed: run go generate.
@@ -142,56 +148,58 @@ func _(v []Vel, p []Pos, g *Goal, i int) {
 // ecsKernelSteer3 runs steer3 for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			steer3(&v[i], p[i], *g)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				steer3(&v[i], p[i], *g)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(g.X)
-	v2 := float32(g.Y)
-	v3 := float32(g.Z)
-	v4 := float32(g.Speed)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3, v4)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v5 := float32(p[i].X)
-		v6 := v1 - v5
-		v7 := float32(p[i].Y)
-		v8 := v2 - v7
-		v9 := float32(p[i].Z)
-		v10 := v3 - v9
-		v11 := float32(v6 * v6)
-		v12 := float32(v8 * v8)
-		v13 := v11 + v12
-		v14 := float32(v10 * v10)
-		v15 := v13 + v14
-		v16 := float32(math.Sqrt(float64(v15)))
-		v17 := float32(1) < v16
-		v18 := float32(v4 / v16)
-		v19 := float32(v6 * v18)
-		v20 := float32(v8 * v18)
-		v21 := float32(v10 * v18)
-		v22 := float32(0)
-		if v17 {
-			v22 = v19
+		v1 := float32(g.X)
+		v2 := float32(g.Y)
+		v3 := float32(g.Z)
+		v4 := float32(g.Speed)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3, v4)
+			return
 		}
-		v23 := float32(0)
-		if v17 {
-			v23 = v20
+		for i := 0; i < n; i++ {
+			v5 := float32(p[i].X)
+			v6 := v1 - v5
+			v7 := float32(p[i].Y)
+			v8 := v2 - v7
+			v9 := float32(p[i].Z)
+			v10 := v3 - v9
+			v11 := float32(v6 * v6)
+			v12 := float32(v8 * v8)
+			v13 := v11 + v12
+			v14 := float32(v10 * v10)
+			v15 := v13 + v14
+			v16 := float32(math.Sqrt(float64(v15)))
+			v17 := float32(1) < v16
+			v18 := float32(v4 / v16)
+			v19 := float32(v6 * v18)
+			v20 := float32(v8 * v18)
+			v21 := float32(v10 * v18)
+			v22 := float32(0)
+			if v17 {
+				v22 = v19
+			}
+			v23 := float32(0)
+			if v17 {
+				v23 = v20
+			}
+			v24 := float32(0)
+			if v17 {
+				v24 = v21
+			}
+			*(*float32)(&v[i].X) = v22
+			*(*float32)(&v[i].Y) = v23
+			*(*float32)(&v[i].Z) = v24
 		}
-		v24 := float32(0)
-		if v17 {
-			v24 = v21
-		}
-		*(*float32)(&v[i].X) = v22
-		*(*float32)(&v[i].Y) = v23
-		*(*float32)(&v[i].Z) = v24
-	}
+	})
 }
 
 // An error here means that the type of a field that steer3 uses has changed: run go generate.
@@ -211,28 +219,30 @@ func _(v []Vel3, p []Pos3, g *Goal, i int) {
 // ecsKernelAdd runs add for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAdd(b []B, a []A, c []C) {
-	n := ecsimpl.Len(b)
-	a = a[:n]
-	c = c[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			add(&b[i], a[i], c[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(b)
+		a := a[:n]
+		c := c[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				add(&b[i], a[i], c[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := int32(a[i])
-		v2 := int32(c[i])
-		v3 := v1 + v2
-		v4 := v3 + 1234
-		v5 := int32(b[i])
-		v6 := v5 + v4
-		*(*int32)(&b[i]) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := int32(a[i])
+			v2 := int32(c[i])
+			v3 := v1 + v2
+			v4 := v3 + 1234
+			v5 := int32(b[i])
+			v6 := v5 + v4
+			*(*int32)(&b[i]) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that add uses has changed: run go generate.

@@ -13,31 +13,33 @@ import (
 // ecsKernelDrift runs Drift for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
-	n := ecsimpl.Len(l)
-	w = w[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Drift(&l[i], w[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(l)
+		w := w[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Drift(&l[i], w[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(l[i].Position.X)
-		v3 := float32(l[i].Position.Y)
-		v4 := float32(w[i].Vec2.X)
-		v5 := float32(v4 * v1)
-		v6 := float32(w[i].Vec2.Y)
-		v7 := float32(v6 * v1)
-		v8 := v2 + v5
-		v9 := v3 + v7
-		*(*float32)(&l[i].Position.X) = v8
-		*(*float32)(&l[i].Position.Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(l[i].Position.X)
+			v3 := float32(l[i].Position.Y)
+			v4 := float32(w[i].Vec2.X)
+			v5 := float32(v4 * v1)
+			v6 := float32(w[i].Vec2.Y)
+			v7 := float32(v6 * v1)
+			v8 := v2 + v5
+			v9 := v3 + v7
+			*(*float32)(&l[i].Position.X) = v8
+			*(*float32)(&l[i].Position.Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that Drift uses has changed: run go generate.

@@ -9,6 +9,11 @@ import (
 // HasAVX2 reports whether the processor and the system can run the kernels' assembly.
 func HasAVX2() bool { return cpu.X86.HasAVX2 }
 
+// Inline calls f. The compiler inlines a func literal that is called once up to ten
+// times the size of a named function, so a kernel's entry whose body is passed here
+// becomes part of its caller. On a run of a few rows, the call would be most of the work.
+func Inline(f func()) { f() }
+
 // ToInt32 converts x as a kernel does. Go leaves it open what becomes of NaN
 // and of numbers that do not fit; here it is the least int32 on every machine.
 func ToInt32(x float64) int32 {

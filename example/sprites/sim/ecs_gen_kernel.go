@@ -12,75 +12,77 @@ import (
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Move(&p[i], &v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Move(&p[i], &v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(p[i].X)
-		v5 := v4 + v3
-		v6 := float32(v[i].Y)
-		v7 := float32(v6 * v1)
-		v8 := float32(p[i].Y)
-		v9 := v8 + v7
-		v10 := v5 < -80
-		v11 := -v2
-		v12 := v5
-		if v10 {
-			v12 = float32(-80)
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			return
 		}
-		v13 := v2
-		if v10 {
-			v13 = v11
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(p[i].X)
+			v5 := v4 + v3
+			v6 := float32(v[i].Y)
+			v7 := float32(v6 * v1)
+			v8 := float32(p[i].Y)
+			v9 := v8 + v7
+			v10 := v5 < -80
+			v11 := -v2
+			v12 := v5
+			if v10 {
+				v12 = float32(-80)
+			}
+			v13 := v2
+			if v10 {
+				v13 = v11
+			}
+			v14 := !v10
+			v15 := float32(80) < v5
+			v16 := v14 && v15
+			v17 := v12
+			if v16 {
+				v17 = float32(80)
+			}
+			v18 := v13
+			if v16 {
+				v18 = v11
+			}
+			v19 := v9 < -50
+			v20 := -v6
+			v21 := v9
+			if v19 {
+				v21 = float32(-50)
+			}
+			v22 := v6
+			if v19 {
+				v22 = v20
+			}
+			v23 := !v19
+			v24 := float32(50) < v9
+			v25 := v23 && v24
+			v26 := v21
+			if v25 {
+				v26 = float32(50)
+			}
+			v27 := v22
+			if v25 {
+				v27 = v20
+			}
+			*(*float32)(&v[i].X) = v18
+			*(*float32)(&v[i].Y) = v27
+			*(*float32)(&p[i].X) = v17
+			*(*float32)(&p[i].Y) = v26
 		}
-		v14 := !v10
-		v15 := float32(80) < v5
-		v16 := v14 && v15
-		v17 := v12
-		if v16 {
-			v17 = float32(80)
-		}
-		v18 := v13
-		if v16 {
-			v18 = v11
-		}
-		v19 := v9 < -50
-		v20 := -v6
-		v21 := v9
-		if v19 {
-			v21 = float32(-50)
-		}
-		v22 := v6
-		if v19 {
-			v22 = v20
-		}
-		v23 := !v19
-		v24 := float32(50) < v9
-		v25 := v23 && v24
-		v26 := v21
-		if v25 {
-			v26 = float32(50)
-		}
-		v27 := v22
-		if v25 {
-			v27 = v20
-		}
-		*(*float32)(&v[i].X) = v18
-		*(*float32)(&v[i].Y) = v27
-		*(*float32)(&p[i].X) = v17
-		*(*float32)(&p[i].Y) = v26
-	}
+	})
 }
 
 // An error here means that the type of a field that Move uses has changed: run go generate.
@@ -95,94 +97,96 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 // ecsKernelAvoid runs Avoid for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	c = c[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Avoid(&p[i], &v[i], &c[i], *hazards, *t)
-		}
-		return
-	}
-	v1 := int(ecsimpl.Len(hazards.List))
-	v2 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), v1, v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(p[i].X)
-		v4 := float32(p[i].Y)
-		v5 := v3
-		v6 := v4
-		for v7 := range v1 {
-			v8 := float32(hazards.List[v7].At.X)
-			v9 := v5 - v8
-			v10 := float32(hazards.List[v7].At.Y)
-			v11 := v6 - v10
-			v12 := float32(v9 * v9)
-			v13 := float32(v11 * v11)
-			v14 := v12 + v13
-			v15 := v14 < 1.69
-			v16 := v5
-			v17 := v6
-			if v15 {
-				v18 := float32(v[i].X)
-				v19 := -v18
-				v20 := float32(v[i].Y)
-				v21 := -v20
-				v22 := v18
-				if v15 {
-					v22 = v19
-				}
-				v23 := v20
-				if v15 {
-					v23 = v21
-				}
-				v24 := float32(v19 * v2)
-				v25 := float32(v24 * 1.1)
-				v26 := v5 + v25
-				v27 := v5
-				if v15 {
-					v27 = v26
-				}
-				v28 := float32(v21 * v2)
-				v29 := float32(v28 * 1.1)
-				v30 := v6 + v29
-				v31 := v6
-				if v15 {
-					v31 = v30
-				}
-				v32 := float32(hazards.List[v7].Color.R)
-				v33 := float32(c[i].R)
-				v34 := v33
-				if v15 {
-					v34 = v32
-				}
-				v35 := float32(hazards.List[v7].Color.G)
-				v36 := float32(c[i].G)
-				v37 := v36
-				if v15 {
-					v37 = v35
-				}
-				v38 := float32(hazards.List[v7].Color.B)
-				v39 := float32(c[i].B)
-				v40 := v39
-				if v15 {
-					v40 = v38
-				}
-				*(*float32)(&v[i].X) = v22
-				*(*float32)(&v[i].Y) = v23
-				*(*float32)(&c[i].R) = v34
-				*(*float32)(&c[i].G) = v37
-				*(*float32)(&c[i].B) = v40
-				v16, v17 = v27, v31
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		c := c[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Avoid(&p[i], &v[i], &c[i], *hazards, *t)
 			}
-			v5, v6 = v16, v17
+			return
 		}
-		*(*float32)(&p[i].X) = v5
-		*(*float32)(&p[i].Y) = v6
-	}
+		v1 := int(ecsimpl.Len(hazards.List))
+		v2 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), v1, v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(p[i].X)
+			v4 := float32(p[i].Y)
+			v5 := v3
+			v6 := v4
+			for v7 := range v1 {
+				v8 := float32(hazards.List[v7].At.X)
+				v9 := v5 - v8
+				v10 := float32(hazards.List[v7].At.Y)
+				v11 := v6 - v10
+				v12 := float32(v9 * v9)
+				v13 := float32(v11 * v11)
+				v14 := v12 + v13
+				v15 := v14 < 1.69
+				v16 := v5
+				v17 := v6
+				if v15 {
+					v18 := float32(v[i].X)
+					v19 := -v18
+					v20 := float32(v[i].Y)
+					v21 := -v20
+					v22 := v18
+					if v15 {
+						v22 = v19
+					}
+					v23 := v20
+					if v15 {
+						v23 = v21
+					}
+					v24 := float32(v19 * v2)
+					v25 := float32(v24 * 1.1)
+					v26 := v5 + v25
+					v27 := v5
+					if v15 {
+						v27 = v26
+					}
+					v28 := float32(v21 * v2)
+					v29 := float32(v28 * 1.1)
+					v30 := v6 + v29
+					v31 := v6
+					if v15 {
+						v31 = v30
+					}
+					v32 := float32(hazards.List[v7].Color.R)
+					v33 := float32(c[i].R)
+					v34 := v33
+					if v15 {
+						v34 = v32
+					}
+					v35 := float32(hazards.List[v7].Color.G)
+					v36 := float32(c[i].G)
+					v37 := v36
+					if v15 {
+						v37 = v35
+					}
+					v38 := float32(hazards.List[v7].Color.B)
+					v39 := float32(c[i].B)
+					v40 := v39
+					if v15 {
+						v40 = v38
+					}
+					*(*float32)(&v[i].X) = v22
+					*(*float32)(&v[i].Y) = v23
+					*(*float32)(&c[i].R) = v34
+					*(*float32)(&c[i].G) = v37
+					*(*float32)(&c[i].B) = v40
+					v16, v17 = v27, v31
+				}
+				v5, v6 = v16, v17
+			}
+			*(*float32)(&p[i].X) = v5
+			*(*float32)(&p[i].Y) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that Avoid uses has changed: run go generate.
@@ -205,40 +209,42 @@ func _(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time, i i
 // ecsKernelFill runs Fill for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
-	n := ecsimpl.Len(r)
-	p = p[:n]
-	c = c[:n]
-	s = s[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Fill(&r[i], p[i], c[i], s[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(r)
+		p := p[:n]
+		c := c[:n]
+		s := s[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Fill(&r[i], p[i], c[i], s[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(p[i].X)
-		v2 := float32(v1 * 0.05)
-		v3 := float32(p[i].Y)
-		v4 := float32(v3 * 0.05)
-		v5 := float32(s[i].Scale)
-		v6 := float32(v5 * 0.05)
-		v7 := int32(s[i].Index)
-		v8 := float32(v7)
-		v9 := float32(c[i].R)
-		v10 := float32(c[i].G)
-		v11 := float32(c[i].B)
-		*(*float32)(&r[i].X) = v2
-		*(*float32)(&r[i].Y) = v4
-		*(*float32)(&r[i].Scale) = v6
-		*(*float32)(&r[i].R) = v9
-		*(*float32)(&r[i].G) = v10
-		*(*float32)(&r[i].B) = v11
-		*(*float32)(&r[i].Index) = v8
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(p[i].X)
+			v2 := float32(v1 * 0.05)
+			v3 := float32(p[i].Y)
+			v4 := float32(v3 * 0.05)
+			v5 := float32(s[i].Scale)
+			v6 := float32(v5 * 0.05)
+			v7 := int32(s[i].Index)
+			v8 := float32(v7)
+			v9 := float32(c[i].R)
+			v10 := float32(c[i].G)
+			v11 := float32(c[i].B)
+			*(*float32)(&r[i].X) = v2
+			*(*float32)(&r[i].Y) = v4
+			*(*float32)(&r[i].Scale) = v6
+			*(*float32)(&r[i].R) = v9
+			*(*float32)(&r[i].G) = v10
+			*(*float32)(&r[i].B) = v11
+			*(*float32)(&r[i].Index) = v8
+		}
+	})
 }
 
 // An error here means that the type of a field that Fill uses has changed: run go generate.

@@ -13,42 +13,44 @@ import (
 // ecsKernelJostle runs Jostle for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelJostle(v []Velocity, c []Crowd) {
-	n := ecsimpl.Len(v)
-	c = c[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Jostle(&v[i], c[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		c := c[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Jostle(&v[i], c[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].Vec.X)
-		v2 := float32(v[i].Vec.Y)
-		v3 := float32(c[i].Crush)
-		v4 := float32(v3 * 0.8)
-		v5 := float32(1) - v4
-		v6 := ecsimpl.Max(v5, float32(0))
-		v7 := float32(v1 * v6)
-		v8 := float32(v2 * v6)
-		v9 := float32(c[i].Push.X)
-		v10 := float32(v9 * v9)
-		v11 := float32(c[i].Push.Y)
-		v12 := float32(v11 * v11)
-		v13 := v10 + v12
-		v14 := float32(math.Sqrt(float64(v13)))
-		v15 := ecsimpl.Max(v14, float32(1))
-		v16 := float32(float32(60) / v15)
-		v17 := float32(v9 * v16)
-		v18 := float32(v11 * v16)
-		v19 := v7 + v17
-		v20 := v8 + v18
-		*(*float32)(&v[i].Vec.X) = v19
-		*(*float32)(&v[i].Vec.Y) = v20
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].Vec.X)
+			v2 := float32(v[i].Vec.Y)
+			v3 := float32(c[i].Crush)
+			v4 := float32(v3 * 0.8)
+			v5 := float32(1) - v4
+			v6 := ecsimpl.Max(v5, float32(0))
+			v7 := float32(v1 * v6)
+			v8 := float32(v2 * v6)
+			v9 := float32(c[i].Push.X)
+			v10 := float32(v9 * v9)
+			v11 := float32(c[i].Push.Y)
+			v12 := float32(v11 * v11)
+			v13 := v10 + v12
+			v14 := float32(math.Sqrt(float64(v13)))
+			v15 := ecsimpl.Max(v14, float32(1))
+			v16 := float32(float32(60) / v15)
+			v17 := float32(v9 * v16)
+			v18 := float32(v11 * v16)
+			v19 := v7 + v17
+			v20 := v8 + v18
+			*(*float32)(&v[i].Vec.X) = v19
+			*(*float32)(&v[i].Vec.Y) = v20
+		}
+	})
 }
 
 // An error here means that the type of a field that Jostle uses has changed: run go generate.
@@ -63,38 +65,40 @@ func _(v []Velocity, c []Crowd, i int) {
 // ecsKernelChase runs Chase for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	e = e[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Chase(&v[i], p[i], e[i], *q)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		e := e[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Chase(&v[i], p[i], e[i], *q)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(q.Vec.X)
-	v2 := float32(q.Vec.Y)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), v1, v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(p[i].Vec.X)
-		v4 := v1 - v3
-		v5 := float32(p[i].Vec.Y)
-		v6 := v2 - v5
-		v7 := float32(v4 * v4)
-		v8 := float32(v6 * v6)
-		v9 := v7 + v8
-		v10 := float32(math.Sqrt(float64(v9)))
-		v11 := ecsimpl.Max(v10, float32(1e-06))
-		v12 := float32(e[i].Speed)
-		v13 := float32(v12 / v11)
-		v14 := float32(v4 * v13)
-		v15 := float32(v6 * v13)
-		*(*float32)(&v[i].Vec.X) = v14
-		*(*float32)(&v[i].Vec.Y) = v15
-	}
+		v1 := float32(q.Vec.X)
+		v2 := float32(q.Vec.Y)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), v1, v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(p[i].Vec.X)
+			v4 := v1 - v3
+			v5 := float32(p[i].Vec.Y)
+			v6 := v2 - v5
+			v7 := float32(v4 * v4)
+			v8 := float32(v6 * v6)
+			v9 := v7 + v8
+			v10 := float32(math.Sqrt(float64(v9)))
+			v11 := ecsimpl.Max(v10, float32(1e-06))
+			v12 := float32(e[i].Speed)
+			v13 := float32(v12 / v11)
+			v14 := float32(v4 * v13)
+			v15 := float32(v6 * v13)
+			*(*float32)(&v[i].Vec.X) = v14
+			*(*float32)(&v[i].Vec.Y) = v15
+		}
+	})
 }
 
 // An error here means that the type of a field that Chase uses has changed: run go generate.
@@ -111,31 +115,33 @@ func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Move(&p[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Move(&p[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(p[i].Vec.X)
-		v3 := float32(p[i].Vec.Y)
-		v4 := float32(v[i].Vec.X)
-		v5 := float32(v4 * v1)
-		v6 := float32(v[i].Vec.Y)
-		v7 := float32(v6 * v1)
-		v8 := v2 + v5
-		v9 := v3 + v7
-		*(*float32)(&p[i].Vec.X) = v8
-		*(*float32)(&p[i].Vec.Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(p[i].Vec.X)
+			v3 := float32(p[i].Vec.Y)
+			v4 := float32(v[i].Vec.X)
+			v5 := float32(v4 * v1)
+			v6 := float32(v[i].Vec.Y)
+			v7 := float32(v6 * v1)
+			v8 := v2 + v5
+			v9 := v3 + v7
+			*(*float32)(&p[i].Vec.X) = v8
+			*(*float32)(&p[i].Vec.Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that Move uses has changed: run go generate.
@@ -150,50 +156,52 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 // ecsKernelAttract runs Attract for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Attract(&v[i], p[i], *q)
-		}
-		return
-	}
-	v1 := float32(q.Vec.X)
-	v2 := float32(q.Vec.Y)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(p[i].Vec.X)
-		v4 := v1 - v3
-		v5 := float32(p[i].Vec.Y)
-		v6 := v2 - v5
-		v7 := float32(v4 * v4)
-		v8 := float32(v6 * v6)
-		v9 := v7 + v8
-		v10 := float32(math.Sqrt(float64(v9)))
-		v11 := v10 < 85
-		v12 := float32(0)
-		v13 := float32(0)
-		if v11 {
-			v14 := ecsimpl.Max(v10, float32(1e-06))
-			v15 := float32(float32(370) / v14)
-			v16 := float32(v4 * v15)
-			v17 := float32(v6 * v15)
-			v18 := float32(0)
-			if v11 {
-				v18 = v16
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				Attract(&v[i], p[i], *q)
 			}
-			v19 := float32(0)
-			if v11 {
-				v19 = v17
-			}
-			v12, v13 = v18, v19
+			return
 		}
-		*(*float32)(&v[i].Vec.X) = v12
-		*(*float32)(&v[i].Vec.Y) = v13
-	}
+		v1 := float32(q.Vec.X)
+		v2 := float32(q.Vec.Y)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(p[i].Vec.X)
+			v4 := v1 - v3
+			v5 := float32(p[i].Vec.Y)
+			v6 := v2 - v5
+			v7 := float32(v4 * v4)
+			v8 := float32(v6 * v6)
+			v9 := v7 + v8
+			v10 := float32(math.Sqrt(float64(v9)))
+			v11 := v10 < 85
+			v12 := float32(0)
+			v13 := float32(0)
+			if v11 {
+				v14 := ecsimpl.Max(v10, float32(1e-06))
+				v15 := float32(float32(370) / v14)
+				v16 := float32(v4 * v15)
+				v17 := float32(v6 * v15)
+				v18 := float32(0)
+				if v11 {
+					v18 = v16
+				}
+				v19 := float32(0)
+				if v11 {
+					v19 = v17
+				}
+				v12, v13 = v18, v19
+			}
+			*(*float32)(&v[i].Vec.X) = v12
+			*(*float32)(&v[i].Vec.Y) = v13
+		}
+	})
 }
 
 // An error here means that the type of a field that Attract uses has changed: run go generate.

@@ -11,25 +11,27 @@ import (
 // ecsKernelXFromY runs xFromY for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelXFromY(to []x, from []y) {
-	n := ecsimpl.Len(to)
-	from = from[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			xFromY(&to[i], from[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(to)
+		from := from[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				xFromY(&to[i], from[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(to[i].v)
-		v2 := float32(v1 * 0.5)
-		v3 := float32(from[i].v)
-		v4 := v2 + v3
-		*(*float32)(&to[i].v) = v4
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(to[i].v)
+			v2 := float32(v1 * 0.5)
+			v3 := float32(from[i].v)
+			v4 := v2 + v3
+			*(*float32)(&to[i].v) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that xFromY uses has changed: run go generate.
@@ -41,26 +43,28 @@ func _(to []x, from []y, i int) {
 // ecsKernelYFromXTagged runs yFromXTagged for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelYFromXTagged(to []y, from []x) {
-	n := ecsimpl.Len(to)
-	from = from[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			yFromXTagged(&to[i], from[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(to)
+		from := from[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				yFromXTagged(&to[i], from[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(to[i].v)
-		v2 := float32(v1 * 0.25)
-		v3 := float32(from[i].v)
-		v4 := float32(v3 * 0.5)
-		v5 := v2 - v4
-		*(*float32)(&to[i].v) = v5
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(to[i].v)
+			v2 := float32(v1 * 0.25)
+			v3 := float32(from[i].v)
+			v4 := float32(v3 * 0.5)
+			v5 := v2 - v4
+			*(*float32)(&to[i].v) = v5
+		}
+	})
 }
 
 // An error here means that the type of a field that yFromXTagged uses has changed: run go generate.
@@ -72,24 +76,26 @@ func _(to []y, from []x, i int) {
 // ecsKernelXFromSum runs xFromSum for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelXFromSum(to []x, s *sum) {
-	n := ecsimpl.Len(to)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			xFromSum(&to[i], *s)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(to)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				xFromSum(&to[i], *s)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(s.v)
-	v2 := float32(v1 * 0.001)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(to[i].v)
-		v4 := v3 + v2
-		*(*float32)(&to[i].v) = v4
-	}
+		v1 := float32(s.v)
+		v2 := float32(v1 * 0.001)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(to[i].v)
+			v4 := v3 + v2
+			*(*float32)(&to[i].v) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that xFromSum uses has changed: run go generate.

@@ -12,31 +12,33 @@ import (
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			move(&p[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				move(&p[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(p[i].X)
-		v5 := v4 + v3
-		v6 := float32(v[i].Y)
-		v7 := float32(v6 * v1)
-		v8 := float32(p[i].Y)
-		v9 := v8 + v7
-		*(*float32)(&p[i].X) = v5
-		*(*float32)(&p[i].Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(p[i].X)
+			v5 := v4 + v3
+			v6 := float32(v[i].Y)
+			v7 := float32(v6 * v1)
+			v8 := float32(p[i].Y)
+			v9 := v8 + v7
+			*(*float32)(&p[i].X) = v5
+			*(*float32)(&p[i].Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that move uses has changed: run go generate.
@@ -51,30 +53,32 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 // ecsKernelBounce runs bounce for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelBounce(p []Position, v []Velocity) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			bounce(p[i], &v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				bounce(p[i], &v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].X)
-		v2 := float32(p[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(1e+06) < v3
-		v5 := -v1
-		v6 := v1
-		if v4 {
-			v6 = v5
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
+			return
 		}
-		*(*float32)(&v[i].X) = v6
-	}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].X)
+			v2 := float32(p[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(1e+06) < v3
+			v5 := -v1
+			v6 := v1
+			if v4 {
+				v6 = v5
+			}
+			*(*float32)(&v[i].X) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that bounce uses has changed: run go generate.
@@ -86,22 +90,24 @@ func _(p []Position, v []Velocity, i int) {
 // ecsKernelDrag runs drag for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelDrag(v []Velocity) {
-	n := ecsimpl.Len(v)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			drag(&v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				drag(&v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].Y)
-		v2 := float32(v1 * 0.999)
-		*(*float32)(&v[i].Y) = v2
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].Y)
+			v2 := float32(v1 * 0.999)
+			*(*float32)(&v[i].Y) = v2
+		}
+	})
 }
 
 // An error here means that the type of a field that drag uses has changed: run go generate.
