@@ -19,8 +19,8 @@ import (
 const release = "v0.1.0"
 
 // publish copies the product's source from root to dir/tree, and serves that as
-// a release from the file proxy dir/proxy. It returns dir.
-func publish(root, dir string) (string, error) {
+// a release from the file proxy dir/proxy.
+func publish(root, dir string) error {
 	tree := filepath.Join(dir, "tree")
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
@@ -35,11 +35,11 @@ func publish(root, dir string) (string, error) {
 		return errors.Join(err, writeFile(filepath.Join(tree, name), data))
 	})
 	if err != nil {
-		return "", err
+		return err
 	}
 	var archive bytes.Buffer
 	if err := zip.CreateFromDir(&archive, module.Version{Path: model.Module, Version: release}, tree); err != nil {
-		return "", err
+		return err
 	}
 	goMod, err := os.ReadFile(filepath.Join(tree, "go.mod"))
 	for name, data := range map[string][]byte{
@@ -50,7 +50,7 @@ func publish(root, dir string) (string, error) {
 	} {
 		err = errors.Join(err, writeFile(filepath.Join(dir, "proxy", model.Module, "@v", name), data))
 	}
-	return dir, err
+	return err
 }
 
 func fileURL(path string) string {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -24,11 +23,13 @@ func TestMain(m *testing.M) {
 
 // TestScripts plays the user stories in testdata/script. Each starts in the
 // module example.com/game, which requires this checkout, unless it brings its
-// own go.mod or calls newmod. Nothing reaches the network. ECSGEN_LONG=1 adds
+// own go.mod or calls newmod. No script reaches the network. ECSGEN_LONG=1 adds
 // the slow parts.
 func TestScripts(t *testing.T) {
 	h := newHost(t)
-	published := sync.OnceValues(func() (string, error) { return publish(h.root, t.TempDir()) })
+	// A workspace needs every module of go.mod, even those that only other packages' tests use.
+	out, err := exec.Command("go", "mod", "download").CombinedOutput()
+	require.NoError(t, err, "%s", out)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
@@ -56,8 +57,8 @@ func TestScripts(t *testing.T) {
 			// publish puts this checkout, as v0.1.0, in a file proxy. It gives the
 			// script an empty module cache that fills from there and from the real cache.
 			"publish": func(ts *testscript.TestScript, _ bool, _ []string) {
-				dir, err := published()
-				ts.Check(err)
+				dir := ts.MkAbs(".release")
+				ts.Check(publish(h.root, dir))
 				ts.Setenv("RELEASE", filepath.Join(dir, "tree"))
 				ts.Setenv("CACHEPROXY", fileURL(filepath.Join(h.env["GOMODCACHE"], "cache", "download")))
 				ts.Setenv("GOPROXY", fileURL(filepath.Join(dir, "proxy"))+","+ts.Getenv("CACHEPROXY"))
@@ -84,10 +85,10 @@ func newHost(tb testing.TB) host {
 	return h
 }
 
-// environ shares the build cache between scripts, and -trimpath lets it serve a
-// module wherever that is unpacked.
+// environ lets scripts use what "go test" has just compiled. A flag that changes
+// how packages are built, such as -trimpath, would have it all compiled again.
 func (h host) environ() []string {
-	vars := []string{"GOFLAGS=-trimpath -buildvcs=false -modcacherw", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "GOENV=off"}
+	vars := []string{"GOFLAGS=-buildvcs=false -modcacherw -ldflags=-s", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "GOENV=off"}
 	for name, value := range h.env {
 		vars = append(vars, name+"="+value)
 	}
