@@ -42,6 +42,9 @@ const (
 	Slice
 )
 
+// Prefix returns what stands before a type in this form.
+func (f Form) Prefix() string { return map[Form]string{Value: "", Pointer: "*", Slice: "[]"}[f] }
+
 // A ParamKind says what a system's parameter is. The zero ParamKind is none.
 type ParamKind uint8
 
@@ -184,12 +187,9 @@ func (k ParamKind) Info() ParamInfo { return describe(paramKinds, k) }
 
 // Spell returns the runtime's type as a signature has it, with arg as the type argument if it takes one.
 func (info ParamInfo) Spell(arg string) string {
-	text := path.Base(info.Package) + "." + info.Type
+	text := info.Form.Prefix() + path.Base(info.Package) + "." + info.Type
 	if info.Takes != nil {
 		text += "[" + arg + "]"
-	}
-	if info.Form == Pointer {
-		return "*" + text
 	}
 	return text
 }

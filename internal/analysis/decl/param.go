@@ -107,8 +107,7 @@ func runtimeParam(t types.Type) model.ParamKind {
 func (r *reader) readRuntimeParam(p *param, role string) (ok bool) {
 	info := p.Kind.Info()
 	if p.Form != info.Form {
-		star := map[model.Form]string{model.Pointer: "*"}[info.Form]
-		r.errorAt(p.Pos, "%s has type %s; write %s%s", role, types.ExprString(p.expr), star, r.showType(p.base))
+		r.errorAt(p.Pos, "%s has type %s; write %s%s", role, types.ExprString(p.expr), info.Form.Prefix(), r.showType(p.base))
 		return false
 	}
 	name, arg := runtimeType(p.base, info.Package)
