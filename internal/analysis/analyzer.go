@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"go/token"
 	"maps"
 	"reflect"
@@ -8,7 +9,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -39,15 +41,15 @@ var factsAnalyzer = &analysis.Analyzer{
 // A packageFact describes a package and all that it depends on: drivers hand a
 // package's facts only to those that import it directly.
 type packageFact struct {
-	Packages []*described // sorted by path
+	Packages []*packageSummary // sorted by path
 }
 
-// A described is what a package's importers may need to know of it.
-type described struct {
+// A packageSummary is what a package's importers may need to know of it.
+type packageSummary struct {
 	Path    string
 	Model   *model.Package
-	Summary *effects.Summary
-	Systems []conduct
+	Summary *ir.Summary
+	Systems []systemFacts
 }
 
 func (*packageFact) AFact() {}
@@ -60,33 +62,27 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		module = pass.Module.Path
 	}
 	ownModule := module != "" && module != "std" && module != "cmd"
-	if isRuntime(path) || effects.IsStandard(path) && !ownModule {
+	if library.IsRuntime(path) || library.IsStandard(path) && !ownModule {
 		return []finding(nil), nil
 	}
 
-	all := map[string]*described{}
+	p := NewProgram(func(string) *Source { return nil })
+	all := map[string]*packageSummary{}
 	for _, imp := range pass.Pkg.Imports() {
 		var fact packageFact
-		if pass.ImportPackageFact(imp, &fact) {
-			for _, d := range fact.Packages {
-				all[d.Path] = d
-			}
+		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
+		for _, d := range fact.Packages {
+			all[d.Path] = d
+			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, declsRead: true, checked: true}
 		}
-	}
-	p := NewProgram(func(string) *Source { return nil })
-	for _, d := range all {
-		p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, modelled: true, checked: true}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
 	p.units[path] = u
 	p.check(path)
 
-	all[path] = &described{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems}
-	fact := new(packageFact)
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		fact.Packages = append(fact.Packages, all[path])
-	}
-	pass.ExportPackageFact(fact)
+	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems}
+	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
+	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -27,13 +27,13 @@ func (c *checker) checkCalls() {
 			if to := c.Info.Types[call.Fun]; to.IsType() {
 				c.checkConversion(call, to.Type)
 			} else if fn, ok := typeutil.Callee(c.Info, call).(*types.Func); ok {
-				c.checkCall(call, effects.FuncName(fn))
+				c.checkCall(call, ir.FuncName(fn))
 			}
 		}
 	}
 }
 
-func (c *checker) checkCall(call *ast.CallExpr, callee effects.Name) {
+func (c *checker) checkCall(call *ast.CallExpr, callee ir.Name) {
 	args := call.Args
 	switch {
 	case callee.Pkg == model.ECSPath && strings.HasSuffix(callee.Ident, ".Spawn") && !call.Ellipsis.IsValid():
@@ -48,7 +48,7 @@ func (c *checker) checkCall(call *ast.CallExpr, callee effects.Name) {
 
 // checkContext reports a loop's slice that is plainly in its context too. The
 // loop itself finds the other overlaps, when it runs.
-func (c *checker) checkContext(loop effects.Name, slice, ctx ast.Expr) {
+func (c *checker) checkContext(loop ir.Name, slice, ctx ast.Expr) {
 	switch ctx := ast.Unparen(ctx).(type) {
 	case *ast.CompositeLit:
 		for _, e := range ctx.Elts {
@@ -83,9 +83,8 @@ func (c *checker) checkSpawn(args []ast.Expr) {
 }
 
 func isComponent(t types.Type) bool {
-	if nameOf(t) == (effects.Name{Pkg: model.ECSPath, Ident: "Buffer"}) {
-		elem := types.Unalias(t).(*types.Named).TypeArgs().At(0)
-		return types.IsInterface(elem) || isMarked(elem, model.Buffer)
+	if nameOf(t) == bufferName {
+		return types.IsInterface(typeArg(t)) || isMarked(typeArg(t), model.Buffer)
 	}
 	return isMarked(t, model.Plain)
 }
@@ -110,7 +109,7 @@ func (c *checker) spawnRemedy(t types.Type) string {
 		return "it is an event, so send it"
 	case isMarked(t, model.Buffer):
 		return "it is a buffer's element, so pass ecs.BufferOf(…)"
-	case name.Pkg == model.ECSPath && name.Ident == "Buffer":
+	case name == bufferName:
 		return "mark its element //ecs:buffer"
 	case name.Pkg == "" || c.isModelled(name.Pkg):
 		return "pass a value of a type marked //ecs:component"
@@ -141,10 +140,7 @@ func (c *checker) checkConversion(call *ast.CallExpr, to types.Type) {
 	if types.Identical(from, to) || c.Info.Types[call.Args[0]].IsNil() {
 		return
 	}
-	elem := to
-	if ptr, ok := types.Unalias(to).(*types.Pointer); ok {
-		elem = ptr.Elem()
-	}
+	elem, _ := ir.Deref(to)
 	name := nameOf(elem)
 	if name.Pkg == model.ECSPath && slices.Contains(handleTypes, name.Ident) && !narrowsLookup(from, to) || c.isGeneratedType(elem) {
 		c.reportAt(call, "converting %s to %s gives access that no system declares; take %[2]s as a parameter", c.typeString(from), c.typeString(to))
@@ -153,9 +149,7 @@ func (c *checker) checkConversion(call *ast.CallExpr, to types.Type) {
 
 // narrowsLookup reports whether from is LookupRW[T] and to is Lookup[T].
 func narrowsLookup(from, to types.Type) bool {
-	if nameOf(from) != (effects.Name{Pkg: model.ECSPath, Ident: "LookupRW"}) || nameOf(to).Ident != "Lookup" {
-		return false
-	}
-	arg := func(t types.Type) types.Type { return types.Unalias(t).(*types.Named).TypeArgs().At(0) }
-	return types.Identical(arg(from), arg(to))
+	return nameOf(from) == ir.Name{Pkg: model.ECSPath, Ident: "LookupRW"} && nameOf(to).Ident == "Lookup" && types.Identical(typeArg(from), typeArg(to))
 }
+
+func typeArg(t types.Type) types.Type { return types.Unalias(t).(*types.Named).TypeArgs().At(0) }

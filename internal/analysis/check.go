@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -20,15 +20,15 @@ import (
 type checker struct {
 	*Program
 	*Source
-	path     string
-	unit     *unit
-	decls    map[effects.Name]*ast.FuncDecl // the user's functions
-	reported map[string]bool                // findings, by place and message
-	fused    map[model.Pos]bool             // the sums that have been reported
-	blamed   map[model.Pos]bool             // the steps of the findings in systems
+	path         string
+	unit         *unit
+	decls        map[ir.Name]*ast.FuncDecl // the user's functions
+	reported     map[string]bool           // findings, by place and message
+	reportedSums map[model.Pos]bool        // those that may be fused
+	blamed       map[model.Pos]bool        // the steps of the findings in systems
 }
 
-// check returns a package, with its findings and the conduct of its systems.
+// check returns a package, with its findings and the facts of its systems.
 func (p *Program) check(path string) *unit {
 	u := p.unit(path)
 	if u.checked || u.source == nil {
@@ -36,14 +36,14 @@ func (p *Program) check(path string) *unit {
 	}
 	u.checked = true
 	c := &checker{
-		Program:  p,
-		Source:   u.source,
-		path:     path,
-		unit:     u,
-		decls:    map[effects.Name]*ast.FuncDecl{},
-		reported: map[string]bool{},
-		fused:    map[model.Pos]bool{},
-		blamed:   map[model.Pos]bool{},
+		Program:      p,
+		Source:       u.source,
+		path:         path,
+		unit:         u,
+		decls:        map[ir.Name]*ast.FuncDecl{},
+		reported:     map[string]bool{},
+		reportedSums: map[model.Pos]bool{},
+		blamed:       map[model.Pos]bool{},
 	}
 	if len(c.Files) > 0 {
 		c.run()
@@ -64,7 +64,7 @@ func (c *checker) run() {
 		_, faults = graph.Build(pkg, c.model)
 	}
 	for _, e := range faults {
-		c.report(finding{Error: e})
+		c.reportError(e)
 	}
 	if len(faults) > 0 {
 		return
@@ -87,7 +87,7 @@ func (c *checker) indexFunctions() {
 			if !ok || d.Name.Name == "_" {
 				continue
 			}
-			name := effects.FuncName(c.Info.Defs[d.Name].(*types.Func))
+			name := ir.FuncName(c.Info.Defs[d.Name].(*types.Func))
 			if name.Ident == "init" {
 				inits++
 				name.Ident = fmt.Sprintf("init#%d", inits)

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/summarize"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -43,15 +45,15 @@ type Program struct {
 type unit struct {
 	source *Source // nil if it cannot be seen, or is known from a fact
 
-	modelled bool
-	model    *model.Package // nil if it declares nothing
-	faults   []model.Error
+	declsRead bool
+	model     *model.Package // nil if it declares nothing
+	faults    []model.Error
 
-	summary *effects.Summary
+	summary *ir.Summary
 
 	checked  bool
 	findings []finding
-	systems  []conduct
+	systems  []systemFacts
 }
 
 // NewProgram returns a program whose packages come from load, which returns nil
@@ -63,7 +65,7 @@ func NewProgram(load func(path string) *Source) *Program {
 
 // Check returns the verdict on a package.
 func (p *Program) Check(path string) *Result {
-	if p.units[path] == nil && !isRuntime(path) { // the user's module may be named like a standard package
+	if p.units[path] == nil && !library.IsRuntime(path) { // the user's module may be named like a standard package
 		p.units[path] = &unit{source: p.load(path)}
 	}
 	u := p.check(path)
@@ -93,17 +95,17 @@ func (p *Program) unit(path string) *unit {
 
 // isModelled reports whether a package is described by tables, and not analysed.
 func (p *Program) isModelled(path string) bool {
-	if path == "" || isRuntime(path) {
+	if path == "" || library.IsRuntime(path) {
 		return true
 	}
-	if !effects.IsStandard(path) {
+	if !library.IsStandard(path) {
 		return false
 	}
 	if u := p.units[path]; u != nil {
 		return u.source == nil && u.summary == nil
 	}
 	for _, u := range p.units {
-		if u.source != nil && effects.IsStandard(u.source.Module) && within(path, u.source.Module) {
+		if u.source != nil && library.IsStandard(u.source.Module) && within(path, u.source.Module) {
 			return false
 		}
 	}
@@ -116,8 +118,8 @@ func within(path, dir string) bool { return path == dir || strings.HasPrefix(pat
 // model returns a package's declarations, or nil if it has none.
 func (p *Program) model(path string) *model.Package {
 	u := p.unit(path)
-	if src := u.source; !u.modelled && src != nil {
-		u.modelled = true
+	if src := u.source; !u.declsRead && src != nil {
+		u.declsRead = true
 		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model})
 		if u.model.Empty() {
 			u.model = nil
@@ -126,10 +128,10 @@ func (p *Program) model(path string) *model.Package {
 	return u.model
 }
 
-func (p *Program) summary(path string) *effects.Summary {
+func (p *Program) summary(path string) *ir.Summary {
 	u := p.unit(path)
 	if src := u.source; u.summary == nil && src != nil {
-		u.summary = effects.Summarize(effects.Source{
+		u.summary = summarize.Package(summarize.Source{
 			Fset:     src.Fset,
 			Files:    src.Files,
 			Pkg:      src.Pkg,
@@ -137,7 +139,7 @@ func (p *Program) summary(path string) *effects.Summary {
 			Modelled: p.isModelled,
 			Skipped:  isGenerated,
 			Trusted:  decl.Trusted,
-			Tracked:  isEntity,
+			Tracked:  func(t types.Type) bool { return nameOf(t) == entityName },
 			Watched:  p.watched,
 		})
 	}
@@ -152,18 +154,21 @@ func isGenerated(f *ast.File, fn *ast.FuncDecl) bool {
 	return !plain && decl.IsOutput(f)
 }
 
-func isEntity(t types.Type) bool { return nameOf(t) == effects.Name{Pkg: entityPath, Ident: "Entity"} }
+var (
+	entityName = ir.Name{Pkg: library.EntityPath, Ident: "Entity"}
+	bufferName = ir.Name{Pkg: model.ECSPath, Ident: "Buffer"}
+)
 
 // nameOf returns the name of t, if it is a named type.
-func nameOf(t types.Type) effects.Name {
+func nameOf(t types.Type) ir.Name {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
-		return effects.Name{Pkg: named.Obj().Pkg().Path(), Ident: named.Obj().Name()}
+		return ir.Name{Pkg: named.Obj().Pkg().Path(), Ident: named.Obj().Name()}
 	}
-	return effects.Name{}
+	return ir.Name{}
 }
 
 // declaredType returns the declaration of a component, bundle, resource or event, or nil.
-func (p *Program) declaredType(name effects.Name) *model.Type {
+func (p *Program) declaredType(name ir.Name) *model.Type {
 	if pkg := p.model(name.Pkg); pkg != nil {
 		if i := slices.IndexFunc(pkg.Types, func(t *model.Type) bool { return t.Name.Ident == name.Ident }); i >= 0 {
 			return pkg.Types[i]
@@ -172,4 +177,4 @@ func (p *Program) declaredType(name effects.Name) *model.Type {
 	return nil
 }
 
-func funcName(n model.Name) effects.Name { return effects.Name{Pkg: n.Pkg, Ident: n.Ident} }
+func irName(n model.Name) ir.Name { return ir.Name{Pkg: n.Pkg, Ident: n.Ident} }

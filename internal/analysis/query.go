@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -56,11 +57,16 @@ func (p *Program) watched(owner types.Type, field *types.Var) string {
 	return ""
 }
 
-// functionModel returns the model of a function of the runtime, or of a generated one.
-func (p *Program) functionModel(name effects.Name) (effects.Model, bool) {
-	if m, ok := runtimeModels.Find(name); ok {
+// functionModel returns the model of a function that is not to be analysed.
+func (p *Program) functionModel(name ir.Name) (library.Model, bool) {
+	if m, ok := p.generatedModel(name); ok {
 		return m, true
 	}
+	return library.Find(name)
+}
+
+// generatedModel returns the model of a generated query's constructor or method.
+func (p *Program) generatedModel(name ir.Name) (library.Model, bool) {
 	owner, method, _ := strings.Cut(name.Ident, ".")
 	if !strings.HasSuffix(owner, "Query") && !strings.HasSuffix(owner, "Chunk") {
 		return "", false
@@ -71,11 +77,11 @@ func (p *Program) functionModel(name effects.Name) (effects.Model, bool) {
 	if q := p.query(name.Pkg, owner, (*model.Query).TypeName); q != nil {
 		switch {
 		case method == "All":
-			return effects.Model("r = func(y) { use(a); y(" + row(q) + ") }"), true
+			return library.Model("r = func(y) { use(a); y(" + rowModel(q) + ") }"), true
 		case method == "Chunks":
-			return effects.Model("r = func(y) { use(a); y(" + chunk(q) + ") }"), true
+			return library.Model("r = func(y) { use(a); y(" + chunkModel(q) + ") }"), true
 		case method == "Get" || method == "Single":
-			return effects.Model("use(a); r = " + row(q)), true
+			return library.Model("use(a); r = " + rowModel(q)), true
 		case method == "Len":
 			return "use(a)", true
 		case strings.HasPrefix(method, "Where"):
@@ -85,15 +91,15 @@ func (p *Program) functionModel(name effects.Name) (effects.Model, bool) {
 	if q := p.query(name.Pkg, owner, (*model.Query).ChunkName); q != nil {
 		if i := slices.IndexFunc(q.Fields, func(f model.Field) bool { return f.Name == method }); i >= 0 {
 			// A chunk kept from an earlier call may be any, so it is judged like a handle.
-			return effects.Model(`use(field(a, "origin")); r = ` + column(q, q.Fields[i])), true
+			return library.Model(`use(field(a, "origin")); r = ` + columnModel(q, q.Fields[i])), true
 		}
-		return "", method == "Len"
+		return library.Pure, method == "Len"
 	}
 	return "", false
 }
 
-// row returns the model of a row of q.
-func row(q *model.Query) string {
+// rowModel returns the model of a row of q.
+func rowModel(q *model.Query) string {
 	var fields []string
 	for _, f := range q.Fields {
 		if !f.Entity {
@@ -103,17 +109,17 @@ func row(q *model.Query) string {
 	return "v{" + strings.Join(fields, ", ") + "}"
 }
 
-// chunk returns the model of a chunk of q, whose fields the user's package can see.
-func chunk(q *model.Query) string {
+// chunkModel returns the model of a chunk of q, whose fields the user's package can see.
+func chunkModel(q *model.Query) string {
 	var fields []string
 	for _, f := range q.Fields {
-		fields = append(fields, "ecs"+f.Name+": "+column(q, f))
+		fields = append(fields, "ecs"+f.Name+": "+columnModel(q, f))
 	}
 	return "v{" + strings.Join(fields, ", ") + "}"
 }
 
-func column(q *model.Query, f model.Field) string {
-	single := !f.Entity && (f.Data.Kind == model.Shared || f.Data.Kind == model.PerChunk)
+func columnModel(q *model.Query, f model.Field) string {
+	single := !f.Entity && f.Data.Kind.Info().Storage == model.PerRun
 	return pointerOrCopy(fieldRegion(columnPrefix, q, f.Name), f.Pointer || !single)
 }
 
@@ -124,24 +130,22 @@ func pointerOrCopy(region string, pointer bool) string {
 	return fmt.Sprintf("*region(%q)", region)
 }
 
-// fieldOf returns the region of a query's field that has the given name, or nil.
-func (p *Program) fieldOf(name, from string) *region {
+// queryFieldRegion returns the region of a query's field that has the given name, or nil.
+func (p *Program) queryFieldRegion(name, from string) *region {
 	words := strings.Fields(name)
 	if len(words) != 4 {
 		return nil
 	}
 	q := p.query(words[1], words[2], rowName)
 	f := q.Fields[slices.IndexFunc(q.Fields, func(f model.Field) bool { return f.Name == words[3] })]
-	r := &region{role: storage, data: f.Data, rows: q.Rows(), what: spell(f.Data, from), writable: f.Write, declarer: "query " + q.Name.From(from)}
+	r := &region{role: storage, data: f.Data, rows: q.Rows(), what: spellData(f.Data, from), writable: f.Write, declarer: "query " + q.Name.From(from)}
 	switch {
 	case f.Entity:
-		r.what, r.remedy = entityColumn, "work on a copy"
-	case fixedRemedy(f.Data) != "":
-		r.remedy = fixedRemedy(f.Data)
+		r.what, r.remedy = entityColumn, workOnACopy
 	case f.Pointer:
-		r.remedy = fmt.Sprintf("remove readonly from the tag of its field %s to write it", f.Name)
+		r.remedy = redeclare(f.Data, "remove readonly from the tag of its field %s", f.Name)
 	default:
-		r.remedy = fmt.Sprintf("give it the field %s *%s to write it", f.Name, r.what)
+		r.remedy = redeclare(f.Data, "give it the field %s *%s", f.Name, r.what)
 	}
 	if words[0] == copyPrefix {
 		r.role = rowCopy

@@ -4,61 +4,61 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// An offence is an effect that is not allowed.
-type offence struct {
-	effects.Effect
+// A violation is an effect that is not allowed.
+type violation struct {
+	solve.Effect
 	verdict
-	chain []effects.Step
+	chain []solve.Step
 }
 
-// A topic is what a line gets no more than one finding about.
-type topic struct {
+// A findingKey is what a line gets no more than one finding about.
+type findingKey struct {
 	file  string
 	line  int
-	kind  effects.Kind
+	kind  ir.Kind
 	about string
 }
 
-func isUnseen(e effects.Effect) bool {
-	return e.Kind == effects.Unknown || e.Kind == effects.Untold || e.Kind == effects.Incomplete
+func isUnknown(e solve.Effect) bool {
+	return e.Kind == ir.UnknownCode || e.Kind == ir.UnknownTarget || e.Kind == ir.Incomplete
 }
 
-// reportEffects reports the subject's offences, each by its shortest chain.
-func (s *subject) reportEffects(all []effects.Effect) {
-	var offences []offence
+// reportEffects reports the subject's violations, each by its shortest chain.
+func (s *subject) reportEffects(all []solve.Effect) {
+	var violations []violation
 	for _, e := range all {
 		if v := s.judge(e); v.message != "" {
-			offences = append(offences, offence{e, v, e.Chain()})
+			violations = append(violations, violation{e, v, e.Chain()})
 		}
 	}
-	slices.SortStableFunc(offences, func(a, b offence) int {
+	slices.SortStableFunc(violations, func(a, b violation) int {
 		return cmp.Or(cmp.Compare(rank(a.Effect), rank(b.Effect)), cmp.Compare(len(a.chain), len(b.chain)))
 	})
 
-	raised := map[topic]bool{}
-	for _, o := range offences {
-		var line topic
+	raised := map[findingKey]bool{}
+	for _, o := range violations {
+		var line findingKey
 		if len(o.chain) > 0 {
 			line.file, line.line = o.chain[0].Position.Filename, o.chain[0].Position.Line
 		}
 		t, misuse := line, line
-		t.kind, t.about, misuse.kind = o.Kind, cmp.Or(o.about, o.message), effects.Use
-		switch exit := s.exit(o.chain); {
+		t.kind, t.about, misuse.kind = o.Kind, cmp.Or(o.about, o.message), ir.Use
+		switch exit := s.moduleExit(o.chain); {
 		case exit >= 0 && !s.lenient && !s.aboutOwnData(o.Effect):
 			// One call into an engine can break every rule, hundreds of times over.
-			t.kind, t.about, o.message = effects.Unknown, "another module", s.blameModule(o, exit)
+			t.kind, t.about, o.message = ir.UnknownCode, "another module", s.blameModule(o, exit)
 			if exit+1 < len(o.chain)-1 {
 				o.chain = slices.Delete(o.chain, exit+1, len(o.chain)-1)
 			}
-		case isUnseen(o.Effect):
-			t.kind, t.about = effects.Unknown, ""
-		case o.Kind == effects.Use:
+		case isUnknown(o.Effect):
+			t.kind, t.about = ir.UnknownCode, ""
+		case o.Kind == ir.Use:
 			t = misuse
 		}
 		// A call on a foreign handle has other effects, which would only repeat the point.
@@ -79,11 +79,11 @@ func (s *subject) reportEffects(all []effects.Effect) {
 }
 
 // rank puts first the effects that say most about a line.
-func rank(e effects.Effect) int {
+func rank(e solve.Effect) int {
 	switch {
-	case e.Kind == effects.Use:
+	case e.Kind == ir.Use:
 		return 0
-	case e.Place.Origin == effects.Local:
+	case e.Place.Origin == solve.Local:
 		return 3
 	case !e.Place.Trail.Behind():
 		return 1
@@ -94,18 +94,18 @@ func rank(e effects.Effect) int {
 func (c *checker) inModule(path string) bool { return c.Module == "" || within(path, c.Module) }
 
 // aboutOwnData reports whether the remedy for e lies in the user's declarations.
-func (s *subject) aboutOwnData(e effects.Effect) bool {
+func (s *subject) aboutOwnData(e solve.Effect) bool {
 	switch e.Place.Origin {
-	case effects.Region, effects.Param, effects.Goroutine:
+	case solve.Region, solve.Param, solve.Goroutine:
 		return true
-	case effects.Global:
-		return s.inModule(e.Place.Name.Pkg) || e.Kind == effects.Keep && !e.Kept.Trail.Behind()
+	case solve.Global:
+		return s.inModule(e.Place.Name.Pkg) || e.Kind == ir.Keep && !e.Kept.Trail.Behind()
 	}
-	return e.Kind == effects.Keep || e.Kind == effects.Use || e.Kind == effects.SharedWrite || e.Kind == effects.SharedRead
+	return e.Kind == ir.Keep || e.Kind == ir.Use || e.Kind == ir.SharedWrite || e.Kind == ir.SharedRead
 }
 
-// exit returns the step at which a chain leaves the user's module for good, or -1.
-func (c *checker) exit(chain []effects.Step) int {
+// moduleExit returns the step at which a chain leaves the user's module for good, or -1.
+func (c *checker) moduleExit(chain []solve.Step) int {
 	for i, step := range slices.Backward(chain) {
 		if c.inModule(step.In.Pkg) {
 			if i == len(chain)-1 {
@@ -117,36 +117,30 @@ func (c *checker) exit(chain []effects.Step) int {
 	return -1
 }
 
-// blameModule words an offence in code that the user cannot change.
-func (s *subject) blameModule(o offence, exit int) string {
-	what := o.Text
-	if o.Place.Origin == effects.Global {
+// blameModule words a violation in code that the user cannot change.
+func (s *subject) blameModule(o violation, exit int) string {
+	what := o.Text + o.Aside
+	if o.Place.Origin == solve.Global {
 		what = "writes " + s.describe(o.Place)
 	}
-	remedy := "move the call into a function marked //ecs:trust"
-	if s.system != nil {
-		remedy = "make the system exclusive, or " + remedy
-	}
-	return fmt.Sprintf("calls %s, which %s; %s", o.chain[exit].Callee, what, remedy)
+	return fmt.Sprintf("calls %s, which %s; %smove the call into a function marked //ecs:trust", o.chain[exit].Callee, what, s.orExclusive())
 }
 
 // finding places a message at the line in the subject where a chain starts.
-func (s *subject) finding(chain []effects.Step, message string) (f finding) {
+func (s *subject) finding(chain []solve.Step, message string) (f finding) {
 	f.Error = model.Error{Pos: s.pos, Msg: s.who + " " + message}
 	for i, step := range chain {
-		note := model.Note{Pos: modelPos(step.Position), Msg: step.Text}
+		note := model.Note{Pos: modelPos(step.Position), Msg: step.Text + s.spellName(step.Callee)}
 		if step.In.Pkg == s.path {
 			start, end := s.extent(step.Pos)
-			if note.Pos = s.position(start); i == 0 {
+			note.Pos = s.position(start)
+			if i == 0 {
 				f.Pos, f.pos, f.end = note.Pos, start, end
 			}
 		}
-		if step.Callee.Pkg == s.path {
-			note.Msg = strings.Replace(note.Msg, step.Callee.String(), step.Callee.Ident, 1)
-		}
 		f.Notes = append(f.Notes, note)
 	}
-	if len(chain) == 1 && f.pos.IsValid() && chain[0].Callee == (effects.Name{}) {
+	if len(chain) == 1 && f.pos.IsValid() && chain[0].Callee == (ir.Name{}) {
 		f.Notes = nil // it would repeat the message
 	}
 	return f

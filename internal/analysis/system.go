@@ -10,71 +10,83 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/effects"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
+// A subject is a function to be checked, with the regions that it is given.
+type subject struct {
+	*checker
+	who       string // "system Move"
+	name      ir.Name
+	pos       model.Pos
+	system    *model.System // nil for a run condition, and for a function that is neither
+	params    []parameter   // of a system or a run condition
+	variables []*types.Var  // its parameters, the receiver first; nil if it is another package's
+	lenient   bool          // only the rules for exclusive systems apply
+	mayWait   bool          // it may wait for a goroutine
+	regions   map[string]*region
+}
+
 func (c *checker) checkSystems(pkg *model.Package) {
-	conditions := map[model.Name]conduct{}
+	conditions := map[model.Name]systemFacts{}
 	for _, sys := range pkg.Systems {
-		s := c.newSubject("system "+sys.Name.Ident, funcName(sys.Name), sys.Pos)
-		s.system, s.params, s.lenient = sys, sys.Params, sys.Exclusive
-		did := s.check(s.entry())
-		did.System = sys.Name
+		s := c.newSubject("system "+sys.Name.Ident, irName(sys.Name), sys.Pos)
+		s.system, s.lenient = sys, sys.Exclusive
+		facts := s.check(s.entry(sys.Params))
+		facts.System = sys.Name
 		for _, cond := range sys.Conditions {
 			if _, ok := conditions[cond.Func]; !ok {
-				s := c.newSubject("run condition "+cond.Func.From(c.path), funcName(cond.Func), cond.Pos)
-				s.params = cond.Params
-				conditions[cond.Func] = s.check(s.entry())
+				s := c.newSubject("run condition "+cond.Func.From(c.path), irName(cond.Func), cond.Pos)
+				conditions[cond.Func] = s.check(s.entry(cond.Params))
 			}
-			did.Varies = append(did.Varies, conditions[cond.Func].Varies...)
+			facts.Varies = append(facts.Varies, conditions[cond.Func].Varies...)
 		}
-		c.unit.systems = append(c.unit.systems, did)
+		c.unit.systems = append(c.unit.systems, facts)
 	}
 }
 
-func (c *checker) newSubject(who string, name effects.Name, pos model.Pos) *subject {
-	return &subject{checker: c, who: who, name: name, pos: pos, regions: map[string]*region{}}
+func (c *checker) newSubject(who string, name ir.Name, pos model.Pos) *subject {
+	s := &subject{checker: c, who: who, name: name, pos: pos, regions: map[string]*region{}}
+	if d := c.decls[name]; d != nil {
+		s.variables = ir.Parameters(c.Info.Defs[d.Name].Type().(*types.Signature))
+	}
+	return s
 }
 
-// check traces entry and reports what the subject may not do.
-func (s *subject) check(entry string) conduct {
-	q := effects.Query{Entry: effects.Model(entry), Home: s.path, Lenient: s.lenient, Aliased: s.aliased}
+// entry gives the subject its parameters, and returns the model of a call of it.
+func (s *subject) entry(params []model.Param) string {
+	var setup, args []string
+	for i, p := range params {
+		param := s.parameter(i, p)
+		s.params, setup, args = append(s.params, param), append(setup, param.setup), append(args, param.arg)
+	}
+	return strings.Join(append(setup, callModel(s.name, args...)), "\n")
+}
+
+func callModel(fn ir.Name, args ...string) string {
+	return fmt.Sprintf("call(%q, %q, %s)", fn.Pkg, fn.Ident, strings.Join(args, ", "))
+}
+
+// check solves entry and reports what the subject may not do.
+func (s *subject) check(entry string) systemFacts {
+	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Home: s.path, Lenient: s.lenient, Aliased: s.aliased}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
-		q.Distant = func(path string) bool { return !s.inModule(path) }
+		q.External = func(path string) bool { return !s.inModule(path) }
 	}
-	all := effects.Trace(effects.Library{Summary: s.summary, Model: s.functionModel}, q)
+	all := solve.Solve(q)
 	s.checkAssignments()
 
-	s.mayWait = slices.ContainsFunc(all, func(e effects.Effect) bool { return e.Kind == effects.Waiting || isUnseen(e) })
+	s.mayWait = slices.ContainsFunc(all, func(e solve.Effect) bool { return e.Kind == ir.Waiting || isUnknown(e) })
 	s.reportEffects(all)
-	return s.conduct(all)
+	return s.facts(all)
 }
 
 // outside reports whether the subject is neither a system nor a run condition.
 func (s *subject) outside() bool { return s.lenient && s.system == nil }
-
-// variable returns the subject's parameter i, the receiver being the first, or
-// nil if the subject is another package's.
-func (s *subject) variable(i int) *types.Var {
-	d := s.decls[s.name]
-	if d == nil {
-		return nil
-	}
-	sig := s.Info.Defs[d.Name].Type().(*types.Signature)
-	if sig.Recv() == nil {
-		return sig.Params().At(i)
-	} else if i == 0 {
-		return sig.Recv()
-	}
-	return sig.Params().At(i - 1)
-}
-
-func (s *subject) describeParam(i int) string {
-	v := s.variable(i)
-	return fmt.Sprintf("its parameter %s %s", v.Name(), s.typeString(v.Type()))
-}
 
 func (c *checker) typeString(t types.Type) string {
 	return types.TypeString(t, func(p *types.Package) string {
@@ -83,14 +95,6 @@ func (c *checker) typeString(t types.Type) string {
 		}
 		return p.Name()
 	})
-}
-
-// mergeMethod returns the Merge method of parameter i, and whether its receiver is a pointer.
-func (s *subject) mergeMethod(i int) (name effects.Name, pointer bool) {
-	obj, _, _ := types.LookupFieldOrMethod(s.variable(i).Type(), true, nil, "Merge")
-	method := obj.(*types.Func)
-	_, pointer = types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
-	return effects.FuncName(method), pointer
 }
 
 // checkAssignments reports assignments to a whole by-value parameter, which SSA
@@ -111,59 +115,48 @@ func (s *subject) checkAssignments() {
 			targets = append(targets, n.Key, n.Value)
 		}
 		for _, target := range targets {
-			id, ok := ast.Unparen(target).(*ast.Ident)
-			for i := 0; ok && i < len(s.params); i++ {
-				if v := s.lostWrite(i); v.message != "" && s.Info.Uses[id] == s.variable(i) {
-					start, end := s.extent(id.Pos())
-					s.report(finding{model.Error{Pos: s.position(start), Msg: s.who + " " + v.message}, start, end, s.pointerFix(v.param)})
-				}
+			id, _ := ast.Unparen(target).(*ast.Ident)
+			v, _ := s.Info.Uses[id].(*types.Var)
+			if lost := s.lostWrite(slices.Index(s.variables, v)); lost.message != "" {
+				start, end := s.extent(id.Pos())
+				s.report(finding{model.Error{Pos: s.position(start), Msg: s.who + " " + lost.message}, start, end, s.pointerFix(lost.param)})
 			}
 		}
 		return true
 	})
 }
 
-// pointerFix returns the edits that make a by-value parameter, counted from 1,
-// a pointer, or nil if that is not the remedy.
-func (s *subject) pointerFix(param int) *analysis.SuggestedFix {
-	if param == 0 || !strings.HasPrefix(s.remedy(s.params[param-1]), "take ") {
+// pointerFix returns the edits that make v, a by-value parameter, a pointer. It returns nil for nil.
+func (s *subject) pointerFix(v *types.Var) *analysis.SuggestedFix {
+	if v == nil {
 		return nil
 	}
-	d, v := s.decls[s.name], s.variable(param-1)
 	fix := &analysis.SuggestedFix{Message: fmt.Sprintf("Take %s *%s", v.Name(), s.typeString(v.Type()))}
-	replace := func(pos, end token.Pos, text string) {
-		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: pos, End: end, NewText: []byte(text)})
-	}
-	ast.PreorderStack(d, nil, func(n ast.Node, stack []ast.Node) bool {
+	ast.PreorderStack(s.decls[s.name], nil, func(n ast.Node, stack []ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		if !ok || s.Info.ObjectOf(id) != v {
 			return true
 		}
+		pos, end, text := id.Pos(), id.Pos(), "*"
 		switch parent := stack[len(stack)-1].(type) {
 		case *ast.Field: // no two parameters have one type, so it has the field to itself
-			replace(parent.Type.Pos(), parent.Type.Pos(), "*")
+			pos, end = parent.Type.Pos(), parent.Type.Pos()
 		case *ast.SelectorExpr:
+			return true
 		case *ast.IndexExpr, *ast.SliceExpr, *ast.CallExpr:
 			if parent.Pos() == id.Pos() {
-				replace(id.Pos(), id.End(), "(*"+id.Name+")")
-			} else {
-				replace(id.Pos(), id.Pos(), "*")
+				end, text = id.End(), "(*"+id.Name+")"
 			}
 		case *ast.UnaryExpr:
 			if parent.Op == token.AND {
-				replace(parent.Pos(), id.Pos(), "")
-			} else {
-				replace(id.Pos(), id.Pos(), "*")
+				pos, text = parent.Pos(), ""
 			}
-		case *ast.BinaryExpr: // the space keeps a/v from opening a comment
+		case *ast.BinaryExpr:
 			if parent.Op == token.QUO && parent.OpPos+1 == id.Pos() {
-				replace(id.Pos(), id.Pos(), " *")
-			} else {
-				replace(id.Pos(), id.Pos(), "*")
+				text = " *" // the space keeps a/v from opening a comment
 			}
-		default:
-			replace(id.Pos(), id.Pos(), "*")
 		}
+		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: pos, End: end, NewText: []byte(text)})
 		return true
 	})
 	return fix

@@ -1,0 +1,148 @@
+package ir
+
+import (
+	"go/token"
+	"strconv"
+	"strings"
+)
+
+// A Reg numbers a value of a function. Zero stands for every value that can
+// hold no reference.
+type Reg int32
+
+// A Path selects a part of a value: field names, each followed by a dot. The
+// elements of an array are not told apart from each other, or from the array.
+type Path = string
+
+// The parts of the memory that a map points to.
+const (
+	MapKey   Path = "key."
+	MapValue Path = "val."
+)
+
+// IndexPath selects a captured variable or, in a float register, an element of an array.
+func IndexPath(i int) Path { return strconv.Itoa(i) + "." }
+
+// Overlap reports whether one of two parts of a value includes the other.
+func Overlap(a, b Path) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
+
+// An Opcode says what an [Op] does. The printer's table has the fields that each uses.
+type Opcode uint8
+
+// The opcodes.
+const (
+	OpMove        Opcode = iota // Dst.To = Src.From
+	OpReturn                    // Dst, a result, = Src
+	OpLoad                      // Dst.To = (*Addr).From; with no Dst it is just a read
+	OpStore                     // (*Addr).To = Src, which is a Write, and keeps Src there
+	OpKeep                      // *Addr = Src, which keeps Src there but is no Write
+	OpFill                      // (*Addr).To = Src.From, which is no effect: the memory is the function's own
+	OpAddr                      // Dst = &(*Src).To
+	OpAlloc                     // Dst = new memory
+	OpInside                    // Dst = new memory that counts as part of the place that Src points to
+	OpGlobal                    // Dst = &Name
+	OpRegion                    // Dst = &region Name, which holds unknown references; there is one for each Types[0]
+	OpEmptyRegion               // the same, but it holds none at first
+	OpPanics                    // Dst = the address of the value in flight from panic to recover
+	OpProduct                   // Dst = the mark of an unrounded product
+	OpClosure                   // Dst = function Name[Types], capturing Args
+	OpLiteral                   // Dst = Literal, capturing Args
+	OpBox                       // Dst = an interface holding Src, of type Types[0]
+	OpAssert                    // Dst = Src.(Types[0])
+	OpAssertInto                // *p = Src.(T), where the interface Addr holds p, a *T
+	OpHaving                    // Dst = Src, where its type has method Name
+	OpNarrow                    // Dst = Src, which if found in a region is one of Funcs or has one of Types
+	OpPart                      // Dst = a part of slice Src that a parallel call owns
+	OpApart                     // Dst = Src, whose own references a parallel loop checks against its slice
+	OpCall                      // Results = Name[Types](Args)
+	OpCallValue                 // Results = Src(Args)
+	OpParallel                  // the same, on many goroutines at once
+	OpInvoke                    // Results = Src.Name(Args)
+	OpTryInvoke                 // the same, but an unknown target just writes its receiver
+	OpFormat                    // call the methods that Formatter would call on Src
+	OpGo                        // Args are handed to a new goroutine
+	OpNote                      // an effect of kind Kind, on Args
+)
+
+// An Op is one operation.
+type Op struct {
+	Code                    Opcode
+	Kind                    Kind
+	Shape                   Shape // of the value that is moved
+	Formatter               Formatter
+	Swap                    bool // the store is one half of a, b = b, a
+	Dst, Src, Addr          Reg
+	Param                   int32 // counts from 1 the parameter whose variable the new memory is
+	From, To                Path
+	Args, Results           []Reg
+	FloatArgs, FloatResults []Reg
+	Name                    Name
+	Funcs                   []Name
+	Types                   []*Type
+	Literal                 *Func // only models have these
+
+	// For messages. Nothing is decided by what they say.
+	Text string // what is done, as a verb phrase
+	Expr string // how the source spells the variable that is assigned, or the func that is called
+	At   Position
+}
+
+// A Position is a place in a package's source. That of a model's operation is zero.
+type Position struct {
+	File, Line, Col int32     // File counts from 1 in [Package.Files]
+	pos             token.Pos // not encoded, as it differs from process to process
+}
+
+// Locate returns the position of pos, which lies in the given file.
+func Locate(file int32, at token.Position, pos token.Pos) Position {
+	return Position{file, int32(at.Line), int32(at.Column), pos}
+}
+
+// Pos is valid only in the process that made the summary.
+func (p Position) Pos() token.Pos { return p.pos }
+
+// A Shape says what a value can hold, where its type is known to limit that.
+type Shape uint8
+
+// The shapes.
+const (
+	AnyShape     Shape = iota
+	NoReference        // only values of a tracked type
+	OneReference       // a pointer, slice, map or channel, with no parts of its own
+)
+
+// A Formatter is library code that looks through a value of any type, and calls
+// some methods of what it finds.
+type Formatter uint8
+
+// The formatters.
+const (
+	Fmt Formatter = iota
+	Slog
+	JSON // the only one to follow pointers below the top
+)
+
+// A Kind is a kind of effect.
+type Kind uint8
+
+// The kinds of effect. Those up to SharedRead are done to a place in memory.
+// Inside a trusted function there are only those, and Keep is not one of them.
+const (
+	Write         Kind = iota
+	AtomicWrite        // through sync/atomic
+	Keep               // a reference is stored there
+	Use                // a model uses it as a handle
+	SharedWrite        // the body of a parallel loop writes it, outside its part
+	SharedRead         // the body of a parallel loop reads it, and other calls write parts of it
+	UnknownCode        // code whose effects cannot be told
+	UnknownTarget      // a call of a func or interface whose target cannot be told
+	Incomplete         // the solver gave up
+	Concurrency        // a goroutine or a channel
+	Waiting            // for a goroutine or a channel
+	Varying            // a result differs from run to run
+	MapOrder           // something happens in the order of a map
+	FMA                // a product and a sum may be fused, as they are on some processors only
+)
+
+// HasPlace reports whether an effect of kind k is done to a place in memory.
+func (k Kind) HasPlace() bool { return k <= SharedRead }

@@ -1,0 +1,103 @@
+// Package ir is the small language in which the effects of Go functions are written.
+//
+// A [Func] is a set of operations over registers. It has no control flow and no
+// order: each operation may happen at any time, any number of times. A register
+// stands for all the references that a value may ever hold, each at a [Path]
+// within it, so "Dst = Src" means that Dst may hold whatever Src may.
+//
+// Package summarize makes a Func from Go source, package library makes one from
+// a model, and package solve joins them. A [Summary] mentions no caller and holds
+// no go/types object, so it is made once and travels as an analysis fact.
+package ir
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"slices"
+	"sync"
+)
+
+// A Summary is a [Package] that is decoded only if it is used: most are just
+// passed on to the next importer.
+type Summary struct {
+	once    sync.Once
+	encoded []byte // set if it came from GobDecode
+	pkg     Package
+}
+
+// GobEncode implements [gob.GobEncoder].
+func (s *Summary) GobEncode() ([]byte, error) {
+	if s.encoded != nil {
+		return s.encoded, nil
+	}
+	var buf bytes.Buffer
+	err := gob.NewEncoder(&buf).Encode(&s.pkg)
+	return buf.Bytes(), err
+}
+
+// GobDecode implements [gob.GobDecoder].
+func (s *Summary) GobDecode(data []byte) error {
+	s.encoded = bytes.Clone(data)
+	return nil
+}
+
+// Open returns the package. That of a nil or damaged summary is empty, which
+// makes all its functions unknown.
+func (s *Summary) Open() *Package {
+	if s == nil {
+		return new(Package)
+	}
+	s.once.Do(func() {
+		if s.encoded != nil && gob.NewDecoder(bytes.NewReader(s.encoded)).Decode(&s.pkg) != nil {
+			s.pkg = Package{}
+		}
+	})
+	return &s.pkg
+}
+
+// A Package holds the functions and types of one Go package, sorted by name.
+type Package struct {
+	Files  []string
+	Funcs  []*Func
+	Decls  []*TypeDecl
+	Boxed  []*Type  // its types that it puts in interfaces, if they have a method such as String
+	Errors []string // its variables of type error
+}
+
+// Func returns the function with the given identifier, or nil.
+func (p *Package) Func(ident string) *Func {
+	if i, ok := slices.BinarySearchFunc(p.Funcs, ident, func(f *Func, id string) int { return cmp.Compare(f.Ident, id) }); ok {
+		return p.Funcs[i]
+	}
+	return nil
+}
+
+// Decl returns the declaration of a named type, or nil.
+func (p *Package) Decl(name Name) *TypeDecl {
+	if i, ok := slices.BinarySearchFunc(p.Decls, name, func(d *TypeDecl, n Name) int { return d.Name.Compare(n) }); ok {
+		return p.Decls[i]
+	}
+	return nil
+}
+
+// A Func is the summary of one function.
+//
+// A value that holds floats has a second register, apart from the one for its
+// references, which tells the parts of it that may be unrounded products.
+type Func struct {
+	Ident                     string
+	Regs                      Reg // the highest in use
+	Params, Results           []Reg
+	FloatParams, FloatResults []Reg
+	Self                      Reg // points to the captured variables, each at its [IndexPath]
+	Ops                       []Op
+	Trusted                   bool // it is taken to affect only what its arguments reach
+	Wrapper                   bool // it is made up, for a method value or a method expression
+}
+
+// NewReg returns a register that is not yet in use.
+func (f *Func) NewReg() Reg {
+	f.Regs++
+	return f.Regs
+}

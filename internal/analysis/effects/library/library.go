@@ -1,0 +1,90 @@
+// Package library says what code that is not analysed does: the standard library
+// and the runtime, whose source would be slow to follow and full of unsafe.
+//
+// Each function has a [Model]. The solver takes it on trust. Tests hold that each
+// one compiles, names a function that exists and uses its callbacks, but not that
+// it is true to that function's source.
+package library
+
+import (
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
+
+// A Model describes a function as Go statements over untyped values. The
+// parameters are a, b, c, d, e and f, the receiver first; the results are r and
+// r2; self points to what a func value captured; any other name is a variable,
+// which must be assigned before it is used. Beyond that order does not matter.
+// Whatever a parameter points to counts as read.
+//
+//	*x, x.name            what x points to (a slice's elements), or a field of it;
+//	                      a map has the fields key and val
+//	field(x, "name")      a field of the struct value x
+//	v{name: x}            a struct value
+//	x | y                 either
+//	nil                   a value that holds no reference
+//	x = y                 assigns; through a pointer this is a write
+//	x |= y                fills memory without counting as a write
+//	keep(p, x)            the same as *p |= x, but with the effect Keep
+//	inside(p)             a pointer to new memory that belongs where p points
+//	fresh(x…)             a pointer to new memory that holds x
+//	region("name")        a pointer to a region that holds unknown references
+//	empty("name")         a pointer to a region that starts with none
+//	region("name", n)     one such region for each type that is type argument n
+//	func(x, y) { … }      a literal; it may assign r, and captures by value
+//	f(x…), x.M(y…)        calls a func, or a method of an interface
+//	try(x).M(y…)          the same, but an unknown method just writes x
+//	call("pkg", "F", x…)  calls a function by name
+//	parallel(f, x…)       calls f on many goroutines at once
+//	part(x)               the part of slice x that one such call owns
+//	apart(x)              x, whose own references are known not to point into that slice
+//	hidden("pkg.I", x)    an interface that holds x, with the models pkg.I.M for methods
+//	boxed(x, n)           an interface that holds x, whose type is type argument n
+//	unbox(x)              what the interface x holds
+//	unbox(x, n)           the same, if its type is type argument n
+//	unboxInto(p, x)       stores it where the pointer in the interface p points, if it fits
+//	having(x, "M")        the interface x, if it has method M
+//	write(x…), atomic(x…), use(x…)            Write, AtomicWrite and Use of what x points to
+//	format(x), log(x), marshal(x)             prints an interface as fmt, slog or json does
+//	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Waiting, with their text
+type Model string
+
+// Pure is the model of a function that only reads its arguments, and returns no reference.
+const Pure Model = ""
+
+// A table holds models by package. A key is a list of names, such as "Sort" or
+// "Builder.Len", in which "Builder.*" stands for the type's other methods and
+// "*" for all the rest of the package.
+type table map[string]map[string]Model
+
+var models = index(stdCollections, stdText, stdNumbers, stdImages, stdSystem, runtimeTable)
+
+func index(tables ...table) map[ir.Name]Model {
+	all := map[ir.Name]Model{}
+	for _, t := range tables {
+		for pkg, entries := range t {
+			for idents, m := range entries {
+				for ident := range strings.FieldsSeq(idents) {
+					name := ir.Name{Pkg: pkg, Ident: ident}
+					if _, ok := all[name]; ok {
+						panic("two models for " + name.String())
+					}
+					all[name] = m
+				}
+			}
+		}
+	}
+	return all
+}
+
+// Find returns the model of a function.
+func Find(name ir.Name) (Model, bool) {
+	owner, _, _ := strings.Cut(name.Ident, ".")
+	for _, ident := range []string{name.Ident, owner + ".*", "*"} {
+		if m, ok := models[ir.Name{Pkg: name.Pkg, Ident: ident}]; ok {
+			return m, true
+		}
+	}
+	return "", false
+}

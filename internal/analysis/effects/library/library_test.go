@@ -1,0 +1,144 @@
+package library
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// modelledPackages loads those that have a model, and the rest of the runtime.
+func modelledPackages(t *testing.T) map[string]*types.Package {
+	paths := map[string]bool{model.Module + "/runtime/...": true}
+	for name := range models {
+		paths[name.Pkg] = true
+	}
+	delete(paths, "") // the error interface, and OnceFunc
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, slices.Collect(maps.Keys(paths))...)
+	require.NoError(t, err)
+	byPath := map[string]*types.Package{}
+	for _, p := range loaded {
+		require.Empty(t, p.Errors)
+		byPath[p.PkgPath] = p.Types
+	}
+	return byPath
+}
+
+func TestModels(t *testing.T) {
+	pkgs := modelledPackages(t)
+
+	t.Run("each entry is well formed and names a real symbol", func(t *testing.T) {
+		for name, m := range models {
+			assert.NoError(t, m.Compile().Check(), name)
+			assert.True(t, name.Pkg == "" || IsStandard(name.Pkg) || IsRuntime(name.Pkg), name)
+			if name.Pkg == "" || name.Ident == "*" {
+				continue
+			}
+			owner, method, _ := strings.Cut(name.Ident, ".")
+			obj := pkgs[name.Pkg].Scope().Lookup(owner)
+			if obj != nil && method != "" && method != "*" {
+				obj, _, _ = types.LookupFieldOrMethod(obj.Type(), true, nil, method)
+			}
+			assert.True(t, obj != nil && (obj.Exported() || !IsRuntime(name.Pkg)), name)
+		}
+	})
+
+	t.Run("each model mentions the callbacks of its functions", func(t *testing.T) {
+		for _, pkg := range pkgs {
+			for _, fn := range exportedFunctions(pkg) {
+				m, ok := Find(ir.FuncName(fn))
+				for i, v := range ir.Parameters(fn.Signature()) {
+					if _, callback := v.Type().Underlying().(*types.Signature); ok && callback {
+						assert.True(t, mentions(m.Compile(), i), "%s ignores parameter %d", fn.FullName(), i)
+					}
+				}
+			}
+		}
+	})
+
+	// A wildcard also covers what a later Go adds, so it counts only for the functions that are listed.
+	t.Run("the everyday packages are whole", func(t *testing.T) {
+		list, err := os.ReadFile("testdata/everyday.txt")
+		require.NoError(t, err)
+		for entry := range strings.SplitSeq(string(list), "\n\n") {
+			if strings.HasPrefix(entry, "#") {
+				continue
+			}
+			words := strings.Fields(entry)
+			var unnamed []string
+			for _, fn := range exportedFunctions(pkgs[words[0]]) {
+				name := ir.FuncName(fn)
+				_, ok := Find(name)
+				assert.True(t, ok, "%s has no model", fn.FullName())
+				if _, named := models[name]; !named {
+					unnamed = append(unnamed, name.Ident)
+				}
+			}
+			assert.ElementsMatch(t, words[1:], unnamed, "the functions of %s that are left to a wildcard", words[0])
+		}
+	})
+
+	t.Run("the runtime is whole", func(t *testing.T) {
+		unmodelled := []string{"ecs.Buffer.ECSComponent", "ecs.ChildOf.ECSComponent"} // no system has reason to call these
+		for path, pkg := range pkgs {
+			if !IsRuntime(path) || strings.HasPrefix(path, internalPath) || path == model.ImplPath {
+				continue
+			}
+			for _, fn := range exportedFunctions(pkg) {
+				name := ir.FuncName(fn)
+				_, ok := Find(name)
+				assert.True(t, ok != slices.Contains(unmodelled, name.String()), "give %s an entry in runtimeTable, or else list it in unmodelled", name)
+			}
+		}
+	})
+}
+
+func exportedFunctions(pkg *types.Package) []*types.Func {
+	var all []*types.Func
+	for _, name := range pkg.Scope().Names() {
+		switch obj := pkg.Scope().Lookup(name).(type) {
+		case *types.Func:
+			all = append(all, obj)
+		case *types.TypeName:
+			for sel := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
+				if obj.Exported() {
+					all = append(all, sel.Obj().(*types.Func))
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(fn *types.Func) bool { return !fn.Exported() })
+}
+
+func mentions(f *ir.Func, param int) bool {
+	return slices.ContainsFunc(f.Ops, func(o ir.Op) bool { return o.Src == f.Params[param] || slices.Contains(o.Args, f.Params[param]) })
+}
+
+func TestMalformedModels(t *testing.T) {
+	for m, want := range map[Model]string{
+		"write(x)":     "x is not defined",
+		"r = field(a)": "argument 2 is not a literal",
+		"r = unbox()":  "unbox needs 1 arguments",
+		"if a { b() }": "unexpected *ast.IfStmt",
+		"r = a + b":    "unexpected *ast.BinaryExpr",
+		"r, r2 = a, b": "an assignment must be",
+		"r = v{a}":     "a field has no name",
+		"a[0] = b":     "cannot assign",
+		"write(a":      "missing ','",
+	} {
+		t.Run(string(m), func(t *testing.T) {
+			defer func() { assert.Contains(t, fmt.Sprint(recover()), want) }()
+			m.Compile()
+		})
+	}
+}

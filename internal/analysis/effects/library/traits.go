@@ -1,0 +1,49 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
+
+// This file has what is known of the standard library that a model cannot say.
+
+var standardRoots = strings.Fields(`archive bufio builtin bytes cmp compress container context crypto database debug
+	embed encoding errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path
+	plugin reflect regexp runtime simd slices sort strconv strings structs sync syscall testing text time unicode
+	unique unsafe uuid vendor weak`)
+
+// IsStandard reports whether an import path starts as the standard library's do.
+func IsStandard(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return slices.Contains(standardRoots, first)
+}
+
+// FormatMethods lists the methods that each formatter calls.
+var FormatMethods = [...][]string{
+	ir.Fmt:  {"Error", "String", "GoString", "Format"},
+	ir.Slog: {"Error", "String", "GoString", "Format", "LogValue", "MarshalText", "MarshalJSON"},
+	ir.JSON: {"MarshalText", "MarshalJSON", "IsZero"},
+}
+
+// Observers are methods that by convention change nothing. Called on a value of
+// unknown type, they are looked for only where a formatter would look.
+var Observers = []string{"Error", "String", "Unwrap", "RGBA"}
+
+// OnceFunc names the funcs that sync.OnceValue and its kin return. All callers share the results.
+const OnceFunc = "once"
+
+// Sorts reports whether fn puts what an iterator yields in order.
+func Sorts(fn ir.Name) bool { return fn.Pkg == "slices" && strings.HasPrefix(fn.Ident, "Sorted") }
+
+// OnlyReads reports whether fn gives no way to store in the slice or map that it is given.
+func OnlyReads(fn ir.Name) bool {
+	return (fn.Pkg == "slices" || fn.Pkg == "maps") &&
+		slices.Contains([]string{"All", "Backward", "Contains", "ContainsFunc", "Index", "IndexFunc", "Keys", "Values"}, fn.Ident)
+}
+
+// DrawsRandom reports whether fn is a method of math/rand's Rand, or of a package's that is named like it.
+func DrawsRandom(fn ir.Name) bool {
+	return strings.HasSuffix(strings.TrimSuffix(fn.Pkg, "/v2"), "rand") && strings.HasPrefix(fn.Ident, "Rand.")
+}

@@ -1,0 +1,118 @@
+package solve
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
+
+// An Origin says where memory comes from.
+type Origin uint8
+
+// The origins.
+const (
+	Local     Origin = iota // allocated by the code
+	Region                  // named by a model
+	Global                  // a package variable
+	Param                   // the variable of a parameter of a function that the entry calls
+	Result                  // what such a function returns
+	Goroutine               // what a go statement is given
+	Trusted                 // known only to a trusted function
+	Outside                 // returned by code that cannot be seen
+)
+
+// A Place is a piece of memory.
+type Place struct {
+	Origin Origin
+	Region string // its name
+	// Name is the variable of a Global, and the function of a Param. For a region
+	// that a model names after a type argument it is that type, and Of is that
+	// type's own argument, if it has one.
+	Name, Of ir.Name
+	Param    int // counts from 0, the receiver included
+	Trail    Trail
+}
+
+func placeOf(p ref) Place {
+	o := p.obj
+	switch {
+	case o.param > 0:
+		return Place{Origin: Param, Name: o.frame.name, Param: o.param - 1, Trail: Trail(p.off)}
+	case o.root == nil:
+		return Place{}
+	}
+	place := o.root.place
+	for place.Trail = Trail(p.off); o.parent != nil; o = o.parent {
+		place.Trail = Trail(o.via+"*") + place.Trail
+	}
+	return place
+}
+
+// A Trail is the way from the start of some memory to a part of it, or to
+// what lies behind it: "name." selects a field and "*" follows a reference.
+type Trail string
+
+// Hops counts the references that the trail follows.
+func (t Trail) Hops() int { return strings.Count(string(t), "*") }
+
+// Behind reports whether the trail follows a reference.
+func (t Trail) Behind() bool { return t.Hops() > 0 }
+
+// An Effect is something that the code may do.
+type Effect struct {
+	Kind  ir.Kind
+	Place Place // if the kind has one
+	Kept  Place // what a Keep stores a reference to
+	// Route leads from the stored value to Kept. If that value is an interface
+	// that holds a named type, Boxed is the type and Route starts inside it.
+	Route Trail
+	Boxed ir.Name
+	// Assigned is how the source spells the variable, if the effect is an assignment's.
+	Assigned string
+	Phrase
+
+	site site
+}
+
+// A Phrase words an effect.
+type Phrase struct {
+	Text  string // what is done, as a verb phrase; for Incomplete, the reason
+	Aside string // a clause to follow it, if any, from its comma on
+}
+
+// A Step is a call on the way to an effect, or the effect itself.
+type Step struct {
+	Position token.Position
+	Pos      token.Pos // valid only in the file set from which the summary was made
+	Text     string    // in a message, the callee's name follows it
+	In       ir.Name   // the function that it is written in
+	Callee   ir.Name
+}
+
+// Chain returns the steps that lead to e. The first is the last one to be
+// written in the subject. Steps inside models and wrappers are left out.
+func (e Effect) Chain() []Step {
+	var chain []Step
+	text, callee := e.Text+e.Aside, ir.Name{}
+	for at := e.site; at.frame != nil; at = at.frame.caller {
+		f, pos := at.frame, at.op.At
+		literal := f.name != f.name.Declared()
+		if pos.File > 0 && !f.fn.Wrapper {
+			position := token.Position{Filename: f.summary.Files[pos.File-1], Line: int(pos.Line), Column: int(pos.Col)}
+			chain = append(chain, Step{position, pos.Pos(), text, f.name, callee})
+			if f.inSubject() {
+				break
+			}
+		} else if literal && callee != (ir.Name{}) {
+			continue // say what the wrapper calls
+		}
+		text, callee = "calls ", f.name.Declared()
+		if literal && f.summary != nil {
+			text = "calls a func literal in "
+		}
+	}
+	slices.Reverse(chain)
+	return chain
+}

@@ -1,0 +1,117 @@
+package solve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// A formatter applies one OpFormat.
+type formatter struct {
+	*solver
+	site
+	calls  map[string]*call
+	values map[string]*node // by type
+}
+
+// dynamic formats what an interface holds.
+func (f *formatter) dynamic(iface *node) {
+	f.watch(iface, func(r ref) {
+		obj := r.pointer().obj
+		if obj.boxed != nil {
+			f.value(obj.boxed, &obj.content, true)
+		} else if obj.prefilled {
+			value := f.nodeOf(ref{obj: obj, lazy: true})
+			for _, dynamic := range f.formattable(obj) {
+				f.methods(dynamic, value)
+			}
+		}
+	})
+}
+
+// formattable returns the types, of those with a formatter's methods, that obj is
+// taken to have: it is a value in an interface that the solver did not see made.
+func (s *solver) formattable(obj *object) []*ir.Type {
+	home := s.summary(s.Home).Boxed
+	place := obj.root.place
+	if place.Origin == Outside {
+		return nil
+	}
+	if place.Origin != Global {
+		return home
+	}
+	own := s.summary(place.Name.Pkg)
+	if len(own.Funcs) > 0 && !slices.Contains(own.Errors, place.Name.Ident) {
+		return slices.Concat(own.Boxed, home)
+	}
+	return slices.DeleteFunc(slices.Clone(own.Boxed), func(dynamic *ir.Type) bool { return !s.mayHave(dynamic, ir.Name{Ident: "Error"}) })
+}
+
+func (f *formatter) value(t *ir.Type, value *node, top bool) {
+	if t.Kind == ir.OtherType || t.Kind == ir.HiddenType {
+		return
+	}
+	if t.Kind == ir.PointerType && !top && f.op.Formatter != ir.JSON {
+		f.methods(t, value)
+		return
+	}
+	key := t.String() + strings.Join(t.Fields, "")
+	merged, seen := f.values[key]
+	if !seen {
+		merged = new(node)
+		f.values[key] = merged
+	}
+	f.flow(merged, value, transfer{})
+	if seen {
+		return
+	}
+	f.methods(t, merged)
+	if t.Kind == ir.NamedType {
+		d := f.summary(t.Home).Decl(t.Name)
+		if d == nil || d.Underlying == nil {
+			return // it is unknown, which methods has reported, or modelled
+		}
+		t = d.Underlying.With(t.Args)
+	}
+	switch t.Kind {
+	case ir.InterfaceType:
+		f.dynamic(merged)
+	case ir.ArrayType:
+		f.value(t.Args[0], merged, false)
+	case ir.PointerType, ir.SliceType:
+		if f.op.Formatter == ir.JSON && t.Kind == ir.SliceType { // the elements are addressable
+			f.methods(&ir.Type{Kind: ir.PointerType, Args: t.Args}, merged)
+		}
+		f.value(t.Args[0], f.loaded(f.site, merged, ""), false)
+	case ir.MapType:
+		f.value(t.Args[0], f.loaded(f.site, merged, ir.MapKey), false)
+		f.value(t.Args[1], f.loaded(f.site, merged, ir.MapValue), false)
+	case ir.StructType:
+		for i, field := range t.Fields {
+			f.value(t.Args[i], f.field(merged, field), false)
+		}
+	}
+}
+
+func (f *formatter) methods(t *ir.Type, value *node) {
+	for _, ident := range library.FormatMethods[f.op.Formatter] {
+		m, known := f.lookup(t, ir.Name{Ident: ident})
+		if m == nil && (known || t.Kind == ir.StructType) {
+			continue
+		}
+		if m != nil && library.IsStandard(m.Func.Pkg) && f.Summary(m.Func.Pkg) == nil {
+			continue // the standard library prints its types without changing them
+		}
+		c := f.calls[ident]
+		if c == nil {
+			c = &call{solver: f.solver, site: f.site}
+			f.calls[ident] = c
+			if ident == "Format" {
+				c.args = []*node{f.nodeOf(ref{obj: box(&ir.Type{Kind: ir.HiddenType, Name: ir.Name{Pkg: "fmt", Ident: "State"}}, f.frame)}), nil}
+			}
+		}
+		c.method(t, value, ir.Name{Ident: ident}, f.frame.trusted)
+	}
+}

@@ -1,0 +1,134 @@
+package solve
+
+import (
+	"fmt"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// A Query says what to solve, and what code can be seen.
+type Query struct {
+	// Entry calls the subject, with regions for its arguments.
+	Entry library.Model
+	// Summary returns a package's summary, or nil if it has none.
+	Summary func(path string) *ir.Summary
+	// Model returns a model to use in place of a function's summary. [library.Find]
+	// is one such func.
+	Model func(ir.Name) (library.Model, bool)
+	// Home is the package whose types a formatter is taken to meet in an interface
+	// that the solver cannot see into.
+	Home string
+	// Lenient makes code that cannot be seen do nothing but call its callbacks.
+	Lenient bool
+	// Aliased, if set, reports whether two regions may be the same memory. It
+	// matters to parallel loops only.
+	Aliased func(a, b Place) bool
+	// External, if set, names packages whose functions count as unseen unless they
+	// are handed a pointer to a region's own bytes.
+	External func(path string) bool
+}
+
+// limits bound one attempt at a query. Past maxWork it is given up, and past the
+// others calls share frames.
+type limits struct {
+	maxWork      int // steps, of which a few million take a second
+	maxRecursion int // frames of one function on the way to a call
+	maxCopies    int // frames of one function below one anchor
+	maxFrames    int
+	coarse       bool // see root
+}
+
+// attempts has the most exact first.
+var attempts = []limits{
+	{maxWork: 500_000, maxRecursion: 3, maxCopies: 24, maxFrames: 3000},
+	{maxWork: 1_500_000, maxRecursion: 1, maxCopies: 4, maxFrames: 1500, coarse: true},
+	{maxWork: 5_000_000, maxRecursion: 1, maxFrames: 50, coarse: true},
+}
+
+// A solver solves the constraints that the summaries of an entry's callees make.
+type solver struct {
+	Query
+	limits
+	work     int
+	changed  []*node
+	pending  []*frame
+	frames   int
+	shared   map[frameKey]*frame
+	copies   map[frameKey]int
+	roots    map[Place]*object
+	inFlight object // from panic to recover
+	product  object
+	events   []event
+	reads    []event // those in the bodies of parallel loops
+}
+
+// A site is an operation in a frame.
+type site struct {
+	frame *frame
+	op    *ir.Op
+}
+
+// An event is an effect whose places are known only once the solver is complete.
+type event struct {
+	site
+	Phrase // if unset, the operation's
+	kind   ir.Kind
+	addr   *node
+	path   ir.Path
+	deep   bool  // it touches all that addr reaches
+	value  *node // what is stored
+}
+
+// Solve returns the effects of a query's entry, some perhaps more than once.
+// If it cannot finish, one of them is [ir.Incomplete].
+func Solve(q Query) (effects []Effect) {
+	defer func() {
+		if r := recover(); r != nil {
+			effects = []Effect{{Kind: ir.Incomplete, Phrase: Phrase{Text: fmt.Sprintf("the analyzer failed on it (%v)", r)}}}
+		}
+	}()
+	for i, l := range attempts {
+		s := &solver{Query: q, limits: l, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}}
+		s.run(q.Entry.Compile())
+		solved := !s.exhausted()
+		if !solved && i < len(attempts)-1 {
+			continue
+		}
+		s.work = 0
+		effects = s.report()
+		if solved && !s.exhausted() {
+			return effects
+		}
+	}
+	return append(effects, Effect{Kind: ir.Incomplete, Phrase: Phrase{Text: "it reaches more code and data than the analyzer can follow"}})
+}
+
+func (s *solver) exhausted() bool { return s.work >= s.maxWork }
+
+// run works towards the fixed point.
+func (s *solver) run(entry *ir.Func) {
+	s.start(&frame{frameKey: frameKey{fn: entry}})
+	for !s.exhausted() && len(s.pending)+len(s.changed) > 0 {
+		// Oldest first, so that the frames nearest the entry are the last to be shared.
+		if len(s.changed) > 0 {
+			n := s.changed[0]
+			s.changed = s.changed[1:]
+			s.spread(n)
+			continue
+		}
+		f := s.pending[0]
+		s.pending = s.pending[1:]
+		for i := range f.fn.Ops {
+			s.work++
+			s.apply(site{f, &f.fn.Ops[i]})
+		}
+	}
+}
+
+func (s *solver) start(f *frame) {
+	f.nodes = make([]node, f.fn.Regs)
+	s.frames++
+	s.work += len(f.nodes)
+	s.pending = append(s.pending, f)
+}

@@ -1,0 +1,239 @@
+// Package summarize reduces each function of a Go package, from its SSA form, to
+// an [ir.Func]: how references move between its parameters, results, memory and
+// callees, and where it writes. It reads one package, and no caller or callee in another.
+//
+// Every block counts as reached, and a deferred call or a go statement as a call.
+// A generic function has one summary for all its instances. What cannot be read
+// (assembly, cgo, a conversion to or from unsafe.Pointer) is [ir.UnknownCode].
+//
+// The IR has no order, so what depends on order or on the whole package is
+// settled here. Each step must leave the summary covering all that the function does:
+//
+//   - A local variable is not memory until its address escapes (locals.go).
+//   - A load just after a store to the same address sees only that store (memory.go).
+//     This takes it that no other goroutine stores there in between, nor a
+//     function that is passed no reference.
+//   - A func or interface that only this package can set has the targets that its
+//     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
+//
+// The search for products that may be fused (fma.go) is only a best effort.
+package summarize
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// A Source is a type-checked package, and how to read it. Each func but
+// Modelled may be nil.
+type Source struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Pkg   *types.Package
+	Info  *types.Info
+
+	// Modelled reports whether a package has models in place of summaries.
+	Modelled func(path string) bool
+	// Skipped reports whether a function of a file is to have no summary.
+	Skipped func(*ast.File, *ast.FuncDecl) bool
+	// Trusted reports whether a function is taken to affect only what its
+	// arguments reach.
+	Trusted func(*ast.FuncDecl) bool
+	// Tracked reports whether values of a type that holds no reference are to be
+	// followed all the same. A model marks one by making it point to a region.
+	Tracked func(types.Type) bool
+	// Watched names a region that a write to a field of a struct type also
+	// writes, or returns "". Composite literals do not count as writes, nor do
+	// changes to a function's own copy that it goes on to use.
+	Watched func(owner types.Type, field *types.Var) string
+}
+
+// A summarizer holds what the functions of a package share while they are summarized.
+type summarizer struct {
+	Source
+	out        *ir.Package
+	syntax     syntaxFacts
+	funcs      []*ssa.Function // declared functions, literals, and wrappers found so far
+	names      map[*ssa.Function]ir.Name
+	described  map[types.Type]*ir.Type
+	contents   map[types.Type]content
+	leaves     map[types.Type][]ir.Path
+	files      map[string]int32
+	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
+	boxed      map[string]bool
+	targets    *targetFinder
+}
+
+// Package returns the summary of a package. It does not fail: a function
+// that it cannot read has the effect [ir.UnknownCode].
+func Package(src Source) (s *ir.Summary) {
+	s = new(ir.Summary)
+	defer func() {
+		if recover() != nil {
+			s = new(ir.Summary) // with no functions, so that all are unknown
+		}
+	}()
+	p := &summarizer{
+		Source:    src,
+		out:       s.Open(),
+		names:     map[*ssa.Function]ir.Name{},
+		described: map[types.Type]*ir.Type{},
+		contents:  map[types.Type]content{},
+		leaves:    map[types.Type][]ir.Path{},
+		files:     map[string]int32{},
+		boxed:     map[string]bool{},
+	}
+	files, declared := p.withoutSkipped()
+	for _, f := range files {
+		p.fileNumber(p.Fset.Position(f.Package).Filename)
+	}
+	p.syntax = scanSyntax(files, p.Info)
+	pkg := p.buildSSA(files)
+	for _, fn := range declared {
+		p.add(pkg.Prog.FuncValue(fn))
+	}
+	p.add(pkg.Func("init"))
+	p.targets = newTargetFinder(p)
+	for i := 0; i < len(p.funcs); i++ { // lowering adds the wrappers that it meets
+		p.out.Funcs = append(p.out.Funcs, p.function(p.funcs[i]))
+	}
+	slices.SortFunc(p.out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Ident, b.Ident) })
+	p.declareAll()
+	for _, name := range p.Pkg.Scope().Names() {
+		if v, ok := p.Pkg.Scope().Lookup(name).(*types.Var); ok && v.Type() == types.Universe.Lookup("error").Type() {
+			p.out.Errors = append(p.out.Errors, name)
+		}
+	}
+	return s
+}
+
+// withoutSkipped returns copies of the files in which skipped functions have
+// no body, and the other functions.
+func (p *summarizer) withoutSkipped() (files []*ast.File, declared []*types.Func) {
+	for _, f := range p.Files {
+		own := f // if it can be, as Info has the language version of that one only
+		for i, d := range f.Decls {
+			switch d, ok := d.(*ast.FuncDecl); {
+			case ok && p.Skipped != nil && p.Skipped(f, d):
+				if own == f {
+					own = new(*f)
+					own.Decls = slices.Clone(f.Decls)
+				}
+				bare := new(*d)
+				bare.Body = nil
+				if d.Recv == nil && d.Name.Name == "init" {
+					bare.Body = new(ast.BlockStmt)
+				}
+				own.Decls[i] = bare
+			case ok && d.Name.Name != "_":
+				declared = append(declared, p.Info.Defs[d.Name].(*types.Func))
+			}
+		}
+		files = append(files, own)
+	}
+	return files, declared
+}
+
+func (p *summarizer) buildSSA(files []*ast.File) *ssa.Package {
+	prog := ssa.NewProgram(p.Fset, ssa.BareInits)
+	for _, imp := range p.Pkg.Imports() {
+		prog.CreatePackage(imp, nil, nil, true)
+	}
+	pkg := prog.CreatePackage(p.Pkg, files, p.Info, false)
+	pkg.Build()
+	return pkg
+}
+
+// add queues fn, and the literals in it, to be summarized.
+func (p *summarizer) add(fn *ssa.Function) {
+	name := ir.Name{Pkg: p.Pkg.Path(), Ident: fn.Name()}
+	switch obj, _ := fn.Object().(*types.Func); {
+	case fn.Parent() != nil:
+		name.Ident = fmt.Sprintf("%s$%d", p.names[fn.Parent()].Ident, slices.Index(fn.Parent().AnonFuncs, fn)+1)
+	case fn.Pkg == nil: // a wrapper, for a method value or a method expression
+		name.Ident = fmt.Sprintf("%s$wrapper%d", ir.FuncName(obj).Ident, len(p.funcs))
+	case fn.Signature.Recv() != nil:
+		name = ir.FuncName(obj)
+	case fn.Synthetic != "":
+		name.Ident = "init#0"
+	}
+	p.names[fn] = name
+	p.funcs = append(p.funcs, fn)
+	for _, lit := range fn.AnonFuncs {
+		p.add(lit)
+	}
+}
+
+// isWrapper reports whether fn was made for a method value or expression.
+func isWrapper(fn *ssa.Function) bool {
+	return strings.HasSuffix(fn.Name(), "$bound") || strings.HasSuffix(fn.Name(), "$thunk")
+}
+
+// callee returns the name of fn's summary or model, and its type arguments.
+func (p *summarizer) callee(fn *ssa.Function) (ir.Name, []*ir.Type) {
+	if _, ok := p.names[fn]; !ok && isWrapper(fn) {
+		p.add(fn)
+	}
+	if name, ok := p.names[fn]; ok {
+		return name, nil
+	}
+	obj, ok := fn.Object().(*types.Func)
+	if !ok {
+		return ir.Name{Pkg: fn.Pkg.Pkg.Path(), Ident: fn.Name()}, nil
+	}
+	return ir.FuncName(obj), p.describeAll(fn.TypeArgs()...)
+}
+
+// declareAll declares the package's named types, and those of modelled
+// packages that its summaries mention.
+func (p *summarizer) declareAll() {
+	p.undeclared = append(p.syntax.named, p.undeclared...)
+	done := map[*types.Named]bool{}
+	for i := 0; i < len(p.undeclared); i++ { // declaring one may mention more
+		if t := p.undeclared[i]; !done[t] {
+			done[t] = true
+			p.out.Decls = append(p.out.Decls, p.declare(t))
+		}
+	}
+	slices.SortFunc(p.out.Decls, func(a, b *ir.TypeDecl) int { return a.Name.Compare(b.Name) })
+}
+
+// noteBoxed records that code outside tests puts a t in an interface.
+func (p *summarizer) noteBoxed(t types.Type, at token.Pos) {
+	elem, _ := ir.Deref(t)
+	named, ok := elem.(*types.Named)
+	if !ok || named.Obj().Pkg() != p.Pkg || p.inTest(at) {
+		return
+	}
+	d := p.describe(t)
+	if key := d.String(); !p.boxed[key] {
+		p.boxed[key] = true
+		methods := types.NewMethodSet(t)
+		if slices.ContainsFunc(slices.Concat(library.FormatMethods[ir.Slog], library.Observers), func(m string) bool { return methods.Lookup(nil, m) != nil }) {
+			p.out.Boxed = append(p.out.Boxed, d)
+		}
+	}
+}
+
+func (p *summarizer) fileNumber(name string) int32 {
+	if p.files[name] == 0 {
+		p.out.Files = append(p.out.Files, name)
+		p.files[name] = int32(len(p.out.Files))
+	}
+	return p.files[name]
+}
+
+func (p *summarizer) inTest(pos token.Pos) bool {
+	f := p.Fset.File(pos)
+	return f != nil && strings.HasSuffix(f.Name(), "_test.go")
+}
