@@ -122,7 +122,8 @@ func file(decls string) (string, error) {
 	}
 	head := "package page\n\n"
 	for _, path := range importable {
-		if path = strings.Replace(path, "@", module+"/runtime/", 1); mentioned[path[strings.LastIndex(path, "/")+1:]] {
+		path = strings.Replace(path, "@", module+"/runtime/", 1)
+		if mentioned[path[strings.LastIndex(path, "/")+1:]] {
 			head += fmt.Sprintf("import %q\n", path)
 		}
 	}

@@ -87,7 +87,8 @@ func pages(t *testing.T) []string {
 func TestSnippetsCompile(t *testing.T) {
 	p, context := newProject(t), map[string]string{}
 	for _, f := range txtar.Parse([]byte(read(t, "testdata/context.txtar"))).Files {
-		if context[f.Name] = string(f.Data); strings.Contains(f.Name, "/") {
+		context[f.Name] = string(f.Data)
+		if strings.Contains(f.Name, "/") {
 			p.write(f.Name, string(f.Data))
 		}
 	}

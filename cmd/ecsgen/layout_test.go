@@ -26,7 +26,7 @@ var layers = [][2]string{
 	{"analyzer", "internal/analysis " + tools},
 	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates golang.org/x/mod/... " + tools},
 	{"internal/analysis", "internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
-	{"internal/analysis/load", tools + " golang.org/x/sync/..."},
+	{"internal/analysis/load", "internal/model " + tools + " golang.org/x/sync/..."},
 	{"internal/analysis/decl", "internal/model runtime/strhash"},
 	{"internal/analysis/effects/solve", "internal/analysis/effects/ir internal/analysis/effects/library"},
 	{"internal/analysis/effects/summarize", "internal/analysis/effects/ir internal/analysis/effects/library " + tools},

@@ -63,7 +63,8 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 		fmt.Fprintln(stdout, "ecsgen", version(), runtime.Version())
 		return 0
 	}
-	if c.opts.Dir, err = os.Getwd(); err == nil {
+	c.opts.Dir, err = os.Getwd()
+	if err == nil {
 		switch c.verb {
 		case "check":
 			err = driver.Check(c.opts)

@@ -57,11 +57,10 @@ func TestScripts(t *testing.T) {
 			// publish puts this checkout, as v0.1.0, in a file proxy. It gives the
 			// script an empty module cache that fills from there and from the real cache.
 			"publish": func(ts *testscript.TestScript, _ bool, _ []string) {
-				dir := ts.MkAbs(".release")
+				dir := ts.MkAbs(".proxy")
 				ts.Check(publish(h.root, dir))
-				ts.Setenv("RELEASE", filepath.Join(dir, "tree"))
 				ts.Setenv("CACHEPROXY", fileURL(filepath.Join(h.env["GOMODCACHE"], "cache", "download")))
-				ts.Setenv("GOPROXY", fileURL(filepath.Join(dir, "proxy"))+","+ts.Getenv("CACHEPROXY"))
+				ts.Setenv("GOPROXY", fileURL(dir)+","+ts.Getenv("CACHEPROXY"))
 				ts.Setenv("GOMODCACHE", ts.MkAbs(".modcache"))
 				ts.Setenv("WORKURL", fileURL(ts.MkAbs(".")))
 			},

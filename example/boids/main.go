@@ -67,7 +67,7 @@ func run(out io.Writer, o options) error {
 		return live.Run(context.Background(), app, o.inspect, out)
 	}
 
-	var movie film
+	var movie animation
 	var spent time.Duration
 	for frame := range o.frames {
 		began := time.Now()
@@ -75,8 +75,8 @@ func run(out io.Writer, o options) error {
 			return err
 		}
 		spent += time.Since(began)
-		if o.gif != "" && frame%framesPerShot == 0 {
-			movie.shoot(w)
+		if o.gif != "" && frame%framesPerPicture == 0 {
+			movie.addFrame(w)
 		}
 	}
 	fmt.Fprintf(out, "%d boids, workers=%d: %v a frame, checksum %08x\n",

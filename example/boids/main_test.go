@@ -74,7 +74,7 @@ func TestSchoolsChaseTargetsAndAvoidTheObstacle(t *testing.T) {
 func TestWritesAnAnimation(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "boids.gif")
 	var out strings.Builder
-	require.NoError(t, run(&out, options{boids: 2000, frames: 2 * framesPerShot, workers: 2, gif: path}))
+	require.NoError(t, run(&out, options{boids: 2000, frames: 2 * framesPerPicture, workers: 2, gif: path}))
 	assert.Regexp(t, `^2000 boids, workers=2: .+ a frame, checksum [0-9a-f]{8}\n$`, out.String())
 
 	file, err := os.Open(path)

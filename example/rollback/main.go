@@ -38,10 +38,10 @@ func duel(out io.Writer, steps, delay int) (uint64, error) {
 		defer p.app.Close()
 		peers[i] = p
 	}
-	hands := ecs.NewRand(2)
+	rand := ecs.NewRand(2)
 	for now := range steps + delay {
 		for i := 0; now < steps && i < len(peers); i++ {
-			if err := peers[i].advance(press(hands, peers[i].local)); err != nil {
+			if err := peers[i].advance(nextInput(rand, peers[i].local)); err != nil {
 				return 0, err
 			}
 		}
@@ -62,8 +62,8 @@ func duel(out io.Writer, steps, delay int) (uint64, error) {
 	return sum, nil
 }
 
-// press stands in for a player, who mostly keeps the same keys down.
-func press(r *ecs.Rand, earlier []sim.Input) sim.Input {
+// nextInput stands in for a player, who mostly keeps the same keys down.
+func nextInput(r *ecs.Rand, earlier []sim.Input) sim.Input {
 	if n := len(earlier); n > 0 && r.IntN(8) > 0 {
 		return earlier[n-1]
 	}

@@ -17,8 +17,8 @@ var (
 
 func newSlot() slot { return slot{path: *saveTo} }
 
-// watch starts the inspector, if the flag asks for it.
-func watch(app *ecs.App) (stop func(), err error) {
+// startInspector starts the inspector, if the flag asks for it.
+func startInspector(app *ecs.App) (stop func(), err error) {
 	if *inspectAt == "" {
 		return func() {}, nil
 	}

@@ -50,7 +50,7 @@ func run() error {
 	}
 	defer app.Close()
 
-	stop, err := watch(app)
+	stop, err := startInspector(app)
 	if err != nil {
 		return err
 	}

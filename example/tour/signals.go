@@ -30,7 +30,8 @@ type Died struct{ Entity ecs.Entity }
 func Hurt(hits ecs.EventReader[Hit], healths ecs.LookupRW[Health], deaths *ecs.EventWriter[Died]) {
 	for hit := range hits.All() {
 		if h := healths.Mut(hit.Target); h != nil && *h > 0 {
-			if *h -= hit.Damage; *h <= 0 {
+			*h -= hit.Damage
+			if *h <= 0 {
 				deaths.Send(Died{hit.Target})
 			}
 		}

@@ -26,7 +26,7 @@ func (r *run) build() error {
 			imports = append(imports, model.ECSPath, model.ImplPath)
 		}
 	}
-	for _, p := range r.bystanders() {
+	for _, p := range r.runtimeUsers() {
 		imports = append(imports, p.Imports...)
 	}
 	if err := r.prog.Compile(slices.DeleteFunc(imports, func(path string) bool { return r.units[path] != nil })...); err != nil {
@@ -72,7 +72,7 @@ func (r *run) draft(u *unit) error {
 		r.errorf(u.outline.Directives[0], "the generated code of %s is missing or out of date, and ecsgen does not write to other modules; run this version of ecsgen in that module, or use a release of it that was", u.Path)
 		return nil
 	}
-	if u.dormant() && len(u.Outputs) == 0 && u.Named {
+	if u.onlyInOtherBuilds() && len(u.Outputs) == 0 && u.Named {
 		r.errorf(u.excluded.Directives[0], "a build constraint leaves this directive out of this build, so nothing is generated for it; pass the -tags, or set the GOOS and GOARCH, that its file needs")
 		return nil
 	}
@@ -92,7 +92,7 @@ func (r *run) draft(u *unit) error {
 			r.checkVisible(u, file)
 		}
 	}
-	var errs []load.Error
+	var errs []model.Error
 	u.checked, errs = r.prog.Check(u.Package, all, r.importer, load.Bodies)
 	r.reportTypeErrors(u, errs)
 	return nil
@@ -107,7 +107,7 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 			if dep := r.units[path]; dep != nil {
 				ok = ok && dep.checked != nil
 			} else if _, err := r.importer(path); err != nil {
-				r.errorf(position(r.prog.Fset.Position(spec.Path.Pos())), "could not import %s:\n%v", path, err)
+				r.errorf(model.PosOf(r.prog.Fset.Position(spec.Path.Pos())), "could not import %s:\n%v", path, err)
 				ok = false
 			}
 		}
@@ -124,7 +124,7 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 // read sets the unit's model and schedules from its source alone.
 func (r *run) read(u *unit, syntax []*ast.File) {
 	// Errors are expected here: the source may name what is not generated yet.
-	var typeErrs []load.Error
+	var typeErrs []model.Error
 	u.checked, typeErrs = r.prog.Check(u.Package, syntax, r.importer, load.Declarations)
 	in := r.input(u.checked)
 	if u.Editable {
@@ -133,12 +133,13 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 				in.Files = append(slices.Clip(in.Files), f)
 			} else {
 				_, errs := decl.Read(decl.Input{Fset: in.Fset, Files: []*ast.File{f}, Pkg: types.NewPackage(u.Path+"_test", f.Name.Name), Info: &types.Info{}})
-				r.errs = append(r.errs, errs...)
+				r.report(errs)
 			}
 		}
 	}
 	m, errs := decl.Read(in)
-	if r.errs = append(r.errs, errs...); len(errs) > 0 {
+	r.report(errs)
+	if len(errs) > 0 {
 		r.reportBrokenTypes(syntax, typeErrs)
 	}
 	if m.Empty() {
@@ -150,7 +151,7 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 	slices.Sort(m.Scope)
 	u.model = m
 	u.schedules, errs = graph.Build(m, r.modelOf)
-	r.errs = append(r.errs, errs...)
+	r.report(errs)
 	for _, pos := range u.excluded.Directives {
 		r.errorf(pos, "a build constraint leaves this directive out of this build but not the one at %s:%d, and one generated file serves all builds; give the files the same constraint, or move these declarations to a package of their own",
 			filepath.Base(u.outline.Directives[0].File), u.outline.Directives[0].Line)
@@ -179,13 +180,14 @@ func (r *run) importer(path string) (*types.Package, error) {
 	return u.checked.Types, nil
 }
 
-func (u *unit) rejected() bool { return u.verdict != nil && len(u.verdict.Errors) > 0 }
+func (u *unit) rejected() bool { return u.vetted != nil && len(u.vetted.Errors) > 0 }
 
 // emit sets the unit's files from all that is known of it so far.
 func (r *run) emit(u *unit) (err error) {
 	switch {
 	case u.from != nil:
-		if u.files, err = emitSchedules(u); err != nil {
+		u.files, err = emitSchedules(u)
+		if err != nil {
 			return err
 		}
 		return u.record(fromRecord, u.from)
@@ -196,7 +198,8 @@ func (r *run) emit(u *unit) (err error) {
 	if u.out == nil {
 		in.Schedules = u.schedules
 	}
-	if u.files, err = templates.Package(in); err != nil {
+	u.files, err = templates.Package(in)
+	if err != nil {
 		return err
 	}
 	u.files = append(u.files, u.kernels.Files...)
@@ -222,7 +225,7 @@ func (r *run) finish(u *unit) error {
 			// The mark must reach the disk, or the old output would go on running.
 			r.findings = append(r.findings, errs...)
 		default:
-			r.errs = append(r.errs, errs...)
+			r.report(errs)
 		}
 	}
 	if simd || u.rejected() {

@@ -52,17 +52,17 @@ func (list Errors) Error() string {
 // the analyzer it still writes them, marked, and returns the findings; after
 // any other fault it writes nothing. Notices go to log.
 func Generate(opts Options, log io.Writer) error {
-	return with(opts, func(r *run) error {
+	return runPipeline(opts, func(r *run) error {
 		changes := r.changes()
 		if r.errs != nil {
 			return nil
 		}
 		for _, u := range r.order {
-			if u.Named && u.dormant() {
+			if u.Named && u.onlyInOtherBuilds() {
 				fmt.Fprintf(log, "ecsgen: left %s as it is: its directives need other -tags, GOOS or GOARCH\n", u.Path)
 			}
 		}
-		if !r.busy() {
+		if !r.anyDeclarations() {
 			fmt.Fprintf(log, "ecsgen: no //ecs: directives in %s, so nothing to generate\n", strings.Join(r.Patterns, " "))
 		}
 		return apply(changes)
@@ -71,7 +71,7 @@ func Generate(opts Options, log io.Writer) error {
 
 // Check writes nothing. It fails if Generate would fail or would change a file.
 func Check(opts Options) error {
-	return with(opts, func(r *run) error {
+	return runPipeline(opts, func(r *run) error {
 		changes := r.changes()
 		if r.errs != nil {
 			return nil
@@ -97,8 +97,8 @@ type run struct {
 	errs, findings []model.Error
 }
 
-// with runs the pipeline and then, if it had no errors, finish.
-func with(opts Options, finish func(*run) error) error {
+// runPipeline runs the pipeline and then, if it had no errors, finish.
+func runPipeline(opts Options, finish func(*run) error) error {
 	if len(opts.Patterns) == 0 {
 		opts.Patterns = []string{"."}
 	}
@@ -147,7 +147,7 @@ func (r *run) load() (err error) {
 	if len(r.named()) == 0 {
 		return errors.New("no packages match " + strings.Join(r.Patterns, " ") + "; check the pattern, and -tags")
 	}
-	return r.survey()
+	return r.findUnits()
 }
 
 // named returns the packages that the patterns match.
@@ -161,10 +161,12 @@ func (r *run) named() []*load.Package {
 	return list
 }
 
-// busy reports whether any package has, or had, declarations.
-func (r *run) busy() bool {
+// anyDeclarations reports whether any package has, or had, declarations.
+func (r *run) anyDeclarations() bool {
 	return slices.ContainsFunc(r.order, func(u *unit) bool { return u.declares() && (u.Editable || u.Named) })
 }
+
+func (r *run) report(errs []model.Error) { r.errs = append(r.errs, errs...) }
 
 func (r *run) errorf(pos model.Pos, format string, args ...any) {
 	r.errs = append(r.errs, model.Errorf(pos, format, args...))

@@ -17,7 +17,7 @@ var Formats = []string{"dot", "mermaid", "json"}
 
 // Graph prints the packages' schedules in one of the Formats. It writes no file.
 func Graph(opts Options, format string, w io.Writer) error {
-	return with(opts, func(r *run) error {
+	return runPipeline(opts, func(r *run) error {
 		schedules, err := r.schedules()
 		if err != nil {
 			return err
@@ -61,7 +61,7 @@ func (r *run) schedules() ([]*graph.Schedule, error) {
 // Explain prints what ecsgen makes of the named systems, or of all if there are
 // no names. It writes no file.
 func Explain(opts Options, names []string, w io.Writer) error {
-	return with(opts, func(r *run) error {
+	return runPipeline(opts, func(r *run) error {
 		schedules, err := r.schedules()
 		if err != nil {
 			return err
@@ -78,7 +78,8 @@ func Explain(opts Options, names []string, w io.Writer) error {
 				}
 			}
 		}
-		if systems, err = pick(systems, names); err != nil {
+		systems, err = systemsNamed(systems, names)
+		if err != nil {
 			return err
 		}
 		var texts [][]byte
@@ -107,8 +108,8 @@ func (r *run) unscheduled(places map[*model.System][]place) (notes [][]byte) {
 	return notes
 }
 
-// pick returns the systems with the given names, or all if there are none.
-func pick(systems []*model.System, names []string) ([]*model.System, error) {
+// systemsNamed returns the systems with the given names, or all if there are none.
+func systemsNamed(systems []*model.System, names []string) ([]*model.System, error) {
 	if len(names) == 0 {
 		return systems, nil
 	}
@@ -143,8 +144,8 @@ func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, err
 	fmt.Fprintf(&b, "%s (%s:%d)\n", sys.Name, r.short(sys.Pos.File), sys.Pos.Line)
 	fmt.Fprintf(&b, "  phase %s: %s\n", sys.Phase, strings.Join(graph.Traits(sys), ", "))
 	explainAccess(&b, sys)
-	if u.verdict != nil {
-		for _, typ := range u.verdict.UnusedWrites[sys.Name.Ident] {
+	if u.vetted != nil {
+		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {
 			fmt.Fprintf(&b, "  never writes %s, though it may; make that access read-only, and more can run beside it\n", typ)
 		}
 	}

@@ -85,7 +85,7 @@ func (c change) line() int {
 func (r *run) changes() []change {
 	want := map[string][]byte{}
 	for _, u := range r.order {
-		if u.dormant() {
+		if u.onlyInOtherBuilds() {
 			continue
 		}
 		for _, path := range u.Outputs {

@@ -64,7 +64,7 @@ func (r *run) pairOutputs() (missing []string) {
 		missing = append(missing, dir)
 		return nil
 	}
-	flagged := r.flagged()
+	outSource := r.outSource()
 	orphans := map[*unit]string{} // where a package's schedules are, if only that place knows
 	done := map[*unit]bool{}
 	var sources []*unit
@@ -78,7 +78,7 @@ func (r *run) pairOutputs() (missing []string) {
 			if dir := u.recorded(fromRecord); isDir(dir) {
 				switch source := inDir(dir); {
 				case source == nil:
-				case source.dormant():
+				case source.onlyInOtherBuilds():
 					u.excluded.Directives = source.excluded.Directives
 				case len(source.Outputs) == 0:
 					orphans[source] = u.Dir
@@ -100,7 +100,7 @@ func (r *run) pairOutputs() (missing []string) {
 				dir = d
 			}
 		}
-		if u == flagged {
+		if u == outSource {
 			dir = r.Out
 		}
 		if dir != "" && dir != u.Dir {
@@ -115,9 +115,9 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// flagged returns the package that the -out flag is for: the named one with a
+// outSource returns the package that the -out flag is for: the named one with a
 // schedule directive or, if none has one, the named one with systems.
-func (r *run) flagged() *unit {
+func (r *run) outSource() *unit {
 	if r.Out == "" {
 		return nil
 	}
@@ -143,7 +143,8 @@ func (r *run) flagged() *unit {
 
 func (r *run) pair(source, out *unit, dir string) {
 	at := source.outline.Directives[0]
-	switch dir = r.short(dir); {
+	dir = r.short(dir)
+	switch {
 	case source.Name == "main":
 		r.errorf(at, "-out puts the schedules in a package that imports this one, and package main cannot be imported; move the declarations to a package of their own, or drop -out")
 	case out == nil || !out.Editable:
@@ -192,7 +193,8 @@ func outArgument(words []string) (dir string) {
 		if !strings.HasPrefix(name, "-") && name != "." {
 			return ""
 		}
-		if name = strings.TrimLeft(name, "-"); !joined && (name == "out" || name == "tags") && i+1 < len(words) {
+		name = strings.TrimLeft(name, "-")
+		if !joined && (name == "out" || name == "tags") && i+1 < len(words) {
 			i++
 			value = words[i]
 		}

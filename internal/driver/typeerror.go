@@ -18,9 +18,9 @@ import (
 // reportTypeErrors reports the errors of a unit that was checked with its new
 // output. One inside that output points at a file that nobody has seen, so it
 // is traced to its cause instead.
-func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
-	own := slices.DeleteFunc(slices.Clone(errs), func(e load.Error) bool {
-		return slices.ContainsFunc(u.files, func(f templates.File) bool { return e.Pos.Filename == filepath.Join(u.Dir, f.Name) })
+func (r *run) reportTypeErrors(u *unit, errs []model.Error) {
+	own := slices.DeleteFunc(slices.Clone(errs), func(e model.Error) bool {
+		return slices.ContainsFunc(u.files, func(f templates.File) bool { return e.Pos.File == filepath.Join(u.Dir, f.Name) })
 	})
 	for i, e := range own {
 		if r.movedSchedule(u, e.Msg) {
@@ -35,7 +35,7 @@ func (r *run) reportTypeErrors(u *unit, errs []load.Error) {
 		return
 	}
 	r.errorf(model.Pos{}, "the code generated for %s does not compile; make ecsgen and the runtime in go.mod one version, and if they are, report this as a bug in ecsgen:\n\t%s:%d: %s",
-		u.Path, filepath.Base(errs[0].Pos.Filename), errs[0].Pos.Line, errs[0].Msg)
+		u.Path, filepath.Base(errs[0].Pos.File), errs[0].Pos.Line, errs[0].Msg)
 }
 
 // unsatisfied matches the compiler's message for a generic call of package ecs
@@ -52,17 +52,17 @@ func markRemedy(stars, typ, kind string) string {
 // reportBrokenTypes reports, for a package that will get no output, the type
 // errors that may lie behind its bad declarations: those in type declarations,
 // unless the lack of output could be their cause.
-func (r *run) reportBrokenTypes(files []*ast.File, errs []load.Error) {
-	inType := func(e load.Error) bool {
+func (r *run) reportBrokenTypes(files []*ast.File, errs []model.Error) {
+	inType := func(e model.Error) bool {
 		return slices.ContainsFunc(files, func(f *ast.File) bool {
 			return slices.ContainsFunc(f.Decls, func(d ast.Decl) bool {
 				g, ok := d.(*ast.GenDecl)
 				start, end := r.prog.Fset.Position(d.Pos()), r.prog.Fset.Position(d.End())
-				return ok && g.Tok == token.TYPE && e.Pos.Filename == start.Filename && start.Line <= e.Pos.Line && e.Pos.Line <= end.Line
+				return ok && g.Tok == token.TYPE && e.Pos.File == start.Filename && start.Line <= e.Pos.Line && e.Pos.Line <= end.Line
 			})
 		})
 	}
-	r.report(slices.DeleteFunc(errs, func(e load.Error) bool {
+	r.report(slices.DeleteFunc(errs, func(e model.Error) bool {
 		return strings.HasPrefix(e.Msg, "undefined") || strings.Contains(e.Msg, "missing method") || !inType(e)
 	}))
 }
@@ -86,7 +86,7 @@ func (r *run) reportShadows(u *unit) (found bool) {
 				return true
 			}
 			if obj := u.checked.TypesInfo.Uses[id]; obj != nil && obj.Parent() == u.checked.Types.Scope() {
-				r.errorf(position(r.prog.Fset.Position(obj.Pos())), "%s hides Go's predeclared %[1]s, which the generated code needs; rename it", id.Name)
+				r.errorf(model.PosOf(r.prog.Fset.Position(obj.Pos())), "%s hides Go's predeclared %[1]s, which the generated code needs; rename it", id.Name)
 				found = true
 			}
 			return true

@@ -12,9 +12,9 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// bystanders returns the named packages that use the runtime but are no units.
+// runtimeUsers returns the named packages that use the runtime but are no units.
 // They have no output, but the analyzer has rules for them.
-func (r *run) bystanders() []*load.Package {
+func (r *run) runtimeUsers() []*load.Package {
 	return slices.DeleteFunc(r.named(), func(p *load.Package) bool {
 		return !r.Vet || r.units[p.Path] != nil || !slices.Contains(p.Imports, model.ECSPath)
 	})
@@ -35,14 +35,17 @@ func (r *run) vet() {
 	})
 	for _, u := range r.order {
 		if !u.failed && (u.Editable || u.Named) {
-			u.verdict = prog.Check(u.Path)
-			r.findings = append(r.findings, u.verdict.Errors...)
+			u.vetted = prog.Check(u.Path)
+			r.findings = append(r.findings, u.vetted.Errors...)
 		}
 	}
-	for _, p := range r.bystanders() {
-		if _, errs, err := r.checkAlone(p); err != nil {
+	for _, p := range r.runtimeUsers() {
+		switch _, errs, err := r.checkAlone(p); {
+		case err != nil:
 			r.errorf(model.Pos{}, "package %s: %v", p.Path, err)
-		} else if r.report(errs); errs == nil {
+		case errs != nil:
+			r.report(errs)
+		default:
 			r.findings = append(r.findings, prog.Check(p.Path).Errors...)
 		}
 	}
@@ -65,7 +68,7 @@ func (r *run) source(path string) (*packages.Package, error) {
 
 // checkAlone type-checks a package that is no unit. Others go on importing it
 // from its export data, so its types are its own.
-func (r *run) checkAlone(p *load.Package) (*packages.Package, []load.Error, error) {
+func (r *run) checkAlone(p *load.Package) (*packages.Package, []model.Error, error) {
 	if checked := r.sources[p.Path]; checked != nil {
 		return checked, nil, nil
 	}

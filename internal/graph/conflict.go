@@ -66,82 +66,82 @@ func (p *phase) writesBehind(u, v *vertex) string {
 	return ""
 }
 
-// A usage indexes vertices by what they access, so that finding a system's
+// An accessIndex holds vertices by what they access, so that finding a system's
 // conflicts does not take a look at every other system.
-type usage struct {
+type accessIndex struct {
 	size             int
-	readers, writers map[resource]set
+	readers, writers map[accessKey]set
 }
 
-// A resource is a declared type, or a type of memory behind references.
-type resource struct {
+// An accessKey is a declared type, or a type of memory behind references.
+type accessKey struct {
 	typ    model.Name
 	memory string
 }
 
 // someMemory is used by every access that has references, so that one that
 // reaches model.AnyMemory finds them all.
-var someMemory = resource{memory: "*"}
+var someMemory = accessKey{memory: "*"}
 
-func newUsage(size int) *usage {
-	return &usage{size, map[resource]set{}, map[resource]set{}}
+func newAccessIndex(size int) *accessIndex {
+	return &accessIndex{size, map[accessKey]set{}, map[accessKey]set{}}
 }
 
 // add records the accesses of v.
-func (u *usage) add(v *vertex) {
-	record := func(r resource, write bool) {
-		index := u.readers
+func (x *accessIndex) add(v *vertex) {
+	record := func(r accessKey, write bool) {
+		index := x.readers
 		if write {
-			index = u.writers
+			index = x.writers
 		}
 		if index[r] == nil {
-			index[r] = newSet(u.size)
+			index[r] = newSet(x.size)
 		}
 		index[r].add(v.index)
 	}
 	for _, a := range v.accesses {
-		record(resource{typ: a.Data.Name}, a.Write)
+		record(accessKey{typ: a.Data.Name}, a.Write)
 		if a.Value && a.Data.References {
 			record(someMemory, a.Behind)
 			for _, m := range a.Data.Reaches {
-				record(resource{memory: m}, a.Behind)
+				record(accessKey{memory: m}, a.Behind)
 			}
 			for _, m := range a.Data.Interior {
-				record(resource{memory: "in " + m}, a.Behind)
+				record(accessKey{memory: "in " + m}, a.Behind)
 			}
 		}
 	}
 }
 
-// suspects returns a set that has every recorded vertex that conflicts with v.
-func (u *usage) suspects(v *vertex) set {
-	found := newSet(u.size)
-	probe := func(r resource, write bool) {
-		found.addAll(u.writers[r])
+// candidates returns a set that has every recorded vertex that conflicts with v.
+func (x *accessIndex) candidates(v *vertex) set {
+	found := newSet(x.size)
+	probe := func(r accessKey, write bool) {
+		found.addAll(x.writers[r])
 		if write {
-			found.addAll(u.readers[r])
+			found.addAll(x.readers[r])
 		}
 	}
 	for _, a := range v.accesses {
-		switch r := (resource{typ: a.Data.Name}); {
+		switch r := (accessKey{typ: a.Data.Name}); {
 		case a.Data.Kind.Info().Storage == model.Queued && a.Write:
-			found.addAll(u.readers[r])
+			found.addAll(x.readers[r])
 		default:
 			probe(r, a.Write)
 		}
 		if !a.Value || !a.Data.References {
 			continue
 		}
-		probe(resource{memory: model.AnyMemory}, a.Behind)
+		probe(accessKey{memory: model.AnyMemory}, a.Behind)
 		for _, m := range a.Data.Reaches {
 			if m == model.AnyMemory {
 				probe(someMemory, a.Behind)
 			}
-			probe(resource{memory: m}, a.Behind)
-			probe(resource{memory: "in " + m}, a.Behind)
+			probe(accessKey{memory: m}, a.Behind)
+			probe(accessKey{memory: "in " + m}, a.Behind)
 		}
 		for _, m := range a.Data.Interior {
-			probe(resource{memory: m}, a.Behind)
+			probe(accessKey{memory: m}, a.Behind)
 		}
 	}
 	return found

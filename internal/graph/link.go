@@ -9,7 +9,7 @@ import (
 // link returns the sorted vertices as nodes, with the edges that make every run
 // equal to running them one by one.
 func (p *phase) link() []Node {
-	edges := p.reduce()
+	edges := p.minimalEdges()
 	var nodes []Node
 	for i, v := range p.vertices {
 		v.After = edges[i]
@@ -29,18 +29,18 @@ func barrier(s *model.System) string {
 	return ""
 }
 
-// reduce returns for each vertex the fewest edges that order it after its
+// minimalEdges returns for each vertex the fewest edges that order it after its
 // conflicts, its rules and the barriers.
 //
 // It tries the candidates from the latest back. One that an edge already leads
 // from is skipped, 64 at a time, so only true edges and pairs that their filters
 // exempt cost a comparison.
-func (p *phase) reduce() [][]Edge {
+func (p *phase) minimalEdges() [][]Edge {
 	n := len(p.vertices)
 	edges, earlier := make([][]Edge, n), make([]set, n)
-	used, all, barriers := newUsage(n), newSet(n), newSet(n)
+	used, all, barriers := newAccessIndex(n), newSet(n), newSet(n)
 	for i, v := range p.vertices {
-		candidates := used.suspects(v)
+		candidates := used.candidates(v)
 		candidates.addAll(barriers)
 		if barrier(v.System) != "" {
 			candidates.addAll(all)
@@ -53,7 +53,7 @@ func (p *phase) reduce() [][]Edge {
 		}
 
 		earlier[i] = newSet(n)
-		for j := range candidates.falling(earlier[i]) {
+		for j := range candidates.descending(earlier[i]) {
 			reason := ruled[j]
 			if reason == "" {
 				reason = p.conflict(p.vertices[j], v)

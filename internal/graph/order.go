@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"container/heap"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,8 +34,8 @@ func (p *phase) addOptionRules() {
 // it, unless the options, by which the vertices are sorted, say the opposite.
 func (p *phase) addDataflowRules() {
 	n := len(p.vertices)
-	var earlier lineage
-	all := newUsage(n)
+	var earlier ancestry
+	all := newAccessIndex(n)
 	for _, v := range p.vertices {
 		earlier.extend(v, n)
 		all.add(v)
@@ -44,11 +44,11 @@ func (p *phase) addDataflowRules() {
 		done := slices.Clone(earlier[v.index])
 		for i := range v.accesses {
 			read := &v.accesses[i]
-			writers := all.writers[resource{typ: read.Data.Name}]
+			writers := all.writers[accessKey{typ: read.Data.Name}]
 			if writers == nil || slices.ContainsFunc(v.accesses, func(a model.Access) bool { return a.Write && a.Data.Name == read.Data.Name }) {
 				continue
 			}
-			for j := range writers.falling(done) {
+			for j := range writers.descending(done) {
 				w := p.vertices[j]
 				k := slices.IndexFunc(w.accesses, func(a model.Access) bool { return a.Write && clash(&a, read) })
 				if k >= 0 && !earlier[j].has(v.index) {
@@ -60,11 +60,11 @@ func (p *phase) addDataflowRules() {
 	}
 }
 
-// A lineage holds, for each sorted vertex, those that are known to come before it.
-type lineage []set
+// An ancestry holds, for each sorted vertex, those that are known to come before it.
+type ancestry []set
 
 // order records that u, and so all before u, come before v.
-func (l lineage) order(u, v *vertex) {
+func (l ancestry) order(u, v *vertex) {
 	if !l[v.index].has(u.index) {
 		l[v.index].add(u.index)
 		l[v.index].addAll(l[u.index])
@@ -72,7 +72,7 @@ func (l lineage) order(u, v *vertex) {
 }
 
 // extend adds the next vertex of n, behind those that its rules name.
-func (l *lineage) extend(v *vertex, n int) {
+func (l *ancestry) extend(v *vertex, n int) {
 	*l = append(*l, newSet(n))
 	for _, r := range v.rules {
 		l.order(r.first, v)
@@ -85,11 +85,17 @@ func (l *lineage) extend(v *vertex, n int) {
 // it is before. It reports the cycles that make that impossible.
 func (p *phase) sort() {
 	n := len(p.vertices)
-	ready := &queue{rank: p.ranks()}
+	rank := p.ranks()
+	var ready []int // by rank and then by index
+	release := func(i int) {
+		at, _ := slices.BinarySearchFunc(ready, i, func(a, b int) int { return cmp.Or(rank[a]-rank[b], a-b) })
+		ready = slices.Insert(ready, at, i)
+	}
 	waits, next := make([]int, n), make([][]int, n)
 	for i, v := range p.vertices {
-		if waits[i] = len(v.rules); waits[i] == 0 {
-			heap.Push(ready, i)
+		waits[i] = len(v.rules)
+		if waits[i] == 0 {
+			release(i)
 		}
 		for _, r := range v.rules {
 			next[r.first.index] = append(next[r.first.index], i)
@@ -97,18 +103,20 @@ func (p *phase) sort() {
 	}
 	sorted := make([]*vertex, 0, n)
 	for len(sorted) < n {
-		if ready.Len() == 0 {
+		if len(ready) == 0 {
 			// Letting the cycle through brings any other to light.
 			for _, v := range p.reportCycle(waits) {
 				waits[v.index] = 0
-				heap.Push(ready, v.index)
+				release(v.index)
 			}
 		}
-		i := heap.Pop(ready).(int)
+		i := ready[0]
+		ready = ready[1:]
 		sorted = append(sorted, p.vertices[i])
 		for _, j := range next[i] {
-			if waits[j]--; waits[j] == 0 {
-				heap.Push(ready, j)
+			waits[j]--
+			if waits[j] == 0 {
+				release(j)
 			}
 		}
 	}
@@ -140,24 +148,6 @@ func (p *phase) ranks() []int {
 		pull(v, i)
 	}
 	return rank
-}
-
-// A queue is a heap of vertex indices, by rank and then by index.
-type queue struct{ items, rank []int }
-
-func (q *queue) Len() int      { return len(q.items) }
-func (q *queue) Swap(i, j int) { q.items[i], q.items[j] = q.items[j], q.items[i] }
-func (q *queue) Push(x any)    { q.items = append(q.items, x.(int)) }
-
-func (q *queue) Less(i, j int) bool {
-	a, b := q.items[i], q.items[j]
-	return q.rank[a] < q.rank[b] || q.rank[a] == q.rank[b] && a < b
-}
-
-func (q *queue) Pop() any {
-	last := q.items[len(q.items)-1]
-	q.items = q.items[:len(q.items)-1]
-	return last
 }
 
 // reportCycle finds a cycle among the vertices that still wait, each of which

@@ -23,8 +23,8 @@ func Traits(s *model.System) []string {
 	return traits
 }
 
-// A syntax gives the format of each piece of a drawing.
-type syntax struct {
+// A drawingFormat gives the format of each piece of a drawing.
+type drawingFormat struct {
 	begin    string // takes the header
 	group    string // takes an id and a title
 	endGroup string
@@ -35,7 +35,7 @@ type syntax struct {
 
 // Dot draws the schedules in Graphviz's language.
 func Dot(schedules []*Schedule) []byte {
-	return draw(schedules, syntax{
+	return draw(schedules, drawingFormat{
 		begin:    "// %s\n\ndigraph schedules {\n\tnode [shape=box];\n",
 		group:    "\tsubgraph cluster_%s {\n\t\tlabel=\"%s\";\n",
 		endGroup: "\t}\n",
@@ -47,7 +47,7 @@ func Dot(schedules []*Schedule) []byte {
 
 // Mermaid draws the schedules as a Mermaid flowchart.
 func Mermaid(schedules []*Schedule) []byte {
-	return draw(schedules, syntax{
+	return draw(schedules, drawingFormat{
 		begin:    "%%%% %s\nflowchart TD\n",
 		group:    "\tsubgraph %s [\"%s\"]\n",
 		endGroup: "\tend\n",
@@ -57,9 +57,9 @@ func Mermaid(schedules []*Schedule) []byte {
 }
 
 // draw needs no escaping: all its text is made of Go identifiers and fixed words.
-func draw(schedules []*Schedule, syn syntax) []byte {
+func draw(schedules []*Schedule, format drawingFormat) []byte {
 	var b bytes.Buffer
-	fmt.Fprintf(&b, syn.begin, model.Header)
+	fmt.Fprintf(&b, format.begin, model.Header)
 	for i, s := range schedules {
 		for ph, nodes := range s.Phases {
 			if len(nodes) == 0 {
@@ -67,19 +67,19 @@ func draw(schedules []*Schedule, syn syntax) []byte {
 			}
 			group := fmt.Sprintf("s%d_%s", i, model.Phase(ph))
 			id := func(n int) string { return fmt.Sprintf("%s_%d", group, n) }
-			fmt.Fprintf(&b, syn.group, group, fmt.Sprintf("%s.%s: %s", s.Packages[len(s.Packages)-1].Name, s.Decl.Name, model.Phase(ph)))
+			fmt.Fprintf(&b, format.group, group, fmt.Sprintf("%s.%s: %s", s.Packages[len(s.Packages)-1].Name, s.Decl.Name, model.Phase(ph)))
 			for n, node := range nodes {
-				fmt.Fprintf(&b, syn.node, id(n), s.Name(node), strings.Join(Traits(node.System), ", "))
+				fmt.Fprintf(&b, format.node, id(n), s.Name(node), strings.Join(Traits(node.System), ", "))
 			}
 			for n, node := range nodes {
 				for _, e := range node.After {
-					fmt.Fprintf(&b, syn.edge, id(e.From), id(n), e.Reason)
+					fmt.Fprintf(&b, format.edge, id(e.From), id(n), e.Reason)
 				}
 			}
-			b.WriteString(syn.endGroup)
+			b.WriteString(format.endGroup)
 		}
 	}
-	b.WriteString(syn.end)
+	b.WriteString(format.end)
 	return b.Bytes()
 }
 

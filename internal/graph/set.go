@@ -20,9 +20,9 @@ func (s set) addAll(t set) {
 	}
 }
 
-// falling yields, from the highest down, the members of s that are not in skip.
+// descending yields, from the highest down, the members of s that are not in skip.
 // The loop's body may add to skip.
-func (s set) falling(skip set) iter.Seq[int] {
+func (s set) descending(skip set) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := len(s) - 1; i >= 0; i-- {
 			for w := s[i] &^ skip[i]; w != 0; w &^= skip[i] {

@@ -14,25 +14,25 @@ func (p *phase) checkStrict() {
 	type file struct{ pkg, name string }
 	n := len(p.vertices)
 	last := map[file]*vertex{}
-	used, all, worlds := newUsage(n), newSet(n), newSet(n)
-	var firm lineage
+	used, all, worlds := newAccessIndex(n), newSet(n), newSet(n)
+	var ordered ancestry
 	for i, v := range p.vertices {
-		firm.extend(v, n)
+		ordered.extend(v, n)
 		f := file{v.Package.Path, filepath.Base(v.System.Pos.File)}
 		if previous := last[f]; previous != nil {
-			firm.order(previous, v)
+			ordered.order(previous, v)
 		}
 		last[f] = v
 
-		suspects := used.suspects(v)
-		suspects.addAll(worlds)
+		candidates := used.candidates(v)
+		candidates.addAll(worlds)
 		if v.System.TakesWorld() {
-			suspects.addAll(all)
+			candidates.addAll(all)
 			worlds.add(i)
 		}
-		var loose []*vertex
+		var unordered []*vertex
 		var notes []model.Note
-		for j := range suspects.falling(firm[i]) {
+		for j := range candidates.descending(ordered[i]) {
 			u := p.vertices[j]
 			reason := p.conflict(u, v)
 			for _, w := range []*vertex{u, v} {
@@ -43,23 +43,23 @@ func (p *phase) checkStrict() {
 			switch {
 			case reason == "":
 			case u.Package != v.Package:
-				firm.order(u, v)
+				ordered.order(u, v)
 			default:
-				loose, notes = append(loose, u), append(notes, model.Note{Pos: u.System.Pos, Msg: reason})
+				unordered, notes = append(unordered, u), append(notes, model.Note{Pos: u.System.Pos, Msg: reason})
 			}
 		}
-		if loose != nil {
-			p.reportLoose(v, loose, notes)
+		if unordered != nil {
+			p.reportUnordered(v, unordered, notes)
 		}
 		used.add(v)
 		all.add(i)
 	}
 }
 
-// reportLoose reports the systems, latest first, that only file names put before v.
-func (p *phase) reportLoose(v *vertex, loose []*vertex, notes []model.Note) {
+// reportUnordered reports the systems, latest first, that only file names put before v.
+func (p *phase) reportUnordered(v *vertex, unordered []*vertex, notes []model.Note) {
 	var shown, written []string
-	for _, u := range slices.Backward(loose) {
+	for _, u := range slices.Backward(unordered) {
 		shown, written = append(shown, p.name(u)), append(written, u.System.Name.Ident)
 	}
 	err := model.Errorf(v.System.Pos, "schedule %s is strict, and only the names of their files order %s before %s; give %[3]s after=%[4]s or before=%[4]s",

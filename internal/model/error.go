@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,9 @@ type Pos struct {
 	File      string
 	Line, Col int
 }
+
+// PosOf returns p as a Pos.
+func PosOf(p token.Position) Pos { return Pos{File: p.Filename, Line: p.Line, Col: p.Column} }
 
 // String returns the place as file:line:col.
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }

@@ -106,28 +106,28 @@ const minBlockBytes = 4096
 
 // A heap is an arena's memory of one type. block[next:] is always zero.
 type heap[T any] struct {
-	_      [64]byte // the arenas of two workers write to no common cache line
-	block  []T
-	next   int
-	spilt  int // elements handed out, since the last reset, from blocks now dropped
-	minLen int
-	listed bool
-	_      [64]byte
+	_           [64]byte // the arenas of two workers write to no common cache line
+	block       []T
+	next        int
+	inOldBlocks int // elements handed out, since the last reset, from blocks now dropped
+	minLen      int
+	listed      bool
+	_           [64]byte
 }
 
 // grow replaces the block with one that has room for n elements. The old one
 // lives on for as long as slices of it do. The new one could hold all that was
 // asked for since the last reset, so the same requests will fit in it next time.
 func (h *heap[T]) grow(n int) {
-	h.spilt += h.next
-	h.block = make([]T, max(h.spilt+n, 2*len(h.block), h.minLen))
+	h.inOldBlocks += h.next
+	h.block = make([]T, max(h.inOldBlocks+n, 2*len(h.block), h.minLen))
 	h.next = 0
 }
 
 func (h *heap[T]) reset() {
 	clear(h.block[:h.next])
-	if h.spilt+h.next > len(h.block) {
+	if h.inOldBlocks+h.next > len(h.block) {
 		h.grow(0)
 	}
-	h.next, h.spilt, h.listed = 0, 0, false
+	h.next, h.inOldBlocks, h.listed = 0, 0, false
 }

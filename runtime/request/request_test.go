@@ -31,7 +31,8 @@ func TestQueueMatchesAModel(t *testing.T) {
 		pick := func(t *rapid.T) *record { return rapid.SampledFrom(all).Draw(t, "record") }
 		round := func(budget int, cost func(int) int) (served []int) {
 			for i, r := range all {
-				if r.age++; r.status == Ready && q.Keep > 0 && r.age > q.Keep {
+				r.age++
+				if r.status == Ready && q.Keep > 0 && r.age > q.Keep {
 					r.status = Stale
 				} else if r.status == Pending && budget > 0 {
 					r.status, r.age = Ready, 0

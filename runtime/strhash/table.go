@@ -68,7 +68,8 @@ func (t *Table[H]) Intern(text string) (H, error) {
 	e, ok := t.lookup(h)
 	if !ok {
 		t.mu.Lock()
-		if e, ok = t.entries[h]; !ok {
+		e, ok = t.entries[h]
+		if !ok {
 			// The copy lets go of a larger text that this one may be a part of.
 			e = entry{text: strings.Clone(text)}
 			t.entries[h] = e

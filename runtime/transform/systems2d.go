@@ -18,12 +18,12 @@ type descent2D struct{ descent[Local2D, World2D] }
 
 //ecs:system phase=post added=World2D
 func adopt2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
-	wake(e, children, locals)
+	touchChildren(e, children, locals)
 }
 
 //ecs:system phase=post removed=World2D
 func orphan2D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
-	wake(e, children, locals)
+	touchChildren(e, children, locals)
 }
 
 //ecs:system phase=post touched=Local2D,ecs.ChildOf
@@ -32,14 +32,15 @@ func findMoved2D(e ecs.Entity, l Local2D, world World2D, of ecs.ChildOf,
 ) {
 	t := tree[Local2D, World2D]{locals, worlds, parents}
 	if t.topmostStale(of.Target, l, world) {
-		out.Send(moved2D{e, t.due(of.Target, l)})
+		out.Send(moved2D{e, t.expected(of.Target, l)})
 	}
 }
 
 //ecs:system phase=post touched=Local2D without=ecs.ChildOf
 func placeRoots2D(e ecs.Entity, l Local2D, world *World2D, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[moved2D]) {
 	if m := l.Matrix(); m != *world {
-		if *world = m; children.Len(e) > 0 {
+		*world = m
+		if children.Len(e) > 0 {
 			out.Send(moved2D{e, m})
 		}
 	}

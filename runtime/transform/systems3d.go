@@ -18,12 +18,12 @@ type descent3D struct{ descent[Local3D, World3D] }
 
 //ecs:system phase=post added=World3D
 func adopt3D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
-	wake(e, children, locals)
+	touchChildren(e, children, locals)
 }
 
 //ecs:system phase=post removed=World3D
 func orphan3D(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
-	wake(e, children, locals)
+	touchChildren(e, children, locals)
 }
 
 //ecs:system phase=post touched=Local3D,ecs.ChildOf
@@ -32,14 +32,15 @@ func findMoved3D(e ecs.Entity, l Local3D, world World3D, of ecs.ChildOf,
 ) {
 	t := tree[Local3D, World3D]{locals, worlds, parents}
 	if t.topmostStale(of.Target, l, world) {
-		out.Send(moved3D{e, t.due(of.Target, l)})
+		out.Send(moved3D{e, t.expected(of.Target, l)})
 	}
 }
 
 //ecs:system phase=post touched=Local3D without=ecs.ChildOf
 func placeRoots3D(e ecs.Entity, l Local3D, world *World3D, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[moved3D]) {
 	if m := l.Matrix(); m != *world {
-		if *world = m; children.Len(e) > 0 {
+		*world = m
+		if children.Len(e) > 0 {
 			out.Send(moved3D{e, m})
 		}
 	}

@@ -23,8 +23,8 @@ type tree[L local[M], M matrix[M]] struct {
 	parents ecs.Lookup[ecs.ChildOf]
 }
 
-// due returns the matrix that a child of parent should have.
-func (t tree[L, M]) due(parent ecs.Entity, l L) M {
+// expected returns the matrix that a child of parent should have.
+func (t tree[L, M]) expected(parent ecs.Entity, l L) M {
 	if above, ok := t.worlds.Get(parent); ok {
 		return above.Mul(l.Matrix())
 	}
@@ -34,7 +34,7 @@ func (t tree[L, M]) due(parent ecs.Entity, l L) M {
 // topmostStale reports whether a child is stale and no ancestor is. Subtrees
 // under such entities, and under stale roots, never overlap.
 func (t tree[L, M]) topmostStale(parent ecs.Entity, l L, world M) bool {
-	if t.due(parent, l) == world {
+	if t.expected(parent, l) == world {
 		return false
 	}
 	for {
@@ -44,14 +44,15 @@ func (t tree[L, M]) topmostStale(parent ecs.Entity, l L, world M) bool {
 			return true
 		}
 		up, _ := t.parents.Get(parent)
-		if parent = up.Target; t.due(parent, l) != world {
+		parent = up.Target
+		if t.expected(parent, l) != world {
 			return false
 		}
 	}
 }
 
-// wake has the children of an entity that gained or lost its matrix looked at again.
-func wake[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
+// touchChildren has the children of an entity that gained or lost its matrix looked at again.
+func touchChildren[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
 	for child := range children.Of(e) {
 		locals.Mut(child)
 	}

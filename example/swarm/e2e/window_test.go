@@ -20,14 +20,14 @@ import (
 
 var window = flag.Bool("window", false, "play the game in a window; needs Xvfb, xdotool and OpenGL")
 
-// A desk is an X server of the test's own, so that no key reaches the user's windows.
-type desk struct {
+// An xServer is a display of the test's own, so that no key reaches the user's windows.
+type xServer struct {
 	t            *testing.T
 	dir, display string
 }
 
-func newDesk(t *testing.T) *desk {
-	d := &desk{t: t, dir: t.TempDir()}
+func newXServer(t *testing.T) *xServer {
+	d := &xServer{t: t, dir: t.TempDir()}
 	x := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir", d.dir)
 	out, err := x.StdoutPipe()
 	require.NoError(t, err)
@@ -38,14 +38,14 @@ func newDesk(t *testing.T) *desk {
 	return d
 }
 
-func (d *desk) command(name string, args ...string) *exec.Cmd {
+func (d *xServer) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = d.dir, append(os.Environ(), "DISPLAY="+d.display), os.Stderr
 	return cmd
 }
 
 // start runs cmd until stop is called or the test ends.
-func (d *desk) start(cmd *exec.Cmd) (stop func()) {
+func (d *xServer) start(cmd *exec.Cmd) (stop func()) {
 	require.NoError(d.t, cmd.Start())
 	stop = func() {
 		cmd.Process.Signal(os.Interrupt)
@@ -55,20 +55,20 @@ func (d *desk) start(cmd *exec.Cmd) (stop func()) {
 	return stop
 }
 
-func (d *desk) xdotool(args ...string) { require.NoError(d.t, d.command("xdotool", args...).Run()) }
+func (d *xServer) xdotool(args ...string) { require.NoError(d.t, d.command("xdotool", args...).Run()) }
 
-func (d *desk) await(what string, done func() bool) {
+func (d *xServer) await(what string, done func() bool) {
 	require.Eventually(d.t, done, 2*time.Minute, 200*time.Millisecond, what)
 }
 
 // showsWalls reports whether the screen has many pixels of the walls' colour.
-func (d *desk) showsWalls() bool {
+func (d *xServer) showsWalls() bool {
 	screen, _ := os.ReadFile(filepath.Join(d.dir, "Xvfb_screen0"))
 	return bytes.Count(screen, []byte{102, 64, 51}) > 1000 // blue, green, red
 }
 
 // awaitSave presses F5 until the world that the game saves satisfies ok.
-func (d *desk) awaitSave(what string, ok func(sim.Game, sim.Quarry) bool) (game sim.Game) {
+func (d *xServer) awaitSave(what string, ok func(sim.Game, sim.Quarry) bool) (game sim.Game) {
 	d.await(what, func() bool {
 		w := ecs.NewWorld()
 		if d.command("xdotool", "key", "F5").Run() != nil || save.ReadFile(filepath.Join(d.dir, "swarm.save"), w) != nil {
@@ -85,7 +85,7 @@ func TestWindow(t *testing.T) {
 	if !*window {
 		t.Skip("needs -window")
 	}
-	d := newDesk(t)
+	d := newXServer(t)
 	program := filepath.Join(d.dir, "swarm")
 	out, err := exec.Command("go", "build", "-o", program, "..").CombinedOutput()
 	require.NoError(t, err, "%s", out)

@@ -16,7 +16,8 @@ type Crowd struct {
 //ecs:system if=Playing readonly=grid parallel
 func Feel(c *Crowd, p Position, grid *Grid) {
 	const space = 10
-	if c.Wait--; c.Wait > 0 {
+	c.Wait--
+	if c.Wait > 0 {
 		return
 	}
 	*c = Crowd{Wait: 4}

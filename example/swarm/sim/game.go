@@ -72,7 +72,8 @@ func Pause(g *Game, toggles ecs.EventReader[Toggle]) {
 //
 //ecs:system phase=pre if=Playing
 func Tick(g *Game, t ecs.Time) {
-	if g.Clock += t.Delta; g.Clock >= Dawn {
+	g.Clock += t.Delta
+	if g.Clock >= Dawn {
 		g.Mode = Won
 	}
 }

@@ -34,7 +34,8 @@ type shot struct {
 //
 //ecs:system if=Playing readonly=grid before=Move
 func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Commands) {
-	if gun.Reload -= t.Delta; gun.Reload > 0 {
+	gun.Reload -= t.Delta
+	if gun.Reload > 0 {
 		return
 	}
 	target, ok := grid.Nearest(p.Vec, gunReach)
@@ -54,7 +55,8 @@ func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Comman
 func Strike(e ecs.Entity, b *Bullet, p Position, grid *Grid, arena *Arena, cmd *ecs.Commands, out *ecs.EventWriter[Damage]) {
 	for enemy := range grid.Touching(p.Vec, bulletRadius) {
 		out.Send(Damage{Target: enemy.Entity, Points: 2})
-		if b.Hits--; b.Hits == 0 {
+		b.Hits--
+		if b.Hits == 0 {
 			break
 		}
 	}

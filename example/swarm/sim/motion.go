@@ -51,7 +51,8 @@ func Move(p *Position, v Velocity, t ecs.Time) { p.Vec = p.Add(v.Scale(t.Delta))
 //
 //ecs:system phase=post if=Playing
 func Expire(e ecs.Entity, l *Life, t ecs.Time, cmd *ecs.Commands) {
-	if l.Seconds -= t.Delta; l.Seconds <= 0 {
+	l.Seconds -= t.Delta
+	if l.Seconds <= 0 {
 		cmd.Despawn(e)
 	}
 }

@@ -23,7 +23,8 @@ type Nova struct {
 //
 //ecs:system if=Playing before=Move
 func Throb(pulse *Pulse, p Position, kit Kit, t ecs.Time, cmd *ecs.Commands) {
-	if pulse.Charge += t.Delta; pulse.Charge >= 4 && kit.Nova > 0 {
+	pulse.Charge += t.Delta
+	if pulse.Charge >= 4 && kit.Nova > 0 {
 		pulse.Charge = 0
 		cmd.Spawn(Nova{Reach: 90 + 20*float32(kit.Nova), Points: 1 + kit.Nova}, p)
 	}

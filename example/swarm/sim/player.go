@@ -53,7 +53,8 @@ func Enter(cmd *ecs.Commands) {
 //
 //ecs:system without=Enemy if=Playing
 func Walk(v *Velocity, pl *Player, in Input) {
-	if v.Vec = in.Way.Resize(playerSpeed); v.Vec != (Vec{}) {
+	v.Vec = in.Way.Resize(playerSpeed)
+	if v.Vec != (Vec{}) {
 		pl.Facing = in.Way
 	}
 }
@@ -70,7 +71,8 @@ func Track(p Position, local *transform.Local2D, q *Quarry) {
 //
 //ecs:system if=Playing readonly=grid before=Move
 func Bitten(e ecs.Entity, pl *Player, p Position, grid *Grid, t ecs.Time, out *ecs.EventWriter[Damage]) {
-	if pl.Shield = max(pl.Shield-t.Delta, 0); pl.Shield > 0 {
+	pl.Shield = max(pl.Shield-t.Delta, 0)
+	if pl.Shield > 0 {
 		return
 	}
 	var bite int32

@@ -50,7 +50,7 @@ func Read(in Input) (*model.Package, []model.Error) {
 			r.refuse(found, "a test file, which the generated code cannot see; move the declaration to an ordinary file, or to a package that only tests import")
 			continue
 		}
-		r.survey(f)
+		r.recordScope(f)
 		sites = append(sites, found...)
 	}
 	sites = slices.DeleteFunc(sites, func(s site) bool { return s.keyword == trustKeyword })
@@ -61,7 +61,7 @@ func Read(in Input) (*model.Package, []model.Error) {
 	r.readTypes(sites)
 	r.readSystems(sites)
 	r.readSchedules(sites)
-	r.checkPromisedNames()
+	r.checkGeneratedNames()
 
 	slices.Sort(r.pkg.Scope)
 	r.pkg.Scope = slices.Compact(r.pkg.Scope)
@@ -102,8 +102,8 @@ func (r *reader) sources() []*ast.File {
 	return files
 }
 
-// survey records what f declares, with or without a directive.
-func (r *reader) survey(f *ast.File) {
+// recordScope records what f declares, with or without a directive.
+func (r *reader) recordScope(f *ast.File) {
 	r.files = append(r.files, f)
 	r.pkg.Cgo = r.pkg.Cgo || usesCgo(f)
 	for id, spec := range declarations(f) {
@@ -129,10 +129,7 @@ func (r *reader) fileAt(pos token.Pos) *ast.File {
 	return nil
 }
 
-func (r *reader) pos(pos token.Pos) model.Pos {
-	p := r.Fset.Position(pos)
-	return model.Pos{File: p.Filename, Line: p.Line, Col: p.Column}
-}
+func (r *reader) pos(pos token.Pos) model.Pos { return model.PosOf(r.Fset.Position(pos)) }
 
 func (r *reader) errorf(pos token.Pos, format string, args ...any) {
 	r.errorAt(r.pos(pos), format, args...)

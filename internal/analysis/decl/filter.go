@@ -37,7 +37,7 @@ func dataOf(mentions []mention) []model.Data {
 // mentions resolves the values of an option that takes components. Only
 // changed= takes resources too.
 func (r *reader) mentions(s site, key string) []mention {
-	want := sought{noun: "component", remedy: "declare it with //ecs:component, or name its package", names: r.typeNames}
+	want := expectation{noun: "component", remedy: "declare it with //ecs:component, or name its package", names: r.typeNames}
 	var list []mention
 	for _, w := range s.values[key] {
 		if outer, elem, ok := strings.Cut(w.text, "["); ok && strings.HasSuffix(outer, "Buffer") {

@@ -39,7 +39,8 @@ func (d *directive) parseHashEntries(text string, pos token.Pos) (faults []fault
 		e := hashEntry{word{m[2], at}, model.Capitalize(m[1])}
 		if strings.ContainsAny(e.text[:1], "\"`") {
 			var err error
-			if e.text, err = strconv.Unquote(e.text); err != nil {
+			e.text, err = strconv.Unquote(e.text)
+			if err != nil {
 				faults = append(faults, faultf(at, "%s is not a Go string; mend its escapes, or put it in back quotes", m[2]))
 				continue
 			}
@@ -81,19 +82,19 @@ func hashAs[H strhash.Hash](text string) uint64 { return uint64(strhash.Of[H](te
 // have several, and a directive of another kind too.
 func (r *reader) readNamespaces(sites []site) (others []site) {
 	var named []*types.Named
-	bySubject := map[*types.Named][]site{}
+	byType := map[*types.Named][]site{}
 	for _, s := range sites {
 		if s.keyword != hashKeyword {
 			others = append(others, s)
-		} else if t := r.subject(s); t != nil {
-			if bySubject[t] == nil {
+		} else if t := r.annotatedType(s); t != nil {
+			if byType[t] == nil {
 				named = append(named, t)
 			}
-			bySubject[t] = append(bySubject[t], s)
+			byType[t] = append(byType[t], s)
 		}
 	}
 	for _, t := range named {
-		r.readNamespace(t, bySubject[t])
+		r.readNamespace(t, byType[t])
 	}
 	return others
 }
@@ -137,13 +138,13 @@ func (r *reader) readNamespace(t *types.Named, sites []site) {
 	}
 }
 
-// promiseHashNames passes to add each name that the namespaces generate.
-func (r *reader) promiseHashNames(add func(string, model.Pos, promise)) {
+// eachHashName passes to add each name that the namespaces generate.
+func (r *reader) eachHashName(add func(string, model.Pos, generatedName)) {
 	for _, n := range r.pkg.Namespaces {
-		add(n.InternName(), n.Pos, promise{"hash type " + n.Name.Ident, "rename the type"})
+		add(n.InternName(), n.Pos, generatedName{"hash type " + n.Name.Ident, "rename the type"})
 		for _, h := range n.Strings {
 			text := strconv.Quote(h.Text)
-			add(h.Constant, h.Pos, promise{"the string " + text, "name its constant by writing Name=" + text})
+			add(h.Constant, h.Pos, generatedName{"the string " + text, "name its constant by writing Name=" + text})
 		}
 	}
 }

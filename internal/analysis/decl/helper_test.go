@@ -46,8 +46,8 @@ package arena
 type Arena struct{}
 `
 
-// A universe reads packages from txtar archives, whose folders are import paths.
-type universe struct {
+// A packageSet reads packages from txtar archives, whose folders are import paths.
+type packageSet struct {
 	t      testing.TB
 	fset   *token.FileSet
 	files  []txtar.File
@@ -56,15 +56,15 @@ type universe struct {
 	errs   []model.Error
 }
 
-func newUniverse(t testing.TB, archives ...string) *universe {
-	u := &universe{t: t, fset: token.NewFileSet(), types: map[string]*types.Package{"unsafe": types.Unsafe}, models: map[string]*model.Package{}}
+func newPackageSet(t testing.TB, archives ...string) *packageSet {
+	u := &packageSet{t: t, fset: token.NewFileSet(), types: map[string]*types.Package{"unsafe": types.Unsafe}, models: map[string]*model.Package{}}
 	for _, a := range append(archives, runtimeOutline) {
 		u.files = append(u.files, txtar.Parse([]byte(a)).Files...)
 	}
 	return u
 }
 
-func (u *universe) Import(importPath string) (*types.Package, error) {
+func (u *packageSet) Import(importPath string) (*types.Package, error) {
 	if p := u.types[importPath]; p != nil {
 		return p, nil
 	}
@@ -91,7 +91,7 @@ func (u *universe) Import(importPath string) (*types.Package, error) {
 
 // read returns the model of package game, and the errors of all packages.
 func read(t testing.TB, archives ...string) (*model.Package, []model.Error) {
-	u := newUniverse(t, archives...)
+	u := newPackageSet(t, archives...)
 	_, err := u.Import("game")
 	require.NoError(t, err)
 	return u.models["game"], u.errs

@@ -142,7 +142,8 @@ func TestShape(t *testing.T) {
 		m := mustRead(t, common, snippet("const n = 2 * 3\ntype Pair[T any] [2]T\n//ecs:component\ntype C "+expr))
 		got := ""
 		for _, term := range m.Types[len(m.Types)-1].Shape {
-			if got += term.Text; term.Text == "" {
+			got += term.Text
+			if term.Text == "" {
 				got += "<" + term.Name.String() + ">"
 			}
 		}

@@ -46,7 +46,7 @@ func (r *reader) systemNamed(s site, w word) *model.System {
 			return sys
 		}
 	}
-	want := sought{noun: "system", remedy: "name a func that has //ecs:system", names: func(p *types.Package) []string {
+	want := expectation{noun: "system", remedy: "name a func that has //ecs:system", names: func(p *types.Package) []string {
 		return sortedKeys(r.index(p.Path()).systems)
 	}}
 	if strings.Contains(w.text, ".") {
@@ -61,7 +61,7 @@ func (r *reader) systemNamed(s site, w word) *model.System {
 
 // readConditions reads if=.
 func (r *reader) readConditions(s site) []model.Condition {
-	want := sought{noun: "condition", remedy: "declare a func of resources that returns bool", names: func(p *types.Package) []string {
+	want := expectation{noun: "condition", remedy: "declare a func of resources that returns bool", names: func(p *types.Package) []string {
 		return slices.DeleteFunc(p.Scope().Names(), func(name string) bool {
 			fn, ok := p.Scope().Lookup(name).(*types.Func)
 			return !ok || !returnsBool(fn)

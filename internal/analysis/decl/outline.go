@@ -22,8 +22,8 @@ type Outline struct {
 	Names []string
 }
 
-// Skim returns the outline of files.
-func Skim(fset *token.FileSet, files ...*ast.File) Outline {
+// ReadOutline returns the outline of files.
+func ReadOutline(fset *token.FileSet, files ...*ast.File) Outline {
 	r := &reader{Input: Input{Fset: fset}}
 	var o Outline
 	for _, f := range files {

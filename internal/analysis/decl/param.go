@@ -67,7 +67,7 @@ func (r *reader) classify(p *param, role string) bool {
 		}
 	}
 	p.Form, p.base = unwrap(r.Info.TypeOf(p.expr))
-	if r.broken(p.base, p.expr) {
+	if r.reportInvalid(p.base, p.expr) {
 		return false
 	}
 	if isEntity(p.base) {
@@ -127,7 +127,7 @@ func (r *reader) readDataParam(p *param, kind model.Kind, role string) (ok bool)
 	info, shown := kind.Info(), r.showType(p.base)
 	switch {
 	case info.Storage == model.InMembers:
-		r.notA(model.Plain, p.base, p.expr, role)
+		r.reportWrongKind(model.Plain, p.base, p.expr, role)
 	case info.Param == 0:
 		var ways []string
 		for _, way := range model.ParamKinds {

@@ -9,7 +9,7 @@ import (
 
 // readReferences sets what d says about the references that a value of t holds.
 func (r *reader) readReferences(d *model.Data, t types.Type) {
-	w := reach{r: r, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
+	w := referenceWalk{r: r, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
 	w.follow(t)
 	switch {
 	case w.anything:
@@ -19,8 +19,8 @@ func (r *reader) readReferences(d *model.Data, t types.Type) {
 	}
 }
 
-// A reach collects the memory that a type's references lead to.
-type reach struct {
+// A referenceWalk collects the memory that a type's references lead to.
+type referenceWalk struct {
 	r                 *reader
 	seen              map[types.Type]bool
 	targets, interior map[string]bool
@@ -28,7 +28,7 @@ type reach struct {
 }
 
 // follow visits each reference that a value of t holds.
-func (w *reach) follow(t types.Type) {
+func (w *referenceWalk) follow(t types.Type) {
 	if w.anything || w.seen[t] {
 		return
 	}
@@ -63,13 +63,13 @@ func (w *reach) follow(t types.Type) {
 }
 
 // target records addressable memory of type t.
-func (w *reach) target(t types.Type) {
+func (w *referenceWalk) target(t types.Type) {
 	w.targets[memoryName(t, 2)] = true
 	w.fields(t)
 	w.follow(t)
 }
 
-func (w *reach) fields(t types.Type) {
+func (w *referenceWalk) fields(t types.Type) {
 	if st, ok := element(t).(*types.Struct); ok {
 		for f := range st.Fields() {
 			w.interior[memoryName(f.Type(), 2)] = true

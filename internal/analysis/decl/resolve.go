@@ -140,8 +140,8 @@ func (r *reader) unqualified(f *ast.File) []*types.Package {
 	return list
 }
 
-// A sought describes what an option wants, for the message when a name is unknown.
-type sought struct {
+// An expectation describes what an option wants, for the message when a name is unknown.
+type expectation struct {
 	noun   string
 	remedy string
 	// names lists the candidates that a package offers.
@@ -149,7 +149,7 @@ type sought struct {
 }
 
 // lookup returns the object that w, as Name or pkg.Name, means in f, or reports why not.
-func (r *reader) lookup(f *ast.File, w word, want sought) types.Object {
+func (r *reader) lookup(f *ast.File, w word, want expectation) types.Object {
 	packages, name := r.unqualified(f), w.text
 	if i := strings.LastIndexByte(name, '.'); i > 0 {
 		p := r.packageNamed(f, word{name[:i], w.pos})
@@ -172,11 +172,11 @@ func (r *reader) lookup(f *ast.File, w word, want sought) types.Object {
 }
 
 // unknown reports that w names nothing, with the nearest name that f could use.
-func (r *reader) unknown(f *ast.File, w word, want sought) {
+func (r *reader) unknown(f *ast.File, w word, want expectation) {
 	r.errorf(w.pos, "unknown %s %s; %s", want.noun, w.text, r.remedy(f, w.text, want))
 }
 
-func (r *reader) remedy(f *ast.File, name string, want sought) string {
+func (r *reader) remedy(f *ast.File, name string, want expectation) string {
 	candidates := want.names(r.Pkg)
 	for _, im := range r.imports(f) {
 		for _, n := range want.names(im.pkg) {
@@ -251,7 +251,7 @@ func (r *reader) ofKind(t types.Type, want []model.Kind, expr ast.Expr, role str
 	}
 	switch d := r.declared(t); {
 	case d == nil || !slices.Contains(want, d.Kind):
-		r.notA(want[0], t, expr, role)
+		r.reportWrongKind(want[0], t, expr, role)
 	case d.Kind != kind && d.Kind.Info().Wrapper != "":
 		r.errorf(expr.Pos(), "%s: %s is a %s's element, not a component; write ecs.%s[%[2]s]", role, r.show(d.Data), d.Kind.Info().Directive, d.Kind.Info().Wrapper)
 	default:
@@ -272,9 +272,9 @@ func wrapped(t types.Type) (model.Kind, types.Type) {
 	return 0, t
 }
 
-// notA reports that t, which is or is part of expr, is not of the wanted kind.
-func (r *reader) notA(want model.Kind, t types.Type, expr ast.Expr, role string) {
-	if r.broken(t, expr) {
+// reportWrongKind reports that t, which is or is part of expr, is not of the wanted kind.
+func (r *reader) reportWrongKind(want model.Kind, t types.Type, expr ast.Expr, role string) {
+	if r.reportInvalid(t, expr) {
 		return
 	}
 	remedy := "declare a named type for it, with //ecs:" + want.Info().Directive
@@ -291,8 +291,8 @@ func (r *reader) notA(want model.Kind, t types.Type, expr ast.Expr, role string)
 	r.errorf(expr.Pos(), "%s: %s is not %s; %s", role, r.showType(t), article(want.String()), remedy)
 }
 
-// broken reports whether t failed to type-check and, if so, says where in expr.
-func (r *reader) broken(t types.Type, expr ast.Expr) bool {
+// reportInvalid reports whether t failed to type-check and, if so, says where in expr.
+func (r *reader) reportInvalid(t types.Type, expr ast.Expr) bool {
 	if t != nil && t.Underlying() != types.Typ[types.Invalid] {
 		return false
 	}
@@ -316,7 +316,7 @@ func (r *reader) broken(t types.Type, expr ast.Expr) bool {
 		r.errorf(expr.Pos(), "%s is not a valid type; mend its declaration", name)
 		return true
 	}
-	want := sought{remedy: "declare it, or import its package", names: func(p *types.Package) []string {
+	want := expectation{remedy: "declare it, or import its package", names: func(p *types.Package) []string {
 		if p.Path() == model.ECSPath {
 			return p.Scope().Names()
 		}

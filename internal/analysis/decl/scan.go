@@ -35,7 +35,7 @@ func (r *reader) scan(f *ast.File) []site {
 			if d == nil {
 				continue
 			}
-			if s, ok := r.place(d, f, owners[group]); ok {
+			if s, ok := r.checkPlacement(d, f, owners[group]); ok {
 				sites = append(sites, s)
 			}
 		}
@@ -72,8 +72,8 @@ func insideFunc(f *ast.File, pos token.Pos) bool {
 	})
 }
 
-// place checks that d stands on the sort of declaration that its keyword is for.
-func (r *reader) place(d *directive, f *ast.File, owner ast.Node) (site, bool) {
+// checkPlacement checks that d stands on the sort of declaration that its keyword is for.
+func (r *reader) checkPlacement(d *directive, f *ast.File, owner ast.Node) (site, bool) {
 	s := site{directive: d, file: f}
 	s.spec, _ = owner.(*ast.TypeSpec)
 	s.fn, _ = owner.(*ast.FuncDecl)

@@ -38,22 +38,22 @@ func (r *reader) portable(expr ast.Expr, whole bool) bool {
 		case *ast.Ident:
 			obj := r.Info.Uses[e]
 			spec, ok := r.specs[obj].(*ast.TypeSpec)
-			return obj != nil && obj.Pkg() == nil || ok && r.everywhere(spec) && r.portable(spec.Type, true)
+			return obj != nil && obj.Pkg() == nil || ok && r.inEveryBuild(spec) && r.portable(spec.Type, true)
 		}
 	}
 	ok := true
 	ast.Inspect(expr, func(n ast.Node) bool {
 		if a, isArray := n.(*ast.ArrayType); isArray && a.Len != nil {
-			ok = ok && r.fixed(a.Len, map[ast.Spec]bool{})
+			ok = ok && r.literalConstant(a.Len, map[ast.Spec]bool{})
 		}
 		return ok
 	})
 	return ok
 }
 
-// fixed reports whether a constant expression is made only of literals and of
+// literalConstant reports whether a constant expression is made only of literals and of
 // this package's constants that are.
-func (r *reader) fixed(expr ast.Node, seen map[ast.Spec]bool) bool {
+func (r *reader) literalConstant(expr ast.Node, seen map[ast.Spec]bool) bool {
 	ok := true
 	ast.Inspect(expr, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -64,7 +64,7 @@ func (r *reader) fixed(expr ast.Node, seen map[ast.Spec]bool) bool {
 				spec := r.specs[c]
 				if !seen[spec] {
 					seen[spec] = true
-					ok = ok && spec != nil && r.everywhere(spec) && r.fixed(spec, seen)
+					ok = ok && spec != nil && r.inEveryBuild(spec) && r.literalConstant(spec, seen)
 				}
 			}
 		}
@@ -73,8 +73,8 @@ func (r *reader) fixed(expr ast.Node, seen map[ast.Spec]bool) bool {
 	return ok
 }
 
-// everywhere reports whether spec is part of every build that the output is.
-func (r *reader) everywhere(spec ast.Spec) bool {
+// inEveryBuild reports whether spec is part of every build that the output is.
+func (r *reader) inEveryBuild(spec ast.Spec) bool {
 	c := r.constraintOf(r.fileAt(spec.Pos()))
 	return c == "" || c == r.pkg.Constraint
 }
@@ -95,7 +95,8 @@ func (s *speller) text(text string) {
 }
 
 func (s *speller) spell(t types.Type) {
-	if s.failed = s.failed || s.r.opaque(t); s.failed {
+	s.failed = s.failed || s.r.opaque(t)
+	if s.failed {
 		return
 	}
 	switch t := t.(type) {

@@ -44,7 +44,7 @@ func (r *reader) declareSystem(s site) *model.System {
 	if s.fn.Recv.NumFields() > 0 {
 		expr := s.fn.Recv.List[0].Type
 		_, base := unwrap(r.Info.TypeOf(expr))
-		if r.broken(base, expr) {
+		if r.reportInvalid(base, expr) {
 			return nil
 		}
 		t := r.declared(base)

@@ -26,7 +26,7 @@ func (r *reader) readTypes(sites []site) {
 	var list []typeSite
 	seen := map[*types.Named]site{}
 	for _, s := range sites {
-		named := r.subject(s)
+		named := r.annotatedType(s)
 		if named == nil {
 			continue
 		}
@@ -69,9 +69,9 @@ func (r *reader) readTypes(sites []site) {
 	}
 }
 
-// subject returns the type that s declares, or nil if it declares none or the
+// annotatedType returns the type that s declares, or nil if it declares none or the
 // type cannot be given methods.
-func (r *reader) subject(s site) *types.Named {
+func (r *reader) annotatedType(s site) *types.Named {
 	if s.spec == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (r *reader) subject(s site) *types.Named {
 		r.errorf(id.Pos(), "%s is generic, so it cannot take //ecs:%s; put the directive on an instance with a name of its own, as in type My%[1]s %[1]s[int]", id.Name, s.keyword)
 		return nil
 	}
-	if r.broken(obj.Type(), s.spec.Type) {
+	if r.reportInvalid(obj.Type(), s.spec.Type) {
 		return nil
 	}
 	named, ok := types.Unalias(obj.Type()).(*types.Named)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // An Importer returns the types of the package with the given path.
@@ -26,7 +28,7 @@ const (
 )
 
 // Check type-checks files as pkg. The result is as complete as the errors allow.
-func (p *Program) Check(pkg *Package, files []*ast.File, imports Importer, depth Depth) (*packages.Package, []Error) {
+func (p *Program) Check(pkg *Package, files []*ast.File, imports Importer, depth Depth) (*packages.Package, []model.Error) {
 	out := &packages.Package{
 		ID: pkg.Path, PkgPath: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, Module: pkg.Module, GoFiles: pkg.Sources,
 		Fset: p.Fset, Syntax: files, Types: types.NewPackage(pkg.Path, pkg.Name), TypesSizes: types.SizesFor("gc", build.Default.GOARCH),
@@ -41,15 +43,15 @@ func (p *Program) Check(pkg *Package, files []*ast.File, imports Importer, depth
 			FileVersions: map[*ast.File]string{},
 		},
 	}
-	var errs []Error
+	var errs []model.Error
 	conf := &types.Config{Importer: imports, Sizes: out.TypesSizes, IgnoreFuncBodies: depth == Declarations, Error: func(err error) {
-		e := Error{Msg: err.Error()}
+		e := model.Error{Msg: err.Error()}
 		if t, ok := errors.AsType[types.Error](err); ok {
-			e = Error{Pos: p.Fset.Position(t.Pos), Msg: t.Msg}
+			e = model.Error{Pos: model.PosOf(p.Fset.Position(t.Pos)), Msg: t.Msg}
 		}
 		if rest, ok := strings.CutPrefix(e.Msg, "\t"); ok && len(errs) > 0 {
 			last := &errs[len(errs)-1]
-			last.Related = append(last.Related, Error{Pos: e.Pos, Msg: rest})
+			last.Notes = append(last.Notes, model.Note{Pos: e.Pos, Msg: rest})
 			return
 		}
 		errs = append(errs, e)

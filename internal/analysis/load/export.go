@@ -14,8 +14,8 @@ type export struct {
 	file string
 	err  string // from the package or, failing that, a dependency
 	own  bool   // err is the package's
-	// sketch stands in for the export data of a package that does not build.
-	sketch *types.Package
+	// fromSource stands in for the export data of a package that does not build.
+	fromSource *types.Package
 }
 
 // Compile has the go command build the packages and their dependencies, so that
@@ -60,20 +60,20 @@ func (p *Program) Import(path string) (*types.Package, error) {
 	if e.err == "" {
 		return p.compiled.Import(path)
 	}
-	if pkg := p.Packages[path]; e.sketch == nil && pkg != nil && !pkg.Standard && !(pkg.Editable && e.own) {
-		e.sketch = p.sketch(pkg)
+	if pkg := p.Packages[path]; e.fromSource == nil && pkg != nil && !pkg.Standard && !(pkg.Editable && e.own) {
+		e.fromSource = p.typesFromSource(pkg)
 		p.exports[path] = e
 	}
-	if e.sketch == nil {
+	if e.fromSource == nil {
 		return nil, errors.New(e.err)
 	}
-	return e.sketch, nil
+	return e.fromSource, nil
 }
 
-// sketch returns what the source of a package tells of its types, or nil if an
+// typesFromSource returns what the source of a package tells of its types, or nil if an
 // import of it cannot be had. It is for a game engine whose C headers are not
 // installed, as is common in CI: declarations can be read without building it.
-func (p *Program) sketch(pkg *Package) *types.Package {
+func (p *Program) typesFromSource(pkg *Package) *types.Package {
 	whole := true
 	conf := types.Config{IgnoreFuncBodies: true, FakeImportC: true, Error: func(error) {}}
 	conf.Importer = Importer(func(path string) (*types.Package, error) {
@@ -81,8 +81,8 @@ func (p *Program) sketch(pkg *Package) *types.Package {
 		whole = whole && err == nil
 		return imported, err
 	})
-	if sketch, _ := conf.Check(pkg.Path, p.Fset, p.Parse(pkg.Sources...), nil); whole {
-		return sketch
+	if checked, _ := conf.Check(pkg.Path, p.Fset, p.Parse(pkg.Sources...), nil); whole {
+		return checked
 	}
 	return nil
 }

@@ -87,17 +87,11 @@ type overlay struct {
 	temp  string
 }
 
-func (o *overlay) set(path, content string) {
-	if o.files == nil {
-		o.files = map[string]string{}
-	}
-	o.files[path] = content
-}
-
 // write saves the overlay and returns the value of the -overlay flag.
 func (o *overlay) write() (path string, err error) {
 	if o.temp == "" {
-		if o.temp, err = os.MkdirTemp("", "ecsgen"); err != nil {
+		o.temp, err = os.MkdirTemp("", "ecsgen")
+		if err != nil {
 			return "", err
 		}
 	}
@@ -117,10 +111,4 @@ func (o *overlay) write() (path string, err error) {
 	}
 	path = filepath.Join(o.temp, "overlay.json")
 	return path, os.WriteFile(path, data, 0o666)
-}
-
-func (o *overlay) remove() {
-	if o.temp != "" {
-		os.RemoveAll(o.temp)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"go/importer"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,7 +77,8 @@ type Program struct {
 func Load(cfg Config, patterns []string, fresh ...string) (*Program, error) {
 	p := &Program{
 		Fset: token.NewFileSet(), Packages: map[string]*Package{},
-		cfg: cfg, patterns: patterns, parsed: map[string]parsed{}, exports: map[string]export{},
+		cfg: cfg, patterns: patterns, overlay: overlay{files: map[string]string{}},
+		parsed: map[string]parsed{}, exports: map[string]export{},
 	}
 	p.compiled = importer.ForCompiler(p.Fset, "gc", p.openExport)
 	if err := p.Add(fresh...); err != nil {
@@ -87,7 +89,7 @@ func Load(cfg Config, patterns []string, fresh ...string) (*Program, error) {
 }
 
 // Close removes the program's temporary files.
-func (p *Program) Close() { p.overlay.remove() }
+func (p *Program) Close() { os.RemoveAll(p.overlay.temp) }
 
 // Add lists the packages again, with those in dirs. A directory that has no Go
 // files, or does not exist, counts as an empty package.
@@ -102,15 +104,15 @@ func (p *Program) Add(dirs ...string) error {
 			return err
 		}
 		clear(p.Packages)
-		troubled := false
+		anyErrors := false
 		for _, l := range listed {
 			pkg := p.newPackage(l)
 			p.Packages[pkg.Path] = pkg
-			troubled = troubled || pkg.Err != ""
+			anyErrors = anyErrors || pkg.Err != ""
 		}
 		// Old output can be at fault in many ways: conflict markers, a package's
 		// former name, a file that it embeds. Only then is a second listing paid for.
-		if !troubled || !p.hideAll() {
+		if !anyErrors || !p.hideAll() {
 			return nil
 		}
 	}
@@ -118,12 +120,7 @@ func (p *Program) Add(dirs ...string) error {
 
 // Sorted returns the known packages, by import path.
 func (p *Program) Sorted() []*Package {
-	var list []*Package
-	for _, pkg := range p.Packages {
-		list = append(list, pkg)
-	}
-	slices.SortFunc(list, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
-	return list
+	return slices.SortedFunc(maps.Values(p.Packages), func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // InDir returns the known package in dir, or nil.
@@ -184,19 +181,19 @@ const stubName = "ecsgen_stub.go"
 func (p *Program) hide(dir string) {
 	outputs := p.cfg.Outputs(dir)
 	for _, path := range outputs {
-		p.overlay.set(path, "")
+		p.overlay.files[path] = ""
 	}
 	entries, _ := os.ReadDir(dir) // a missing directory has no source either
 	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool {
 		name := e.Name()
 		return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !slices.Contains(outputs, filepath.Join(dir, name))
 	}) {
-		p.overlay.set(filepath.Join(dir, stubName), "package "+NameFor(dir)+"\n")
+		p.overlay.files[filepath.Join(dir, stubName)] = "package " + nameFor(dir) + "\n"
 	}
 }
 
-// NameFor returns the name that a new package in dir is given.
-func NameFor(dir string) string {
+// nameFor returns the name that a new package in dir is given.
+func nameFor(dir string) string {
 	name := strings.Map(func(r rune) rune {
 		if token.IsIdentifier("a" + string(r)) {
 			return r

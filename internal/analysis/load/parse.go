@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/scanner"
-	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,15 +15,9 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-)
 
-// An Error is a syntax or type error.
-type Error struct {
-	Pos token.Position
-	Msg string
-	// Related holds the other places that the message is about.
-	Related []Error
-}
+	"github.com/ecsgen/ecsgen/internal/model"
+)
 
 type parsed struct {
 	file *ast.File
@@ -40,18 +33,20 @@ func (p *Program) Parse(paths ...string) []*ast.File {
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
-		var done bool
-		if results[i], done = p.parsed[path]; !done {
-			g.Go(func() error {
-				results[i].file, results[i].err = parser.ParseFile(p.Fset, path, nil, parseMode)
-				return nil
-			})
+		if cached, ok := p.parsed[path]; ok {
+			results[i] = cached
+			continue
 		}
+		g.Go(func() error {
+			results[i].file, results[i].err = parser.ParseFile(p.Fset, path, nil, parseMode)
+			return nil
+		})
 	}
 	_ = g.Wait() // the errors are in the results
 	var files []*ast.File
 	for i, r := range results {
-		if p.parsed[paths[i]] = r; r.file != nil {
+		p.parsed[paths[i]] = r
+		if r.file != nil {
 			files = append(files, r.file)
 		}
 	}
@@ -64,15 +59,15 @@ func (p *Program) ParseData(path string, data []byte) (*ast.File, error) {
 }
 
 // SyntaxErrors returns what keeps the files from being parsed.
-func (p *Program) SyntaxErrors(paths ...string) []Error {
+func (p *Program) SyntaxErrors(paths ...string) []model.Error {
 	p.Parse(paths...)
-	var errs []Error
+	var errs []model.Error
 	for _, path := range paths {
 		err := p.parsed[path].err
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			errs = append(errs, p.compilerErrors(path, Error{Pos: list[0].Pos, Msg: "syntax error: " + list[0].Msg})...)
+			errs = append(errs, p.compilerErrors(path, model.Error{Pos: model.PosOf(list[0].Pos), Msg: "syntax error: " + list[0].Msg})...)
 		} else if err != nil {
-			errs = append(errs, Error{Msg: err.Error()})
+			errs = append(errs, model.Error{Msg: err.Error()})
 		}
 	}
 	return errs
@@ -82,25 +77,25 @@ var compilerLine = regexp.MustCompile(`(?m)^.*?\.go:(\d+):(\d+): (.*)$`)
 
 // compilerErrors returns a file's syntax errors in the compiler's words, which
 // users know and go/parser does not share, or else first.
-func (p *Program) compilerErrors(path string, first Error) []Error {
+func (p *Program) compilerErrors(path string, first model.Error) []model.Error {
 	// The compiler deletes its output when it fails, so that must not be os.DevNull.
 	temp, err := os.MkdirTemp("", "ecsgen")
 	if err != nil {
-		return []Error{first}
+		return []model.Error{first}
 	}
 	defer os.RemoveAll(temp)
 	cmd := exec.Command("go", "tool", "compile", "-p=p", "-o="+filepath.Join(temp, "p.o"), path)
 	cmd.Dir = p.cfg.Dir
 	out, _ := cmd.CombinedOutput() // it is meant to fail
-	var errs []Error
+	var errs []model.Error
 	for _, m := range compilerLine.FindAllStringSubmatch(string(out), -1) {
 		line, _ := strconv.Atoi(m[1])
 		col, _ := strconv.Atoi(m[2])
-		errs = append(errs, Error{Pos: token.Position{Filename: path, Line: line, Column: col}, Msg: strings.TrimSpace(m[3])})
+		errs = append(errs, model.Error{Pos: model.Pos{File: path, Line: line, Col: col}, Msg: strings.TrimSpace(m[3])})
 	}
 	// If it got as far as imports and names, the file is whole by its lights.
 	if len(errs) == 0 || strings.Contains(string(out), "could not import") || strings.Contains(string(out), "undefined: ") {
-		return []Error{first}
+		return []model.Error{first}
 	}
 	return errs
 }

@@ -32,7 +32,7 @@ type unit struct {
 	failed    bool
 	model     *model.Package
 	schedules []*graph.Schedule
-	verdict   *analysis.Result
+	vetted    *analysis.Result
 	kernels   kernelOutput
 	files     []templates.File
 }
@@ -47,14 +47,14 @@ func (u *unit) declares() bool {
 	return u.outline.Faulty || u.tested.Faulty || len(u.Outputs) > 0 || u.from != nil
 }
 
-// dormant reports whether all of the package's directives belong to other
+// onlyInOtherBuilds reports whether all of the package's directives belong to other
 // builds. Its output does too, and is left as it is.
-func (u *unit) dormant() bool {
+func (u *unit) onlyInOtherBuilds() bool {
 	return len(u.outline.Directives) == 0 && len(u.excluded.Directives) > 0
 }
 
-// survey finds the units, and the order in which to build them.
-func (r *run) survey() error {
+// findUnits finds the units, and the order in which to build them.
+func (r *run) findUnits() error {
 	var added []string
 	for {
 		r.errs, r.units = nil, map[string]*unit{}
@@ -72,7 +72,7 @@ func (r *run) survey() error {
 			return err
 		}
 	}
-	r.arrange()
+	r.sortUnits()
 	for _, p := range r.prog.Sorted() {
 		if p.Named || r.units[p.Path] != nil {
 			r.checkFiles(p)
@@ -91,11 +91,11 @@ func (r *run) visit(path string) *unit {
 	r.units[path] = u
 	if p.Editable || p.Local() && !isRuntime(path) || slices.Contains(p.Sources, filepath.Join(p.Dir, mainOutput)) {
 		files := r.prog.Parse(p.Sources...)
-		u.imports, u.outline = load.ImportsOf(files), decl.Skim(r.prog.Fset, files...)
+		u.imports, u.outline = load.ImportsOf(files), decl.ReadOutline(r.prog.Fset, files...)
 	}
 	if p.Editable {
-		u.excluded = decl.Skim(r.prog.Fset, r.otherBuilds(p)...)
-		u.tested = decl.Skim(r.prog.Fset, r.prog.Parse(p.Tests...)...)
+		u.excluded = decl.ReadOutline(r.prog.Fset, r.otherBuilds(p)...)
+		u.tested = decl.ReadOutline(r.prog.Fset, r.prog.Parse(p.Tests...)...)
 	}
 	for _, dep := range u.imports {
 		r.visit(dep)
@@ -119,8 +119,8 @@ func (r *run) otherBuilds(p *load.Package) []*ast.File {
 	})
 }
 
-// arrange drops the candidates that export data can stand for, and sorts the rest.
-func (r *run) arrange() {
+// sortUnits drops the candidates that export data can stand for, and sorts the rest.
+func (r *run) sortUnits() {
 	const visiting, dropped, kept = 1, 2, 3
 	state := map[*unit]int{}
 	var walk func(u *unit, path []string) bool
@@ -137,7 +137,8 @@ func (r *run) arrange() {
 					keep = true
 				}
 			}
-			if state[u] = dropped; keep {
+			state[u] = dropped
+			if keep {
 				state[u], r.order = kept, append(r.order, u)
 			}
 		}
@@ -160,7 +161,7 @@ func (r *run) checkFiles(p *load.Package) {
 	switch errs := r.prog.SyntaxErrors(p.Sources...); {
 	case len(errs) > 0:
 		r.report(errs)
-	case p.Err == "" || strings.Contains(p.Err, "import cycle"): // arrange reports those that matter
+	case p.Err == "" || strings.Contains(p.Err, "import cycle"): // sortUnits reports those that matter
 	case strings.Contains(p.Err, "build constraints exclude"):
 		r.errorf(model.Pos{}, "%s; pass the -tags, or set the GOOS and GOARCH, that the package needs", p.Err)
 	case strings.HasPrefix(p.Err, "no Go files"):
@@ -170,19 +171,4 @@ func (r *run) checkFiles(p *load.Package) {
 	default:
 		r.errorf(model.Pos{}, "%s", p.Err)
 	}
-}
-
-// report records syntax or type errors.
-func (r *run) report(errs []load.Error) {
-	for _, e := range errs {
-		err := model.Error{Pos: position(e.Pos), Msg: e.Msg}
-		for _, n := range e.Related {
-			err.Notes = append(err.Notes, model.Note{Pos: position(n.Pos), Msg: n.Msg})
-		}
-		r.errs = append(r.errs, err)
-	}
-}
-
-func position(p token.Position) model.Pos {
-	return model.Pos{File: p.Filename, Line: p.Line, Col: p.Column}
 }

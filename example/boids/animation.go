@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	width, height = 560, 360
-	zoom          = 2.4 // pixels to a unit, at the depth of the origin
-	cameraZ       = 300
-	framesPerShot = 3
+	width, height    = 560, 360
+	zoom             = 2.4 // pixels to a unit, at the depth of the origin
+	cameraZ          = 300
+	framesPerPicture = 3
 )
 
 // The palette has a ramp of shades for each school, and then the marks' colours.
@@ -38,10 +38,10 @@ var palette = func() color.Palette {
 	return append(p, color.RGBA{90, 255, 120, 255}, color.RGBA{255, 60, 70, 255})
 }()
 
-// A film collects pictures of a world, seen along the Z axis.
-type film struct{ gif gif.GIF }
+// An animation collects pictures of a world, seen along the Z axis.
+type animation struct{ gif gif.GIF }
 
-func (f *film) shoot(w *ecs.World) {
+func (a *animation) addFrame(w *ecs.World) {
 	img := image.NewPaletted(image.Rect(0, 0, width, height), palette)
 	for b := range sim.NewBoidsQuery(w).All() {
 		x, y := project(sim.Vec(b.Position))
@@ -58,13 +58,13 @@ func (f *film) shoot(w *ecs.World) {
 	for _, at := range marks.Obstacles {
 		disc(img, at, 9, obstacleColor)
 	}
-	f.gif.Image = append(f.gif.Image, img)
-	f.gif.Delay = append(f.gif.Delay, 100*framesPerShot/frameRate) // in hundredths of a second
+	a.gif.Image = append(a.gif.Image, img)
+	a.gif.Delay = append(a.gif.Delay, 100*framesPerPicture/frameRate) // in hundredths of a second
 }
 
-func (f *film) save(path string) error {
+func (a *animation) save(path string) error {
 	var data bytes.Buffer
-	if err := gif.EncodeAll(&data, &f.gif); err != nil {
+	if err := gif.EncodeAll(&data, &a.gif); err != nil {
 		return err
 	}
 	return os.WriteFile(path, data.Bytes(), 0o666)

@@ -8,40 +8,40 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// A promise is a name that the output declares for users to use.
-type promise struct {
+// A generatedName is a name that the output declares for users to use.
+type generatedName struct {
 	what   string
 	remedy string // what to do other than renaming the user's declaration
 }
 
-// checkPromisedNames reports each name of the user's that the output needs.
-func (r *reader) checkPromisedNames() {
+// checkGeneratedNames reports each name of the user's that the output needs.
+func (r *reader) checkGeneratedNames() {
 	if r.pkg.Empty() {
 		return
 	}
-	promised := map[string]promise{}
-	add := func(name string, pos model.Pos, p promise) {
-		if first, ok := promised[name]; ok {
+	generated := map[string]generatedName{}
+	add := func(name string, pos model.Pos, p generatedName) {
+		if first, ok := generated[name]; ok {
 			r.errorAt(pos, "%s would be generated twice, for %s and for %s; %s", name, first.what, p.what, p.remedy)
 		}
-		promised[name] = p
+		generated[name] = p
 	}
 	for _, q := range r.pkg.Queries {
 		for _, name := range []string{q.TypeName(), q.ChunkName(), q.ConstructorName()} {
-			add(name, q.Pos, promise{"query " + q.Name.Ident, "rename the query"})
+			add(name, q.Pos, generatedName{"query " + q.Name.Ident, "rename the query"})
 		}
 	}
 	for _, s := range r.pkg.Schedules {
-		p := promise{"schedule " + s.Name, "rename the schedule"}
+		p := generatedName{"schedule " + s.Name, "rename the schedule"}
 		if s.Implicit {
-			p = promise{"this package's systems", "name the schedule with //ecs:schedule Name above the package clause"}
+			p = generatedName{"this package's systems", "name the schedule with //ecs:schedule Name above the package clause"}
 		}
 		add(s.Name, s.Pos, p)
 	}
-	r.promiseHashNames(add)
+	r.eachHashName(add)
 
 	check := func(name string, pos token.Pos, remedy string) {
-		if p, ok := promised[name]; ok {
+		if p, ok := generated[name]; ok {
 			r.errorf(pos, "%s clashes with the name that ecsgen generates for %s; %s, or %s", name, p.what, remedy, p.remedy)
 		}
 	}
