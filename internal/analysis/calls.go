@@ -75,7 +75,8 @@ func (c *checker) checkSpawn(args []ast.Expr) {
 			continue
 		}
 		for _, component := range c.components(t) {
-			if given.Set(component, true) != nil {
+			twice := given.Set(component, true) != nil
+			if twice {
 				c.reportAt(arg, "Spawn is given %s twice; an entity has one of each component, so remove one", c.typeString(component))
 			}
 		}

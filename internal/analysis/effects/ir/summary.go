@@ -49,7 +49,10 @@ func (s *Summary) Open() *Package {
 		return new(Package)
 	}
 	s.once.Do(func() {
-		if s.encoded != nil && gob.NewDecoder(bytes.NewReader(s.encoded)).Decode(&s.pkg) != nil {
+		if s.encoded == nil {
+			return
+		}
+		if err := gob.NewDecoder(bytes.NewReader(s.encoded)).Decode(&s.pkg); err != nil {
 			s.pkg = Package{}
 		}
 	})
@@ -83,7 +86,7 @@ func (p *Package) Decl(name Name) *TypeDecl {
 
 // A Func is the summary of one function.
 //
-// A value that holds floats has a second register, apart from the one for its
+// A value that holds floats has a float register, apart from the one for its
 // references, which tells the parts of it that may be unrounded products.
 type Func struct {
 	Ident                     string

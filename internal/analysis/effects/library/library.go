@@ -3,7 +3,8 @@
 //
 // Each function has a [Model]. The solver takes it on trust. Tests hold that each
 // one compiles, names a function that exists and uses its callbacks, but not that
-// it is true to that function's source.
+// it is true to that function's source. Some are not: that of io.Copy calls only
+// Read and Write. And a wildcard also covers whatever a later Go adds.
 package library
 
 import (

@@ -191,15 +191,15 @@ func (c *call) invoke(iface *node, name ir.Name) {
 		case !obj.prefilled:
 		case c.op.Code == ir.OpTryInvoke:
 			c.events = append(c.events, event{site: c.site, kind: ir.Write, addr: c.nodeOf(ref{obj: obj})})
-		case !c.guess(obj, name):
-			c.unknownTarget(obj)
+		default:
+			c.invokeUnseen(obj, name)
 		}
 	})
 }
 
-// guess calls a method on each type that obj, a value in an interface that the
-// trace did not see being made, can have. It reports whether those are known.
-func (c *call) guess(obj *object, name ir.Name) bool {
+// invokeUnseen calls a method on each type that obj, a value in an interface that the
+// solver did not see being made, can have, if those are known.
+func (c *call) invokeUnseen(obj *object, name ir.Name) {
 	var candidates []*ir.Type
 	place := obj.root.place
 	ofVariable := place.Name.Member(name.Ident)
@@ -207,7 +207,7 @@ func (c *call) guess(obj *object, name ir.Name) bool {
 	switch {
 	case modelled && place.Origin == Global && place.Name.Pkg != "": // such as io.Discard
 		c.enter(target{closure: closure{name: ofVariable}, receiver: []*node{nil}, trusted: c.frame.trusted})
-		return true
+		return
 	case name.Pkg != "": // only one package can declare it
 		for _, d := range c.summary(name.Pkg).Decls {
 			if d.Name.Pkg == name.Pkg && !d.Test && d.Method(name) != nil {
@@ -215,7 +215,8 @@ func (c *call) guess(obj *object, name ir.Name) bool {
 			}
 		}
 		if len(candidates) == 0 {
-			return false
+			c.unknownTarget(obj)
+			return
 		}
 	case len(c.args) == 0 && slices.Contains(library.Observers, name.Ident),
 		c.frame.name.Pkg == "errors":
@@ -226,13 +227,13 @@ func (c *call) guess(obj *object, name ir.Name) bool {
 			}
 		}
 	default:
-		return false
+		c.unknownTarget(obj)
+		return
 	}
 	value := c.nodeOf(ref{obj: obj, lazy: true})
 	for _, dynamic := range candidates {
 		c.method(dynamic, value, name, c.frame.trusted)
 	}
-	return true
 }
 
 // lookup finds a method of a type. If it returns nil, known tells whether the

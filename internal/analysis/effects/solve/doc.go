@@ -22,10 +22,11 @@
 // # Invariants
 //
 //   - Nodes only grow: a store never replaces a ref. So the order of operations
-//     does not matter, except to which frames are shared.
+//     does not matter, except to what is shared or merged.
 //   - Each watcher of a node sees each of its refs once, whichever came first.
 //   - Frames are shared only by joining all the callers' arguments, and the objects
-//     of a root are merged only with each other. Both can add effects, but hide none.
+//     of a root are merged only with each other. Neither hides a write, though it
+//     may be reported at another trail of the same root.
 //   - The end comes by the bound on work, if not before. An attempt that reaches it
 //     is followed by a coarser one, and the last by the effect [ir.Incomplete].
 //
@@ -39,9 +40,9 @@
 // # Soundness
 //
 // By the invariants, a register's node covers each reference that its value can hold
-// in a real run. So each write to memory that was there before is reported, at a place
-// by which the code reached it, or else there is an effect UnknownCode, UnknownTarget
-// or Incomplete. This holds provided that:
+// in a real run. So each write to memory that was there before is reported, in the root
+// through which the code reached it, or else there is an effect UnknownCode,
+// UnknownTarget or Incomplete. This holds provided that:
 //
 //   - Summaries and models cover what their functions do. Packages summarize and
 //     library say what they take for granted.
@@ -49,10 +50,11 @@
 //   - An interface from before the entry, when it is formatted, examined by package
 //     errors or asked for one of [library.Observers], has a type of [Query.Home] or
 //     of the variable's own package. Other types' methods are not looked at.
-//   - A trusted function keeps its word. The query is not lenient.
+//   - A trusted function keeps its word, and the query is not lenient.
 //
 // A place is a way to reach memory, not its identity. Two roots, or two trails from
 // one, are taken to be apart, so a write through one is not reported for another that
-// earlier code made an alias of it. Reads are not reported, except in a parallel loop,
-// where two slices that have been exchanged are taken to be apart too.
+// earlier code made an alias of it. The package variables that a trusted function uses
+// are roots of their own, too. Reads are reported only in a parallel loop. The checks
+// of such loops, and the effects that have no place, are not claimed to be complete.
 package solve

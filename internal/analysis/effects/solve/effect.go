@@ -13,11 +13,11 @@ type Origin uint8
 
 // The origins.
 const (
-	Local     Origin = iota // allocated by the code
+	Local     Origin = iota // allocated during the call
 	Region                  // named by a model
 	Global                  // a package variable
-	Param                   // the variable of a parameter of a function that the entry calls
-	Result                  // what such a function returns
+	Param                   // the variable of a parameter of the subject
+	Result                  // what the subject returns
 	Goroutine               // what a go statement is given
 	Trusted                 // known only to a trusted function
 	Outside                 // returned by code that cannot be seen
@@ -44,7 +44,8 @@ func placeOf(p ref) Place {
 		return Place{}
 	}
 	place := o.root.place
-	for place.Trail = Trail(p.off); o.parent != nil; o = o.parent {
+	place.Trail = Trail(p.off)
+	for ; o.parent != nil; o = o.parent {
 		place.Trail = Trail(o.via+"*") + place.Trail
 	}
 	return place

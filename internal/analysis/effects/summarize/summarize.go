@@ -1,6 +1,6 @@
 // Package summarize reduces each function of a Go package, from its SSA form, to
 // an [ir.Func]: how references move between its parameters, results, memory and
-// callees, and where it writes. It reads one package, and no caller or callee in another.
+// callees, and where it writes. It reads the files that one build of the package has.
 //
 // Every block counts as reached, and a deferred call or a go statement as a call.
 // A generic function has one summary for all its instances. What cannot be read

@@ -228,10 +228,10 @@ func (l *lowerer) narrowed(v ssa.Value) ir.Reg {
 		return dst
 	}
 	s := targetSearch{targetFinder: l.targets, seen: map[ssa.Value]bool{}, seenFields: map[string]bool{}}
-	if !s.run(v) {
-		if !s.private(v.Type()) {
-			return dst
-		}
+	closed := s.run(v)
+	if !closed && !s.private(v.Type()) {
+		return dst
+	} else if !closed {
 		s.types = s.boxes
 	}
 	o := ir.Op{Code: ir.OpNarrow, Dst: dst}
