@@ -65,7 +65,8 @@ func fill(info store.ArchetypeInfo, chunks int) (percents []int) {
 	var used, room int64
 	for c := range info.Chunks {
 		used, room = used+int64(len(c.Entities())), room+int64(cap(c.Entities()))
-		if seen++; seen%perBar == 0 || seen == chunks {
+		seen++
+		if seen%perBar == 0 || seen == chunks {
 			percents = append(percents, int(100*used/room))
 			used, room = 0, 0
 		}

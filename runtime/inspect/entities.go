@@ -41,14 +41,15 @@ func (h hit) row(i int) int {
 // hits yields what s finds. The rows of a hit are good until the next. Unless
 // s tests values, it takes time by the chunk and not by the entity.
 func (s *search) hits(census store.Census, yield func(hit)) {
-	sifted := func(c store.ChunkInfo, rows []int) {
-		if rows = s.sift(c, rows); len(rows) > 0 {
+	yieldPassing := func(c store.ChunkInfo, rows []int) {
+		rows = s.filter(c, rows)
+		if len(rows) > 0 {
 			yield(hit{c, rows})
 		}
 	}
 	for _, handle := range s.handles {
 		if c, row, ok := locate(census, handle); ok && s.admits(c.Archetype()) {
-			sifted(c, []int{row})
+			yieldPassing(c, []int{row})
 		}
 	}
 	if s.handles != nil {
@@ -68,7 +69,7 @@ func (s *search) hits(census store.Census, yield func(hit)) {
 			for row := range c.Entities() {
 				rows = append(rows, row)
 			}
-			sifted(c, rows)
+			yieldPassing(c, rows)
 		}
 	}
 }
@@ -87,7 +88,8 @@ func findEntities(census store.Census, text string, page int) *entityPage {
 		}
 		total += h.len()
 	})
-	if out.pager = newPager(total, page); out.Page != page {
+	out.pager = newPager(total, page)
+	if out.Page != page {
 		return findEntities(census, text, out.Page)
 	}
 	return out

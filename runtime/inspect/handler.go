@@ -31,16 +31,16 @@ var mediaTypes = map[string]string{
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-// patience is how long a request waits for the app before it reports that no frames run.
-const patience = time.Second
+// readTimeout is how long a request waits for the app before it reports that no frames run.
+const readTimeout = time.Second
 
 type handler struct {
 	app      *sched.App
 	observer *observe.Observer
-	patience time.Duration
+	timeout  time.Duration
 
-	mu      sync.Mutex
-	retired bool
+	mu     sync.Mutex
+	closed bool
 }
 
 // Handler returns the inspector of app. Mount it at any path that ends in a slash:
@@ -57,7 +57,7 @@ func Handler(app *ecs.App) http.Handler {
 
 func newHandler(app *ecs.App) *handler {
 	core := (*sched.App)(app)
-	return &handler{app: core, observer: observe.Of(core), patience: patience}
+	return &handler{app: core, observer: observe.Of(core), timeout: readTimeout}
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -130,7 +130,7 @@ func (h *handler) control(w http.ResponseWriter, action string, mode observe.Pau
 	case mode != "" && mode != observe.Hold && mode != observe.Skip:
 		fail(w, http.StatusBadRequest, fmt.Sprintf("manner %q is unknown; give hold or skip, or none", mode))
 		return
-	case action == "resume" || h.retired:
+	case action == "resume" || h.closed:
 		h.observer.Resume()
 	case action == "step":
 		h.observer.Pause(choose, 1)
@@ -140,11 +140,11 @@ func (h *handler) control(w http.ResponseWriter, action string, mode observe.Pau
 	w.WriteHeader(http.StatusNoContent)
 }
 
-// retire ends any pause, and lets no other begin.
-func (h *handler) retire() {
+// close ends any pause, and lets no other begin.
+func (h *handler) close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.retired = true
+	h.closed = true
 	h.observer.Resume()
 }
 
@@ -154,7 +154,7 @@ func (h *handler) state(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), h.patience)
+	ctx, cancel := context.WithTimeout(r.Context(), h.timeout)
 	defer cancel()
 	var s state
 	err = h.observer.Read(ctx, func(v observe.View) {

@@ -124,7 +124,7 @@ func TestListenDefaultsToLoopback(t *testing.T) {
 
 func TestAnAppThatRunsNoFrames(t *testing.T) {
 	r := newRig(t, 1)
-	r.handler.patience = 10 * time.Millisecond
+	r.handler.timeout = 10 * time.Millisecond
 	assert.Equal(t, state{}, get[state](r, "state"))
 	assert.Len(t, get[schedule](r, "schedule").Systems, 9)
 

@@ -73,6 +73,6 @@ func (s *Server) Close() error {
 	err := s.server.Close()
 	<-s.stopped
 	// A request that was under way must not pause an app that nobody can resume.
-	s.handler.retire()
+	s.handler.close()
 	return err
 }

@@ -39,7 +39,7 @@ func newRig(t *testing.T, movers int) *rig {
 	require.NoError(t, err)
 	t.Cleanup(r.app.Close)
 	r.handler = newHandler(r.app)
-	r.handler.patience = time.Minute
+	r.handler.timeout = time.Minute
 	server := httptest.NewServer(r.handler)
 	t.Cleanup(server.Close)
 	r.url = server.URL + "/"

@@ -102,11 +102,7 @@ func components(census store.Census, name string) []*store.Type {
 		if t.Kind > store.Relation {
 			continue
 		}
-		named := t.Go
-		if t.Kind == store.Buffer {
-			named = t.Go.Field(0).Type.Elem()
-		}
-		names := []string{t.String(), named.String(), named.Name()}
+		names := []string{t.String(), t.Declared().String(), t.Declared().Name()}
 		if slices.Contains(names, name) {
 			exact = append(exact, t)
 		} else if slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) }) {
@@ -126,13 +122,7 @@ func (s *search) addTest(census store.Census, name, op, operand string) error {
 	}
 	at, field := t.Go, []int(nil)
 	for _, word := range path {
-		var f reflect.StructField
-		ok := at.Kind() == reflect.Struct
-		if ok {
-			if f, ok = at.FieldByName(word); !ok {
-				f, ok = at.FieldByNameFunc(func(n string) bool { return strings.EqualFold(n, word) })
-			}
-		}
+		f, ok := fieldOf(at, word)
 		if !ok {
 			return fmt.Errorf("%s has no field %q", at, word)
 		}
@@ -149,6 +139,17 @@ func (s *search) addTest(census store.Census, name, op, operand string) error {
 	}
 	s.with, s.tests = append(s.with, t), append(s.tests, test{t, field, passes})
 	return nil
+}
+
+// fieldOf returns the field of that name, in another case only if there is none in the same.
+func fieldOf(t reflect.Type, name string) (reflect.StructField, bool) {
+	if t.Kind() != reflect.Struct {
+		return reflect.StructField{}, false
+	}
+	if f, ok := t.FieldByName(name); ok {
+		return f, true
+	}
+	return t.FieldByNameFunc(func(n string) bool { return strings.EqualFold(n, name) })
 }
 
 // comparison returns the test "v op operand" for values of type t. Its error is advice.
@@ -218,8 +219,8 @@ func (s *search) admits(a store.ArchetypeInfo) bool {
 		!slices.ContainsFunc(s.with, func(t *store.Type) bool { return !has(t) }) && !slices.ContainsFunc(s.without, has)
 }
 
-// sift removes from rows, of a chunk that s admits, those that fail a test.
-func (s *search) sift(c store.ChunkInfo, rows []int) []int {
+// filter removes from rows, of a chunk that s admits, those that fail a test.
+func (s *search) filter(c store.ChunkInfo, rows []int) []int {
 	for _, t := range s.tests {
 		column := c.Column(t.typ)
 		last := column.Len() - 1

@@ -31,7 +31,7 @@ type reading struct {
 	// Cost is for how long reading held the app up. The page paces itself by it.
 	Cost time.Duration `json:"cost"`
 
-	Loads      []load         `json:"loads,omitempty"`
+	Loads      []observe.Load `json:"loads,omitempty"`
 	Timelines  []timeline     `json:"timelines,omitempty"`
 	Archetypes *archetypePage `json:"archetypes,omitempty"`
 	Found      *entityPage    `json:"found,omitempty"`
@@ -39,8 +39,8 @@ type reading struct {
 	Resources  []value        `json:"resources,omitempty"`
 }
 
-func newReading(s observe.View) *reading {
-	return &reading{Frame: s.Clock.Frame, Tick: s.Clock.Tick, Entities: s.Census.Len(), History: slices.Clone(s.History)}
+func newReading(v observe.View) *reading {
+	return &reading{Frame: v.Clock.Frame, Tick: v.Clock.Tick, Entities: v.Census.Len(), History: slices.Clone(v.History)}
 }
 
 // A view adds its part to a reading. It runs on the app's goroutine.
@@ -53,31 +53,20 @@ func viewOf(args url.Values) (view, error) {
 	}
 	switch name := args.Get("view"); name {
 	case "", "systems":
-		return readLoads, nil
+		return func(v observe.View, r *reading) { r.Loads = slices.Clone(v.Loads) }, nil
 	case "timeline":
 		return readTimelines, nil
 	case "archetypes":
-		return func(s observe.View, r *reading) { r.Archetypes = listArchetypes(s.Census, int(page)) }, nil
+		return func(v observe.View, r *reading) { r.Archetypes = listArchetypes(v.Census, int(page)) }, nil
 	case "entities":
-		return func(s observe.View, r *reading) {
-			r.Found = findEntities(s.Census, args.Get("q"), int(page))
-			r.Selected = showEntity(s.Census, args.Get("entity"))
+		return func(v observe.View, r *reading) {
+			r.Found = findEntities(v.Census, args.Get("q"), int(page))
+			r.Selected = showEntity(v.Census, args.Get("entity"))
 		}, nil
 	case "resources":
 		return readResources, nil
 	default:
 		return nil, fmt.Errorf("view %q is unknown; give systems, timeline, archetypes, entities or resources", name)
-	}
-}
-
-type load struct {
-	Last time.Duration `json:"last"`
-	Mean time.Duration `json:"mean"`
-}
-
-func readLoads(s observe.View, r *reading) {
-	for _, l := range s.Loads {
-		r.Loads = append(r.Loads, load{l.Last, l.Mean})
 	}
 }
 
@@ -89,8 +78,8 @@ type timeline struct {
 	Workers [][][4]int64 `json:"workers"`
 }
 
-func readTimelines(s observe.View, r *reading) {
-	for _, t := range s.Timelines {
+func readTimelines(v observe.View, r *reading) {
+	for _, t := range v.Timelines {
 		out := timeline{Call: t.Call, Took: t.Took, Cut: t.Cut}
 		for _, spans := range t.Workers {
 			flat := make([][4]int64, len(spans))
@@ -103,9 +92,9 @@ func readTimelines(s observe.View, r *reading) {
 	}
 }
 
-func readResources(s observe.View, r *reading) {
-	for t, v := range s.Census.Resources {
-		r.Resources = append(r.Resources, show(t, v, inFull))
+func readResources(v observe.View, r *reading) {
+	for t, resource := range v.Census.Resources {
+		r.Resources = append(r.Resources, show(t, resource, inFull))
 	}
 	slices.SortStableFunc(r.Resources, func(a, b value) int { return cmp.Compare(a.Name, b.Name) })
 }

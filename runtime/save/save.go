@@ -14,8 +14,9 @@
 package save
 
 import (
-	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,16 +24,20 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/binaryfile"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/jsonfile"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // Reading returns errors that wrap these. Test for them with [errors.Is].
 var (
 	// ErrForeign is for input that is not a saved world at all.
-	ErrForeign = errors.New("not a saved world")
+	ErrForeign = format.ErrForeign
 	// ErrNewer is for a version of the format that this release does not know.
-	ErrNewer = errors.New("saved in a newer format")
+	ErrNewer = format.ErrNewer
 	// ErrCorrupt is for a binary file that is cut short, damaged or beyond a limit.
-	ErrCorrupt = errors.New("the saved world is damaged")
+	ErrCorrupt = format.ErrCorrupt
 )
 
 // A LossError says that a file holds data for which the program has no place.
@@ -55,73 +60,98 @@ type Option struct{ allowLoss bool }
 // becomes the nearest that does.
 func AllowLoss() Option { return Option{allowLoss: true} }
 
-// losses collects the lines of a LossError, one for each thing.
-type losses struct {
-	lines []string
-	seen  map[string]bool
+// Write writes w in the binary format. It writes nothing if w cannot be saved.
+// dst needs no buffer.
+func Write(dst io.Writer, w *ecs.World) error {
+	return export(w, func(ws *workspace) error { return binaryfile.Write(dst, &ws.Image, &ws.buffer) })
 }
 
-// add notes a loss, with where it is first met if that is known.
-func (l *losses) add(where, what string) {
-	if l.seen == nil {
-		l.seen = map[string]bool{}
-	}
-	if !l.seen[what] {
-		l.seen[what], l.lines = true, append(l.lines, where+what)
-	}
+// Read replaces the state of w with one that [Write] wrote. It reads no further
+// than that, so a stream may hold several; at its end, the error wraps [io.EOF].
+// src needs no buffer.
+func Read(src io.Reader, w *ecs.World, options ...Option) error {
+	return read(src, w, options, false)
 }
 
-// A desk is the memory for reading or writing one world. Its image is shallow.
-type desk struct {
-	image snapshot.Image
-	bytes []byte
-	gens  []uint32
+// read wants src to end after the world if alone is set.
+func read(src io.Reader, w *ecs.World, options []Option, alone bool) error {
+	return replace(w, options, func(ws *workspace, lost *migrate.Losses) error {
+		return binaryfile.Read(src, &ws.Builder, lost, &ws.buffer, alone)
+	})
+}
+
+// WriteJSON writes w as a scene that people can read and edit. [ReadJSON] gives
+// back a world with the same handles and checksum, in which every component
+// counts as touched. It writes nothing if w cannot be saved.
+func WriteJSON(dst io.Writer, w *ecs.World) error {
+	return export(w, func(ws *workspace) error { return jsonfile.Write(dst, &ws.Image) })
+}
+
+// ReadJSON replaces the state of w with a scene, from [WriteJSON] or by hand:
+//
+//	{
+//	  "resources": {"Gravity": 9.8},
+//	  "entities": [
+//	    {"id": "ship", "components": {"Position": {"x": 1, "y": 2}, "Player": {}}},
+//	    {"components": {"Gun": {"ammo": 30}, "ChildOf": {"target": "ship"}}}
+//	  ]
+//	}
+//
+// What is left out is zero, but for the seed, which w keeps. Keys may be in any
+// case. An error gives the line and the field.
+func ReadJSON(src io.Reader, w *ecs.World, options ...Option) error {
+	return replace(w, options, func(ws *workspace, lost *migrate.Losses) error {
+		ws.Seed = (*world.World)(w).Seed()
+		return jsonfile.Read(src, &ws.Builder, lost)
+	})
+}
+
+// A workspace is the memory for reading or writing one world. Its image is shallow.
+type workspace struct {
+	snapshot.Builder
+	buffer []byte
 }
 
 // Images that borrow a world's memory are kept apart from those that write to their own.
-var writing, reading = sync.Pool{New: newDesk}, sync.Pool{New: newDesk}
+var writing, reading = sync.Pool{New: newWorkspace}, sync.Pool{New: newWorkspace}
 
-func newDesk() any {
-	d := new(desk)
-	d.image.Shallow = true
-	return d
+func newWorkspace() any {
+	ws := new(workspace)
+	ws.Shallow = true
+	return ws
 }
 
 // export calls use with an image of w. use may shape.Fail.
-func export(w *ecs.World, use func(*desk) error) error {
+func export(w *ecs.World, use func(*workspace) error) error {
 	core := (*world.World)(w)
 	if err := snapshot.Check(core, shape.InFile); err != nil {
 		return err
 	}
-	d := writing.Get().(*desk)
-	defer writing.Put(d)
-	if err := snapshot.Capture(core, &d.image); err != nil {
+	ws := writing.Get().(*workspace)
+	defer writing.Put(ws)
+	if err := snapshot.Capture(core, &ws.Image); err != nil {
 		return err
 	}
-	return attempt(func() error { return use(d) })
+	return attempt(func() error { return use(ws) })
 }
 
 // replace gives w the image that fill makes, unless anything is amiss. fill may shape.Fail.
-func replace(w *ecs.World, options []Option, fill func(*desk, *losses) error) error {
+func replace(w *ecs.World, options []Option, fill func(*workspace, *migrate.Losses) error) error {
 	core := (*world.World)(w)
 	if err := core.Idle(); err != nil {
 		return err
 	}
-	d := reading.Get().(*desk)
-	defer reading.Put(d)
-	d.image.Clear()
-	var lost losses
-	if err := attempt(func() error { return fill(d, &lost) }); err != nil {
+	ws := reading.Get().(*workspace)
+	defer reading.Put(ws)
+	ws.Reset()
+	var lost migrate.Losses
+	if err := attempt(func() error { return fill(ws, &lost) }); err != nil {
 		return err
 	}
-	allowed := false
-	for _, o := range options {
-		allowed = allowed || o.allowLoss
+	if len(lost.Lines) > 0 && !slices.Contains(options, AllowLoss()) {
+		return &LossError{lost.Lines}
 	}
-	if len(lost.lines) > 0 && !allowed {
-		return &LossError{lost.lines}
-	}
-	return snapshot.Restore(core, &d.image)
+	return snapshot.Restore(core, &ws.Image)
 }
 
 func attempt(f func() error) (err error) {

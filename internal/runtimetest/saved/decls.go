@@ -106,7 +106,8 @@ func found(cmd *ecs.Commands) { cmd.Spawn(Genes{Code: 1}, Position{}, Team{"foun
 //ecs:system phase=fixed
 func mutate(g *Genes, r *ecs.Rand, out *ecs.EventWriter[Shout]) {
 	g.Code, g.Awake = mix(g.Code, r.Uint64()), !g.Awake
-	if g.age++; g.Code%16 == 0 {
+	g.age++
+	if g.Code%16 == 0 {
 		out.Send(Shout(g.Code))
 	}
 }
@@ -116,7 +117,8 @@ func drift(p *Position, g Genes) { p.X += float32(g.Code % 3) }
 
 //ecs:system phase=fixed
 func travel(stops *ecs.Buffer[Stop], g Genes) {
-	if stops.Append(Stop{uint8(g.Code)}); g.Code%4 == 0 {
+	stops.Append(Stop{uint8(g.Code)})
+	if g.Code%4 == 0 {
 		stops.Truncate(1)
 	}
 }

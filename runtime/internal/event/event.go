@@ -99,47 +99,49 @@ type Cursor struct {
 	name  string
 	next  uint64
 	// held are the events that were waiting when the reader was paused.
-	held   store.List
-	paused bool
-	closed bool
+	held store.List
+	CursorStatus
 }
+
+// A CursorStatus is the part of a cursor that an image holds as it is. Only the cursor's methods change it.
+type CursorStatus struct{ Paused, Closed bool }
 
 // NewCursor returns a closed cursor for the named reader.
 func (q *Queue) NewCursor(name string) *Cursor {
-	return &Cursor{queue: q, name: name, held: store.List{Type: q.events.Type}, closed: true}
+	return &Cursor{queue: q, name: name, held: store.List{Type: q.events.Type}, CursorStatus: CursorStatus{Closed: true}}
 }
 
 // Open makes the queue keep events for c, from the oldest that it still has and c has not seen.
 func (c *Cursor) Open() {
-	if q := c.queue; c.closed {
-		c.next, c.closed = max(c.next, q.first), false
+	if q := c.queue; c.Closed {
+		c.next, c.Closed = max(c.next, q.first), false
 		q.cursors = append(q.cursors, c)
 	}
 }
 
 // Close lets the queue drop events that c has not seen.
 func (c *Cursor) Close() {
-	c.closed = true
+	c.Closed = true
 	c.queue.cursors = slices.DeleteFunc(c.queue.cursors, func(o *Cursor) bool { return o == c })
 }
 
 // Forget skips all that is waiting.
 func (c *Cursor) Forget() {
 	c.held.Clear()
-	c.next, c.paused = c.queue.end(), false
+	c.next, c.Paused = c.queue.end(), false
 }
 
 // Pause is for a reader whose condition is false. It keeps what was waiting the
 // first time, and skips what has come since.
 func (c *Cursor) Pause() {
-	if !c.paused {
+	if !c.Paused {
 		c.held.Append(&c.queue.events, int(c.next-c.queue.first))
 	}
-	c.next, c.paused = c.queue.end(), true
+	c.next, c.Paused = c.queue.end(), true
 }
 
 // Resume ends a pause.
-func (c *Cursor) Resume() { c.paused = false }
+func (c *Cursor) Resume() { c.Paused = false }
 
 // Take returns the waiting events and moves past them. They are good until Done.
 func (c *Cursor) Take() (first unsafe.Pointer, n int) {
@@ -148,11 +150,11 @@ func (c *Cursor) Take() (first unsafe.Pointer, n int) {
 		c.held.Append(from, i)
 		from, i = &c.held, 0
 	}
-	c.next, c.paused = c.queue.end(), false
-	if n = from.Len() - i; n == 0 {
+	c.next, c.Paused = c.queue.end(), false
+	if i == from.Len() {
 		return nil, 0
 	}
-	return from.At(i), n
+	return from.At(i), from.Len() - i
 }
 
 // Done ends the use of what Take returned.
@@ -160,7 +162,7 @@ func (c *Cursor) Done() { c.held.Clear() }
 
 // Len returns how many events are waiting for a cursor that is never paused.
 func (c *Cursor) Len() int {
-	if c.closed {
+	if c.Closed {
 		return 0
 	}
 	return int(c.queue.end() - c.next)

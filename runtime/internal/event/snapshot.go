@@ -14,6 +14,14 @@ type QueueImage struct {
 	readers []place
 }
 
+// From returns the events from the i'th on.
+func (img QueueImage) From(i int) store.Values {
+	if i >= img.Events.Len {
+		return store.Values{}
+	}
+	return store.Values{First: img.Type.At(img.Events.First, i), Len: img.Events.Len - i}
+}
+
 type place struct {
 	cursor *Cursor
 	at     int
@@ -21,10 +29,10 @@ type place struct {
 
 // A CursorImage is the cursor of a system.
 type CursorImage struct {
-	Type           *store.Type
-	Next           int
-	Held           store.Values
-	Paused, Closed bool
+	Type *store.Type
+	Next int
+	Held store.Values
+	CursorStatus
 }
 
 // Type returns the type of the events.
@@ -40,17 +48,17 @@ func (q *Queue) Saved() bool { return q.events.Len() > 0 && !q.transient() }
 
 func (q *Queue) place(number uint64) int { return int(max(number, q.first) - q.first) }
 
-// Capture makes img an image of q, with its events in k.
-func (q *Queue) Capture(img *QueueImage, k *store.Keeper) {
-	*img = QueueImage{q.Type(), k.KeepList(&q.events), q.place(q.settled), img.readers[:0]}
+// Capture makes img an image of q, with its events in arena.
+func (q *Queue) Capture(img *QueueImage, arena *store.ValueArena) {
+	*img = QueueImage{q.Type(), arena.CaptureList(&q.events), q.place(q.settled), img.readers[:0]}
 	for _, c := range q.cursors {
 		img.readers = append(img.readers, place{c, q.place(c.next)})
 	}
 }
 
 // Restore makes q what img was. An open cursor that img does not know starts at the oldest event.
-func (q *Queue) Restore(img *QueueImage, k *store.Keeper) {
-	k.GiveList(&q.events, img.Events)
+func (q *Queue) Restore(img *QueueImage, arena *store.ValueArena) {
+	arena.RestoreList(&q.events, img.Events)
 	q.first, q.settled = 0, uint64(img.Settled)
 	for _, c := range q.cursors {
 		c.next = 0
@@ -70,21 +78,22 @@ func (c *Cursor) Check(use shape.Use) error {
 	return c.Type().Check(use)
 }
 
-// Capture returns an image of c, with its events in k.
-func (c *Cursor) Capture(k *store.Keeper) CursorImage {
-	img := CursorImage{Type: c.Type(), Paused: c.paused, Closed: c.closed}
+// Capture returns an image of c, with its events in arena.
+func (c *Cursor) Capture(arena *store.ValueArena) CursorImage {
+	img := CursorImage{Type: c.Type(), CursorStatus: c.CursorStatus}
 	if !c.queue.transient() {
-		img.Next, img.Held = c.queue.place(c.next), k.KeepList(&c.held)
+		img.Next, img.Held = c.queue.place(c.next), arena.CaptureList(&c.held)
 	}
 	return img
 }
 
 // Restore makes c what img was. Its queue must be the one that img was taken from, or restored to that.
-func (c *Cursor) Restore(img CursorImage, k *store.Keeper) {
-	k.GiveList(&c.held, img.Held)
-	if c.next, c.paused = c.queue.first+uint64(img.Next), img.Paused; img.Closed {
+func (c *Cursor) Restore(img CursorImage, arena *store.ValueArena) {
+	arena.RestoreList(&c.held, img.Held)
+	if img.Closed {
 		c.Close()
 	} else {
 		c.Open()
 	}
+	c.next, c.CursorStatus = c.queue.first+uint64(img.Next), img.CursorStatus
 }

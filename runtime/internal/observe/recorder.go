@@ -11,8 +11,9 @@ import (
 
 // A Load is a system's time in a frame, summed over the workers.
 type Load struct {
-	Last, Mean time.Duration
-	frames     int
+	Last   time.Duration `json:"last"`
+	Mean   time.Duration `json:"mean"`
+	frames int
 }
 
 // loadFrames is about how many frames a mean is taken over.

@@ -36,17 +36,6 @@ func (e *Encoder) Count(n int) { e.Bytes = binary.AppendUvarint(e.Bytes, uint64(
 // Uint64 appends eight bytes.
 func (e *Encoder) Uint64(n uint64) { e.Bytes = binary.LittleEndian.AppendUint64(e.Bytes, n) }
 
-// Flags appends a byte whose lowest bit is the first flag.
-func (e *Encoder) Flags(flags ...bool) {
-	var b byte
-	for i, on := range flags {
-		if on {
-			b |= 1 << i
-		}
-	}
-	e.Bytes = append(e.Bytes, b)
-}
-
 // Text appends a length and the bytes of s.
 func (e *Encoder) Text(s string) {
 	e.Count(len(s))
@@ -68,7 +57,8 @@ func (e *Encoder) Values(s *Shape, p unsafe.Pointer, n int) {
 		return
 	}
 	start := len(e.Bytes)
-	if e.Bytes = s.pack(e.Bytes, p, n); e.Sum {
+	e.Bytes = s.pack(e.Bytes, p, n)
+	if e.Sum {
 		s.flat.eachRun(e.Bytes[start:], 4, settleNaNs32)
 		s.flat.eachRun(e.Bytes[start:], 8, settleNaNs64)
 	}
@@ -89,18 +79,15 @@ func (e *Encoder) value(s *Shape, p unsafe.Pointer) {
 		for i := range s.Fields {
 			e.Values(s.Fields[i].Shape, unsafe.Add(p, s.Fields[i].Offset), 1)
 		}
-	case Slice:
-		if first, n := s.Items(p); e.optional(s, n, first != nil || s.Buffer) {
-			e.depth = s.Deeper(e.depth)
-			e.Values(s.Elem, first, n)
-			e.depth--
-		}
-	case Map:
-		e.entries(s, p)
+	case Slice, Map:
+		e.collection(s, p)
 	case Binary:
-		data, ok := s.Marshal(p)
-		e.optional(s, len(data), ok)
-		e.Bytes = append(e.Bytes, data...)
+		if data, ok := s.Marshal(p); ok {
+			e.length(s, len(data), 1)
+			e.Bytes = append(e.Bytes, data...)
+		} else {
+			e.Count(0)
+		}
 	case Reference:
 		e.follow(s.Value(p))
 	default:
@@ -113,16 +100,6 @@ func (e *Encoder) length(s *Shape, n, plus int) {
 		Fail(fmt.Errorf("a %s has length %d, over the limit of %d; split it", s.Go, n, MaxLen))
 	}
 	e.Count(n + plus)
-}
-
-// optional appends the length of something that may be nil, and returns present.
-func (e *Encoder) optional(s *Shape, n int, present bool) bool {
-	if present {
-		e.length(s, n, 1)
-	} else {
-		e.Count(0)
-	}
-	return present
 }
 
 // number is for platforms whose memory is not the encoding.
@@ -150,15 +127,22 @@ func (e *Encoder) number(s *Shape, p unsafe.Pointer) {
 	}
 }
 
-func (e *Encoder) entries(s *Shape, p unsafe.Pointer) {
-	m := s.Value(p)
-	if !e.optional(s, m.Len(), !m.IsNil()) {
+func (e *Encoder) collection(s *Shape, p unsafe.Pointer) {
+	if s.IsNil(p) {
+		e.Count(0)
 		return
 	}
 	e.depth = s.Deeper(e.depth)
-	for _, entry := range e.Sorted(s, p) {
-		e.Values(s.Key, entry.Key, 1)
-		e.Values(s.Elem, entry.Elem, 1)
+	if s.Kind == Slice {
+		first, n := s.Items(p)
+		e.length(s, n, 1)
+		e.Values(s.Elem, first, n)
+	} else {
+		e.length(s, s.Value(p).Len(), 1)
+		for _, entry := range e.Sorted(s, p) {
+			e.Values(s.Key, entry.Key, 1)
+			e.Values(s.Elem, entry.Elem, 1)
+		}
 	}
 	e.depth--
 }
@@ -211,7 +195,8 @@ func (e *Encoder) follow(v reflect.Value) {
 		target.Set(v.Elem())
 	} else if target.Type().Size() > 0 { // empty values may or may not share an address
 		n := e.seen[v.Interface()]
-		if e.Count(n + 1); n > 0 {
+		e.Count(n + 1)
+		if n > 0 {
 			return
 		}
 		e.seen[v.Interface()] = len(e.seen) + 1

@@ -86,9 +86,6 @@ func (s *Shape) At(p unsafe.Pointer, i int) unsafe.Pointer { return unsafe.Add(p
 // Value returns the value at p, settable even if it is an unexported field.
 func (s *Shape) Value(p unsafe.Pointer) reflect.Value { return reflect.NewAt(s.Go, p).Elem() }
 
-// New returns a zero value.
-func (s *Shape) New() unsafe.Pointer { return reflect.New(s.Go).UnsafePointer() }
-
 // A header is any slice. Its data is a pointer, so assigning one is a typed assignment.
 type header struct {
 	data     unsafe.Pointer
@@ -98,6 +95,12 @@ type header struct {
 // Items returns the elements of the slice at p. first is nil for a nil slice.
 func (s *Shape) Items(p unsafe.Pointer) (first unsafe.Pointer, n int) {
 	return (*header)(p).data, (*header)(p).len
+}
+
+// IsNil reports whether the slice or map at p is nil, which a buffer never is.
+func (s *Shape) IsNil(p unsafe.Pointer) bool {
+	// Both begin with the pointer that tells.
+	return *(*unsafe.Pointer)(p) == nil && !s.Buffer
 }
 
 // Make sets the slice at p to n new zero elements, and returns the first.

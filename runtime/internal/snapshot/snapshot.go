@@ -1,4 +1,8 @@
-// Package snapshot describes a world's state, to capture, restore and hash it.
+// Package snapshot describes a world's state: to capture, restore and hash it, and for files.
+//
+// Capture copies a world to an [Image], and Restore back. [Image.Walk] shows an
+// image to a [Format], of which there are five: the checksum, and a writer and a
+// reader for each kind of file.
 package snapshot
 
 import (
@@ -18,8 +22,6 @@ type Image struct {
 	Clock   world.Clock
 	Queues  []event.QueueImage  // those with events, by name
 	Systems []world.SystemImage // by name
-
-	sorted []*world.SystemState // during capture
 }
 
 // Clear empties img, and keeps its memory.
@@ -61,12 +63,12 @@ func Capture(w *world.World, img *Image) (err error) {
 	img.Seed, img.Clock = w.Seed(), *w.Clock()
 	for _, q := range w.Queues() {
 		if q.Saved() {
-			q.Capture(store.Next(&img.Queues), &img.Keeper)
+			q.Capture(store.Next(&img.Queues), &img.ValueArena)
 		}
 	}
 	slices.SortFunc(img.Queues, func(a, b event.QueueImage) int { return store.CompareTypes(a.Type, b.Type) })
 
-	w.CaptureSystems(&img.Systems, &img.Keeper, &img.sorted)
+	w.CaptureSystems(&img.Systems, &img.ValueArena)
 	return nil
 }
 
@@ -84,8 +86,8 @@ func Restore(w *world.World, img *Image) error {
 	}
 	for _, q := range w.Queues() {
 		from := img.Queue(q.Type())
-		q.Restore(&from, &img.Keeper)
+		q.Restore(&from, &img.ValueArena)
 	}
-	w.RestoreSystems(img.Systems, &img.Keeper)
+	w.RestoreSystems(img.Systems, &img.ValueArena)
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 // An Image is all of a world's entities and resources that decides its future,
 // and nothing that depends on addresses, capacities or type ids.
 type Image struct {
-	Keeper
+	ValueArena
 	Tick       uint64
 	Dead       []entity.Entity // as from entity.Table.Dead
 	Shared     []Value         // in order of first use
@@ -134,7 +134,7 @@ func (w *World) Capture(img *Image) {
 	slices.SortFunc(img.Relations, func(a, b RelationImage) int { return CompareTypes(a.Type, b.Type) })
 	for _, h := range w.homes {
 		if h.saved() {
-			img.Resources = append(img.Resources, Value{h.typ, img.Keep(h.typ, h.value, 1).First})
+			img.Resources = append(img.Resources, img.CaptureValue(h.typ, h.value))
 		}
 	}
 	slices.SortFunc(img.Resources, func(a, b Value) int { return CompareTypes(a.Type, b.Type) })
@@ -142,11 +142,11 @@ func (w *World) Capture(img *Image) {
 
 func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
 	n := c.Len()
-	to.Entities = unsafe.Slice((*entity.Entity)(img.Keep(entityType, unsafe.Pointer(&c.entities[0]), n).First), n)
+	to.Entities = unsafe.Slice((*entity.Entity)(img.CaptureValues(entityType, unsafe.Pointer(&c.entities[0]), n).First), n)
 	to.Opening, to.Columns = max(int(c.opening), 0), to.Columns[:0]
 	for _, t := range c.arch.byName() {
 		col, out := c.column(t), Next(&to.Columns)
-		*out = ColumnImage{Values: img.Keep(t, col.data, t.PerRows(n)), Stamp: col.version, Off: out.Off[:0]}
+		*out = ColumnImage{Values: img.CaptureValues(t, col.data, t.PerRows(n)), Stamp: col.version, Off: out.Off[:0]}
 		if later(c.arrived, col.version) {
 			out.Stamp = c.arrived
 		}
@@ -177,7 +177,7 @@ func (img *Image) number(t *Type, s *sharedValue) int {
 			img.numbers = map[*sharedValue]int{}
 		}
 		n = len(img.Shared)
-		img.numbers[s], img.Shared = n, append(img.Shared, Value{t, img.Keep(t, s.ptr, 1).First})
+		img.numbers[s], img.Shared = n, append(img.Shared, img.CaptureValue(t, s.ptr))
 	}
 	return n
 }
@@ -222,8 +222,8 @@ func (b *Baseline) remembered(yield func(entity.Entity) bool) {
 	}
 }
 
-// Capture makes img an image of b, with its values in k.
-func (b *Baseline) Capture(img *BaselineImage, k *Keeper) {
+// Capture makes img an image of b, with its values in arena.
+func (b *Baseline) Capture(img *BaselineImage, arena *ValueArena) {
 	*img = BaselineImage{
 		Type: b.typ, Primed: b.primed, Since: b.since, HasValues: b.values,
 		Remembered: img.Remembered[:0], Lost: append(img.Lost[:0], b.lost...),
@@ -234,18 +234,19 @@ func (b *Baseline) Capture(img *BaselineImage, k *Keeper) {
 	if !b.values {
 		return
 	}
-	img.Values = k.take(b.typ, len(img.Remembered))
+	img.Values = arena.take(b.typ, len(img.Remembered))
 	for i, e := range img.Remembered {
-		k.copy(b.typ, b.typ.At(img.Values.First, i), b.Old(e), 1)
+		arena.copy(b.typ, b.typ.At(img.Values.First, i), b.Old(e), 1)
 	}
 }
 
 // Restore makes b what img was, or as good as new if img is nil. The world's
 // entities must have been restored.
-func (b *Baseline) Restore(img *BaselineImage, k *Keeper) {
+func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 	for _, s := range b.sheets {
 		if s != nil {
-			if clear(s.gens[:]); b.values {
+			clear(s.gens[:])
+			if b.values {
 				b.typ.Release(s.values, sheetSize)
 			}
 		}
@@ -261,7 +262,7 @@ func (b *Baseline) Restore(img *BaselineImage, k *Keeper) {
 			b.remember(e, nil)
 		case img.HasValues:
 			b.remember(e, b.zero)
-			k.Give(b.typ, b.Old(e), Values{b.typ.At(img.Values.First, i), 1})
+			arena.RestoreValues(b.typ, b.Old(e), Values{b.typ.At(img.Values.First, i), 1})
 		default: // the system has taken up changed= since, and starts from the present
 			b.remember(e, cmp.Or(b.world.Get(e, b.typ), b.zero))
 		}

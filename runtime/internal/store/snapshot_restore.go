@@ -25,7 +25,7 @@ func (w *World) Restore(img *Image) {
 	w.restoreArchetypeOrder(img)
 	w.pinShared(img)
 	for i, a := range w.archetypes {
-		w.restoreArchetype(a, &img.Archetypes[i], &img.Keeper)
+		w.restoreArchetype(a, &img.Archetypes[i], &img.ValueArena)
 	}
 	w.unpinShared(img)
 
@@ -46,7 +46,7 @@ func (w *World) Restore(img *Image) {
 	}
 	for _, v := range img.Resources {
 		if v.Type.Flags&Transient == 0 {
-			img.Give(v.Type, w.Resource(v.Type), Values{v.Ptr, 1})
+			img.RestoreValue(w.Resource(v.Type), v)
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (w *World) truncate(a *archetype, n int) {
 func (w *World) pinShared(img *Image) {
 	for _, v := range img.Shared {
 		staged := Value{v.Type, w.Stage(v.Type)}
-		img.Give(v.Type, staged.Ptr, Values{v.Ptr, 1})
+		img.RestoreValue(staged.Ptr, v)
 		s := w.intern(staged)
 		v.Type.Copy(s.ptr, staged.Ptr) // equal, but a zero may have the other sign
 		staged.Release()
@@ -114,7 +114,8 @@ func (w *World) pinShared(img *Image) {
 
 func (w *World) unpinShared(img *Image) {
 	for i, s := range w.pinned {
-		if s.groups--; s.groups == 0 {
+		s.groups--
+		if s.groups == 0 {
 			w.home(img.Shared[i].Type).sharer.forget(s)
 		}
 	}
@@ -122,7 +123,7 @@ func (w *World) unpinShared(img *Image) {
 	w.pinned = w.pinned[:0]
 }
 
-func (w *World) restoreArchetype(a *archetype, img *ArchetypeImage, k *Keeper) {
+func (w *World) restoreArchetype(a *archetype, img *ArchetypeImage, arena *ValueArena) {
 	w.truncate(a, len(img.Chunks))
 	for i := range img.Chunks {
 		from := &img.Chunks[i]
@@ -133,13 +134,14 @@ func (w *World) restoreArchetype(a *archetype, img *ArchetypeImage, k *Keeper) {
 			g.chunks--
 			w.newChunk(g, max(class, a.startClass(0)))
 		}
-		w.restoreChunk(a.chunks[i], class, img.Types, from, k)
+		w.restoreChunk(a.chunks[i], class, img.Types, from, arena)
 	}
 	for _, c := range a.chunks {
 		c.group.open = c.group.open[:0]
 	}
 	for i, c := range a.chunks {
-		if c.opening = -1; c.Len() < ChunkRows {
+		c.opening = -1
+		if c.Len() < ChunkRows {
 			c.group.markOpen(c)
 			c.opening = int32(img.Chunks[i].Opening)
 		}
@@ -165,12 +167,13 @@ func (w *World) groupFor(a *archetype, types []*Type, c *ChunkImage) *group {
 	return w.pickedGroup(a)
 }
 
-func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkImage, k *Keeper) {
+func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkImage, arena *ValueArena) {
 	for i := range c.columns {
 		c.columns[i].vacate(0, c.Len())
 	}
 	if string(handleBytes(c.entities)) != string(handleBytes(img.Entities)) {
-		if c.entities = c.entities[:0]; class > c.class {
+		c.entities = c.entities[:0]
+		if class > c.class {
 			w.resize(c, class, true)
 		}
 		c.entities = append(c.entities, img.Entities...)
@@ -179,10 +182,11 @@ func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkIma
 	c.arrived = w.lease.Tick
 	for i, t := range types {
 		col, from := c.column(t), &img.Columns[i]
-		if col.version = from.Stamp; later(c.arrived, from.Stamp) {
+		col.version = from.Stamp
+		if later(c.arrived, from.Stamp) {
 			c.arrived = from.Stamp
 		}
-		col.restore(from, k)
+		col.restore(from, arena)
 	}
 }
 
@@ -192,20 +196,20 @@ func handleBytes(es []entity.Entity) []byte {
 }
 
 // restore fills a vacated column.
-func (c *column) restore(img *ColumnImage, k *Keeper) {
+func (c *column) restore(img *ColumnImage, arena *ValueArena) {
 	switch t := c.typ; {
 	case t.Kind == Buffer && t.Flags&Transient == 0:
-		deep := !k.Shallow && !t.element.Shape().Shallow
+		deep := !arena.Shallow && !t.element.Shape().Shallow
 		for row := range img.Len {
 			from := t.At(img.First, row)
 			c.assign(row, from)
 			if first, n := t.lists.items(from); deep {
 				to, _ := t.lists.items(c.at(row))
-				k.Give(t.element, to, Values{first, n})
+				arena.RestoreValues(t.element, to, Values{first, n})
 			}
 		}
 	case t.Kind != Shared:
-		k.Give(t, c.data, img.Values)
+		arena.RestoreValues(t, c.data, img.Values)
 	}
 	if len(img.Off) > 0 && c.off == nil {
 		c.off = new(Mask)

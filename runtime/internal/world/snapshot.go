@@ -12,143 +12,105 @@ import (
 // A SystemImage is what a world remembers about one system. Its parts go by
 // type, so that it still fits a system whose declaration has changed.
 type SystemImage struct {
-	Package, Name      string
-	Ran, Started, Draw bool
-	LastRun            uint64
-	Cursors            []event.CursorImage
-	Baselines          []store.BaselineImage
-	Resources          []store.Value
-}
-
-func (m *SystemState) check(use shape.Use) (err error) {
-	for _, c := range m.Cursors {
-		err = cmp.Or(err, c.Check(use))
-	}
-	for _, w := range m.Watches {
-		err = cmp.Or(err, w.Check(use))
-	}
-	return err // a resource in changed= holds no references
-}
-
-func (m *SystemState) capture(img *SystemImage, k *store.Keeper) {
-	*img = SystemImage{
-		m.spec.Package, m.spec.Name, m.Ran, m.Started, m.draw, m.LastRun,
-		img.Cursors[:0], img.Baselines[:0], img.Resources[:0],
-	}
-	for _, c := range m.Cursors {
-		img.Cursors = append(img.Cursors, c.Capture(k))
-	}
-	for _, w := range m.Watches {
-		w.Capture(store.Next(&img.Baselines), k)
-	}
-	for i, t := range m.spec.ChangedResources {
-		img.Resources = append(img.Resources, store.Value{Type: t, Ptr: k.Keep(t, m.Resources[i], 1).First})
-	}
-}
-
-// restore keeps m's cursors, baselines and copies, since tasks point at them.
-func (m *SystemState) restore(img *SystemImage, k *store.Keeper) {
-	m.Ran, m.Started, m.LastRun = img.Ran, img.Started, img.LastRun
-	for _, c := range m.Cursors {
-		from := event.CursorImage{Closed: true}
-		if i := slices.IndexFunc(img.Cursors, func(o event.CursorImage) bool { return o.Type == c.Type() }); i >= 0 {
-			from = img.Cursors[i]
-		}
-		c.Restore(from, k)
-	}
-	for _, w := range m.Watches {
-		var from *store.BaselineImage
-		if i := slices.IndexFunc(img.Baselines, func(o store.BaselineImage) bool { return o.Type == w.Type }); i >= 0 {
-			from = &img.Baselines[i]
-		}
-		w.Restore(from, k)
-	}
-	for i, t := range m.spec.ChangedResources {
-		if j := slices.IndexFunc(img.Resources, func(o store.Value) bool { return o.Type == t }); j >= 0 {
-			k.Give(t, m.Resources[i], store.Values{First: img.Resources[j].Ptr, Len: 1})
-		} else {
-			t.Zero(m.Resources[i])
-		}
-	}
-}
-
-// A restored world may remember a system that no app has brought yet. It must
-// still hear of events and deaths until one does, so a stand-in system gets a
-// live state, which the real one inherits.
-
-func (img *SystemImage) standIn() *SystemSpec {
-	s := &SystemSpec{SystemID: SystemID{img.Package, img.Name}, Draw: img.Draw}
-	for _, c := range img.Cursors {
-		s.Reads = append(s.Reads, c.Type)
-	}
-	for _, b := range img.Baselines {
-		if s.Added = append(s.Added, b.Type); b.HasValues {
-			s.Old = append(s.Old, b.Type)
-		}
-	}
-	for _, r := range img.Resources {
-		s.ChangedResources = append(s.ChangedResources, r.Type)
-	}
-	return s
+	SystemID
+	SystemStatus
+	Draw      bool
+	Cursors   []event.CursorImage
+	Baselines []store.BaselineImage
+	Resources []store.Value
 }
 
 // CheckSystems returns an error if a system remembers a value that cannot be saved.
+// A resource in changed= always can be, as it holds no references.
 func (w *World) CheckSystems(use shape.Use) (err error) {
-	for _, m := range w.systems {
-		err = cmp.Or(err, m.check(use))
+	for _, s := range w.systems {
+		for _, c := range s.Cursors {
+			err = cmp.Or(err, c.Check(use))
+		}
+		for _, watch := range s.Watches {
+			err = cmp.Or(err, watch.Check(use))
+		}
 	}
 	return err
 }
 
 // CaptureSystems appends an image of each system that remembers anything, by name.
-func (w *World) CaptureSystems(images *[]SystemImage, k *store.Keeper, scratch *[]*SystemState) {
-	sorted := (*scratch)[:0]
-	for _, m := range w.systems {
-		if m.Ran || m.Started || len(m.Cursors) > 0 {
-			sorted = append(sorted, m)
+func (w *World) CaptureSystems(images *[]SystemImage, arena *store.ValueArena) {
+	for _, s := range w.systems {
+		if s.Ran || s.Started || len(s.Cursors) > 0 {
+			s.capture(store.Next(images), arena)
 		}
 	}
-	slices.SortFunc(sorted, func(a, b *SystemState) int {
-		return cmp.Or(cmp.Compare(a.spec.Name, b.spec.Name), cmp.Compare(a.spec.Package, b.spec.Package))
-	})
-	for _, m := range sorted {
-		m.capture(store.Next(images), k)
+}
+
+func (s *SystemState) capture(img *SystemImage, arena *store.ValueArena) {
+	*img = SystemImage{s.spec.SystemID, s.SystemStatus, s.spec.Draw, img.Cursors[:0], img.Baselines[:0], img.Resources[:0]}
+	for _, c := range s.Cursors {
+		img.Cursors = append(img.Cursors, c.Capture(arena))
 	}
-	clear(sorted)
-	*scratch = sorted
+	for _, w := range s.Watches {
+		w.Capture(store.Next(&img.Baselines), arena)
+	}
+	for i, t := range s.spec.ChangedResources {
+		img.Resources = append(img.Resources, arena.CaptureValue(t, s.Resources[i]))
+	}
+}
+
+// restore keeps the cursors, baselines and copies, since the app points at them.
+func (s *SystemState) restore(img *SystemImage, arena *store.ValueArena) {
+	s.SystemStatus = img.SystemStatus
+	for _, c := range s.Cursors {
+		from := event.CursorImage{CursorStatus: event.CursorStatus{Closed: true}}
+		if i := slices.IndexFunc(img.Cursors, func(o event.CursorImage) bool { return o.Type == c.Type() }); i >= 0 {
+			from = img.Cursors[i]
+		}
+		c.Restore(from, arena)
+	}
+	for _, w := range s.Watches {
+		var from *store.BaselineImage
+		if i := slices.IndexFunc(img.Baselines, func(o store.BaselineImage) bool { return o.Type == w.Type }); i >= 0 {
+			from = &img.Baselines[i]
+		}
+		w.Restore(from, arena)
+	}
+	for i, t := range s.spec.ChangedResources {
+		if j := slices.IndexFunc(img.Resources, func(o store.Value) bool { return o.Type == t }); j >= 0 {
+			arena.RestoreValue(s.Resources[i], img.Resources[j])
+		} else {
+			t.Zero(s.Resources[i])
+		}
+	}
 }
 
 // RestoreSystems ends a restore: it makes the systems what their images were, and tells the app.
-func (w *World) RestoreSystems(images []SystemImage, k *store.Keeper) {
-	for _, m := range w.systems {
-		m.restored = false
-		if m.standIn {
-			w.forget(m)
+//
+// An image may be of a system that no app has brought yet. That must still hear
+// of events and deaths until one does, so a stand-in gets a live state, which
+// the real system inherits.
+func (w *World) RestoreSystems(images []SystemImage, arena *store.ValueArena) {
+	for _, s := range slices.Backward(w.systems) {
+		s.restored = false
+		if s.standIn {
+			w.forget(s)
 		}
 	}
-	// A system whose package has moved goes by its name, unless another has a better claim.
-	var strays []*SystemImage
+	strays := false
 	for i := range images {
-		from := &images[i]
-		if m := w.systems[SystemID{from.Package, from.Name}]; m != nil {
-			m.restore(from, k)
-			m.restored = true
-		} else {
-			strays = append(strays, from)
+		img := &images[i]
+		s := w.find(img.SystemID)
+		if s == nil {
+			s, strays = w.System(img.standIn()), true
+			s.standIn, s.movable = true, arena.Shallow
+		}
+		s.restore(img, arena)
+		s.restored = true
+	}
+	for _, s := range w.systems {
+		if !s.restored {
+			s.restore(&SystemImage{}, arena)
 		}
 	}
-	for _, from := range strays {
-		m := w.System(from.standIn())
-		m.standIn, m.restored, m.movable = true, true, k.Shallow
-		m.restore(from, k)
-	}
-	var blank SystemImage
-	for _, m := range w.systems {
-		if !m.restored {
-			m.restore(&blank, k)
-		}
-	}
-	if len(strays) > 0 {
+	if strays {
 		w.inherit()
 	}
 	if w.app != nil {
@@ -157,44 +119,70 @@ func (w *World) RestoreSystems(images []SystemImage, k *store.Keeper) {
 	}
 }
 
-// inherit gives the systems of the schedule what their stand-ins remember.
+func (w *World) find(id SystemID) *SystemState {
+	if i, found := w.search(id); found {
+		return w.systems[i]
+	}
+	return nil
+}
+
+func (img *SystemImage) standIn() *SystemSpec {
+	spec := &SystemSpec{SystemID: img.SystemID, Draw: img.Draw}
+	for _, c := range img.Cursors {
+		spec.Reads = append(spec.Reads, c.Type)
+	}
+	for _, b := range img.Baselines {
+		spec.Added = append(spec.Added, b.Type)
+		if b.HasValues {
+			spec.Old = append(spec.Old, b.Type)
+		}
+	}
+	for _, r := range img.Resources {
+		spec.ChangedResources = append(spec.ChangedResources, r.Type)
+	}
+	return spec
+}
+
+// inherit gives the systems of the schedule what their stand-ins remember. One
+// whose package has moved goes by its name, unless another has a better claim.
 func (w *World) inherit() {
 	var moved []*SystemSpec
 	for _, spec := range w.schedule {
-		switch m := w.systems[spec.SystemID]; {
-		case m != nil && m.standIn:
-			w.succeed(m, spec)
-		case m == nil || !m.restored && !m.Ran:
+		switch s := w.find(spec.SystemID); {
+		case s != nil && s.standIn:
+			w.succeed(s, spec)
+		case s == nil || !s.restored && !s.Ran:
 			moved = append(moved, spec)
 		}
 	}
-	for _, system := range moved {
-		var heirless []*SystemState
-		for _, m := range w.systems {
-			if m.standIn && m.movable && m.spec.Name == system.Name {
-				heirless = append(heirless, m)
+	for _, spec := range moved {
+		var namesakes []*SystemState
+		for _, s := range w.systems {
+			if s.standIn && s.movable && s.spec.Name == spec.Name {
+				namesakes = append(namesakes, s)
 			}
 		}
-		if len(heirless) == 1 {
-			w.succeed(heirless[0], system)
+		if len(namesakes) == 1 {
+			w.succeed(namesakes[0], spec)
 		}
 	}
 }
 
-func (w *World) succeed(standIn *SystemState, s *SystemSpec) {
+func (w *World) succeed(standIn *SystemState, spec *SystemSpec) {
 	var img SystemImage
-	k := &store.Keeper{Shallow: true}
-	standIn.capture(&img, k)
+	arena := &store.ValueArena{Shallow: true}
+	standIn.capture(&img, arena)
 	w.forget(standIn)
-	m := w.System(s)
-	m.restore(&img, k)
-	m.restored = true
+	s := w.System(spec)
+	s.restore(&img, arena)
+	s.restored = true
 }
 
-func (w *World) forget(m *SystemState) {
-	m.Listen(false)
-	for _, watch := range m.Watches {
+func (w *World) forget(s *SystemState) {
+	s.Listen(false)
+	for _, watch := range s.Watches {
 		watch.Close()
 	}
-	delete(w.systems, m.spec.SystemID)
+	i, _ := w.search(s.spec.SystemID)
+	w.systems = slices.Delete(w.systems, i, i+1)
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -27,19 +28,23 @@ type SystemSpec struct {
 // A SystemState is what a world remembers about one system between its runs.
 // Its cursors, watches and copies last as long as the world, through resets and restores.
 type SystemState struct {
-	Ran     bool
-	LastRun uint64 // a tick
-	// Started is set once a startup system has run and its commands have been played.
-	Started   bool
+	SystemStatus
 	Cursors   []*event.Cursor  // as in SystemSpec.Reads
 	Watches   []Watch          // one for each type in added=, removed= or changed=
 	Resources []unsafe.Pointer // copies, as in SystemSpec.ChangedResources
 
-	spec     *SystemSpec
-	draw     bool // the system is of the draw phase
+	spec     SystemSpec
 	restored bool // the last restore had something for it
 	standIn  bool // spec was made up by a restore
 	movable  bool // it came from a file, so its package may have moved
+}
+
+// A SystemStatus is the part of a system's state that an image holds as it is.
+type SystemStatus struct {
+	Ran     bool
+	LastRun uint64 // a tick
+	// Started is set once a startup system has run and its commands have been played.
+	Started bool
 }
 
 // A Watch is the baseline of one component, with the filters that use it.
@@ -51,17 +56,22 @@ type Watch struct {
 
 // System returns what the world remembers about a system, which is nothing at first.
 func (w *World) System(spec *SystemSpec) *SystemState {
-	s := w.systems[spec.SystemID]
-	if s == nil {
-		s = w.newSystem(spec)
-		w.systems[spec.SystemID] = s
+	i, found := w.search(spec.SystemID)
+	if !found {
+		w.systems = slices.Insert(w.systems, i, w.newSystem(spec))
 	}
-	s.draw = spec.Draw
-	return s
+	w.systems[i].spec.Draw = spec.Draw // another schedule may have had it in another phase
+	return w.systems[i]
+}
+
+func (w *World) search(id SystemID) (index int, found bool) {
+	return slices.BinarySearchFunc(w.systems, id, func(s *SystemState, id SystemID) int {
+		return cmp.Or(cmp.Compare(s.spec.Name, id.Name), cmp.Compare(s.spec.Package, id.Package))
+	})
 }
 
 func (w *World) newSystem(spec *SystemSpec) *SystemState {
-	s := &SystemState{spec: spec}
+	s := &SystemState{spec: *spec}
 	for _, t := range spec.Reads {
 		s.Cursors = append(s.Cursors, w.Queue(t).NewCursor("system "+spec.Name))
 	}

@@ -19,7 +19,7 @@ type World struct {
 	clock   Clock
 	queues  []*event.Queue
 	queueOf map[*store.Type]*event.Queue
-	systems map[SystemID]*SystemState
+	systems []*SystemState // by name
 
 	app      App // nil if there is none
 	schedule []*SystemSpec
@@ -40,13 +40,13 @@ type App interface {
 
 // New returns an empty world.
 func New(seed uint64) *World {
-	w := &World{seed: seed, queueOf: map[*store.Type]*event.Queue{}, systems: map[SystemID]*SystemState{}}
+	w := &World{seed: seed, queueOf: map[*store.Type]*event.Queue{}}
 	w.store.Init()
 	return w
 }
 
 // Valid reports whether w was made by [New].
-func (w *World) Valid() bool { return w != nil && w.systems != nil }
+func (w *World) Valid() bool { return w != nil && w.queueOf != nil }
 
 // Idle returns an error unless w is a world between frames.
 func (w *World) Idle() error {

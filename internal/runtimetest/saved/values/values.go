@@ -30,7 +30,8 @@ func (c *Chain) Clone() *Chain {
 // MarshalBinary fails for the value 255.
 func (c *Chain) MarshalBinary() (data []byte, err error) {
 	for ; c != nil; c = c.Next {
-		if data = append(data, c.Value); c.Value == 255 {
+		data = append(data, c.Value)
+		if c.Value == 255 {
 			return nil, errors.New("too heavy")
 		}
 	}

@@ -1,12 +1,12 @@
-package save
+package jsonfile
 
 import (
 	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // maxGaps is how many slots below its highest handle a scene may leave unmentioned.
@@ -25,15 +25,11 @@ type ids struct {
 	explicit, slots uint32
 }
 
-func handleText(e entity.Entity) string {
-	return fmt.Sprintf("%dv%d", entity.Index(e), entity.Generation(e))
-}
-
 func parseHandle(text string) (entity.Entity, bool) {
 	before, after, _ := strings.Cut(text, "v")
 	index, err1 := strconv.ParseUint(before, 10, 32)
 	gen, err2 := strconv.ParseUint(after, 10, 32)
-	return handle(uint32(index), uint32(gen)), err1 == nil && err2 == nil
+	return snapshot.Handle(uint32(index), uint32(gen)), err1 == nil && err2 == nil
 }
 
 func (n *node) id() string {
@@ -45,12 +41,18 @@ func (n *node) id() string {
 	return text
 }
 
-// newIDs takes each entity and its id, which may be absent, and the list of dead handles.
-func newIDs(entities, names, dead []*node) *ids {
+// newIDs takes the entities and the list of dead handles.
+func newIDs(entities, dead []*node) *ids {
+	names := make([]*node, len(entities))
+	for i, n := range entities {
+		n.want(n.isObject(), "an object")
+		n.checkKeys("id", "components", "disabled", "chunk")
+		names[i] = n.member("id")
+	}
 	x := &ids{handles: make([]entity.Entity, len(entities)), named: map[string]entity.Entity{}, nodes: map[uint32]*node{}, gaps: map[uint32]uint32{}}
 	explicit := func(n *node) (entity.Entity, bool) {
 		e, ok := parseHandle(n.id())
-		if ok && !possible(e, maxGaps+len(entities)+len(dead)) {
+		if ok && !snapshot.Possible(e, maxGaps+len(entities)+len(dead)) {
 			n.fail("the handle %s is out of range; give the entity a name instead", n.id())
 		}
 		if ok {
@@ -85,7 +87,7 @@ func newIDs(entities, names, dead []*node) *ids {
 	x.slots = x.explicit
 	for i, n := range names {
 		if x.handles[i].IsZero() {
-			x.handles[i], x.nodes[x.slots] = handle(x.slots, 1), entities[i]
+			x.handles[i], x.nodes[x.slots] = snapshot.Handle(x.slots, 1), entities[i]
 			x.slots++
 			x.name(n, x.handles[i])
 		}
@@ -114,7 +116,7 @@ func (x *ids) find(n *node) entity.Entity {
 	if !ok || index >= x.explicit && index < x.slots {
 		n.fail("no entity has the id %q; give one that id, or write null for none", n.id())
 	}
-	if last, ok := x.gaps[index]; ok && possible(e, int(x.slots)) {
+	if last, ok := x.gaps[index]; ok && snapshot.Possible(e, int(x.slots)) {
 		x.gaps[index] = max(last, entity.Generation(e))
 	}
 	return e
@@ -125,7 +127,7 @@ func (x *ids) allDead(out []entity.Entity) []entity.Entity {
 	out = append(out, x.dead...)
 	for index := range x.explicit {
 		if gen, ok := x.gaps[index]; ok {
-			out = append(out, handle(index, gen))
+			out = append(out, snapshot.Handle(index, gen))
 		}
 	}
 	return out

@@ -1,10 +1,10 @@
-package save
+package binaryfile
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // A form is a shape as a file describes it.
@@ -24,19 +24,7 @@ type formField struct {
 	name string
 }
 
-func (f *form) String() string { return describe(f.kind, f.least) }
-
-func describe(kind shape.Kind, width int) string {
-	text := [...]string{
-		shape.Bool: "a bool", shape.Int: "an int", shape.Uint: "a uint", shape.Float: "a float", shape.Complex: "a complex",
-		shape.Entity: "an entity", shape.String: "a string", shape.Array: "an array", shape.Slice: "a slice", shape.Map: "a map",
-		shape.Struct: "a struct", shape.Binary: "the result of MarshalBinary",
-	}[kind]
-	if kind >= shape.Int && kind <= shape.Complex {
-		text += fmt.Sprint(8 * width)
-	}
-	return text
-}
+func (f *form) String() string { return migrate.Describe(f.kind, f.least) }
 
 var widths = map[shape.Kind][]int{shape.Int: {1, 2, 4, 8}, shape.Uint: {1, 2, 4, 8}, shape.Float: {4, 8}, shape.Complex: {8, 16}}
 
@@ -48,11 +36,13 @@ func (in *input) forms() []form {
 	for i := range forms {
 		f := &forms[i]
 		f.kind, f.least = shape.Kind(in.count(int(shape.Binary))), 1
-		switch f.fixed = f.kind <= shape.Entity; f.kind {
+		f.fixed = f.kind <= shape.Entity
+		switch f.kind {
 		case 0:
 			in.fail("a shape has no kind")
 		case shape.Int, shape.Uint, shape.Float, shape.Complex:
-			if f.least = in.count(16); !slices.Contains(widths[f.kind], f.least) {
+			f.least = in.count(16)
+			if !slices.Contains(widths[f.kind], f.least) {
 				in.fail("there is no such number as %s", f)
 			}
 		case shape.Entity:
@@ -100,7 +90,8 @@ func (in *input) measure(f *form, depth int) {
 		add(field.form, 1)
 	}
 	f.fields = slices.DeleteFunc(f.fields, func(field formField) bool { return field.least == 0 })
-	if f.nesting = nesting + 1; f.nesting > maxNesting {
+	f.nesting = nesting + 1
+	if f.nesting > maxNesting {
 		in.fail("a shape nests more than %d deep", maxNesting)
 	}
 }
@@ -114,7 +105,8 @@ func (in *input) skip(f *form, n, depth int) {
 		in.take(n, f.least)
 		return
 	}
-	if depth++; depth > 10*shape.MaxDepth {
+	depth++
+	if depth > 10*shape.MaxDepth {
 		in.fail("values nest too deeply")
 	}
 	for range n {

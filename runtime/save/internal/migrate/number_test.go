@@ -1,4 +1,4 @@
-package save
+package migrate
 
 import (
 	"math"
@@ -17,7 +17,7 @@ func TestConvert(t *testing.T) {
 	}
 	i := func(size int, n int64) number { return number{shape.Int, size, uint64(n)} }
 	u := func(size int, n uint64) number { return number{shape.Uint, size, n} }
-	f := func(size int, x float64) number { return number{shape.Float, size, bitsOf(x, size)} }
+	f := func(size int, x float64) number { return number{shape.Float, size, BitsOf(x, size)} }
 	for _, c := range []struct {
 		from, to number
 		exact    bool
@@ -39,7 +39,7 @@ func TestConvert(t *testing.T) {
 		{f(8, 0.1), f(4, 0.1), false},
 		{f(8, 1e300), f(4, math.MaxFloat32), false},
 	} {
-		bits, exact := convert(c.from.bits, c.from.kind, c.from.size, c.to.kind, c.to.size)
+		bits, exact := Convert(c.from.bits, c.from.kind, c.from.size, c.to.kind, c.to.size)
 		assert.Equal(t, c.to.bits, bits, "%v", c)
 		assert.Equal(t, c.exact, exact, "%v", c)
 	}

@@ -48,16 +48,16 @@ type Values struct {
 	Len   int
 }
 
-// A Keeper holds the values of an image, and reuses its memory for the next.
-type Keeper struct {
+// A ValueArena holds the values of an image, and reuses its memory for the next.
+type ValueArena struct {
 	// Shallow is set, for good, when the image is used once and at once. Values
 	// are then borrowed from the world on the way in, and moved on the way out.
 	Shallow bool
-	piles   map[*Type]*pile
+	byType  map[*Type]*blockList
 }
 
-// A pile is the memory for one type. Blocks never move, so a growing image copies nothing twice.
-type pile struct {
+// A blockList is the memory for one type. Blocks never move, so a growing image copies nothing twice.
+type blockList struct {
 	blocks   []Values
 	at, used int // the block being filled, and how far
 }
@@ -65,24 +65,24 @@ type pile struct {
 // blockBytes is where blocks stop doubling.
 const blockBytes = 1 << 20
 
-func (k *Keeper) rewind() {
-	for _, p := range k.piles {
+func (a *ValueArena) rewind() {
+	for _, p := range a.byType {
 		p.at, p.used = 0, 0
 	}
 }
 
 // take returns room for n values, which may hold those of an earlier image.
-func (k *Keeper) take(t *Type, n int) Values {
+func (a *ValueArena) take(t *Type, n int) Values {
 	if n == 0 {
 		return Values{}
 	}
-	p := k.piles[t]
+	p := a.byType[t]
 	if p == nil {
-		if k.piles == nil {
-			k.piles = map[*Type]*pile{}
+		if a.byType == nil {
+			a.byType = map[*Type]*blockList{}
 		}
-		p = new(pile)
-		k.piles[t] = p
+		p = new(blockList)
+		a.byType[t] = p
 	}
 	if p.used > 0 && p.used+n > p.blocks[p.at].Len {
 		p.at, p.used = p.at+1, 0
@@ -101,48 +101,59 @@ func (k *Keeper) take(t *Type, n int) Values {
 }
 
 // Zeros returns n zero values that last as long as the image.
-func (k *Keeper) Zeros(t *Type, n int) Values {
-	v := k.take(t, n)
+func (a *ValueArena) Zeros(t *Type, n int) Values {
+	v := a.take(t, n)
 	t.memory.clear(v.First, n)
 	return v
 }
 
-// Keep returns the image's version of the n values at src.
-func (k *Keeper) Keep(t *Type, src unsafe.Pointer, n int) Values {
-	if k.Shallow || t.Size == 0 {
+// CaptureValues returns the image's version of the n values at src.
+func (a *ValueArena) CaptureValues(t *Type, src unsafe.Pointer, n int) Values {
+	if a.Shallow || t.Size == 0 {
 		return Values{src, n}
 	}
-	v := k.take(t, n)
-	k.copy(t, v.First, src, n)
+	v := a.take(t, n)
+	a.copy(t, v.First, src, n)
 	return v
 }
 
-func (k *Keeper) copy(t *Type, dst, src unsafe.Pointer, n int) {
-	if s := t.Shape(); k.Shallow || s.Shallow {
+func (a *ValueArena) copy(t *Type, dst, src unsafe.Pointer, n int) {
+	if s := t.Shape(); a.Shallow || s.Shallow {
 		t.memory.copy(dst, src, n)
 	} else {
 		s.Copy(dst, src, n)
 	}
 }
 
-// Give overwrites values of the world with those of the image. What the old
+// RestoreValues overwrites values of the world with those of the image. What the old
 // ones referred to is never reused, since anybody may share it.
-func (k *Keeper) Give(t *Type, dst unsafe.Pointer, v Values) {
+func (a *ValueArena) RestoreValues(t *Type, dst unsafe.Pointer, v Values) {
 	if t.Size == 0 {
 		return
 	}
 	if !t.Shape().Shallow {
 		t.memory.clear(dst, v.Len)
 	}
-	k.copy(t, dst, v.First, v.Len)
+	a.copy(t, dst, v.First, v.Len)
 }
 
-// KeepList is Keep for the values of a list.
-func (k *Keeper) KeepList(l *List) Values { return k.Keep(l.Type, l.first, l.len) }
+// CaptureValue is CaptureValues for one value.
+func (a *ValueArena) CaptureValue(t *Type, src unsafe.Pointer) Value {
+	return Value{t, a.CaptureValues(t, src, 1).First}
+}
 
-// GiveList makes l hold the values of the image.
-func (k *Keeper) GiveList(l *List, v Values) {
-	if l.Clear(); v.Len > 0 {
-		k.Give(l.Type, l.Extend(v.Len), v)
+// RestoreValue is RestoreValues for one value.
+func (a *ValueArena) RestoreValue(dst unsafe.Pointer, v Value) {
+	a.RestoreValues(v.Type, dst, Values{v.Ptr, 1})
+}
+
+// CaptureList is CaptureValues for the values of a list.
+func (a *ValueArena) CaptureList(l *List) Values { return a.CaptureValues(l.Type, l.first, l.len) }
+
+// RestoreList makes l hold the values of the image.
+func (a *ValueArena) RestoreList(l *List, v Values) {
+	l.Clear()
+	if v.Len > 0 {
+		a.RestoreValues(l.Type, l.Extend(v.Len), v)
 	}
 }

@@ -1,4 +1,4 @@
-package save
+package binaryfile
 
 import (
 	"encoding/binary"
@@ -64,13 +64,7 @@ func (in *input) count(limit int) int {
 
 func (in *input) uint64() uint64 { return le.Uint64(in.take(1, 8)) }
 
-// flags reads a byte, lowest bit first.
-func (in *input) flags(flags ...*bool) {
-	b := in.count(1<<len(flags) - 1)
-	for i, flag := range flags {
-		*flag = b>>i&1 != 0
-	}
-}
+func (in *input) bool() bool { return in.count(1) == 1 }
 
 func (in *input) name() string { return string(in.take(in.count(maxName), 1)) }
 

@@ -1,4 +1,5 @@
-package save
+// Package binaryfile writes and reads the binary format that docs/saving.md specifies.
+package binaryfile
 
 import (
 	"bytes"
@@ -9,14 +10,11 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 )
 
-const (
-	// magic does not survive a transfer as text, so that is told from other damage.
-	magic      = "\x89ECS\r\n\x1a\n"
-	version    = 1
-	headerSize = 24
-)
+const headerSize = 24
 
 // The limits of docs/saving.md, beside those of package shape.
 const (
@@ -39,7 +37,7 @@ func writeFrame(dst io.Writer, tables, state []byte) error {
 	if size > maxBody {
 		return fmt.Errorf("the world takes %d bytes, over the limit of %d", size, maxBody)
 	}
-	head := le.AppendUint64(le.AppendUint32([]byte(magic), version), size)
+	head := le.AppendUint64(le.AppendUint32([]byte(format.Magic), format.Version), size)
 	head = append(le.AppendUint32(head, crc(0, head)), tables...)
 	for _, part := range [][]byte{head, state, le.AppendUint32(nil, crc(crc(0, tables), state))} {
 		if _, err := dst.Write(part); err != nil {
@@ -49,8 +47,8 @@ func writeFrame(dst io.Writer, tables, state []byte) error {
 	return nil
 }
 
-func corrupt(format string, args ...any) error {
-	return fmt.Errorf("%w: %w; restore it from a copy", ErrCorrupt, fmt.Errorf(format, args...))
+func corrupt(why string, args ...any) error {
+	return fmt.Errorf("%w: %w; restore it from a copy", format.ErrCorrupt, fmt.Errorf(why, args...))
 }
 
 func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
@@ -59,24 +57,24 @@ func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.
 func readHeader(src io.Reader) (int, error) {
 	head := make([]byte, headerSize)
 	n, err := io.ReadFull(src, head)
-	switch start := head[:min(n, len(magic))]; {
+	switch start := head[:min(n, len(format.Magic))]; {
 	case err != nil && !ended(err):
 		return 0, err
 	case n == 0:
-		return 0, fmt.Errorf("%w: the input is empty (%w)", ErrForeign, io.EOF)
-	case string(start) == magic[:len(start)]:
-	case bytes.HasPrefix(start, []byte(magic[:4])):
+		return 0, fmt.Errorf("%w: the input is empty (%w)", format.ErrForeign, io.EOF)
+	case string(start) == format.Magic[:len(start)]:
+	case bytes.HasPrefix(start, []byte(format.Magic[:4])):
 		return 0, corrupt("its first bytes have changed, as they do when it is copied as text")
 	case bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{")):
-		return 0, fmt.Errorf("%w in the binary format: it looks like JSON, so use ReadJSON or a name that ends in .json", ErrForeign)
+		return 0, fmt.Errorf("%w in the binary format: it looks like JSON, so use ReadJSON or a name that ends in .json", format.ErrForeign)
 	default:
-		return 0, fmt.Errorf("%w: it begins with %q", ErrForeign, start)
+		return 0, fmt.Errorf("%w: it begins with %q", format.ErrForeign, start)
 	}
 	switch v, size := le.Uint32(head[8:]), le.Uint64(head[12:]); {
 	case err != nil:
 		return 0, corrupt("it is truncated within its header (%w)", io.ErrUnexpectedEOF)
-	case v > version:
-		return 0, newer(uint64(v))
+	case v > format.Version:
+		return 0, format.Newer(uint64(v))
 	case v == 0 || le.Uint32(head[20:]) != crc(0, head[:20]):
 		return 0, corrupt("its header fails its checksum")
 	case size > maxBody:
@@ -84,10 +82,6 @@ func readHeader(src io.Reader) (int, error) {
 	default:
 		return int(size), nil
 	}
-}
-
-func newer(v uint64) error {
-	return fmt.Errorf("%w: it says format %d, and this program reads up to %d; update the program", ErrNewer, v, version)
 }
 
 // readFrame returns the body of one file, in the memory of buf, and reads no
@@ -101,7 +95,8 @@ func readFrame(src io.Reader, buf []byte) ([]byte, error) {
 		rest := size + 4 - len(buf)
 		buf = slices.Grow(buf, min(rest, max(1<<16, 3*min(len(buf), rest/3+1))))
 		n, err := io.ReadFull(src, buf[len(buf):min(cap(buf), size+4)])
-		if buf = buf[:len(buf)+n]; ended(err) {
+		buf = buf[:len(buf)+n]
+		if ended(err) {
 			return buf, corrupt("it is truncated after %d of %d bytes (%w)", headerSize+len(buf), headerSize+size+4, io.ErrUnexpectedEOF)
 		} else if err != nil {
 			return buf, err

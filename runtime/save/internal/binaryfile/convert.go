@@ -1,4 +1,4 @@
-package save
+package binaryfile
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // A conversion is the plan for reading values of a form as values of a shape.
@@ -29,7 +30,7 @@ type fieldConversion struct {
 // A decoder reads values.
 type decoder struct {
 	input
-	lost  *losses
+	lost  *migrate.Losses
 	plans map[pair]*conversion
 }
 
@@ -38,10 +39,9 @@ type pair struct {
 	to   *shape.Shape
 }
 
-func (d *decoder) lose(format string, args ...any) { d.lost.add("", fmt.Sprintf(format, args...)) }
+func (d *decoder) lose(format string, args ...any) { d.lost.Add("", format, args...) }
 
-func isNumber(k shape.Kind) bool { return k == shape.Int || k == shape.Uint || k == shape.Float }
-func isList(k shape.Kind) bool   { return k == shape.Array || k == shape.Slice }
+func isList(k shape.Kind) bool { return k == shape.Array || k == shape.Slice }
 
 // plan notes what the conversion loses whatever the values are.
 func (d *decoder) plan(from *form, to *shape.Shape, path string) *conversion {
@@ -56,7 +56,7 @@ func (d *decoder) plan(from *form, to *shape.Shape, path string) *conversion {
 	case from.least == 0:
 		c.to = nil
 	case kind == shape.Binary && to.Marshals():
-	case isNumber(kind) && isNumber(to.Kind), kind == to.Kind && kind <= shape.String:
+	case migrate.IsNumber(kind) && migrate.IsNumber(to.Kind), kind == to.Kind && kind <= shape.String:
 		c.same = kind == to.Kind && from.least == to.Width
 	case isList(kind) && isList(to.Kind):
 		c.elem = d.plan(from.elem, to.Elem, path+"[]")
@@ -125,7 +125,7 @@ func (d *decoder) values(c *conversion, p unsafe.Pointer, n, depth int) {
 func (d *decoder) value(c *conversion, p unsafe.Pointer, depth int) {
 	switch c.from.kind {
 	case shape.Bool:
-		d.flags((*bool)(p))
+		*(*bool)(p) = d.bool()
 	case shape.Entity:
 		*(*entity.Entity)(p) = entity.FromBits(d.uint64())
 	case shape.String:
@@ -137,7 +137,7 @@ func (d *decoder) value(c *conversion, p unsafe.Pointer, depth int) {
 	case shape.Array, shape.Slice:
 		d.list(c, p, depth)
 	case shape.Map:
-		d.table(c, p, d.deeper(depth))
+		d.mapEntries(c, p, d.deeper(depth))
 	case shape.Binary:
 		if n := d.optional(); n >= 0 {
 			if err := c.to.Unmarshal(p, bytes.Clone(d.take(n, 1))); err != nil {
@@ -165,9 +165,10 @@ func (d *decoder) number(c *conversion, from shape.Kind, width int, to shape.Kin
 	copy(word[:], d.take(1, width))
 	bits, exact := le.Uint64(word[:]), true
 	if from != to || width != int(size) {
-		bits, exact = convert(bits, from, width, to, int(size))
+		bits, exact = migrate.Convert(bits, from, width, to, int(size))
 	}
-	if shape.StoreBits(p, size, bits); !exact {
+	shape.StoreBits(p, size, bits)
+	if !exact {
 		d.lose("%s, which was %s and has a value that %s cannot hold", c.path, c.from, c.to.Go)
 	}
 }
@@ -196,7 +197,7 @@ func (d *decoder) list(c *conversion, p unsafe.Pointer, depth int) {
 	}
 }
 
-func (d *decoder) table(c *conversion, p unsafe.Pointer, depth int) {
+func (d *decoder) mapEntries(c *conversion, p unsafe.Pointer, depth int) {
 	n := d.entries(c.from)
 	if n < 0 {
 		return

@@ -1,4 +1,4 @@
-package save
+package jsonfile
 
 import (
 	"encoding"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // The methods of node shape.Fail with the line and path of a mistake.
@@ -49,21 +50,28 @@ func (n *node) object() []*node {
 	return n.items
 }
 
-// keys returns the members of an object that may have the given keys, and a comment.
-func (n *node) keys(known ...string) map[string]*node {
-	found := map[string]*node{}
+// member returns the first member of an object with that key, or nil.
+func (n *node) member(key string) *node {
+	key = migrate.Fold(key)
 	for _, item := range n.object() {
-		i := slices.IndexFunc(known, func(key string) bool { return fold(key) == fold(item.key) })
+		if migrate.Fold(item.key) == key {
+			return item
+		}
+	}
+	return nil
+}
+
+// checkKeys allows an object each of the known keys once, and comments.
+func (n *node) checkKeys(known ...string) {
+	for _, item := range n.object() {
+		i := slices.IndexFunc(known, func(key string) bool { return migrate.Fold(key) == migrate.Fold(item.key) })
 		switch {
-		case i >= 0 && found[known[i]] != nil:
+		case i >= 0 && n.member(item.key) != item:
 			item.fail("%s is given twice; remove one", known[i])
-		case i >= 0:
-			found[known[i]] = item
-		case fold(item.key) != "comment":
+		case i < 0 && migrate.Fold(item.key) != "comment":
 			item.fail("unknown key; the keys here are %s", strings.Join(known, ", "))
 		}
 	}
-	return found
 }
 
 // scalar returns n as a bool, number, duration or string.
@@ -83,8 +91,8 @@ func (n *node) natural() int {
 
 // A valueReader sets values from nodes.
 type valueReader struct {
-	lost   *losses
-	entity func(*node) entity.Entity
+	lost *migrate.Losses
+	ids  *ids
 }
 
 type textual interface {
@@ -124,12 +132,12 @@ func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {
 			shape.StoreBits(unsafe.Add(p, uintptr(i)*s.Size/2), s.Size/2, part.float(int(s.Size/2)))
 		}
 	case shape.Entity:
-		*(*entity.Entity)(p) = r.entity(n)
+		*(*entity.Entity)(p) = r.ids.find(n)
 	case shape.String:
 		*(*string)(p) = n.text()
 	case shape.Array:
 		if len(n.array()) > s.Len {
-			r.lost.add(n.where(), fmt.Sprintf("the elements of %s beyond the first %d", s.Go, s.Len))
+			r.lost.Add(n.where(), "the elements of %s beyond the first %d", s.Go, s.Len)
 		}
 		r.values(n.items[:min(len(n.items), s.Len)], s.Elem, p)
 	case shape.Slice:
@@ -178,9 +186,9 @@ func (n *node) integer(s *shape.Shape) uint64 {
 		n.want(f < 1<<53, "a number this large in digits alone")
 		magnitude, err = uint64(f), nil
 	}
-	bits, fits := integer{negative && magnitude > 0, magnitude}.bits(s.Kind, int(s.Size))
+	bits, fits := migrate.Integer{Negative: negative && magnitude > 0, Magnitude: magnitude}.Bits(s.Kind, int(s.Size))
 	if err != nil || !fits {
-		n.fail("%s is out of the range of %s", n, describe(s.Kind, int(s.Size)))
+		n.fail("%s is out of the range of %s", n, migrate.Describe(s.Kind, int(s.Size)))
 	}
 	return bits
 }
@@ -189,15 +197,15 @@ var nonFinite = map[json.Token]float64{"NaN": math.NaN(), "+Inf": math.Inf(1), "
 
 func (n *node) float(size int) uint64 {
 	if f, ok := nonFinite[n.token]; ok {
-		return bitsOf(f, size)
+		return migrate.BitsOf(f, size)
 	}
 	number, ok := n.token.(json.Number)
 	n.want(ok, "a number")
 	f, err := strconv.ParseFloat(string(number), 8*size)
 	if err != nil {
-		n.fail("%s is out of the range of %s", n, describe(shape.Float, size))
+		n.fail("%s is out of the range of %s", n, migrate.Describe(shape.Float, size))
 	}
-	return bitsOf(f, size)
+	return migrate.BitsOf(f, size)
 }
 
 func (n *node) unmarshal(s *shape.Shape, p unsafe.Pointer) {
@@ -218,16 +226,12 @@ func (r *valueReader) entries(n *node, s *shape.Shape, p unsafe.Pointer) {
 	n.want(n.isObject() || n.isArray(), "an object, or an array of [key, value] pairs")
 	m, entry := s.MakeMap(p, len(n.items)), s.NewEntry()
 	for _, item := range n.items {
-		key, value := *item, item
+		key, value := item.keyNode(s.Key), item
 		if n.isArray() {
 			item.want(item.isArray() && len(item.items) == 2, "a [key, value] pair")
-			key, value = *item.items[0], item.items[1]
-		} else if key.token, key.items = item.key, nil; isNumber(s.Key.Kind) && s.Key.Go != durationType && json.Valid([]byte(item.key)) {
-			if _, err := strconv.ParseFloat(item.key, 64); err == nil {
-				key.token = json.Number(item.key)
-			}
+			key, value = item.items[0], item.items[1]
 		}
-		r.value(&key, s.Key, entry.Key)
+		r.value(key, s.Key, entry.Key)
 		r.value(value, s.Elem, entry.Elem)
 		if !entry.Store(m) {
 			item.fail("the key is given twice; remove one")
@@ -235,13 +239,25 @@ func (r *valueReader) entries(n *node, s *shape.Shape, p unsafe.Pointer) {
 	}
 }
 
+// keyNode returns the key of a member of an object, as a value for a map with such keys.
+func (n *node) keyNode(s *shape.Shape) *node {
+	key := *n
+	key.token, key.items = n.key, nil
+	if migrate.IsNumber(s.Kind) && s.Go != durationType && n.key != "" {
+		if _, err := json.Marshal(json.Number(n.key)); err == nil {
+			key.token = json.Number(n.key)
+		}
+	}
+	return &key
+}
+
 func (r *valueReader) fields(n *node, s *shape.Shape, p unsafe.Pointer) {
 	var given []shape.Field
 	for _, item := range n.object() {
 		f, found := item.field(s)
 		switch {
-		case !found && !slices.ContainsFunc(s.Transient, func(name string) bool { return fold(name) == fold(item.key) }):
-			r.lost.add(item.where(), fmt.Sprintf("field %s of %s, which is not declared%s", item.key, s.Go, fieldNames(s)))
+		case !found && !slices.ContainsFunc(s.Transient, func(name string) bool { return migrate.Fold(name) == migrate.Fold(item.key) }):
+			r.lost.Add(item.where(), "field %s of %s, which is not declared%s", item.key, s.Go, fieldNames(s))
 		case !found:
 		case slices.ContainsFunc(given, func(o shape.Field) bool { return o.Offset < f.Offset+f.Size && f.Offset < o.Offset+o.Size }):
 			item.fail("field %s is given twice; remove one", f.Name)
@@ -270,11 +286,11 @@ func (n *node) field(s *shape.Shape) (shape.Field, bool) {
 			return f, true
 		}
 	}
-	key := fold(n.key)
+	key := migrate.Fold(n.key)
 	for _, answer := range []func(shape.Field) (shape.Field, bool){
-		func(f shape.Field) (shape.Field, bool) { return f, fold(f.Name) == key },
+		func(f shape.Field) (shape.Field, bool) { return f, migrate.Fold(f.Name) == key },
 		func(f shape.Field) (shape.Field, bool) {
-			return f, slices.ContainsFunc(f.Was, func(was string) bool { return fold(was) == key })
+			return f, slices.ContainsFunc(f.Was, func(was string) bool { return migrate.Fold(was) == key })
 		},
 		func(f shape.Field) (inner shape.Field, ok bool) {
 			if f.Embedded && f.Saved() == shape.Struct {

@@ -1,4 +1,4 @@
-package save
+package jsonfile
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // A draft is a chunk whose values are still JSON.
@@ -15,36 +16,45 @@ type draft struct {
 	rows      [][]*node // by column
 }
 
-// entities sorts the entities into chunks. One joins the last chunk that has its
+// Entities sorts the entities into chunks. One joins the last chunk that has its
 // components, shared values and chunk values, unless it says that it starts one.
-func (r *sceneReader) entities(list []map[string]*node) {
+func (r *reader) Entities(_ *[]store.Value, archetypes *[]store.ArchetypeImage) {
+	for _, n := range r.history.get("archetypes").array() {
+		var types []*store.Type
+		for _, item := range n.array() {
+			if t := r.lookup(item, item.text(), store.Plain); t != nil && !slices.Contains(types, t) {
+				types = append(types, t)
+			}
+		}
+		r.image.ArchetypeOf(types)
+	}
 	var drafts []*draft
 	last, shared := map[string]*draft{}, map[string]int{}
-	for i, m := range list {
-		members := r.members(m["components"], store.Plain)
+	for i, m := range r.current.get("entities").array() {
+		members := r.members(m.member("components"), store.Plain)
 		types := make([]*store.Type, len(members))
 		for j := range members {
 			types[j] = members[j].typ
 		}
-		archetype, key := r.archetypeOf(types), shape.Encoder{Sum: true}
+		archetype, key := r.image.ArchetypeOf(types), shape.Encoder{Sum: true}
 		key.Count(archetype)
 		columns := make([]store.ColumnImage, len(members))
 		for j, member := range members {
 			columns[j] = r.common(member, &key, shared)
 		}
 		c := last[string(key.Bytes)]
-		if c == nil || len(c.Entities) == store.ChunkRows || !m["chunk"].absent() {
-			c = &draft{store.ChunkImage{Opening: m["chunk"].natural(), Columns: columns}, archetype, make([][]*node, len(members))}
+		if c == nil || len(c.Entities) == store.ChunkRows || !m.member("chunk").absent() {
+			c = &draft{store.ChunkImage{Opening: m.member("chunk").natural(), Columns: columns}, archetype, make([][]*node, len(members))}
 			drafts, last[string(key.Bytes)] = append(drafts, c), c
 		}
 		for j, member := range members {
 			c.rows[j] = append(c.rows[j], member.node)
 		}
-		r.disable(m["disabled"], types, c)
+		r.disable(m.member("disabled"), types, c)
 		c.add(r.ids.handles[i])
 	}
 	for _, c := range drafts {
-		a := &r.Archetypes[c.archetype]
+		a := &(*archetypes)[c.archetype]
 		for j, t := range a.Types {
 			if t.Kind != store.Shared && t.Kind != store.PerChunk {
 				c.Columns[j].Values = r.list(t, c.rows[j])
@@ -65,13 +75,13 @@ func (c *draft) add(e entity.Entity) {
 
 // common returns a column without rows. If all of a chunk has one value of the
 // component, it adds that to the column and to key.
-func (r *sceneReader) common(m member, key *shape.Encoder, shared map[string]int) store.ColumnImage {
+func (r *reader) common(m member, key *shape.Encoder, shared map[string]int) store.ColumnImage {
 	col := store.ColumnImage{Stamp: sceneTick}
 	if m.typ.Kind != store.Shared && m.typ.Kind != store.PerChunk {
 		return col
 	}
 	v, start := r.single(m), len(key.Bytes)
-	key.Text(nameOf(m.typ).full())
+	key.Text(migrate.NameOf(m.typ).Full())
 	key.Values(m.typ.Shape(), v.Ptr, 1)
 	if m.typ.Kind == store.PerChunk {
 		col.Values = store.Values{First: v.Ptr, Len: 1}
@@ -79,15 +89,15 @@ func (r *sceneReader) common(m member, key *shape.Encoder, shared map[string]int
 	}
 	n, ok := shared[string(key.Bytes[start:])]
 	if !ok {
-		n = len(r.Shared)
-		shared[string(key.Bytes[start:])], r.Shared = n, append(r.Shared, v)
+		n = len(r.image.Shared)
+		shared[string(key.Bytes[start:])], r.image.Shared = n, append(r.image.Shared, v)
 	}
 	col.Shared = n
 	return col
 }
 
 // disable sets the bits of the row that comes next.
-func (r *sceneReader) disable(names *node, types []*store.Type, c *draft) {
+func (r *reader) disable(names *node, types []*store.Type, c *draft) {
 	row := len(c.Entities)
 	for _, n := range names.array() {
 		t := r.need(n, n.text(), store.Plain)
@@ -96,7 +106,7 @@ func (r *sceneReader) disable(names *node, types []*store.Type, c *draft) {
 		case j < 0:
 			n.fail("the entity has no %s; add it to its components", t)
 		case t.Flags&store.Enableable == 0:
-			r.lost.add(n.where(), "which entities have "+t.String()+" disabled, as it is not enableable")
+			r.lost.Add(n.where(), "which entities have %s disabled, as it is not enableable", t)
 		default:
 			col := &c.Columns[j]
 			col.Off = append(col.Off, make([]uint64, row/64+1-len(col.Off))...)

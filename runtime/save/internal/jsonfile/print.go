@@ -1,7 +1,9 @@
-package save
+package jsonfile
 
 import (
 	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -12,16 +14,21 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
 // A printer writes JSON. Its methods may shape.Fail.
 type printer struct {
 	text    []byte
 	indent  int
-	oneLine bool // the open object or array is
-	items   int  // that it has so far
-	depth   int  // of slices and maps
+	oneLine bool              // the open object or array is
+	items   int               // that it has so far
+	depth   int               // of slices and maps
+	keys    map[string]string // quoted, as the same few come again and again
 }
+
+// maxNesting is how deep encoding/json reads.
+const maxNesting = 10_000
 
 var closers = [...]byte{'[': ']', '{': '}'}
 
@@ -31,7 +38,8 @@ func (p *printer) newline() {
 
 // item starts an element of the open array.
 func (p *printer) item() *printer {
-	if p.items++; p.items > 1 {
+	p.items++
+	if p.items > 1 {
 		p.text = append(p.text, ',')
 	}
 	if !p.oneLine {
@@ -44,8 +52,13 @@ func (p *printer) item() *printer {
 
 // key starts a member of the open object.
 func (p *printer) key(name string) *printer {
-	p.item().string(name)
-	p.text = append(p.text, ": "...)
+	quoted, ok := p.keys[name]
+	if !ok {
+		quoted = quote(name) + ": "
+		p.keys[name] = quoted
+	}
+	p.item()
+	p.text = append(p.text, quoted...)
 	return p
 }
 
@@ -54,6 +67,9 @@ func (p *printer) enclose(open byte, oneLine bool, body func()) int {
 	outer, items := p.oneLine, p.items
 	p.text, p.oneLine, p.items = append(p.text, open), oneLine, 0
 	p.indent++
+	if p.indent > maxNesting {
+		shape.Fail(errors.New("a value nests too deeply for JSON; use the binary format"))
+	}
 	body()
 	p.indent--
 	if !oneLine && p.items > 0 {
@@ -77,56 +93,44 @@ func (p *printer) section(key string, open byte, body func()) {
 
 func (p *printer) print(v any) { p.text = fmt.Append(p.text, v) }
 
-func (p *printer) flag(key string, on bool) {
-	if on {
-		p.key(key).print(on)
-	}
+// printEach writes an array on one line.
+func printEach[T any](p *printer, list []T, print func(T)) {
+	p.inline('[', func() {
+		for _, v := range list {
+			p.item()
+			print(v)
+		}
+	})
 }
 
 // string writes bytes that are not UTF-8 as an array of numbers.
 func (p *printer) string(s string) {
 	if !utf8.ValidString(s) {
-		p.inline('[', func() {
-			for _, b := range []byte(s) {
-				p.item().print(b)
-			}
-		})
+		printEach(p, []byte(s), func(b byte) { p.print(b) })
 		return
 	}
-	p.text = append(p.text, '"')
-	for _, b := range []byte(s) {
-		switch {
-		case b == '"' || b == '\\':
-			p.text = append(p.text, '\\', b)
-		case b == '\n':
-			p.text = append(p.text, `\n`...)
-		case b < ' ':
-			p.text = fmt.Appendf(p.text, `\u%04x`, b)
-		default:
-			p.text = append(p.text, b)
-		}
-	}
-	p.text = append(p.text, '"')
+	p.text = append(p.text, quote(s)...)
 }
 
-func (p *printer) strings(list []string) {
-	p.inline('[', func() {
-		for _, s := range list {
-			p.item().string(s)
-		}
-	})
+// respell turns the escapes of encoding/json into those that scenes have always had.
+var respell = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\t`, `\u0009`, `\f`, `\u000c`, `\r`, `\u000d`,
+	`\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
+
+func quote(s string) string {
+	text, _ := json.Marshal(s) // it takes any string
+	return respell.Replace(string(text))
 }
 
 func (p *printer) entity(e entity.Entity) {
 	if e.IsZero() {
 		p.print("null")
 	} else {
-		p.string(handleText(e))
+		p.text = fmt.Appendf(p.text, `"%dv%d"`, entity.Index(e), entity.Generation(e))
 	}
 }
 
 func (p *printer) float(at unsafe.Pointer, size uintptr) {
-	f, format := floatOf(shape.LoadBits(at, size), int(size)), byte('f')
+	f, format := migrate.FloatOf(shape.LoadBits(at, size), int(size)), byte('f')
 	if a := math.Abs(f); a != 0 && (a < 1e-6 || a >= 1e21) {
 		format = 'e'
 	}
@@ -186,7 +190,7 @@ func (p *printer) value(s *shape.Shape, at unsafe.Pointer) {
 }
 
 func (p *printer) collection(s *shape.Shape, at unsafe.Pointer) {
-	if s.Value(at).IsNil() && !s.Buffer {
+	if s.IsNil(at) {
 		p.print("null")
 		return
 	}
@@ -204,13 +208,11 @@ func (p *printer) collection(s *shape.Shape, at unsafe.Pointer) {
 		})
 		return
 	}
-	p.inline('[', func() {
-		for _, e := range entries {
-			p.item().inline('[', func() {
-				p.item().value(s.Key, e.Key)
-				p.item().value(s.Elem, e.Elem)
-			})
-		}
+	printEach(p, entries, func(e shape.Entry) {
+		p.inline('[', func() {
+			p.item().value(s.Key, e.Key)
+			p.item().value(s.Elem, e.Elem)
+		})
 	})
 }
 

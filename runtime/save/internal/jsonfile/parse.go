@@ -1,15 +1,21 @@
-package save
+// Package jsonfile writes a world as a JSON scene, and reads one that may have been written by hand.
+package jsonfile
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 )
 
 // maxJSON is the most bytes of JSON that are read or written.
@@ -69,50 +75,42 @@ func parse(src io.Reader) (*node, error) {
 		return nil, err
 	case len(data) > maxJSON:
 		return nil, fmt.Errorf("the JSON is longer than the limit of %d bytes; use the binary format", maxJSON)
-	case bytes.HasPrefix(data, []byte(magic[:4])):
-		return nil, fmt.Errorf("%w in JSON: it is in the binary format, so use Read or a name that does not end in .json", ErrForeign)
+	case bytes.HasPrefix(data, []byte(format.Magic[:4])):
+		return nil, fmt.Errorf("%w in JSON: it is in the binary format, so use Read or a name that does not end in .json", format.ErrForeign)
 	}
-	data = bytes.TrimPrefix(toUTF8(data), []byte("\ufeff"))
+	data, err = toUTF8(data)
+	if err != nil {
+		return nil, err
+	}
 	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, fmt.Errorf("%w: the input is empty", ErrForeign)
+		return nil, fmt.Errorf("%w: the input is empty", format.ErrForeign)
 	}
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
 	p := parser{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
 	p.UseNumber()
-	return p.value(nil)
+	return p.value(nil), nil
 }
 
-// toUTF8 tells UTF-16 by its byte-order mark, or by the zero half of its first character.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2 || len(data)%2 != 0:
-		return data
-	case data[0] == 0xff && data[1] == 0xfe, data[1] == 0:
-		order = binary.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0:
-		order = binary.BigEndian
-	default:
-		return data
+// toUTF8 goes by the byte-order mark. UTF-16 without one shows in the zero half of its first character.
+func toUTF8(data []byte) ([]byte, error) {
+	unmarked := encoding.Nop
+	switch bytes.IndexByte(data[:min(len(data), 2)], 0) {
+	case 0:
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case 1:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
+	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	return data, err
 }
 
 func checkSyntax(data []byte) error {
 	line := func(offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-	for at := 0; at < len(data); {
-		r, size := utf8.DecodeRune(data[at:])
-		if r == utf8.RuneError && size == 1 {
-			return fmt.Errorf("line %d: byte %#x is not UTF-8; save the file as UTF-8", line(at), data[at])
-		}
-		at += size
+	if _, at, err := transform.Bytes(encoding.UTF8Validator, data); err != nil {
+		return fmt.Errorf("line %d: byte %#x is not UTF-8; save the file as UTF-8", line(at), data[at])
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
 	if !ok {
@@ -137,41 +135,30 @@ type parser struct {
 	at, line int
 }
 
-func (p *parser) token() (json.Token, error) {
+func (p *parser) token() json.Token {
 	token, err := p.Token()
+	if err != nil {
+		shape.Fail(err)
+	}
 	end := int(p.InputOffset())
 	p.at, p.line = end, p.line+bytes.Count(p.data[p.at:end], []byte("\n"))
-	return token, err
+	return token
 }
 
-func (p *parser) value(parent *node) (*node, error) {
-	token, err := p.token()
-	n := &node{token: token, parent: parent, line: p.line}
-	if err != nil || !n.isObject() && !n.isArray() {
-		return n, err
+func (p *parser) value(parent *node) *node {
+	n := &node{parent: parent}
+	if parent != nil && parent.isObject() {
+		n.key = p.token().(string)
+		n.line = p.line
 	}
-	for p.More() {
-		var key json.Token
-		if n.isObject() {
-			if key, err = p.token(); err != nil {
-				return nil, err
-			}
+	n.token = p.token()
+	n.line = cmp.Or(n.line, p.line)
+	if n.isObject() || n.isArray() {
+		for p.More() {
+			item := p.value(n)
+			item.index, n.items = len(n.items), append(n.items, item)
 		}
-		line := p.line
-		item, err := p.value(n)
-		if err != nil {
-			return nil, err
-		}
-		if item.index = len(n.items); n.isObject() {
-			item.key, item.line = key.(string), line
-		}
-		n.items = append(n.items, item)
+		p.token()
 	}
-	_, err = p.token()
-	return n, err
+	return n
 }
-
-var separators = strings.NewReplacer("_", "", "-", "", " ", "")
-
-// fold makes maxHP, max_hp and MAX-HP one.
-func fold(key string) string { return strings.ToLower(separators.Replace(key)) }

@@ -1,0 +1,27 @@
+// Package format holds what tells saved files apart: their mark, their version,
+// and the errors for those that cannot be read.
+package format
+
+import (
+	"errors"
+	"fmt"
+)
+
+const (
+	// Magic starts a binary file. It does not survive a transfer as text, so that is told from other damage.
+	Magic = "\x89ECS\r\n\x1a\n"
+	// Version is the one that is written, and the newest that is read.
+	Version = 1
+)
+
+// Package save documents these.
+var (
+	ErrForeign = errors.New("not a saved world")
+	ErrNewer   = errors.New("saved in a newer format")
+	ErrCorrupt = errors.New("the saved world is damaged")
+)
+
+// Newer returns the error for a file of version v.
+func Newer(v uint64) error {
+	return fmt.Errorf("%w: it says format %d, and this program reads up to %d; update the program", ErrNewer, v, Version)
+}

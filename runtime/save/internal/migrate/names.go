@@ -1,0 +1,143 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+var nouns = [...]string{
+	store.Plain: "component", store.Shared: "shared component", store.PerChunk: "chunk component",
+	store.Buffer: "buffer", store.Relation: "relation", store.Resource: "resource", store.Event: "event",
+}
+
+// Noun returns what messages call a kind of type.
+func Noun(k store.Kind) string { return nouns[k] }
+
+// Family returns Plain for any component, and any other kind as it is.
+func Family(k store.Kind) store.Kind {
+	if k <= store.Relation {
+		return store.Plain
+	}
+	return k
+}
+
+// A Name identifies a declared type.
+type Name struct{ Path, Package, Ident string }
+
+// NameOf returns the name of the type that carries the directive.
+func NameOf(t *store.Type) Name {
+	rt := t.Declared()
+	pkg, _, _ := strings.Cut(rt.String(), ".")
+	return Name{rt.PkgPath(), pkg, rt.Name()}
+}
+
+func (n Name) String() string { return n.Package + "." + n.Ident }
+
+// Full has the import path in place of the package's name.
+func (n Name) Full() string { return n.Path + "." + n.Ident }
+
+// A Declared is a type of this program.
+type Declared struct {
+	Name
+	Type *store.Type
+	Was  []string
+}
+
+// Declarations returns the program's types, by name.
+func Declarations() []Declared {
+	var all []Declared
+	for _, r := range store.Registry() {
+		all = append(all, Declared{NameOf(r.Type()), r.Type(), r.Was})
+	}
+	slices.SortFunc(all, func(a, b Declared) int { return store.CompareTypes(a.Type, b.Type) })
+	return all
+}
+
+// claims are the ways in which a type can answer to a saved name, best first.
+var claims = [...]func(d Declared, saved Name) bool{
+	func(d Declared, saved Name) bool { return d.Path == saved.Path && d.Ident == saved.Ident },
+	func(d Declared, saved Name) bool { return slices.Contains(d.Was, saved.Full()) },
+	func(d Declared, saved Name) bool { return d.Path == saved.Path && slices.Contains(d.Was, saved.Ident) },
+	func(d Declared, saved Name) bool { return slices.Contains(d.Was, saved.String()) },
+	func(d Declared, saved Name) bool { return d.Package == saved.Package && d.Ident == saved.Ident },
+	func(d Declared, saved Name) bool { return slices.Contains(d.Was, saved.Ident) },
+	func(d Declared, saved Name) bool { return d.Ident == saved.Ident },
+}
+
+// A SavedType is a type as a binary file names it.
+type SavedType struct {
+	Name
+	Kind store.Kind
+	Type *store.Type // nil if the program has no place for it
+	Why  string      // it has none
+}
+
+// Resolve finds each saved type in the program. No type answers to two names,
+// and nothing is guessed where two have the same claim.
+func Resolve(saved []*SavedType) {
+	unclaimed := Declarations()
+	for _, claim := range claims {
+		rivals := map[*store.Type]int{}
+		answers := make([][]Declared, len(saved))
+		for i, s := range saved {
+			for _, d := range unclaimed {
+				if s.Type == nil && s.Why == "" && Family(d.Type.Kind) == Family(s.Kind) && claim(d, s.Name) {
+					answers[i] = append(answers[i], d)
+					rivals[d.Type]++
+				}
+			}
+		}
+		for i, found := range answers {
+			switch s := saved[i]; {
+			case len(found) == 0:
+			case len(found) > 1:
+				s.Why = "which could be " + found[0].Full() + " or " + found[1].Full() + " (give one was=" + s.Full() + ")"
+			case rivals[found[0].Type] > 1:
+				s.Why = "which is one of several that could be " + found[0].Full()
+			case found[0].Type.Kind != s.Kind:
+				s.Why = "which is now a " + Noun(found[0].Type.Kind)
+			default:
+				s.Type = found[0].Type
+			}
+		}
+		unclaimed = slices.DeleteFunc(unclaimed, func(d Declared) bool { return rivals[d.Type] > 0 })
+	}
+	for _, s := range saved {
+		if s.Type == nil && s.Why == "" {
+			s.Why = "which is not declared"
+		}
+	}
+}
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// Fold makes maxHP, max_hp and MAX-HP one.
+func Fold(key string) string { return strings.ToLower(separators.Replace(key)) }
+
+// Answers returns the types of a family that best answer to a name as a person writes it.
+func Answers(declared []Declared, family store.Kind, text string) []Declared {
+	ident := text[strings.LastIndex(text, ".")+1:]
+	spelt := func(spellings ...string) bool {
+		return slices.ContainsFunc(spellings, func(s string) bool { return Fold(s) == Fold(text) })
+	}
+	for _, answers := range []func(Declared) bool{
+		func(d Declared) bool { return text == d.Full() },
+		func(d Declared) bool { return text == d.String() || text == d.Ident },
+		func(d Declared) bool { return spelt(d.Full(), d.String(), d.Ident) },
+		func(d Declared) bool { return spelt(d.Was...) },
+		func(d Declared) bool {
+			return slices.ContainsFunc(d.Was, func(was string) bool {
+				return spelt(d.Package+"."+was, was[strings.LastIndex(was, "/")+1:], was[strings.LastIndex(was, ".")+1:])
+			})
+		},
+		func(d Declared) bool { return ident == d.Ident || slices.Contains(d.Was, ident) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(declared), func(d Declared) bool { return Family(d.Type.Kind) != family || !answers(d) })
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
