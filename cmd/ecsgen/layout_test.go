@@ -17,6 +17,7 @@ const (
 	sys      = "golang.org/x/sys/..."
 	analyzer = "internal/analysis internal/analysis/..."
 	storage  = "runtime/internal/entity runtime/internal/shape runtime/internal/store runtime/internal/event"
+	state    = storage + " runtime/internal/world runtime/internal/snapshot"
 )
 
 // layers gives what each package may import besides the standard library. A
@@ -53,7 +54,10 @@ var layers = [][2]string{
 	{"runtime/internal/observe", "runtime/internal/store runtime/internal/world runtime/internal/sched"},
 	{"runtime/ecsimpl", "runtime/internal/... runtime/job runtime/arena runtime/strhash " + sys},
 	{"runtime/ecs", "runtime/ecsimpl runtime/internal/... runtime/job runtime/arena runtime/strhash"},
-	{"runtime/save", storage + " runtime/internal/world runtime/internal/snapshot runtime/ecs runtime/strhash"},
+	{"runtime/save/internal/format", ""},
+	{"runtime/save/internal/migrate", storage},
+	{"runtime/save/internal/...", state + " runtime/save/internal/format runtime/save/internal/migrate golang.org/x/text/..."},
+	{"runtime/save", state + " runtime/save/internal/... runtime/ecs"},
 	// The rest stands on these, so a user's binary links nothing of the generator.
 	{"runtime/...", "runtime/... " + sys},
 }

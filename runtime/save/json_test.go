@@ -47,6 +47,8 @@ func TestASceneByHand(t *testing.T) {
 		"lower case": keys.ReplaceAllStringFunc(scene, strings.ToLower),
 		"Windows":    "\ufeff" + strings.ReplaceAll(scene, "\n", "\r\n"),
 		"UTF-16":     string(wide),
+		"unmarked":   string(wide[2:]),
+		"big-endian": "\x00" + string(wide[2:len(wide)-1]), // no character has a high byte
 		"qualified":  strings.ReplaceAll(scene, `"Position"`, `"saved.Position"`),
 	} {
 		assert.Equal(t, want.Checksum(), fromJSON(t, text).Checksum(), name)
@@ -66,6 +68,12 @@ func TestSpellings(t *testing.T) {
 	first, second := twin.Spawn(), twin.Spawn()
 	assert.Equal(t, values.All{Cell: values.Cell{X: 3}, ByID: map[int32]bool{7: true}, Wait: 120e9, Who: first, Int: 1000}, get[values.All](t, w, first))
 	assert.Equal(t, "Tern", get[values.NewShip](t, w, second).Title)
+}
+
+func TestStringsKeepTheirSpelling(t *testing.T) {
+	w := ecs.NewWorld()
+	w.Spawn(saved.Team{Name: "<\t\\t\u2028\n"})
+	assert.Contains(t, string(writtenJSON(t, w)), `"<\u0009\\t`+"\u2028"+`\n"`)
 }
 
 func TestADeletedEntityStaysDead(t *testing.T) {
