@@ -64,15 +64,18 @@ func SpawnN[T any, P Component[T]](to Editor, n int, value func(i int) T) {
 		}
 		return
 	}
-	p, size := w.store().BorrowBatch(t)
-	for done := 0; done < n; done += size {
-		batch := unsafe.Slice((*T)(p), min(size, n-done))
+	if n <= 0 {
+		return
+	}
+	place := w.store().BorrowBatch(t, n)
+	for done := 0; done < n; done += place.Len {
+		batch := unsafe.Slice((*T)(place.First), min(place.Len, n-done))
 		for i := range batch {
 			batch[i] = value(done + i)
 		}
-		w.store().SpawnBatch(t, p, len(batch))
+		w.store().SpawnBatch(t, place.First, len(batch), n-done-len(batch))
 	}
-	w.store().ReturnBatch(t, p, max(0, min(size, n)))
+	w.store().ReturnBatch(t, place, min(place.Len, n))
 }
 
 // Set gives e a component, or all those of a bundle, adding or overwriting. It

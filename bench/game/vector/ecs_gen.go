@@ -38,7 +38,7 @@ func ecsRunSeek(c *ecsimpl.Call) error {
 		v := ecsimpl.Column[game.Vel](&c.Rows, 0, n)
 		p := ecsimpl.Column[game.Pos](&c.Rows, 1, n)
 		g := ecsimpl.Column[game.Goal](&c.Rows, 2, n)
-		ecsKernelSeek(v, p, g, t)
+		ecsKernelSeek(v, p, g, &t)
 	}
 	return nil
 }
@@ -50,7 +50,7 @@ func ecsRunAccelerate(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[game.Vel](&c.Rows, 0, n)
 		f := ecsimpl.Column[game.Force](&c.Rows, 1, n)
-		ecsKernelAccelerate(v, f, t)
+		ecsKernelAccelerate(v, f, &t)
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[game.Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[game.Vel](&c.Rows, 1, n)
-		ecsKernelMove(p, v, t)
+		ecsKernelMove(p, v, &t)
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func ecsRunDriftGoal(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		g := ecsimpl.Column[game.Goal](&c.Rows, 0, n)
-		ecsKernelDriftGoal(g, t)
+		ecsKernelDriftGoal(g, &t)
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func ecsRunTurn(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[game.Spin](&c.Rows, 0, n)
-		ecsKernelTurn(s, t)
+		ecsKernelTurn(s, &t)
 	}
 	return nil
 }
@@ -179,7 +179,7 @@ func ecsRunRoll(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[game.Spin](&c.Rows, 0, n)
 		v := ecsimpl.Column[game.Vel](&c.Rows, 1, n)
-		ecsKernelRoll(s, v, t)
+		ecsKernelRoll(s, v, &t)
 	}
 	return nil
 }
@@ -190,7 +190,7 @@ func ecsRunGrow(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[game.Scale](&c.Rows, 0, n)
-		ecsKernelGrow(s, t)
+		ecsKernelGrow(s, &t)
 	}
 	return nil
 }
@@ -212,7 +212,7 @@ func ecsRunHeal(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[game.Health](&c.Rows, 0, n)
-		ecsKernelHeal(h, t)
+		ecsKernelHeal(h, &t)
 	}
 	return nil
 }
@@ -234,7 +234,7 @@ func ecsRunBurn(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[game.Health](&c.Rows, 0, n)
 		heat := ecsimpl.Column[game.Heat](&c.Rows, 1, n)
-		ecsKernelBurn(h, heat, t)
+		ecsKernelBurn(h, heat, &t)
 	}
 	return nil
 }
@@ -245,7 +245,7 @@ func ecsRunRecharge(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[game.Shield](&c.Rows, 0, n)
-		ecsKernelRecharge(s, t)
+		ecsKernelRecharge(s, &t)
 	}
 	return nil
 }
@@ -268,7 +268,7 @@ func ecsRunPowerShield(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[game.Energy](&c.Rows, 0, n)
 		s := ecsimpl.Column[game.Shield](&c.Rows, 1, n)
-		ecsKernelPowerShield(e, s, t)
+		ecsKernelPowerShield(e, s, &t)
 	}
 	return nil
 }
@@ -279,7 +279,7 @@ func ecsRunGenerate(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[game.Energy](&c.Rows, 0, n)
-		ecsKernelGenerate(e, t)
+		ecsKernelGenerate(e, &t)
 	}
 	return nil
 }
@@ -291,7 +291,7 @@ func ecsRunThrust(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[game.Energy](&c.Rows, 0, n)
 		v := ecsimpl.Column[game.Vel](&c.Rows, 1, n)
-		ecsKernelThrust(e, v, t)
+		ecsKernelThrust(e, v, &t)
 	}
 	return nil
 }
@@ -303,7 +303,7 @@ func ecsRunWarm(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[game.Heat](&c.Rows, 0, n)
 		e := ecsimpl.Column[game.Energy](&c.Rows, 1, n)
-		ecsKernelWarm(h, e, t)
+		ecsKernelWarm(h, e, &t)
 	}
 	return nil
 }
@@ -314,7 +314,7 @@ func ecsRunCool(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[game.Heat](&c.Rows, 0, n)
-		ecsKernelCool(h, t)
+		ecsKernelCool(h, &t)
 	}
 	return nil
 }
@@ -336,7 +336,7 @@ func ecsRunBurnFuel(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		m := ecsimpl.Column[game.Mass](&c.Rows, 0, n)
-		ecsKernelBurnFuel(m, t)
+		ecsKernelBurnFuel(m, &t)
 	}
 	return nil
 }
@@ -347,7 +347,7 @@ func ecsRunCoolDown(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		c2 := ecsimpl.Column[game.Cooldown](&c.Rows, 0, n)
-		ecsKernelCoolDown(c2, t)
+		ecsKernelCoolDown(c2, &t)
 	}
 	return nil
 }
@@ -380,7 +380,7 @@ func ecsRunFade(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		c2 := ecsimpl.Column[game.Tint](&c.Rows, 0, n)
-		ecsKernelFade(c2, t)
+		ecsKernelFade(c2, &t)
 	}
 	return nil
 }
@@ -424,7 +424,7 @@ func ecsRunFollow(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		tr := ecsimpl.Column[game.Trail](&c.Rows, 0, n)
 		p := ecsimpl.Column[game.Pos](&c.Rows, 1, n)
-		ecsKernelFollow(tr, p, t)
+		ecsKernelFollow(tr, p, &t)
 	}
 	return nil
 }
@@ -435,7 +435,7 @@ func ecsRunSink(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		tr := ecsimpl.Column[game.Trail](&c.Rows, 0, n)
-		ecsKernelSink(tr, t)
+		ecsKernelSink(tr, &t)
 	}
 	return nil
 }

@@ -15,13 +15,17 @@ import (
 func ecsKernelGravity(f []game.Force, m []game.Mass) {
 	n := ecsimpl.Len(f)
 	m = m[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			gravity(&f[i], m[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelGravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(m[i].Kg)
 		v2 := float32(float32(9.8) * v1)
 		v3 := float32(f[i].Y)
@@ -41,13 +45,17 @@ func _(f []game.Force, m []game.Mass, i int) {
 func ecsKernelWind(f []game.Force, v []game.Vel) {
 	n := ecsimpl.Len(f)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			wind(&f[i], v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelWind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].X)
 		v2 := float32(3) - v1
 		v3 := float32(v2 * 0.1)
@@ -73,18 +81,22 @@ func _(f []game.Force, v []game.Vel, i int) {
 
 // ecsKernelSeek runs seek for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time) {
+func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
 	g = g[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			seek(&v[i], p[i], g[i], t)
+			seek(&v[i], p[i], g[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelSeek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(p[i].X)
 		v3 := float32(g[i].X)
 		v4 := v3 - v2
@@ -105,7 +117,7 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time) {
 }
 
 // An error here means that the type of a field that seek uses has changed: run go generate.
-func _(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time, i int) {
+func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&g[i].X)
 	_ = (*float32)(&v[i].X)
@@ -117,17 +129,21 @@ func _(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time, i int) {
 
 // ecsKernelAccelerate runs accelerate for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelAccelerate(v []game.Vel, f []game.Force, t ecs.Time) {
+func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 	n := ecsimpl.Len(v)
 	f = f[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			accelerate(&v[i], f[i], t)
+			accelerate(&v[i], f[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelAccelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(f[i].X)
 		v3 := float32(v2 * v1)
 		v4 := float32(v[i].X)
@@ -142,7 +158,7 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t ecs.Time) {
 }
 
 // An error here means that the type of a field that accelerate uses has changed: run go generate.
-func _(v []game.Vel, f []game.Force, t ecs.Time, i int) {
+func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 	_ = (*float32)(&f[i].X)
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&f[i].Y)
@@ -154,13 +170,17 @@ func _(v []game.Vel, f []game.Force, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelClearForce(f []game.Force) {
 	n := ecsimpl.Len(f)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			clearForce(&f[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelClearForce(n, unsafe.Pointer(&f[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		*(*float32)(&f[i].X) = float32(0)
 		*(*float32)(&f[i].Y) = float32(0)
 	}
@@ -176,13 +196,17 @@ func _(f []game.Force, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelDrag(v []game.Vel) {
 	n := ecsimpl.Len(v)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			drag(&v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelDrag(n, unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].X)
 		v2 := float32(v1 * 0.99)
 		v3 := float32(v[i].Y)
@@ -202,13 +226,17 @@ func _(v []game.Vel, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelLimitSpeed(v []game.Vel) {
 	n := ecsimpl.Len(v)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			limitSpeed(&v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelLimitSpeed(n, unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].X)
 		v2 := ecsimpl.Max(v1, float32(-20))
 		v3 := ecsimpl.Min(v2, float32(20))
@@ -228,17 +256,21 @@ func _(v []game.Vel, i int) {
 
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelMove(p []game.Pos, v []game.Vel, t ecs.Time) {
+func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			move(&p[i], v[i], t)
+			move(&p[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * v1)
 		v4 := float32(p[i].X)
@@ -253,7 +285,7 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t ecs.Time) {
 }
 
 // An error here means that the type of a field that move uses has changed: run go generate.
-func _(p []game.Pos, v []game.Vel, t ecs.Time, i int) {
+func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&v[i].Y)
@@ -265,13 +297,17 @@ func _(p []game.Pos, v []game.Vel, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelWrap(p []game.Pos) {
 	n := ecsimpl.Len(p)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			wrap(&p[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelWrap(n, unsafe.Pointer(&p[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(p[i].X)
 		v2 := float32(100) < v1
 		v3 := v1 - 100
@@ -293,13 +329,17 @@ func _(p []game.Pos, i int) {
 func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			bounce(&v[i], p[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelBounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(p[i].Y)
 		v2 := v1 < 0
 		v3 := float32(v[i].Y)
@@ -320,16 +360,20 @@ func _(v []game.Vel, p []game.Pos, i int) {
 
 // ecsKernelDriftGoal runs driftGoal for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelDriftGoal(g []game.Goal, t ecs.Time) {
+func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 	n := ecsimpl.Len(g)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			driftGoal(&g[i], t)
+			driftGoal(&g[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelDriftGoal(n, unsafe.Pointer(&g[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(g[i].X)
 		v3 := v2 + v1
 		v4 := float32(g[i].Y)
@@ -340,7 +384,7 @@ func ecsKernelDriftGoal(g []game.Goal, t ecs.Time) {
 }
 
 // An error here means that the type of a field that driftGoal uses has changed: run go generate.
-func _(g []game.Goal, t ecs.Time, i int) {
+func _(g []game.Goal, t *ecs.Time, i int) {
 	_ = (*float32)(&g[i].X)
 	_ = (*float32)(&g[i].Y)
 	_ = (*float32)(&t.Delta)
@@ -352,13 +396,17 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 	n := ecsimpl.Len(a)
 	p = p[:n]
 	g = g[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			aim(&a[i], p[i], g[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelAim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(p[i].X)
 		v2 := float32(g[i].X)
 		v3 := v2 - v1
@@ -382,16 +430,20 @@ func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 
 // ecsKernelTurn runs turn for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelTurn(s []game.Spin, t ecs.Time) {
+func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 	n := ecsimpl.Len(s)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			turn(&s[i], t)
+			turn(&s[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelTurn(n, unsafe.Pointer(&s[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(s[i].Rate)
 		v3 := float32(v2 * v1)
 		v4 := float32(s[i].Angle)
@@ -401,7 +453,7 @@ func ecsKernelTurn(s []game.Spin, t ecs.Time) {
 }
 
 // An error here means that the type of a field that turn uses has changed: run go generate.
-func _(s []game.Spin, t ecs.Time, i int) {
+func _(s []game.Spin, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Rate)
 	_ = (*float32)(&s[i].Angle)
 	_ = (*float32)(&t.Delta)
@@ -411,13 +463,17 @@ func _(s []game.Spin, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelSlowSpin(s []game.Spin) {
 	n := ecsimpl.Len(s)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			slowSpin(&s[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelSlowSpin(n, unsafe.Pointer(&s[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(s[i].Rate)
 		v2 := float32(v1 * 0.995)
 		*(*float32)(&s[i].Rate) = v2
@@ -433,13 +489,17 @@ func _(s []game.Spin, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelWrapAngle(s []game.Spin) {
 	n := ecsimpl.Len(s)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			wrapAngle(&s[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelWrapAngle(n, unsafe.Pointer(&s[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(s[i].Angle)
 		v2 := float32(6.28) < v1
 		v3 := v1 - 6.28
@@ -458,17 +518,21 @@ func _(s []game.Spin, i int) {
 
 // ecsKernelRoll runs roll for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelRoll(s []game.Spin, v []game.Vel, t ecs.Time) {
+func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 	n := ecsimpl.Len(s)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			roll(&s[i], v[i], t)
+			roll(&s[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelRoll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * 0.1)
 		v4 := float32(v3 * v1)
@@ -479,7 +543,7 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t ecs.Time) {
 }
 
 // An error here means that the type of a field that roll uses has changed: run go generate.
-func _(s []game.Spin, v []game.Vel, t ecs.Time, i int) {
+func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&s[i].Rate)
 	_ = (*float32)(&t.Delta)
@@ -487,17 +551,21 @@ func _(s []game.Spin, v []game.Vel, t ecs.Time, i int) {
 
 // ecsKernelGrow runs grow for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelGrow(s []game.Scale, t ecs.Time) {
+func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 	n := ecsimpl.Len(s)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			grow(&s[i], t)
+			grow(&s[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(0.1) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelGrow(n, unsafe.Pointer(&s[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(s[i].X)
 		v4 := v3 + v2
 		v5 := float32(s[i].Y)
@@ -508,7 +576,7 @@ func ecsKernelGrow(s []game.Scale, t ecs.Time) {
 }
 
 // An error here means that the type of a field that grow uses has changed: run go generate.
-func _(s []game.Scale, t ecs.Time, i int) {
+func _(s []game.Scale, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].X)
 	_ = (*float32)(&s[i].Y)
 	_ = (*float32)(&t.Delta)
@@ -519,13 +587,17 @@ func _(s []game.Scale, t ecs.Time, i int) {
 func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 	n := ecsimpl.Len(s)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			squash(&s[i], v[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelSquash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(v[i].X)
 		v2 := float32(v1 * 0.001)
 		v3 := float32(s[i].X)
@@ -549,17 +621,21 @@ func _(s []game.Scale, v []game.Vel, i int) {
 
 // ecsKernelHeal runs heal for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelHeal(h []game.Health, t ecs.Time) {
+func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 	n := ecsimpl.Len(h)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			heal(&h[i], t)
+			heal(&h[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(2) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelHeal(n, unsafe.Pointer(&h[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(h[i].Now)
 		v4 := v3 + v2
 		*(*float32)(&h[i].Now) = v4
@@ -567,7 +643,7 @@ func ecsKernelHeal(h []game.Health, t ecs.Time) {
 }
 
 // An error here means that the type of a field that heal uses has changed: run go generate.
-func _(h []game.Health, t ecs.Time, i int) {
+func _(h []game.Health, t *ecs.Time, i int) {
 	_ = (*float32)(&h[i].Now)
 	_ = (*float32)(&t.Delta)
 }
@@ -576,13 +652,17 @@ func _(h []game.Health, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelCapHealth(h []game.Health) {
 	n := ecsimpl.Len(h)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			capHealth(&h[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelCapHealth(n, unsafe.Pointer(&h[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(h[i].Now)
 		v2 := float32(h[i].Max)
 		v3 := ecsimpl.Min(v1, v2)
@@ -598,17 +678,21 @@ func _(h []game.Health, i int) {
 
 // ecsKernelBurn runs burn for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelBurn(h []game.Health, heat []game.Heat, t ecs.Time) {
+func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 	n := ecsimpl.Len(h)
 	heat = heat[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			burn(&h[i], heat[i], t)
+			burn(&h[i], heat[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelBurn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(heat[i].Degrees)
 		v3 := float32(v2 * 0.01)
 		v4 := float32(v3 * v1)
@@ -619,7 +703,7 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t ecs.Time) {
 }
 
 // An error here means that the type of a field that burn uses has changed: run go generate.
-func _(h []game.Health, heat []game.Heat, t ecs.Time, i int) {
+func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 	_ = (*float32)(&heat[i].Degrees)
 	_ = (*float32)(&h[i].Now)
 	_ = (*float32)(&t.Delta)
@@ -627,16 +711,20 @@ func _(h []game.Health, heat []game.Heat, t ecs.Time, i int) {
 
 // ecsKernelRecharge runs recharge for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelRecharge(s []game.Shield, t ecs.Time) {
+func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 	n := ecsimpl.Len(s)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			recharge(&s[i], t)
+			recharge(&s[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelRecharge(n, unsafe.Pointer(&s[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(s[i].Now)
 		v3 := float32(s[i].Max)
 		v4 := v3 - v2
@@ -647,7 +735,7 @@ func ecsKernelRecharge(s []game.Shield, t ecs.Time) {
 }
 
 // An error here means that the type of a field that recharge uses has changed: run go generate.
-func _(s []game.Shield, t ecs.Time, i int) {
+func _(s []game.Shield, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Now)
 	_ = (*float32)(&s[i].Max)
 	_ = (*float32)(&t.Delta)
@@ -658,13 +746,17 @@ func _(s []game.Shield, t ecs.Time, i int) {
 func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 	n := ecsimpl.Len(s)
 	h = h[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			absorb(&s[i], h[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelAbsorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(h[i].Now)
 		v2 := float32(h[i].Max)
 		v3 := v2 - v1
@@ -684,17 +776,21 @@ func _(s []game.Shield, h []game.Health, i int) {
 
 // ecsKernelPowerShield runs powerShield for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t ecs.Time) {
+func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 	n := ecsimpl.Len(e)
 	s = s[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			powerShield(&e[i], s[i], t)
+			powerShield(&e[i], s[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelPowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(s[i].Now)
 		v3 := float32(s[i].Max)
 		v4 := v3 - v2
@@ -707,7 +803,7 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t ecs.Time) {
 }
 
 // An error here means that the type of a field that powerShield uses has changed: run go generate.
-func _(e []game.Energy, s []game.Shield, t ecs.Time, i int) {
+func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Now)
 	_ = (*float32)(&s[i].Max)
 	_ = (*float32)(&e[i].Joules)
@@ -716,17 +812,21 @@ func _(e []game.Energy, s []game.Shield, t ecs.Time, i int) {
 
 // ecsKernelGenerate runs generate for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelGenerate(e []game.Energy, t ecs.Time) {
+func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 	n := ecsimpl.Len(e)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			generate(&e[i], t)
+			generate(&e[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(5) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelGenerate(n, unsafe.Pointer(&e[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(e[i].Joules)
 		v4 := v3 + v2
 		*(*float32)(&e[i].Joules) = v4
@@ -734,24 +834,28 @@ func ecsKernelGenerate(e []game.Energy, t ecs.Time) {
 }
 
 // An error here means that the type of a field that generate uses has changed: run go generate.
-func _(e []game.Energy, t ecs.Time, i int) {
+func _(e []game.Energy, t *ecs.Time, i int) {
 	_ = (*float32)(&e[i].Joules)
 	_ = (*float32)(&t.Delta)
 }
 
 // ecsKernelThrust runs thrust for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelThrust(e []game.Energy, v []game.Vel, t ecs.Time) {
+func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 	n := ecsimpl.Len(e)
 	v = v[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			thrust(&e[i], v[i], t)
+			thrust(&e[i], v[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelThrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(v[i].X)
 		v3 := float32(v2 * v2)
 		v4 := float32(v[i].Y)
@@ -766,7 +870,7 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t ecs.Time) {
 }
 
 // An error here means that the type of a field that thrust uses has changed: run go generate.
-func _(e []game.Energy, v []game.Vel, t ecs.Time, i int) {
+func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&v[i].Y)
 	_ = (*float32)(&e[i].Joules)
@@ -775,17 +879,21 @@ func _(e []game.Energy, v []game.Vel, t ecs.Time, i int) {
 
 // ecsKernelWarm runs warm for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelWarm(h []game.Heat, e []game.Energy, t ecs.Time) {
+func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 	n := ecsimpl.Len(h)
 	e = e[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			warm(&h[i], e[i], t)
+			warm(&h[i], e[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelWarm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(e[i].Joules)
 		v3 := float32(v2 * 0.05)
 		v4 := float32(v3 * v1)
@@ -796,7 +904,7 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t ecs.Time) {
 }
 
 // An error here means that the type of a field that warm uses has changed: run go generate.
-func _(h []game.Heat, e []game.Energy, t ecs.Time, i int) {
+func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 	_ = (*float32)(&e[i].Joules)
 	_ = (*float32)(&h[i].Degrees)
 	_ = (*float32)(&t.Delta)
@@ -804,16 +912,20 @@ func _(h []game.Heat, e []game.Energy, t ecs.Time, i int) {
 
 // ecsKernelCool runs cool for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelCool(h []game.Heat, t ecs.Time) {
+func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 	n := ecsimpl.Len(h)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			cool(&h[i], t)
+			cool(&h[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelCool(n, unsafe.Pointer(&h[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(h[i].Degrees)
 		v3 := float32(20) - v2
 		v4 := float32(v3 * 0.2)
@@ -824,7 +936,7 @@ func ecsKernelCool(h []game.Heat, t ecs.Time) {
 }
 
 // An error here means that the type of a field that cool uses has changed: run go generate.
-func _(h []game.Heat, t ecs.Time, i int) {
+func _(h []game.Heat, t *ecs.Time, i int) {
 	_ = (*float32)(&h[i].Degrees)
 	_ = (*float32)(&t.Delta)
 }
@@ -834,13 +946,17 @@ func _(h []game.Heat, t ecs.Time, i int) {
 func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 	n := ecsimpl.Len(h)
 	s = s[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			friction(&h[i], s[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelFriction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(s[i].Rate)
 		v2 := float32(v1 * 0.01)
 		v3 := float32(h[i].Degrees)
@@ -857,17 +973,21 @@ func _(h []game.Heat, s []game.Spin, i int) {
 
 // ecsKernelBurnFuel runs burnFuel for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelBurnFuel(m []game.Mass, t ecs.Time) {
+func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 	n := ecsimpl.Len(m)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			burnFuel(&m[i], t)
+			burnFuel(&m[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(0.01) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelBurnFuel(n, unsafe.Pointer(&m[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(m[i].Kg)
 		v4 := v3 - v2
 		*(*float32)(&m[i].Kg) = v4
@@ -875,23 +995,27 @@ func ecsKernelBurnFuel(m []game.Mass, t ecs.Time) {
 }
 
 // An error here means that the type of a field that burnFuel uses has changed: run go generate.
-func _(m []game.Mass, t ecs.Time, i int) {
+func _(m []game.Mass, t *ecs.Time, i int) {
 	_ = (*float32)(&m[i].Kg)
 	_ = (*float32)(&t.Delta)
 }
 
 // ecsKernelCoolDown runs coolDown for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelCoolDown(c []game.Cooldown, t ecs.Time) {
+func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 	n := ecsimpl.Len(c)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			coolDown(&c[i], t)
+			coolDown(&c[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelCoolDown(n, unsafe.Pointer(&c[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(c[i].Seconds)
 		v3 := v2 - v1
 		*(*float32)(&c[i].Seconds) = v3
@@ -899,7 +1023,7 @@ func ecsKernelCoolDown(c []game.Cooldown, t ecs.Time) {
 }
 
 // An error here means that the type of a field that coolDown uses has changed: run go generate.
-func _(c []game.Cooldown, t ecs.Time, i int) {
+func _(c []game.Cooldown, t *ecs.Time, i int) {
 	_ = (*float32)(&c[i].Seconds)
 	_ = (*float32)(&t.Delta)
 }
@@ -908,13 +1032,17 @@ func _(c []game.Cooldown, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelReload(c []game.Cooldown) {
 	n := ecsimpl.Len(c)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			reload(&c[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelReload(n, unsafe.Pointer(&c[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(c[i].Seconds)
 		v2 := v1 < 0
 		v3 := v1 + 0.5
@@ -937,13 +1065,17 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 	n := ecsimpl.Len(v)
 	a = a[:n]
 	c = c[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			recoil(&v[i], a[i], c[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelRecoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(c[i].Seconds)
 		v2 := float32(a[i].X)
 		v3 := float32(v2 * v1)
@@ -971,17 +1103,21 @@ func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 
 // ecsKernelFade runs fade for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelFade(c []game.Tint, t ecs.Time) {
+func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 	n := ecsimpl.Len(c)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			fade(&c[i], t)
+			fade(&c[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(0.2) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelFade(n, unsafe.Pointer(&c[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(c[i].A)
 		v4 := v3 - v2
 		*(*float32)(&c[i].A) = v4
@@ -989,7 +1125,7 @@ func ecsKernelFade(c []game.Tint, t ecs.Time) {
 }
 
 // An error here means that the type of a field that fade uses has changed: run go generate.
-func _(c []game.Tint, t ecs.Time, i int) {
+func _(c []game.Tint, t *ecs.Time, i int) {
 	_ = (*float32)(&c[i].A)
 	_ = (*float32)(&t.Delta)
 }
@@ -999,13 +1135,17 @@ func _(c []game.Tint, t ecs.Time, i int) {
 func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 	n := ecsimpl.Len(c)
 	h = h[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			glow(&c[i], h[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelGlow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(h[i].Degrees)
 		v2 := float32(v1 * 0.01)
 		*(*float32)(&c[i].R) = v2
@@ -1023,13 +1163,17 @@ func _(c []game.Tint, h []game.Heat, i int) {
 func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 	n := ecsimpl.Len(c)
 	h = h[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			showHealth(&c[i], h[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(h[i].Max)
 		v2 := float32(h[i].Now)
 		v3 := float32(v2 / v1)
@@ -1048,13 +1192,17 @@ func _(c []game.Tint, h []game.Health, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelDim(c []game.Tint) {
 	n := ecsimpl.Len(c)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			dim(&c[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelDim(n, unsafe.Pointer(&c[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := float32(c[i].R)
 		v2 := float32(v1 * 0.99)
 		v3 := float32(c[i].G)
@@ -1076,17 +1224,21 @@ func _(c []game.Tint, i int) {
 
 // ecsKernelFollow runs follow for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelFollow(tr []game.Trail, p []game.Pos, t ecs.Time) {
+func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 	n := ecsimpl.Len(tr)
 	p = p[:n]
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			follow(&tr[i], p[i], t)
+			follow(&tr[i], p[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
-	for i := (ecsSIMDVector{}).ecsKernelFollow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), v1); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), v1)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v2 := float32(tr[i].X)
 		v3 := float32(p[i].X)
 		v4 := v3 - v2
@@ -1105,7 +1257,7 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t ecs.Time) {
 }
 
 // An error here means that the type of a field that follow uses has changed: run go generate.
-func _(tr []game.Trail, p []game.Pos, t ecs.Time, i int) {
+func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 	_ = (*float32)(&tr[i].X)
 	_ = (*float32)(&p[i].X)
 	_ = (*float32)(&tr[i].Y)
@@ -1115,17 +1267,21 @@ func _(tr []game.Trail, p []game.Pos, t ecs.Time, i int) {
 
 // ecsKernelSink runs sink for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
-func ecsKernelSink(tr []game.Trail, t ecs.Time) {
+func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 	n := ecsimpl.Len(tr)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			sink(&tr[i], t)
+			sink(&tr[i], *t)
 		}
 		return
 	}
 	v1 := float32(t.Delta)
 	v2 := float32(float32(0.5) * v1)
-	for i := (ecsSIMDVector{}).ecsKernelSink(n, unsafe.Pointer(&tr[0]), v2); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), v2)
+		return
+	}
+	for i := 0; i < n; i++ {
 		v3 := float32(tr[i].Y)
 		v4 := v3 - v2
 		*(*float32)(&tr[i].Y) = v4
@@ -1133,7 +1289,7 @@ func ecsKernelSink(tr []game.Trail, t ecs.Time) {
 }
 
 // An error here means that the type of a field that sink uses has changed: run go generate.
-func _(tr []game.Trail, t ecs.Time, i int) {
+func _(tr []game.Trail, t *ecs.Time, i int) {
 	_ = (*float32)(&tr[i].Y)
 	_ = (*float32)(&t.Delta)
 }
@@ -1142,13 +1298,17 @@ func _(tr []game.Trail, t ecs.Time, i int) {
 // it can, and then in Go that gives the same bits.
 func ecsKernelAge(l []game.Life) {
 	n := ecsimpl.Len(l)
-	if n == 0 || !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
 			age(&l[i])
 		}
 		return
 	}
-	for i := (ecsSIMDVector{}).ecsKernelAge(n, unsafe.Pointer(&l[0])); i < n; i++ {
+	if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
+		return
+	}
+	for i := 0; i < n; i++ {
 		v1 := int32(l[i].Frames)
 		v2 := v1 - 1
 		*(*int32)(&l[i].Frames) = v2
@@ -1184,170 +1344,176 @@ const _ = min("")
 // An error here means that max is no longer the builtin: run go generate.
 const _ = max("")
 
-// ecsSIMDVector runs whole groups of 8 rows, and returns how many rows that was.
-// Where there is assembly, methods of its own take the place of those it embeds.
+// ecsSIMD leads to the assembly. Where there is any, methods of its own
+// take the place of those it embeds.
+var ecsSIMD ecsSIMDVector
+
 type ecsSIMDVector struct {
 	ecsSIMDNoVector
 }
 
 type ecsSIMDNoVector struct{}
 
-func (ecsSIMDNoVector) ecsKernelGravity(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) hasAVX2() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Gravity(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelWind(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Wind(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSeek(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Seek(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAccelerate(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Accelerate(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelClearForce(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2ClearForce(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelDrag(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Drag(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelLimitSpeed(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2LimitSpeed(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelMove(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelWrap(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Wrap(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelBounce(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Bounce(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelDriftGoal(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2DriftGoal(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAim(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Aim(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelTurn(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Turn(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSlowSpin(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2SlowSpin(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelWrapAngle(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2WrapAngle(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelRoll(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Roll(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelGrow(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Grow(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSquash(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Squash(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelHeal(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Heal(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelCapHealth(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2CapHealth(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelBurn(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Burn(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelRecharge(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Recharge(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAbsorb(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Absorb(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelPowerShield(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2PowerShield(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelGenerate(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Generate(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelThrust(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Thrust(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelWarm(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Warm(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelCool(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Cool(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelFriction(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Friction(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelBurnFuel(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2BurnFuel(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelCoolDown(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2CoolDown(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelReload(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Reload(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelRecoil(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Recoil(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelFade(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Fade(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelGlow(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Glow(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelShowHealth(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2ShowHealth(int, unsafe.Pointer, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelDim(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Dim(int, unsafe.Pointer) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelFollow(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Follow(int, unsafe.Pointer, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelSink(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Sink(int, unsafe.Pointer, float32) int {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsKernelAge(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Age(int, unsafe.Pointer) int {
 	return 0
 }

@@ -10,10 +10,11 @@ import (
 	"unsafe"
 )
 
-func (ecsSIMDVector) ecsKernelGravity(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) hasAVX2() bool {
+	return ecsimpl.HasAVX2()
+}
+
+func (ecsSIMDVector) ecsAVX2Gravity(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Gravity(rows, column0, column1)
 }
 
@@ -28,10 +29,7 @@ func _(f []game.Force, m []game.Mass, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelWind(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Wind(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Wind(rows, column0, column1)
 }
 
@@ -48,10 +46,7 @@ func _(f []game.Force, v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSeek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Seek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Seek(rows, column0, column1, column2, input0)
 }
 
@@ -59,7 +54,7 @@ func (ecsSIMDVector) ecsKernelSeek(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Seek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that seek uses has changed: run go generate.
-func _(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time, i int) {
+func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(g[i])]struct{}{}
@@ -71,10 +66,7 @@ func _(v []game.Vel, p []game.Pos, g []game.Goal, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAccelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Accelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Accelerate(rows, column0, column1, input0)
 }
 
@@ -82,7 +74,7 @@ func (ecsSIMDVector) ecsKernelAccelerate(rows int, column0 unsafe.Pointer, colum
 func ecsAVX2Accelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that accelerate uses has changed: run go generate.
-func _(v []game.Vel, f []game.Force, t ecs.Time, i int) {
+func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(f[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(f[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
@@ -91,10 +83,7 @@ func _(v []game.Vel, f []game.Force, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelClearForce(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2ClearForce(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2ClearForce(rows, column0)
 }
 
@@ -108,10 +97,7 @@ func _(f []game.Force, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelDrag(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Drag(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Drag(rows, column0)
 }
 
@@ -125,10 +111,7 @@ func _(v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelLimitSpeed(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2LimitSpeed(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2LimitSpeed(rows, column0)
 }
 
@@ -142,10 +125,7 @@ func _(v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Move(rows, column0, column1, input0)
 }
 
@@ -153,7 +133,7 @@ func (ecsSIMDVector) ecsKernelMove(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that move uses has changed: run go generate.
-func _(p []game.Pos, v []game.Vel, t ecs.Time, i int) {
+func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -162,10 +142,7 @@ func _(p []game.Pos, v []game.Vel, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelWrap(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Wrap(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Wrap(rows, column0)
 }
 
@@ -178,10 +155,7 @@ func _(p []game.Pos, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelBounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Bounce(rows, column0, column1)
 }
 
@@ -196,10 +170,7 @@ func _(v []game.Vel, p []game.Pos, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelDriftGoal(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2DriftGoal(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2DriftGoal(rows, column0, input0)
 }
 
@@ -207,16 +178,13 @@ func (ecsSIMDVector) ecsKernelDriftGoal(rows int, column0 unsafe.Pointer, input0
 func ecsAVX2DriftGoal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that driftGoal uses has changed: run go generate.
-func _(g []game.Goal, t ecs.Time, i int) {
+func _(g []game.Goal, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(g[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(g[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(g[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAim(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Aim(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
 	return ecsAVX2Aim(rows, column0, column1, column2)
 }
 
@@ -236,10 +204,7 @@ func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(a[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelTurn(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Turn(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Turn(rows, column0, input0)
 }
 
@@ -247,16 +212,13 @@ func (ecsSIMDVector) ecsKernelTurn(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Turn(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that turn uses has changed: run go generate.
-func _(s []game.Spin, t ecs.Time, i int) {
+func _(s []game.Spin, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Rate)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Angle)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSlowSpin(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2SlowSpin(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2SlowSpin(rows, column0)
 }
 
@@ -269,10 +231,7 @@ func _(s []game.Spin, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Rate)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelWrapAngle(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2WrapAngle(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2WrapAngle(rows, column0)
 }
 
@@ -285,10 +244,7 @@ func _(s []game.Spin, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Angle)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelRoll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Roll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Roll(rows, column0, column1, input0)
 }
 
@@ -296,17 +252,14 @@ func (ecsSIMDVector) ecsKernelRoll(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Roll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that roll uses has changed: run go generate.
-func _(s []game.Spin, v []game.Vel, t ecs.Time, i int) {
+func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Rate)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelGrow(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Grow(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Grow(rows, column0, input0)
 }
 
@@ -314,16 +267,13 @@ func (ecsSIMDVector) ecsKernelGrow(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Grow(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that grow uses has changed: run go generate.
-func _(s []game.Scale, t ecs.Time, i int) {
+func _(s []game.Scale, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSquash(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Squash(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Squash(rows, column0, column1)
 }
 
@@ -340,10 +290,7 @@ func _(s []game.Scale, v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelHeal(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Heal(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Heal(rows, column0, input0)
 }
 
@@ -351,15 +298,12 @@ func (ecsSIMDVector) ecsKernelHeal(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Heal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that heal uses has changed: run go generate.
-func _(h []game.Health, t ecs.Time, i int) {
+func _(h []game.Health, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Now)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelCapHealth(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2CapHealth(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2CapHealth(rows, column0)
 }
 
@@ -373,10 +317,7 @@ func _(h []game.Health, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(h[i].Max)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelBurn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Burn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Burn(rows, column0, column1, input0)
 }
 
@@ -384,17 +325,14 @@ func (ecsSIMDVector) ecsKernelBurn(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Burn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that burn uses has changed: run go generate.
-func _(h []game.Health, heat []game.Heat, t ecs.Time, i int) {
+func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(heat[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(heat[i].Degrees)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Now)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelRecharge(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Recharge(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Recharge(rows, column0, input0)
 }
 
@@ -402,16 +340,13 @@ func (ecsSIMDVector) ecsKernelRecharge(rows int, column0 unsafe.Pointer, input0 
 func ecsAVX2Recharge(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that recharge uses has changed: run go generate.
-func _(s []game.Shield, t ecs.Time, i int) {
+func _(s []game.Shield, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Now)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Max)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAbsorb(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Absorb(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Absorb(rows, column0, column1)
 }
 
@@ -427,10 +362,7 @@ func _(s []game.Shield, h []game.Health, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Now)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelPowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2PowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2PowerShield(rows, column0, column1, input0)
 }
 
@@ -438,7 +370,7 @@ func (ecsSIMDVector) ecsKernelPowerShield(rows int, column0 unsafe.Pointer, colu
 func ecsAVX2PowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that powerShield uses has changed: run go generate.
-func _(e []game.Energy, s []game.Shield, t ecs.Time, i int) {
+func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Now)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Max)]struct{}{}
@@ -446,10 +378,7 @@ func _(e []game.Energy, s []game.Shield, t ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelGenerate(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Generate(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Generate(rows, column0, input0)
 }
 
@@ -457,15 +386,12 @@ func (ecsSIMDVector) ecsKernelGenerate(rows int, column0 unsafe.Pointer, input0 
 func ecsAVX2Generate(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that generate uses has changed: run go generate.
-func _(e []game.Energy, t ecs.Time, i int) {
+func _(e []game.Energy, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(e[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelThrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Thrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Thrust(rows, column0, column1, input0)
 }
 
@@ -473,7 +399,7 @@ func (ecsSIMDVector) ecsKernelThrust(rows int, column0 unsafe.Pointer, column1 u
 func ecsAVX2Thrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that thrust uses has changed: run go generate.
-func _(e []game.Energy, v []game.Vel, t ecs.Time, i int) {
+func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
@@ -481,10 +407,7 @@ func _(e []game.Energy, v []game.Vel, t ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelWarm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Warm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Warm(rows, column0, column1, input0)
 }
 
@@ -492,17 +415,14 @@ func (ecsSIMDVector) ecsKernelWarm(rows int, column0 unsafe.Pointer, column1 uns
 func ecsAVX2Warm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that warm uses has changed: run go generate.
-func _(h []game.Heat, e []game.Energy, t ecs.Time, i int) {
+func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(e[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 	var _ [4]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelCool(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Cool(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Cool(rows, column0, input0)
 }
 
@@ -510,15 +430,12 @@ func (ecsSIMDVector) ecsKernelCool(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Cool(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that cool uses has changed: run go generate.
-func _(h []game.Heat, t ecs.Time, i int) {
+func _(h []game.Heat, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelFriction(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Friction(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Friction(rows, column0, column1)
 }
 
@@ -533,10 +450,7 @@ func _(h []game.Heat, s []game.Spin, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelBurnFuel(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2BurnFuel(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2BurnFuel(rows, column0, input0)
 }
 
@@ -544,15 +458,12 @@ func (ecsSIMDVector) ecsKernelBurnFuel(rows int, column0 unsafe.Pointer, input0 
 func ecsAVX2BurnFuel(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that burnFuel uses has changed: run go generate.
-func _(m []game.Mass, t ecs.Time, i int) {
+func _(m []game.Mass, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(m[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(m[i].Kg)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelCoolDown(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2CoolDown(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2CoolDown(rows, column0, input0)
 }
 
@@ -560,15 +471,12 @@ func (ecsSIMDVector) ecsKernelCoolDown(rows int, column0 unsafe.Pointer, input0 
 func ecsAVX2CoolDown(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that coolDown uses has changed: run go generate.
-func _(c []game.Cooldown, t ecs.Time, i int) {
+func _(c []game.Cooldown, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].Seconds)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelReload(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Reload(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Reload(rows, column0)
 }
 
@@ -581,10 +489,7 @@ func _(c []game.Cooldown, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].Seconds)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelRecoil(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Recoil(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
 	return ecsAVX2Recoil(rows, column0, column1, column2)
 }
 
@@ -603,10 +508,7 @@ func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelFade(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Fade(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Fade(rows, column0, input0)
 }
 
@@ -614,15 +516,12 @@ func (ecsSIMDVector) ecsKernelFade(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Fade(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that fade uses has changed: run go generate.
-func _(c []game.Tint, t ecs.Time, i int) {
+func _(c []game.Tint, t *ecs.Time, i int) {
 	var _ [16]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
 	var _ [12]struct{} = [unsafe.Offsetof(c[i].A)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelGlow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Glow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2Glow(rows, column0, column1)
 }
 
@@ -637,10 +536,7 @@ func _(c []game.Tint, h []game.Heat, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].R)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelShowHealth(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2ShowHealth(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
 	return ecsAVX2ShowHealth(rows, column0, column1)
 }
 
@@ -656,10 +552,7 @@ func _(c []game.Tint, h []game.Health, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(c[i].G)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelDim(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Dim(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Dim(rows, column0)
 }
 
@@ -674,10 +567,7 @@ func _(c []game.Tint, i int) {
 	var _ [8]struct{} = [unsafe.Offsetof(c[i].B)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelFollow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Follow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Follow(rows, column0, column1, input0)
 }
 
@@ -685,7 +575,7 @@ func (ecsSIMDVector) ecsKernelFollow(rows int, column0 unsafe.Pointer, column1 u
 func ecsAVX2Follow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that follow uses has changed: run go generate.
-func _(tr []game.Trail, p []game.Pos, t ecs.Time, i int) {
+func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(tr[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(tr[i].X)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -694,10 +584,7 @@ func _(tr []game.Trail, p []game.Pos, t ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelSink(rows int, column0 unsafe.Pointer, input0 float32) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Sink(rows int, column0 unsafe.Pointer, input0 float32) int {
 	return ecsAVX2Sink(rows, column0, input0)
 }
 
@@ -705,15 +592,12 @@ func (ecsSIMDVector) ecsKernelSink(rows int, column0 unsafe.Pointer, input0 floa
 func ecsAVX2Sink(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that sink uses has changed: run go generate.
-func _(tr []game.Trail, t ecs.Time, i int) {
+func _(tr []game.Trail, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(tr[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(tr[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsKernelAge(rows int, column0 unsafe.Pointer) int {
-	if rows < 8 || !ecsimpl.HasAVX2() {
-		return 0
-	}
+func (ecsSIMDVector) ecsAVX2Age(rows int, column0 unsafe.Pointer) int {
 	return ecsAVX2Age(rows, column0)
 }
 

@@ -7,6 +7,9 @@ TEXT ·ecsAVX2Gravity(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x411ccccd411ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -28,7 +31,18 @@ group:
 	ADDQ      $+32, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+4, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -42,6 +56,9 @@ TEXT ·ecsAVX2Wind(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x4040000040400000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
@@ -70,7 +87,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -85,6 +113,9 @@ TEXT ·ecsAVX2Seek(SB), $0-48
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
 	MOVQ         column2+24(FP), R9
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -112,7 +143,20 @@ group:
 	ADDQ    $+64, R9
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R9
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -126,6 +170,9 @@ TEXT ·ecsAVX2Accelerate(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS input0+24(FP), Y2
 
 group:
@@ -143,7 +190,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -166,7 +224,14 @@ group:
 	ADDQ    $+64, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -179,6 +244,9 @@ done:
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y2
+	VMOVUPS      -32(DI)(CX*1), Y3
 	MOVQ         $0x3f7d70a43f7d70a4, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y1
@@ -193,7 +261,16 @@ group:
 	ADDQ    $+64, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -206,6 +283,9 @@ done:
 TEXT ·ecsAVX2LimitSpeed(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0xc1a00000c1a00000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y1
@@ -225,7 +305,16 @@ group:
 	ADDQ    $+64, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -239,6 +328,9 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS input0+24(FP), Y2
 
 group:
@@ -256,7 +348,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -269,6 +372,9 @@ done:
 TEXT ·ecsAVX2Wrap(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y6
+	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x42c8000042c80000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
@@ -288,7 +394,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y6, (DI)
+	VMOVUPS   Y7, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -302,6 +417,9 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y7
+	VMOVUPS      -32(DI)(CX*1), Y8
 	MOVQ         $0x0000000000000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
@@ -328,7 +446,18 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y7, (DI)
+	VMOVUPS   Y8, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -341,6 +470,9 @@ done:
 TEXT ·ecsAVX2DriftGoal(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS input0+16(FP), Y3
 
 group:
@@ -357,7 +489,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y4, (DI)
+	VMOVUPS   Y5, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -387,7 +528,18 @@ group:
 	ADDQ    $+64, R9
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R9
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -400,6 +552,9 @@ done:
 TEXT ·ecsAVX2Turn(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	VBROADCASTSS input0+16(FP), Y4
 
 group:
@@ -416,7 +571,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -429,6 +593,9 @@ done:
 TEXT ·ecsAVX2SlowSpin(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x3f7eb8523f7eb852, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -446,7 +613,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -459,6 +635,9 @@ done:
 TEXT ·ecsAVX2WrapAngle(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y6
+	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x40c8f5c340c8f5c3, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
@@ -478,7 +657,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y6, (DI)
+	VMOVUPS   Y7, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -492,6 +680,9 @@ TEXT ·ecsAVX2Roll(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y6
+	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -516,7 +707,18 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y6, (DI)
+	VMOVUPS   Y7, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -529,6 +731,9 @@ done:
 TEXT ·ecsAVX2Grow(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y2
+	VMOVUPS      -32(DI)(CX*1), Y3
 	VBROADCASTSS input0+16(FP), Y1
 
 group:
@@ -541,7 +746,16 @@ group:
 	ADDQ    $+64, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -555,6 +769,9 @@ TEXT ·ecsAVX2Squash(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x3a83126f3a83126f, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -574,7 +791,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -587,6 +815,9 @@ done:
 TEXT ·ecsAVX2Heal(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS input0+16(FP), Y3
 
 group:
@@ -602,7 +833,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y4, (DI)
+	VMOVUPS   Y5, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -613,8 +853,11 @@ done:
 
 // func ecsAVX2CapHealth(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2CapHealth(SB), $0-24
-	MOVQ rows+0(FP), SI
-	MOVQ column0+8(FP), DI
+	MOVQ    rows+0(FP), SI
+	MOVQ    column0+8(FP), DI
+	IMUL3Q  $+8, SI, CX
+	VMOVUPS -64(DI)(CX*1), Y3
+	VMOVUPS -32(DI)(CX*1), Y4
 
 group:
 	VMOVUPS   (DI), Y0
@@ -631,7 +874,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y3, (DI)
+	VMOVUPS   Y4, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -645,6 +897,9 @@ TEXT ·ecsAVX2Burn(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y6
+	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -668,7 +923,18 @@ group:
 	ADDQ      $+32, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+4, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y6, (DI)
+	VMOVUPS   Y7, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -681,6 +947,9 @@ done:
 TEXT ·ecsAVX2Recharge(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS input0+16(FP), Y3
 
 group:
@@ -698,7 +967,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y4, (DI)
+	VMOVUPS   Y5, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -712,6 +990,9 @@ TEXT ·ecsAVX2Absorb(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
@@ -736,7 +1017,18 @@ group:
 	ADDQ      $+64, R8
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -750,6 +1042,8 @@ TEXT ·ecsAVX2PowerShield(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -772,7 +1066,17 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y5, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -785,6 +1089,8 @@ done:
 TEXT ·ecsAVX2Generate(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS input0+16(FP), Y1
 
 group:
@@ -794,7 +1100,15 @@ group:
 	ADDQ    $+32, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -808,6 +1122,8 @@ TEXT ·ecsAVX2Thrust(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -832,7 +1148,17 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y5, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -846,6 +1172,8 @@ TEXT ·ecsAVX2Warm(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x3d4ccccd3d4ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -862,7 +1190,17 @@ group:
 	ADDQ    $+32, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y4, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -875,6 +1213,8 @@ done:
 TEXT ·ecsAVX2Cool(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x41a0000041a00000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -893,7 +1233,15 @@ group:
 	ADDQ    $+32, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y5, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -907,6 +1255,8 @@ TEXT ·ecsAVX2Friction(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y3
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -925,7 +1275,17 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y3, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -938,6 +1298,8 @@ done:
 TEXT ·ecsAVX2BurnFuel(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS input0+16(FP), Y1
 
 group:
@@ -947,7 +1309,15 @@ group:
 	ADDQ    $+32, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -960,6 +1330,8 @@ done:
 TEXT ·ecsAVX2CoolDown(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS input0+16(FP), Y1
 
 group:
@@ -969,7 +1341,15 @@ group:
 	ADDQ    $+32, DI
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+4, SI, CX
+	ADDQ    CX, DI
+	VMOVUPS Y2, (DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -982,6 +1362,8 @@ done:
 TEXT ·ecsAVX2Reload(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+4, SI, CX
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x0000000000000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -998,7 +1380,15 @@ group:
 	ADDQ      $+32, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+4, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y5, (DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1013,6 +1403,9 @@ TEXT ·ecsAVX2Recoil(SB), $0-40
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
 	MOVQ         column2+24(FP), R9
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y8
+	VMOVUPS      -32(DI)(CX*1), Y9
 	MOVQ         $0x3a83126f3a83126f, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
@@ -1043,7 +1436,20 @@ group:
 	ADDQ      $+32, R9
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, R8
+	IMUL3Q    $+4, SI, CX
+	ADDQ      CX, R9
+	VMOVUPS   Y8, (DI)
+	VMOVUPS   Y9, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1056,6 +1462,11 @@ done:
 TEXT ·ecsAVX2Fade(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+16, SI, CX
+	VMOVUPS      -128(DI)(CX*1), Y8
+	VMOVUPS      -96(DI)(CX*1), Y9
+	VMOVUPS      -64(DI)(CX*1), Y10
+	VMOVUPS      -32(DI)(CX*1), Y11
 	VBROADCASTSS input0+16(FP), Y7
 
 group:
@@ -1095,7 +1506,18 @@ group:
 	ADDQ         $+128, DI
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y8, (DI)
+	VMOVUPS      Y9, 32(DI)
+	VMOVUPS      Y10, 64(DI)
+	VMOVUPS      Y11, 96(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1152,7 +1574,16 @@ group:
 	ADDQ         $+32, R8
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1208,7 +1639,16 @@ group:
 	ADDQ         $+64, R8
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1221,6 +1661,11 @@ done:
 TEXT ·ecsAVX2Dim(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+16, SI, CX
+	VMOVUPS      -128(DI)(CX*1), Y8
+	VMOVUPS      -96(DI)(CX*1), Y9
+	VMOVUPS      -64(DI)(CX*1), Y10
+	VMOVUPS      -32(DI)(CX*1), Y11
 	MOVQ         $0x3f7d70a43f7d70a4, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
@@ -1264,7 +1709,18 @@ group:
 	ADDQ         $+128, DI
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          group
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y8, (DI)
+	VMOVUPS      Y9, 32(DI)
+	VMOVUPS      Y10, 64(DI)
+	VMOVUPS      Y11, 96(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1278,6 +1734,9 @@ TEXT ·ecsAVX2Follow(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
 	MOVQ         column1+16(FP), R8
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x4080000040800000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
@@ -1302,7 +1761,18 @@ group:
 	ADDQ    $+64, R8
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     group
+	JGT     group
+	TESTQ   SI, SI
+	JEQ     done
+	SUBQ    $+8, SI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, DI
+	IMUL3Q  $+8, SI, CX
+	ADDQ    CX, R8
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	MOVQ    $+8, SI
+	JMP     group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1315,6 +1785,9 @@ done:
 TEXT ·ecsAVX2Sink(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y5
+	VMOVUPS      -32(DI)(CX*1), Y6
 	VBROADCASTSS input0+16(FP), Y4
 
 group:
@@ -1330,7 +1803,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y6, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX
@@ -1343,6 +1825,9 @@ done:
 TEXT ·ecsAVX2Age(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         column0+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y4
+	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x0000000100000001, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
@@ -1360,7 +1845,16 @@ group:
 	ADDQ      $+64, DI
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       group
+	JGT       group
+	TESTQ     SI, SI
+	JEQ       done
+	SUBQ      $+8, SI
+	IMUL3Q    $+8, SI, CX
+	ADDQ      CX, DI
+	VMOVUPS   Y4, (DI)
+	VMOVUPS   Y5, 32(DI)
+	MOVQ      $+8, SI
+	JMP       group
 
 done:
 	MOVQ rows+0(FP), AX

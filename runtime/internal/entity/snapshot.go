@@ -30,11 +30,3 @@ func (t *Table) Restore(live int, dead []Entity) {
 	t.free, t.live = 0, n
 	t.FreeRun(dead)
 }
-
-// Place records that the entities are the rows of a chunk.
-func (t *Table) Place(rows []Entity, chunk uint32) {
-	slots := t.slots
-	for row, e := range rows {
-		slots[e.index] = Slot{e.gen, chunk, uint32(row)}
-	}
-}

@@ -1,6 +1,9 @@
 package entity
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Slot says where an entity's row is. It holds no pointer, so the collector
 // skips the table. In a free slot, Row is the next free index plus one.
@@ -37,7 +40,8 @@ func (t *Table) At(index uint32) Entity { return Entity{index, t.slots[index].ge
 func (t *Table) New(chunk, row uint32) Entity {
 	t.live++
 	if t.free == 0 {
-		return t.extend(chunk, row)
+		t.extend(1)[0] = Slot{1, chunk, row}
+		return Entity{uint32(len(t.slots) - 1), 1}
 	}
 	index := t.free - 1
 	s := &t.slots[index]
@@ -58,18 +62,51 @@ func (t *Table) NewRun(out []Entity, chunk, row uint32) {
 		out[i] = Entity{index, gen}
 	}
 	t.free = free
-	for ; i < len(out); i++ {
-		out[i] = t.extend(chunk, row+uint32(i))
+	if fresh := out[i:]; len(fresh) > 0 {
+		first := uint32(len(slots))
+		added := t.extend(len(fresh))[:len(fresh)]
+		for k := range fresh {
+			added[k], fresh[k] = Slot{1, chunk, row + uint32(i+k)}, Entity{first + uint32(k), 1}
+		}
 	}
 	t.live += len(out)
 }
 
-func (t *Table) extend(chunk, row uint32) Entity {
-	if uint64(len(t.slots)) == math.MaxUint32 {
+// extend adds n slots, which the caller must write.
+func (t *Table) extend(n int) []Slot {
+	first := len(t.slots)
+	if uint64(first)+uint64(n) > math.MaxUint32 {
 		panic("ecs: the world has used all of its 4,294,967,295 entity slots")
 	}
-	t.slots = append(t.slots, Slot{1, chunk, row})
-	return Entity{uint32(len(t.slots) - 1), 1}
+	if first+n > cap(t.slots) {
+		t.grow(first + n)
+	}
+	t.slots = t.slots[:first+n]
+	return t.slots[first:]
+}
+
+// Reserve makes room for n more entities.
+func (t *Table) Reserve(n int) {
+	if need := t.live + n; need > cap(t.slots) {
+		t.grow(need)
+	}
+}
+
+// grow makes room for need slots. A small table grows faster than append would have it.
+func (t *Table) grow(need int) {
+	if now := cap(t.slots); now < 1<<14 {
+		t.slots = append(make([]Slot, 0, max(need, 4*now, 16)), t.slots...)
+	} else {
+		t.slots = slices.Grow(t.slots, need-len(t.slots))
+	}
+}
+
+// Place records that the entities are consecutive rows of a chunk.
+func (t *Table) Place(entities []Entity, chunk, row uint32) {
+	slots := t.slots
+	for i, e := range entities {
+		slots[e.index] = Slot{e.gen, chunk, row + uint32(i)}
+	}
 }
 
 // Free ends a live entity. A slot whose generations are used up is never

@@ -46,6 +46,32 @@ func (a *archetype) startClass(chunks int) uint8 {
 	return class
 }
 
+// nextClass returns the capacity that a chunk grows to. A small one grows
+// fourfold, which wastes little and spares it half of its moves.
+func (a *archetype) nextClass(class uint8) uint8 {
+	if (a.rowBytes+entityType.Size)<<class <= 16<<10 {
+		return min(class+2, fullClass)
+	}
+	return class + 1
+}
+
+// A placement says where one component of a value goes in an archetype.
+type placement struct {
+	column int
+	offset uintptr // in the value
+}
+
+// places returns the placements of t's components, which a must have. Tags need none.
+func (a *archetype) places(t *Type) []placement {
+	places := make([]placement, 0, len(t.leaves))
+	for _, l := range t.leaves {
+		if l.typ.Size > 0 {
+			places = append(places, placement{a.find(l.typ), l.offset})
+		}
+	}
+	return places
+}
+
 // archetypeOf returns the archetype of types, which it sorts.
 func (w *World) archetypeOf(types []*Type) *archetype {
 	slices.SortFunc(types, func(a, b *Type) int { return cmp.Compare(a.id, b.id) })
@@ -91,8 +117,9 @@ func newArchetype(types []*Type, number int) *archetype {
 type edge struct {
 	by      *Type
 	to      *archetype
-	columns []int32 // for each column here, its index there or -1
-	at      int32   // the index there of by, or -1
+	columns []int32     // for each column here, its index there or -1
+	at      int32       // the index there of by, or -1
+	places  []placement // of by there, if the edge adds it
 	// quick lists the columns that shift can move, and rest is set if there are others.
 	quick []quickColumn
 	rest  bool
@@ -100,7 +127,7 @@ type edge struct {
 
 type quickColumn struct {
 	from, to int32
-	wide     bool // 16 bytes and not 8
+	size     uint8 // 4, 8, 12 or 16
 }
 
 // edges remembers the last edge taken, because changes come in runs.
@@ -157,9 +184,12 @@ func (w *World) newEdge(a *archetype, t *Type, add bool) *edge {
 		case !u.quick():
 			e.rest = true
 		case u.stride > 0:
-			e.quick = append(e.quick, quickColumn{int32(i), e.columns[i], u.stride == 16})
+			e.quick = append(e.quick, quickColumn{int32(i), e.columns[i], uint8(u.stride)})
 		}
 	}
 	e.at = int32(e.to.find(t))
+	if add {
+		e.places = e.to.places(t)
+	}
 	return e
 }

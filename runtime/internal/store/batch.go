@@ -7,19 +7,19 @@ import (
 )
 
 // minWhole is the fewest rows for which a chunk changes archetype whole.
-// Smaller ones move row by row: otherwise a batch each frame over a few new
+// Smaller ones add their rows to another: otherwise a batch each frame over a few new
 // entities would leave a trail of nearly empty chunks.
 const minWhole = ChunkRows / 16
 
-// collect sorts what v matches into chunks of at least least rows that match
-// whole, and single entities. Both are in scratch memory.
-func (w *World) collect(v View, least int) (wholes []*Chunk, singles []entity.Entity) {
+// collect sorts what v matches into chunks that match whole, if those are
+// wanted, and single entities. Both are in scratch memory.
+func (w *World) collect(v View, wantWholes bool) (wholes []*Chunk, singles []entity.Entity) {
 	if v.live().query.world != w {
 		panic("ecs: the query belongs to another world; make one for this world")
 	}
 	w.wholes, w.singles = w.wholes[:0], w.singles[:0]
 	for it := v.iter(false); it.Next(); {
-		if n := it.Len(); n == it.chunk.Len() && n >= least {
+		if wantWholes && it.Len() == it.chunk.Len() {
 			w.wholes = append(w.wholes, it.chunk)
 		} else {
 			w.singles = append(w.singles, it.Entities()...)
@@ -31,19 +31,15 @@ func (w *World) collect(v View, least int) (wholes []*Chunk, singles []entity.En
 // SetAll is Set for every entity that v matches. It goes on after an error,
 // and returns the first.
 func (w *World) SetAll(v View, value Value) (first error) {
-	t, least := value.Type, minWhole
-	if slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.typ.Kind == Relation }) {
-		least = ChunkRows + 1
-	}
-	wholes, singles := w.collect(v, least)
+	t := value.Type
+	wholes, singles := w.collect(v, t.plain || !slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.typ.Kind == Relation }))
 	values := w.spread(value)
 	for _, c := range wholes {
 		ed := w.edgeAdding(c.arch, t)
 		if g := w.groupIn(ed.to, c, values); g != c.group {
-			w.moveWhole(c, ed, g)
-		}
-		for _, v := range values {
-			w.fill(c, v)
+			w.moveAll(c, ed, g, values)
+		} else {
+			w.fill(c, 0, values)
 		}
 	}
 	for _, e := range singles {
@@ -54,27 +50,30 @@ func (w *World) SetAll(v View, value Value) (first error) {
 	return first
 }
 
-func (w *World) fill(c *Chunk, v Value) {
-	col := c.column(v.Type)
-	col.version = w.lease.Tick
-	switch v.Type.Kind {
-	case Plain:
-		v.Type.fill(col.data, v.Ptr, c.Len())
-	case PerChunk:
-		col.assign(0, v.Ptr)
-	case Buffer:
-		for row := range c.Len() {
-			col.assign(row, v.Ptr)
+// fill gives the values to the chunk's rows from first on.
+func (w *World) fill(c *Chunk, first int, values []Value) {
+	for _, v := range values {
+		col := c.column(v.Type)
+		col.version = w.lease.Tick
+		switch v.Type.Kind {
+		case Plain:
+			v.Type.fill(col.at(first), v.Ptr, c.Len()-first)
+		case PerChunk:
+			col.assign(0, v.Ptr)
+		case Buffer:
+			for row := first; row < c.Len(); row++ {
+				col.assign(row, v.Ptr)
+			}
 		}
 	}
 }
 
 // RemoveAll is Remove for every entity that v matches.
 func (w *World) RemoveAll(v View, t *Type) {
-	wholes, singles := w.collect(v, minWhole)
+	wholes, singles := w.collect(v, true)
 	for _, c := range wholes {
 		if ed := w.edgeRemoving(c.arch, t); ed.to != c.arch {
-			w.moveWhole(c, ed, w.groupIn(ed.to, c, nil))
+			w.moveAll(c, ed, w.groupIn(ed.to, c, nil), nil)
 		}
 	}
 	for _, e := range singles {
@@ -82,10 +81,36 @@ func (w *World) RemoveAll(v View, t *Type) {
 	}
 }
 
+// moveAll carries all the entities of c along an edge, into g, and gives them the values.
+func (w *World) moveAll(c *Chunk, ed *edge, g *group, values []Value) {
+	w.change()
+	if c.Len() >= minWhole {
+		w.moveWhole(c, ed, g)
+		w.fill(c, 0, values)
+		return
+	}
+	for done := 0; done < c.Len(); {
+		dst := w.vacancy(g, c.Len()-done)
+		n := min(c.Len()-done, cap(dst.entities)-dst.Len())
+		row := w.occupy(dst, n)
+		copy(dst.entities[row:], c.entities[done:])
+		w.entities.Place(dst.entities[row:], dst.id, uint32(row))
+		for i, j := range ed.columns {
+			if src := &c.columns[i]; j >= 0 {
+				dst.columns[j].takeRun(row, src, done, n)
+			} else {
+				src.home.loseAll(dst.entities[row:])
+			}
+		}
+		w.fill(dst, row, values)
+		done += n
+	}
+	w.clear(c)
+}
+
 // moveWhole carries a chunk along an edge by attaching and dropping pages. No
 // row moves, so no slot changes.
 func (w *World) moveWhole(c *Chunk, ed *edge, g *group) {
-	w.change()
 	if a := g.arch; len(a.chunks) == 1 && a.chunks[0].Len() == 0 {
 		w.release(a.chunks[0])
 	}
@@ -121,19 +146,15 @@ func (h *home) loseAll(es []entity.Entity) {
 
 // DespawnAll is Despawn for every entity that v matches.
 func (w *World) DespawnAll(v View) {
-	least := 1
 	// With relations in play, one death can take rows out of any chunk.
-	if slices.ContainsFunc(w.relations, func(r *relation) bool { return r.linked > 0 }) {
-		least = ChunkRows + 1
-	}
-	wholes, singles := w.collect(v, least)
+	wholes, singles := w.collect(v, !slices.ContainsFunc(w.relations, func(r *relation) bool { return r.linked > 0 }))
 	for _, c := range slices.Backward(wholes) {
 		w.change()
-		for i := range c.columns {
+		for i := 0; w.minding() && i < len(c.columns); i++ {
 			c.columns[i].home.loseAll(c.entities)
 		}
 		w.entities.FreeRun(c.entities)
-		w.release(c)
+		w.clear(c)
 	}
 	for _, e := range singles {
 		w.Despawn(e)

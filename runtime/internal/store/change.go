@@ -17,18 +17,23 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 	}
 	dst := g.roomy()
 	if dst == nil {
-		dst = w.vacancy(g)
+		dst = w.vacancy(g, 1)
 	}
 	row, from, last := w.occupy(dst, 1), int(s.Row), src.Len()-1
 	s.Chunk, s.Row = dst.id, uint32(row)
 	e := src.entities[from]
 	dst.entities[row] = e
-	// The two usual sizes of plain column take no call, which keeps this loop in registers.
+	// The usual sizes of plain column take no call, which keeps this loop in registers.
 	for _, q := range ed.quick {
-		if data := src.columns[q.from].data; q.wide {
-			shift[[16]byte](dst, q.to, row, data, from, last)
-		} else {
+		switch data := src.columns[q.from].data; q.size {
+		case 8:
 			shift[[8]byte](dst, q.to, row, data, from, last)
+		case 16:
+			shift[[16]byte](dst, q.to, row, data, from, last)
+		case 4:
+			shift[[4]byte](dst, q.to, row, data, from, last)
+		default:
+			shift[[12]byte](dst, q.to, row, data, from, last)
 		}
 	}
 	if ed.rest || w.minding() {
@@ -40,11 +45,11 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 	return dst, row
 }
 
-func (t *Type) quick() bool { return t.simple && t.stride%8 == 0 && t.stride <= 16 }
+func (t *Type) quick() bool { return t.simple && t.stride%4 == 0 && t.stride <= 16 }
 
 // shift copies a row of the page at data, whose values have no pointers and the size of T, to
 // column j of dst unless j is negative, and closes the gap.
-func shift[T [8]byte | [16]byte](dst *Chunk, j int32, row int, data unsafe.Pointer, from, last int) {
+func shift[T smallValue](dst *Chunk, j int32, row int, data unsafe.Pointer, from, last int) {
 	size := int(unsafe.Sizeof(*new(T)))
 	gap := (*T)(unsafe.Add(data, from*size))
 	if j >= 0 {
@@ -134,6 +139,10 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 	if s == nil {
 		return false, nil
 	}
+	if v.Type.plain {
+		w.setBundle(s, v)
+		return true, nil
+	}
 	values := w.spread(v)
 	for _, v := range values {
 		if w.dangles(v) {
@@ -152,6 +161,20 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 		w.write(c, row, v)
 	}
 	return true, nil
+}
+
+// setBundle is Set for a bundle of plain components.
+func (w *World) setBundle(s *entity.Slot, v Value) {
+	c, row := w.chunks[s.Chunk], int(s.Row)
+	ed := w.edgeAdding(c.arch, v.Type)
+	if ed.to != c.arch {
+		c, row = w.move(s, c, ed, nil)
+	} else {
+		for _, l := range v.Type.leaves {
+			c.column(l.typ).version = w.lease.Tick
+		}
+	}
+	c.store(row, ed.places, v.Ptr)
 }
 
 // Remove takes t's components from e, and reports whether e had any.

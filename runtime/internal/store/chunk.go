@@ -82,6 +82,7 @@ func (w *World) putEntityPage(c *Chunk) {
 // join makes c, whose columns are those of g's archetype, one of g's chunks.
 func (w *World) join(c *Chunk, g *group) {
 	a := g.arch
+	w.chunkVersion++
 	c.arch, c.group, c.arrived = a, g, w.lease.Tick
 	c.position, c.opening = int32(len(a.chunks)), -1
 	a.chunks = append(a.chunks, c)
@@ -103,6 +104,7 @@ func (w *World) join(c *Chunk, g *group) {
 // leave undoes join.
 func (w *World) leave(c *Chunk) {
 	a, g := c.arch, c.group
+	w.chunkVersion++
 	last := a.chunks[len(a.chunks)-1]
 	a.chunks[c.position], last.position = last, c.position
 	a.chunks = a.chunks[:len(a.chunks)-1]
@@ -140,6 +142,7 @@ func (w *World) emptied(c *Chunk) {
 
 // resize gives a chunk pages of another class, and recycles the old ones if asked to.
 func (w *World) resize(c *Chunk, class uint8, recycle bool) {
+	w.chunkVersion++
 	for i := range c.columns {
 		if col := &c.columns[i]; col.stride > 0 {
 			if old := col.repage(c.Len(), class); recycle {
@@ -165,17 +168,44 @@ func (g *group) roomy() *Chunk {
 	return nil
 }
 
-// vacancy returns a chunk of g with room for a row.
-func (w *World) vacancy(g *group) *Chunk {
-	n := len(g.open)
-	if n == 0 {
-		return w.newChunk(g, g.arch.startClass(g.chunks))
+// vacancy returns the chunk that g's next row goes to, with room for as many of n rows as a chunk can take.
+func (w *World) vacancy(g *group, n int) *Chunk {
+	if len(g.open) == 0 {
+		return w.newChunk(g, max(g.arch.startClass(g.chunks), classFor(n)))
 	}
-	c := g.open[n-1]
-	if len(c.entities) == cap(c.entities) {
-		w.resize(c, c.class+1, true)
+	c := g.open[len(g.open)-1]
+	if class := classFor(c.Len() + n); class > c.class {
+		w.resize(c, max(class, g.arch.nextClass(c.class)), true)
 	}
 	return c
+}
+
+// store gives a row the components of the value at src, which are all plain.
+func (c *Chunk) store(row int, places []placement, src unsafe.Pointer) {
+	for _, p := range places {
+		col, from := &c.columns[p.column], unsafe.Add(src, p.offset)
+		if col.simple {
+			copyBytes(col.at(row), from, uintptr(col.stride))
+		} else {
+			col.typ.Copy(col.at(row), from)
+		}
+	}
+}
+
+// clear removes all rows, whose entities must be dead or elsewhere. A large
+// chunk is not kept, so that its pages can serve another archetype.
+func (w *World) clear(c *Chunk) {
+	if c.Len() >= minWhole {
+		w.release(c)
+		return
+	}
+	for i := range c.columns {
+		if col := &c.columns[i]; !col.simple {
+			col.vacate(0, c.Len())
+		}
+	}
+	c.entities = c.entities[:0]
+	w.emptied(c)
 }
 
 // occupy adds n rows to a chunk with room for them, and returns the first.

@@ -79,6 +79,17 @@ func (c *column) take(row int, src *column, srcRow int) {
 	}
 }
 
+// takeRun is take for n rows.
+func (c *column) takeRun(row int, src *column, srcRow, n int) {
+	if c.simple {
+		copyBytes(c.at(row), src.at(srcRow), uintptr(n)*uintptr(c.stride))
+		return
+	}
+	for i := range n {
+		c.take(row+i, src, srcRow+i)
+	}
+}
+
 // closeGap moves the last row over one that is leaving.
 func (c *column) closeGap(row, last int) {
 	if row != last {

@@ -61,13 +61,51 @@ func (t *Type) Release(p unsafe.Pointer, n int) {
 	}
 }
 
-// fill assigns src to n values, doubling the filled part with each copy.
-func (t *Type) fill(dst, src unsafe.Pointer, n int) {
-	if t.Size == 0 || n == 0 {
-		return
+// A smallValue has the size of the usual components, which are copied without a call.
+type smallValue interface {
+	[4]byte | [8]byte | [12]byte | [16]byte
+}
+
+// gather packs n values, which lie stride bytes apart, into dst.
+func (t *Type) gather(dst, src unsafe.Pointer, stride uintptr, n int) {
+	switch small := !t.pointers; {
+	case t.Size == stride:
+		t.memory.copy(dst, src, n)
+	case small && t.Size == 16:
+		gatherAs[[16]byte](dst, src, stride, n)
+	case small && t.Size == 8:
+		gatherAs[[8]byte](dst, src, stride, n)
+	case small && t.Size == 4:
+		gatherAs[[4]byte](dst, src, stride, n)
+	case small && t.Size == 12:
+		gatherAs[[12]byte](dst, src, stride, n)
+	default:
+		for i := range n {
+			t.Copy(t.At(dst, i), unsafe.Add(src, uintptr(i)*stride))
+		}
 	}
-	t.Copy(dst, src)
-	for done := 1; done < n; done *= 2 {
+}
+
+func gatherAs[T smallValue](dst, src unsafe.Pointer, stride uintptr, n int) {
+	to, from := unsafe.Slice((*T)(dst), n), uintptr(0)
+	for ; len(to) > 4; to, from = to[4:], from+4*stride {
+		first := unsafe.Add(src, from)
+		to[0] = *(*T)(first)
+		to[1] = *(*T)(unsafe.Add(first, stride))
+		to[2] = *(*T)(unsafe.Add(first, 2*stride))
+		to[3] = *(*T)(unsafe.Add(first, 3*stride))
+	}
+	for i := range to {
+		to[i] = *(*T)(unsafe.Add(src, from))
+		from += stride
+	}
+}
+
+// fill assigns src to n values. After the first few, each copy doubles the filled part.
+func (t *Type) fill(dst, src unsafe.Pointer, n int) {
+	done := min(n, 32)
+	t.gather(dst, src, 0, done)
+	for ; done < n; done *= 2 {
 		t.memory.copy(t.At(dst, done), dst, min(done, n-done))
 	}
 }

@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // A chunk's capacity is 1<<class rows.
 const (
@@ -11,6 +14,9 @@ const (
 
 	slabBytes = 2 << 20
 )
+
+// classFor returns the least class that holds so many rows, or the full one.
+func classFor(rows int) uint8 { return uint8(min(bits.Len(uint(rows-1)), fullClass)) }
 
 // A page is the memory of one column of one chunk.
 type page struct {
@@ -54,8 +60,8 @@ func (p *pagePool) get(t *Type, class uint8) page {
 
 // put takes back a page that holds no pointers any more.
 func (p *pagePool) put(pg page, class uint8) {
-	for int(class) >= len(p.free) {
-		p.free = append(p.free, nil)
+	if p.free == nil {
+		p.free = make([][]page, fullClass+1)
 	}
 	p.free[class] = append(p.free[class], pg)
 }

@@ -18,6 +18,10 @@ type described struct{ t *Type }
 func (m described) slice(p unsafe.Pointer, n int) reflect.Value { return reflect.SliceAt(m.t.Go, p, n) }
 
 func (m described) alloc(n int) unsafe.Pointer {
+	// Without pointers, any words will do, and they cost no look-up of a slice type.
+	if size := m.t.Size; !m.t.pointers && size > 0 {
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*size+7)/8)))
+	}
 	return reflect.MakeSlice(reflect.SliceOf(m.t.Go), n, n).UnsafePointer()
 }
 

@@ -177,7 +177,7 @@ func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkIma
 			w.resize(c, class, true)
 		}
 		c.entities = append(c.entities, img.Entities...)
-		w.entities.Place(c.entities, c.id)
+		w.entities.Place(c.entities, c.id, 0)
 	}
 	c.arrived = w.lease.Tick
 	for i, t := range types {

@@ -7,27 +7,30 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
-// alone returns the archetype of t's components and no other.
-func (w *World) alone(t *Type) *archetype {
-	h := w.home(t)
-	if h.alone == nil {
-		w.types = w.types[:0]
-		for _, l := range t.leaves {
-			w.types = append(w.types, l.typ)
-		}
-		h.alone, h.places = w.archetypeOf(w.types), h.places[:0]
-		for _, l := range t.leaves {
-			h.places = append(h.places, int32(h.alone.find(l.typ)))
-		}
+// spawner returns the home of t, with the archetype of t's components and no other.
+func (w *World) spawner(t *Type) *home {
+	if h := w.knownHome(t); h != nil && h.alone != nil {
+		return h
 	}
-	return h.alone
+	return w.newSpawner(t)
+}
+
+func (w *World) newSpawner(t *Type) *home {
+	h := w.home(t)
+	w.types = w.types[:0]
+	for _, l := range t.leaves {
+		w.types = append(w.types, l.typ)
+	}
+	h.alone = w.archetypeOf(w.types)
+	h.places = h.alone.places(t)
+	return h
 }
 
 // newRow makes an entity in g. The caller must write all of its values.
 func (w *World) newRow(g *group) (entity.Entity, *Chunk, int) {
 	c := g.roomy()
 	if c == nil {
-		c = w.vacancy(g)
+		c = w.vacancy(g, 1)
 	}
 	row := w.occupy(c, 1)
 	e := w.entities.New(c.id, uint32(row))
@@ -38,31 +41,19 @@ func (w *World) newRow(g *group) (entity.Entity, *Chunk, int) {
 // SpawnPlain makes an entity with one plain component, which the caller must write.
 func (w *World) SpawnPlain(t *Type) (entity.Entity, unsafe.Pointer) {
 	w.change()
-	e, c, row := w.newRow(&w.alone(t).only)
+	e, c, row := w.newRow(&w.spawner(t).alone.only)
 	return e, c.columns[0].at(row)
 }
 
 // Spawn makes an entity from a copy of v.
 func (w *World) Spawn(v Value) entity.Entity {
 	w.change()
-	t := v.Type
-	if !t.plain {
-		return w.spawnIn(w.alone(t), w.spread(v))
-	}
-	h := w.knownHome(t)
-	if h == nil || h.alone == nil {
-		w.alone(t)
-		h = w.home(t)
+	h := w.spawner(v.Type)
+	if !v.Type.plain {
+		return w.spawnIn(h.alone, w.spread(v))
 	}
 	e, c, row := w.newRow(&h.alone.only)
-	for i, j := range h.places {
-		col, src := &c.columns[j], unsafe.Add(v.Ptr, t.leaves[i].offset)
-		if col.simple {
-			copyBytes(col.at(row), src, uintptr(col.stride))
-		} else {
-			col.typ.Copy(col.at(row), src)
-		}
-	}
+	c.store(row, h.places, v.Ptr)
 	return e
 }
 
@@ -126,60 +117,41 @@ func (w *World) write(c *Chunk, row int, v Value) {
 // batchBytes bounds the staging place of a batch, so that it stays in cache.
 const batchBytes = 8 << 10
 
-// BorrowBatch returns a place for n values of t, to be given back by ReturnBatch.
+// BorrowBatch returns a place for up to want values of t, to be given back by ReturnBatch.
 // It is borrowed because the user's code that fills it may spawn a batch too.
-func (w *World) BorrowBatch(t *Type) (p unsafe.Pointer, n int) {
-	n = max(1, int(batchBytes/max(t.Size, 8)))
+func (w *World) BorrowBatch(t *Type, want int) Values {
+	n := max(1, min(want, int(batchBytes/max(t.Size, 8))))
 	h := w.home(t)
-	if p, h.batch = h.batch, nil; p == nil {
-		p = t.Alloc(n)
+	batch := h.batch
+	h.batch = Values{}
+	if batch.Len < n {
+		batch = Values{t.Alloc(n), n}
 	}
-	return p, n
+	return batch
 }
 
 // ReturnBatch gives back a borrowed place, of which n values were used.
-func (w *World) ReturnBatch(t *Type, p unsafe.Pointer, n int) {
-	t.Release(p, n)
-	w.home(t).batch = p
+func (w *World) ReturnBatch(t *Type, batch Values, n int) {
+	t.Release(batch.First, n)
+	w.home(t).batch = batch
 }
 
-// SpawnBatch makes an entity from each of the n values at src, all of plain components.
-func (w *World) SpawnBatch(t *Type, src unsafe.Pointer, n int) {
+// SpawnBatch makes an entity from each of the n values at src, all of plain
+// components, and room for as many as are to follow.
+func (w *World) SpawnBatch(t *Type, src unsafe.Pointer, n, toFollow int) {
 	w.change()
-	g := &w.alone(t).only
+	h := w.spawner(t)
+	w.entities.Reserve(n + toFollow)
 	for done := 0; done < n; {
-		c := w.vacancy(g)
+		c := w.vacancy(&h.alone.only, n-done+toFollow)
 		k := min(n-done, cap(c.entities)-c.Len())
 		row := w.occupy(c, k)
 		w.entities.NewRun(c.entities[row:], c.id, uint32(row))
-		for _, l := range t.leaves {
-			scatter(l.typ, c.column(l.typ).at(row), unsafe.Add(t.At(src, done), l.offset), t.Size, k)
+		for _, p := range h.places {
+			col := &c.columns[p.column]
+			col.typ.gather(col.at(row), unsafe.Add(t.At(src, done), p.offset), t.Size, k)
 		}
 		done += k
-	}
-}
-
-// scatter packs n values of t, which lie stride bytes apart, into dst.
-func scatter(t *Type, dst, src unsafe.Pointer, stride uintptr, n int) {
-	switch {
-	case t.Size == 0:
-	case t.Size == stride:
-		t.memory.copy(dst, src, n)
-	case !t.pointers && t.Size == 8:
-		scatterAs[[8]byte](dst, src, stride, n)
-	case !t.pointers && t.Size == 16:
-		scatterAs[[16]byte](dst, src, stride, n)
-	default:
-		for i := range n {
-			t.Copy(t.At(dst, i), unsafe.Add(src, uintptr(i)*stride))
-		}
-	}
-}
-
-func scatterAs[T [8]byte | [16]byte](dst, src unsafe.Pointer, stride uintptr, n int) {
-	to := unsafe.Slice((*T)(dst), n)
-	for i := range to {
-		to[i] = *(*T)(unsafe.Add(src, uintptr(i)*stride))
 	}
 }
 

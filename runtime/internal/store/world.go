@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -16,6 +15,8 @@ type World struct {
 	homes    []*home  // by type id
 	// version counts structural changes.
 	version uint64
+	// chunkVersion counts those that add, drop or resize a chunk, which few do.
+	chunkVersion uint64
 	// lease is that of code outside systems. Its tick is the world's.
 	lease  Lease
 	locked bool
@@ -52,9 +53,9 @@ type home struct {
 	relation  *relation
 	sharer    sharer
 	alone     *archetype     // of an entity spawned from this type
-	places    []int32        // its column for each of the type's leaves
+	places    []placement    // of the type's leaves in alone
 	value     unsafe.Pointer // a resource, or the staging place of any other type
-	batch     unsafe.Pointer // the staging place of SpawnN
+	batch     Values         // the staging place of SpawnN
 }
 
 // Init readies a zero World.
@@ -104,6 +105,9 @@ func (w *World) Alive(e entity.Entity) bool { return w.entities.Find(e) != nil }
 
 // Version returns a number that differs after every structural change.
 func (w *World) Version() uint64 { return w.version }
+
+// ChunkVersion returns a number that differs once a chunk has been added, dropped or resized.
+func (w *World) ChunkVersion() uint64 { return w.chunkVersion }
 
 // Tick returns what writes from outside systems are stamped with.
 func (w *World) Tick() uint64 { return w.lease.Tick }
@@ -172,9 +176,7 @@ func (w *World) Gather(e entity.Entity, t *Type, dst unsafe.Pointer) bool {
 // Has reports whether e is alive and has the component, or all those of the bundle.
 func (w *World) Has(e entity.Entity, t *Type) bool {
 	s := w.entities.Find(e)
-	return s != nil && !slices.ContainsFunc(t.leaves, func(l leaf) bool {
-		return w.chunks[s.Chunk].arch.find(l.typ) < 0
-	})
+	return s != nil && !slices.ContainsFunc(t.leaves, func(l leaf) bool { return w.chunks[s.Chunk].column(l.typ) == nil })
 }
 
 // Mut returns e's value of t, for writing, or nil.
@@ -262,14 +264,14 @@ func (w *World) Shrink() {
 	w.entityPages = pagePool{}
 	for _, h := range w.homes {
 		if h != nil {
-			h.pages, h.batch = pagePool{}, nil
+			h.pages, h.batch = pagePool{}, Values{}
 		}
 	}
 	for _, c := range w.chunks {
 		if c.arch == nil {
 			c.columns = nil
 		} else {
-			w.resize(c, uint8(bits.Len(uint(c.Len()-1))), false)
+			w.resize(c, classFor(c.Len()), false)
 		}
 	}
 	w.doomed, w.singles, w.wholes = nil, nil, nil
