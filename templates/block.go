@@ -12,8 +12,9 @@ import (
 // inlined one; for a small system that copy is most of the work. The compiler
 // drops it only if it sees the fields being stored, and can tell that the
 // system's own stores go elsewhere. It can tell that of constant offsets from a
-// parameter, and not of a slice's elements. So such a system is run on arrays
-// of rows, by a function with no loop.
+// parameter, and not of a pointer that a loop moves. So such a system is run on
+// blocks of rows, by a function with no loop. A switch enters it part of the way
+// down for the first block, which leaves no rest, and one branch to mispredict.
 
 const blockRows = 32
 
@@ -23,28 +24,26 @@ var timeFields = []string{"Frame", "Tick", "Step", "Alpha", "Elapsed", "Delta"}
 // wantsBlocks reports whether the system is simple enough for the copy of its ecs.Time to matter.
 func (r *runner) wantsBlocks() bool {
 	return r.perRow() && r.takes(model.TimeParam) && !r.sys.ReturnsError && !r.sys.Exclusive &&
-		slices.ContainsFunc(r.columns, func(c column) bool { return !c.entity }) &&
-		!slices.ContainsFunc(r.columns, func(c column) bool { return c.optional || c.uniform() }) &&
-		!slices.ContainsFunc(r.sys.Params, func(p model.Param) bool {
-			return !slices.Contains([]model.ParamKind{model.ComponentParam, model.EntityParam, model.TimeParam, model.ResourceParam}, p.Kind)
-		})
+		slices.ContainsFunc(r.columns, func(c column) bool { return !c.entity && !c.uniform() }) &&
+		!slices.ContainsFunc(r.sys.Params, func(p model.Param) bool { return !p.Kind.Info().InKernel || p.Optional || p.Reduce })
 }
 
-// A block is the function that runs a system on blockRows rows.
+// A block is the function that runs a system on up to blockRows rows.
 type block struct {
-	name         string
+	name, last   string
 	params, args []jen.Code // its own
 	setup, call  []jen.Code // call holds the system's arguments
 }
 
 // newBlock must follow the arranging of the system's arguments, whose locals it takes by the same names.
 func (r *runner) newBlock() block {
-	b, columns := block{name: r.helper("Block", r.sys.Name.Ident)}, r.columns
+	b, columns := block{name: r.helper("Block", r.sys.Name.Ident), last: r.names.name("last")}, r.columns
+	add := func(local string, typ, arg, passed jen.Code) {
+		b.params, b.args, b.call = append(b.params, jen.Id(local).Add(typ)), append(b.args, arg), append(b.call, passed)
+	}
 	for i, p := range r.sys.Params {
 		local := r.argLocals[i]
-		switch p.Kind {
-		case model.TimeParam:
-			b.params, b.args = append(b.params, jen.Id(local).Op("*").Add(ecs("Time"))), append(b.args, jen.Op("&").Id(local))
+		if p.Kind == model.TimeParam {
 			var names, values, fields []jen.Code
 			for _, field := range timeFields {
 				name := r.names.name(lowerFirst(field))
@@ -52,41 +51,41 @@ func (r *runner) newBlock() block {
 				fields = append(fields, keyed(field, jen.Id(name)))
 			}
 			b.setup = append(b.setup, jen.List(names...).Op(":=").List(values...))
-			b.call = append(b.call, ecs("Time").Values(fields...))
-		case model.ResourceParam:
-			b.params, b.args = append(b.params, jen.Id(local).Op("*").Add(r.typ(p.Data))), append(b.args, jen.Id(local))
-			b.call = append(b.call, inForm(p, jen.Id(local)))
-		default:
-			c, elem := columns[0], ecs("Entity")
-			if columns = columns[1:]; !c.entity {
-				elem = r.typ(c.data)
-			}
-			array := jen.Op("*").Index(jen.Lit(blockRows)).Add(elem)
-			end := jen.Id(r.i).Op("+").Lit(blockRows) // a constant capacity spares the slicing a mask
-			b.params = append(b.params, jen.Id(local).Add(array))
-			b.args = append(b.args, jen.Parens(array).Call(jen.Id(local).Index(jen.Id(r.i), end, end)))
-			b.call = append(b.call, c.row(r.i))
+			add(local, jen.Op("*").Add(ecs("Time")), jen.Op("&").Id(local), ecs("Time").Values(fields...))
+			continue
+		}
+		if !p.Kind.Info().PerEntity {
+			add(local, jen.Op("*").Add(r.typ(p.Data)), jen.Id(local), inForm(p, jen.Id(local)))
+			continue
+		}
+		c := columns[0]
+		columns = columns[1:]
+		if c.uniform() {
+			add(local, r.fetchedType(c), jen.Id(local), jen.Id(local))
+		} else {
+			add(local, jen.Op("*").Add(r.elemType(c)), jen.Op("&").Id(local).Index(jen.Id(b.last)), inForm(p, impl("Back").Call(jen.Id(local), jen.Id(r.i))))
 		}
 	}
+	b.params, b.args = append(b.params, jen.Id(b.last).Int()), append(b.args, jen.Id(b.last))
 	return b
 }
 
-// loops returns a loop over whole blocks, and one that does call for the rest.
-func (r *runner) loops(b block, call []jen.Code) []jen.Code {
-	i, n := jen.Id(r.i), jen.Id(r.n)
-	return []jen.Code{
-		i.Clone().Op(":=").Lit(0),
-		jen.For(jen.Empty(), i.Clone().Op("+").Lit(blockRows).Op("<=").Add(n), i.Clone().Op("+=").Lit(blockRows)).Block(jen.Id(b.name).Call(b.args...)),
-		jen.For(jen.Empty(), i.Clone().Op("<").Add(n), i.Clone().Op("++")).Block(call...),
-	}
+// loop returns the loop over the blocks of a run of n rows.
+func (b block) loop(n string) jen.Code {
+	last := jen.Id(b.last)
+	first := jen.Parens(jen.Id(n).Op("-").Lit(1)).Op("&").Lit(blockRows - 1)
+	return jen.For(last.Clone().Op(":=").Add(first), last.Clone().Op("<").Id(n), last.Clone().Op("+=").Lit(blockRows)).Block(jen.Id(b.name).Call(b.args...))
 }
 
 func (r *runner) emitBlock(b block) {
 	row := r.names.name("row")
-	body := append(slices.Clone(b.setup), jen.Id(row).Op(":=").Func().Params(jen.Id(r.i).Int()).Block(r.function().Call(b.call...)))
-	for i := range blockRows {
-		body = append(body, jen.Id(row).Call(jen.Lit(i)))
+	cases := []jen.Code{jen.Default()}
+	for back := blockRows - 1; back > 0; back-- {
+		cases = append(cases, jen.Id(row).Call(jen.Lit(back)), jen.Fallthrough(), jen.Case(jen.Lit(back-1)))
 	}
-	r.doc("%s runs %s on %d rows. Spelt out like this, no ecs.Time is copied.", b.name, r.sys.Name.Ident, blockRows)
-	r.Func().Id(b.name).Params(b.params...).Block(body...)
+	r.doc("%s runs %s on up to %d rows, given the last. Spelt out like this, no ecs.Time is copied.", b.name, r.sys.Name.Ident, blockRows)
+	r.Func().Id(b.name).Params(b.params...).Block(append(slices.Clone(b.setup),
+		jen.Id(row).Op(":=").Func().Params(jen.Id(r.i).Int()).Block(r.function().Call(b.call...)),
+		jen.Switch(jen.Id(b.last)).Block(append(cases, jen.Id(row).Call(jen.Lit(0)))...),
+	)...)
 }

@@ -38,7 +38,7 @@ func (s *source) fetch(c column, owner, n string) *jen.Statement {
 	case c.entity:
 		return jen.Id(owner).Dot("Rows").Dot("Entities").Call().Index(jen.Empty(), jen.Id(n))
 	case c.uniform():
-		return s.first(c, rows)
+		return s.single(c, "First", rows)
 	case c.optional:
 		return impl("OptionalColumn").Types(s.typ(c.data)).Call(rows, jen.Lit(c.term), jen.Id(n))
 	default:
@@ -46,16 +46,19 @@ func (s *source) fetch(c column, owner, n string) *jen.Statement {
 	}
 }
 
-// first returns the first row's component, as a pointer or a value.
-func (s *source) first(c column, rows jen.Code) *jen.Statement {
-	call := jen.Types(s.typ(c.data)).Call(rows, jen.Lit(c.term))
+// single returns one row's component, as a pointer or a value, by way of ecsimpl's First or Field.
+func (s *source) single(c column, getter string, from jen.Code) *jen.Statement {
+	call := jen.Types(s.typ(c.data)).Call(from, jen.Lit(c.term))
 	switch {
 	case c.optional:
-		return impl("OptionalFirst").Add(call)
-	case c.pointer:
-		return impl("First").Add(call)
+		return impl("Optional" + getter).Add(call)
+	case getter == "Field" && c.uniform():
+		getter = "UniformField"
 	}
-	return jen.Op("*").Add(impl("First")).Add(call)
+	if c.pointer {
+		return impl(getter).Add(call)
+	}
+	return jen.Op("*").Add(impl(getter)).Add(call)
 }
 
 // row returns one row's value, from what fetch put in the local.
@@ -71,17 +74,23 @@ func (c column) row(i string) *jen.Statement {
 	return jen.Id(c.local).Index(jen.Id(i))
 }
 
+// elemType returns the type of one row's value.
+func (s *source) elemType(c column) *jen.Statement {
+	if c.entity {
+		return ecs("Entity")
+	}
+	return s.typ(c.data)
+}
+
 // fetchedType returns the type of what fetch gives.
 func (s *source) fetchedType(c column) *jen.Statement {
 	switch {
-	case c.entity:
-		return jen.Index().Add(ecs("Entity"))
 	case !c.uniform():
-		return jen.Index().Add(s.typ(c.data))
+		return jen.Index().Add(s.elemType(c))
 	case c.pointer:
-		return jen.Op("*").Add(s.typ(c.data))
+		return jen.Op("*").Add(s.elemType(c))
 	}
-	return s.typ(c.data)
+	return s.elemType(c)
 }
 
 // filter returns an ecsimpl.Filter literal, without its type.

@@ -14,7 +14,7 @@ type queryWriter struct {
 	*model.Query
 	columns []column // as in Fields
 
-	q, w, e, c, it, version, was, rows, yield, n, i, value string
+	q, w, e, c, it, version, was, row, yield, n, i, value string
 }
 
 func (s *source) query(q *model.Query) {
@@ -22,7 +22,7 @@ func (s *source) query(q *model.Query) {
 	w := queryWriter{
 		source: s, Query: q,
 		q: names.name("q"), w: names.name("w"), e: names.name("e"), c: names.name("c"), it: names.name("it"),
-		version: names.name("version"), was: names.name("was"), rows: names.name("rows"), yield: names.name("yield"),
+		version: names.name("version"), was: names.name("was"), row: names.name("row"), yield: names.name("yield"),
 		n: names.name("n"), i: names.name("i"), value: names.name("value"),
 	}
 	for _, f := range q.Fields {
@@ -131,23 +131,28 @@ func (w queryWriter) chunks() {
 }
 
 func (w queryWriter) get() {
-	var fields []jen.Code
-	for name, c := range w.named {
+	name, row := w.Name.Ident, jen.Id(w.row)
+	var fields, stamps []jen.Code
+	for field, c := range w.named {
 		if c.entity {
-			fields = append(fields, keyed(name, jen.Id(w.e)))
+			fields = append(fields, keyed(field, jen.Id(w.e)))
 		} else {
-			fields = append(fields, keyed(name, w.first(c, jen.Op("&").Id(w.rows))))
+			fields = append(fields, keyed(field, w.single(c, "Field", row)))
 		}
 	}
-	name := w.Name.Ident
+	for _, c := range w.columns {
+		if c.write {
+			stamps = append(stamps, w.view().Dot("Stamp").Call(row, jen.Lit(c.term)))
+		}
+	}
+	body := slices.Concat([]jen.Code{
+		jen.Add(row).Op(":=").Add(w.view()).Dot("Find").Call(jen.Id(w.e)),
+		jen.If(jen.Op("!").Add(row).Dot("Found").Call()).Block(jen.Return(jen.Id(name).Values(), jen.False())),
+	}, stamps, []jen.Code{jen.Return(jen.Id(name).Add(lines(fields...)), jen.True())})
 	results := jen.Params(jen.Id(name), jen.Bool())
 	w.doc("Get returns e, or false if it is dead or does not match.")
 	w.method("Get").Params(jen.Id(w.e).Add(ecs("Entity"))).Add(results).Block(
-		jen.Var().Id(w.rows).Add(impl("Rows")),
-		jen.If(jen.Op("!").Add(w.view()).Dot("Find").Call(jen.Id(w.e), jen.Op("&").Id(w.rows))).Block(
-			jen.Return(jen.Id(name).Values(), jen.False()),
-		),
-		jen.Return(jen.Id(name).Add(lines(fields...)), jen.True()),
+		jen.Return(impl("InlineGet").Call(jen.Func().Params().Add(results).Block(body...))),
 	)
 
 	w.doc("Single returns the only entity, or false if there are none or several.")

@@ -49,8 +49,6 @@ func (r *runner) emit() {
 	}
 	if r.wantsBlocks() {
 		r.block = new(r.newBlock())
-		// The rows beyond the last block gain from storing the fields, too.
-		r.setup, args = append(r.setup, r.block.setup...), r.block.call
 	}
 	body := r.call(args)
 	if r.sys.Mode != model.Once {
@@ -101,7 +99,7 @@ func (r *runner) loop(call []jen.Code) []jen.Code {
 	case !r.perRow():
 		return append(body, call...)
 	case r.block != nil:
-		return append(body, r.loops(*r.block, call)...)
+		return append(body, r.block.loop(r.n))
 	case indexed:
 		return append(body, jen.For(jen.Id(r.i).Op(":=").Range().Id(r.n)).Block(call...))
 	}

@@ -17,7 +17,7 @@ func (s *source) systems(in Input) {
 	for _, sys := range s.pkg.Systems {
 		r := s.newRunner(sys, sys.SIMD && len(in.Kernels) > 0)
 		r.emit()
-		table = append(table, r.describe(in.Rejected))
+		table = append(table, r.describe(in.Rejected, slices.Contains(in.Pure, sys)))
 	}
 	name := s.pkg.SystemsName()
 	s.doc("%s holds the package's systems, for schedules.", name)
@@ -25,7 +25,7 @@ func (s *source) systems(in Input) {
 }
 
 // describe returns the system's ecsimpl.System, once its runner is emitted.
-func (r *runner) describe(rejected bool) jen.Code {
+func (r *runner) describe(rejected, pure bool) jen.Code {
 	sys := r.sys
 	lit := literal{
 		keyed("Package", jen.Lit(sys.Name.Pkg)),
@@ -43,7 +43,8 @@ func (r *runner) describe(rejected bool) jen.Code {
 	lit.flag("Sync", sys.Sync)
 	lit.flag("TakesWorld", r.takes(model.WorldParam))
 	lit.flag("Split", sys.Split)
-	lit.flag("Fusable", r.fusable())
+	lit.flag("PerEntity", sys.Mode == model.EachEntity)
+	lit.flag("Pure", pure)
 	lit.flag("Commands", r.takes(model.CommandsParam))
 	lit.flag("Rand", r.takes(model.RandParam))
 	if sys.Mode != model.Once {
@@ -69,16 +70,6 @@ func (r *runner) takes(kind model.ParamKind) bool { return has(r.sys.Params, kin
 
 func has(params []model.Param, kind model.ParamKind) bool {
 	return slices.ContainsFunc(params, func(p model.Param) bool { return p.Kind == kind })
-}
-
-// fusable reports whether the system only computes on its own rows. A kernel
-// proves that the body has no effect whose order could be seen, such as printing.
-func (r *runner) fusable() bool {
-	return r.kernel && !r.sys.ReturnsError && !slices.ContainsFunc(r.sys.Params, func(p model.Param) bool {
-		own := p.Kind == model.ComponentParam || p.Kind == model.EntityParam
-		uniform := p.Kind == model.TimeParam || p.Kind == model.ResourceParam && !p.Write
-		return !own && !uniform || p.Data.References && p.Write
-	})
 }
 
 // function returns the system's function, or its method as an expression.

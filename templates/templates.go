@@ -31,6 +31,8 @@ type Input struct {
 	// Kernels holds one for each simd system, or none at all. With none, those
 	// systems call the user's function.
 	Kernels []*kernel.Kernel
+	// Pure lists the systems whose calls may be interleaved with their neighbours'.
+	Pure []*model.System
 	// Rejected marks the systems so that no app will run them.
 	Rejected bool
 }

@@ -285,13 +285,15 @@ func (q entitiesQuery) Chunks() iter.Seq[entitiesChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q entitiesQuery) Get(e ecs.Entity) (entities, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return entities{}, false
-	}
-	return entities{
-		Entity: e,
-	}, true
+	return ecsimpl.InlineGet(func() (entities, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return entities{}, false
+		}
+		return entities{
+			Entity: e,
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -344,120 +346,240 @@ func ecsRunWind(c *ecsimpl.Call) error {
 // ecsRunSeek runs Seek.
 func ecsRunSeek(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Vel](&c.Rows, 0, n)
 		p := ecsimpl.Column[Pos](&c.Rows, 1, n)
 		g := ecsimpl.Column[Goal](&c.Rows, 2, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockSeek((*[32]Vel)(v[i:i+32:i+32]), (*[32]Pos)(p[i:i+32:i+32]), (*[32]Goal)(g[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Seek(&v[i], p[i], g[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSeek(&v[last], &p[last], &g[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockSeek runs Seek on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSeek(v *[32]Vel, p *[32]Pos, g *[32]Goal, t *ecs.Time) {
+// ecsBlockSeek runs Seek on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSeek(v *Vel, p *Pos, g *Goal, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Seek(&v[i], p[i], g[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Seek(ecsimpl.Back(v, i), *ecsimpl.Back(p, i), *ecsimpl.Back(g, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunAccelerate runs Accelerate.
 func ecsRunAccelerate(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Vel](&c.Rows, 0, n)
 		f := ecsimpl.Column[Force](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockAccelerate((*[32]Vel)(v[i:i+32:i+32]), (*[32]Force)(f[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Accelerate(&v[i], f[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockAccelerate(&v[last], &f[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockAccelerate runs Accelerate on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockAccelerate(v *[32]Vel, f *[32]Force, t *ecs.Time) {
+// ecsBlockAccelerate runs Accelerate on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockAccelerate(v *Vel, f *Force, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Accelerate(&v[i], f[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Accelerate(ecsimpl.Back(v, i), *ecsimpl.Back(f, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunClearForce runs ClearForce.
@@ -499,60 +621,120 @@ func ecsRunLimitSpeed(c *ecsimpl.Call) error {
 // ecsRunMove runs Move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockMove((*[32]Pos)(p[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockMove(&p[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockMove runs Move on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMove(p *[32]Pos, v *[32]Vel, t *ecs.Time) {
+// ecsBlockMove runs Move on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *Pos, v *Vel, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Move(ecsimpl.Back(p, i), *ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunWrap runs Wrap.
@@ -583,59 +765,119 @@ func ecsRunBounce(c *ecsimpl.Call) error {
 // ecsRunDriftGoal runs DriftGoal.
 func ecsRunDriftGoal(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		g := ecsimpl.Column[Goal](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockDriftGoal((*[32]Goal)(g[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			DriftGoal(&g[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockDriftGoal(&g[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockDriftGoal runs DriftGoal on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockDriftGoal(g *[32]Goal, t *ecs.Time) {
+// ecsBlockDriftGoal runs DriftGoal on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockDriftGoal(g *Goal, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		DriftGoal(&g[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		DriftGoal(ecsimpl.Back(g, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunAim runs Aim.
@@ -655,59 +897,119 @@ func ecsRunAim(c *ecsimpl.Call) error {
 // ecsRunTurn runs Turn.
 func ecsRunTurn(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[Spin](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockTurn((*[32]Spin)(s[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Turn(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockTurn(&s[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockTurn runs Turn on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockTurn(s *[32]Spin, t *ecs.Time) {
+// ecsBlockTurn runs Turn on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockTurn(s *Spin, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Turn(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Turn(ecsimpl.Back(s, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunSlowSpin runs SlowSpin.
@@ -737,118 +1039,238 @@ func ecsRunWrapAngle(c *ecsimpl.Call) error {
 // ecsRunRoll runs Roll.
 func ecsRunRoll(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[Spin](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockRoll((*[32]Spin)(s[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Roll(&s[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockRoll(&s[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockRoll runs Roll on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockRoll(s *[32]Spin, v *[32]Vel, t *ecs.Time) {
+// ecsBlockRoll runs Roll on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockRoll(s *Spin, v *Vel, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Roll(&s[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Roll(ecsimpl.Back(s, i), *ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunGrow runs Grow.
 func ecsRunGrow(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[Scale](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockGrow((*[32]Scale)(s[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Grow(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockGrow(&s[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockGrow runs Grow on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockGrow(s *[32]Scale, t *ecs.Time) {
+// ecsBlockGrow runs Grow on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockGrow(s *Scale, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Grow(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Grow(ecsimpl.Back(s, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunSquash runs Squash.
@@ -867,59 +1289,119 @@ func ecsRunSquash(c *ecsimpl.Call) error {
 // ecsRunHeal runs Heal.
 func ecsRunHeal(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Health](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockHeal((*[32]Health)(h[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Heal(&h[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockHeal(&h[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockHeal runs Heal on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockHeal(h *[32]Health, t *ecs.Time) {
+// ecsBlockHeal runs Heal on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockHeal(h *Health, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Heal(&h[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Heal(ecsimpl.Back(h, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunCapHealth runs CapHealth.
@@ -937,118 +1419,238 @@ func ecsRunCapHealth(c *ecsimpl.Call) error {
 // ecsRunBurn runs Burn.
 func ecsRunBurn(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Health](&c.Rows, 0, n)
 		heat := ecsimpl.Column[Heat](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockBurn((*[32]Health)(h[i:i+32:i+32]), (*[32]Heat)(heat[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Burn(&h[i], heat[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockBurn(&h[last], &heat[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockBurn runs Burn on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockBurn(h *[32]Health, heat *[32]Heat, t *ecs.Time) {
+// ecsBlockBurn runs Burn on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockBurn(h *Health, heat *Heat, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Burn(&h[i], heat[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Burn(ecsimpl.Back(h, i), *ecsimpl.Back(heat, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunRecharge runs Recharge.
 func ecsRunRecharge(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		s := ecsimpl.Column[Shield](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockRecharge((*[32]Shield)(s[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Recharge(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockRecharge(&s[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockRecharge runs Recharge on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockRecharge(s *[32]Shield, t *ecs.Time) {
+// ecsBlockRecharge runs Recharge on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockRecharge(s *Shield, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Recharge(&s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Recharge(ecsimpl.Back(s, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunAbsorb runs Absorb.
@@ -1067,294 +1669,594 @@ func ecsRunAbsorb(c *ecsimpl.Call) error {
 // ecsRunPowerShield runs PowerShield.
 func ecsRunPowerShield(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[Energy](&c.Rows, 0, n)
 		s := ecsimpl.Column[Shield](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockPowerShield((*[32]Energy)(e[i:i+32:i+32]), (*[32]Shield)(s[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			PowerShield(&e[i], s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockPowerShield(&e[last], &s[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockPowerShield runs PowerShield on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockPowerShield(e *[32]Energy, s *[32]Shield, t *ecs.Time) {
+// ecsBlockPowerShield runs PowerShield on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockPowerShield(e *Energy, s *Shield, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		PowerShield(&e[i], s[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		PowerShield(ecsimpl.Back(e, i), *ecsimpl.Back(s, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunGenerate runs Generate.
 func ecsRunGenerate(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[Energy](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockGenerate((*[32]Energy)(e[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Generate(&e[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockGenerate(&e[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockGenerate runs Generate on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockGenerate(e *[32]Energy, t *ecs.Time) {
+// ecsBlockGenerate runs Generate on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockGenerate(e *Energy, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Generate(&e[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Generate(ecsimpl.Back(e, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunThrust runs Thrust.
 func ecsRunThrust(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		e := ecsimpl.Column[Energy](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockThrust((*[32]Energy)(e[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Thrust(&e[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockThrust(&e[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockThrust runs Thrust on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockThrust(e *[32]Energy, v *[32]Vel, t *ecs.Time) {
+// ecsBlockThrust runs Thrust on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockThrust(e *Energy, v *Vel, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Thrust(&e[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Thrust(ecsimpl.Back(e, i), *ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunWarm runs Warm.
 func ecsRunWarm(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Heat](&c.Rows, 0, n)
 		e := ecsimpl.Column[Energy](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockWarm((*[32]Heat)(h[i:i+32:i+32]), (*[32]Energy)(e[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Warm(&h[i], e[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockWarm(&h[last], &e[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockWarm runs Warm on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockWarm(h *[32]Heat, e *[32]Energy, t *ecs.Time) {
+// ecsBlockWarm runs Warm on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockWarm(h *Heat, e *Energy, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Warm(&h[i], e[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Warm(ecsimpl.Back(h, i), *ecsimpl.Back(e, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunCool runs Cool.
 func ecsRunCool(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Heat](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockCool((*[32]Heat)(h[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Cool(&h[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockCool(&h[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockCool runs Cool on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockCool(h *[32]Heat, t *ecs.Time) {
+// ecsBlockCool runs Cool on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockCool(h *Heat, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Cool(&h[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Cool(ecsimpl.Back(h, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunFriction runs Friction.
@@ -1373,117 +2275,237 @@ func ecsRunFriction(c *ecsimpl.Call) error {
 // ecsRunBurnFuel runs BurnFuel.
 func ecsRunBurnFuel(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		m := ecsimpl.Column[Mass](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockBurnFuel((*[32]Mass)(m[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			BurnFuel(&m[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockBurnFuel(&m[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockBurnFuel runs BurnFuel on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockBurnFuel(m *[32]Mass, t *ecs.Time) {
+// ecsBlockBurnFuel runs BurnFuel on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockBurnFuel(m *Mass, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		BurnFuel(&m[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		BurnFuel(ecsimpl.Back(m, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunCoolDown runs CoolDown.
 func ecsRunCoolDown(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		c2 := ecsimpl.Column[Cooldown](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockCoolDown((*[32]Cooldown)(c2[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			CoolDown(&c2[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockCoolDown(&c2[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockCoolDown runs CoolDown on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockCoolDown(c2 *[32]Cooldown, t *ecs.Time) {
+// ecsBlockCoolDown runs CoolDown on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockCoolDown(c2 *Cooldown, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		CoolDown(&c2[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		CoolDown(ecsimpl.Back(c2, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunReload runs Reload.
@@ -1515,59 +2537,119 @@ func ecsRunRecoil(c *ecsimpl.Call) error {
 // ecsRunFade runs Fade.
 func ecsRunFade(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		c2 := ecsimpl.Column[Tint](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockFade((*[32]Tint)(c2[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Fade(&c2[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockFade(&c2[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockFade runs Fade on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockFade(c2 *[32]Tint, t *ecs.Time) {
+// ecsBlockFade runs Fade on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockFade(c2 *Tint, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Fade(&c2[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Fade(ecsimpl.Back(c2, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunGlow runs Glow.
@@ -1611,118 +2693,238 @@ func ecsRunDim(c *ecsimpl.Call) error {
 // ecsRunFollow runs Follow.
 func ecsRunFollow(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		tr := ecsimpl.Column[Trail](&c.Rows, 0, n)
 		p := ecsimpl.Column[Pos](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockFollow((*[32]Trail)(tr[i:i+32:i+32]), (*[32]Pos)(p[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Follow(&tr[i], p[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockFollow(&tr[last], &p[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockFollow runs Follow on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockFollow(tr *[32]Trail, p *[32]Pos, t *ecs.Time) {
+// ecsBlockFollow runs Follow on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockFollow(tr *Trail, p *Pos, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Follow(&tr[i], p[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Follow(ecsimpl.Back(tr, i), *ecsimpl.Back(p, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunSink runs Sink.
 func ecsRunSink(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		tr := ecsimpl.Column[Trail](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockSink((*[32]Trail)(tr[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Sink(&tr[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSink(&tr[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockSink runs Sink on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSink(tr *[32]Trail, t *ecs.Time) {
+// ecsBlockSink runs Sink on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSink(tr *Trail, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Sink(&tr[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Sink(ecsimpl.Back(tr, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunAge runs Age.
@@ -1756,11 +2958,13 @@ var ECSSystems_7a29d9debfb5b294 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Gravity",
-		Func:    (func(*Force, Mass))(Gravity),
-		Run:     ecsRunGravity,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Gravity",
+		Func:      (func(*Force, Mass))(Gravity),
+		Run:       ecsRunGravity,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Force).ECSComponent(nil, nil), Write: true},
@@ -1769,11 +2973,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Wind",
-		Func:    (func(*Force, Vel))(Wind),
-		Run:     ecsRunWind,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Wind",
+		Func:      (func(*Force, Vel))(Wind),
+		Run:       ecsRunWind,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Force).ECSComponent(nil, nil), Write: true},
@@ -1782,11 +2988,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Seek",
-		Func:    (func(*Vel, Pos, Goal, ecs.Time))(Seek),
-		Run:     ecsRunSeek,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Seek",
+		Func:      (func(*Vel, Pos, Goal, ecs.Time))(Seek),
+		Run:       ecsRunSeek,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -1796,11 +3004,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Accelerate",
-		Func:    (func(*Vel, Force, ecs.Time))(Accelerate),
-		Run:     ecsRunAccelerate,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Accelerate",
+		Func:      (func(*Vel, Force, ecs.Time))(Accelerate),
+		Run:       ecsRunAccelerate,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -1809,11 +3019,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.ClearForce",
-		Func:    (func(*Force))(ClearForce),
-		Run:     ecsRunClearForce,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.ClearForce",
+		Func:      (func(*Force))(ClearForce),
+		Run:       ecsRunClearForce,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Force).ECSComponent(nil, nil), Write: true},
@@ -1821,11 +3033,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Drag",
-		Func:    (func(*Vel))(Drag),
-		Run:     ecsRunDrag,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Drag",
+		Func:      (func(*Vel))(Drag),
+		Run:       ecsRunDrag,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -1833,11 +3047,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.LimitSpeed",
-		Func:    (func(*Vel))(LimitSpeed),
-		Run:     ecsRunLimitSpeed,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.LimitSpeed",
+		Func:      (func(*Vel))(LimitSpeed),
+		Run:       ecsRunLimitSpeed,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -1845,11 +3061,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Move",
-		Func:    (func(*Pos, Vel, ecs.Time))(Move),
-		Run:     ecsRunMove,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Move",
+		Func:      (func(*Pos, Vel, ecs.Time))(Move),
+		Run:       ecsRunMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
@@ -1858,11 +3076,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Wrap",
-		Func:    (func(*Pos))(Wrap),
-		Run:     ecsRunWrap,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Wrap",
+		Func:      (func(*Pos))(Wrap),
+		Run:       ecsRunWrap,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
@@ -1870,11 +3090,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Bounce",
-		Func:    (func(*Vel, Pos))(Bounce),
-		Run:     ecsRunBounce,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Bounce",
+		Func:      (func(*Vel, Pos))(Bounce),
+		Run:       ecsRunBounce,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -1883,11 +3105,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.DriftGoal",
-		Func:    (func(*Goal, ecs.Time))(DriftGoal),
-		Run:     ecsRunDriftGoal,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.DriftGoal",
+		Func:      (func(*Goal, ecs.Time))(DriftGoal),
+		Run:       ecsRunDriftGoal,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Goal).ECSComponent(nil, nil), Write: true},
@@ -1895,11 +3119,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Aim",
-		Func:    (func(*Heading, Pos, Goal))(Aim),
-		Run:     ecsRunAim,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Aim",
+		Func:      (func(*Heading, Pos, Goal))(Aim),
+		Run:       ecsRunAim,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Heading).ECSComponent(nil, nil), Write: true},
@@ -1909,11 +3135,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Turn",
-		Func:    (func(*Spin, ecs.Time))(Turn),
-		Run:     ecsRunTurn,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Turn",
+		Func:      (func(*Spin, ecs.Time))(Turn),
+		Run:       ecsRunTurn,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
@@ -1921,11 +3149,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.SlowSpin",
-		Func:    (func(*Spin))(SlowSpin),
-		Run:     ecsRunSlowSpin,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.SlowSpin",
+		Func:      (func(*Spin))(SlowSpin),
+		Run:       ecsRunSlowSpin,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
@@ -1933,11 +3163,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.WrapAngle",
-		Func:    (func(*Spin))(WrapAngle),
-		Run:     ecsRunWrapAngle,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.WrapAngle",
+		Func:      (func(*Spin))(WrapAngle),
+		Run:       ecsRunWrapAngle,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
@@ -1945,11 +3177,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Roll",
-		Func:    (func(*Spin, Vel, ecs.Time))(Roll),
-		Run:     ecsRunRoll,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Roll",
+		Func:      (func(*Spin, Vel, ecs.Time))(Roll),
+		Run:       ecsRunRoll,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
@@ -1958,11 +3192,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Grow",
-		Func:    (func(*Scale, ecs.Time))(Grow),
-		Run:     ecsRunGrow,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Grow",
+		Func:      (func(*Scale, ecs.Time))(Grow),
+		Run:       ecsRunGrow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Scale).ECSComponent(nil, nil), Write: true},
@@ -1970,11 +3206,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Squash",
-		Func:    (func(*Scale, Vel))(Squash),
-		Run:     ecsRunSquash,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Squash",
+		Func:      (func(*Scale, Vel))(Squash),
+		Run:       ecsRunSquash,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Scale).ECSComponent(nil, nil), Write: true},
@@ -1983,11 +3221,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Heal",
-		Func:    (func(*Health, ecs.Time))(Heal),
-		Run:     ecsRunHeal,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Heal",
+		Func:      (func(*Health, ecs.Time))(Heal),
+		Run:       ecsRunHeal,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil), Write: true},
@@ -1995,11 +3235,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.CapHealth",
-		Func:    (func(*Health))(CapHealth),
-		Run:     ecsRunCapHealth,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.CapHealth",
+		Func:      (func(*Health))(CapHealth),
+		Run:       ecsRunCapHealth,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil), Write: true},
@@ -2007,11 +3249,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Burn",
-		Func:    (func(*Health, Heat, ecs.Time))(Burn),
-		Run:     ecsRunBurn,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Burn",
+		Func:      (func(*Health, Heat, ecs.Time))(Burn),
+		Run:       ecsRunBurn,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil), Write: true},
@@ -2020,11 +3264,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Recharge",
-		Func:    (func(*Shield, ecs.Time))(Recharge),
-		Run:     ecsRunRecharge,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Recharge",
+		Func:      (func(*Shield, ecs.Time))(Recharge),
+		Run:       ecsRunRecharge,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Shield).ECSComponent(nil, nil), Write: true},
@@ -2032,11 +3278,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Absorb",
-		Func:    (func(*Shield, Health))(Absorb),
-		Run:     ecsRunAbsorb,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Absorb",
+		Func:      (func(*Shield, Health))(Absorb),
+		Run:       ecsRunAbsorb,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Shield).ECSComponent(nil, nil), Write: true},
@@ -2045,11 +3293,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.PowerShield",
-		Func:    (func(*Energy, Shield, ecs.Time))(PowerShield),
-		Run:     ecsRunPowerShield,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.PowerShield",
+		Func:      (func(*Energy, Shield, ecs.Time))(PowerShield),
+		Run:       ecsRunPowerShield,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
@@ -2058,11 +3308,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Generate",
-		Func:    (func(*Energy, ecs.Time))(Generate),
-		Run:     ecsRunGenerate,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Generate",
+		Func:      (func(*Energy, ecs.Time))(Generate),
+		Run:       ecsRunGenerate,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
@@ -2070,11 +3322,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Thrust",
-		Func:    (func(*Energy, Vel, ecs.Time))(Thrust),
-		Run:     ecsRunThrust,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Thrust",
+		Func:      (func(*Energy, Vel, ecs.Time))(Thrust),
+		Run:       ecsRunThrust,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
@@ -2083,11 +3337,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Warm",
-		Func:    (func(*Heat, Energy, ecs.Time))(Warm),
-		Run:     ecsRunWarm,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Warm",
+		Func:      (func(*Heat, Energy, ecs.Time))(Warm),
+		Run:       ecsRunWarm,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
@@ -2096,11 +3352,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Cool",
-		Func:    (func(*Heat, ecs.Time))(Cool),
-		Run:     ecsRunCool,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Cool",
+		Func:      (func(*Heat, ecs.Time))(Cool),
+		Run:       ecsRunCool,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
@@ -2108,11 +3366,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Friction",
-		Func:    (func(*Heat, Spin))(Friction),
-		Run:     ecsRunFriction,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Friction",
+		Func:      (func(*Heat, Spin))(Friction),
+		Run:       ecsRunFriction,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
@@ -2121,11 +3381,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.BurnFuel",
-		Func:    (func(*Mass, ecs.Time))(BurnFuel),
-		Run:     ecsRunBurnFuel,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.BurnFuel",
+		Func:      (func(*Mass, ecs.Time))(BurnFuel),
+		Run:       ecsRunBurnFuel,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Mass).ECSComponent(nil, nil), Write: true},
@@ -2133,11 +3395,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.CoolDown",
-		Func:    (func(*Cooldown, ecs.Time))(CoolDown),
-		Run:     ecsRunCoolDown,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.CoolDown",
+		Func:      (func(*Cooldown, ecs.Time))(CoolDown),
+		Run:       ecsRunCoolDown,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Cooldown).ECSComponent(nil, nil), Write: true},
@@ -2145,11 +3409,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Reload",
-		Func:    (func(*Cooldown))(Reload),
-		Run:     ecsRunReload,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Reload",
+		Func:      (func(*Cooldown))(Reload),
+		Run:       ecsRunReload,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Cooldown).ECSComponent(nil, nil), Write: true},
@@ -2157,11 +3423,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Recoil",
-		Func:    (func(*Vel, Heading, Cooldown))(Recoil),
-		Run:     ecsRunRecoil,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Recoil",
+		Func:      (func(*Vel, Heading, Cooldown))(Recoil),
+		Run:       ecsRunRecoil,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -2171,11 +3439,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Fade",
-		Func:    (func(*Tint, ecs.Time))(Fade),
-		Run:     ecsRunFade,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Fade",
+		Func:      (func(*Tint, ecs.Time))(Fade),
+		Run:       ecsRunFade,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
@@ -2183,11 +3453,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Glow",
-		Func:    (func(*Tint, Heat))(Glow),
-		Run:     ecsRunGlow,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Glow",
+		Func:      (func(*Tint, Heat))(Glow),
+		Run:       ecsRunGlow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
@@ -2196,11 +3468,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.ShowHealth",
-		Func:    (func(*Tint, Health))(ShowHealth),
-		Run:     ecsRunShowHealth,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.ShowHealth",
+		Func:      (func(*Tint, Health))(ShowHealth),
+		Run:       ecsRunShowHealth,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
@@ -2209,11 +3483,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Dim",
-		Func:    (func(*Tint))(Dim),
-		Run:     ecsRunDim,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Dim",
+		Func:      (func(*Tint))(Dim),
+		Run:       ecsRunDim,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
@@ -2221,11 +3497,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Follow",
-		Func:    (func(*Trail, Pos, ecs.Time))(Follow),
-		Run:     ecsRunFollow,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Follow",
+		Func:      (func(*Trail, Pos, ecs.Time))(Follow),
+		Run:       ecsRunFollow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Trail).ECSComponent(nil, nil), Write: true},
@@ -2234,11 +3512,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Sink",
-		Func:    (func(*Trail, ecs.Time))(Sink),
-		Run:     ecsRunSink,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Sink",
+		Func:      (func(*Trail, ecs.Time))(Sink),
+		Run:       ecsRunSink,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Trail).ECSComponent(nil, nil), Write: true},
@@ -2246,11 +3526,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game",
-		Name:    "game.Age",
-		Func:    (func(*Life))(Age),
-		Run:     ecsRunAge,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Age",
+		Func:      (func(*Life))(Age),
+		Run:       ecsRunAge,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Life).ECSComponent(nil, nil), Write: true},
@@ -2258,12 +3540,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/bench/game",
-		Name:     "game.Replace",
-		Func:     (func(ecs.Entity, Life, *ecs.Commands))(Replace),
-		Run:      ecsRunReplace,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game",
+		Name:      "game.Replace",
+		Func:      (func(ecs.Entity, Life, *ecs.Commands))(Replace),
+		Run:       ecsRunReplace,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Life).ECSComponent(nil, nil)},

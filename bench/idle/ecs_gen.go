@@ -1046,11 +1046,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each00",
-		Func:    (func(*absent, still))(each00),
-		Run:     ecsRunEach00,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each00",
+		Func:      (func(*absent, still))(each00),
+		Run:       ecsRunEach00,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1070,11 +1072,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each01",
-		Func:    (func(*absent, still))(each01),
-		Run:     ecsRunEach01,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each01",
+		Func:      (func(*absent, still))(each01),
+		Run:       ecsRunEach01,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1094,11 +1098,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each02",
-		Func:    (func(*absent, still))(each02),
-		Run:     ecsRunEach02,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each02",
+		Func:      (func(*absent, still))(each02),
+		Run:       ecsRunEach02,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1118,11 +1124,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each03",
-		Func:    (func(*absent, still))(each03),
-		Run:     ecsRunEach03,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each03",
+		Func:      (func(*absent, still))(each03),
+		Run:       ecsRunEach03,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1142,11 +1150,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each04",
-		Func:    (func(*absent, still))(each04),
-		Run:     ecsRunEach04,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each04",
+		Func:      (func(*absent, still))(each04),
+		Run:       ecsRunEach04,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1166,11 +1176,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each05",
-		Func:    (func(*absent, still))(each05),
-		Run:     ecsRunEach05,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each05",
+		Func:      (func(*absent, still))(each05),
+		Run:       ecsRunEach05,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1190,11 +1202,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each06",
-		Func:    (func(*absent, still))(each06),
-		Run:     ecsRunEach06,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each06",
+		Func:      (func(*absent, still))(each06),
+		Run:       ecsRunEach06,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1214,11 +1228,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each07",
-		Func:    (func(*absent, still))(each07),
-		Run:     ecsRunEach07,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each07",
+		Func:      (func(*absent, still))(each07),
+		Run:       ecsRunEach07,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1238,11 +1254,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each08",
-		Func:    (func(*absent, still))(each08),
-		Run:     ecsRunEach08,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each08",
+		Func:      (func(*absent, still))(each08),
+		Run:       ecsRunEach08,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1262,11 +1280,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each09",
-		Func:    (func(*absent, still))(each09),
-		Run:     ecsRunEach09,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each09",
+		Func:      (func(*absent, still))(each09),
+		Run:       ecsRunEach09,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1286,11 +1306,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each10",
-		Func:    (func(*absent, still))(each10),
-		Run:     ecsRunEach10,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each10",
+		Func:      (func(*absent, still))(each10),
+		Run:       ecsRunEach10,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1310,11 +1332,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each11",
-		Func:    (func(*absent, still))(each11),
-		Run:     ecsRunEach11,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each11",
+		Func:      (func(*absent, still))(each11),
+		Run:       ecsRunEach11,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1334,11 +1358,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each12",
-		Func:    (func(*absent, still))(each12),
-		Run:     ecsRunEach12,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each12",
+		Func:      (func(*absent, still))(each12),
+		Run:       ecsRunEach12,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1358,11 +1384,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each13",
-		Func:    (func(*absent, still))(each13),
-		Run:     ecsRunEach13,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each13",
+		Func:      (func(*absent, still))(each13),
+		Run:       ecsRunEach13,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1382,11 +1410,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each14",
-		Func:    (func(*absent, still))(each14),
-		Run:     ecsRunEach14,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each14",
+		Func:      (func(*absent, still))(each14),
+		Run:       ecsRunEach14,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1406,11 +1436,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each15",
-		Func:    (func(*absent, still))(each15),
-		Run:     ecsRunEach15,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each15",
+		Func:      (func(*absent, still))(each15),
+		Run:       ecsRunEach15,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1430,11 +1462,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each16",
-		Func:    (func(*absent, still))(each16),
-		Run:     ecsRunEach16,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each16",
+		Func:      (func(*absent, still))(each16),
+		Run:       ecsRunEach16,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1454,11 +1488,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each17",
-		Func:    (func(*absent, still))(each17),
-		Run:     ecsRunEach17,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each17",
+		Func:      (func(*absent, still))(each17),
+		Run:       ecsRunEach17,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1478,11 +1514,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each18",
-		Func:    (func(*absent, still))(each18),
-		Run:     ecsRunEach18,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each18",
+		Func:      (func(*absent, still))(each18),
+		Run:       ecsRunEach18,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1502,11 +1540,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each19",
-		Func:    (func(*absent, still))(each19),
-		Run:     ecsRunEach19,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each19",
+		Func:      (func(*absent, still))(each19),
+		Run:       ecsRunEach19,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1526,11 +1566,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each20",
-		Func:    (func(*absent, still))(each20),
-		Run:     ecsRunEach20,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each20",
+		Func:      (func(*absent, still))(each20),
+		Run:       ecsRunEach20,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1550,11 +1592,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each21",
-		Func:    (func(*absent, still))(each21),
-		Run:     ecsRunEach21,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each21",
+		Func:      (func(*absent, still))(each21),
+		Run:       ecsRunEach21,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1574,11 +1618,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each22",
-		Func:    (func(*absent, still))(each22),
-		Run:     ecsRunEach22,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each22",
+		Func:      (func(*absent, still))(each22),
+		Run:       ecsRunEach22,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1598,11 +1644,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each23",
-		Func:    (func(*absent, still))(each23),
-		Run:     ecsRunEach23,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each23",
+		Func:      (func(*absent, still))(each23),
+		Run:       ecsRunEach23,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1622,11 +1670,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each24",
-		Func:    (func(*absent, still))(each24),
-		Run:     ecsRunEach24,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each24",
+		Func:      (func(*absent, still))(each24),
+		Run:       ecsRunEach24,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1646,11 +1696,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each25",
-		Func:    (func(*absent, still))(each25),
-		Run:     ecsRunEach25,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each25",
+		Func:      (func(*absent, still))(each25),
+		Run:       ecsRunEach25,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1670,11 +1722,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each26",
-		Func:    (func(*absent, still))(each26),
-		Run:     ecsRunEach26,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each26",
+		Func:      (func(*absent, still))(each26),
+		Run:       ecsRunEach26,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1694,11 +1748,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each27",
-		Func:    (func(*absent, still))(each27),
-		Run:     ecsRunEach27,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each27",
+		Func:      (func(*absent, still))(each27),
+		Run:       ecsRunEach27,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1718,11 +1774,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each28",
-		Func:    (func(*absent, still))(each28),
-		Run:     ecsRunEach28,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each28",
+		Func:      (func(*absent, still))(each28),
+		Run:       ecsRunEach28,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1742,11 +1800,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each29",
-		Func:    (func(*absent, still))(each29),
-		Run:     ecsRunEach29,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each29",
+		Func:      (func(*absent, still))(each29),
+		Run:       ecsRunEach29,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1766,11 +1826,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each30",
-		Func:    (func(*absent, still))(each30),
-		Run:     ecsRunEach30,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each30",
+		Func:      (func(*absent, still))(each30),
+		Run:       ecsRunEach30,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1790,11 +1852,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each31",
-		Func:    (func(*absent, still))(each31),
-		Run:     ecsRunEach31,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each31",
+		Func:      (func(*absent, still))(each31),
+		Run:       ecsRunEach31,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1814,11 +1878,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each32",
-		Func:    (func(*absent, still))(each32),
-		Run:     ecsRunEach32,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each32",
+		Func:      (func(*absent, still))(each32),
+		Run:       ecsRunEach32,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1838,11 +1904,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each33",
-		Func:    (func(*absent, still))(each33),
-		Run:     ecsRunEach33,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each33",
+		Func:      (func(*absent, still))(each33),
+		Run:       ecsRunEach33,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1862,11 +1930,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each34",
-		Func:    (func(*absent, still))(each34),
-		Run:     ecsRunEach34,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each34",
+		Func:      (func(*absent, still))(each34),
+		Run:       ecsRunEach34,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1886,11 +1956,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each35",
-		Func:    (func(*absent, still))(each35),
-		Run:     ecsRunEach35,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each35",
+		Func:      (func(*absent, still))(each35),
+		Run:       ecsRunEach35,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1910,11 +1982,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each36",
-		Func:    (func(*absent, still))(each36),
-		Run:     ecsRunEach36,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each36",
+		Func:      (func(*absent, still))(each36),
+		Run:       ecsRunEach36,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1934,11 +2008,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each37",
-		Func:    (func(*absent, still))(each37),
-		Run:     ecsRunEach37,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each37",
+		Func:      (func(*absent, still))(each37),
+		Run:       ecsRunEach37,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1958,11 +2034,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each38",
-		Func:    (func(*absent, still))(each38),
-		Run:     ecsRunEach38,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each38",
+		Func:      (func(*absent, still))(each38),
+		Run:       ecsRunEach38,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -1982,11 +2060,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each39",
-		Func:    (func(*absent, still))(each39),
-		Run:     ecsRunEach39,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each39",
+		Func:      (func(*absent, still))(each39),
+		Run:       ecsRunEach39,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2006,11 +2086,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each40",
-		Func:    (func(*absent, still))(each40),
-		Run:     ecsRunEach40,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each40",
+		Func:      (func(*absent, still))(each40),
+		Run:       ecsRunEach40,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2030,11 +2112,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each41",
-		Func:    (func(*absent, still))(each41),
-		Run:     ecsRunEach41,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each41",
+		Func:      (func(*absent, still))(each41),
+		Run:       ecsRunEach41,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2054,11 +2138,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each42",
-		Func:    (func(*absent, still))(each42),
-		Run:     ecsRunEach42,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each42",
+		Func:      (func(*absent, still))(each42),
+		Run:       ecsRunEach42,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2078,11 +2164,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each43",
-		Func:    (func(*absent, still))(each43),
-		Run:     ecsRunEach43,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each43",
+		Func:      (func(*absent, still))(each43),
+		Run:       ecsRunEach43,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2102,11 +2190,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each44",
-		Func:    (func(*absent, still))(each44),
-		Run:     ecsRunEach44,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each44",
+		Func:      (func(*absent, still))(each44),
+		Run:       ecsRunEach44,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2126,11 +2216,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each45",
-		Func:    (func(*absent, still))(each45),
-		Run:     ecsRunEach45,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each45",
+		Func:      (func(*absent, still))(each45),
+		Run:       ecsRunEach45,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2150,11 +2242,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each46",
-		Func:    (func(*absent, still))(each46),
-		Run:     ecsRunEach46,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each46",
+		Func:      (func(*absent, still))(each46),
+		Run:       ecsRunEach46,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2174,11 +2268,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each47",
-		Func:    (func(*absent, still))(each47),
-		Run:     ecsRunEach47,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each47",
+		Func:      (func(*absent, still))(each47),
+		Run:       ecsRunEach47,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2198,11 +2294,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each48",
-		Func:    (func(*absent, still))(each48),
-		Run:     ecsRunEach48,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each48",
+		Func:      (func(*absent, still))(each48),
+		Run:       ecsRunEach48,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},
@@ -2222,11 +2320,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.each49",
-		Func:    (func(*absent, still))(each49),
-		Run:     ecsRunEach49,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.each49",
+		Func:      (func(*absent, still))(each49),
+		Run:       ecsRunEach49,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*absent).ECSComponent(nil, nil), Write: true},

@@ -287,14 +287,17 @@ func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q MoversQuery) Get(e ecs.Entity) (Movers, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Movers{}, false
-	}
-	return Movers{
-		Pos: ecsimpl.First[Pos](&rows, 0),
-		Vel: *ecsimpl.First[Vel](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Movers, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Movers{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 0)
+		return Movers{
+			Pos: ecsimpl.Field[Pos](row, 0),
+			Vel: *ecsimpl.Field[Vel](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -396,13 +399,15 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q PlacedQuery) Get(e ecs.Entity) (Placed, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Placed{}, false
-	}
-	return Placed{
-		Pos: *ecsimpl.First[Pos64](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Placed, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Placed{}, false
+		}
+		return Placed{
+			Pos: *ecsimpl.Field[Pos64](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -429,60 +434,120 @@ func (c PlacedChunk) Pos() []Pos64 {
 // ecsRunMove runs move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Pos](&c.Rows, 0, n)
 		v := ecsimpl.Column[Vel](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockMove((*[32]Pos)(p[i:i+32:i+32]), (*[32]Vel)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockMove(&p[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockMove runs move on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMove(p *[32]Pos, v *[32]Vel, t *ecs.Time) {
+// ecsBlockMove runs move on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *Pos, v *Vel, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		move(ecsimpl.Back(p, i), *ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunMoveVector runs moveVector.
@@ -623,11 +688,13 @@ var ECSSystems_8171c0503654f2cf = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.move",
-		Func:    (func(*Pos, Vel, ecs.Time))(move),
-		Run:     ecsRunMove,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.move",
+		Func:      (func(*Pos, Vel, ecs.Time))(move),
+		Run:       ecsRunMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
@@ -636,12 +703,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.moveVector",
-		Func:    (func(*Pos, Vel, ecs.Time))(moveVector),
-		Run:     ecsRunMoveVector,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.moveVector",
+		Func:      (func(*Pos, Vel, ecs.Time))(moveVector),
+		Run:       ecsRunMoveVector,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
@@ -650,12 +718,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.move64",
-		Func:    (func(*Pos64, Vel64))(move64),
-		Run:     ecsRunMove64,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.move64",
+		Func:      (func(*Pos64, Vel64))(move64),
+		Run:       ecsRunMove64,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos64).ECSComponent(nil, nil), Write: true},
@@ -664,12 +733,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.steer",
-		Func:    (func(*Vel, Pos, Goal))(steer),
-		Run:     ecsRunSteer,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.steer",
+		Func:      (func(*Vel, Pos, Goal))(steer),
+		Run:       ecsRunSteer,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
@@ -681,12 +751,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.steer3",
-		Func:    (func(*Vel3, Pos3, Goal))(steer3),
-		Run:     ecsRunSteer3,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.steer3",
+		Func:      (func(*Vel3, Pos3, Goal))(steer3),
+		Run:       ecsRunSteer3,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Vel3).ECSComponent(nil, nil), Write: true},
@@ -698,12 +769,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.add",
-		Func:    (func(*B, A, C))(add),
-		Run:     ecsRunAdd,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.add",
+		Func:      (func(*B, A, C))(add),
+		Run:       ecsRunAdd,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*B).ECSComponent(nil, nil), Write: true},
@@ -730,11 +802,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.mirror",
-		Func:    (func(*Pos, Watched))(mirror),
-		Run:     ecsRunMirror,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.mirror",
+		Func:      (func(*Pos, Watched))(mirror),
+		Run:       ecsRunMirror,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
@@ -744,11 +818,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Touched: []*ecsimpl.Decl{(*Watched).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.flip",
-		Func:    (func(ecs.Entity, ecs.LookupRW[Lit], Phase))(flip),
-		Run:     ecsRunFlip,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.flip",
+		Func:      (func(ecs.Entity, ecs.LookupRW[Lit], Phase))(flip),
+		Run:       ecsRunFlip,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*Phase).ECSResource(nil, nil)},
 		},
@@ -757,23 +832,25 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/bench/work",
-		Name:     "work.tag",
-		Func:     (func(ecs.Entity, *ecs.Commands, Phase))(tag),
-		Run:      ecsRunTag,
-		Split:    true,
-		Commands: true,
-		Rows:     &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.tag",
+		Func:      (func(ecs.Entity, *ecs.Commands, Phase))(tag),
+		Run:       ecsRunTag,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*Phase).ECSResource(nil, nil)},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.send",
-		Func:    (func(Pos64, *ecs.EventWriter[Hit]))(send),
-		Run:     ecsRunSend,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.send",
+		Func:      (func(Pos64, *ecs.EventWriter[Hit]))(send),
+		Run:       ecsRunSend,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos64).ECSComponent(nil, nil)},

@@ -34,6 +34,7 @@ var layers = [][2]string{
 	{"internal/analysis/effects/library", "internal/analysis/effects/ir internal/model"},
 	{"internal/analysis/effects/ir", ""},
 	{"internal/analysis/lower", "internal/kernel internal/model"},
+	{"internal/analysis/pure", "internal/model"},
 	{"internal/model", ""},
 	{"internal/graph", "internal/model"},
 	{"internal/kernel", ""},

@@ -308,15 +308,18 @@ func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q MoversQuery) Get(e ecs.Entity) (Movers, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Movers{}, false
-	}
-	return Movers{
-		Entity: e,
-		Pos:    ecsimpl.First[Position](&rows, 0),
-		Vel:    *ecsimpl.First[Velocity](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Movers, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Movers{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 0)
+		return Movers{
+			Entity: e,
+			Pos:    ecsimpl.Field[Position](row, 0),
+			Vel:    *ecsimpl.Field[Velocity](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -427,14 +430,16 @@ func (q MembersQuery) Chunks() iter.Seq[MembersChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q MembersQuery) Get(e ecs.Entity) (Members, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Members{}, false
-	}
-	return Members{
-		Team: *ecsimpl.First[Team](&rows, 0),
-		Pos:  *ecsimpl.First[Position](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Members, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Members{}, false
+		}
+		return Members{
+			Team: *ecsimpl.UniformField[Team](row, 0),
+			Pos:  *ecsimpl.Field[Position](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -472,60 +477,120 @@ func (c MembersChunk) Pos() []Position {
 // ecsRunMove runs Move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockMove((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockMove(&p[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockMove runs Move on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMove(p *[32]Position, v *[32]Velocity, t *ecs.Time) {
+// ecsBlockMove runs Move on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMove(p *Position, v *Velocity, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Move(&p[i], v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Move(ecsimpl.Back(p, i), *ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsIfMove reports whether Move runs.
@@ -590,117 +655,237 @@ func ecsRunRoll(c *ecsimpl.Call) error {
 // ecsRunRise runs Rise.
 func ecsRunRise(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockRise((*[32]Body)(b[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Rise(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockRise(&b[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockRise runs Rise on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockRise(b *[32]Body, t *ecs.Time) {
+// ecsBlockRise runs Rise on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockRise(b *Body, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Rise(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Rise(ecsimpl.Back(b, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunBlend runs Blend.
 func ecsRunBlend(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		b := ecsimpl.Column[Body](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockBlend((*[32]Body)(b[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Blend(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockBlend(&b[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockBlend runs Blend on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockBlend(b *[32]Body, t *ecs.Time) {
+// ecsBlockBlend runs Blend on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockBlend(b *Body, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Blend(&b[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Blend(ecsimpl.Back(b, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunMeasure runs Measure.
@@ -821,12 +1006,14 @@ var ECSSystems_3c6c337db3a8913e = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Move",
-		Func:    (func(*Position, Velocity, ecs.Time))(Move),
-		Run:     ecsRunMove,
-		If:      ecsIfMove,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Move",
+		Func:      (func(*Position, Velocity, ecs.Time))(Move),
+		Run:       ecsRunMove,
+		If:        ecsIfMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -839,12 +1026,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/tour",
-		Name:     "tour.Fire",
-		Func:     (func(ecs.Entity, Gun, Position, *ecs.Commands))(Fire),
-		Run:      ecsRunFire,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Fire",
+		Func:      (func(ecs.Entity, Gun, Position, *ecs.Commands))(Fire),
+		Run:       ecsRunFire,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Gun).ECSComponent(nil, nil)},
@@ -853,11 +1041,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Follow",
-		Func:    (func(*Follower, ecs.Lookup[Position]))(Follow),
-		Run:     ecsRunFollow,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Follow",
+		Func:      (func(*Follower, ecs.Lookup[Position]))(Follow),
+		Run:       ecsRunFollow,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Follower).ECSComponent(nil, nil), Write: true},
@@ -868,11 +1057,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Weigh",
-		Func:    (func(Mass, *Cargo))(Weigh),
-		Run:     ecsRunWeigh,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Weigh",
+		Func:      (func(Mass, *Cargo))(Weigh),
+		Run:       ecsRunWeigh,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Mass).ECSComponent(nil, nil)},
@@ -885,12 +1075,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Roll",
-		Func:    (func(*Die, *ecs.Rand))(Roll),
-		Run:     ecsRunRoll,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Roll",
+		Func:      (func(*Die, *ecs.Rand))(Roll),
+		Run:       ecsRunRoll,
+		Split:     true,
+		PerEntity: true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Die).ECSComponent(nil, nil), Write: true},
@@ -898,11 +1089,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Rise",
-		Func:    (func(*Body, ecs.Time))(Rise),
-		Run:     ecsRunRise,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Rise",
+		Func:      (func(*Body, ecs.Time))(Rise),
+		Run:       ecsRunRise,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Body).ECSComponent(nil, nil), Write: true},
@@ -910,11 +1103,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Blend",
-		Func:    (func(*Body, ecs.Time))(Blend),
-		Run:     ecsRunBlend,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Blend",
+		Func:      (func(*Body, ecs.Time))(Blend),
+		Run:       ecsRunBlend,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Body).ECSComponent(nil, nil), Write: true},
@@ -935,11 +1130,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Patrol",
-		Func:    (func(*Position, *ecs.Buffer[Waypoint]))(Patrol),
-		Run:     ecsRunPatrol,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Patrol",
+		Func:      (func(*Position, *ecs.Buffer[Waypoint]))(Patrol),
+		Run:       ecsRunPatrol,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -948,11 +1144,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Worry",
-		Func:    (func(ecs.Entity, *Fear, ecs.Related[Hunts]))(Worry),
-		Run:     ecsRunWorry,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Worry",
+		Func:      (func(ecs.Entity, *Fear, ecs.Related[Hunts]))(Worry),
+		Run:       ecsRunWorry,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Fear).ECSComponent(nil, nil), Write: true},
@@ -972,10 +1169,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Died).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Instances.Add",
-		Func:    (func(*Instances, ecs.Entity, Mesh))((*Instances).Add),
-		Run:     ecsRunInstancesAdd,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Instances.Add",
+		Func:      (func(*Instances, ecs.Entity, Mesh))((*Instances).Add),
+		Run:       ecsRunInstancesAdd,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Mesh).ECSComponent(nil, nil)},
@@ -987,11 +1185,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Added: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Instances.Drop",
-		Func:    (func(*Instances, ecs.Entity, ecs.Old[Mesh]))((*Instances).Drop),
-		Run:     ecsRunInstancesDrop,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Instances.Drop",
+		Func:      (func(*Instances, ecs.Entity, ecs.Old[Mesh]))((*Instances).Drop),
+		Run:       ecsRunInstancesDrop,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*Instances).ECSResource(nil, nil), Write: true},
 		},
@@ -999,10 +1198,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Instances.Refile",
-		Func:    (func(*Instances, ecs.Entity, Mesh, ecs.Old[Mesh]))((*Instances).Refile),
-		Run:     ecsRunInstancesRefile,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Instances.Refile",
+		Func:      (func(*Instances, ecs.Entity, Mesh, ecs.Old[Mesh]))((*Instances).Refile),
+		Run:       ecsRunInstancesRefile,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Mesh).ECSComponent(nil, nil)},
@@ -1015,11 +1215,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Resize",
-		Func:    (func(*Area, Radius))(Resize),
-		Run:     ecsRunResize,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Resize",
+		Func:      (func(*Area, Radius))(Resize),
+		Run:       ecsRunResize,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Area).ECSComponent(nil, nil), Write: true},
@@ -1029,12 +1231,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Touched: []*ecsimpl.Decl{(*Radius).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/tour",
-		Name:    "tour.Drift",
-		Func:    (func(*transform.Local2D, Wind, ecs.Time))(Drift),
-		Run:     ecsRunDrift,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/tour",
+		Name:      "tour.Drift",
+		Func:      (func(*transform.Local2D, Wind, ecs.Time))(Drift),
+		Run:       ecsRunDrift,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
+	"github.com/ecsgen/ecsgen/internal/analysis/pure"
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/templates"
@@ -194,7 +195,7 @@ func (r *run) emit(u *unit) (err error) {
 	case u.model == nil || !u.Editable:
 		return nil
 	}
-	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Rejected: u.rejected(), Import: r.modelOf}
+	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
 	if u.out == nil {
 		in.Schedules = u.schedules
 	}
@@ -209,8 +210,8 @@ func (r *run) emit(u *unit) (err error) {
 	return nil
 }
 
-// finish adds to a drafted unit what needs well-typed bodies: its kernels, and
-// the analyzer's mark.
+// finish adds to a drafted unit what needs well-typed bodies: its kernels, which
+// systems are pure, and the analyzer's mark.
 func (r *run) finish(u *unit) error {
 	if u.failed || u.model == nil {
 		return nil
@@ -228,8 +229,29 @@ func (r *run) finish(u *unit) error {
 			r.report(errs)
 		}
 	}
-	if simd || u.rejected() {
+	if u.Editable {
+		u.pure = pure.Systems(u.model, len(u.kernels.Kernels) > 0, r.fixedSource(u))
+	}
+	if simd || len(u.pure) > 0 || u.rejected() {
 		return r.emit(u)
 	}
 	return nil
+}
+
+// fixedSource gives the files that are the same wherever u's output is built. It
+// leaves out the standard library, which differs between releases of Go.
+func (r *run) fixedSource(u *unit) pure.Source {
+	return func(path string) ([]*ast.File, *types.Info) {
+		if listed := r.prog.Packages[path]; listed == nil || listed.Module == nil {
+			return nil, nil
+		}
+		p, err := r.source(path)
+		if err != nil {
+			return nil, nil
+		}
+		return slices.DeleteFunc(slices.Clone(p.Syntax), func(f *ast.File) bool {
+			constraint := decl.Constraint(p.Fset, f)
+			return constraint != "" && constraint != u.model.Constraint
+		}), p.TypesInfo
+	}
 }

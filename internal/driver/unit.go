@@ -34,6 +34,7 @@ type unit struct {
 	schedules []*graph.Schedule
 	vetted    *analysis.Result
 	kernels   kernelOutput
+	pure      []*model.System
 	files     []templates.File
 }
 

@@ -24,15 +24,30 @@ type Component[T any] interface {
 // Get returns a copy of e's T, or false if e is dead or lacks it. For a bundle,
 // e must have all of its components. A disabled component is still returned.
 func Get[T any, P Component[T]](w *World, e Entity) (value T, ok bool) {
-	t := P(nil).ECSComponent(nil)
+	return ecsimpl.InlineGet(func() (value T, ok bool) {
+		if s := w.store().Shortcut((*T)(nil)); s != nil {
+			if _, ok := s.Key.(*T); ok {
+				if p := s.Find(e); p != nil {
+					return *(*T)(p), true
+				}
+				return value, false
+			}
+		}
+		return getByType[T](w, e, P(nil).ECSComponent(nil))
+	})
+}
+
+func getByType[T any](w *World, e Entity, t *store.Type) (value T, ok bool) {
 	if t.Kind == store.Bundle || t.Kind == store.Buffer {
 		staged := store.Value{Type: t, Ptr: w.store().Stage(t)}
-		if ok = w.store().Gather(e, t, staged.Ptr); ok {
+		ok = w.store().Gather(e, t, staged.Ptr)
+		if ok {
 			value = *(*T)(staged.Ptr)
 			staged.Release()
 		}
 		return value, ok
 	}
+	w.store().AddShortcut((*T)(nil), t)
 	if p := w.store().Get(e, t); p != nil {
 		return *(*T)(p), true
 	}

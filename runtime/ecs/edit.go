@@ -71,7 +71,8 @@ func SpawnN[T any, P Component[T]](to Editor, n int, value func(i int) T) {
 	for done := 0; done < n; done += place.Len {
 		batch := unsafe.Slice((*T)(place.First), min(place.Len, n-done))
 		for i := range batch {
-			batch[i] = value(done + i)
+			to := &batch[i] // first, or the value is copied twice
+			*to = value(done + i)
 		}
 		w.store().SpawnBatch(t, place.First, len(batch), n-done-len(batch))
 	}

@@ -2,8 +2,16 @@ package ecs
 
 import "github.com/ecsgen/ecsgen/runtime/internal/store"
 
-// A Lookup is a system's parameter that reads any entity's component T.
+// A Lookup reads any entity's component T. A system takes it as a parameter;
+// other code uses [NewLookup].
 type Lookup[T any] store.Lookup
+
+// NewLookup returns the world's Lookup for use outside systems. It stays good for
+// as long as the world, and is faster than [Get]. The elements of a [Buffer] that
+// it gives are the entity's own, and not a copy. It panics for a bundle.
+func NewLookup[T any, P Component[T]](w *World) Lookup[T] {
+	return Lookup[T](w.store().Lookup(P(nil).ECSComponent(nil), nil))
+}
 
 // Get returns e's T, enabled or not, or false if e is dead or lacks it.
 func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
@@ -21,12 +29,19 @@ func (l Lookup[T]) Enabled(e Entity) bool { return store.Lookup(l).Enabled(e) }
 
 // The compiler offers other packages only those of the store's function bodies
 // that it has inlined here, and it inlines nothing in generic code that nobody
-// instantiates. This makes Get cost no call in a user's loop.
-var _ = func(l store.Lookup, e Entity) bool { return l.Get(e) != nil }
+// instantiates. This spares the Get functions their calls.
+var _ = func(l store.Lookup, w *World, e Entity) bool { return l.Get(e) == w.store().Shortcut(nil).Find(e) }
 
-// A LookupRW is a system's parameter that reads and writes any entity's
-// component T. A system that takes one is not split across workers.
+// A LookupRW reads and writes any entity's component T. A system that takes one
+// is not split across workers; other code uses [NewLookupRW].
 type LookupRW[T any] store.Lookup
+
+// NewLookupRW is [NewLookup] for writing. It panics for what [Mut] panics for.
+func NewLookupRW[T any, P Component[T]](w *World) LookupRW[T] {
+	t := P(nil).ECSComponent(nil)
+	t.MustBeMutable()
+	return LookupRW[T](w.store().Lookup(t, nil))
+}
 
 // Get is [Lookup.Get].
 func (l LookupRW[T]) Get(e Entity) (T, bool) { return Lookup[T](l).Get(e) }

@@ -27,7 +27,7 @@ func Where[T comparable](v View, d *Decl, value T) View { return store.Where(v, 
 
 // Column returns n rows of the i'th column. All the columns of a loop are given
 // the same n, which lets the compiler drop their bounds checks.
-func Column[T any](r *Rows, i, n int) []T { return unsafe.Slice((*T)(r.Required(i)), n) }
+func Column[T any](r *Rows, i, n int) []T { return unsafe.Slice(store.Column[T](r, i), n) }
 
 // OptionalColumn is [Column] for an optional one: it is nil if the rows lack it.
 func OptionalColumn[T any](r *Rows, i, n int) []T {
@@ -44,12 +44,38 @@ func First[T any](r *Rows, i int) *T { return (*T)(r.Required(i)) }
 // OptionalFirst is [First] for an optional column: it is nil if the rows lack it.
 func OptionalFirst[T any](r *Rows, i int) *T { return (*T)(r.Optional(i)) }
 
+// Field returns one entity's value of the i'th column, which has one for each row.
+func Field[T any](h store.Hit, i uintptr) *T { return (*T)(h.Required(i, unsafe.Sizeof(*new(T)))) }
+
+// UniformField is [Field] for a shared or chunk component.
+func UniformField[T any](h store.Hit, i uintptr) *T { return (*T)(h.Required(i, 0)) }
+
+// OptionalField is [Field] for an optional column: it is nil if the entity lacks it.
+func OptionalField[T any](h store.Hit, i uintptr) *T { return (*T)(h.Optional(i)) }
+
+// InlineGet returns what get does. The compiler inlines a func literal that is called
+// once even if it is large, and so a function whose body is one call of this.
+func InlineGet[T any](get func() (T, bool)) (T, bool) { return get() }
+
+// The compiler offers other packages only those of the store's function bodies
+// that it has inlined here. This spares generated loops and Get methods their calls.
+var _ = func(v View, r *Rows) bool {
+	h := v.Find(r.Entities()[r.Len()])
+	v.Stamp(h, 0)
+	return h.Found() && h.Required(0, 0) == r.Required(0)
+}
+
 // At returns a row of an optional column, or nil.
 func At[T any](column []T, row int) *T {
 	if row < len(column) {
 		return &column[row]
 	}
 	return nil
+}
+
+// Back returns the value that lies n rows before the given one, which the column must have.
+func Back[T any](row *T, n int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(row), -n*int(unsafe.Sizeof(*row))))
 }
 
 // PanicChanged reports a structural change inside a query loop.

@@ -256,10 +256,11 @@ var ECSSystems_0d7ed37c274522bd = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.adopt2D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
-		Run:     ecsRunAdopt2D,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.adopt2D",
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
+		Run:       ecsRunAdopt2D,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
 		},
@@ -270,11 +271,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Added:   []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.orphan2D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
-		Run:     ecsRunOrphan2D,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.orphan2D",
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
+		Run:       ecsRunOrphan2D,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
 			{Type: (*Local2D).ECSComponent(nil, nil), Write: true},
 		},
@@ -282,11 +284,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Removed: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.findMoved2D",
-		Func:    (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
-		Run:     ecsRunFindMoved2D,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.findMoved2D",
+		Func:      (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
+		Run:       ecsRunFindMoved2D,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Local2D).ECSComponent(nil, nil)},
@@ -303,11 +306,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.placeRoots2D",
-		Func:    (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
-		Run:     ecsRunPlaceRoots2D,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.placeRoots2D",
+		Func:      (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
+		Run:       ecsRunPlaceRoots2D,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Local2D).ECSComponent(nil, nil)},
@@ -335,10 +339,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.adopt3D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
-		Run:     ecsRunAdopt3D,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.adopt3D",
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
+		Run:       ecsRunAdopt3D,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
 		},
@@ -349,11 +354,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Added:   []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.orphan3D",
-		Func:    (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
-		Run:     ecsRunOrphan3D,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.orphan3D",
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
+		Run:       ecsRunOrphan3D,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Lookups: []ecsimpl.Term{
 			{Type: (*Local3D).ECSComponent(nil, nil), Write: true},
 		},
@@ -361,11 +367,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Removed: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.findMoved3D",
-		Func:    (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
-		Run:     ecsRunFindMoved3D,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.findMoved3D",
+		Func:      (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
+		Run:       ecsRunFindMoved3D,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Local3D).ECSComponent(nil, nil)},
@@ -382,11 +389,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.placeRoots3D",
-		Func:    (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
-		Run:     ecsRunPlaceRoots3D,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.placeRoots3D",
+		Func:      (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
+		Run:       ecsRunPlaceRoots3D,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Local3D).ECSComponent(nil, nil)},

@@ -469,12 +469,13 @@ var ECSSystems_9432250a91793a4c = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.gravity",
-		Func:    (func(*game.Force, game.Mass))(gravity),
-		Run:     ecsRunGravity,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.gravity",
+		Func:      (func(*game.Force, game.Mass))(gravity),
+		Run:       ecsRunGravity,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
@@ -483,12 +484,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.wind",
-		Func:    (func(*game.Force, game.Vel))(wind),
-		Run:     ecsRunWind,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.wind",
+		Func:      (func(*game.Force, game.Vel))(wind),
+		Run:       ecsRunWind,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
@@ -497,12 +499,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.seek",
-		Func:    (func(*game.Vel, game.Pos, game.Goal, ecs.Time))(seek),
-		Run:     ecsRunSeek,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.seek",
+		Func:      (func(*game.Vel, game.Pos, game.Goal, ecs.Time))(seek),
+		Run:       ecsRunSeek,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -512,12 +515,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.accelerate",
-		Func:    (func(*game.Vel, game.Force, ecs.Time))(accelerate),
-		Run:     ecsRunAccelerate,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.accelerate",
+		Func:      (func(*game.Vel, game.Force, ecs.Time))(accelerate),
+		Run:       ecsRunAccelerate,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -526,12 +530,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.clearForce",
-		Func:    (func(*game.Force))(clearForce),
-		Run:     ecsRunClearForce,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.clearForce",
+		Func:      (func(*game.Force))(clearForce),
+		Run:       ecsRunClearForce,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
@@ -539,12 +544,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.drag",
-		Func:    (func(*game.Vel))(drag),
-		Run:     ecsRunDrag,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.drag",
+		Func:      (func(*game.Vel))(drag),
+		Run:       ecsRunDrag,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -552,12 +558,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.limitSpeed",
-		Func:    (func(*game.Vel))(limitSpeed),
-		Run:     ecsRunLimitSpeed,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.limitSpeed",
+		Func:      (func(*game.Vel))(limitSpeed),
+		Run:       ecsRunLimitSpeed,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -565,12 +572,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.move",
-		Func:    (func(*game.Pos, game.Vel, ecs.Time))(move),
-		Run:     ecsRunMove,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.move",
+		Func:      (func(*game.Pos, game.Vel, ecs.Time))(move),
+		Run:       ecsRunMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Pos).ECSComponent(nil, nil), Write: true},
@@ -579,12 +587,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.wrap",
-		Func:    (func(*game.Pos))(wrap),
-		Run:     ecsRunWrap,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.wrap",
+		Func:      (func(*game.Pos))(wrap),
+		Run:       ecsRunWrap,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Pos).ECSComponent(nil, nil), Write: true},
@@ -592,12 +601,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.bounce",
-		Func:    (func(*game.Vel, game.Pos))(bounce),
-		Run:     ecsRunBounce,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.bounce",
+		Func:      (func(*game.Vel, game.Pos))(bounce),
+		Run:       ecsRunBounce,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -606,12 +616,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.driftGoal",
-		Func:    (func(*game.Goal, ecs.Time))(driftGoal),
-		Run:     ecsRunDriftGoal,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.driftGoal",
+		Func:      (func(*game.Goal, ecs.Time))(driftGoal),
+		Run:       ecsRunDriftGoal,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Goal).ECSComponent(nil, nil), Write: true},
@@ -619,12 +630,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.aim",
-		Func:    (func(*game.Heading, game.Pos, game.Goal))(aim),
-		Run:     ecsRunAim,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.aim",
+		Func:      (func(*game.Heading, game.Pos, game.Goal))(aim),
+		Run:       ecsRunAim,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Heading).ECSComponent(nil, nil), Write: true},
@@ -634,12 +646,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.turn",
-		Func:    (func(*game.Spin, ecs.Time))(turn),
-		Run:     ecsRunTurn,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.turn",
+		Func:      (func(*game.Spin, ecs.Time))(turn),
+		Run:       ecsRunTurn,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
@@ -647,12 +660,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.slowSpin",
-		Func:    (func(*game.Spin))(slowSpin),
-		Run:     ecsRunSlowSpin,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.slowSpin",
+		Func:      (func(*game.Spin))(slowSpin),
+		Run:       ecsRunSlowSpin,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
@@ -660,12 +674,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.wrapAngle",
-		Func:    (func(*game.Spin))(wrapAngle),
-		Run:     ecsRunWrapAngle,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.wrapAngle",
+		Func:      (func(*game.Spin))(wrapAngle),
+		Run:       ecsRunWrapAngle,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
@@ -673,12 +688,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.roll",
-		Func:    (func(*game.Spin, game.Vel, ecs.Time))(roll),
-		Run:     ecsRunRoll,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.roll",
+		Func:      (func(*game.Spin, game.Vel, ecs.Time))(roll),
+		Run:       ecsRunRoll,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
@@ -687,12 +703,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.grow",
-		Func:    (func(*game.Scale, ecs.Time))(grow),
-		Run:     ecsRunGrow,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.grow",
+		Func:      (func(*game.Scale, ecs.Time))(grow),
+		Run:       ecsRunGrow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Scale).ECSComponent(nil, nil), Write: true},
@@ -700,12 +717,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.squash",
-		Func:    (func(*game.Scale, game.Vel))(squash),
-		Run:     ecsRunSquash,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.squash",
+		Func:      (func(*game.Scale, game.Vel))(squash),
+		Run:       ecsRunSquash,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Scale).ECSComponent(nil, nil), Write: true},
@@ -714,12 +732,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.heal",
-		Func:    (func(*game.Health, ecs.Time))(heal),
-		Run:     ecsRunHeal,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.heal",
+		Func:      (func(*game.Health, ecs.Time))(heal),
+		Run:       ecsRunHeal,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
@@ -727,12 +746,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.capHealth",
-		Func:    (func(*game.Health))(capHealth),
-		Run:     ecsRunCapHealth,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.capHealth",
+		Func:      (func(*game.Health))(capHealth),
+		Run:       ecsRunCapHealth,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
@@ -740,12 +760,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.burn",
-		Func:    (func(*game.Health, game.Heat, ecs.Time))(burn),
-		Run:     ecsRunBurn,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.burn",
+		Func:      (func(*game.Health, game.Heat, ecs.Time))(burn),
+		Run:       ecsRunBurn,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
@@ -754,12 +775,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.recharge",
-		Func:    (func(*game.Shield, ecs.Time))(recharge),
-		Run:     ecsRunRecharge,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.recharge",
+		Func:      (func(*game.Shield, ecs.Time))(recharge),
+		Run:       ecsRunRecharge,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Shield).ECSComponent(nil, nil), Write: true},
@@ -767,12 +789,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.absorb",
-		Func:    (func(*game.Shield, game.Health))(absorb),
-		Run:     ecsRunAbsorb,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.absorb",
+		Func:      (func(*game.Shield, game.Health))(absorb),
+		Run:       ecsRunAbsorb,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Shield).ECSComponent(nil, nil), Write: true},
@@ -781,12 +804,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.powerShield",
-		Func:    (func(*game.Energy, game.Shield, ecs.Time))(powerShield),
-		Run:     ecsRunPowerShield,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.powerShield",
+		Func:      (func(*game.Energy, game.Shield, ecs.Time))(powerShield),
+		Run:       ecsRunPowerShield,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
@@ -795,12 +819,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.generate",
-		Func:    (func(*game.Energy, ecs.Time))(generate),
-		Run:     ecsRunGenerate,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.generate",
+		Func:      (func(*game.Energy, ecs.Time))(generate),
+		Run:       ecsRunGenerate,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
@@ -808,12 +833,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.thrust",
-		Func:    (func(*game.Energy, game.Vel, ecs.Time))(thrust),
-		Run:     ecsRunThrust,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.thrust",
+		Func:      (func(*game.Energy, game.Vel, ecs.Time))(thrust),
+		Run:       ecsRunThrust,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
@@ -822,12 +848,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.warm",
-		Func:    (func(*game.Heat, game.Energy, ecs.Time))(warm),
-		Run:     ecsRunWarm,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.warm",
+		Func:      (func(*game.Heat, game.Energy, ecs.Time))(warm),
+		Run:       ecsRunWarm,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
@@ -836,12 +863,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.cool",
-		Func:    (func(*game.Heat, ecs.Time))(cool),
-		Run:     ecsRunCool,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.cool",
+		Func:      (func(*game.Heat, ecs.Time))(cool),
+		Run:       ecsRunCool,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
@@ -849,12 +877,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.friction",
-		Func:    (func(*game.Heat, game.Spin))(friction),
-		Run:     ecsRunFriction,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.friction",
+		Func:      (func(*game.Heat, game.Spin))(friction),
+		Run:       ecsRunFriction,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
@@ -863,12 +892,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.burnFuel",
-		Func:    (func(*game.Mass, ecs.Time))(burnFuel),
-		Run:     ecsRunBurnFuel,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.burnFuel",
+		Func:      (func(*game.Mass, ecs.Time))(burnFuel),
+		Run:       ecsRunBurnFuel,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Mass).ECSComponent(nil, nil), Write: true},
@@ -876,12 +906,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.coolDown",
-		Func:    (func(*game.Cooldown, ecs.Time))(coolDown),
-		Run:     ecsRunCoolDown,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.coolDown",
+		Func:      (func(*game.Cooldown, ecs.Time))(coolDown),
+		Run:       ecsRunCoolDown,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Cooldown).ECSComponent(nil, nil), Write: true},
@@ -889,12 +920,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.reload",
-		Func:    (func(*game.Cooldown))(reload),
-		Run:     ecsRunReload,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.reload",
+		Func:      (func(*game.Cooldown))(reload),
+		Run:       ecsRunReload,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Cooldown).ECSComponent(nil, nil), Write: true},
@@ -902,12 +934,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.recoil",
-		Func:    (func(*game.Vel, game.Heading, game.Cooldown))(recoil),
-		Run:     ecsRunRecoil,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.recoil",
+		Func:      (func(*game.Vel, game.Heading, game.Cooldown))(recoil),
+		Run:       ecsRunRecoil,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
@@ -917,12 +950,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.fade",
-		Func:    (func(*game.Tint, ecs.Time))(fade),
-		Run:     ecsRunFade,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.fade",
+		Func:      (func(*game.Tint, ecs.Time))(fade),
+		Run:       ecsRunFade,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
@@ -930,12 +964,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.glow",
-		Func:    (func(*game.Tint, game.Heat))(glow),
-		Run:     ecsRunGlow,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.glow",
+		Func:      (func(*game.Tint, game.Heat))(glow),
+		Run:       ecsRunGlow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
@@ -944,12 +979,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.showHealth",
-		Func:    (func(*game.Tint, game.Health))(showHealth),
-		Run:     ecsRunShowHealth,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.showHealth",
+		Func:      (func(*game.Tint, game.Health))(showHealth),
+		Run:       ecsRunShowHealth,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
@@ -958,12 +994,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.dim",
-		Func:    (func(*game.Tint))(dim),
-		Run:     ecsRunDim,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.dim",
+		Func:      (func(*game.Tint))(dim),
+		Run:       ecsRunDim,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
@@ -971,12 +1008,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.follow",
-		Func:    (func(*game.Trail, game.Pos, ecs.Time))(follow),
-		Run:     ecsRunFollow,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.follow",
+		Func:      (func(*game.Trail, game.Pos, ecs.Time))(follow),
+		Run:       ecsRunFollow,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Trail).ECSComponent(nil, nil), Write: true},
@@ -985,12 +1023,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.sink",
-		Func:    (func(*game.Trail, ecs.Time))(sink),
-		Run:     ecsRunSink,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.sink",
+		Func:      (func(*game.Trail, ecs.Time))(sink),
+		Run:       ecsRunSink,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Trail).ECSComponent(nil, nil), Write: true},
@@ -998,12 +1037,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:    "vector.age",
-		Func:    (func(*game.Life))(age),
-		Run:     ecsRunAge,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.age",
+		Func:      (func(*game.Life))(age),
+		Run:       ecsRunAge,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Life).ECSComponent(nil, nil), Write: true},
@@ -1011,12 +1051,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/bench/game/vector",
-		Name:     "vector.replace",
-		Func:     (func(ecs.Entity, game.Life, *ecs.Commands))(replace),
-		Run:      ecsRunReplace,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/bench/game/vector",
+		Name:      "vector.replace",
+		Func:      (func(ecs.Entity, game.Life, *ecs.Commands))(replace),
+		Run:       ecsRunReplace,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*game.Life).ECSComponent(nil, nil)},

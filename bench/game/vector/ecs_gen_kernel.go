@@ -13,25 +13,27 @@ import (
 // ecsKernelGravity runs gravity for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelGravity(f []game.Force, m []game.Mass) {
-	n := ecsimpl.Len(f)
-	m = m[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			gravity(&f[i], m[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(f)
+		m := m[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				gravity(&f[i], m[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(m[i].Kg)
-		v2 := float32(float32(9.8) * v1)
-		v3 := float32(f[i].Y)
-		v4 := v3 - v2
-		*(*float32)(&f[i].Y) = v4
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(m[i].Kg)
+			v2 := float32(float32(9.8) * v1)
+			v3 := float32(f[i].Y)
+			v4 := v3 - v2
+			*(*float32)(&f[i].Y) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that gravity uses has changed: run go generate.
@@ -43,32 +45,34 @@ func _(f []game.Force, m []game.Mass, i int) {
 // ecsKernelWind runs wind for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelWind(f []game.Force, v []game.Vel) {
-	n := ecsimpl.Len(f)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			wind(&f[i], v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(f)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				wind(&f[i], v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].X)
-		v2 := float32(3) - v1
-		v3 := float32(v2 * 0.1)
-		v4 := float32(f[i].X)
-		v5 := v4 + v3
-		v6 := float32(v[i].Y)
-		v7 := float32(1) - v6
-		v8 := float32(v7 * 0.1)
-		v9 := float32(f[i].Y)
-		v10 := v9 + v8
-		*(*float32)(&f[i].X) = v5
-		*(*float32)(&f[i].Y) = v10
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].X)
+			v2 := float32(3) - v1
+			v3 := float32(v2 * 0.1)
+			v4 := float32(f[i].X)
+			v5 := v4 + v3
+			v6 := float32(v[i].Y)
+			v7 := float32(1) - v6
+			v8 := float32(v7 * 0.1)
+			v9 := float32(f[i].Y)
+			v10 := v9 + v8
+			*(*float32)(&f[i].X) = v5
+			*(*float32)(&f[i].Y) = v10
+		}
+	})
 }
 
 // An error here means that the type of a field that wind uses has changed: run go generate.
@@ -82,38 +86,40 @@ func _(f []game.Force, v []game.Vel, i int) {
 // ecsKernelSeek runs seek for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	g = g[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			seek(&v[i], p[i], g[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		g := g[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				seek(&v[i], p[i], g[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(p[i].X)
-		v3 := float32(g[i].X)
-		v4 := v3 - v2
-		v5 := float32(v4 * 0.1)
-		v6 := float32(v5 * v1)
-		v7 := float32(v[i].X)
-		v8 := v7 + v6
-		v9 := float32(p[i].Y)
-		v10 := float32(g[i].Y)
-		v11 := v10 - v9
-		v12 := float32(v11 * 0.1)
-		v13 := float32(v12 * v1)
-		v14 := float32(v[i].Y)
-		v15 := v14 + v13
-		*(*float32)(&v[i].X) = v8
-		*(*float32)(&v[i].Y) = v15
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(p[i].X)
+			v3 := float32(g[i].X)
+			v4 := v3 - v2
+			v5 := float32(v4 * 0.1)
+			v6 := float32(v5 * v1)
+			v7 := float32(v[i].X)
+			v8 := v7 + v6
+			v9 := float32(p[i].Y)
+			v10 := float32(g[i].Y)
+			v11 := v10 - v9
+			v12 := float32(v11 * 0.1)
+			v13 := float32(v12 * v1)
+			v14 := float32(v[i].Y)
+			v15 := v14 + v13
+			*(*float32)(&v[i].X) = v8
+			*(*float32)(&v[i].Y) = v15
+		}
+	})
 }
 
 // An error here means that the type of a field that seek uses has changed: run go generate.
@@ -130,31 +136,33 @@ func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
 // ecsKernelAccelerate runs accelerate for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
-	n := ecsimpl.Len(v)
-	f = f[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			accelerate(&v[i], f[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		f := f[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				accelerate(&v[i], f[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(f[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(v[i].X)
-		v5 := v4 + v3
-		v6 := float32(f[i].Y)
-		v7 := float32(v6 * v1)
-		v8 := float32(v[i].Y)
-		v9 := v8 + v7
-		*(*float32)(&v[i].X) = v5
-		*(*float32)(&v[i].Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(f[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(v[i].X)
+			v5 := v4 + v3
+			v6 := float32(f[i].Y)
+			v7 := float32(v6 * v1)
+			v8 := float32(v[i].Y)
+			v9 := v8 + v7
+			*(*float32)(&v[i].X) = v5
+			*(*float32)(&v[i].Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that accelerate uses has changed: run go generate.
@@ -169,21 +177,23 @@ func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 // ecsKernelClearForce runs clearForce for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelClearForce(f []game.Force) {
-	n := ecsimpl.Len(f)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			clearForce(&f[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(f)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				clearForce(&f[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		*(*float32)(&f[i].X) = float32(0)
-		*(*float32)(&f[i].Y) = float32(0)
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			*(*float32)(&f[i].X) = float32(0)
+			*(*float32)(&f[i].Y) = float32(0)
+		}
+	})
 }
 
 // An error here means that the type of a field that clearForce uses has changed: run go generate.
@@ -195,25 +205,27 @@ func _(f []game.Force, i int) {
 // ecsKernelDrag runs drag for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelDrag(v []game.Vel) {
-	n := ecsimpl.Len(v)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			drag(&v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				drag(&v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].X)
-		v2 := float32(v1 * 0.99)
-		v3 := float32(v[i].Y)
-		v4 := float32(v3 * 0.99)
-		*(*float32)(&v[i].X) = v2
-		*(*float32)(&v[i].Y) = v4
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].X)
+			v2 := float32(v1 * 0.99)
+			v3 := float32(v[i].Y)
+			v4 := float32(v3 * 0.99)
+			*(*float32)(&v[i].X) = v2
+			*(*float32)(&v[i].Y) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that drag uses has changed: run go generate.
@@ -225,27 +237,29 @@ func _(v []game.Vel, i int) {
 // ecsKernelLimitSpeed runs limitSpeed for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelLimitSpeed(v []game.Vel) {
-	n := ecsimpl.Len(v)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			limitSpeed(&v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				limitSpeed(&v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].X)
-		v2 := ecsimpl.Max(v1, float32(-20))
-		v3 := ecsimpl.Min(v2, float32(20))
-		v4 := float32(v[i].Y)
-		v5 := ecsimpl.Max(v4, float32(-20))
-		v6 := ecsimpl.Min(v5, float32(20))
-		*(*float32)(&v[i].X) = v3
-		*(*float32)(&v[i].Y) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].X)
+			v2 := ecsimpl.Max(v1, float32(-20))
+			v3 := ecsimpl.Min(v2, float32(20))
+			v4 := float32(v[i].Y)
+			v5 := ecsimpl.Max(v4, float32(-20))
+			v6 := ecsimpl.Min(v5, float32(20))
+			*(*float32)(&v[i].X) = v3
+			*(*float32)(&v[i].Y) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that limitSpeed uses has changed: run go generate.
@@ -257,31 +271,33 @@ func _(v []game.Vel, i int) {
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
-	n := ecsimpl.Len(p)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			move(&p[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				move(&p[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(p[i].X)
-		v5 := v4 + v3
-		v6 := float32(v[i].Y)
-		v7 := float32(v6 * v1)
-		v8 := float32(p[i].Y)
-		v9 := v8 + v7
-		*(*float32)(&p[i].X) = v5
-		*(*float32)(&p[i].Y) = v9
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(p[i].X)
+			v5 := v4 + v3
+			v6 := float32(v[i].Y)
+			v7 := float32(v6 * v1)
+			v8 := float32(p[i].Y)
+			v9 := v8 + v7
+			*(*float32)(&p[i].X) = v5
+			*(*float32)(&p[i].Y) = v9
+		}
+	})
 }
 
 // An error here means that the type of a field that move uses has changed: run go generate.
@@ -296,27 +312,29 @@ func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 // ecsKernelWrap runs wrap for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelWrap(p []game.Pos) {
-	n := ecsimpl.Len(p)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			wrap(&p[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				wrap(&p[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(p[i].X)
-		v2 := float32(100) < v1
-		v3 := v1 - 100
-		v4 := v1
-		if v2 {
-			v4 = v3
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
+			return
 		}
-		*(*float32)(&p[i].X) = v4
-	}
+		for i := 0; i < n; i++ {
+			v1 := float32(p[i].X)
+			v2 := float32(100) < v1
+			v3 := v1 - 100
+			v4 := v1
+			if v2 {
+				v4 = v3
+			}
+			*(*float32)(&p[i].X) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that wrap uses has changed: run go generate.
@@ -327,29 +345,31 @@ func _(p []game.Pos, i int) {
 // ecsKernelBounce runs bounce for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelBounce(v []game.Vel, p []game.Pos) {
-	n := ecsimpl.Len(v)
-	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			bounce(&v[i], p[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		p := p[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				bounce(&v[i], p[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(p[i].Y)
-		v2 := v1 < 0
-		v3 := float32(v[i].Y)
-		v4 := float32(v3 * -0.5)
-		v5 := v3
-		if v2 {
-			v5 = v4
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
+			return
 		}
-		*(*float32)(&v[i].Y) = v5
-	}
+		for i := 0; i < n; i++ {
+			v1 := float32(p[i].Y)
+			v2 := v1 < 0
+			v3 := float32(v[i].Y)
+			v4 := float32(v3 * -0.5)
+			v5 := v3
+			if v2 {
+				v5 = v4
+			}
+			*(*float32)(&v[i].Y) = v5
+		}
+	})
 }
 
 // An error here means that the type of a field that bounce uses has changed: run go generate.
@@ -361,26 +381,28 @@ func _(v []game.Vel, p []game.Pos, i int) {
 // ecsKernelDriftGoal runs driftGoal for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
-	n := ecsimpl.Len(g)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			driftGoal(&g[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(g)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				driftGoal(&g[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(g[i].X)
-		v3 := v2 + v1
-		v4 := float32(g[i].Y)
-		v5 := v4 - v1
-		*(*float32)(&g[i].X) = v3
-		*(*float32)(&g[i].Y) = v5
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(g[i].X)
+			v3 := v2 + v1
+			v4 := float32(g[i].Y)
+			v5 := v4 - v1
+			*(*float32)(&g[i].X) = v3
+			*(*float32)(&g[i].Y) = v5
+		}
+	})
 }
 
 // An error here means that the type of a field that driftGoal uses has changed: run go generate.
@@ -393,29 +415,31 @@ func _(g []game.Goal, t *ecs.Time, i int) {
 // ecsKernelAim runs aim for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
-	n := ecsimpl.Len(a)
-	p = p[:n]
-	g = g[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			aim(&a[i], p[i], g[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(a)
+		p := p[:n]
+		g := g[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				aim(&a[i], p[i], g[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(p[i].X)
-		v2 := float32(g[i].X)
-		v3 := v2 - v1
-		v4 := float32(p[i].Y)
-		v5 := float32(g[i].Y)
-		v6 := v5 - v4
-		*(*float32)(&a[i].X) = v3
-		*(*float32)(&a[i].Y) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(p[i].X)
+			v2 := float32(g[i].X)
+			v3 := v2 - v1
+			v4 := float32(p[i].Y)
+			v5 := float32(g[i].Y)
+			v6 := v5 - v4
+			*(*float32)(&a[i].X) = v3
+			*(*float32)(&a[i].Y) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that aim uses has changed: run go generate.
@@ -431,25 +455,27 @@ func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 // ecsKernelTurn runs turn for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
-	n := ecsimpl.Len(s)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			turn(&s[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				turn(&s[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(s[i].Rate)
-		v3 := float32(v2 * v1)
-		v4 := float32(s[i].Angle)
-		v5 := v4 + v3
-		*(*float32)(&s[i].Angle) = v5
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(s[i].Rate)
+			v3 := float32(v2 * v1)
+			v4 := float32(s[i].Angle)
+			v5 := v4 + v3
+			*(*float32)(&s[i].Angle) = v5
+		}
+	})
 }
 
 // An error here means that the type of a field that turn uses has changed: run go generate.
@@ -462,22 +488,24 @@ func _(s []game.Spin, t *ecs.Time, i int) {
 // ecsKernelSlowSpin runs slowSpin for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSlowSpin(s []game.Spin) {
-	n := ecsimpl.Len(s)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			slowSpin(&s[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				slowSpin(&s[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(s[i].Rate)
-		v2 := float32(v1 * 0.995)
-		*(*float32)(&s[i].Rate) = v2
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(s[i].Rate)
+			v2 := float32(v1 * 0.995)
+			*(*float32)(&s[i].Rate) = v2
+		}
+	})
 }
 
 // An error here means that the type of a field that slowSpin uses has changed: run go generate.
@@ -488,27 +516,29 @@ func _(s []game.Spin, i int) {
 // ecsKernelWrapAngle runs wrapAngle for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelWrapAngle(s []game.Spin) {
-	n := ecsimpl.Len(s)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			wrapAngle(&s[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				wrapAngle(&s[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(s[i].Angle)
-		v2 := float32(6.28) < v1
-		v3 := v1 - 6.28
-		v4 := v1
-		if v2 {
-			v4 = v3
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
+			return
 		}
-		*(*float32)(&s[i].Angle) = v4
-	}
+		for i := 0; i < n; i++ {
+			v1 := float32(s[i].Angle)
+			v2 := float32(6.28) < v1
+			v3 := v1 - 6.28
+			v4 := v1
+			if v2 {
+				v4 = v3
+			}
+			*(*float32)(&s[i].Angle) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that wrapAngle uses has changed: run go generate.
@@ -519,27 +549,29 @@ func _(s []game.Spin, i int) {
 // ecsKernelRoll runs roll for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
-	n := ecsimpl.Len(s)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			roll(&s[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				roll(&s[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * 0.1)
-		v4 := float32(v3 * v1)
-		v5 := float32(s[i].Rate)
-		v6 := v5 + v4
-		*(*float32)(&s[i].Rate) = v6
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * 0.1)
+			v4 := float32(v3 * v1)
+			v5 := float32(s[i].Rate)
+			v6 := v5 + v4
+			*(*float32)(&s[i].Rate) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that roll uses has changed: run go generate.
@@ -552,27 +584,29 @@ func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 // ecsKernelGrow runs grow for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
-	n := ecsimpl.Len(s)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			grow(&s[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				grow(&s[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(0.1) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(s[i].X)
-		v4 := v3 + v2
-		v5 := float32(s[i].Y)
-		v6 := v5 + v2
-		*(*float32)(&s[i].X) = v4
-		*(*float32)(&s[i].Y) = v6
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(0.1) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(s[i].X)
+			v4 := v3 + v2
+			v5 := float32(s[i].Y)
+			v6 := v5 + v2
+			*(*float32)(&s[i].X) = v4
+			*(*float32)(&s[i].Y) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that grow uses has changed: run go generate.
@@ -585,30 +619,32 @@ func _(s []game.Scale, t *ecs.Time, i int) {
 // ecsKernelSquash runs squash for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSquash(s []game.Scale, v []game.Vel) {
-	n := ecsimpl.Len(s)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			squash(&s[i], v[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				squash(&s[i], v[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(v[i].X)
-		v2 := float32(v1 * 0.001)
-		v3 := float32(s[i].X)
-		v4 := v3 + v2
-		v5 := float32(v[i].Y)
-		v6 := float32(v5 * 0.001)
-		v7 := float32(s[i].Y)
-		v8 := v7 + v6
-		*(*float32)(&s[i].X) = v4
-		*(*float32)(&s[i].Y) = v8
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(v[i].X)
+			v2 := float32(v1 * 0.001)
+			v3 := float32(s[i].X)
+			v4 := v3 + v2
+			v5 := float32(v[i].Y)
+			v6 := float32(v5 * 0.001)
+			v7 := float32(s[i].Y)
+			v8 := v7 + v6
+			*(*float32)(&s[i].X) = v4
+			*(*float32)(&s[i].Y) = v8
+		}
+	})
 }
 
 // An error here means that the type of a field that squash uses has changed: run go generate.
@@ -622,24 +658,26 @@ func _(s []game.Scale, v []game.Vel, i int) {
 // ecsKernelHeal runs heal for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelHeal(h []game.Health, t *ecs.Time) {
-	n := ecsimpl.Len(h)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			heal(&h[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				heal(&h[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(2) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(h[i].Now)
-		v4 := v3 + v2
-		*(*float32)(&h[i].Now) = v4
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(2) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(h[i].Now)
+			v4 := v3 + v2
+			*(*float32)(&h[i].Now) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that heal uses has changed: run go generate.
@@ -651,23 +689,25 @@ func _(h []game.Health, t *ecs.Time, i int) {
 // ecsKernelCapHealth runs capHealth for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelCapHealth(h []game.Health) {
-	n := ecsimpl.Len(h)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			capHealth(&h[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				capHealth(&h[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(h[i].Now)
-		v2 := float32(h[i].Max)
-		v3 := ecsimpl.Min(v1, v2)
-		*(*float32)(&h[i].Now) = v3
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(h[i].Now)
+			v2 := float32(h[i].Max)
+			v3 := ecsimpl.Min(v1, v2)
+			*(*float32)(&h[i].Now) = v3
+		}
+	})
 }
 
 // An error here means that the type of a field that capHealth uses has changed: run go generate.
@@ -679,27 +719,29 @@ func _(h []game.Health, i int) {
 // ecsKernelBurn runs burn for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
-	n := ecsimpl.Len(h)
-	heat = heat[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			burn(&h[i], heat[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		heat := heat[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				burn(&h[i], heat[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(heat[i].Degrees)
-		v3 := float32(v2 * 0.01)
-		v4 := float32(v3 * v1)
-		v5 := float32(h[i].Now)
-		v6 := v5 - v4
-		*(*float32)(&h[i].Now) = v6
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(heat[i].Degrees)
+			v3 := float32(v2 * 0.01)
+			v4 := float32(v3 * v1)
+			v5 := float32(h[i].Now)
+			v6 := v5 - v4
+			*(*float32)(&h[i].Now) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that burn uses has changed: run go generate.
@@ -712,26 +754,28 @@ func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 // ecsKernelRecharge runs recharge for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
-	n := ecsimpl.Len(s)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			recharge(&s[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				recharge(&s[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(s[i].Now)
-		v3 := float32(s[i].Max)
-		v4 := v3 - v2
-		v5 := float32(v4 * v1)
-		v6 := v2 + v5
-		*(*float32)(&s[i].Now) = v6
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(s[i].Now)
+			v3 := float32(s[i].Max)
+			v4 := v3 - v2
+			v5 := float32(v4 * v1)
+			v6 := v2 + v5
+			*(*float32)(&s[i].Now) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that recharge uses has changed: run go generate.
@@ -744,27 +788,29 @@ func _(s []game.Shield, t *ecs.Time, i int) {
 // ecsKernelAbsorb runs absorb for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
-	n := ecsimpl.Len(s)
-	h = h[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			absorb(&s[i], h[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(s)
+		h := h[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				absorb(&s[i], h[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(h[i].Now)
-		v2 := float32(h[i].Max)
-		v3 := v2 - v1
-		v4 := float32(v3 * 0.01)
-		v5 := float32(s[i].Now)
-		v6 := v5 - v4
-		*(*float32)(&s[i].Now) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(h[i].Now)
+			v2 := float32(h[i].Max)
+			v3 := v2 - v1
+			v4 := float32(v3 * 0.01)
+			v5 := float32(s[i].Now)
+			v6 := v5 - v4
+			*(*float32)(&s[i].Now) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that absorb uses has changed: run go generate.
@@ -777,29 +823,31 @@ func _(s []game.Shield, h []game.Health, i int) {
 // ecsKernelPowerShield runs powerShield for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
-	n := ecsimpl.Len(e)
-	s = s[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			powerShield(&e[i], s[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(e)
+		s := s[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				powerShield(&e[i], s[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(s[i].Now)
-		v3 := float32(s[i].Max)
-		v4 := v3 - v2
-		v5 := float32(v4 * 0.1)
-		v6 := float32(v5 * v1)
-		v7 := float32(e[i].Joules)
-		v8 := v7 - v6
-		*(*float32)(&e[i].Joules) = v8
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(s[i].Now)
+			v3 := float32(s[i].Max)
+			v4 := v3 - v2
+			v5 := float32(v4 * 0.1)
+			v6 := float32(v5 * v1)
+			v7 := float32(e[i].Joules)
+			v8 := v7 - v6
+			*(*float32)(&e[i].Joules) = v8
+		}
+	})
 }
 
 // An error here means that the type of a field that powerShield uses has changed: run go generate.
@@ -813,24 +861,26 @@ func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 // ecsKernelGenerate runs generate for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
-	n := ecsimpl.Len(e)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			generate(&e[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(e)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				generate(&e[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(5) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(e[i].Joules)
-		v4 := v3 + v2
-		*(*float32)(&e[i].Joules) = v4
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(5) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(e[i].Joules)
+			v4 := v3 + v2
+			*(*float32)(&e[i].Joules) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that generate uses has changed: run go generate.
@@ -842,31 +892,33 @@ func _(e []game.Energy, t *ecs.Time, i int) {
 // ecsKernelThrust runs thrust for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
-	n := ecsimpl.Len(e)
-	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			thrust(&e[i], v[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(e)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				thrust(&e[i], v[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(v[i].X)
-		v3 := float32(v2 * v2)
-		v4 := float32(v[i].Y)
-		v5 := float32(v4 * v4)
-		v6 := v3 + v5
-		v7 := float32(v6 * 0.01)
-		v8 := float32(v7 * v1)
-		v9 := float32(e[i].Joules)
-		v10 := v9 - v8
-		*(*float32)(&e[i].Joules) = v10
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(v[i].X)
+			v3 := float32(v2 * v2)
+			v4 := float32(v[i].Y)
+			v5 := float32(v4 * v4)
+			v6 := v3 + v5
+			v7 := float32(v6 * 0.01)
+			v8 := float32(v7 * v1)
+			v9 := float32(e[i].Joules)
+			v10 := v9 - v8
+			*(*float32)(&e[i].Joules) = v10
+		}
+	})
 }
 
 // An error here means that the type of a field that thrust uses has changed: run go generate.
@@ -880,27 +932,29 @@ func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
 // ecsKernelWarm runs warm for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
-	n := ecsimpl.Len(h)
-	e = e[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			warm(&h[i], e[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		e := e[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				warm(&h[i], e[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(e[i].Joules)
-		v3 := float32(v2 * 0.05)
-		v4 := float32(v3 * v1)
-		v5 := float32(h[i].Degrees)
-		v6 := v5 + v4
-		*(*float32)(&h[i].Degrees) = v6
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(e[i].Joules)
+			v3 := float32(v2 * 0.05)
+			v4 := float32(v3 * v1)
+			v5 := float32(h[i].Degrees)
+			v6 := v5 + v4
+			*(*float32)(&h[i].Degrees) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that warm uses has changed: run go generate.
@@ -913,26 +967,28 @@ func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 // ecsKernelCool runs cool for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelCool(h []game.Heat, t *ecs.Time) {
-	n := ecsimpl.Len(h)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			cool(&h[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				cool(&h[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(h[i].Degrees)
-		v3 := float32(20) - v2
-		v4 := float32(v3 * 0.2)
-		v5 := float32(v4 * v1)
-		v6 := v2 + v5
-		*(*float32)(&h[i].Degrees) = v6
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(h[i].Degrees)
+			v3 := float32(20) - v2
+			v4 := float32(v3 * 0.2)
+			v5 := float32(v4 * v1)
+			v6 := v2 + v5
+			*(*float32)(&h[i].Degrees) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that cool uses has changed: run go generate.
@@ -944,25 +1000,27 @@ func _(h []game.Heat, t *ecs.Time, i int) {
 // ecsKernelFriction runs friction for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelFriction(h []game.Heat, s []game.Spin) {
-	n := ecsimpl.Len(h)
-	s = s[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			friction(&h[i], s[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(h)
+		s := s[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				friction(&h[i], s[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(s[i].Rate)
-		v2 := float32(v1 * 0.01)
-		v3 := float32(h[i].Degrees)
-		v4 := v3 + v2
-		*(*float32)(&h[i].Degrees) = v4
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(s[i].Rate)
+			v2 := float32(v1 * 0.01)
+			v3 := float32(h[i].Degrees)
+			v4 := v3 + v2
+			*(*float32)(&h[i].Degrees) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that friction uses has changed: run go generate.
@@ -974,24 +1032,26 @@ func _(h []game.Heat, s []game.Spin, i int) {
 // ecsKernelBurnFuel runs burnFuel for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
-	n := ecsimpl.Len(m)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			burnFuel(&m[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(m)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				burnFuel(&m[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(0.01) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(m[i].Kg)
-		v4 := v3 - v2
-		*(*float32)(&m[i].Kg) = v4
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(0.01) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(m[i].Kg)
+			v4 := v3 - v2
+			*(*float32)(&m[i].Kg) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that burnFuel uses has changed: run go generate.
@@ -1003,23 +1063,25 @@ func _(m []game.Mass, t *ecs.Time, i int) {
 // ecsKernelCoolDown runs coolDown for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
-	n := ecsimpl.Len(c)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			coolDown(&c[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				coolDown(&c[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(c[i].Seconds)
-		v3 := v2 - v1
-		*(*float32)(&c[i].Seconds) = v3
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(c[i].Seconds)
+			v3 := v2 - v1
+			*(*float32)(&c[i].Seconds) = v3
+		}
+	})
 }
 
 // An error here means that the type of a field that coolDown uses has changed: run go generate.
@@ -1031,27 +1093,29 @@ func _(c []game.Cooldown, t *ecs.Time, i int) {
 // ecsKernelReload runs reload for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelReload(c []game.Cooldown) {
-	n := ecsimpl.Len(c)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			reload(&c[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				reload(&c[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(c[i].Seconds)
-		v2 := v1 < 0
-		v3 := v1 + 0.5
-		v4 := v1
-		if v2 {
-			v4 = v3
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
+			return
 		}
-		*(*float32)(&c[i].Seconds) = v4
-	}
+		for i := 0; i < n; i++ {
+			v1 := float32(c[i].Seconds)
+			v2 := v1 < 0
+			v3 := v1 + 0.5
+			v4 := v1
+			if v2 {
+				v4 = v3
+			}
+			*(*float32)(&c[i].Seconds) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that reload uses has changed: run go generate.
@@ -1062,34 +1126,36 @@ func _(c []game.Cooldown, i int) {
 // ecsKernelRecoil runs recoil for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
-	n := ecsimpl.Len(v)
-	a = a[:n]
-	c = c[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			recoil(&v[i], a[i], c[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(v)
+		a := a[:n]
+		c := c[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				recoil(&v[i], a[i], c[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(c[i].Seconds)
-		v2 := float32(a[i].X)
-		v3 := float32(v2 * v1)
-		v4 := float32(v3 * 0.001)
-		v5 := float32(v[i].X)
-		v6 := v5 - v4
-		v7 := float32(a[i].Y)
-		v8 := float32(v7 * v1)
-		v9 := float32(v8 * 0.001)
-		v10 := float32(v[i].Y)
-		v11 := v10 - v9
-		*(*float32)(&v[i].X) = v6
-		*(*float32)(&v[i].Y) = v11
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(c[i].Seconds)
+			v2 := float32(a[i].X)
+			v3 := float32(v2 * v1)
+			v4 := float32(v3 * 0.001)
+			v5 := float32(v[i].X)
+			v6 := v5 - v4
+			v7 := float32(a[i].Y)
+			v8 := float32(v7 * v1)
+			v9 := float32(v8 * 0.001)
+			v10 := float32(v[i].Y)
+			v11 := v10 - v9
+			*(*float32)(&v[i].X) = v6
+			*(*float32)(&v[i].Y) = v11
+		}
+	})
 }
 
 // An error here means that the type of a field that recoil uses has changed: run go generate.
@@ -1104,24 +1170,26 @@ func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 // ecsKernelFade runs fade for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelFade(c []game.Tint, t *ecs.Time) {
-	n := ecsimpl.Len(c)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			fade(&c[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				fade(&c[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(0.2) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(c[i].A)
-		v4 := v3 - v2
-		*(*float32)(&c[i].A) = v4
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(0.2) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(c[i].A)
+			v4 := v3 - v2
+			*(*float32)(&c[i].A) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that fade uses has changed: run go generate.
@@ -1133,23 +1201,25 @@ func _(c []game.Tint, t *ecs.Time, i int) {
 // ecsKernelGlow runs glow for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelGlow(c []game.Tint, h []game.Heat) {
-	n := ecsimpl.Len(c)
-	h = h[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			glow(&c[i], h[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		h := h[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				glow(&c[i], h[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(h[i].Degrees)
-		v2 := float32(v1 * 0.01)
-		*(*float32)(&c[i].R) = v2
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(h[i].Degrees)
+			v2 := float32(v1 * 0.01)
+			*(*float32)(&c[i].R) = v2
+		}
+	})
 }
 
 // An error here means that the type of a field that glow uses has changed: run go generate.
@@ -1161,24 +1231,26 @@ func _(c []game.Tint, h []game.Heat, i int) {
 // ecsKernelShowHealth runs showHealth for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
-	n := ecsimpl.Len(c)
-	h = h[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			showHealth(&c[i], h[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		h := h[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				showHealth(&c[i], h[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(h[i].Max)
-		v2 := float32(h[i].Now)
-		v3 := float32(v2 / v1)
-		*(*float32)(&c[i].G) = v3
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(h[i].Max)
+			v2 := float32(h[i].Now)
+			v3 := float32(v2 / v1)
+			*(*float32)(&c[i].G) = v3
+		}
+	})
 }
 
 // An error here means that the type of a field that showHealth uses has changed: run go generate.
@@ -1191,28 +1263,30 @@ func _(c []game.Tint, h []game.Health, i int) {
 // ecsKernelDim runs dim for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelDim(c []game.Tint) {
-	n := ecsimpl.Len(c)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			dim(&c[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(c)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				dim(&c[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := float32(c[i].R)
-		v2 := float32(v1 * 0.99)
-		v3 := float32(c[i].G)
-		v4 := float32(v3 * 0.99)
-		v5 := float32(c[i].B)
-		v6 := float32(v5 * 0.99)
-		*(*float32)(&c[i].R) = v2
-		*(*float32)(&c[i].G) = v4
-		*(*float32)(&c[i].B) = v6
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := float32(c[i].R)
+			v2 := float32(v1 * 0.99)
+			v3 := float32(c[i].G)
+			v4 := float32(v3 * 0.99)
+			v5 := float32(c[i].B)
+			v6 := float32(v5 * 0.99)
+			*(*float32)(&c[i].R) = v2
+			*(*float32)(&c[i].G) = v4
+			*(*float32)(&c[i].B) = v6
+		}
+	})
 }
 
 // An error here means that the type of a field that dim uses has changed: run go generate.
@@ -1225,35 +1299,37 @@ func _(c []game.Tint, i int) {
 // ecsKernelFollow runs follow for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
-	n := ecsimpl.Len(tr)
-	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			follow(&tr[i], p[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(tr)
+		p := p[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				follow(&tr[i], p[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), v1)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v2 := float32(tr[i].X)
-		v3 := float32(p[i].X)
-		v4 := v3 - v2
-		v5 := float32(v4 * 4)
-		v6 := float32(v5 * v1)
-		v7 := v2 + v6
-		v8 := float32(tr[i].Y)
-		v9 := float32(p[i].Y)
-		v10 := v9 - v8
-		v11 := float32(v10 * 4)
-		v12 := float32(v11 * v1)
-		v13 := v8 + v12
-		*(*float32)(&tr[i].X) = v7
-		*(*float32)(&tr[i].Y) = v13
-	}
+		v1 := float32(t.Delta)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), v1)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v2 := float32(tr[i].X)
+			v3 := float32(p[i].X)
+			v4 := v3 - v2
+			v5 := float32(v4 * 4)
+			v6 := float32(v5 * v1)
+			v7 := v2 + v6
+			v8 := float32(tr[i].Y)
+			v9 := float32(p[i].Y)
+			v10 := v9 - v8
+			v11 := float32(v10 * 4)
+			v12 := float32(v11 * v1)
+			v13 := v8 + v12
+			*(*float32)(&tr[i].X) = v7
+			*(*float32)(&tr[i].Y) = v13
+		}
+	})
 }
 
 // An error here means that the type of a field that follow uses has changed: run go generate.
@@ -1268,24 +1344,26 @@ func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 // ecsKernelSink runs sink for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
-	n := ecsimpl.Len(tr)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			sink(&tr[i], *t)
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(tr)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				sink(&tr[i], *t)
+			}
+			return
 		}
-		return
-	}
-	v1 := float32(t.Delta)
-	v2 := float32(float32(0.5) * v1)
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), v2)
-		return
-	}
-	for i := 0; i < n; i++ {
-		v3 := float32(tr[i].Y)
-		v4 := v3 - v2
-		*(*float32)(&tr[i].Y) = v4
-	}
+		v1 := float32(t.Delta)
+		v2 := float32(float32(0.5) * v1)
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), v2)
+			return
+		}
+		for i := 0; i < n; i++ {
+			v3 := float32(tr[i].Y)
+			v4 := v3 - v2
+			*(*float32)(&tr[i].Y) = v4
+		}
+	})
 }
 
 // An error here means that the type of a field that sink uses has changed: run go generate.
@@ -1297,22 +1375,24 @@ func _(tr []game.Trail, t *ecs.Time, i int) {
 // ecsKernelAge runs age for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAge(l []game.Life) {
-	n := ecsimpl.Len(l)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			age(&l[i])
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(l)
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				age(&l[i])
+			}
+			return
 		}
-		return
-	}
-	if n >= 8 && ecsSIMD.hasAVX2() {
-		ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
-		return
-	}
-	for i := 0; i < n; i++ {
-		v1 := int32(l[i].Frames)
-		v2 := v1 - 1
-		*(*int32)(&l[i].Frames) = v2
-	}
+		if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
+			return
+		}
+		for i := 0; i < n; i++ {
+			v1 := int32(l[i].Frames)
+			v2 := v1 - 1
+			*(*int32)(&l[i].Frames) = v2
+		}
+	})
 }
 
 // An error here means that the type of a field that age uses has changed: run go generate.

@@ -175,15 +175,17 @@ func (q BoidsQuery) Chunks() iter.Seq[BoidsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q BoidsQuery) Get(e ecs.Entity) (Boids, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Boids{}, false
-	}
-	return Boids{
-		Position: *ecsimpl.First[Position](&rows, 0),
-		Heading:  *ecsimpl.First[Heading](&rows, 1),
-		School:   *ecsimpl.First[School](&rows, 2),
-	}, true
+	return ecsimpl.InlineGet(func() (Boids, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Boids{}, false
+		}
+		return Boids{
+			Position: *ecsimpl.Field[Position](row, 0),
+			Heading:  *ecsimpl.Field[Heading](row, 1),
+			School:   *ecsimpl.UniformField[School](row, 2),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -297,13 +299,15 @@ func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q targetsQuery) Get(e ecs.Entity) (targets, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return targets{}, false
-	}
-	return targets{
-		Position: *ecsimpl.First[Position](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (targets, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return targets{}, false
+		}
+		return targets{
+			Position: *ecsimpl.Field[Position](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -400,13 +404,15 @@ func (q obstaclesQuery) Chunks() iter.Seq[obstaclesChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q obstaclesQuery) Get(e ecs.Entity) (obstacles, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return obstacles{}, false
-	}
-	return obstacles{
-		Position: *ecsimpl.First[Position](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (obstacles, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return obstacles{}, false
+		}
+		return obstacles{
+			Position: *ecsimpl.Field[Position](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -441,60 +447,120 @@ func ecsRunGridSurvey(c *ecsimpl.Call) error {
 // ecsRunCircle runs Circle.
 func ecsRunCircle(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		o := ecsimpl.Column[Orbit](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockCircle((*[32]Position)(p[i:i+32:i+32]), (*[32]Orbit)(o[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Circle(&p[i], o[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockCircle(&p[last], &o[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockCircle runs Circle on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockCircle(p *[32]Position, o *[32]Orbit, t *ecs.Time) {
+// ecsBlockCircle runs Circle on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockCircle(p *Position, o *Orbit, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Circle(&p[i], o[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Circle(ecsimpl.Back(p, i), *ecsimpl.Back(o, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunLandmarksLocate runs Landmarks.Locate.
@@ -516,11 +582,116 @@ func ecsRunSteer(c *ecsimpl.Call) error {
 		h := ecsimpl.Column[Heading](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
 		s := *ecsimpl.First[School](&c.Rows, 2)
-		for i := range n {
-			Steer(&h[i], p[i], s, grid, marks, t)
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSteer(&h[last], &p[last], s, grid, marks, &t, last)
 		}
 	}
 	return nil
+}
+
+// ecsBlockSteer runs Steer on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSteer(h *Heading, p *Position, s School, grid *Grid, marks *Landmarks, t *ecs.Time, last int) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		Steer(ecsimpl.Back(h, i), *ecsimpl.Back(p, i), s, grid, marks, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunSwim runs Swim.
@@ -531,11 +702,116 @@ func ecsRunSwim(c *ecsimpl.Call) error {
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		h := ecsimpl.Column[Heading](&c.Rows, 1, n)
 		s := *ecsimpl.First[School](&c.Rows, 2)
-		for i := range n {
-			Swim(&p[i], h[i], s, t)
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSwim(&p[last], &h[last], s, &t, last)
 		}
 	}
 	return nil
+}
+
+// ecsBlockSwim runs Swim on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSwim(p *Position, h *Heading, s School, t *ecs.Time, last int) {
+	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
+	row := func(i int) {
+		Swim(ecsimpl.Back(p, i), *ecsimpl.Back(h, i), s, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+	}
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ECSSystems_2d289f5cd787958b holds the package's systems, for schedules.
@@ -555,11 +831,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
-		Name:    "sim.Circle",
-		Func:    (func(*Position, Orbit, ecs.Time))(Circle),
-		Run:     ecsRunCircle,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
+		Name:      "sim.Circle",
+		Func:      (func(*Position, Orbit, ecs.Time))(Circle),
+		Run:       ecsRunCircle,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -581,11 +859,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
-		Name:    "sim.Steer",
-		Func:    (func(*Heading, Position, School, *Grid, *Landmarks, ecs.Time))(Steer),
-		Run:     ecsRunSteer,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
+		Name:      "sim.Steer",
+		Func:      (func(*Heading, Position, School, *Grid, *Landmarks, ecs.Time))(Steer),
+		Run:       ecsRunSteer,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Heading).ECSComponent(nil, nil), Write: true},
@@ -599,11 +878,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
-		Name:    "sim.Swim",
-		Func:    (func(*Position, Heading, School, ecs.Time))(Swim),
-		Run:     ecsRunSwim,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
+		Name:      "sim.Swim",
+		Func:      (func(*Position, Heading, School, ecs.Time))(Swim),
+		Run:       ecsRunSwim,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},

@@ -144,14 +144,16 @@ func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q targetsQuery) Get(e ecs.Entity) (targets, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return targets{}, false
-	}
-	return targets{
-		Position: *ecsimpl.First[Position](&rows, 0),
-		Ship:     *ecsimpl.First[Ship](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (targets, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return targets{}, false
+		}
+		return targets{
+			Position: *ecsimpl.Field[Position](row, 0),
+			Ship:     *ecsimpl.Field[Ship](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -254,13 +256,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Commands: true,
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/rollback/sim",
-		Name:     "sim.pilot",
-		Func:     (func(*Position, Ship, Inputs, *ecs.Rand, *ecs.Commands))(pilot),
-		Run:      ecsRunPilot,
-		Split:    true,
-		Commands: true,
-		Rand:     true,
+		Package:   "github.com/ecsgen/ecsgen/example/rollback/sim",
+		Name:      "sim.pilot",
+		Func:      (func(*Position, Ship, Inputs, *ecs.Rand, *ecs.Commands))(pilot),
+		Run:       ecsRunPilot,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -272,11 +275,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/rollback/sim",
-		Name:    "sim.fly",
-		Func:    (func(*Position, Shot))(fly),
-		Run:     ecsRunFly,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/rollback/sim",
+		Name:      "sim.fly",
+		Func:      (func(*Position, Shot))(fly),
+		Run:       ecsRunFly,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -285,12 +290,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/rollback/sim",
-		Name:     "sim.strike",
-		Func:     (func(ecs.Entity, Position, Shot, targetsQuery, *ecs.EventWriter[Hit], *ecs.Commands))(strike),
-		Run:      ecsRunStrike,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/rollback/sim",
+		Name:      "sim.strike",
+		Func:      (func(ecs.Entity, Position, Shot, targetsQuery, *ecs.EventWriter[Hit], *ecs.Commands))(strike),
+		Run:       ecsRunStrike,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil)},

@@ -163,14 +163,16 @@ func (q ObstaclesQuery) Chunks() iter.Seq[ObstaclesChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q ObstaclesQuery) Get(e ecs.Entity) (Obstacles, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Obstacles{}, false
-	}
-	return Obstacles{
-		At:    *ecsimpl.First[Position](&rows, 0),
-		Color: *ecsimpl.First[Color](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Obstacles, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Obstacles{}, false
+		}
+		return Obstacles{
+			At:    *ecsimpl.Field[Position](row, 0),
+			Color: *ecsimpl.Field[Color](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -272,13 +274,15 @@ func (q RecordsQuery) Chunks() iter.Seq[RecordsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q RecordsQuery) Get(e ecs.Entity) (Records, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Records{}, false
-	}
-	return Records{
-		Record: *ecsimpl.First[Record](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Records, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Records{}, false
+		}
+		return Records{
+			Record: *ecsimpl.Field[Record](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -305,60 +309,120 @@ func (c RecordsChunk) Record() []Record {
 // ecsRunMoveObstacles runs MoveObstacles.
 func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockMoveObstacles((*[32]Position)(p[i:i+32:i+32]), (*[32]Velocity)(v[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			MoveObstacles(&p[i], &v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockMoveObstacles(&p[last], &v[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockMoveObstacles runs MoveObstacles on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMoveObstacles(p *[32]Position, v *[32]Velocity, t *ecs.Time) {
+// ecsBlockMoveObstacles runs MoveObstacles on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockMoveObstacles(p *Position, v *Velocity, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		MoveObstacles(&p[i], &v[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		MoveObstacles(ecsimpl.Back(p, i), ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunHazardsSurvey runs Hazards.Survey.
@@ -413,11 +477,13 @@ var ECSSystems_351fd6df90c7cba8 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
-		Name:    "sim.MoveObstacles",
-		Func:    (func(*Position, *Velocity, ecs.Time))(MoveObstacles),
-		Run:     ecsRunMoveObstacles,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
+		Name:      "sim.MoveObstacles",
+		Func:      (func(*Position, *Velocity, ecs.Time))(MoveObstacles),
+		Run:       ecsRunMoveObstacles,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -439,12 +505,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
-		Name:    "sim.Move",
-		Func:    (func(*Position, *Velocity, ecs.Time))(Move),
-		Run:     ecsRunMove,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
+		Name:      "sim.Move",
+		Func:      (func(*Position, *Velocity, ecs.Time))(Move),
+		Run:       ecsRunMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -454,12 +521,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
-		Name:    "sim.Avoid",
-		Func:    (func(*Position, *Velocity, *Color, Hazards, ecs.Time))(Avoid),
-		Run:     ecsRunAvoid,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
+		Name:      "sim.Avoid",
+		Func:      (func(*Position, *Velocity, *Color, Hazards, ecs.Time))(Avoid),
+		Run:       ecsRunAvoid,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -473,12 +541,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
-		Name:    "sim.Fill",
-		Func:    (func(*Record, Position, Color, Sprite))(Fill),
-		Run:     ecsRunFill,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
+		Name:      "sim.Fill",
+		Func:      (func(*Record, Position, Color, Sprite))(Fill),
+		Run:       ecsRunFill,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Record).ECSComponent(nil, nil), Write: true},

@@ -82,13 +82,15 @@ func (q LootQuery) Chunks() iter.Seq[LootChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q LootQuery) Get(e ecs.Entity) (Loot, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Loot{}, false
-	}
-	return Loot{
-		Position: *ecsimpl.First[sim.Position](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Loot, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Loot{}, false
+		}
+		return Loot{
+			Position: *ecsimpl.Field[sim.Position](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.

@@ -382,13 +382,15 @@ func (q RotorsQuery) Chunks() iter.Seq[RotorsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q RotorsQuery) Get(e ecs.Entity) (Rotors, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Rotors{}, false
-	}
-	return Rotors{
-		Entity: e,
-	}, true
+	return ecsimpl.InlineGet(func() (Rotors, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Rotors{}, false
+		}
+		return Rotors{
+			Entity: e,
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -489,15 +491,17 @@ func (q EnemiesQuery) Chunks() iter.Seq[EnemiesChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q EnemiesQuery) Get(e ecs.Entity) (Enemies, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Enemies{}, false
-	}
-	return Enemies{
-		Entity:   e,
-		Position: *ecsimpl.First[Position](&rows, 0),
-		Enemy:    *ecsimpl.First[Enemy](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Enemies, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Enemies{}, false
+		}
+		return Enemies{
+			Entity:   e,
+			Position: *ecsimpl.Field[Position](row, 0),
+			Enemy:    *ecsimpl.Field[Enemy](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -611,15 +615,17 @@ func (q HeroQuery) Chunks() iter.Seq[HeroChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q HeroQuery) Get(e ecs.Entity) (Hero, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Hero{}, false
-	}
-	return Hero{
-		Entity:   e,
-		Position: *ecsimpl.First[Position](&rows, 0),
-		Health:   *ecsimpl.First[Health](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Hero, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Hero{}, false
+		}
+		return Hero{
+			Entity:   e,
+			Position: *ecsimpl.Field[Position](row, 0),
+			Health:   *ecsimpl.Field[Health](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -675,59 +681,119 @@ func ecsRunMount(c *ecsimpl.Call) error {
 // ecsRunSpin runs Spin.
 func ecsRunSpin(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		local := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockSpin((*[32]transform.Local2D)(local[i:i+32:i+32]), &t)
-		}
-		for ; i < n; i++ {
-			Spin(&local[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSpin(&local[last], &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockSpin runs Spin on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSpin(local *[32]transform.Local2D, t *ecs.Time) {
+// ecsBlockSpin runs Spin on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSpin(local *transform.Local2D, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Spin(&local[i], ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Spin(ecsimpl.Back(local, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsIfSpin reports whether Spin runs.
@@ -939,61 +1005,121 @@ func ecsIfStrike(c *ecsimpl.Call) bool {
 func ecsRunSlide(c *ecsimpl.Call) error {
 	arena2 := ecsimpl.ResourceAt[Arena](c, 0)
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		v := ecsimpl.Column[Velocity](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
 		b := ecsimpl.Column[Body](&c.Rows, 2, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockSlide((*[32]Velocity)(v[i:i+32:i+32]), (*[32]Position)(p[i:i+32:i+32]), (*[32]Body)(b[i:i+32:i+32]), arena2, &t)
-		}
-		for ; i < n; i++ {
-			Slide(&v[i], p[i], b[i], arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockSlide(&v[last], &p[last], &b[last], arena2, &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockSlide runs Slide on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSlide(v *[32]Velocity, p *[32]Position, b *[32]Body, arena2 *Arena, t *ecs.Time) {
+// ecsBlockSlide runs Slide on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockSlide(v *Velocity, p *Position, b *Body, arena2 *Arena, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		Slide(&v[i], p[i], b[i], arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		Slide(ecsimpl.Back(v, i), *ecsimpl.Back(p, i), *ecsimpl.Back(b, i), arena2, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsIfSlide reports whether Slide runs.
@@ -1331,12 +1457,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		ChangedResources: []*ecsimpl.Decl{(*Kit).ECSResource(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Spin",
-		Func:    (func(*transform.Local2D, ecs.Time))(Spin),
-		Run:     ecsRunSpin,
-		If:      ecsIfSpin,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Spin",
+		Func:      (func(*transform.Local2D, ecs.Time))(Spin),
+		Run:       ecsRunSpin,
+		If:        ecsIfSpin,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
@@ -1349,12 +1477,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Cut",
-		Func:    (func(transform.World2D, *Grid, *ecs.EventWriter[Damage]))(Cut),
-		Run:     ecsRunCut,
-		If:      ecsIfCut,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Cut",
+		Func:      (func(transform.World2D, *Grid, *ecs.EventWriter[Damage]))(Cut),
+		Run:       ecsRunCut,
+		If:        ecsIfCut,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*transform.World2D).ECSComponent(nil, nil)},
@@ -1368,12 +1497,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Feel",
-		Func:    (func(*Crowd, Position, *Grid))(Feel),
-		Run:     ecsRunFeel,
-		If:      ecsIfFeel,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Feel",
+		Func:      (func(*Crowd, Position, *Grid))(Feel),
+		Run:       ecsRunFeel,
+		If:        ecsIfFeel,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Crowd).ECSComponent(nil, nil), Write: true},
@@ -1386,13 +1516,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Jostle",
-		Func:    (func(*Velocity, Crowd))(Jostle),
-		Run:     ecsRunJostle,
-		If:      ecsIfJostle,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Jostle",
+		Func:      (func(*Velocity, Crowd))(Jostle),
+		Run:       ecsRunJostle,
+		If:        ecsIfJostle,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1415,12 +1546,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Die",
-		Func:     (func(ecs.Entity, Health, Position, Enemy, *ecs.Commands, *ecs.EventWriter[Death]))(Die),
-		Run:      ecsRunDie,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Die",
+		Func:      (func(ecs.Entity, Health, Position, Enemy, *ecs.Commands, *ecs.EventWriter[Death]))(Die),
+		Run:       ecsRunDie,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil)},
@@ -1441,13 +1573,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads:    []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Chase",
-		Func:    (func(*Velocity, Position, Enemy, Quarry))(Chase),
-		Run:     ecsRunChase,
-		If:      ecsIfChase,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Chase",
+		Func:      (func(*Velocity, Position, Enemy, Quarry))(Chase),
+		Run:       ecsRunChase,
+		If:        ecsIfChase,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1492,10 +1625,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Lose",
-		Func:    (func(Health, *Game))(Lose),
-		Run:     ecsRunLose,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Lose",
+		Func:      (func(Health, *Game))(Lose),
+		Run:       ecsRunLose,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil)},
@@ -1520,13 +1654,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Fire",
-		Func:     (func(*Gun, Position, Kit, *Grid, ecs.Time, *ecs.Commands))(Fire),
-		Run:      ecsRunFire,
-		If:       ecsIfFire,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Fire",
+		Func:      (func(*Gun, Position, Kit, *Grid, ecs.Time, *ecs.Commands))(Fire),
+		Run:       ecsRunFire,
+		If:        ecsIfFire,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Gun).ECSComponent(nil, nil), Write: true},
@@ -1540,13 +1675,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Strike",
-		Func:     (func(ecs.Entity, *Bullet, Position, *Grid, *Arena, *ecs.Commands, *ecs.EventWriter[Damage]))(Strike),
-		Run:      ecsRunStrike,
-		If:       ecsIfStrike,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Strike",
+		Func:      (func(ecs.Entity, *Bullet, Position, *Grid, *Arena, *ecs.Commands, *ecs.EventWriter[Damage]))(Strike),
+		Run:       ecsRunStrike,
+		If:        ecsIfStrike,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Bullet).ECSComponent(nil, nil), Write: true},
@@ -1561,12 +1697,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Slide",
-		Func:    (func(*Velocity, Position, Body, *Arena, ecs.Time))(Slide),
-		Run:     ecsRunSlide,
-		If:      ecsIfSlide,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Slide",
+		Func:      (func(*Velocity, Position, Body, *Arena, ecs.Time))(Slide),
+		Run:       ecsRunSlide,
+		If:        ecsIfSlide,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1580,13 +1717,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Move",
-		Func:    (func(*Position, Velocity, ecs.Time))(Move),
-		Run:     ecsRunMove,
-		If:      ecsIfMove,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Move",
+		Func:      (func(*Position, Velocity, ecs.Time))(Move),
+		Run:       ecsRunMove,
+		If:        ecsIfMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -1598,13 +1736,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Expire",
-		Func:     (func(ecs.Entity, *Life, ecs.Time, *ecs.Commands))(Expire),
-		Run:      ecsRunExpire,
-		If:       ecsIfExpire,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Expire",
+		Func:      (func(ecs.Entity, *Life, ecs.Time, *ecs.Commands))(Expire),
+		Run:       ecsRunExpire,
+		If:        ecsIfExpire,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Life).ECSComponent(nil, nil), Write: true},
@@ -1615,13 +1754,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Throb",
-		Func:     (func(*Pulse, Position, Kit, ecs.Time, *ecs.Commands))(Throb),
-		Run:      ecsRunThrob,
-		If:       ecsIfThrob,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Throb",
+		Func:      (func(*Pulse, Position, Kit, ecs.Time, *ecs.Commands))(Throb),
+		Run:       ecsRunThrob,
+		If:        ecsIfThrob,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pulse).ECSComponent(nil, nil), Write: true},
@@ -1634,13 +1774,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Blast",
-		Func:     (func(ecs.Entity, *Nova, Position, *Grid, ecs.Time, *ecs.Commands, *ecs.EventWriter[Damage]))(Blast),
-		Run:      ecsRunBlast,
-		If:       ecsIfBlast,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Blast",
+		Func:      (func(ecs.Entity, *Nova, Position, *Grid, ecs.Time, *ecs.Commands, *ecs.EventWriter[Damage]))(Blast),
+		Run:       ecsRunBlast,
+		If:        ecsIfBlast,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Nova).ECSComponent(nil, nil), Write: true},
@@ -1663,11 +1804,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Ask",
-		Func:    (func(*Tracker, Position, *Paths))(Ask),
-		Run:     ecsRunAsk,
-		If:      ecsIfAsk,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Ask",
+		Func:      (func(*Tracker, Position, *Paths))(Ask),
+		Run:       ecsRunAsk,
+		If:        ecsIfAsk,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Tracker).ECSComponent(nil, nil), Write: true},
@@ -1693,12 +1835,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Follow",
-		Func:    (func(*Velocity, Tracker, Position, Enemy))(Follow),
-		Run:     ecsRunFollow,
-		If:      ecsIfFollow,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Follow",
+		Func:      (func(*Velocity, Tracker, Position, Enemy))(Follow),
+		Run:       ecsRunFollow,
+		If:        ecsIfFollow,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1724,13 +1867,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Attract",
-		Func:    (func(*Velocity, Position, Quarry))(Attract),
-		Run:     ecsRunAttract,
-		If:      ecsIfAttract,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Attract",
+		Func:      (func(*Velocity, Position, Quarry))(Attract),
+		Run:       ecsRunAttract,
+		If:        ecsIfAttract,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1745,12 +1889,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Collect",
-		Func:     (func(ecs.Entity, Pickup, Position, HeroQuery, *Level, *ecs.Commands, *ecs.EventWriter[Damage]))(Collect),
-		Run:      ecsRunCollect,
-		If:       ecsIfCollect,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Collect",
+		Func:      (func(ecs.Entity, Pickup, Position, HeroQuery, *Level, *ecs.Commands, *ecs.EventWriter[Damage]))(Collect),
+		Run:       ecsRunCollect,
+		If:        ecsIfCollect,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pickup).ECSComponent(nil, nil)},
@@ -1774,12 +1919,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Commands: true,
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Walk",
-		Func:    (func(*Velocity, *Player, Input))(Walk),
-		Run:     ecsRunWalk,
-		If:      ecsIfWalk,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Walk",
+		Func:      (func(*Velocity, *Player, Input))(Walk),
+		Run:       ecsRunWalk,
+		If:        ecsIfWalk,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -1793,10 +1940,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Track",
-		Func:    (func(Position, *transform.Local2D, *Quarry))(Track),
-		Run:     ecsRunTrack,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Track",
+		Func:      (func(Position, *transform.Local2D, *Quarry))(Track),
+		Run:       ecsRunTrack,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil)},
@@ -1809,12 +1957,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Bitten",
-		Func:    (func(ecs.Entity, *Player, Position, *Grid, ecs.Time, *ecs.EventWriter[Damage]))(Bitten),
-		Run:     ecsRunBitten,
-		If:      ecsIfBitten,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Bitten",
+		Func:      (func(ecs.Entity, *Player, Position, *Grid, ecs.Time, *ecs.EventWriter[Damage]))(Bitten),
+		Run:       ecsRunBitten,
+		If:        ecsIfBitten,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Player).ECSComponent(nil, nil), Write: true},

@@ -228,10 +228,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Enemies",
-		Func:    (func(*Canvas, sim.Enemy, sim.Position, sim.Velocity, sim.Body))((*Canvas).Enemies),
-		Run:     ecsRunCanvasEnemies,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Enemies",
+		Func:      (func(*Canvas, sim.Enemy, sim.Position, sim.Velocity, sim.Body))((*Canvas).Enemies),
+		Run:       ecsRunCanvasEnemies,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Enemy).ECSComponent(nil, nil)},
@@ -245,10 +246,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Pickups",
-		Func:    (func(*Canvas, sim.Pickup, sim.Position, sim.Life))((*Canvas).Pickups),
-		Run:     ecsRunCanvasPickups,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Pickups",
+		Func:      (func(*Canvas, sim.Pickup, sim.Position, sim.Life))((*Canvas).Pickups),
+		Run:       ecsRunCanvasPickups,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Pickup).ECSComponent(nil, nil)},
@@ -261,10 +263,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Sparks",
-		Func:    (func(*Canvas, sim.Spark, sim.Position, sim.Life))((*Canvas).Sparks),
-		Run:     ecsRunCanvasSparks,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Sparks",
+		Func:      (func(*Canvas, sim.Spark, sim.Position, sim.Life))((*Canvas).Sparks),
+		Run:       ecsRunCanvasSparks,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Spark).ECSComponent(nil, nil)},
@@ -277,10 +280,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Bullets",
-		Func:    (func(*Canvas, sim.Position, sim.Velocity))((*Canvas).Bullets),
-		Run:     ecsRunCanvasBullets,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Bullets",
+		Func:      (func(*Canvas, sim.Position, sim.Velocity))((*Canvas).Bullets),
+		Run:       ecsRunCanvasBullets,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Position).ECSComponent(nil, nil)},
@@ -293,10 +297,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Novas",
-		Func:    (func(*Canvas, sim.Nova, sim.Position))((*Canvas).Novas),
-		Run:     ecsRunCanvasNovas,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Novas",
+		Func:      (func(*Canvas, sim.Nova, sim.Position))((*Canvas).Novas),
+		Run:       ecsRunCanvasNovas,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Nova).ECSComponent(nil, nil)},
@@ -308,10 +313,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Blades",
-		Func:    (func(*Canvas, transform.World2D, sim.Game))((*Canvas).Blades),
-		Run:     ecsRunCanvasBlades,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Blades",
+		Func:      (func(*Canvas, transform.World2D, sim.Game))((*Canvas).Blades),
+		Run:       ecsRunCanvasBlades,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*transform.World2D).ECSComponent(nil, nil)},
@@ -324,10 +330,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Player",
-		Func:    (func(*Canvas, sim.Player, sim.Position))((*Canvas).Player),
-		Run:     ecsRunCanvasPlayer,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Player",
+		Func:      (func(*Canvas, sim.Player, sim.Position))((*Canvas).Player),
+		Run:       ecsRunCanvasPlayer,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Player).ECSComponent(nil, nil)},
@@ -348,10 +355,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Canvas.Status",
-		Func:    (func(*Canvas, sim.Health, sim.Game, sim.Level, sim.EnemiesQuery))((*Canvas).Status),
-		Run:     ecsRunCanvasStatus,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Canvas.Status",
+		Func:      (func(*Canvas, sim.Health, sim.Game, sim.Level, sim.EnemiesQuery))((*Canvas).Status),
+		Run:       ecsRunCanvasStatus,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*sim.Health).ECSComponent(nil, nil)},

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
+	"go/token"
 	"io"
 	"slices"
 	"strings"
@@ -41,6 +42,11 @@ func (r *reader) readConstraint(sites []site) {
 	if allCgo {
 		r.pkg.Constraint = r.constraintOf(first.file, "cgo")
 	}
+}
+
+// Constraint returns the builds that a file is part of, as a //go:build expression, or "" for all.
+func Constraint(fset *token.FileSet, f *ast.File) string {
+	return (&reader{Input: Input{Fset: fset}}).constraintOf(f)
 }
 
 // constraintOf returns what f's //go:build line, its name and the given tags

@@ -351,14 +351,16 @@ func (q SproutsQuery) Chunks() iter.Seq[SproutsChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q SproutsQuery) Get(e ecs.Entity) (Sprouts, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Sprouts{}, false
-	}
-	return Sprouts{
-		Entity: e,
-		Sprout: *ecsimpl.First[Sprout](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Sprouts, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Sprouts{}, false
+		}
+		return Sprouts{
+			Entity: e,
+			Sprout: *ecsimpl.Field[Sprout](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -392,59 +394,119 @@ func (c SproutsChunk) Sprout() []Sprout {
 func ecsRunLogDraw(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockLogDraw((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
-		}
-		for ; i < n; i++ {
-			logDraw(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockLogDraw(&arg[last], l, &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockLogDraw runs logDraw on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogDraw(arg *[32]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogDraw runs logDraw on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogDraw(arg *Clock, l *Log, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		logDraw(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		logDraw(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunLogPost runs logPost.
@@ -464,118 +526,238 @@ func ecsRunLogPost(c *ecsimpl.Call) error {
 func ecsRunLogUpdate(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockLogUpdate((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
-		}
-		for ; i < n; i++ {
-			logUpdate(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockLogUpdate(&arg[last], l, &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockLogUpdate runs logUpdate on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogUpdate(arg *[32]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogUpdate runs logUpdate on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogUpdate(arg *Clock, l *Log, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		logUpdate(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		logUpdate(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunLogFixed runs logFixed.
 func ecsRunLogFixed(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockLogFixed((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
-		}
-		for ; i < n; i++ {
-			logFixed(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockLogFixed(&arg[last], l, &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockLogFixed runs logFixed on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogFixed(arg *[32]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogFixed runs logFixed on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogFixed(arg *Clock, l *Log, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		logFixed(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		logFixed(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunLogPre runs logPre.
@@ -595,59 +777,119 @@ func ecsRunLogPre(c *ecsimpl.Call) error {
 func ecsRunLogStartup(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Log](c, 0)
 	t := ecs.Time(c.Time())
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		i := 0
-		for ; i+32 <= n; i += 32 {
-			ecsBlockLogStartup((*[32]Clock)(arg[i:i+32:i+32]), l, &t)
-		}
-		for ; i < n; i++ {
-			logStartup(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		for last := (n - 1) & 31; last < n; last += 32 {
+			ecsBlockLogStartup(&arg[last], l, &t, last)
 		}
 	}
 	return nil
 }
 
-// ecsBlockLogStartup runs logStartup on 32 rows. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogStartup(arg *[32]Clock, l *Log, t *ecs.Time) {
+// ecsBlockLogStartup runs logStartup on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
+func ecsBlockLogStartup(arg *Clock, l *Log, t *ecs.Time, last int) {
 	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
 	row := func(i int) {
-		logStartup(arg[i], l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
+		logStartup(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
 	}
-	row(0)
-	row(1)
-	row(2)
-	row(3)
-	row(4)
-	row(5)
-	row(6)
-	row(7)
-	row(8)
-	row(9)
-	row(10)
-	row(11)
-	row(12)
-	row(13)
-	row(14)
-	row(15)
-	row(16)
-	row(17)
-	row(18)
-	row(19)
-	row(20)
-	row(21)
-	row(22)
-	row(23)
-	row(24)
-	row(25)
-	row(26)
-	row(27)
-	row(28)
-	row(29)
-	row(30)
-	row(31)
+	switch last {
+	default:
+		row(31)
+		fallthrough
+	case 30:
+		row(30)
+		fallthrough
+	case 29:
+		row(29)
+		fallthrough
+	case 28:
+		row(28)
+		fallthrough
+	case 27:
+		row(27)
+		fallthrough
+	case 26:
+		row(26)
+		fallthrough
+	case 25:
+		row(25)
+		fallthrough
+	case 24:
+		row(24)
+		fallthrough
+	case 23:
+		row(23)
+		fallthrough
+	case 22:
+		row(22)
+		fallthrough
+	case 21:
+		row(21)
+		fallthrough
+	case 20:
+		row(20)
+		fallthrough
+	case 19:
+		row(19)
+		fallthrough
+	case 18:
+		row(18)
+		fallthrough
+	case 17:
+		row(17)
+		fallthrough
+	case 16:
+		row(16)
+		fallthrough
+	case 15:
+		row(15)
+		fallthrough
+	case 14:
+		row(14)
+		fallthrough
+	case 13:
+		row(13)
+		fallthrough
+	case 12:
+		row(12)
+		fallthrough
+	case 11:
+		row(11)
+		fallthrough
+	case 10:
+		row(10)
+		fallthrough
+	case 9:
+		row(9)
+		fallthrough
+	case 8:
+		row(8)
+		fallthrough
+	case 7:
+		row(7)
+		fallthrough
+	case 6:
+		row(6)
+		fallthrough
+	case 5:
+		row(5)
+		fallthrough
+	case 4:
+		row(4)
+		fallthrough
+	case 3:
+		row(3)
+		fallthrough
+	case 2:
+		row(2)
+		fallthrough
+	case 1:
+		row(1)
+		fallthrough
+	case 0:
+		row(0)
+	}
 }
 
 // ecsRunSow runs sow.
@@ -1044,10 +1286,11 @@ var ECSSystems_c37e643a87cd75a1 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logDraw",
-		Func:    (func(Clock, *Log, ecs.Time))(logDraw),
-		Run:     ecsRunLogDraw,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logDraw",
+		Func:      (func(Clock, *Log, ecs.Time))(logDraw),
+		Run:       ecsRunLogDraw,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1058,10 +1301,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logPost",
-		Func:    (func(Clock, *Log))(logPost),
-		Run:     ecsRunLogPost,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logPost",
+		Func:      (func(Clock, *Log))(logPost),
+		Run:       ecsRunLogPost,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1072,10 +1316,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logUpdate",
-		Func:    (func(Clock, *Log, ecs.Time))(logUpdate),
-		Run:     ecsRunLogUpdate,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logUpdate",
+		Func:      (func(Clock, *Log, ecs.Time))(logUpdate),
+		Run:       ecsRunLogUpdate,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1086,10 +1331,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logFixed",
-		Func:    (func(Clock, *Log, ecs.Time))(logFixed),
-		Run:     ecsRunLogFixed,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logFixed",
+		Func:      (func(Clock, *Log, ecs.Time))(logFixed),
+		Run:       ecsRunLogFixed,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1100,10 +1346,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logPre",
-		Func:    (func(Clock, *Log))(logPre),
-		Run:     ecsRunLogPre,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logPre",
+		Func:      (func(Clock, *Log))(logPre),
+		Run:       ecsRunLogPre,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1114,10 +1361,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.logStartup",
-		Func:    (func(Clock, *Log, ecs.Time))(logStartup),
-		Run:     ecsRunLogStartup,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.logStartup",
+		Func:      (func(Clock, *Log, ecs.Time))(logStartup),
+		Run:       ecsRunLogStartup,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Clock).ECSComponent(nil, nil)},
@@ -1128,12 +1376,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:     "frames.sow",
-		Func:     (func(Seed, *ecs.Commands))(sow),
-		Run:      ecsRunSow,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.sow",
+		Func:      (func(Seed, *ecs.Commands))(sow),
+		Run:       ecsRunSow,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Seed).ECSComponent(nil, nil)},
@@ -1141,10 +1390,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.countBefore",
-		Func:    (func(Counting, SproutsQuery, *Log))(countBefore),
-		Run:     ecsRunCountBefore,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.countBefore",
+		Func:      (func(Counting, SproutsQuery, *Log))(countBefore),
+		Run:       ecsRunCountBefore,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Counting).ECSComponent(nil, nil)},
@@ -1158,11 +1408,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.burn",
-		Func:    (func(Fuse) error)(burn),
-		Run:     ecsRunBurn,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.burn",
+		Func:      (func(Fuse) error)(burn),
+		Run:       ecsRunBurn,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Fuse).ECSComponent(nil, nil)},
@@ -1170,11 +1421,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.countAfter",
-		Func:    (func(Counting, SproutsQuery, *Log))(countAfter),
-		Run:     ecsRunCountAfter,
-		Sync:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.countAfter",
+		Func:      (func(Counting, SproutsQuery, *Log))(countAfter),
+		Run:       ecsRunCountAfter,
+		Sync:      true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Counting).ECSComponent(nil, nil)},
@@ -1188,12 +1440,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:     "frames.sowEarly",
-		Func:     (func(Early, *ecs.Commands))(sowEarly),
-		Run:      ecsRunSowEarly,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.sowEarly",
+		Func:      (func(Early, *ecs.Commands))(sowEarly),
+		Run:       ecsRunSowEarly,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Early).ECSComponent(nil, nil)},
@@ -1201,11 +1454,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.failEarly",
-		Func:    (func(Early) error)(failEarly),
-		Run:     ecsRunFailEarly,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.failEarly",
+		Func:      (func(Early) error)(failEarly),
+		Run:       ecsRunFailEarly,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Early).ECSComponent(nil, nil)},
@@ -1213,11 +1467,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.meetLeft",
-		Func:    (func(*Left))(meetLeft),
-		Run:     ecsRunMeetLeft,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.meetLeft",
+		Func:      (func(*Left))(meetLeft),
+		Run:       ecsRunMeetLeft,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Left).ECSComponent(nil, nil), Write: true},
@@ -1225,11 +1480,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.meetRight",
-		Func:    (func(*Right))(meetRight),
-		Run:     ecsRunMeetRight,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.meetRight",
+		Func:      (func(*Right))(meetRight),
+		Run:       ecsRunMeetRight,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Right).ECSComponent(nil, nil), Write: true},
@@ -1254,6 +1510,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(Sprout, Hook))(hookRow),
 		Run:       ecsRunHookRow,
 		Exclusive: true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Sprout).ECSComponent(nil, nil)},
@@ -1264,11 +1521,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.tally",
-		Func:    (func(Weight, *Sum))(tally),
-		Run:     ecsRunTally,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.tally",
+		Func:      (func(Weight, *Sum))(tally),
+		Run:       ecsRunTally,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Weight).ECSComponent(nil, nil)},
@@ -1295,12 +1553,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.roll",
-		Func:    (func(*Dice, *ecs.Rand))(roll),
-		Run:     ecsRunRoll,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.roll",
+		Func:      (func(*Dice, *ecs.Rand))(roll),
+		Run:       ecsRunRoll,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
@@ -1308,12 +1568,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.rollOther",
-		Func:    (func(*Dice, *ecs.Rand))(rollOther),
-		Run:     ecsRunRollOther,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.rollOther",
+		Func:      (func(*Dice, *ecs.Rand))(rollOther),
+		Run:       ecsRunRollOther,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
@@ -1321,12 +1583,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.rollFixed",
-		Func:    (func(*Dice, *ecs.Rand))(rollFixed),
-		Run:     ecsRunRollFixed,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.rollFixed",
+		Func:      (func(*Dice, *ecs.Rand))(rollFixed),
+		Run:       ecsRunRollFixed,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
@@ -1334,11 +1598,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.scribble",
-		Func:    (func(*Scratch, *arena.Arena))(scribble),
-		Run:     ecsRunScribble,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.scribble",
+		Func:      (func(*Scratch, *arena.Arena))(scribble),
+		Run:       ecsRunScribble,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Scratch).ECSComponent(nil, nil), Write: true},
@@ -1378,11 +1643,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.hearBefore",
-		Func:    (func(*Ear, ecs.EventReader[Ping]))(hearBefore),
-		Run:     ecsRunHearBefore,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.hearBefore",
+		Func:      (func(*Ear, ecs.EventReader[Ping]))(hearBefore),
+		Run:       ecsRunHearBefore,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
@@ -1403,11 +1669,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.ping",
-		Func:    (func(Pinger, *ecs.EventWriter[Ping]))(ping),
-		Run:     ecsRunPing,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.ping",
+		Func:      (func(Pinger, *ecs.EventWriter[Ping]))(ping),
+		Run:       ecsRunPing,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pinger).ECSComponent(nil, nil)},
@@ -1416,11 +1683,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.pong",
-		Func:    (func(Pinger, *ecs.EventWriter[Ping]))(pong),
-		Run:     ecsRunPong,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.pong",
+		Func:      (func(Pinger, *ecs.EventWriter[Ping]))(pong),
+		Run:       ecsRunPong,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pinger).ECSComponent(nil, nil)},
@@ -1429,11 +1697,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.hearAfter",
-		Func:    (func(*Ear, ecs.EventReader[Ping]))(hearAfter),
-		Run:     ecsRunHearAfter,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.hearAfter",
+		Func:      (func(*Ear, ecs.EventReader[Ping]))(hearAfter),
+		Run:       ecsRunHearAfter,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
@@ -1467,10 +1736,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.heal",
-		Func:    (func(*Health, *Healing, *Visits))(heal),
-		Run:     ecsRunHeal,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.heal",
+		Func:      (func(*Health, *Healing, *Visits))(heal),
+		Run:       ecsRunHeal,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil), Write: true},
@@ -1483,10 +1753,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.wear",
-		Func:    (func(*Wear, *Visits))(wear),
-		Run:     ecsRunWear,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.wear",
+		Func:      (func(*Wear, *Visits))(wear),
+		Run:       ecsRunWear,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Wear).ECSComponent(nil, nil), Write: true},
@@ -1509,10 +1780,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		ChangedResources: []*ecsimpl.Decl{(*Settings).ECSResource(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.mourn",
-		Func:    (func(Healing, *Visits))(mourn),
-		Run:     ecsRunMourn,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.mourn",
+		Func:      (func(Healing, *Visits))(mourn),
+		Run:       ecsRunMourn,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Healing).ECSComponent(nil, nil)},
@@ -1524,10 +1796,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Removed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.reread",
-		Func:    (func(ecs.Buffer[Note], ecs.Old[ecs.Buffer[Note]], *Log))(reread),
-		Run:     ecsRunReread,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.reread",
+		Func:      (func(ecs.Buffer[Note], ecs.Old[ecs.Buffer[Note]], *Log))(reread),
+		Run:       ecsRunReread,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Note).ECSElement(nil, nil)},

@@ -133,13 +133,15 @@ func (q everyoneQuery) Chunks() iter.Seq[everyoneChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q everyoneQuery) Get(e ecs.Entity) (everyone, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return everyone{}, false
-	}
-	return everyone{
-		Queried: *ecsimpl.First[queried](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (everyone, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return everyone{}, false
+		}
+		return everyone{
+			Queried: *ecsimpl.Field[queried](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -192,6 +194,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(own, setting, everyoneQuery, ecs.Lookup[looked], *ecs.Commands, *ecs.EventWriter[news], *arena.Arena))(misbehave),
 		Run:       ecsRunMisbehave,
 		Exclusive: true,
+		PerEntity: true,
 		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{

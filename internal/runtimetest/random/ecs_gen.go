@@ -197,20 +197,29 @@ func (q everythingQuery) Chunks() iter.Seq[everythingChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q everythingQuery) Get(e ecs.Entity) (everything, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return everything{}, false
-	}
-	return everything{
-		Entity: e,
-		A:      ecsimpl.OptionalFirst[a](&rows, 0),
-		B:      ecsimpl.OptionalFirst[b](&rows, 1),
-		C:      ecsimpl.OptionalFirst[c](&rows, 2),
-		Tag:    ecsimpl.OptionalFirst[tag](&rows, 3),
-		Peer:   ecsimpl.OptionalFirst[peer](&rows, 4),
-		X:      ecsimpl.OptionalFirst[x](&rows, 5),
-		Y:      ecsimpl.OptionalFirst[y](&rows, 6),
-	}, true
+	return ecsimpl.InlineGet(func() (everything, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return everything{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 0)
+		ecsimpl.View(q).Stamp(row, 1)
+		ecsimpl.View(q).Stamp(row, 2)
+		ecsimpl.View(q).Stamp(row, 3)
+		ecsimpl.View(q).Stamp(row, 4)
+		ecsimpl.View(q).Stamp(row, 5)
+		ecsimpl.View(q).Stamp(row, 6)
+		return everything{
+			Entity: e,
+			A:      ecsimpl.OptionalField[a](row, 0),
+			B:      ecsimpl.OptionalField[b](row, 1),
+			C:      ecsimpl.OptionalField[c](row, 2),
+			Tag:    ecsimpl.OptionalField[tag](row, 3),
+			Peer:   ecsimpl.OptionalField[peer](row, 4),
+			X:      ecsimpl.OptionalField[x](row, 5),
+			Y:      ecsimpl.OptionalField[y](row, 6),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -349,13 +358,16 @@ func (q taggedQuery) Chunks() iter.Seq[taggedChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q taggedQuery) Get(e ecs.Entity) (tagged, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return tagged{}, false
-	}
-	return tagged{
-		B: ecsimpl.First[b](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (tagged, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return tagged{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 0)
+		return tagged{
+			B: ecsimpl.Field[b](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -681,11 +693,13 @@ var ECSSystems_c9a59041b69093bd = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.aFromB",
-		Func:    (func(*a, b))(aFromB),
-		Run:     ecsRunAFromB,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.aFromB",
+		Func:      (func(*a, b))(aFromB),
+		Run:       ecsRunAFromB,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil), Write: true},
@@ -694,11 +708,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.bFromATagged",
-		Func:    (func(*b, a))(bFromATagged),
-		Run:     ecsRunBFromATagged,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.bFromATagged",
+		Func:      (func(*b, a))(bFromATagged),
+		Run:       ecsRunBFromATagged,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil), Write: true},
@@ -708,11 +724,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.bFromCOthers",
-		Func:    (func(*b, c))(bFromCOthers),
-		Run:     ecsRunBFromCOthers,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.bFromCOthers",
+		Func:      (func(*b, c))(bFromCOthers),
+		Run:       ecsRunBFromCOthers,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil), Write: true},
@@ -735,10 +753,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.totalFromA",
-		Func:    (func(a, *total))(totalFromA),
-		Run:     ecsRunTotalFromA,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.totalFromA",
+		Func:      (func(a, *total))(totalFromA),
+		Run:       ecsRunTotalFromA,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil)},
@@ -749,12 +768,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.bFromTotal",
-		Func:    (func(*b, total))(bFromTotal),
-		Run:     ecsRunBFromTotal,
-		If:      ecsIfBFromTotal,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.bFromTotal",
+		Func:      (func(*b, total))(bFromTotal),
+		Run:       ecsRunBFromTotal,
+		If:        ecsIfBFromTotal,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil), Write: true},
@@ -766,11 +787,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.aFromPeer",
-		Func:    (func(*a, peer, ecs.Lookup[b]))(aFromPeer),
-		Run:     ecsRunAFromPeer,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.aFromPeer",
+		Func:      (func(*a, peer, ecs.Lookup[b]))(aFromPeer),
+		Run:       ecsRunAFromPeer,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil), Write: true},
@@ -782,10 +804,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.flipPeer",
-		Func:    (func(b, peer, ecs.LookupRW[c]))(flipPeer),
-		Run:     ecsRunFlipPeer,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.flipPeer",
+		Func:      (func(b, peer, ecs.LookupRW[c]))(flipPeer),
+		Run:       ecsRunFlipPeer,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil)},
@@ -806,12 +829,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.aFromRand",
-		Func:    (func(*a, *ecs.Rand))(aFromRand),
-		Run:     ecsRunAFromRand,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.aFromRand",
+		Func:      (func(*a, *ecs.Rand))(aFromRand),
+		Run:       ecsRunAFromRand,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil), Write: true},
@@ -819,11 +844,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.sumFromB",
-		Func:    (func(b, *sum))(sumFromB),
-		Run:     ecsRunSumFromB,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.sumFromB",
+		Func:      (func(b, *sum))(sumFromB),
+		Run:       ecsRunSumFromB,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil)},
@@ -836,11 +862,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.shoutA",
-		Func:    (func(a, *ecs.EventWriter[shout]))(shoutA),
-		Run:     ecsRunShoutA,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.shoutA",
+		Func:      (func(a, *ecs.EventWriter[shout]))(shoutA),
+		Run:       ecsRunShoutA,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil)},
@@ -849,11 +876,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.shoutC",
-		Func:    (func(c, *ecs.EventWriter[shout]))(shoutC),
-		Run:     ecsRunShoutC,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.shoutC",
+		Func:      (func(c, *ecs.EventWriter[shout]))(shoutC),
+		Run:       ecsRunShoutC,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*c).ECSComponent(nil, nil)},
@@ -872,11 +900,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.xFromShouts",
-		Func:    (func(*x, ecs.EventReader[shout]))(xFromShouts),
-		Run:     ecsRunXFromShouts,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.xFromShouts",
+		Func:      (func(*x, ecs.EventReader[shout]))(xFromShouts),
+		Run:       ecsRunXFromShouts,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*x).ECSComponent(nil, nil), Write: true},
@@ -885,12 +914,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:     "random.breed",
-		Func:     (func(ecs.Entity, a, *ecs.Commands))(breed),
-		Run:      ecsRunBreed,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.breed",
+		Func:      (func(ecs.Entity, a, *ecs.Commands))(breed),
+		Run:       ecsRunBreed,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil)},
@@ -898,12 +928,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:     "random.retag",
-		Func:     (func(ecs.Entity, b, *ecs.Commands))(retag),
-		Run:      ecsRunRetag,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.retag",
+		Func:      (func(ecs.Entity, b, *ecs.Commands))(retag),
+		Run:       ecsRunRetag,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*b).ECSComponent(nil, nil)},
@@ -911,11 +942,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.aFromChangedB",
-		Func:    (func(*a, ecs.Old[b]))(aFromChangedB),
-		Run:     ecsRunAFromChangedB,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.aFromChangedB",
+		Func:      (func(*a, ecs.Old[b]))(aFromChangedB),
+		Run:       ecsRunAFromChangedB,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*a).ECSComponent(nil, nil), Write: true},
@@ -926,11 +958,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.totalFromLostC",
-		Func:    (func(ecs.Old[c], *total))(totalFromLostC),
-		Run:     ecsRunTotalFromLostC,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.totalFromLostC",
+		Func:      (func(ecs.Old[c], *total))(totalFromLostC),
+		Run:       ecsRunTotalFromLostC,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*total).ECSResource(nil, nil), Write: true},
 		},
@@ -938,11 +971,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.yFromTouchedA",
-		Func:    (func(*y, a))(yFromTouchedA),
-		Run:     ecsRunYFromTouchedA,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.yFromTouchedA",
+		Func:      (func(*y, a))(yFromTouchedA),
+		Run:       ecsRunYFromTouchedA,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*y).ECSComponent(nil, nil), Write: true},
@@ -964,12 +999,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.xFromY",
-		Func:    (func(*x, y))(xFromY),
-		Run:     ecsRunXFromY,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.xFromY",
+		Func:      (func(*x, y))(xFromY),
+		Run:       ecsRunXFromY,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*x).ECSComponent(nil, nil), Write: true},
@@ -978,12 +1014,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.yFromXTagged",
-		Func:    (func(*y, x))(yFromXTagged),
-		Run:     ecsRunYFromXTagged,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.yFromXTagged",
+		Func:      (func(*y, x))(yFromXTagged),
+		Run:       ecsRunYFromXTagged,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*y).ECSComponent(nil, nil), Write: true},
@@ -993,12 +1030,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.xFromSum",
-		Func:    (func(*x, sum))(xFromSum),
-		Run:     ecsRunXFromSum,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.xFromSum",
+		Func:      (func(*x, sum))(xFromSum),
+		Run:       ecsRunXFromSum,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*x).ECSComponent(nil, nil), Write: true},

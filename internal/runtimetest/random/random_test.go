@@ -62,7 +62,7 @@ func randomPlan(t *testing.T, all *model.Package, rng *rand.Rand) (plan, oneByOn
 		}
 		pkg.Systems = append(pkg.Systems, &s)
 	}
-	// Neighbouring kernels are fused, which chance alone would seldom bring about.
+	// Neighbouring kernels are interleaved, which chance alone would seldom bring about.
 	if rng.IntN(2) == 0 {
 		rank := map[bool]int{true: 0, false: 1}
 		slices.SortStableFunc(pkg.Systems[2:], func(a, b *model.System) int { return rank[a.SIMD] - rank[b.SIMD] })
@@ -80,7 +80,7 @@ func randomPlan(t *testing.T, all *model.Package, rng *rand.Rand) (plan, oneByOn
 				node.After = append(node.After, ecsimpl.Edge(e))
 			}
 			alone := system
-			alone.Exclusive, alone.Split, alone.Fusable = true, false, false
+			alone.Exclusive, alone.Split, alone.Pure = true, false, false
 			derived, plain = append(derived, node), append(plain, ecsimpl.Node{System: &alone})
 		}
 		return derived, plain

@@ -216,14 +216,16 @@ func (q CreaturesQuery) Chunks() iter.Seq[CreaturesChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q CreaturesQuery) Get(e ecs.Entity) (Creatures, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Creatures{}, false
-	}
-	return Creatures{
-		Entity: e,
-		Genes:  *ecsimpl.First[Genes](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Creatures, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Creatures{}, false
+		}
+		return Creatures{
+			Entity: e,
+			Genes:  *ecsimpl.Field[Genes](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -326,13 +328,15 @@ func (q SleepersQuery) Chunks() iter.Seq[SleepersChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q SleepersQuery) Get(e ecs.Entity) (Sleepers, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Sleepers{}, false
-	}
-	return Sleepers{
-		Position: *ecsimpl.First[Position](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Sleepers, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Sleepers{}, false
+		}
+		return Sleepers{
+			Position: *ecsimpl.Field[Position](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -591,12 +595,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Commands: true,
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.mutate",
-		Func:    (func(*Genes, *ecs.Rand, *ecs.EventWriter[Shout]))(mutate),
-		Run:     ecsRunMutate,
-		Split:   true,
-		Rand:    true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.mutate",
+		Func:      (func(*Genes, *ecs.Rand, *ecs.EventWriter[Shout]))(mutate),
+		Run:       ecsRunMutate,
+		Split:     true,
+		PerEntity: true,
+		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Genes).ECSComponent(nil, nil), Write: true},
@@ -605,11 +610,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sends: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.drift",
-		Func:    (func(*Position, Genes))(drift),
-		Run:     ecsRunDrift,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.drift",
+		Func:      (func(*Position, Genes))(drift),
+		Run:       ecsRunDrift,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -619,11 +626,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.travel",
-		Func:    (func(*ecs.Buffer[Stop], Genes))(travel),
-		Run:     ecsRunTravel,
-		Split:   true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.travel",
+		Func:      (func(*ecs.Buffer[Stop], Genes))(travel),
+		Run:       ecsRunTravel,
+		Split:     true,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Stop).ECSElement(nil, nil), Write: true},
@@ -632,10 +640,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.hoard",
-		Func:    (func(*Bag, Genes))(hoard),
-		Run:     ecsRunHoard,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.hoard",
+		Func:      (func(*Bag, Genes))(hoard),
+		Run:       ecsRunHoard,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Bag).ECSComponent(nil, nil), Write: true},
@@ -657,12 +666,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:     "saved.breed",
-		Func:     (func(ecs.Entity, Genes, *ecs.Commands))(breed),
-		Run:      ecsRunBreed,
-		Split:    true,
-		Commands: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.breed",
+		Func:      (func(ecs.Entity, Genes, *ecs.Commands))(breed),
+		Run:       ecsRunBreed,
+		Split:     true,
+		PerEntity: true,
+		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Genes).ECSComponent(nil, nil)},
@@ -692,10 +702,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeMoved",
-		Func:    (func(ecs.Old[Position], *Total))(seeMoved),
-		Run:     ecsRunSeeMoved,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeMoved",
+		Func:      (func(ecs.Old[Position], *Total))(seeMoved),
+		Run:       ecsRunSeeMoved,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 		},
@@ -706,10 +717,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeMarked",
-		Func:    (func(Genes, *Total))(seeMarked),
-		Run:     ecsRunSeeMarked,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeMarked",
+		Func:      (func(Genes, *Total))(seeMarked),
+		Run:       ecsRunSeeMarked,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Genes).ECSComponent(nil, nil)},
@@ -722,11 +734,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Added: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeUnshielded",
-		Func:    (func(ecs.Old[Shield], *Total))(seeUnshielded),
-		Run:     ecsRunSeeUnshielded,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeUnshielded",
+		Func:      (func(ecs.Old[Shield], *Total))(seeUnshielded),
+		Run:       ecsRunSeeUnshielded,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*Total).ECSResource(nil, nil), Write: true},
 		},
@@ -734,10 +747,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Shield).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeTravelled",
-		Func:    (func(ecs.Old[ecs.Buffer[Stop]], *Total))(seeTravelled),
-		Run:     ecsRunSeeTravelled,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeTravelled",
+		Func:      (func(ecs.Old[ecs.Buffer[Stop]], *Total))(seeTravelled),
+		Run:       ecsRunSeeTravelled,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
 		},
@@ -748,10 +762,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeTouched",
-		Func:    (func(Position, *Total))(seeTouched),
-		Run:     ecsRunSeeTouched,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeTouched",
+		Func:      (func(Position, *Total))(seeTouched),
+		Run:       ecsRunSeeTouched,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil)},
@@ -773,10 +788,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		ChangedResources: []*ecsimpl.Decl{(*Mood).ECSResource(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeFollowers",
-		Func:    (func(ecs.Entity, Team, ecs.Related[Follows], ecs.Lookup[Genes], *Total))(seeFollowers),
-		Run:     ecsRunSeeFollowers,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.seeFollowers",
+		Func:      (func(ecs.Entity, Team, ecs.Related[Follows], ecs.Lookup[Genes], *Total))(seeFollowers),
+		Run:       ecsRunSeeFollowers,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Team).ECSComponent(nil, nil)},
@@ -801,10 +817,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.drawMoved",
-		Func:    (func(Position, *Screen))(drawMoved),
-		Run:     ecsRunDrawMoved,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.drawMoved",
+		Func:      (func(Position, *Screen))(drawMoved),
+		Run:       ecsRunDrawMoved,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil)},

@@ -270,15 +270,18 @@ func (q EveryoneQuery) Chunks() iter.Seq[EveryoneChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q EveryoneQuery) Get(e ecs.Entity) (Everyone, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Everyone{}, false
-	}
-	return Everyone{
-		Entity: e,
-		ID:     *ecsimpl.First[ID](&rows, 0),
-		Switch: ecsimpl.OptionalFirst[Switch](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Everyone, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Everyone{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 1)
+		return Everyone{
+			Entity: e,
+			ID:     *ecsimpl.Field[ID](row, 0),
+			Switch: ecsimpl.OptionalField[Switch](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -390,14 +393,17 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q PlacedQuery) Get(e ecs.Entity) (Placed, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Placed{}, false
-	}
-	return Placed{
-		ID:  *ecsimpl.First[ID](&rows, 0),
-		Pos: ecsimpl.First[Pos](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Placed, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Placed{}, false
+		}
+		ecsimpl.View(q).Stamp(row, 1)
+		return Placed{
+			ID:  *ecsimpl.Field[ID](row, 0),
+			Pos: ecsimpl.Field[Pos](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -500,13 +506,15 @@ func (q TaggedQuery) Chunks() iter.Seq[TaggedChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q TaggedQuery) Get(e ecs.Entity) (Tagged, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Tagged{}, false
-	}
-	return Tagged{
-		ID: *ecsimpl.First[ID](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Tagged, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Tagged{}, false
+		}
+		return Tagged{
+			ID: *ecsimpl.Field[ID](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -604,13 +612,15 @@ func (q ActiveQuery) Chunks() iter.Seq[ActiveChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q ActiveQuery) Get(e ecs.Entity) (Active, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Active{}, false
-	}
-	return Active{
-		ID: *ecsimpl.First[ID](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Active, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Active{}, false
+		}
+		return Active{
+			ID: *ecsimpl.Field[ID](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -707,13 +717,15 @@ func (q EitherQuery) Chunks() iter.Seq[EitherChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q EitherQuery) Get(e ecs.Entity) (Either, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Either{}, false
-	}
-	return Either{
-		ID: *ecsimpl.First[ID](&rows, 0),
-	}, true
+	return ecsimpl.InlineGet(func() (Either, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Either{}, false
+		}
+		return Either{
+			ID: *ecsimpl.Field[ID](row, 0),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -812,14 +824,16 @@ func (q TeamedQuery) Chunks() iter.Seq[TeamedChunk] {
 
 // Get returns e, or false if it is dead or does not match.
 func (q TeamedQuery) Get(e ecs.Entity) (Teamed, bool) {
-	var rows ecsimpl.Rows
-	if !ecsimpl.View(q).Find(e, &rows) {
-		return Teamed{}, false
-	}
-	return Teamed{
-		ID:   *ecsimpl.First[ID](&rows, 0),
-		Team: *ecsimpl.First[Team](&rows, 1),
-	}, true
+	return ecsimpl.InlineGet(func() (Teamed, bool) {
+		row := ecsimpl.View(q).Find(e)
+		if !row.Found() {
+			return Teamed{}, false
+		}
+		return Teamed{
+			ID:   *ecsimpl.Field[ID](row, 0),
+			Team: *ecsimpl.UniformField[Team](row, 1),
+		}, true
+	})
 }
 
 // Single returns the only entity, or false if there are none or several.
@@ -942,10 +956,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
-		Name:    "storage.Changes.added",
-		Func:    (func(*Changes, ecs.Entity, Switch))((*Changes).added),
-		Run:     ecsRunChangesAdded,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Changes.added",
+		Func:      (func(*Changes, ecs.Entity, Switch))((*Changes).added),
+		Run:       ecsRunChangesAdded,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Switch).ECSComponent(nil, nil)},
@@ -957,10 +972,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Added: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
-		Name:    "storage.Changes.changed",
-		Func:    (func(*Changes, ecs.Entity, Switch, ecs.Old[Switch]))((*Changes).changed),
-		Run:     ecsRunChangesChanged,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Changes.changed",
+		Func:      (func(*Changes, ecs.Entity, Switch, ecs.Old[Switch]))((*Changes).changed),
+		Run:       ecsRunChangesChanged,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Switch).ECSComponent(nil, nil)},
@@ -973,11 +989,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
-		Name:    "storage.Changes.removed",
-		Func:    (func(*Changes, ecs.Entity, ecs.Old[Switch]))((*Changes).removed),
-		Run:     ecsRunChangesRemoved,
-		Rows:    &ecsimpl.Filter{},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Changes.removed",
+		Func:      (func(*Changes, ecs.Entity, ecs.Old[Switch]))((*Changes).removed),
+		Run:       ecsRunChangesRemoved,
+		PerEntity: true,
+		Rows:      &ecsimpl.Filter{},
 		Resources: []ecsimpl.Term{
 			{Type: (*Changes).ECSResource(nil, nil), Write: true},
 		},
@@ -985,10 +1002,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
-		Name:    "storage.Mirror.copy",
-		Func:    (func(*Mirror, ecs.Entity, Pos))((*Mirror).copy),
-		Run:     ecsRunMirrorCopy,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Mirror.copy",
+		Func:      (func(*Mirror, ecs.Entity, Pos))((*Mirror).copy),
+		Run:       ecsRunMirrorCopy,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Pos).ECSComponent(nil, nil)},

@@ -241,12 +241,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.move",
-		Func:    (func(*Position, Velocity, ecs.Time))(move),
-		Run:     ecsRunMove,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.move",
+		Func:      (func(*Position, Velocity, ecs.Time))(move),
+		Run:       ecsRunMove,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil), Write: true},
@@ -256,12 +257,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.bounce",
-		Func:    (func(Position, *Velocity))(bounce),
-		Run:     ecsRunBounce,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.bounce",
+		Func:      (func(Position, *Velocity))(bounce),
+		Run:       ecsRunBounce,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Position).ECSComponent(nil, nil)},
@@ -270,12 +272,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.drag",
-		Func:    (func(*Velocity))(drag),
-		Run:     ecsRunDrag,
-		Split:   true,
-		Fusable: true,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.drag",
+		Func:      (func(*Velocity))(drag),
+		Run:       ecsRunDrag,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
@@ -292,10 +295,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.wounded",
-		Func:    (func(Health, *Score))(wounded),
-		Run:     ecsRunWounded,
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.wounded",
+		Func:      (func(Health, *Score))(wounded),
+		Run:       ecsRunWounded,
+		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: (*Health).ECSComponent(nil, nil)},

@@ -15,49 +15,18 @@ import (
 // A Call gives generated code the arguments of one part of one system. Each worker has one.
 type Call struct {
 	_ [cacheLine]byte
-	// Rows is the run that Next last moved to.
-	Rows store.Rows
+	store.Walk
 
-	app       *App
-	task      *task
-	part      int
-	next, end int  // in task.spans, or task.lost
-	inChunk   bool // Rows may have further runs
-	rand      world.Rand
-	arena     *arena.Arena
-	worker    int
-	_         [cacheLine]byte
+	app    *App
+	task   *task
+	part   int
+	rand   world.Rand
+	arena  *arena.Arena
+	worker int
+	_      [cacheLine]byte
 }
 
 const cacheLine = 64
-
-// Next moves to the part's next run of rows, and reports whether there is one.
-func (c *Call) Next() bool {
-	if c.inChunk && c.Rows.Advance() {
-		return true
-	}
-	t := c.task
-	for c.next < c.end {
-		i := c.next
-		c.next++
-		if len(t.sys.Removed) > 0 {
-			if t.rows.FindLost(t.lost[i:i+1:i+1], &c.Rows, t.lease.Tick) {
-				return true
-			}
-			continue
-		}
-		if c.Rows.Enter(t.spans[i]); c.Rows.Advance() {
-			c.Rows.Stamp(t.lease.Tick)
-			c.inChunk = true
-			if len(t.partials) > 0 {
-				t.visited[i] = true
-			}
-			return true
-		}
-	}
-	c.inChunk = false
-	return false
-}
 
 // Time returns the time of the running phase.
 func (c *Call) Time() world.Time { return c.app.now }
@@ -75,7 +44,10 @@ func (c *Call) Arena() *arena.Arena { return c.arena }
 func (c *Call) Resource(i int) unsafe.Pointer { return c.task.resources[i] }
 
 // Partial returns the present chunk's value of the i'th of System.Reduce.
-func (c *Call) Partial(i int) unsafe.Pointer { return c.task.partials[i][c.next-1] }
+func (c *Call) Partial(i int) unsafe.Pointer {
+	c.task.visited[c.Index()] = true
+	return c.task.partials[i][c.Index()]
+}
 
 // View returns the i'th of System.Queries.
 func (c *Call) View(i int) store.View { return c.task.views[i] }

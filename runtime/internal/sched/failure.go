@@ -73,7 +73,7 @@ func (s *segment) verdict() error {
 			first = f
 		}
 		t.failure = nil
-		t.failingPart.Store(maxParts)
+		t.failingPart.Store(noPart)
 	}
 	s.failing.Store(int32(len(s.tasks)))
 	if first.panic != nil {

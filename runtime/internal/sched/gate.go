@@ -21,7 +21,7 @@ func (a *App) AskGates(of *store.Type) {
 			continue
 		}
 		a.asking.task = t
-		if open := t.sys.If(a.asking); !open {
+		if !t.sys.If(a.asking) {
 			t.pauseInboxes()
 			continue
 		}

@@ -31,9 +31,9 @@ func (a *App) Outline() Outline {
 			o.Systems = append(o.Systems, p)
 		}
 		for _, s := range a.phases[phase] {
-			for _, t := range s.leaders {
-				for i := 0; len(t.riders) > 0 && i <= len(t.riders); i++ {
-					o.Systems[first+t.index+i].Fused = true
+			for _, st := range s.stages {
+				for _, t := range st.tasks {
+					o.Systems[first+t.index].Fused = len(st.tasks) > 1
 				}
 			}
 			first += len(s.tasks)

@@ -22,7 +22,7 @@ func (t *task) openPartials() {
 		return
 	}
 	n := len(t.spans) + len(t.lost)
-	// Only Call.Next over spans can tell which were visited.
+	// Every lost entity counts, also one that does not match.
 	all := len(t.lost) > 0
 	t.visited = t.visited[:0]
 	for range n {

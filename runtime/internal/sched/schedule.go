@@ -3,9 +3,8 @@
 // The order of systems and the edges between them come as data. A phase is cut
 // at its barriers into segments; a segment runs either on the calling goroutine
 // alone, or on the pool with each system starting when those it waits for end.
-// A system's chunks are cut into parts, which depend on the world and never on
-// the number of workers. What a part records is kept apart and joined in order,
-// so every way of running gives the same world.
+// A system's rows are cut into parts. What a part records is kept apart and
+// joined in the order of the rows, so every way of running gives the same world.
 package sched
 
 import (
@@ -64,9 +63,11 @@ type System struct {
 	Exclusive, Sync bool
 	TakesWorld      bool
 	Split           bool
-	// Fusable is set when the function only computes on its own rows, so that
-	// it can take turns with its neighbours chunk by chunk.
-	Fusable  bool
+	// PerEntity is set when the function is called for each row, and so cannot tell how the rows are divided.
+	PerEntity bool
+	// Pure is set when the function only computes on its own rows, and If on its arguments,
+	// so that nobody can tell if its calls are interleaved with those of its neighbours.
+	Pure     bool
 	Commands bool
 	Rand     bool
 

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -9,6 +10,7 @@ import (
 type segment struct {
 	app    *App
 	tasks  []*task
+	stages []*stage
 	routes []*route
 	sync   bool // commands are played back first
 	// open is set for an exclusive system that walks no rows, and so may change the world's structure.
@@ -21,7 +23,7 @@ type segment struct {
 
 	mu      sync.Mutex   // guards failures
 	failing atomic.Int32 // the index of the first task that failed, or len(tasks)
-	team
+	poolRun
 }
 
 // segments cuts a phase at its barriers.
@@ -41,6 +43,7 @@ func (a *App) segments(nodes []Node, phase int) []*segment {
 func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 	first := nodes[start].System
 	s := &segment{app: a, sync: first.Sync, open: first.Exclusive && first.Rows == nil}
+	after := make([][]int, end-start)
 	for i, n := range nodes[start:end] {
 		t := newTask(a, n.System, phase)
 		t.index, t.number = i, len(a.tasks)+i
@@ -48,18 +51,18 @@ func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 		s.records = s.records || t.records
 		for _, e := range n.After {
 			if e.From >= start {
-				t.after = append(t.after, s.tasks[e.From-start])
+				after[i] = append(after[i], e.From-start)
 			}
 		}
-		chained := i == 0 || len(t.after) > 0 && t.after[len(t.after)-1].index == i-1
+		chained := i == 0 || slices.Contains(after[i], i-1)
 		s.concurrent = s.concurrent || n.System.Split || !chained
 	}
 	s.concurrent = s.concurrent && a.pool.Workers() > 1
 	s.failing.Store(int32(len(s.tasks)))
 	s.connect(a.world)
-	s.fuse()
+	s.stages = newStages(s.tasks, after)
 	if s.concurrent {
-		s.enlist(a.pool.Workers())
+		s.preparePool(a.pool.Workers())
 	}
 	a.tasks = append(a.tasks, s.tasks...)
 	return s
@@ -74,12 +77,8 @@ func (s *segment) run() error {
 	w.Lock(!s.open)
 	if !s.concurrent {
 		s.runInline()
-	} else if start := s.pacer.start(); s.pacer.inline {
-		s.runInline()
-		s.pacer.stop(start)
 	} else {
-		s.runOnPool()
-		s.pacer.stop(start)
+		s.runPaced()
 	}
 	w.Lock(false)
 	w.Advance(len(s.tasks))
@@ -94,72 +93,66 @@ func (s *segment) run() error {
 	return nil
 }
 
-// runInline runs the systems one by one on the calling goroutine.
+func (s *segment) runPaced() {
+	start := s.pacer.start()
+	if s.pacer.inline {
+		s.runInline()
+	} else {
+		s.runOnPool()
+	}
+	s.pacer.stop(start)
+}
+
+// runInline runs the stages one by one on the calling goroutine.
 func (s *segment) runInline() {
 	c := s.app.calls[0]
-	var t *task
+	var st *stage
+	var next, parts int // of st
 	defer func() {
 		if r := recover(); r != nil {
-			s.fail(t, 0, panicOf(c, r))
-			s.guardEnd(c, t)
+			s.fail(c.task, c.part, panicOf(c, r))
+			// An earlier system of the stage may yet fail, on a later part, and would have done so first.
+			for part := next; part < parts; part++ {
+				s.guardRun(c, st, part)
+			}
+			s.guardEnd(c, st)
 		}
 	}()
-	version := s.app.world.Store().Version() + 1
-	for _, t = range s.leaders {
-		// A plain system that matched nothing still matches nothing.
-		if t.plain && t.spansOf == version && t.parts == 0 {
+	version := s.app.world.Store().ChunkVersion() + 1
+	for _, st = range s.stages {
+		if st.idleAt == version {
 			continue
 		}
-		if s.begin(c, t); t.parts > 0 {
-			var err error
-			if t.records {
-				err = t.runEach(c)
-			} else {
-				err = t.run(c, 0, t.parts)
-			}
-			if err != nil {
-				s.fail(t, 0, errorOf(t, err))
-				t.end(c)
+		c.part, next, parts = 0, 0, 0
+		parts = st.begin(c, s.tick)
+		for step := st.inlineParts(parts); next < parts; {
+			first := next
+			next = min(first+step, parts)
+			if err := st.run(c, first, next, &s.failing); err != nil {
+				s.fail(c.task, first, errorOf(c.task, err))
+				st.end(c)
 				return
 			}
 		}
-		if !t.plain {
-			c.task = t
-			t.end(c)
-		}
+		st.end(c)
 	}
 }
 
-func (s *segment) begin(c *Call, t *task) {
-	switch tick := s.tick + uint64(t.index); {
-	case len(t.riders) > 0:
-		t.beginFused(c, s.tick)
-	case t.timesSetup():
-		t.during(c, Setup, func() { t.begin(c, tick) })
-	default:
-		t.begin(c, tick)
-	}
-}
-
-// runEach runs the parts one by one, as each has its own recording.
-func (t *task) runEach(c *Call) error {
-	for part := range t.parts {
-		if err := t.run(c, part, part+1); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// catch, deferred, turns a panic into a failure of the call's part of t.
-func (s *segment) catch(c *Call, t *task) {
+// catch, deferred, turns a panic into a failure of the call's part.
+func (s *segment) catch(c *Call) {
 	if r := recover(); r != nil {
-		s.fail(t, c.part, panicOf(c, r))
+		s.fail(c.task, c.part, panicOf(c, r))
 	}
 }
 
-func (s *segment) guardEnd(c *Call, t *task) {
-	defer s.catch(c, t)
-	c.task = t
-	t.end(c)
+func (s *segment) guardRun(c *Call, st *stage, part int) {
+	defer s.catch(c)
+	if err := st.run(c, part, part+1, &s.failing); err != nil {
+		s.fail(c.task, part, errorOf(c.task, err))
+	}
+}
+
+func (s *segment) guardEnd(c *Call, st *stage) {
+	defer s.catch(c)
+	st.end(c)
 }

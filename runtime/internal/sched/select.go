@@ -48,7 +48,6 @@ func (t *task) selectRows() {
 		for i, b := range t.losers {
 			t.lost = b.Lost(t.lost, t.losers[:i])
 		}
-		t.cut(len(t.lost))
 		return
 	}
 	t.spans = t.rows.Spans(t.spans[:0])
@@ -59,7 +58,6 @@ func (t *task) selectRows() {
 	case t.mem.Ran:
 		t.spans = slices.DeleteFunc(t.spans, t.untouched)
 	}
-	t.cut(len(t.spans))
 }
 
 func (t *task) untouched(s store.Span) bool {

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"math"
 	"sync/atomic"
 	"unsafe"
 
@@ -8,8 +9,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
-// maxParts bounds the parts of a system, and with them its recordings.
-const maxParts = 256
+// noPart is the failing part of a task that has not failed.
+const noPart = math.MaxInt32
 
 // A task is a system bound to a world.
 type task struct {
@@ -21,17 +22,21 @@ type task struct {
 	number int // in Outline.Systems
 	// plain is set when a run needs nothing but its chunks and its lease.
 	plain bool
-	lease *store.Lease
+	// interleaves is set when the task can share a [stage] with its neighbours.
+	interleaves bool
+	index       int // in its segment
+	lease       *store.Lease
 
 	// The present run.
-	began       bool
-	parts       int
-	stride      int // spans in a part
+	began       bool // it must be ended
+	active      bool // it has something to run on
 	spans       []store.Span
-	spansOf     uint64 // the world's version when spans held all the chunks, plus one
+	spansOf     uint64           // the world's chunk version when spans held all the chunks, plus one
+	bounds      []store.Position // of its parts in spans, if it is split
+	cursor      int              // in spans, while they are being cut
 	runKey      uint64
 	failure     *failure
-	failingPart atomic.Int32 // the first that failed; maxParts when none
+	failingPart atomic.Int32 // the first that failed, or noPart
 
 	app       *App
 	phase     int
@@ -45,20 +50,15 @@ type task struct {
 	olds      []*store.Baseline
 
 	selection
-	mail
+	messages
 	reduction
 	digests []uint64 // debug builds only
-
-	// riders are the later systems that take turns with this one chunk by chunk.
-	riders []*task
-	fused  fusion
-	place
 }
 
 func newTask(a *App, s *System, phase int) *task {
 	w := a.world.Store()
 	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.System(s.spec(phase)), key: world.SystemKey(a.world.Seed(), s.Name)}
-	t.failingPart.Store(maxParts)
+	t.failingPart.Store(noPart)
 	if s.Rows != nil {
 		t.rows = w.NewQuery(*s.Rows)
 	}
@@ -73,10 +73,10 @@ func newTask(a *App, s *System, phase int) *task {
 	}
 	t.bindSelection()
 	t.bindReduction()
-	t.bindMail()
+	t.bindMessages()
 	t.newLease()
-	t.plain = !store.Debug && phase != startup && s.If == nil && !t.selective && !t.records &&
-		len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
+	simple := !store.Debug && phase != startup && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
+	t.plain, t.interleaves = simple && s.If == nil, simple && s.Pure && s.Split
 	return t
 }
 
@@ -99,31 +99,28 @@ func (t *task) newLease() {
 	}
 }
 
-// begin readies a run at the given tick, and sets parts. It comes when all the
-// systems that this one waits for have ended, and writes only to the task.
+// begin readies a run at the given tick, and sets active.
 func (t *task) begin(c *Call, tick uint64) {
+	t.active = false
 	if !t.plain && !t.prepare(c) {
-		t.parts = 0
 		return
 	}
 	t.lease.Tick = tick
 	if t.sys.Rand {
 		t.seedRun()
 	}
-	switch {
-	case t.rows == nil:
-		t.parts = 1
-	case t.selective:
+	if t.rows != nil && t.selective {
 		t.selectRows()
-	case t.spansOf != t.app.world.Store().Version()+1:
-		t.spans, t.spansOf = t.rows.Spans(t.spans[:0]), t.app.world.Store().Version()+1
-		t.cut(len(t.spans))
-	case !t.plain:
-		t.cut(len(t.spans))
+	} else {
+		t.refreshSpans()
 	}
-	if !t.plain {
-		t.openOutputs()
-		t.openPartials()
+	t.active = t.rows == nil || len(t.spans)+len(t.lost) > 0
+}
+
+// refreshSpans catches up with the world's chunks, unless a change filter picks them.
+func (t *task) refreshSpans() {
+	if version := t.app.world.Store().ChunkVersion() + 1; t.spansOf != version && t.rows != nil && !t.selective {
+		t.spans, t.spansOf = t.rows.Spans(t.spans[:0]), version
 	}
 }
 
@@ -132,12 +129,13 @@ func (t *task) prepare(c *Call) bool {
 	if t.phase == startup && t.mem.Started && !t.app.alone {
 		return false
 	}
-	t.collectMail()
-	if c.task = t; t.sys.If != nil && !t.sys.If(c) {
+	t.collectEvents()
+	if t.sys.If != nil && !t.sys.If(c) {
 		t.pauseInboxes()
 		return false
 	}
-	if t.noteResources(); t.onlyResources && !t.resourceChanged {
+	t.noteResources()
+	if t.onlyResources && !t.resourceChanged {
 		return false
 	}
 	t.began = true
@@ -161,24 +159,20 @@ func (t *task) seedRun() {
 	}
 }
 
-// cut divides n spans into parts.
-func (t *task) cut(n int) {
-	t.stride = max(n, 1)
-	if t.sys.Split && len(t.sys.Removed) == 0 {
-		t.stride = max((n+maxParts-1)/maxParts, 1)
-	}
-	t.parts = (n + t.stride - 1) / t.stride
-}
-
-// run runs the parts from first up to end. Only those of a task that records
-// nothing may be more than one.
+// run runs the parts from first up to end.
 func (t *task) run(c *Call, first, end int) error {
-	if t.fused.active {
-		t.runFused(c, first, end)
+	c.task, c.part = t, first
+	switch {
+	case t.rows == nil:
+	case len(t.losers) > 0:
+		c.StartLost(t.rows, t.lost, t.lease.Tick)
+	case !t.sys.Split:
+		c.Start(t.spans, store.Position{}, store.Position{Span: int32(len(t.spans))}, t.lease.Tick)
+	case t.bounds[first] == t.bounds[end]:
 		return nil
+	default:
+		c.Start(t.spans, t.bounds[first], t.bounds[end], t.lease.Tick)
 	}
-	c.task, c.part, c.inChunk = t, first, false
-	c.next, c.end = first*t.stride, min(end*t.stride, len(t.spans)+len(t.lost))
 	err := t.body(c)
 	c.retireArena()
 	return err
@@ -187,11 +181,10 @@ func (t *task) run(c *Call, first, end int) error {
 // end completes a run that began, also one that failed: the system has then
 // had its events and changes, and will not get them again.
 func (t *task) end(c *Call) {
-	switch {
-	case !t.began:
-	case t.timesSetup():
+	c.task = t
+	if t.timesSetup() {
 		t.during(c, Setup, t.complete)
-	default:
+	} else {
 		t.complete()
 	}
 }
@@ -208,6 +201,6 @@ func (t *task) complete() {
 
 // shrink drops the memory that earlier runs needed.
 func (t *task) shrink() {
-	t.spans, t.spansOf, t.masks, t.lost, t.outputs, t.fused = nil, 0, nil, nil, nil, fusion{}
+	t.spans, t.spansOf, t.masks, t.lost, t.outputs = nil, 0, nil, nil, nil
 	t.bindReduction()
 }

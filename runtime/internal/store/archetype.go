@@ -57,7 +57,8 @@ func (a *archetype) nextClass(class uint8) uint8 {
 
 // A placement says where one component of a value goes in an archetype.
 type placement struct {
-	column int
+	column int32
+	small  uint8   // the size, if it is that of a smallValue, which has no pointers; else 0
 	offset uintptr // in the value
 }
 
@@ -65,8 +66,12 @@ type placement struct {
 func (a *archetype) places(t *Type) []placement {
 	places := make([]placement, 0, len(t.leaves))
 	for _, l := range t.leaves {
+		p := placement{column: int32(a.find(l.typ)), offset: l.offset}
+		if l.typ.quick() {
+			p.small = uint8(l.typ.Size)
+		}
 		if l.typ.Size > 0 {
-			places = append(places, placement{a.find(l.typ), l.offset})
+			places = append(places, p)
 		}
 	}
 	return places

@@ -182,14 +182,32 @@ func (w *World) vacancy(g *group, n int) *Chunk {
 
 // store gives a row the components of the value at src, which are all plain.
 func (c *Chunk) store(row int, places []placement, src unsafe.Pointer) {
+	columns, rest := c.columns, false
+	// This loop makes no call, which keeps it in registers.
 	for _, p := range places {
-		col, from := &c.columns[p.column], unsafe.Add(src, p.offset)
-		if col.simple {
-			copyBytes(col.at(row), from, uintptr(col.stride))
-		} else {
-			col.typ.Copy(col.at(row), from)
+		switch data, from := columns[p.column].data, unsafe.Add(src, p.offset); {
+		case p.small == 16:
+			put[[16]byte](data, row, from)
+		case p.small == 8:
+			put[[8]byte](data, row, from)
+		case p.small == 4:
+			put[[4]byte](data, row, from)
+		case p.small == 12:
+			put[[12]byte](data, row, from)
+		default:
+			rest = true
 		}
 	}
+	for i := 0; rest && i < len(places); i++ {
+		if p := places[i]; p.small == 0 {
+			col := &columns[p.column]
+			col.typ.Copy(col.at(row), unsafe.Add(src, p.offset))
+		}
+	}
+}
+
+func put[T smallValue](page unsafe.Pointer, row int, src unsafe.Pointer) {
+	*(*T)(unsafe.Add(page, uintptr(row)*unsafe.Sizeof(*new(T)))) = *(*T)(src)
 }
 
 // clear removes all rows, whose entities must be dead or elsewhere. A large

@@ -38,6 +38,14 @@ func (c *column) roomAt(row int) unsafe.Pointer {
 
 func (c *column) enabled(row int) bool { return c.disabled == 0 || !c.off.has(row) }
 
+// enabledAt is at, but nil for a disabled row.
+func (c *column) enabledAt(row int) unsafe.Pointer {
+	if !c.enabled(row) {
+		return nil
+	}
+	return c.at(row)
+}
+
 func (c *column) setEnabled(row int, on bool) {
 	if c.off == nil {
 		if on {

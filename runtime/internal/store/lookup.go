@@ -1,15 +1,18 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
 // A columnIndex has one component's column in every chunk, which spares an
-// access the way through the archetype. Only components that a lookup names have one.
+// access the way through the archetype. Only components that have been looked up have one.
 type columnIndex struct {
-	entity.Finder
+	Shortcut
 	columns []*column // by chunk id, like Pages
 	typ     *Type
 }
@@ -35,19 +38,61 @@ type Lookup struct {
 	lease *Lease
 }
 
-// Lookup returns a lookup for t.
+// Lookup returns a lookup for t. A nil lease is the world's own.
 func (w *World) Lookup(t *Type, lease *Lease) Lookup {
-	h := w.home(t)
+	if t.Kind == Bundle {
+		panic(fmt.Sprintf("ecs: %s is a bundle, which has no lookup; make one for each of its components, or use ecs.Get", t))
+	}
+	w.indexing.Lock()
+	defer w.indexing.Unlock()
+	return Lookup{w.indexOf(w.home(t)), cmp.Or(lease, &w.lease)}
+}
+
+func (w *World) indexOf(h *home) *columnIndex {
 	if h.index == nil {
-		h.index = &columnIndex{Finder: entity.Finder{Table: &w.entities}, typ: t}
+		h.index = &columnIndex{Shortcut: Shortcut{Finder: entity.Finder{Table: &w.entities}}, typ: h.typ}
 		w.indexes = append(w.indexes, h.index)
 		for _, c := range w.chunks {
-			if h.index.extend(); c.arch != nil {
-				h.index.note(c, c.column(t))
+			h.index.extend()
+			if c.arch != nil {
+				h.index.note(c, c.column(h.typ))
 			}
 		}
 	}
-	return Lookup{h.index, lease}
+	return h.index
+}
+
+// A Shortcut is an index that can be found by its component's Go type. Generic
+// code learns a Type only by a call, which costs more than the rest of a Get.
+type Shortcut struct {
+	entity.Finder
+	Key any // a nil pointer to the component
+}
+
+// shortcuts is the size of their hash table. A type whose place is taken does without.
+const shortcuts = 256
+
+// shortcut returns the place of the type that key, a nil pointer, would point at.
+// It hashes the first word of key, which any interface has; no result depends on what that is.
+func (w *World) shortcut(key any) *atomic.Pointer[Shortcut] {
+	return &w.shortcuts[*(*uintptr)(unsafe.Pointer(&key))/32%shortcuts]
+}
+
+// Shortcut returns that of the component that key would point at, or nil, or that of another.
+func (w *World) Shortcut(key any) *Shortcut { return w.shortcut(key).Load() }
+
+// AddShortcut makes a shortcut to the component t, which key would point at, if it can.
+func (w *World) AddShortcut(key any, t *Type) {
+	place := w.shortcut(key)
+	if place.Load() != nil {
+		return
+	}
+	w.indexing.Lock()
+	defer w.indexing.Unlock()
+	if h := w.knownHome(t); h != nil && place.Load() == nil {
+		w.indexOf(h).Key = key
+		place.Store(&h.index.Shortcut)
+	}
 }
 
 func (l Lookup) locate(e entity.Entity) (*column, int) {

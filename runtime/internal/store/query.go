@@ -1,9 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
 // A Filter says which entities a query matches, and which columns it hands out.
@@ -25,6 +26,9 @@ type Query struct {
 	matches []*match
 	known   []*match // by archetype number; nil where it does not match
 	era     uint64   // the world's, when known was begun
+
+	indexing sync.Mutex
+	index    atomic.Pointer[chunkIndex]
 }
 
 // A match says how a query reads one archetype. Its numbers are column indices.
@@ -45,6 +49,12 @@ func (w *World) NewQuery(f Filter) *Query { return &Query{world: w, filter: f} }
 // Refresh catches up with the archetypes made since the last call. After it,
 // and until the next structural change, using the query does not write to it.
 func (q *Query) Refresh() {
+	if q.era != q.world.era || len(q.known) < len(q.world.archetypes) {
+		q.catchUp()
+	}
+}
+
+func (q *Query) catchUp() {
 	if q.era != q.world.era {
 		q.matches, q.known, q.era = nil, q.known[:0], q.world.era
 	}
@@ -150,14 +160,12 @@ type Span struct {
 	only  *Mask // the rows that a change filter selects; nil for all
 }
 
-// Spans appends the chunks that the query matches.
+// Spans appends the chunks that the query matches, empty ones too. The list holds until [World.ChunkVersion] changes.
 func (q *Query) Spans(spans []Span) []Span {
 	q.Refresh()
 	for _, m := range q.matches {
 		for _, c := range m.arch.chunks {
-			if c.Len() > 0 {
-				spans = append(spans, Span{chunk: c, match: m})
-			}
+			spans = append(spans, Span{chunk: c, match: m})
 		}
 	}
 	return spans
@@ -166,10 +174,14 @@ func (q *Query) Spans(spans []Span) []Span {
 // Touched reports whether the chunk's t may hold something new since the given tick.
 func (s Span) Touched(t *Type, since uint64) bool {
 	col := s.chunk.column(t)
-	return col != nil && s.chunk.touched(col, since)
+	return col != nil && s.Len() > 0 && s.chunk.touched(col, since)
 }
 
-// CompareSpans orders spans as every query visits them.
-func CompareSpans(a, b Span) int {
-	return cmp.Or(cmp.Compare(a.chunk.arch.number, b.chunk.arch.number), cmp.Compare(a.chunk.position, b.chunk.position))
-}
+// Len returns the number of rows in the span's chunk, whether or not they match.
+func (s Span) Len() int { return len(s.chunk.entities) }
+
+// Order returns a number that rises in the order that every query visits chunks.
+func (s Span) Order() uint64 { return uint64(s.chunk.arch.number)<<32 | uint64(s.chunk.position) }
+
+// SameChunk reports whether two spans, of any queries, are of one chunk.
+func (s Span) SameChunk(other Span) bool { return s.chunk == other.chunk }

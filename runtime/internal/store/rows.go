@@ -12,28 +12,25 @@ import (
 type Rows struct {
 	Span
 	lo, hi int
+	end    int // the row at which the chunk's runs end
 	// gone stands in for the rows of an entity that has died; chunk is then nil.
 	gone []entity.Entity
 }
 
-// Enter puts r before the first run of s.
-func (r *Rows) Enter(s Span) { r.Span, r.lo, r.hi = s, 0, 0 }
+// enter puts r before the first run of s.
+func (r *Rows) enter(s Span) { r.Span, r.lo, r.hi, r.end = s, 0, 0, s.Len() }
 
-// Advance moves to the chunk's next run, and reports whether there is one.
-func (r *Rows) Advance() bool {
-	n := r.chunk.Len()
-	if r.hi >= n {
+// advance moves to the chunk's next run, and reports whether there is one.
+func (r *Rows) advance() bool {
+	if r.hi >= r.end {
 		return false
 	}
 	if r.match.gated || r.only != nil {
-		return r.advanceByBits(n)
+		return r.advanceByBits(r.end)
 	}
-	r.lo, r.hi = 0, n
+	r.lo, r.hi = r.hi, r.end
 	return true
 }
-
-// Stamp marks the columns that the query may write as written.
-func (r *Rows) Stamp(tick uint64) { r.match.stamp(r.chunk, tick) }
 
 func (r *Rows) word(word int) uint64 {
 	pass := r.match.word(r.chunk, word)
@@ -58,12 +55,12 @@ func (r *Rows) advanceByBits(n int) bool {
 	for stops == 0 {
 		if word++; word*64 >= n {
 			r.hi = n
-			return true
+			return r.lo < n
 		}
 		stops = r.stops(word, r.word(word))
 	}
-	r.hi = word*64 + bits.TrailingZeros64(stops)
-	return true
+	r.hi = min(word*64+bits.TrailingZeros64(stops), n)
+	return r.lo < n
 }
 
 // stops returns which of 64 rows cannot be in the run that starts at lo.
@@ -90,6 +87,12 @@ func (r *Rows) Entities() []entity.Entity {
 	return r.chunk.entities[r.lo:r.hi:r.hi]
 }
 
+// Column returns the rows' values of a column that is not optional, and has a T for each row.
+func Column[T any](r *Rows, term int) *T {
+	page := r.chunk.columns[r.match.columns[term]].data
+	return (*T)(unsafe.Add(page, uintptr(r.lo)*unsafe.Sizeof(*new(T))))
+}
+
 // Required returns the first value of a column that is not optional.
 func (r *Rows) Required(term int) unsafe.Pointer {
 	return r.chunk.columns[r.match.columns[term]].at(r.lo)
@@ -100,36 +103,21 @@ func (r *Rows) Optional(term int) unsafe.Pointer {
 	if r.chunk == nil || r.match.columns[term] < 0 {
 		return nil
 	}
-	col := &r.chunk.columns[r.match.columns[term]]
-	if !col.enabled(r.lo) {
-		return nil
-	}
-	return col.at(r.lo)
+	return r.chunk.columns[r.match.columns[term]].enabledAt(r.lo)
 }
 
-// Find makes r the row of e, and reports whether e is alive and matches.
-func (q *Query) Find(e entity.Entity, r *Rows) bool {
-	s := q.world.entities.Find(e)
-	if s == nil {
-		return false
-	}
-	q.Refresh()
-	c, row := q.world.chunks[s.Chunk], int(s.Row)
-	m := q.known[c.arch.number]
-	r.Span, r.lo, r.hi = Span{chunk: c, match: m}, row, row+1
-	return m != nil && m.passes(c, row)
-}
-
-// FindLost is Find for one entity that may have died, which then counts as
-// having no components. It stamps what it hands out for writing.
-func (q *Query) FindLost(one []entity.Entity, r *Rows, tick uint64) bool {
+// findLost makes r the row of one entity, and reports whether that matches. If it
+// has died, it counts as having no components. It stamps what it hands out for writing.
+func (q *Query) findLost(one []entity.Entity, r *Rows, tick uint64) bool {
 	if !q.world.Alive(one[0]) {
 		*r = Rows{hi: 1, gone: one}
 		return q.filter.admitsNothing()
 	}
-	if !q.Find(one[0], r) {
+	c, m, row := q.find(one[0])
+	if m == nil {
 		return false
 	}
-	r.Stamp(tick)
+	r.Span, r.lo, r.hi = Span{chunk: c, match: m}, row, row+1
+	m.stamp(c, tick)
 	return true
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
@@ -14,6 +15,8 @@ type View struct{ v *view }
 type view struct {
 	query *Query
 	lease *Lease
+	// index is the query's, if there are no picks and no lease to check.
+	index atomic.Pointer[chunkIndex]
 	picks []func(*Chunk) bool // each admits the chunks with one shared value
 
 	mu       sync.Mutex
@@ -99,16 +102,6 @@ func (v View) Len() int {
 	return n
 }
 
-// Find makes r the row of e, and reports whether e matches.
-func (v View) Find(e entity.Entity, r *Rows) bool {
-	p := v.live()
-	if !p.query.Find(e, r) || !p.admits(r.chunk) {
-		return false
-	}
-	r.Stamp(p.lease.Tick)
-	return true
-}
-
 // Only returns the one matching entity, or the zero handle if there are none or several.
 func (v View) Only() entity.Entity {
 	it := v.iter(false)
@@ -126,8 +119,9 @@ func (v View) Only() entity.Entity {
 type Iter struct {
 	Rows
 	view    *view
-	matches []*match // the first is being walked
-	next    int      // its next chunk
+	matches []*match
+	matchAt int // the one being walked
+	chunkAt int // its next chunk
 	write   bool
 }
 
@@ -142,23 +136,32 @@ func (v View) iter(write bool) Iter {
 
 // Next moves to the next run, and reports whether there is one.
 func (it *Iter) Next() bool {
-	if it.chunk != nil && it.Advance() {
+	if it.hi < it.end && it.advance() {
 		return true
 	}
-	for ; len(it.matches) > 0; it.matches, it.next = it.matches[1:], 0 {
-		for m := it.matches[0]; it.next < len(m.arch.chunks); {
-			c := m.arch.chunks[it.next]
-			it.next++
-			if it.Enter(Span{chunk: c, match: m}); it.view.admits(c) && it.Advance() {
-				if it.write {
-					it.Stamp(it.view.lease.Tick)
-				}
-				return true
+	for ; it.matchAt < len(it.matches); it.matchAt, it.chunkAt = it.matchAt+1, 0 {
+		for m := it.matches[it.matchAt]; it.chunkAt < len(m.arch.chunks); {
+			c := m.arch.chunks[it.chunkAt]
+			it.chunkAt++
+			n := c.Len()
+			it.chunk, it.match, it.lo, it.hi, it.end = c, m, 0, n, n
+			if n == 0 || (m.gated || len(it.view.picks) > 0) && !it.narrow() {
+				continue
 			}
+			if it.write {
+				m.stamp(c, it.view.lease.Tick)
+			}
+			return true
 		}
 	}
-	it.chunk = nil
+	it.end = 0
 	return false
+}
+
+// narrow moves from the whole chunk to its first run, and reports whether it has one.
+func (it *Iter) narrow() bool {
+	it.hi = 0
+	return it.view.admits(it.chunk) && it.advance()
 }
 
 // Version returns where the world counts its structural changes, and the count now.

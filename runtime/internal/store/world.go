@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -31,6 +33,8 @@ type World struct {
 	watched     bool // some type has a baseline
 	lastShared  uint64
 	views       map[any]View
+	indexing    sync.Mutex // guards the making of indexes, which readers may ask for at once
+	shortcuts   [shortcuts]atomic.Pointer[Shortcut]
 
 	// Scratch memory, kept so that a steady frame allocates nothing.
 	key     []byte
@@ -181,9 +185,7 @@ func (w *World) Has(e entity.Entity, t *Type) bool {
 
 // Mut returns e's value of t, for writing, or nil.
 func (w *World) Mut(e entity.Entity, t *Type) unsafe.Pointer {
-	if t.Kind == Shared || t.Kind == Relation || t.Kind == Bundle {
-		panic(fmt.Sprintf("ecs: %s cannot be changed in place; use ecs.Set", t))
-	}
+	t.MustBeMutable()
 	col, row := w.locate(e, t)
 	if col == nil {
 		return nil
@@ -212,6 +214,17 @@ func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
 	col.version = w.lease.Tick
 	col.setEnabled(int(s.Row), on)
 	return true
+}
+
+// MustBeMutable panics unless a value of t can be changed in place.
+func (t *Type) MustBeMutable() {
+	if t.Kind == Shared || t.Kind == Relation || t.Kind == Bundle {
+		t.panicImmutable()
+	}
+}
+
+func (t *Type) panicImmutable() {
+	panic(fmt.Sprintf("ecs: %s cannot be changed in place; use ecs.Set", t))
 }
 
 // MustBeEnableable panics unless t can be disabled.

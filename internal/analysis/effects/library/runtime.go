@@ -55,6 +55,7 @@ var runtimeTable = table{
 		"Mut":      `use(a); r = region("component", 0)`,
 		"Resource": `use(a); r = region("resource", 0)`,
 
+		"NewLookup NewLookupRW":   `use(a); r = fresh(v{rows: region("component", 0)})`,
 		"Lookup.Get LookupRW.Get": "use(a); r = *a.rows",
 		"LookupRW.Mut":            "use(a); r = a.rows",
 		"LookupRW.SetEnabled":     "use(a); write(a.rows)",

@@ -12,8 +12,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
 )
 
-// mail is a task's commands and events.
-type mail struct {
+// messages holds a task's commands and events.
+type messages struct {
 	records bool      // the system has commands or sends events
 	outputs []*output // by part
 	used    int       // outputs that may hold something
@@ -91,12 +91,12 @@ func (s *segment) connect(w *world.World) {
 	}
 }
 
-func (t *task) bindMail() {
+func (t *task) bindMessages() {
 	t.records = t.sys.Commands || len(t.sys.Sends) > 0
 	t.inboxes = make([]inbox, len(t.sys.Reads))
 }
 
-func (t *task) collectMail() {
+func (t *task) collectEvents() {
 	for _, r := range t.routes {
 		r.publish(t.index)
 	}
@@ -120,11 +120,11 @@ func (t *task) closeInboxes() {
 	}
 }
 
-func (t *task) openOutputs() {
+func (t *task) openOutputs(parts int) {
 	if !t.records {
 		return
 	}
-	for len(t.outputs) < t.parts {
+	for len(t.outputs) < parts {
 		o := &output{outboxes: make([]outbox, len(t.sys.Sends))}
 		o.commands.Bind(t.app.world.Store(), t.lease)
 		for i, typ := range t.sys.Sends {
@@ -132,7 +132,7 @@ func (t *task) openOutputs() {
 		}
 		t.outputs = append(t.outputs, o)
 	}
-	t.used = t.parts
+	t.used = parts
 }
 
 // play plays back the task's commands, and returns the first that was refused.

@@ -1,0 +1,108 @@
+package sched
+
+import (
+	"slices"
+	"sync/atomic"
+)
+
+// A stage is what the workers are handed: one system, or several neighbours that interleave.
+//
+// Systems that only compute on their own rows give the same result in any order
+// that keeps theirs on each row. So a worker runs all of them on one part of the
+// rows before it takes another: each page comes from memory once, and nobody
+// waits between one system and the next.
+type stage struct {
+	tasks []*task
+	// idleAt is the world's chunk version, plus one, at which the stage was found to have nothing to do, ever.
+	idleAt uint64
+	cutter
+	node
+}
+
+// newStages groups a segment's tasks. after gives the tasks that each waits for.
+func newStages(tasks []*task, after [][]int) []*stage {
+	var stages []*stage
+	stageOf := make([]*stage, len(tasks))
+	for i, t := range tasks {
+		if i == 0 || !t.interleaves || !tasks[i-1].interleaves {
+			stages = append(stages, new(stage))
+		}
+		st := stages[len(stages)-1]
+		st.tasks, stageOf[i] = append(st.tasks, t), st
+		for _, earlier := range after[i] {
+			if e := stageOf[earlier]; e != st && !slices.Contains(st.after, e) {
+				st.after = append(st.after, e)
+			}
+		}
+	}
+	return stages
+}
+
+// begin readies a run, and returns the number of its parts. It comes when all
+// the stages that this one waits for have ended, and writes only to the stage.
+func (st *stage) begin(c *Call, firstTick uint64) (parts int) {
+	active, plain := false, true
+	for _, t := range st.tasks {
+		c.task = t
+		if tick := firstTick + uint64(t.index); t.timesSetup() {
+			t.during(c, Setup, func() { t.begin(c, tick) })
+		} else {
+			t.begin(c, tick)
+		}
+		active, plain = active || t.active, plain && t.plain
+	}
+	first := st.tasks[0]
+	switch {
+	case !active:
+		if plain {
+			st.idleAt = c.app.world.Store().ChunkVersion() + 1
+		}
+		return 0
+	case first.rows == nil || !first.sys.Split || len(first.losers) > 0:
+		parts = 1
+	default:
+		parts = st.cut(st.tasks)
+	}
+	if !plain {
+		first.openOutputs(parts)
+		first.openPartials()
+	}
+	return parts
+}
+
+// inlineParts returns how many of the parts to run at a time on a single goroutine.
+func (st *stage) inlineParts(parts int) int {
+	switch {
+	case len(st.tasks) > 1:
+		return st.blockParts
+	case st.tasks[0].records:
+		return 1
+	}
+	return parts
+}
+
+// run runs the parts from first up to end, which may be several only if no system records anything.
+// It returns the error of the system that c is then left at.
+func (st *stage) run(c *Call, first, end int, failing *atomic.Int32) error {
+	for _, t := range st.tasks {
+		if int32(t.index) > failing.Load() || int32(first) >= t.failingPart.Load() {
+			break
+		}
+		if !t.active {
+			continue
+		}
+		if err := t.run(c, first, end); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// end completes the systems that began.
+func (st *stage) end(c *Call) {
+	for _, t := range st.tasks {
+		if t.began {
+			t.end(c)
+		}
+	}
+}
