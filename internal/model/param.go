@@ -80,14 +80,14 @@ const (
 	WholeWorld       // everything, which makes the system Exclusive and Sync
 )
 
-// A SplitRule says when a parameter keeps its system on one worker.
+// A SplitRule says when a parameter lets its system be split over workers.
 type SplitRule uint8
 
 // The rules.
 const (
-	Splits        SplitRule = iota + 1 // never
-	SplitsIfRead                       // if it writes its one value, other than by reduce=
-	SplitsIfApart                      // if it writes other entities, or reads of them what the system writes
+	Splits        SplitRule = iota + 1 // always
+	SplitsIfRead                       // if its one value is only read, or is in reduce=
+	SplitsIfApart                      // if it only reads other entities, and nothing that the system writes
 )
 
 // A ParamInfo describes a ParamKind.
