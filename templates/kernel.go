@@ -2,58 +2,48 @@ package templates
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// Names of the kernels' files.
-const (
-	kernelFileName = "ecs_gen_kernel.go"
-	vectorFileName = "ecs_gen_kernel_amd64.go"
-	// AssemblyFileName holds the functions that [AssemblyName] names.
-	AssemblyFileName = "ecs_gen_kernel_amd64.s"
-)
-
-const assemblyConstraint = "gc && !purego"
-
-// AssemblyConstraint returns the //go:build expression of the package's assembly.
-func AssemblyConstraint(pkg *model.Package) string {
-	return strings.TrimPrefix(buildLine(pkg.Constraint, assemblyConstraint), "//go:build ")
+// KernelFunction returns a simd system's kernel as a function of the target's assembly.
+func KernelFunction(pkg *model.Package, target *kernel.Target, k *ir.Kernel) kernel.Function {
+	return kernel.NewFunction(kernelName(pkg, "ecs"+target.Name, k.System), k)
 }
 
-// AssemblyName returns the name of the assembly function of a simd system.
-func AssemblyName(pkg *model.Package, s *model.System) string { return kernelName(pkg, "ecsAVX2", s) }
-
 // kernelEntry returns the name of the function that runs a simd system for a run of rows.
-func kernelEntry(pkg *model.Package, s *model.System) string { return kernelName(pkg, "ecsKernel", s) }
+func kernelEntry(pkg *model.Package, s *model.System) string {
+	return kernelName(pkg, "ecsKernel", s.Name.Ident)
+}
 
 // kernelName returns a name with this prefix that no other simd system is given.
-func kernelName(pkg *model.Package, prefix string, s *model.System) string {
+func kernelName(pkg *model.Package, prefix, system string) string {
 	taken := map[string]bool{}
-	name := ""
-	for _, other := range pkg.Systems {
-		if !other.SIMD {
-			continue
-		}
-		name = unused(pkg, prefix+model.Capitalize(strings.ReplaceAll(other.Name.Ident, ".", "")))
+	for _, s := range pkg.Systems {
+		name := unused(pkg, prefix+model.Capitalize(strings.ReplaceAll(s.Name.Ident, ".", "")))
 		for taken[name] {
 			name = unused(pkg, name+"_")
 		}
-		if taken[name] = true; other.Name == s.Name {
-			break
+		if s.Name.Ident == system {
+			return name
 		}
+		taken[name] = s.SIMD
 	}
-	return name
+	panic("templates: no system " + system)
 }
 
 // A kernelSource is one of the kernels' Go files.
 type kernelSource struct {
 	*source
+	systems []simdSystem
+	targets []*kernel.Target
 	// Package-level names.
 	guard, origin, embedded, vector, vectorType, noVector string
 }
@@ -61,19 +51,20 @@ type kernelSource struct {
 // A simdSystem is a system with its kernel.
 type simdSystem struct {
 	*model.System
-	*kernel.Kernel
+	*ir.Kernel
 }
 
-func newKernelSource(pkg *model.Package, systems []simdSystem, constraint string) *kernelSource {
-	s := &kernelSource{source: newConstrainedSource(pkg, constraint)}
+func newKernelSource(in Input, targets []*kernel.Target, constraint string) *kernelSource {
+	s := &kernelSource{source: newConstrainedSource(in.Package, constraint), targets: targets}
 	s.guard, s.origin, s.embedded = s.helper("SIMD", "Guard"), s.helper("SIMD", "Origin"), s.helper("SIMD", "Source")
 	s.vector, s.vectorType, s.noVector = s.helper("SIMD", ""), s.helper("SIMD", "Vector"), s.helper("SIMD", "NoVector")
 	for _, std := range []string{"embed", "math", "unsafe"} {
 		s.importAs(std, std)
 	}
-	for _, sys := range systems {
-		s.reserved[AssemblyName(pkg, sys.System)] = true
-		for _, p := range sys.Places {
+	for _, k := range in.Kernels {
+		i := slices.IndexFunc(s.pkg.Systems, func(sys *model.System) bool { return sys.Name.Ident == k.System })
+		s.systems = append(s.systems, simdSystem{s.pkg.Systems[i], k})
+		for _, p := range slices.Concat(k.Places, k.Twin.Places) {
 			if p.Root.Param < 0 {
 				s.reserved[p.Root.Name] = true
 				s.importAs(p.Root.Pkg.Path, p.Root.Pkg.Name)
@@ -83,69 +74,63 @@ func newKernelSource(pkg *model.Package, systems []simdSystem, constraint string
 	return s
 }
 
-// kernelFiles returns the Go half of the kernels.
+// kernelFiles returns the file of the entries, their twins and the guard, and for
+// each architecture that has targets, the assembly and a file that declares it.
 func kernelFiles(in Input) ([]File, error) {
-	var systems []simdSystem
-	for _, sys := range in.Package.Systems {
-		if !sys.SIMD {
-			continue
-		}
-		i := slices.IndexFunc(in.Kernels, func(k *kernel.Kernel) bool { return k.System == sys.Name.Ident })
-		if i < 0 {
-			return nil, fmt.Errorf("simd system %s has no kernel", sys.Name)
-		}
-		systems = append(systems, simdSystem{sys, in.Kernels[i]})
-	}
-
-	s := newKernelSource(in.Package, systems, "")
-	for _, sys := range systems {
-		s.entry(sys)
+	s := newKernelSource(in, in.Targets, "")
+	for _, sys := range s.systems {
+		s.emitEntry(sys)
 		s.assertTypes(sys)
 	}
-	s.staleGuard(systems)
-	if in.Package.Cgo {
-		file, err := s.render(kernelFileName)
-		return []File{file}, err
-	}
-	s.noVectors(systems)
-	portable, err := s.render(kernelFileName)
+	s.staleGuard()
+	s.noVectors()
+	portable, err := s.render("ecs_gen_kernel.go")
 	if err != nil {
 		return nil, err
 	}
-
-	s = newKernelSource(in.Package, systems, assemblyConstraint)
-	s.Func().Params(jen.Id(s.vectorType)).Id(hasVectors).Params().Bool().Block(jen.Return(impl("HasAVX2").Call()))
-	for _, sys := range systems {
-		s.vectorMethod(sys)
-		s.assertLayout(sys)
+	files := []File{portable}
+	byArch := map[string][]*kernel.Target{}
+	for _, target := range in.Targets {
+		byArch[target.GOARCH] = append(byArch[target.GOARCH], target)
 	}
-	vector, err := s.render(vectorFileName)
-	return []File{portable, vector}, err
-}
-
-// vectorParams returns the parameters of a system's assembly, as names gives them.
-func (s *kernelSource) vectorParams(sys simdSystem, name func(string) string) (params, args []jen.Code) {
-	add := func(want string, typ jen.Code) {
-		id := name(want)
-		params, args = append(params, jen.Id(id).Add(typ)), append(args, jen.Id(id))
-	}
-	add(kernel.RowsName, jen.Int())
-	for _, a := range sys.Arguments() {
-		if a.Root != nil {
-			add(a.Name, jen.Qual("unsafe", "Pointer"))
-		} else {
-			add(a.Name, jen.Id(a.Input.Type.String()))
+	for _, arch := range slices.Sorted(maps.Keys(byArch)) {
+		const constraint = "gc && !purego"
+		s := newKernelSource(in, byArch[arch], constraint)
+		assembly := fmt.Sprintf("// %s\n\n%s\n%s", model.Header, buildLine(s.pkg.Constraint, constraint), s.vectors())
+		declarations, err := s.render("ecs_gen_kernel_" + arch + ".go")
+		if err != nil {
+			return nil, err
 		}
+		files = append(files, declarations, File{"ecs_gen_kernel_" + arch + ".s", []byte(assembly)})
 	}
-	return params, args
+	return files, nil
 }
 
-// hasVectors is the method that reports whether the assembly can run.
-const hasVectors = "hasAVX2"
+// vectorParams returns the parameters and the result of a function in assembly, and their names as arguments.
+func vectorParams(f kernel.Function) (signature jen.Code, args []jen.Code) {
+	params, args := []jen.Code{jen.Id(f.Rows.Name).Int()}, []jen.Code{jen.Id(f.Rows.Name)}
+	for _, a := range f.Arguments {
+		typ := jen.Qual("unsafe", "Pointer")
+		if a.Input != nil {
+			typ = jen.Id(a.Input.Type.String())
+		}
+		params, args = append(params, jen.Id(a.Name).Add(typ)), append(args, jen.Id(a.Name))
+	}
+	return jen.Params(params...).Params(jen.Id(f.Done.Name).Int()), args
+}
+
+// method emits a method that does no more than return a result, so that it is inlined.
+func (s *kernelSource) method(receiver, name string, signature, result jen.Code) {
+	s.Line()
+	s.Func().Params(jen.Id(receiver)).Id(name).Add(signature).Block(jen.Return(result))
+}
 
 // noVectors emits what stands in for the assembly. Hiding it behind an
 // embedded field saves a file of stubs for the other platforms.
-func (s *kernelSource) noVectors(systems []simdSystem) {
+func (s *kernelSource) noVectors() {
+	if len(s.targets) == 0 {
+		return
+	}
 	s.doc("%s leads to the assembly. Where there is any, methods of its own", s.vector)
 	s.Comment("take the place of those it embeds.")
 	s.Var().Id(s.vector).Id(s.vectorType)
@@ -153,24 +138,38 @@ func (s *kernelSource) noVectors(systems []simdSystem) {
 	s.Type().Id(s.vectorType).Struct(jen.Id(s.noVector))
 	s.Line()
 	s.Type().Id(s.noVector).Struct()
-	s.Line()
-	s.Func().Params(jen.Id(s.noVector)).Id(hasVectors).Params().Bool().Block(jen.Return(jen.False()))
-	for _, sys := range systems {
-		params, _ := s.vectorParams(sys, func(string) string { return "" })
-		s.Line()
-		s.Func().Params(jen.Id(s.noVector)).Id(AssemblyName(s.pkg, sys.System)).Params(params...).Int().Block(jen.Return(jen.Lit(0)))
+	for _, target := range s.targets {
+		s.method(s.noVector, "has"+target.Name, jen.Params().Bool(), jen.False())
+		for _, sys := range s.systems {
+			f := KernelFunction(s.pkg, target, sys.Kernel)
+			signature, _ := vectorParams(f)
+			s.method(s.noVector, f.Name, signature, jen.Lit(0))
+		}
 	}
 }
 
-// vectorMethod emits the declaration of a system's assembly, and the method
-// that calls it, which does no more than that so that it is inlined.
-func (s *kernelSource) vectorMethod(sys simdSystem) {
-	assembly := AssemblyName(s.pkg, sys.System)
-	params, args := s.vectorParams(sys, s.locals().name)
-	s.Line()
-	s.Func().Params(jen.Id(s.vectorType)).Id(assembly).Params(params...).Int().Block(jen.Return(jen.Id(assembly).Call(args...)))
-	params, _ = s.vectorParams(sys, func(want string) string { return want }) // as the assembly has them
-	s.Line()
-	s.Comment("//go:noescape")
-	s.Func().Id(assembly).Params(params...).Params(jen.Id(kernel.DoneName).Int())
+// vectors emits the declarations of the targets' assembly, and returns that.
+func (s *kernelSource) vectors() (assembly string) {
+	for _, target := range s.targets {
+		has := jen.Null()
+		for i, feature := range target.Features {
+			if i > 0 {
+				has.Op("&&")
+			}
+			has.Add(impl(feature))
+		}
+		s.method(s.vectorType, "has"+target.Name, jen.Params().Bool(), has)
+		for _, sys := range s.systems {
+			f := KernelFunction(s.pkg, target, sys.Kernel)
+			signature, args := vectorParams(f)
+			s.method(s.vectorType, f.Name, signature, jen.Id(f.Name).Call(args...))
+			s.doc("//go:noescape")
+			s.Func().Id(f.Name).Add(signature)
+			assembly += "\n" + target.Compile(f)
+		}
+	}
+	for _, sys := range s.systems {
+		s.assertLayout(sys)
+	}
+	return assembly
 }

@@ -2,30 +2,49 @@ package templates
 
 import (
 	"fmt"
+	"go/token"
 	"math"
-	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-var operators = map[kernel.Op]string{
-	kernel.Add: "+", kernel.Sub: "-", kernel.Mul: "*", kernel.Div: "/", kernel.Rem: "%",
-	kernel.And: "&", kernel.Or: "|", kernel.Xor: "^", kernel.Shl: "<<", kernel.Shr: ">>",
-	kernel.Neg: "-", kernel.Not: "^", kernel.Eq: "==", kernel.Lt: "<", kernel.Le: "<=",
+var boolOperators = map[ir.Op]token.Token{ir.And: token.LAND, ir.Or: token.LOR, ir.Xor: token.NEQ}
+
+// What a comparison becomes when it is negated, and when its operands are swapped.
+var (
+	opposites = map[token.Token]token.Token{token.EQL: token.NEQ, token.LSS: token.GEQ, token.LEQ: token.GTR}
+	mirrors   = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
+)
+
+// An expression is Go code, and how tightly it binds.
+type expression struct {
+	*jen.Statement
+	precedence int
 }
 
-var boolOperators = map[kernel.Op]string{kernel.And: "&&", kernel.Or: "||", kernel.Xor: "!=", kernel.Not: "!"}
+func primary(x *jen.Statement) expression { return expression{x, token.HighestPrec} }
 
-var mathFunctions = map[kernel.Op]string{
-	kernel.Abs: "Abs", kernel.Sqrt: "Sqrt", kernel.Floor: "Floor", kernel.Ceil: "Ceil",
-	kernel.Trunc: "Trunc", kernel.RoundToEven: "RoundToEven", kernel.Copysign: "Copysign",
+// under returns x for use by an operator of this precedence.
+func (x expression) under(precedence int) *jen.Statement {
+	if x.precedence < precedence {
+		return jen.Parens(x.Statement)
+	}
+	return x.Statement
+}
+
+func infix(x expression, op token.Token, y expression) expression {
+	return expression{x.under(op.Precedence()).Op(op.String()).Add(y.under(op.Precedence() + 1)), op.Precedence()}
+}
+
+func prefix(op token.Token, x expression) expression {
+	return expression{jen.Op(op.String()).Add(x.under(token.HighestPrec)), token.UnaryPrec}
 }
 
 // converted returns x, of type from, as a to.
-func converted(to, from kernel.Type, x jen.Code) *jen.Statement {
+func converted(to, from ir.Type, x jen.Code) *jen.Statement {
 	if to == from {
 		return jen.Add(x)
 	}
@@ -33,122 +52,136 @@ func converted(to, from kernel.Type, x jen.Code) *jen.Statement {
 }
 
 // untyped returns v as an untyped constant, or "" if there is none for it on every machine.
-func untyped(v *kernel.Value) string {
-	switch t := v.Type; {
-	case v.Op != kernel.Const || !t.Portable(v.Bits):
-		return ""
-	case t == kernel.Bool:
-		return strconv.FormatBool(v.Bits == 1)
-	case t.IsSigned():
-		return strconv.FormatInt(int64(v.Bits), 10)
-	case t.IsInteger():
-		return strconv.FormatUint(v.Bits, 10)
-	}
+func untyped(v *ir.Value) string {
 	x := v.Type.Float(v.Bits)
-	if math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x) {
+	if v.Op != ir.Const || !v.Type.Portable(v.Bits) || v.Type.IsFloat() && (math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x)) {
 		return ""
 	}
-	return strconv.FormatFloat(x, 'g', -1, int(8*v.Type.Size()))
+	return v.Type.Format(v.Bits)
 }
 
 // operand returns an expression of v's type.
-func (t *twin) operand(v *kernel.Value) *jen.Statement {
-	switch text := untyped(v); {
-	case v.Op != kernel.Const:
-		return t.local(v)
-	case v.Type == kernel.Bool:
-		return jen.Id(text)
-	case text != "":
-		return jen.Id(v.Type.String()).Call(jen.Id(text))
-	}
+func (t *twin) operand(v *ir.Value) expression {
 	bits := jen.Id(fmt.Sprintf("%#x", v.Bits))
-	if v.Type.IsFloat() {
-		return fromBits(v.Type, bits)
+	switch text := untyped(v); {
+	case t.inlined[v]:
+		return t.expr(v)
+	case v.Op != ir.Const:
+		return primary(t.local(v))
+	case v.Type == ir.Bool:
+		return primary(jen.Id(text))
+	case text != "":
+		return primary(jen.Id(v.Type.String()).Call(jen.Id(text)))
+	case v.Type.IsFloat():
+		return primary(fromBits(v.Type, bits))
 	}
-	return jen.Id(v.Type.String()).Call(impl("Variable").Types(jen.Uint64()).Call(bits))
+	return primary(jen.Id(v.Type.String()).Call(impl("Variable").Types(jen.Uint64()).Call(bits)))
 }
 
-func fromBits(t kernel.Type, bits jen.Code) *jen.Statement {
-	return jen.Qual("math", fmt.Sprintf("Float%dfrombits", 8*t.Size())).Call(bits)
-}
-
-// variable is operand, but never a constant, which the compiler would check and fold exactly.
-func (t *twin) variable(v *kernel.Value) *jen.Statement {
-	if untyped(v) != "" {
-		return impl("Variable").Call(t.operand(v))
+// assigned is operand for a place that gives a constant its type.
+func (t *twin) assigned(v *ir.Value) expression {
+	if text := untyped(v); text != "" {
+		return primary(jen.Id(text))
 	}
 	return t.operand(v)
 }
 
-// operands returns v's arguments, not all of them constants.
-func (t *twin) operands(v *kernel.Value) []jen.Code {
-	var args []jen.Code
-	for _, a := range v.Args {
-		args = append(args, t.operand(a))
+// variable is operand, but never a constant, which the compiler would check and fold exactly.
+func (t *twin) variable(v *ir.Value) expression {
+	if untyped(v) != "" {
+		return primary(impl("Variable").Call(t.operand(v)))
 	}
-	if !slices.ContainsFunc(v.Args, func(a *kernel.Value) bool { return untyped(a) == "" }) {
-		args[0] = t.variable(v.Args[0])
-	}
-	return args
+	return t.operand(v)
+}
+
+func fromBits(t ir.Type, bits jen.Code) *jen.Statement {
+	return jen.Qual("math", fmt.Sprintf("Float%dfrombits", 8*t.Size())).Call(bits)
 }
 
 // expr returns the expression that computes v, which is no Select.
-func (t *twin) expr(v *kernel.Value) jen.Code {
-	if v.Op == kernel.Load || v.Op == kernel.Fetch {
-		return jen.Id(v.Type.String()).Call(t.path(v.Place.Root, v.Place.Steps, func(n int) jen.Code {
-			if v.Guard != nil {
-				return t.variable(v.Args[n])
-			}
-			return t.operand(v.Args[n])
-		}))
+func (t *twin) expr(v *ir.Value) expression {
+	switch op, isOperator := ir.Operators[v.Op]; {
+	case v.Op == ir.Not && v.Type == ir.Bool:
+		return t.negation(v.Args[0])
+	case v.Op == ir.InRange:
+		return t.binary(v, token.LSS)
+	case t.opaque[v]:
+		return primary(impl("Opaque").Call(t.call(v)))
+	case !isOperator:
+		return primary(t.call(v))
+	case len(v.Args) == 1:
+		return prefix(op, t.variable(v.Args[0]))
+	case v.Args[0].Type == ir.Bool:
+		return t.binary(v, boolOperators[v.Op])
+	case v.Type.IsFloat() && (v.Op == ir.Mul || v.Op == ir.Div):
+		// The conversion forbids fusing a product with a sum. A quotient needs it
+		// too, as the compiler turns some into products.
+		return primary(jen.Id(v.Type.String()).Call(t.binary(v, op)))
+	default:
+		return t.binary(v, op)
 	}
-	args, from := t.operands(v), v.Args[0].Type
-	switch v.Op {
-	case kernel.Min:
-		return impl("Min").Call(args...)
-	case kernel.Max:
-		return impl("Max").Call(args...)
-	case kernel.InRange:
-		return converted(kernel.Uint64, from, t.variable(v.Args[0])).Op("<").Uint64().Call(args[1])
-	case kernel.Bitcast:
-		if v.Type.IsFloat() {
-			return fromBits(v.Type, args[0])
-		}
-		return jen.Qual("math", fmt.Sprintf("Float%dbits", 8*from.Size())).Call(args[0])
-	case kernel.Convert:
-		switch {
-		case !from.IsFloat() || v.Type.IsFloat():
-			return converted(v.Type, from, args[0])
-		case v.Type == kernel.Int32:
-			return impl("ToInt32").Call(converted(kernel.Float64, from, args[0]))
-		}
-		return converted(v.Type, kernel.Int64, impl("ToInt64").Call(converted(kernel.Float64, from, args[0])))
-	}
-	if name, ok := mathFunctions[v.Op]; ok {
-		for i := range args {
-			args[i] = converted(kernel.Float64, from, args[i])
-		}
-		return converted(from, kernel.Float64, jen.Qual("math", name).Call(args...))
-	}
-	return t.operator(v, args)
 }
 
-func (t *twin) operator(v *kernel.Value, args []jen.Code) jen.Code {
-	op := operators[v.Op]
-	if v.Args[0].Type == kernel.Bool {
-		op = boolOperators[v.Op]
+// negation returns !v. Of floats, which may be NaN, only == has an opposite.
+func (t *twin) negation(v *ir.Value) expression {
+	switch opposite, compares := opposites[ir.Operators[v.Op]]; {
+	case !t.inlined[v]:
+	case v.Op == ir.Not:
+		return t.operand(v.Args[0])
+	case v.Op == ir.InRange:
+		return t.binary(v, token.GEQ)
+	case compares && (v.Op == ir.Eq || !v.Args[0].Type.IsFloat()):
+		return t.binary(v, opposite)
 	}
-	if len(args) == 1 {
-		return jen.Op(op).Add(args[0])
+	return prefix(token.NOT, t.operand(v))
+}
+
+// binary joins v's two arguments with op.
+func (t *twin) binary(v *ir.Value, op token.Token) expression {
+	x, y := v.Args[0], v.Args[1]
+	switch mirror, ordered := mirrors[op]; {
+	case v.Op == ir.InRange:
+		return infix(primary(converted(ir.Uint64, x.Type, t.variable(x))), op, primary(jen.Uint64().Call(t.assigned(y))))
+	case untyped(y) != "":
+		return infix(t.variable(x), op, t.assigned(y))
+	case ordered && x.Op == ir.Const:
+		return infix(t.operand(y), mirror, t.assigned(x))
+	case v.Op == ir.Shl || v.Op == ir.Shr:
+		return infix(t.operand(x), op, t.operand(y))
 	}
-	if text := untyped(v.Args[1]); text != "" {
-		args[1] = jen.Id(text)
+	return infix(t.assigned(x), op, t.operand(y))
+}
+
+// call returns the expression for a value that is not an operator's.
+func (t *twin) call(v *ir.Value) *jen.Statement {
+	var args []jen.Code
+	for _, a := range v.Args {
+		args = append(args, t.variable(a))
 	}
-	x := jen.Add(args[0]).Op(op).Add(args[1])
-	// The conversion forbids fusing a product with a sum. A quotient needs it
-	// too, as the compiler turns some into products.
-	if v.Type.IsFloat() && (v.Op == kernel.Mul || v.Op == kernel.Div) {
-		return jen.Id(v.Type.String()).Call(x)
+	if v.Place != nil {
+		field := t.path(v.Place.Root, v.Place.Steps, func(n int) jen.Code { return args[n] })
+		if v.Place.Named {
+			return jen.Id(v.Type.String()).Call(field)
+		}
+		return field
 	}
-	return x
+	from := v.Args[0].Type
+	switch {
+	case v.Op == ir.Min || v.Op == ir.Max:
+		return impl(model.Capitalize(v.Op.String())).Call(t.operand(v.Args[0]), t.assigned(v.Args[1]))
+	case v.Op == ir.Bitcast && v.Type.IsFloat():
+		return fromBits(v.Type, args[0])
+	case v.Op == ir.Bitcast:
+		return jen.Qual("math", fmt.Sprintf("Float%dbits", 8*from.Size())).Call(args[0])
+	case v.Op == ir.Convert && (!from.IsFloat() || v.Type.IsFloat()):
+		return converted(v.Type, from, args[0])
+	case v.Op == ir.Convert && v.Type == ir.Int32:
+		return impl("ToInt32").Call(converted(ir.Float64, from, args[0]))
+	case v.Op == ir.Convert:
+		return converted(v.Type, ir.Int64, impl("ToInt64").Call(converted(ir.Float64, from, args[0])))
+	}
+	for i := range args { // the rest are named after functions of package math
+		args[i] = converted(ir.Float64, from, args[i])
+	}
+	return converted(from, ir.Float64, jen.Qual("math", model.Capitalize(v.Op.String())).Call(args...))
 }

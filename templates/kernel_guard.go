@@ -9,7 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -33,12 +33,12 @@ func Source(pkgPath, pkgName string, scope []string) (File, error) {
 }
 
 // staleGuard emits what tells whether the package's kernels are stale.
-func (s *kernelSource) staleGuard(systems []simdSystem) {
-	var all kernel.Origin
-	for _, sys := range systems {
-		all.Sources = appendNew(all.Sources, sys.Origin.Sources)
-		all.Constants = appendNew(all.Constants, sys.Origin.Constants)
-		all.Builtins = appendNew(all.Builtins, sys.Origin.Builtins)
+func (s *kernelSource) staleGuard() {
+	var all ir.Origin
+	for _, sys := range s.systems {
+		all.Sources = ir.AppendNew(all.Sources, sys.Origin.Sources...)
+		all.Constants = ir.AppendNew(all.Constants, sys.Origin.Constants...)
+		all.Builtins = ir.AppendNew(all.Builtins, sys.Origin.Builtins...)
 	}
 	var patterns []string
 	var sources, constants []jen.Code
@@ -81,16 +81,7 @@ func (s *kernelSource) staleGuard(systems []simdSystem) {
 	}
 }
 
-func appendNew[T comparable](list, more []T) []T {
-	for _, x := range more {
-		if !slices.Contains(list, x) {
-			list = append(list, x)
-		}
-	}
-	return list
-}
-
-func (s *kernelSource) sameConstant(c kernel.Constant) jen.Code {
+func (s *kernelSource) sameConstant(c ir.Constant) jen.Code {
 	name := func() *jen.Statement { return s.qual(c.Pkg.Path, c.Pkg.Name, c.Name) }
 	same := name().Op("==").Id(c.Value)
 	if half, ok := map[constant.Kind]string{constant.Int: "0", constant.Float: "0.5"}[c.Kind]; ok {
@@ -101,23 +92,23 @@ func (s *kernelSource) sameConstant(c kernel.Constant) jen.Code {
 }
 
 // assertions emits a function that is only compiled, with the entry's parameters and an index.
-func (t *twin) assertions(what string, body []jen.Code) {
+func (t *entry) assertions(what string, body []jen.Code) {
 	if len(body) > 0 {
 		t.doc("An error here means that %s that %s uses has changed: run go generate.", what, t.sys.Name.Ident)
 		t.Func().Id("_").Params(append(t.signature(), jen.Id(t.row).Int())...).Block(body...)
 	}
 }
 
-func (t *twin) anyElement(r *kernel.Root, steps []kernel.Step) *jen.Statement {
+func (t *entry) anyElement(r *ir.Root, steps []ir.Step) *jen.Statement {
 	return t.path(r, steps, func(int) jen.Code { return jen.Id(t.row) })
 }
 
-// assertTypes pins the type of each number that the twin reads through a conversion.
+// assertTypes pins the type of each number that the kernel uses.
 func (s *kernelSource) assertTypes(sys simdSystem) {
-	t := s.newTwin(sys)
+	t := s.newEntry(sys)
 	var body []jen.Code
-	for _, p := range sys.Places {
-		if len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != kernel.Length {
+	for _, p := range ir.AppendNew(slices.Clone(sys.Places), sys.Twin.Places...) {
+		if len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != ir.Length {
 			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.anyElement(p.Root, p.Steps))))
 		}
 	}
@@ -126,10 +117,10 @@ func (s *kernelSource) assertTypes(sys simdSystem) {
 
 // assertLayout pins every size and offset that the assembly has built in.
 func (s *kernelSource) assertLayout(sys simdSystem) {
-	t := s.newTwin(sys)
+	t := s.newEntry(sys)
 	var body []jen.Code
 	done := map[string]bool{}
-	pin := func(measure string, want int64, r *kernel.Root, steps []kernel.Step) {
+	pin := func(measure string, want int64, r *ir.Root, steps []ir.Step) {
 		if key := fmt.Sprint(measure, *r, steps); !done[key] {
 			done[key] = true
 			got := jen.Qual("unsafe", measure).Call(t.anyElement(r, steps))
@@ -144,12 +135,12 @@ func (s *kernelSource) assertLayout(sys simdSystem) {
 		}
 		for i, step := range p.Steps {
 			switch step.Kind {
-			case kernel.Field:
+			case ir.Field:
 				pin("Offsetof", step.Offset, p.Root, p.Steps[:i+1])
-			case kernel.Element, kernel.ArrayIndex:
+			case ir.Element, ir.ArrayIndex:
 				pin("Sizeof", step.Len*step.Size, p.Root, p.Steps[:i])
-				pin("Sizeof", step.Size, p.Root, append(p.Steps[:i:i], kernel.Step{Kind: kernel.ArrayIndex}))
-			case kernel.SliceIndex:
+				pin("Sizeof", step.Size, p.Root, append(p.Steps[:i:i], ir.Step{Kind: ir.ArrayIndex}))
+			case ir.SliceIndex:
 				pin("Sizeof", step.Size, p.Root, p.Steps[:i+1])
 			}
 		}

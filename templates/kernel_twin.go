@@ -1,23 +1,18 @@
 package templates
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
-	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// A twin prints a kernel as Go for one row, with one operation a statement.
+// A twin prints statements of a kernel as Go, for one row.
 type twin struct {
-	*kernelSource
-	sys    simdSystem
-	names  namer
-	params []string
-	row    string
-	values map[*kernel.Value]string
+	*entry
+	*layout
+	variables map[*ir.Value]string
 	// continues is set once rowsLabel has been used.
 	continues bool
 }
@@ -25,251 +20,141 @@ type twin struct {
 // rowsLabel is on the loop over the rows.
 const rowsLabel = "rows"
 
-func (s *kernelSource) newTwin(sys simdSystem) *twin {
-	t := &twin{kernelSource: s, sys: sys, names: s.locals(), values: map[*kernel.Value]string{}}
-	for _, p := range sys.Params {
-		t.params = append(t.params, t.names.name(p.Name))
-	}
-	t.row = t.names.name("i")
-	return t
+// newTwin prepares to print a prelude, and then what rest lays out.
+func (t *entry) newTwin(prelude []*ir.Value, rest func(*layout)) *twin {
+	return &twin{entry: t, layout: newLayout(prelude, rest), variables: map[*ir.Value]string{}}
 }
 
-// isColumn reports whether a kernel's entry takes p as a slice.
-func isColumn(p model.Param) bool {
-	return p.Kind == model.EntityParam || p.Kind == model.ComponentParam && !column{data: p.Data}.uniform()
+// twinLoop returns the twin's prelude, and its body in a loop with this header.
+func (t *entry) twinLoop(rows jen.Code) []jen.Code {
+	k := t.sys.Twin
+	twin := t.newTwin(k.Prelude, func(l *layout) { l.loop(&ir.Loop{Block: ir.Block{Body: k.Body}}) })
+	code := twin.prelude(k.Prelude)
+	body := twin.stmts(k.Body)
+	if twin.continues {
+		code = append(code, jen.Id(rowsLabel).Op(":"))
+	}
+	return append(code, jen.For(rows).Block(body...))
 }
 
-// signature returns the parameters of the system's entry: a slice for each
-// column, and a pointer to anything else, so that a call copies nothing.
-func (t *twin) signature() []jen.Code {
-	var params []jen.Code
-	for i, p := range t.sys.Params {
-		param := jen.Id(t.params[i])
-		if isColumn(p) {
-			param.Index()
-		} else {
-			param.Op("*")
-		}
-		switch p.Kind {
-		case model.EntityParam:
-			param.Add(ecs("Entity"))
-		case model.TimeParam:
-			param.Add(ecs("Time"))
-		default:
-			param.Add(t.typ(p.Data))
-		}
-		params = append(params, param)
+func (t *twin) prelude(values []*ir.Value) (code []jen.Code) {
+	for _, v := range values {
+		code = append(code, t.define(v)...)
 	}
-	return params
+	return code
 }
 
-// entry emits the function that runs a simd system for a run of rows.
-func (s *kernelSource) entry(sys simdSystem) {
-	t := s.newTwin(sys)
-	n := t.names.name("n")
-	var body []jen.Code
-	for i, p := range sys.Params {
-		switch column := jen.Id(t.params[i]); {
-		case !isColumn(p):
-		case body == nil:
-			body = append(body, jen.Id(n).Op(":=").Add(impl("Len")).Call(column))
-		default:
-			body = append(body, column.Op(":=").Id(t.params[i]).Index(jen.Op(":").Id(n)))
-		}
+// local returns the variable that holds v.
+func (t *twin) local(v *ir.Value) *jen.Statement {
+	v = t.owner(v)
+	if t.variables[v] == "" {
+		t.variables[v] = t.names.name(v.Hint())
 	}
-	body = append(body,
-		jen.If(jen.Op("!").Id(s.guard).Dot("Fresh").Call(jen.Id(s.origin))).Block(
-			jen.For(jen.Id(t.row).Op(":=").Range().Id(n)).Block(t.userCall()),
-			jen.Return(),
-		))
-	for _, v := range sys.Prelude {
-		body = append(body, t.define(v)...)
-	}
-	first := jen.Id(t.row).Op(":=").Lit(0)
-	if !s.pkg.Cgo && len(sys.Body) > 0 {
-		usable := jen.Id(n).Op(">=").Lit(kernel.Lanes).Op("&&").Id(s.vector).Dot(hasVectors).Call()
-		call := jen.Id(s.vector).Dot(AssemblyName(s.pkg, sys.System)).Call(t.vectorArgs(n)...)
-		if sys.Completes() {
-			body = append(body, jen.If(usable).Block(call, jen.Return()))
-		} else {
-			body, first = append(body, first, jen.If(usable).Block(jen.Id(t.row).Op("=").Add(call))), jen.Empty()
-		}
-	}
-	each := t.stmts(sys.Body)
-	if t.continues {
-		body = append(body, jen.Id(rowsLabel).Op(":"))
-	}
-	if len(sys.Body) > 0 {
-		row := jen.Id(t.row)
-		body = append(body, jen.For(first, row.Clone().Op("<").Id(n), row.Clone().Op("++")).Block(each...))
-	}
-	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
-	s.Comment("it can, and then in Go that gives the same bits.")
-	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(t.signature()...).Block(impl("Inline").Call(jen.Func().Params().Block(body...)))
+	return jen.Id(t.variables[v])
 }
 
-// userCall returns the call of the user's own function for the row.
-func (t *twin) userCall() jen.Code {
-	var args []jen.Code
-	for i, p := range t.sys.Params {
-		switch {
-		case !isColumn(p):
-			args = append(args, inForm(p, jen.Id(t.params[i])))
-		case p.Form == model.Pointer:
-			args = append(args, jen.Op("&").Id(t.params[i]).Index(jen.Id(t.row)))
-		default:
-			args = append(args, jen.Id(t.params[i]).Index(jen.Id(t.row)))
-		}
-	}
-	if t.sys.Method != "" {
-		return jen.Add(args[0]).Dot(t.sys.Method).Call(args[1:]...)
-	}
-	return jen.Id(t.sys.Name.Ident).Call(args...)
-}
-
-// vectorArgs returns what the assembly is given. It keeps no pointer, and stays
-// within n rows and the checked indices, given the layout that assertLayout pins.
-func (t *twin) vectorArgs(n string) []jen.Code {
-	args := []jen.Code{jen.Id(n)}
-	for _, a := range t.sys.Arguments() {
-		if a.Root == nil {
-			args = append(args, t.operand(a.Input))
-			continue
-		}
-		address := jen.Op("&").Add(t.root(a.Root, jen.Lit(0)))
-		if t.isPointer(a.Root) {
-			address = jen.Id(t.params[a.Root.Param])
-		}
-		args = append(args, jen.Qual("unsafe", "Pointer").Call(address))
-	}
-	return args
-}
-
-func (t *twin) isPointer(r *kernel.Root) bool { return r.Param >= 0 && !r.Column }
-
-// root returns the value at a root, which for a column is the given row.
-func (t *twin) root(r *kernel.Root, row jen.Code) *jen.Statement {
-	switch {
-	case r.Param < 0:
-		return t.qual(r.Pkg.Path, r.Pkg.Name, r.Name)
-	case r.Column:
-		return jen.Id(t.params[r.Param]).Index(row)
-	case t.isPointer(r):
-		return jen.Parens(jen.Op("*").Id(t.params[r.Param]))
-	}
-	return jen.Id(t.params[r.Param])
-}
-
-// path returns what the steps lead to from r, in the current row. index gives
-// each index that is not constant.
-func (t *twin) path(r *kernel.Root, steps []kernel.Step, index func(n int) jen.Code) *jen.Statement {
-	at := t.root(r, jen.Id(t.row))
-	if t.isPointer(r) && len(steps) > 0 && steps[0].Kind == kernel.Field {
-		at = jen.Id(t.params[r.Param])
-	}
-	n := 0
-	for _, s := range steps {
-		switch s.Kind {
-		case kernel.Field:
-			at.Dot(s.Name)
-		case kernel.Element:
-			at.Index(jen.Lit(int(s.Index)))
-		case kernel.Length:
-			at = impl("Len").Call(at)
-		default:
-			at.Index(index(n))
-			n++
-		}
-	}
-	return at
-}
-
-func (t *twin) local(v *kernel.Value) *jen.Statement {
-	if t.values[v] == "" {
-		t.values[v] = t.names.name(fmt.Sprint("v", len(t.values)+1))
-	}
-	return jen.Id(t.values[v])
-}
-
-func (t *twin) stmts(body []kernel.Stmt) []jen.Code {
-	var code []jen.Code
+func (t *twin) stmts(body []ir.Stmt) (code []jen.Code) {
 	for _, s := range body {
-		switch s := s.(type) {
-		case *kernel.Value:
-			code = append(code, t.define(s)...)
-		case *kernel.Branch:
-			code = append(code, t.startJoins(s.Joins)...)
-			code = append(code, jen.If(t.operand(s.Mask)).Block(append(t.stmts(s.Body), t.endJoins(s.Joins))...))
-		case *kernel.Loop:
-			code = append(code, t.startJoins(s.Joins)...)
-			code = append(code, t.loop(s))
-		case *kernel.Check:
-			after := impl("KernelPanic").Call(jen.Lit(t.sys.Name.String()))
-			if !s.Panics {
-				after, t.continues = jen.Continue().Id(rowsLabel), true
+		for _, b := range ir.Blocks(s) {
+			for _, phi := range b.Joins {
+				if t.owner(phi) == phi {
+					code = append(code, t.local(phi).Op(":=").Add(t.operand(phi.Args[0])))
+				}
 			}
-			code = append(code, jen.If(t.operand(s.Fails)).Block(t.userCall(), after))
-		case *kernel.Store:
+		}
+		switch s := s.(type) {
+		case *ir.Value:
+			code = append(code, t.define(s)...)
+		case *ir.Branch:
+			code = append(code, t.branch(s))
+		case *ir.Loop:
+			code = append(code, t.loop(s))
+		case *ir.Check:
+			code = append(code, t.check(s)...)
+		case *ir.Store:
 			for i, p := range s.Fields {
-				// Through a pointer, since the field's own type may be a named one.
-				field := jen.Op("*").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.path(p.Root, p.Steps, nil)))
-				code = append(code, field.Op("=").Add(t.operand(s.Values[i])))
+				code = append(code, t.store(p, s.Values[i]))
 			}
 		}
 	}
 	return code
 }
 
-func (t *twin) define(v *kernel.Value) []jen.Code {
+func (t *twin) define(v *ir.Value) []jen.Code {
 	switch {
-	case v.Op == kernel.Select:
+	case t.inlined[v]:
+		return nil
+	case v.Op == ir.Select:
 		return []jen.Code{
 			t.local(v).Op(":=").Add(t.operand(v.Args[2])),
-			jen.If(t.operand(v.Args[0])).Block(t.local(v).Op("=").Add(t.operand(v.Args[1]))),
-		}
-	case v.Guard != nil:
-		return []jen.Code{
-			jen.Var().Add(t.local(v)).Id(v.Type.String()),
-			jen.If(t.operand(v.Guard)).Block(t.local(v).Op("=").Add(t.expr(v))),
+			jen.If(t.operand(v.Args[0])).Block(t.local(v).Op("=").Add(t.assigned(v.Args[1]))),
 		}
 	}
 	return []jen.Code{t.local(v).Op(":=").Add(t.expr(v))}
 }
 
-func (t *twin) startJoins(joins []*kernel.Value) []jen.Code {
-	var code []jen.Code
-	for _, phi := range joins {
-		code = append(code, t.local(phi).Op(":=").Add(t.operand(phi.Args[0])))
+// endJoins returns the assignment that ends b, if it needs one.
+func (t *twin) endJoins(b *ir.Block) []jen.Code {
+	var left, right []jen.Code
+	for _, phi := range b.Joins {
+		if t.owner(phi.Args[1]) != t.owner(phi) {
+			left, right = append(left, t.local(phi)), append(right, t.assigned(phi.Args[1]))
+		}
+	}
+	if left == nil {
+		return nil
+	}
+	return []jen.Code{jen.List(left...).Op("=").List(right...)}
+}
+
+func (t *twin) branch(b *ir.Branch) jen.Code {
+	code := jen.If(t.operand(b.Mask)).Block(append(t.stmts(b.Body), t.endJoins(&b.Block)...)...)
+	if b.Else == nil {
+		return code
+	}
+	switch body := append(t.stmts(b.Else.Body), t.endJoins(b.Else)...); {
+	case len(body) == 1 && ir.Has[*ir.Branch](b.Else.Body) && !ir.Has[*ir.Loop](b.Else.Body):
+		code.Else().Add(body[0])
+	case len(body) > 0:
+		code.Else().Block(body...)
 	}
 	return code
 }
 
-func (t *twin) endJoins(joins []*kernel.Value) jen.Code {
-	var left, right []jen.Code
-	for _, phi := range joins {
-		if phi.Args[1] != phi {
-			left, right = append(left, t.local(phi)), append(right, t.operand(phi.Args[1]))
-		}
-	}
-	if left == nil {
-		return jen.Null()
-	}
-	return jen.List(left...).Op("=").List(right...)
-}
-
-func (t *twin) loop(l *kernel.Loop) jen.Code {
-	head := jen.Range().Add(t.operand(l.Count))
-	if kernel.Uses([]kernel.Stmt{l}, l.Counter) {
+func (t *twin) loop(l *ir.Loop) jen.Code {
+	head := jen.Range().Add(t.assigned(l.Count))
+	if len(t.uses[l.Counter]) > 0 {
 		head = t.local(l.Counter).Op(":=").Add(head)
 	}
-	body := t.stmts(l.Body)
-	if l.While == nil {
-		return jen.For(head).Block(append(body, t.endJoins(l.Joins))...)
+	body, end := t.stmts(l.Body), t.endJoins(&l.Block)
+	switch {
+	case l.While == nil:
+	case end == nil:
+		end = []jen.Code{jen.If(t.negation(l.While)).Block(jen.Break())}
+	default: // While is of the round's own values, which the assignment replaces
+		stop := t.names.name("stop")
+		end = []jen.Code{jen.Id(stop).Op(":=").Add(t.negation(l.While)), end[0], jen.If(jen.Id(stop)).Block(jen.Break())}
 	}
-	more := t.operand(l.While)
-	if slices.Contains(l.Joins, l.While) {
-		name := t.names.name("more")
-		body, more = append(body, jen.Id(name).Op(":=").Add(more)), jen.Id(name)
+	return jen.For(head).Block(slices.Concat(body, end)...)
+}
+
+func (t *twin) check(c *ir.Check) []jen.Code {
+	after := impl("KernelPanic").Call(jen.Lit(t.sys.Name.String()))
+	if !c.Panics {
+		after, t.continues = jen.Continue().Id(rowsLabel), true
+	} else if c.Fails.Is(1) {
+		return []jen.Code{t.userCall(), after}
 	}
-	return jen.For(head).Block(append(body, t.endJoins(l.Joins), jen.If(jen.Op("!").Add(more)).Block(jen.Break()))...)
+	return []jen.Code{jen.If(t.operand(c.Fails)).Block(t.userCall(), after)}
+}
+
+func (t *twin) store(p *ir.Place, v *ir.Value) jen.Code {
+	field := t.path(p.Root, p.Steps, nil)
+	if p.Named { // by a type that this file may be unable to spell
+		field = jen.Op("*").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(field))
+	}
+	if t.inlined[v] && (v.Op == ir.Add || v.Op == ir.Sub) && t.inlined[v.Args[0]] && v.Args[0].Place == p {
+		return field.Op(ir.Operators[v.Op].String() + "=").Add(t.assigned(v.Args[1]))
+	}
+	return field.Op("=").Add(t.assigned(v))
 }

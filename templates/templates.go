@@ -10,6 +10,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -30,7 +31,9 @@ type Input struct {
 	Schedules []*graph.Schedule
 	// Kernels holds one for each simd system, or none at all. With none, those
 	// systems call the user's function.
-	Kernels []*kernel.Kernel
+	Kernels []*ir.Kernel
+	// Targets are what the kernels are compiled to, the preferred first.
+	Targets []*kernel.Target
 	// Pure lists the systems whose calls may be interleaved with their neighbours'.
 	Pure []*model.System
 	// Rejected marks the systems so that no app will run them.

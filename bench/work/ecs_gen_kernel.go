@@ -22,22 +22,14 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(p[i].X)
-			v5 := v4 + v3
-			v6 := float32(v[i].Y)
-			v7 := float32(v6 * v1)
-			v8 := float32(p[i].Y)
-			v9 := v8 + v7
-			*(*float32)(&p[i].X) = v5
-			*(*float32)(&p[i].Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			p[i].X += float32(v[i].X * tDelta)
+			p[i].Y += float32(v[i].Y * tDelta)
 		}
 	})
 }
@@ -67,15 +59,9 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 			ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float64(v[i].X)
-			v2 := float64(p[i].X)
-			v3 := v2 + v1
-			v4 := float64(v[i].Y)
-			v5 := float64(p[i].Y)
-			v6 := v5 + v4
-			*(*float64)(&p[i].X) = v3
-			*(*float64)(&p[i].Y) = v6
+		for i := range n {
+			p[i].X += v[i].X
+			p[i].Y += v[i].Y
 		}
 	})
 }
@@ -100,36 +86,27 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 			}
 			return
 		}
-		v1 := float32(g.X)
-		v2 := float32(g.Y)
-		v3 := float32(g.Speed)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3)
+			ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v4 := float32(p[i].X)
-			v5 := v1 - v4
-			v6 := float32(p[i].Y)
-			v7 := v2 - v6
-			v8 := float32(v5 * v5)
-			v9 := float32(v7 * v7)
-			v10 := v8 + v9
-			v11 := float32(math.Sqrt(float64(v10)))
-			v12 := float32(1) < v11
-			v13 := float32(v3 / v11)
-			v14 := float32(v5 * v13)
-			v15 := float32(v7 * v13)
-			v16 := float32(0)
-			if v12 {
-				v16 = v14
+		gX := g.X
+		gY := g.Y
+		gSpeed := g.Speed
+		for i := range n {
+			dx := gX - p[i].X
+			dy := gY - p[i].Y
+			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
+			vX := v[i].X
+			vY := v[i].Y
+			if d > 1 {
+				k := float32(gSpeed / d)
+				vX, vY = float32(dx*k), float32(dy*k)
+			} else {
+				vX, vY = 0, 0
 			}
-			v17 := float32(0)
-			if v12 {
-				v17 = v15
-			}
-			*(*float32)(&v[i].X) = v16
-			*(*float32)(&v[i].Y) = v17
+			v[i].X = vX
+			v[i].Y = vY
 		}
 	})
 }
@@ -157,47 +134,31 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 			}
 			return
 		}
-		v1 := float32(g.X)
-		v2 := float32(g.Y)
-		v3 := float32(g.Z)
-		v4 := float32(g.Speed)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2, v3, v4)
+			ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v5 := float32(p[i].X)
-			v6 := v1 - v5
-			v7 := float32(p[i].Y)
-			v8 := v2 - v7
-			v9 := float32(p[i].Z)
-			v10 := v3 - v9
-			v11 := float32(v6 * v6)
-			v12 := float32(v8 * v8)
-			v13 := v11 + v12
-			v14 := float32(v10 * v10)
-			v15 := v13 + v14
-			v16 := float32(math.Sqrt(float64(v15)))
-			v17 := float32(1) < v16
-			v18 := float32(v4 / v16)
-			v19 := float32(v6 * v18)
-			v20 := float32(v8 * v18)
-			v21 := float32(v10 * v18)
-			v22 := float32(0)
-			if v17 {
-				v22 = v19
+		gX := g.X
+		gY := g.Y
+		gZ := g.Z
+		gSpeed := g.Speed
+		for i := range n {
+			dx := gX - p[i].X
+			dy := gY - p[i].Y
+			dz := gZ - p[i].Z
+			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy) + float32(dz*dz))))
+			vX := v[i].X
+			vY := v[i].Y
+			vZ := v[i].Z
+			if d > 1 {
+				k := float32(gSpeed / d)
+				vX, vY, vZ = float32(dx*k), float32(dy*k), float32(dz*k)
+			} else {
+				vX, vY, vZ = 0, 0, 0
 			}
-			v23 := float32(0)
-			if v17 {
-				v23 = v20
-			}
-			v24 := float32(0)
-			if v17 {
-				v24 = v21
-			}
-			*(*float32)(&v[i].X) = v22
-			*(*float32)(&v[i].Y) = v23
-			*(*float32)(&v[i].Z) = v24
+			v[i].X = vX
+			v[i].Y = vY
+			v[i].Z = vZ
 		}
 	})
 }
@@ -233,14 +194,8 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 			ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := int32(a[i])
-			v2 := int32(c[i])
-			v3 := v1 + v2
-			v4 := v3 + 1234
-			v5 := int32(b[i])
-			v6 := v5 + v4
-			*(*int32)(&b[i]) = v6
+		for i := range n {
+			*(*int32)(&b[i]) += int32(a[i]) + int32(c[i]) + 1234
 		}
 	})
 }
@@ -282,22 +237,22 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2MoveVector(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Move64(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Steer(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Steer3(int, unsafe.Pointer, unsafe.Pointer, float32, float32, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Add(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
 	return 0
 }

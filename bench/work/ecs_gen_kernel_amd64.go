@@ -10,15 +10,43 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2MoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2MoveVector(rows, column0, column1, input0)
+func (ecsSIMDVector) ecsAVX2MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2MoveVector(rows, p, v, tDelta)
 }
 
 //go:noescape
-func ecsAVX2MoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
+func ecsAVX2MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX2Move64(rows, p, v)
+}
+
+//go:noescape
+func ecsAVX2Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int) {
+	return ecsAVX2Steer(rows, v, p, gX, gY, gSpeed)
+}
+
+//go:noescape
+func ecsAVX2Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int) {
+	return ecsAVX2Steer3(rows, v, p, gX, gY, gZ, gSpeed)
+}
+
+//go:noescape
+func ecsAVX2Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX2Add(rows, b, a, c)
+}
+
+//go:noescape
+func ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that moveVector uses has changed: run go generate.
 func _(p []Pos, v []Vel, t *ecs.Time, i int) {
@@ -30,13 +58,6 @@ func _(p []Pos, v []Vel, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Move64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Move64(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Move64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that move64 uses has changed: run go generate.
 func _(p []Pos64, v []Vel64, i int) {
 	var _ [16]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
@@ -47,13 +68,6 @@ func _(p []Pos64, v []Vel64, i int) {
 	var _ [8]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Steer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) int {
-	return ecsAVX2Steer(rows, column0, column1, input0, input1, input2)
-}
-
-//go:noescape
-func ecsAVX2Steer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) (done int)
-
 // An error here means that the layout of a type that steer uses has changed: run go generate.
 func _(v []Vel, p []Pos, g *Goal, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -63,13 +77,6 @@ func _(v []Vel, p []Pos, g *Goal, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Steer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) int {
-	return ecsAVX2Steer3(rows, column0, column1, input0, input1, input2, input3)
-}
-
-//go:noescape
-func ecsAVX2Steer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) (done int)
 
 // An error here means that the layout of a type that steer3 uses has changed: run go generate.
 func _(v []Vel3, p []Pos3, g *Goal, i int) {
@@ -82,13 +89,6 @@ func _(v []Vel3, p []Pos3, g *Goal, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 	var _ [8]struct{} = [unsafe.Offsetof(v[i].Z)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Add(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	return ecsAVX2Add(rows, column0, column1, column2)
-}
-
-//go:noescape
-func ecsAVX2Add(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that add uses has changed: run go generate.
 func _(b []B, a []A, c []C, i int) {

@@ -2,183 +2,179 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2MoveVector(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2MoveVector(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	VBROADCASTSS input0+24(FP), Y2
+	VBROADCASTSS tDelta+24(FP), Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Move64(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Move64(SB), $0-32
-	MOVQ    rows+0(FP), SI
-	MOVQ    column0+8(FP), DI
-	MOVQ    column1+16(FP), R8
-	IMUL3Q  $+16, SI, CX
-	VMOVUPS -128(DI)(CX*1), Y4
-	VMOVUPS -96(DI)(CX*1), Y5
-	VMOVUPS -64(DI)(CX*1), Y6
-	VMOVUPS -32(DI)(CX*1), Y7
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	IMUL3Q       $+16, SI, CX
+	VMOVUPS      -128(DI)(CX*1), Y4
+	VMOVUPS      -96(DI)(CX*1), Y5
+	VMOVUPS      -64(DI)(CX*1), Y6
+	VMOVUPS      -32(DI)(CX*1), Y7
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS 32(DI), Y1
-	VMOVUPS (R8), Y2
-	VMOVUPS 32(R8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS 64(DI), Y0
-	VMOVUPS 96(DI), Y1
-	VMOVUPS 64(R8), Y2
-	VMOVUPS 96(R8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y1, 96(DI)
-	ADDQ    $+128, DI
-	ADDQ    $+128, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+16, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+16, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y4, (DI)
-	VMOVUPS Y5, 32(DI)
-	VMOVUPS Y6, 64(DI)
-	VMOVUPS Y7, 96(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      64(DI), Y0
+	VMOVUPS      96(DI), Y1
+	VMOVUPS      64(R8), Y2
+	VMOVUPS      96(R8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPS      Y0, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Steer(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32) (done int)
 TEXT ·ecsAVX2Steer(SB), $0-48
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	VBROADCASTSS input0+24(FP), Y4
-	VBROADCASTSS input1+28(FP), Y5
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VBROADCASTSS gX+24(FP), Y4
+	VBROADCASTSS gY+28(FP), Y5
 	MOVQ         $0x3f8000003f800000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y6
-	VBROADCASTSS input2+32(FP), Y7
+	VBROADCASTSS gSpeed+32(FP), Y7
 
 group:
-	VMOVUPS   (R8), Y1
-	VMOVUPS   32(R8), Y2
-	VSHUFPS   $0x88, Y2, Y1, Y0
-	VSUBPS    Y0, Y4, Y0
-	VSHUFPS   $0xdd, Y2, Y1, Y1
-	VSUBPS    Y1, Y5, Y1
-	VMULPS    Y0, Y0, Y2
-	VMULPS    Y1, Y1, Y3
-	VADDPS    Y3, Y2, Y2
-	VSQRTPS   Y2, Y3
-	VCMPPS    $0x01, Y3, Y6, Y2
-	VDIVPS    Y3, Y7, Y3
-	VMULPS    Y3, Y0, Y0
-	VMULPS    Y3, Y1, Y1
-	VANDPS    Y0, Y2, Y0
-	VANDPS    Y1, Y2, Y2
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y1
+	VMOVUPS      32(R8), Y2
+	VSHUFPS      $0x88, Y2, Y1, Y0
+	VSUBPS       Y0, Y4, Y0
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VSUBPS       Y1, Y5, Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VSQRTPS      Y2, Y3
+	VCMPPS       $0x01, Y3, Y6, Y2
+	VDIVPS       Y3, Y7, Y3
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VANDPS       Y0, Y2, Y0
+	VANDPS       Y1, Y2, Y2
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+40(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Steer3(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32, input2 float32, input3 float32) (done int)
 TEXT ·ecsAVX2Steer3(SB), $96-48
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
 	MOVQ         $0x0502010607040300, AX
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y5
-	VBROADCASTSS input0+24(FP), Y6
+	VBROADCASTSS gX+24(FP), Y6
 	MOVQ         $0x0603020700050401, AX
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y7
-	VBROADCASTSS input1+28(FP), Y8
+	VBROADCASTSS gY+28(FP), Y8
 	MOVQ         $0x0704030001060502, AX
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y9
-	VBROADCASTSS input2+32(FP), Y10
+	VBROADCASTSS gZ+32(FP), Y10
 	MOVQ         $0x3f8000003f800000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y11
-	VBROADCASTSS input3+36(FP), Y12
+	VBROADCASTSS gSpeed+36(FP), Y12
 	MOVQ         $0x0304070201060500, AX
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y13
@@ -192,77 +188,76 @@ TEXT ·ecsAVX2Steer3(SB), $96-48
 	VMOVAPS      Y14, 32(BX)
 
 group:
-	VMOVUPS  (R8), Y0
-	VMOVUPS  32(R8), Y3
-	VMOVUPS  64(R8), Y4
-	VBLENDPS $0x92, Y3, Y0, Y1
-	VBLENDPS $0x24, Y4, Y1, Y1
-	VPERMPS  Y1, Y5, Y1
-	VSUBPS   Y1, Y6, Y1
-	VBLENDPS $0x92, Y0, Y4, Y2
-	VBLENDPS $0x24, Y3, Y2, Y2
-	VPERMPS  Y2, Y7, Y2
-	VSUBPS   Y2, Y8, Y2
-	VBLENDPS $0x92, Y4, Y3, Y3
-	VBLENDPS $0x24, Y0, Y3, Y0
-	VPERMPS  Y0, Y9, Y0
-	VSUBPS   Y0, Y10, Y3
-	VMULPS   Y1, Y1, Y0
-	VMULPS   Y2, Y2, Y4
-	VADDPS   Y4, Y0, Y0
-	VMULPS   Y3, Y3, Y4
-	VADDPS   Y4, Y0, Y0
-	VSQRTPS  Y0, Y4
-	VCMPPS   $0x01, Y4, Y11, Y0
-	VDIVPS   Y4, Y12, Y4
-	VMULPS   Y4, Y1, Y1
-	VMULPS   Y4, Y2, Y2
-	VMULPS   Y4, Y3, Y3
-	VANDPS   Y1, Y0, Y1
-	VANDPS   Y2, Y0, Y2
-	VANDPS   Y3, Y0, Y3
-	VPERMPS  Y1, Y13, Y0
-	VMOVAPS  (BX), Y14
-	VPERMPS  Y2, Y14, Y1
-	VMOVAPS  32(BX), Y14
-	VPERMPS  Y3, Y14, Y2
-	VBLENDPS $0x92, Y1, Y0, Y3
-	VBLENDPS $0x24, Y2, Y3, Y3
-	VMOVUPS  Y3, (DI)
-	VBLENDPS $0x92, Y0, Y2, Y3
-	VBLENDPS $0x24, Y1, Y3, Y3
-	VMOVUPS  Y3, 32(DI)
-	VBLENDPS $0x92, Y2, Y1, Y1
-	VBLENDPS $0x24, Y0, Y1, Y0
-	VMOVUPS  Y0, 64(DI)
-	ADDQ     $+96, DI
-	ADDQ     $+96, R8
-	SUBQ     $+8, SI
-	CMPQ     SI, $+8
-	JGT      group
-	TESTQ    SI, SI
-	JEQ      done
-	SUBQ     $+8, SI
-	IMUL3Q   $+12, SI, CX
-	ADDQ     CX, DI
-	IMUL3Q   $+12, SI, CX
-	ADDQ     CX, R8
-	MOVQ     $+8, SI
-	JMP      group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y3
+	VMOVUPS      64(R8), Y4
+	VBLENDPS     $0x92, Y3, Y0, Y1
+	VBLENDPS     $0x24, Y4, Y1, Y1
+	VPERMPS      Y1, Y5, Y1
+	VSUBPS       Y1, Y6, Y1
+	VBLENDPS     $0x92, Y0, Y4, Y2
+	VBLENDPS     $0x24, Y3, Y2, Y2
+	VPERMPS      Y2, Y7, Y2
+	VSUBPS       Y2, Y8, Y2
+	VBLENDPS     $0x92, Y4, Y3, Y3
+	VBLENDPS     $0x24, Y0, Y3, Y0
+	VPERMPS      Y0, Y9, Y0
+	VSUBPS       Y0, Y10, Y3
+	VMULPS       Y1, Y1, Y0
+	VMULPS       Y2, Y2, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VSQRTPS      Y0, Y4
+	VCMPPS       $0x01, Y4, Y11, Y0
+	VDIVPS       Y4, Y12, Y4
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y1, Y0, Y1
+	VANDPS       Y2, Y0, Y2
+	VANDPS       Y3, Y0, Y3
+	VPERMPS      Y1, Y13, Y0
+	VMOVAPS      (BX), Y14
+	VPERMPS      Y2, Y14, Y1
+	VMOVAPS      32(BX), Y14
+	VPERMPS      Y3, Y14, Y2
+	VBLENDPS     $0x92, Y1, Y0, Y3
+	VBLENDPS     $0x24, Y2, Y3, Y3
+	VMOVUPS      Y3, (DI)
+	VBLENDPS     $0x92, Y0, Y2, Y3
+	VBLENDPS     $0x24, Y1, Y3, Y3
+	VMOVUPS      Y3, 32(DI)
+	VBLENDPS     $0x92, Y2, Y1, Y1
+	VBLENDPS     $0x24, Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DI)
+	ADDQ         $+96, DI
+	ADDQ         $+96, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, R8
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+40(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Add(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Add(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
+	MOVQ         b+8(FP), DI
+	MOVQ         a+16(FP), R8
+	MOVQ         c+24(FP), R9
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x000004d2000004d2, AX
@@ -270,35 +265,35 @@ TEXT ·ecsAVX2Add(SB), $0-40
 	VPBROADCASTQ X0, Y3
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMOVUPS (R9), Y2
-	VPADDD  Y2, Y1, Y1
-	VPADDD  Y3, Y1, Y1
-	VPADDD  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+32, R8
-	ADDQ    $+32, R9
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, R8
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, R9
-	VMOVUPS Y4, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMOVUPS      (R9), Y2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y3, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+32, R8
+	ADDQ         $+32, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R9
+	VMOVUPS      Y4, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET

@@ -22,22 +22,14 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), v1)
+			ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(l[i].Position.X)
-			v3 := float32(l[i].Position.Y)
-			v4 := float32(w[i].Vec2.X)
-			v5 := float32(v4 * v1)
-			v6 := float32(w[i].Vec2.Y)
-			v7 := float32(v6 * v1)
-			v8 := v2 + v5
-			v9 := v3 + v7
-			*(*float32)(&l[i].Position.X) = v8
-			*(*float32)(&l[i].Position.Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			l[i].Position.X += float32(w[i].Vec2.X * tDelta)
+			l[i].Position.Y += float32(w[i].Vec2.Y * tDelta)
 		}
 	})
 }
@@ -82,6 +74,6 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2Drift(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }

@@ -11,15 +11,15 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2Drift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Drift(rows, column0, column1, input0)
+func (ecsSIMDVector) ecsAVX2Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Drift(rows, l, w, tDelta)
 }
 
 //go:noescape
-func ecsAVX2Drift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
+func ecsAVX2Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int)
 
 // An error here means that the layout of a type that Drift uses has changed: run go generate.
 func _(l []transform.Local2D, w []Wind, t *ecs.Time, i int) {

@@ -2,18 +2,17 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2Drift(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Drift(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         l+8(FP), DI
+	MOVQ         w+16(FP), R8
 	IMUL3Q       $+20, SI, CX
 	VMOVUPS      -160(DI)(CX*1), Y6
 	VMOVUPS      -128(DI)(CX*1), Y7
 	VMOVUPS      -96(DI)(CX*1), Y8
 	VMOVUPS      -64(DI)(CX*1), Y9
 	VMOVUPS      -32(DI)(CX*1), Y10
-	VBROADCASTSS input0+24(FP), Y5
+	VBROADCASTSS tDelta+24(FP), Y5
 
 group:
 	PREFETCHT0   3200(DI)
@@ -72,8 +71,8 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET

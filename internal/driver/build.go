@@ -195,7 +195,7 @@ func (r *run) emit(u *unit) (err error) {
 	case u.model == nil || !u.Editable:
 		return nil
 	}
-	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
+	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
 	if u.out == nil {
 		in.Schedules = u.schedules
 	}
@@ -203,7 +203,6 @@ func (r *run) emit(u *unit) (err error) {
 	if err != nil {
 		return err
 	}
-	u.files = append(u.files, u.kernels.Files...)
 	if u.out != nil {
 		return u.record(outRecord, u.out)
 	}

@@ -9,17 +9,26 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
-	"github.com/ecsgen/ecsgen/internal/analysis/lower"
 	"github.com/ecsgen/ecsgen/internal/kernel"
 	"github.com/ecsgen/ecsgen/internal/kernel/amd64"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/lower"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/templates"
 )
 
+// targets returns the back ends for a package's kernels. Of two for one
+// architecture, the first that the processor can run is used.
+func targets(pkg *model.Package) []*kernel.Target {
+	if pkg.Cgo {
+		return nil // it may hold no Go assembly
+	}
+	return []*kernel.Target{amd64.AVX2}
+}
+
 // kernelOutput is what the simd systems of a package add to the output.
 type kernelOutput struct {
-	Kernels []*kernel.Kernel
-	Files   []templates.File // the assembly
+	Kernels []*ir.Kernel
 	// Guards are files for other packages whose helpers are inlined, by absolute path.
 	Guards map[string][]byte
 }
@@ -30,30 +39,20 @@ func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*
 	own := &lower.Package{Fset: in.Fset, Files: in.Files, Types: in.Pkg, Info: in.Info}
 	g := &guards{own: own, load: source, loaded: map[*lower.Package]*packages.Package{}, files: map[string][]byte{}}
 	out := kernelOutput{Guards: g.files}
-	var functions []amd64.Function
 	var errs []model.Error
-	var first model.Pos
 	for _, s := range pkg.Systems {
 		if !s.SIMD {
 			continue
 		}
 		if g.dir == "" {
-			first, g.dir = s.Pos, declaringDir(in, s)
+			g.dir = declaringDir(in, s)
 		}
 		k, refusals := lower.System(lower.Input{Package: own, Import: g.importHelpers, Guard: g.guard}, s)
 		errs = append(errs, refusals...)
 		out.Kernels = append(out.Kernels, k)
-		functions = append(functions, amd64.Function{Name: templates.AssemblyName(pkg, s), Kernel: k})
 	}
-	if len(errs) > 0 || len(functions) == 0 {
+	if len(errs) > 0 {
 		return kernelOutput{}, model.SortErrors(errs)
-	}
-	if !pkg.Cgo {
-		text, err := amd64.File(model.Header, templates.AssemblyConstraint(pkg), functions)
-		if err != nil {
-			return kernelOutput{}, []model.Error{model.Errorf(first, "%v; this is a fault in ecsgen, so please report it", err)}
-		}
-		out.Files = []templates.File{{Name: templates.AssemblyFileName, Data: text}}
 	}
 	return out, nil
 }
@@ -67,20 +66,22 @@ func declaringDir(in decl.Input, s *model.System) string {
 }
 
 // explainKernel says how a simd system was vectorised, a fact to a line, and then gives its assembly.
-func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System) (string, error) {
-	i := slices.IndexFunc(kernels, func(k *kernel.Kernel) bool { return k.System == s.Name.Ident })
+func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) (string, error) {
+	i := slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.System == s.Name.Ident })
 	if i < 0 {
 		return "", fmt.Errorf("system %s has no kernel", s.Name)
 	}
 	k := kernels[i]
 	var b strings.Builder
-	switch {
-	case pkg.Cgo:
+	if pkg.Cgo {
 		b.WriteString("runs as its Go twin: a package that uses cgo may hold no assembly\n")
-	case k.Flat:
-		fmt.Fprintf(&b, "AVX2, %d entities at a time; every field gets the same operations, so columns are taken as flat arrays\n", kernel.Lanes)
-	default:
-		fmt.Fprintf(&b, "AVX2, %d entities at a time, each field in a register of its own\n", kernel.Lanes)
+	}
+	method := ", each field in a register of its own"
+	if k.Flat {
+		method = "; every field gets the same operations, so columns are taken as flat arrays"
+	}
+	for _, target := range targets(pkg) {
+		fmt.Fprintf(&b, "%s, %d entities at a time%s\n", target.Name, target.Lanes, method)
 	}
 	list := func(what string, items []string) {
 		if len(items) > 0 {
@@ -94,8 +95,8 @@ func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System
 	}
 	list("inlined", k.Origin.Inlined)
 	count("values computed once for each run of entities", len(k.Inputs))
-	count("inner loops", kernel.Count[*kernel.Loop](k.Body))
-	count("branches skipped when no entity of the group takes them", kernel.Count[*kernel.Branch](k.Body))
+	count("inner loops", len(ir.All[*ir.Loop](k.Body)))
+	count("branches skipped when no entity of the group takes them", len(ir.All[*ir.Branch](k.Body)))
 	var sunk []string
 	for _, column := range k.Columns {
 		if k.Sunk(column) {
@@ -103,7 +104,7 @@ func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System
 		}
 	}
 	list("loaded and stored only when such a branch is taken", sunk)
-	count("checks for a panic", kernel.Count[*kernel.Check](k.Body))
+	count("checks for a panic", len(ir.All[*ir.Check](k.Body)))
 	var origin []string
 	for _, source := range k.Origin.Sources {
 		origin = append(origin, strings.TrimPrefix(source.Owner.Path+"/"+source.Name, "/"))
@@ -112,9 +113,8 @@ func explainKernel(pkg *model.Package, kernels []*kernel.Kernel, s *model.System
 		origin = append(origin, "const "+c.Name)
 	}
 	list("stale after a change to", origin)
-	if pkg.Cgo {
-		return b.String(), nil
+	for _, target := range targets(pkg) {
+		b.WriteString("\n" + target.Compile(templates.KernelFunction(pkg, target, k)))
 	}
-	text, err := amd64.Text(amd64.Function{Name: templates.AssemblyName(pkg, s), Kernel: k})
-	return b.String() + "\n" + text, err
+	return b.String(), nil
 }

@@ -1,9 +1,6 @@
 package driver
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +10,9 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/lower"
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/lower"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/templates"
 )
 
@@ -59,12 +57,12 @@ func embedsSource(p *packages.Package) bool {
 	return v != nil && v.Type().String() == "embed.FS"
 }
 
-func (g *guards) guard(pkg *lower.Package, filename string) (kernel.Source, error) {
-	source := kernel.Source{Name: filepath.Base(filename)}
+func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
+	source := ir.Source{Name: filepath.Base(filename)}
 	if rel, below := g.below(filename); below {
 		source.Name = rel
 	} else if p := g.loaded[pkg]; p != nil {
-		source.Owner = kernel.Package{Path: p.PkgPath, Name: p.Name}
+		source.Owner = ir.Package{Path: p.PkgPath, Name: p.Name}
 		if err := g.embedIn(p, filepath.Dir(filename)); err != nil {
 			return source, err
 		}
@@ -77,7 +75,7 @@ func (g *guards) guard(pkg *lower.Package, filename string) (kernel.Source, erro
 		return source, fmt.Errorf("go:embed cannot take %s, to notice when it changes; make it a regular file with a plain name", source.Name)
 	}
 	text, err := os.ReadFile(filename)
-	source.Hash = sourceHash(text)
+	source.Hash = ecsimpl.SourceHash(text)
 	return source, err
 }
 
@@ -108,18 +106,4 @@ func (g *guards) embedIn(p *packages.Package, dir string) error {
 	file, err := templates.Source(p.PkgPath, p.Name, scope.Names())
 	g.files[path] = file.Data
 	return err
-}
-
-// sourceHash must agree with its namesake in runtime/ecsimpl, which the
-// generator does not import.
-func sourceHash(text []byte) string {
-	h := sha256.New()
-	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
-		if line = bytes.TrimRight(line, " \t\r\n"); bytes.HasPrefix(bytes.TrimSpace(line), []byte("//ecs:")) {
-			line = bytes.Join(bytes.Fields(line), nil)
-		}
-		h.Write(line)
-		h.Write([]byte{'\n'})
-	}
-	return hex.EncodeToString(h.Sum(nil))
 }

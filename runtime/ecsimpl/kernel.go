@@ -6,8 +6,9 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// HasAVX2 reports whether the processor and the system can run the kernels' assembly.
-func HasAVX2() bool { return cpu.X86.HasAVX2 }
+// X86 and ARM64 say which instructions the processor and the system can run. They
+// spare the user's module an import of its own.
+var X86, ARM64 = cpu.X86, cpu.ARM64
 
 // Inline calls f. The compiler inlines a func literal that is called once up to ten
 // times the size of a named function, so a kernel's entry whose body is passed here
@@ -42,6 +43,11 @@ func KernelPanic(system string) {
 // Variable returns x, which is then no constant: arithmetic on it rounds and
 // wraps around as it would at run time.
 func Variable[T any](x T) T { return x }
+
+// Opaque returns x, as a value that the compiler cannot tell is any other.
+//
+//go:noinline
+func Opaque[T any](x T) T { return x }
 
 // Len is len, which the user's package may have declared otherwise.
 func Len[S ~[]E, E any](s S) int { return len(s) }

@@ -63,19 +63,20 @@ func (o KernelOrigin) changed() string {
 		}
 	}
 	for _, s := range o.Sources {
-		if text, err := s.FS.ReadFile(s.Name); err != nil || sourceHash(text) != s.Hash {
+		if text, err := s.FS.ReadFile(s.Name); err != nil || SourceHash(text) != s.Hash {
 			return s.Name
 		}
 	}
 	return ""
 }
 
-// sourceHash digests a file, less what editors and checkouts change: a byte order
-// mark, the ends of lines, and the spacing of directives. The generator does the same.
-func sourceHash(text []byte) string {
+// SourceHash digests a file, less what editors and checkouts change: a byte order
+// mark, the ends of lines, and the spacing of directives.
+func SourceHash(text []byte) string {
 	h := sha256.New()
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
-		if line = bytes.TrimRight(line, " \t\r\n"); bytes.HasPrefix(bytes.TrimSpace(line), []byte("//ecs:")) {
+		line = bytes.TrimRight(line, " \t\r\n")
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("//ecs:")) {
 			line = bytes.Join(bytes.Fields(line), nil)
 		}
 		h.Write(line)

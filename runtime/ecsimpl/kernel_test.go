@@ -32,14 +32,14 @@ var kernelSource embed.FS
 func TestKernelGuard(t *testing.T) {
 	text, err := kernelSource.ReadFile("kernel.go")
 	require.NoError(t, err)
-	hash := sourceHash(text)
+	hash := SourceHash(text)
 	defer log.SetOutput(log.Writer())
 
 	for changed, origin := range map[string]KernelOrigin{
 		"":               {Constants: []KernelConstant{{"A", true}}, Sources: []KernelSource{{kernelSource, "kernel.go", hash}}},
 		"the constant B": {Constants: []KernelConstant{{"A", true}, {"B", false}}},
-		"kernel.go":      {Sources: []KernelSource{{kernelSource, "kernel.go", sourceHash(text[1:])}}},
-		"gone.go":        {Sources: []KernelSource{{kernelSource, "gone.go", sourceHash(nil)}}},
+		"kernel.go":      {Sources: []KernelSource{{kernelSource, "kernel.go", SourceHash(text[1:])}}},
+		"gone.go":        {Sources: []KernelSource{{kernelSource, "gone.go", SourceHash(nil)}}},
 	} {
 		var logged strings.Builder
 		log.SetOutput(&logged)

@@ -26,12 +26,8 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 			ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(m[i].Kg)
-			v2 := float32(float32(9.8) * v1)
-			v3 := float32(f[i].Y)
-			v4 := v3 - v2
-			*(*float32)(&f[i].Y) = v4
+		for i := range n {
+			f[i].Y -= float32(9.8 * m[i].Kg)
 		}
 	})
 }
@@ -58,19 +54,9 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 			ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].X)
-			v2 := float32(3) - v1
-			v3 := float32(v2 * 0.1)
-			v4 := float32(f[i].X)
-			v5 := v4 + v3
-			v6 := float32(v[i].Y)
-			v7 := float32(1) - v6
-			v8 := float32(v7 * 0.1)
-			v9 := float32(f[i].Y)
-			v10 := v9 + v8
-			*(*float32)(&f[i].X) = v5
-			*(*float32)(&f[i].Y) = v10
+		for i := range n {
+			f[i].X += float32((3 - v[i].X) * 0.1)
+			f[i].Y += float32((1 - v[i].Y) * 0.1)
 		}
 	})
 }
@@ -96,28 +82,14 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), v1)
+			ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(p[i].X)
-			v3 := float32(g[i].X)
-			v4 := v3 - v2
-			v5 := float32(v4 * 0.1)
-			v6 := float32(v5 * v1)
-			v7 := float32(v[i].X)
-			v8 := v7 + v6
-			v9 := float32(p[i].Y)
-			v10 := float32(g[i].Y)
-			v11 := v10 - v9
-			v12 := float32(v11 * 0.1)
-			v13 := float32(v12 * v1)
-			v14 := float32(v[i].Y)
-			v15 := v14 + v13
-			*(*float32)(&v[i].X) = v8
-			*(*float32)(&v[i].Y) = v15
+		tDelta := t.Delta
+		for i := range n {
+			v[i].X += float32(float32((g[i].X-p[i].X)*0.1) * tDelta)
+			v[i].Y += float32(float32((g[i].Y-p[i].Y)*0.1) * tDelta)
 		}
 	})
 }
@@ -145,22 +117,14 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), v1)
+			ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(f[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(v[i].X)
-			v5 := v4 + v3
-			v6 := float32(f[i].Y)
-			v7 := float32(v6 * v1)
-			v8 := float32(v[i].Y)
-			v9 := v8 + v7
-			*(*float32)(&v[i].X) = v5
-			*(*float32)(&v[i].Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			v[i].X += float32(f[i].X * tDelta)
+			v[i].Y += float32(f[i].Y * tDelta)
 		}
 	})
 }
@@ -189,9 +153,9 @@ func ecsKernelClearForce(f []game.Force) {
 			ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			*(*float32)(&f[i].X) = float32(0)
-			*(*float32)(&f[i].Y) = float32(0)
+		for i := range n {
+			f[i].X = 0
+			f[i].Y = 0
 		}
 	})
 }
@@ -217,13 +181,9 @@ func ecsKernelDrag(v []game.Vel) {
 			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].X)
-			v2 := float32(v1 * 0.99)
-			v3 := float32(v[i].Y)
-			v4 := float32(v3 * 0.99)
-			*(*float32)(&v[i].X) = v2
-			*(*float32)(&v[i].Y) = v4
+		for i := range n {
+			v[i].X = float32(v[i].X * 0.99)
+			v[i].Y = float32(v[i].Y * 0.99)
 		}
 	})
 }
@@ -249,15 +209,9 @@ func ecsKernelLimitSpeed(v []game.Vel) {
 			ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].X)
-			v2 := ecsimpl.Max(v1, float32(-20))
-			v3 := ecsimpl.Min(v2, float32(20))
-			v4 := float32(v[i].Y)
-			v5 := ecsimpl.Max(v4, float32(-20))
-			v6 := ecsimpl.Min(v5, float32(20))
-			*(*float32)(&v[i].X) = v3
-			*(*float32)(&v[i].Y) = v6
+		for i := range n {
+			v[i].X = ecsimpl.Min(ecsimpl.Max(v[i].X, -20), 20)
+			v[i].Y = ecsimpl.Min(ecsimpl.Max(v[i].Y, -20), 20)
 		}
 	})
 }
@@ -280,22 +234,14 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(p[i].X)
-			v5 := v4 + v3
-			v6 := float32(v[i].Y)
-			v7 := float32(v6 * v1)
-			v8 := float32(p[i].Y)
-			v9 := v8 + v7
-			*(*float32)(&p[i].X) = v5
-			*(*float32)(&p[i].Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			p[i].X += float32(v[i].X * tDelta)
+			p[i].Y += float32(v[i].Y * tDelta)
 		}
 	})
 }
@@ -324,15 +270,12 @@ func ecsKernelWrap(p []game.Pos) {
 			ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(p[i].X)
-			v2 := float32(100) < v1
-			v3 := v1 - 100
-			v4 := v1
-			if v2 {
-				v4 = v3
+		for i := range n {
+			pX := p[i].X
+			if pX > 100 {
+				pX = pX - 100
 			}
-			*(*float32)(&p[i].X) = v4
+			p[i].X = pX
 		}
 	})
 }
@@ -358,16 +301,10 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(p[i].Y)
-			v2 := v1 < 0
-			v3 := float32(v[i].Y)
-			v4 := float32(v3 * -0.5)
-			v5 := v3
-			if v2 {
-				v5 = v4
+		for i := range n {
+			if p[i].Y < 0 {
+				v[i].Y = float32(v[i].Y * -0.5)
 			}
-			*(*float32)(&v[i].Y) = v5
 		}
 	})
 }
@@ -389,18 +326,14 @@ func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), v1)
+			ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(g[i].X)
-			v3 := v2 + v1
-			v4 := float32(g[i].Y)
-			v5 := v4 - v1
-			*(*float32)(&g[i].X) = v3
-			*(*float32)(&g[i].Y) = v5
+		tDelta := t.Delta
+		for i := range n {
+			g[i].X += tDelta
+			g[i].Y -= tDelta
 		}
 	})
 }
@@ -429,15 +362,9 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 			ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(p[i].X)
-			v2 := float32(g[i].X)
-			v3 := v2 - v1
-			v4 := float32(p[i].Y)
-			v5 := float32(g[i].Y)
-			v6 := v5 - v4
-			*(*float32)(&a[i].X) = v3
-			*(*float32)(&a[i].Y) = v6
+		for i := range n {
+			a[i].X = g[i].X - p[i].X
+			a[i].Y = g[i].Y - p[i].Y
 		}
 	})
 }
@@ -463,17 +390,13 @@ func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), v1)
+			ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(s[i].Rate)
-			v3 := float32(v2 * v1)
-			v4 := float32(s[i].Angle)
-			v5 := v4 + v3
-			*(*float32)(&s[i].Angle) = v5
+		tDelta := t.Delta
+		for i := range n {
+			s[i].Angle += float32(s[i].Rate * tDelta)
 		}
 	})
 }
@@ -500,10 +423,8 @@ func ecsKernelSlowSpin(s []game.Spin) {
 			ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(s[i].Rate)
-			v2 := float32(v1 * 0.995)
-			*(*float32)(&s[i].Rate) = v2
+		for i := range n {
+			s[i].Rate = float32(s[i].Rate * 0.995)
 		}
 	})
 }
@@ -528,15 +449,12 @@ func ecsKernelWrapAngle(s []game.Spin) {
 			ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(s[i].Angle)
-			v2 := float32(6.28) < v1
-			v3 := v1 - 6.28
-			v4 := v1
-			if v2 {
-				v4 = v3
+		for i := range n {
+			sAngle := s[i].Angle
+			if sAngle > 6.28 {
+				sAngle = sAngle - 6.28
 			}
-			*(*float32)(&s[i].Angle) = v4
+			s[i].Angle = sAngle
 		}
 	})
 }
@@ -558,18 +476,13 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * 0.1)
-			v4 := float32(v3 * v1)
-			v5 := float32(s[i].Rate)
-			v6 := v5 + v4
-			*(*float32)(&s[i].Rate) = v6
+		tDelta := t.Delta
+		for i := range n {
+			s[i].Rate += float32(float32(v[i].X*0.1) * tDelta)
 		}
 	})
 }
@@ -592,19 +505,14 @@ func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(0.1) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), v2)
+			ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(s[i].X)
-			v4 := v3 + v2
-			v5 := float32(s[i].Y)
-			v6 := v5 + v2
-			*(*float32)(&s[i].X) = v4
-			*(*float32)(&s[i].Y) = v6
+		product := float32(0.1 * t.Delta)
+		for i := range n {
+			s[i].X += product
+			s[i].Y += product
 		}
 	})
 }
@@ -632,17 +540,9 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 			ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].X)
-			v2 := float32(v1 * 0.001)
-			v3 := float32(s[i].X)
-			v4 := v3 + v2
-			v5 := float32(v[i].Y)
-			v6 := float32(v5 * 0.001)
-			v7 := float32(s[i].Y)
-			v8 := v7 + v6
-			*(*float32)(&s[i].X) = v4
-			*(*float32)(&s[i].Y) = v8
+		for i := range n {
+			s[i].X += float32(v[i].X * 0.001)
+			s[i].Y += float32(v[i].Y * 0.001)
 		}
 	})
 }
@@ -666,16 +566,13 @@ func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(2) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), v2)
+			ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(h[i].Now)
-			v4 := v3 + v2
-			*(*float32)(&h[i].Now) = v4
+		product := float32(2 * t.Delta)
+		for i := range n {
+			h[i].Now += product
 		}
 	})
 }
@@ -701,11 +598,8 @@ func ecsKernelCapHealth(h []game.Health) {
 			ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(h[i].Now)
-			v2 := float32(h[i].Max)
-			v3 := ecsimpl.Min(v1, v2)
-			*(*float32)(&h[i].Now) = v3
+		for i := range n {
+			h[i].Now = ecsimpl.Min(h[i].Now, h[i].Max)
 		}
 	})
 }
@@ -728,18 +622,13 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), v1)
+			ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(heat[i].Degrees)
-			v3 := float32(v2 * 0.01)
-			v4 := float32(v3 * v1)
-			v5 := float32(h[i].Now)
-			v6 := v5 - v4
-			*(*float32)(&h[i].Now) = v6
+		tDelta := t.Delta
+		for i := range n {
+			h[i].Now -= float32(float32(heat[i].Degrees*0.01) * tDelta)
 		}
 	})
 }
@@ -762,18 +651,14 @@ func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), v1)
+			ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(s[i].Now)
-			v3 := float32(s[i].Max)
-			v4 := v3 - v2
-			v5 := float32(v4 * v1)
-			v6 := v2 + v5
-			*(*float32)(&s[i].Now) = v6
+		tDelta := t.Delta
+		for i := range n {
+			sNow := s[i].Now
+			s[i].Now = sNow + float32((s[i].Max-sNow)*tDelta)
 		}
 	})
 }
@@ -801,14 +686,8 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 			ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(h[i].Now)
-			v2 := float32(h[i].Max)
-			v3 := v2 - v1
-			v4 := float32(v3 * 0.01)
-			v5 := float32(s[i].Now)
-			v6 := v5 - v4
-			*(*float32)(&s[i].Now) = v6
+		for i := range n {
+			s[i].Now -= float32((h[i].Max - h[i].Now) * 0.01)
 		}
 	})
 }
@@ -832,20 +711,13 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), v1)
+			ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(s[i].Now)
-			v3 := float32(s[i].Max)
-			v4 := v3 - v2
-			v5 := float32(v4 * 0.1)
-			v6 := float32(v5 * v1)
-			v7 := float32(e[i].Joules)
-			v8 := v7 - v6
-			*(*float32)(&e[i].Joules) = v8
+		tDelta := t.Delta
+		for i := range n {
+			e[i].Joules -= float32(float32((s[i].Max-s[i].Now)*0.1) * tDelta)
 		}
 	})
 }
@@ -869,16 +741,13 @@ func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(5) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), v2)
+			ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(e[i].Joules)
-			v4 := v3 + v2
-			*(*float32)(&e[i].Joules) = v4
+		product := float32(5 * t.Delta)
+		for i := range n {
+			e[i].Joules += product
 		}
 	})
 }
@@ -901,22 +770,15 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * v2)
-			v4 := float32(v[i].Y)
-			v5 := float32(v4 * v4)
-			v6 := v3 + v5
-			v7 := float32(v6 * 0.01)
-			v8 := float32(v7 * v1)
-			v9 := float32(e[i].Joules)
-			v10 := v9 - v8
-			*(*float32)(&e[i].Joules) = v10
+		tDelta := t.Delta
+		for i := range n {
+			vX := v[i].X
+			vY := v[i].Y
+			e[i].Joules -= float32(float32((float32(vX*vX)+float32(vY*vY))*0.01) * tDelta)
 		}
 	})
 }
@@ -941,18 +803,13 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), v1)
+			ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(e[i].Joules)
-			v3 := float32(v2 * 0.05)
-			v4 := float32(v3 * v1)
-			v5 := float32(h[i].Degrees)
-			v6 := v5 + v4
-			*(*float32)(&h[i].Degrees) = v6
+		tDelta := t.Delta
+		for i := range n {
+			h[i].Degrees += float32(float32(e[i].Joules*0.05) * tDelta)
 		}
 	})
 }
@@ -975,18 +832,14 @@ func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), v1)
+			ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(h[i].Degrees)
-			v3 := float32(20) - v2
-			v4 := float32(v3 * 0.2)
-			v5 := float32(v4 * v1)
-			v6 := v2 + v5
-			*(*float32)(&h[i].Degrees) = v6
+		tDelta := t.Delta
+		for i := range n {
+			hDegrees := h[i].Degrees
+			h[i].Degrees = hDegrees + float32(float32((20-hDegrees)*0.2)*tDelta)
 		}
 	})
 }
@@ -1013,12 +866,8 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 			ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(s[i].Rate)
-			v2 := float32(v1 * 0.01)
-			v3 := float32(h[i].Degrees)
-			v4 := v3 + v2
-			*(*float32)(&h[i].Degrees) = v4
+		for i := range n {
+			h[i].Degrees += float32(s[i].Rate * 0.01)
 		}
 	})
 }
@@ -1040,16 +889,13 @@ func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(0.01) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), v2)
+			ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(m[i].Kg)
-			v4 := v3 - v2
-			*(*float32)(&m[i].Kg) = v4
+		product := float32(0.01 * t.Delta)
+		for i := range n {
+			m[i].Kg -= product
 		}
 	})
 }
@@ -1071,15 +917,13 @@ func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), v1)
+			ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(c[i].Seconds)
-			v3 := v2 - v1
-			*(*float32)(&c[i].Seconds) = v3
+		tDelta := t.Delta
+		for i := range n {
+			c[i].Seconds -= tDelta
 		}
 	})
 }
@@ -1105,15 +949,12 @@ func ecsKernelReload(c []game.Cooldown) {
 			ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(c[i].Seconds)
-			v2 := v1 < 0
-			v3 := v1 + 0.5
-			v4 := v1
-			if v2 {
-				v4 = v3
+		for i := range n {
+			cSeconds := c[i].Seconds
+			if cSeconds < 0 {
+				cSeconds = cSeconds + 0.5
 			}
-			*(*float32)(&c[i].Seconds) = v4
+			c[i].Seconds = cSeconds
 		}
 	})
 }
@@ -1140,20 +981,10 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 			ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(c[i].Seconds)
-			v2 := float32(a[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(v3 * 0.001)
-			v5 := float32(v[i].X)
-			v6 := v5 - v4
-			v7 := float32(a[i].Y)
-			v8 := float32(v7 * v1)
-			v9 := float32(v8 * 0.001)
-			v10 := float32(v[i].Y)
-			v11 := v10 - v9
-			*(*float32)(&v[i].X) = v6
-			*(*float32)(&v[i].Y) = v11
+		for i := range n {
+			cSeconds := c[i].Seconds
+			v[i].X -= float32(float32(a[i].X*cSeconds) * 0.001)
+			v[i].Y -= float32(float32(a[i].Y*cSeconds) * 0.001)
 		}
 	})
 }
@@ -1178,16 +1009,13 @@ func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(0.2) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), v2)
+			ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(c[i].A)
-			v4 := v3 - v2
-			*(*float32)(&c[i].A) = v4
+		product := float32(0.2 * t.Delta)
+		for i := range n {
+			c[i].A -= product
 		}
 	})
 }
@@ -1214,10 +1042,8 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 			ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(h[i].Degrees)
-			v2 := float32(v1 * 0.01)
-			*(*float32)(&c[i].R) = v2
+		for i := range n {
+			c[i].R = float32(h[i].Degrees * 0.01)
 		}
 	})
 }
@@ -1244,11 +1070,8 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 			ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(h[i].Max)
-			v2 := float32(h[i].Now)
-			v3 := float32(v2 / v1)
-			*(*float32)(&c[i].G) = v3
+		for i := range n {
+			c[i].G = float32(h[i].Now / h[i].Max)
 		}
 	})
 }
@@ -1275,16 +1098,10 @@ func ecsKernelDim(c []game.Tint) {
 			ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(c[i].R)
-			v2 := float32(v1 * 0.99)
-			v3 := float32(c[i].G)
-			v4 := float32(v3 * 0.99)
-			v5 := float32(c[i].B)
-			v6 := float32(v5 * 0.99)
-			*(*float32)(&c[i].R) = v2
-			*(*float32)(&c[i].G) = v4
-			*(*float32)(&c[i].B) = v6
+		for i := range n {
+			c[i].R = float32(c[i].R * 0.99)
+			c[i].G = float32(c[i].G * 0.99)
+			c[i].B = float32(c[i].B * 0.99)
 		}
 	})
 }
@@ -1308,26 +1125,16 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), v1)
+			ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(tr[i].X)
-			v3 := float32(p[i].X)
-			v4 := v3 - v2
-			v5 := float32(v4 * 4)
-			v6 := float32(v5 * v1)
-			v7 := v2 + v6
-			v8 := float32(tr[i].Y)
-			v9 := float32(p[i].Y)
-			v10 := v9 - v8
-			v11 := float32(v10 * 4)
-			v12 := float32(v11 * v1)
-			v13 := v8 + v12
-			*(*float32)(&tr[i].X) = v7
-			*(*float32)(&tr[i].Y) = v13
+		tDelta := t.Delta
+		for i := range n {
+			trX := tr[i].X
+			trY := tr[i].Y
+			tr[i].X = trX + float32(float32((p[i].X-trX)*4)*tDelta)
+			tr[i].Y = trY + float32(float32((p[i].Y-trY)*4)*tDelta)
 		}
 	})
 }
@@ -1352,16 +1159,13 @@ func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
-		v2 := float32(float32(0.5) * v1)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), v2)
+			ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(tr[i].Y)
-			v4 := v3 - v2
-			*(*float32)(&tr[i].Y) = v4
+		product := float32(0.5 * t.Delta)
+		for i := range n {
+			tr[i].Y -= product
 		}
 	})
 }
@@ -1387,10 +1191,8 @@ func ecsKernelAge(l []game.Life) {
 			ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := int32(l[i].Frames)
-			v2 := v1 - 1
-			*(*int32)(&l[i].Frames) = v2
+		for i := range n {
+			l[i].Frames -= 1
 		}
 	})
 }
@@ -1438,162 +1240,162 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2Gravity(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Wind(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Seek(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Accelerate(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2ClearForce(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2ClearForce(rows int, f unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Drag(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Drag(rows int, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2LimitSpeed(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2LimitSpeed(rows int, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Wrap(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Wrap(rows int, p unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Bounce(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2DriftGoal(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Aim(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Turn(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Turn(rows int, s unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2SlowSpin(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2SlowSpin(rows int, s unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2WrapAngle(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2WrapAngle(rows int, s unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Roll(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Grow(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Grow(rows int, s unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Squash(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Heal(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Heal(rows int, h unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2CapHealth(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2CapHealth(rows int, h unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Burn(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Recharge(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Absorb(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2PowerShield(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Generate(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Generate(rows int, e unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Thrust(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Warm(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Cool(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Cool(rows int, h unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Friction(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2BurnFuel(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2BurnFuel(rows int, m unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2CoolDown(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Reload(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Reload(rows int, c unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Recoil(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Fade(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Fade(rows int, c unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Glow(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2ShowHealth(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Dim(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Dim(rows int, c unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Follow(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Sink(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Sink(rows int, tr unsafe.Pointer, product float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Age(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Age(rows int, l unsafe.Pointer) (done int) {
 	return 0
 }

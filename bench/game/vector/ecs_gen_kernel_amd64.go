@@ -11,15 +11,288 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2Gravity(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Gravity(rows, column0, column1)
+func (ecsSIMDVector) ecsAVX2Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int) {
+	return ecsAVX2Gravity(rows, f, m)
 }
 
 //go:noescape
-func ecsAVX2Gravity(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
+func ecsAVX2Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX2Wind(rows, f, v)
+}
+
+//go:noescape
+func ecsAVX2Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Seek(rows, v, p, g2, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Accelerate(rows, v, f, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2ClearForce(rows int, f unsafe.Pointer) (done int) {
+	return ecsAVX2ClearForce(rows, f)
+}
+
+//go:noescape
+func ecsAVX2ClearForce(rows int, f unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Drag(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX2Drag(rows, v)
+}
+
+//go:noescape
+func ecsAVX2Drag(rows int, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2LimitSpeed(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX2LimitSpeed(rows, v)
+}
+
+//go:noescape
+func ecsAVX2LimitSpeed(rows int, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Wrap(rows int, p unsafe.Pointer) (done int) {
+	return ecsAVX2Wrap(rows, p)
+}
+
+//go:noescape
+func ecsAVX2Wrap(rows int, p unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int) {
+	return ecsAVX2Bounce(rows, v, p)
+}
+
+//go:noescape
+func ecsAVX2Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2DriftGoal(rows, g2, tDelta)
+}
+
+//go:noescape
+func ecsAVX2DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int) {
+	return ecsAVX2Aim(rows, a, p, g2)
+}
+
+//go:noescape
+func ecsAVX2Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Turn(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Turn(rows, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Turn(rows int, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2SlowSpin(rows int, s unsafe.Pointer) (done int) {
+	return ecsAVX2SlowSpin(rows, s)
+}
+
+//go:noescape
+func ecsAVX2SlowSpin(rows int, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2WrapAngle(rows int, s unsafe.Pointer) (done int) {
+	return ecsAVX2WrapAngle(rows, s)
+}
+
+//go:noescape
+func ecsAVX2WrapAngle(rows int, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Roll(rows, s, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Grow(rows int, s unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2Grow(rows, s, product)
+}
+
+//go:noescape
+func ecsAVX2Grow(rows int, s unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX2Squash(rows, s, v)
+}
+
+//go:noescape
+func ecsAVX2Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Heal(rows int, h unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2Heal(rows, h, product)
+}
+
+//go:noescape
+func ecsAVX2Heal(rows int, h unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2CapHealth(rows int, h unsafe.Pointer) (done int) {
+	return ecsAVX2CapHealth(rows, h)
+}
+
+//go:noescape
+func ecsAVX2CapHealth(rows int, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Burn(rows, h, heat, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Recharge(rows, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX2Absorb(rows, s, h)
+}
+
+//go:noescape
+func ecsAVX2Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2PowerShield(rows, e, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX2PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Generate(rows int, e unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2Generate(rows, e, product)
+}
+
+//go:noescape
+func ecsAVX2Generate(rows int, e unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Thrust(rows, e, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Warm(rows, h, e, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Cool(rows int, h unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Cool(rows, h, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Cool(rows int, h unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return ecsAVX2Friction(rows, h, s)
+}
+
+//go:noescape
+func ecsAVX2Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2BurnFuel(rows int, m unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2BurnFuel(rows, m, product)
+}
+
+//go:noescape
+func ecsAVX2BurnFuel(rows int, m unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2CoolDown(rows, c, tDelta)
+}
+
+//go:noescape
+func ecsAVX2CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Reload(rows int, c unsafe.Pointer) (done int) {
+	return ecsAVX2Reload(rows, c)
+}
+
+//go:noescape
+func ecsAVX2Reload(rows int, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX2Recoil(rows, v, a, c)
+}
+
+//go:noescape
+func ecsAVX2Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Fade(rows int, c unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2Fade(rows, c, product)
+}
+
+//go:noescape
+func ecsAVX2Fade(rows int, c unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX2Glow(rows, c, h)
+}
+
+//go:noescape
+func ecsAVX2Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX2ShowHealth(rows, c, h)
+}
+
+//go:noescape
+func ecsAVX2ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Dim(rows int, c unsafe.Pointer) (done int) {
+	return ecsAVX2Dim(rows, c)
+}
+
+//go:noescape
+func ecsAVX2Dim(rows int, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Follow(rows, tr, p, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Sink(rows int, tr unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2Sink(rows, tr, product)
+}
+
+//go:noescape
+func ecsAVX2Sink(rows int, tr unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Age(rows int, l unsafe.Pointer) (done int) {
+	return ecsAVX2Age(rows, l)
+}
+
+//go:noescape
+func ecsAVX2Age(rows int, l unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that gravity uses has changed: run go generate.
 func _(f []game.Force, m []game.Mass, i int) {
@@ -28,13 +301,6 @@ func _(f []game.Force, m []game.Mass, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(f[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Wind(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Wind(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Wind(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that wind uses has changed: run go generate.
 func _(f []game.Force, v []game.Vel, i int) {
@@ -45,13 +311,6 @@ func _(f []game.Force, v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Seek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Seek(rows, column0, column1, column2, input0)
-}
-
-//go:noescape
-func ecsAVX2Seek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that seek uses has changed: run go generate.
 func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
@@ -66,13 +325,6 @@ func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Accelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Accelerate(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Accelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that accelerate uses has changed: run go generate.
 func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(f[i])]struct{}{}
@@ -83,26 +335,12 @@ func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2ClearForce(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2ClearForce(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2ClearForce(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that clearForce uses has changed: run go generate.
 func _(f []game.Force, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(f[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(f[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(f[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Drag(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Drag(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Drag(rows int, column0 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that drag uses has changed: run go generate.
 func _(v []game.Vel, i int) {
@@ -111,26 +349,12 @@ func _(v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2LimitSpeed(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2LimitSpeed(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2LimitSpeed(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that limitSpeed uses has changed: run go generate.
 func _(v []game.Vel, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Move(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that move uses has changed: run go generate.
 func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
@@ -142,25 +366,11 @@ func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Wrap(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Wrap(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Wrap(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that wrap uses has changed: run go generate.
 func _(p []game.Pos, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Bounce(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that bounce uses has changed: run go generate.
 func _(v []game.Vel, p []game.Pos, i int) {
@@ -170,26 +380,12 @@ func _(v []game.Vel, p []game.Pos, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2DriftGoal(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2DriftGoal(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2DriftGoal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that driftGoal uses has changed: run go generate.
 func _(g []game.Goal, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(g[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(g[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(g[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Aim(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	return ecsAVX2Aim(rows, column0, column1, column2)
-}
-
-//go:noescape
-func ecsAVX2Aim(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that aim uses has changed: run go generate.
 func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
@@ -204,13 +400,6 @@ func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(a[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Turn(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Turn(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Turn(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that turn uses has changed: run go generate.
 func _(s []game.Spin, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
@@ -218,38 +407,17 @@ func _(s []game.Spin, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Angle)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2SlowSpin(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2SlowSpin(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2SlowSpin(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that slowSpin uses has changed: run go generate.
 func _(s []game.Spin, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Rate)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2WrapAngle(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2WrapAngle(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2WrapAngle(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that wrapAngle uses has changed: run go generate.
 func _(s []game.Spin, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Angle)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Roll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Roll(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Roll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that roll uses has changed: run go generate.
 func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
@@ -259,26 +427,12 @@ func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Rate)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Grow(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Grow(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Grow(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that grow uses has changed: run go generate.
 func _(s []game.Scale, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Squash(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Squash(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Squash(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that squash uses has changed: run go generate.
 func _(s []game.Scale, v []game.Vel, i int) {
@@ -290,25 +444,11 @@ func _(s []game.Scale, v []game.Vel, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Heal(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Heal(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Heal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that heal uses has changed: run go generate.
 func _(h []game.Health, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Now)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2CapHealth(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2CapHealth(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2CapHealth(rows int, column0 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that capHealth uses has changed: run go generate.
 func _(h []game.Health, i int) {
@@ -316,13 +456,6 @@ func _(h []game.Health, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Now)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(h[i].Max)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Burn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Burn(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Burn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that burn uses has changed: run go generate.
 func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
@@ -332,26 +465,12 @@ func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Now)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Recharge(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Recharge(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Recharge(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that recharge uses has changed: run go generate.
 func _(s []game.Shield, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Now)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(s[i].Max)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Absorb(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Absorb(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Absorb(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that absorb uses has changed: run go generate.
 func _(s []game.Shield, h []game.Health, i int) {
@@ -362,13 +481,6 @@ func _(s []game.Shield, h []game.Health, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(s[i].Now)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2PowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2PowerShield(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2PowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that powerShield uses has changed: run go generate.
 func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(s[i])]struct{}{}
@@ -378,25 +490,11 @@ func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Generate(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Generate(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Generate(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that generate uses has changed: run go generate.
 func _(e []game.Energy, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(e[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Thrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Thrust(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Thrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that thrust uses has changed: run go generate.
 func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
@@ -407,13 +505,6 @@ func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(e[i].Joules)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Warm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Warm(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Warm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that warm uses has changed: run go generate.
 func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(e[i])]struct{}{}
@@ -422,25 +513,11 @@ func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Cool(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Cool(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Cool(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that cool uses has changed: run go generate.
 func _(h []game.Heat, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(h[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Friction(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Friction(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Friction(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that friction uses has changed: run go generate.
 func _(h []game.Heat, s []game.Spin, i int) {
@@ -450,25 +527,11 @@ func _(h []game.Heat, s []game.Spin, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(h[i].Degrees)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2BurnFuel(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2BurnFuel(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2BurnFuel(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that burnFuel uses has changed: run go generate.
 func _(m []game.Mass, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(m[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(m[i].Kg)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2CoolDown(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2CoolDown(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2CoolDown(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that coolDown uses has changed: run go generate.
 func _(c []game.Cooldown, t *ecs.Time, i int) {
@@ -476,25 +539,11 @@ func _(c []game.Cooldown, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].Seconds)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Reload(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Reload(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Reload(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that reload uses has changed: run go generate.
 func _(c []game.Cooldown, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].Seconds)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Recoil(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) int {
-	return ecsAVX2Recoil(rows, column0, column1, column2)
-}
-
-//go:noescape
-func ecsAVX2Recoil(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that recoil uses has changed: run go generate.
 func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
@@ -508,25 +557,11 @@ func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Fade(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Fade(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Fade(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that fade uses has changed: run go generate.
 func _(c []game.Tint, t *ecs.Time, i int) {
 	var _ [16]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
 	var _ [12]struct{} = [unsafe.Offsetof(c[i].A)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Glow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Glow(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Glow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that glow uses has changed: run go generate.
 func _(c []game.Tint, h []game.Heat, i int) {
@@ -535,13 +570,6 @@ func _(c []game.Tint, h []game.Heat, i int) {
 	var _ [16]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].R)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2ShowHealth(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2ShowHealth(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2ShowHealth(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that showHealth uses has changed: run go generate.
 func _(c []game.Tint, h []game.Health, i int) {
@@ -552,13 +580,6 @@ func _(c []game.Tint, h []game.Health, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(c[i].G)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Dim(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Dim(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Dim(rows int, column0 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that dim uses has changed: run go generate.
 func _(c []game.Tint, i int) {
 	var _ [16]struct{} = [unsafe.Sizeof(c[i])]struct{}{}
@@ -566,13 +587,6 @@ func _(c []game.Tint, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(c[i].G)]struct{}{}
 	var _ [8]struct{} = [unsafe.Offsetof(c[i].B)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Follow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Follow(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Follow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that follow uses has changed: run go generate.
 func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
@@ -584,25 +598,11 @@ func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Sink(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Sink(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2Sink(rows int, column0 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that sink uses has changed: run go generate.
 func _(tr []game.Trail, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(tr[i])]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(tr[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Age(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Age(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Age(rows int, column0 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that age uses has changed: run go generate.
 func _(l []game.Life, i int) {

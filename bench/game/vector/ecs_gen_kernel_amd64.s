@@ -2,11 +2,10 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2Gravity(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Gravity(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         f+8(FP), DI
+	MOVQ         m+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
@@ -15,47 +14,46 @@ TEXT ·ecsAVX2Gravity(SB), $0-32
 	VPBROADCASTQ X0, Y4
 
 group:
-	VMOVUPS   (R8), Y0
-	VPERMPD   $0xd8, Y0, Y0
-	VMULPS    Y0, Y4, Y3
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VSUBPS    Y3, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VUNPCKLPS Y3, Y0, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+32, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+4, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMULPS       Y0, Y4, Y3
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VSUBPS       Y3, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VUNPCKLPS    Y3, Y0, Y1
+	VUNPCKHPS    Y3, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Wind(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Wind(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         f+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
@@ -71,179 +69,175 @@ TEXT ·ecsAVX2Wind(SB), $0-32
 	VPBROADCASTQ X0, Y3
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VSUBPS  Y1, Y2, Y1
-	VMULPS  Y3, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VSUBPS  Y1, Y2, Y1
-	VMULPS  Y3, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y4, (DI)
-	VMOVUPS Y5, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Seek(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Seek(SB), $0-48
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         g2+24(FP), R9
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
-	VBROADCASTSS input0+32(FP), Y4
+	VBROADCASTSS tDelta+32(FP), Y4
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R9), Y1
-	VMOVUPS (R8), Y2
-	VSUBPS  Y2, Y1, Y1
-	VMULPS  Y3, Y1, Y1
-	VMULPS  Y4, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R9), Y1
-	VMOVUPS 32(R8), Y2
-	VSUBPS  Y2, Y1, Y1
-	VMULPS  Y3, Y1, Y1
-	VMULPS  Y4, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	ADDQ    $+64, R9
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R9
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R9), Y1
+	VMOVUPS      (R8), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R9), Y1
+	VMOVUPS      32(R8), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R9
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+40(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Accelerate(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Accelerate(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         v+8(FP), DI
+	MOVQ         f+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	VBROADCASTSS input0+24(FP), Y2
+	VBROADCASTSS tDelta+24(FP), Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2ClearForce(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2ClearForce(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         f+8(FP), DI
 	MOVQ         $0x0000000000000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 
 group:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Drag(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y2
 	VMOVUPS      -32(DI)(CX*1), Y3
@@ -252,37 +246,36 @@ TEXT ·ecsAVX2Drag(SB), $0-24
 	VPBROADCASTQ X0, Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y3, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2LimitSpeed(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2LimitSpeed(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
@@ -294,84 +287,82 @@ TEXT ·ecsAVX2LimitSpeed(SB), $0-24
 	VPBROADCASTQ X0, Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMAXPS  Y0, Y1, Y0
-	VMINPS  Y0, Y2, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMAXPS  Y0, Y1, Y0
-	VMINPS  Y0, Y2, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	VBROADCASTSS input0+24(FP), Y2
+	VBROADCASTSS tDelta+24(FP), Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Wrap(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Wrap(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         p+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
@@ -380,43 +371,42 @@ TEXT ·ecsAVX2Wrap(SB), $0-24
 	VPBROADCASTQ X0, Y5
 
 group:
-	VMOVUPS   (DI), Y1
-	VMOVUPS   32(DI), Y3
-	VSHUFPS   $0x88, Y3, Y1, Y0
-	VCMPPS    $0x01, Y0, Y5, Y2
-	VSUBPS    Y5, Y0, Y4
-	VBLENDVPS Y2, Y4, Y0, Y0
-	VSHUFPS   $0xdd, Y3, Y1, Y2
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y6, (DI)
-	VMOVUPS   Y7, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y1
+	VMOVUPS      32(DI), Y3
+	VSHUFPS      $0x88, Y3, Y1, Y0
+	VCMPPS       $0x01, Y0, Y5, Y2
+	VSUBPS       Y5, Y0, Y4
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VSHUFPS      $0xdd, Y3, Y1, Y2
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y7, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y7
 	VMOVUPS      -32(DI)(CX*1), Y8
@@ -428,171 +418,167 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	VPBROADCASTQ X0, Y6
 
 group:
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y1
-	VSHUFPS   $0xdd, Y1, Y0, Y0
-	VCMPPS    $0x01, Y5, Y0, Y2
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y3
-	VSHUFPS   $0xdd, Y3, Y0, Y1
-	VMULPS    Y6, Y1, Y4
-	VBLENDVPS Y2, Y4, Y1, Y2
-	VSHUFPS   $0x88, Y3, Y0, Y0
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y7, (DI)
-	VMOVUPS   Y8, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VCMPPS       $0x01, Y5, Y0, Y2
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y3
+	VSHUFPS      $0xdd, Y3, Y0, Y1
+	VMULPS       Y6, Y1, Y4
+	VBLENDVPS    Y2, Y4, Y1, Y2
+	VSHUFPS      $0x88, Y3, Y0, Y0
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      Y8, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2DriftGoal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2DriftGoal(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         g2+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	VBROADCASTSS input0+16(FP), Y3
+	VBROADCASTSS tDelta+16(FP), Y3
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y1
-	VADDPS    Y3, Y1, Y1
-	VSHUFPS   $0xdd, Y2, Y0, Y0
-	VSUBPS    Y3, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y4, (DI)
-	VMOVUPS   Y5, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VADDPS       Y3, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y0
+	VSUBPS       Y3, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Aim(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Aim(SB), $0-40
-	MOVQ rows+0(FP), SI
-	MOVQ column0+8(FP), DI
-	MOVQ column1+16(FP), R8
-	MOVQ column2+24(FP), R9
+	MOVQ         rows+0(FP), SI
+	MOVQ         a+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         g2+24(FP), R9
 
 group:
-	VMOVUPS (R9), Y0
-	VMOVUPS (R8), Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(R9), Y0
-	VMOVUPS 32(R8), Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	ADDQ    $+64, R9
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R9
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (R9), Y0
+	VMOVUPS      (R8), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(R9), Y0
+	VMOVUPS      32(R8), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R9
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Turn(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Turn(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	VBROADCASTSS input0+16(FP), Y4
+	VBROADCASTSS tDelta+16(FP), Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VMULPS    Y4, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VADDPS    Y3, Y0, Y0
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VMULPS       Y4, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2SlowSpin(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2SlowSpin(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
@@ -601,40 +587,39 @@ TEXT ·ecsAVX2SlowSpin(SB), $0-24
 	VPBROADCASTQ X0, Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VMULPS    Y4, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VUNPCKLPS Y3, Y0, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VMULPS       Y4, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VUNPCKLPS    Y3, Y0, Y1
+	VUNPCKHPS    Y3, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2WrapAngle(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2WrapAngle(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
@@ -643,132 +628,129 @@ TEXT ·ecsAVX2WrapAngle(SB), $0-24
 	VPBROADCASTQ X0, Y5
 
 group:
-	VMOVUPS   (DI), Y1
-	VMOVUPS   32(DI), Y3
-	VSHUFPS   $0x88, Y3, Y1, Y0
-	VCMPPS    $0x01, Y0, Y5, Y2
-	VSUBPS    Y5, Y0, Y4
-	VBLENDVPS Y2, Y4, Y0, Y0
-	VSHUFPS   $0xdd, Y3, Y1, Y2
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y6, (DI)
-	VMOVUPS   Y7, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y1
+	VMOVUPS      32(DI), Y3
+	VSHUFPS      $0x88, Y3, Y1, Y0
+	VCMPPS       $0x01, Y0, Y5, Y2
+	VSUBPS       Y5, Y0, Y4
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VSHUFPS      $0xdd, Y3, Y1, Y2
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y7, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Roll(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Roll(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         s+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
-	VBROADCASTSS input0+24(FP), Y5
+	VBROADCASTSS tDelta+24(FP), Y5
 
 group:
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y1
-	VSHUFPS   $0x88, Y1, Y0, Y0
-	VMULPS    Y4, Y0, Y0
-	VMULPS    Y5, Y0, Y3
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VADDPS    Y3, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VUNPCKLPS Y3, Y0, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y6, (DI)
-	VMOVUPS   Y7, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y0, Y3
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VADDPS       Y3, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VUNPCKLPS    Y3, Y0, Y1
+	VUNPCKHPS    Y3, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y7, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Grow(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Grow(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y2
 	VMOVUPS      -32(DI)(CX*1), Y3
-	VBROADCASTSS input0+16(FP), Y1
+	VBROADCASTSS product+16(FP), Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y3, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Squash(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Squash(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         s+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
@@ -777,219 +759,214 @@ TEXT ·ecsAVX2Squash(SB), $0-32
 	VPBROADCASTQ X0, Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Heal(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Heal(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         h+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	VBROADCASTSS input0+16(FP), Y3
+	VBROADCASTSS product+16(FP), Y3
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y1
-	VADDPS    Y3, Y1, Y1
-	VSHUFPS   $0xdd, Y2, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y4, (DI)
-	VMOVUPS   Y5, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VADDPS       Y3, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2CapHealth(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2CapHealth(SB), $0-24
-	MOVQ    rows+0(FP), SI
-	MOVQ    column0+8(FP), DI
-	IMUL3Q  $+8, SI, CX
-	VMOVUPS -64(DI)(CX*1), Y3
-	VMOVUPS -32(DI)(CX*1), Y4
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	IMUL3Q       $+8, SI, CX
+	VMOVUPS      -64(DI)(CX*1), Y3
+	VMOVUPS      -32(DI)(CX*1), Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y1
-	VSHUFPS   $0x88, Y1, Y0, Y2
-	VSHUFPS   $0xdd, Y1, Y0, Y1
-	VMINPS    Y1, Y2, Y0
-	VMINPS    Y2, Y1, Y2
-	VORPS     Y2, Y0, Y0
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y3, (DI)
-	VMOVUPS   Y4, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y1
+	VMINPS       Y1, Y2, Y0
+	VMINPS       Y2, Y1, Y2
+	VORPS        Y2, Y0, Y0
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Burn(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Burn(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         h+8(FP), DI
+	MOVQ         heat+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
-	VBROADCASTSS input0+24(FP), Y5
+	VBROADCASTSS tDelta+24(FP), Y5
 
 group:
-	VMOVUPS   (R8), Y0
-	VPERMPD   $0xd8, Y0, Y0
-	VMULPS    Y4, Y0, Y0
-	VMULPS    Y5, Y0, Y3
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y1
-	VSUBPS    Y3, Y1, Y1
-	VSHUFPS   $0xdd, Y2, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+32, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+4, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y6, (DI)
-	VMOVUPS   Y7, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y0, Y3
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VSUBPS       Y3, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      Y7, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Recharge(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Recharge(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	VBROADCASTSS input0+16(FP), Y3
+	VBROADCASTSS tDelta+16(FP), Y3
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y1
-	VSHUFPS   $0x88, Y1, Y0, Y2
-	VSHUFPS   $0xdd, Y1, Y0, Y1
-	VSUBPS    Y2, Y1, Y0
-	VMULPS    Y3, Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y4, (DI)
-	VMOVUPS   Y5, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y1
+	VSUBPS       Y2, Y1, Y0
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Absorb(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Absorb(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         s+8(FP), DI
+	MOVQ         h+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
@@ -998,221 +975,216 @@ TEXT ·ecsAVX2Absorb(SB), $0-32
 	VPBROADCASTQ X0, Y4
 
 group:
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y1
-	VSHUFPS   $0x88, Y1, Y0, Y2
-	VSHUFPS   $0xdd, Y1, Y0, Y0
-	VSUBPS    Y2, Y0, Y0
-	VMULPS    Y4, Y0, Y3
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y1
-	VSUBPS    Y3, Y1, Y1
-	VSHUFPS   $0xdd, Y2, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y4, Y0, Y3
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VSUBPS       Y3, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2PowerShield(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2PowerShield(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         e+8(FP), DI
+	MOVQ         s+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
-	VBROADCASTSS input0+24(FP), Y4
+	VBROADCASTSS tDelta+24(FP), Y4
 
 group:
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y1
-	VSHUFPS $0x88, Y1, Y0, Y2
-	VSHUFPS $0xdd, Y1, Y0, Y0
-	VSUBPS  Y2, Y0, Y0
-	VMULPS  Y3, Y0, Y0
-	VMULPS  Y4, Y0, Y1
-	VMOVUPS (DI), Y0
-	VPERMPD $0xd8, Y0, Y0
-	VSUBPS  Y1, Y0, Y0
-	VPERMPD $0xd8, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y5, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y0, Y1
+	VMOVUPS      (DI), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VSUBPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y5, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Generate(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Generate(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         e+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
-	VBROADCASTSS input0+16(FP), Y1
+	VBROADCASTSS product+16(FP), Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Thrust(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Thrust(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         e+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
-	VBROADCASTSS input0+24(FP), Y4
+	VBROADCASTSS tDelta+24(FP), Y4
 
 group:
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y2
-	VSHUFPS $0x88, Y2, Y0, Y1
-	VMULPS  Y1, Y1, Y1
-	VSHUFPS $0xdd, Y2, Y0, Y0
-	VMULPS  Y0, Y0, Y0
-	VADDPS  Y0, Y1, Y0
-	VMULPS  Y3, Y0, Y0
-	VMULPS  Y4, Y0, Y1
-	VMOVUPS (DI), Y0
-	VPERMPD $0xd8, Y0, Y0
-	VSUBPS  Y1, Y0, Y0
-	VPERMPD $0xd8, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y5, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VMULPS       Y1, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y0, Y1
+	VMOVUPS      (DI), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VSUBPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y5, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Warm(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Warm(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         h+8(FP), DI
+	MOVQ         e+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x3d4ccccd3d4ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
-	VBROADCASTSS input0+24(FP), Y3
+	VBROADCASTSS tDelta+24(FP), Y3
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VMULPS  Y3, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+32, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y4, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+32, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y4, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Cool(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Cool(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         h+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x41a0000041a00000, AX
@@ -1221,40 +1193,39 @@ TEXT ·ecsAVX2Cool(SB), $0-32
 	MOVQ         $0x3e4ccccd3e4ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
-	VBROADCASTSS input0+16(FP), Y4
+	VBROADCASTSS tDelta+16(FP), Y4
 
 group:
-	VMOVUPS (DI), Y0
-	VSUBPS  Y0, Y2, Y1
-	VMULPS  Y3, Y1, Y1
-	VMULPS  Y4, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y5, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VSUBPS       Y0, Y2, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Friction(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Friction(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         h+8(FP), DI
+	MOVQ         s+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y3
 	MOVQ         $0x3c23d70a3c23d70a, AX
@@ -1262,106 +1233,103 @@ TEXT ·ecsAVX2Friction(SB), $0-32
 	VPBROADCASTQ X0, Y2
 
 group:
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y1
-	VSHUFPS $0xdd, Y1, Y0, Y0
-	VMULPS  Y2, Y0, Y1
-	VMOVUPS (DI), Y0
-	VPERMPD $0xd8, Y0, Y0
-	VADDPS  Y1, Y0, Y0
-	VPERMPD $0xd8, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VMULPS       Y2, Y0, Y1
+	VMOVUPS      (DI), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VADDPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2BurnFuel(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2BurnFuel(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         m+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
-	VBROADCASTSS input0+16(FP), Y1
+	VBROADCASTSS product+16(FP), Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2CoolDown(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2CoolDown(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         c+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
-	VBROADCASTSS input0+16(FP), Y1
+	VBROADCASTSS tDelta+16(FP), Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Reload(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Reload(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         c+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x0000000000000000, AX
@@ -1372,37 +1340,36 @@ TEXT ·ecsAVX2Reload(SB), $0-24
 	VPBROADCASTQ X0, Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VCMPPS    $0x01, Y3, Y0, Y1
-	VADDPS    Y4, Y0, Y2
-	VBLENDVPS Y1, Y2, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+4, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y5, (DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VCMPPS       $0x01, Y3, Y0, Y1
+	VADDPS       Y4, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Recoil(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Recoil(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
+	MOVQ         v+8(FP), DI
+	MOVQ         a+16(FP), R8
+	MOVQ         c+24(FP), R9
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y8
 	VMOVUPS      -32(DI)(CX*1), Y9
@@ -1411,63 +1378,62 @@ TEXT ·ecsAVX2Recoil(SB), $0-40
 	VPBROADCASTQ X0, Y7
 
 group:
-	VMOVUPS   (R9), Y0
-	VPERMPD   $0xd8, Y0, Y3
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y4
-	VSHUFPS   $0x88, Y4, Y0, Y1
-	VMULPS    Y3, Y1, Y1
-	VMULPS    Y7, Y1, Y6
-	VMOVUPS   (DI), Y1
-	VMOVUPS   32(DI), Y5
-	VSHUFPS   $0x88, Y5, Y1, Y2
-	VSUBPS    Y6, Y2, Y2
-	VSHUFPS   $0xdd, Y4, Y0, Y0
-	VMULPS    Y3, Y0, Y0
-	VMULPS    Y7, Y0, Y3
-	VSHUFPS   $0xdd, Y5, Y1, Y0
-	VSUBPS    Y3, Y0, Y1
-	VUNPCKLPS Y1, Y2, Y0
-	VUNPCKHPS Y1, Y2, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	ADDQ      $+32, R9
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	IMUL3Q    $+4, SI, CX
-	ADDQ      CX, R9
-	VMOVUPS   Y8, (DI)
-	VMOVUPS   Y9, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R9), Y0
+	VPERMPD      $0xd8, Y0, Y3
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y4
+	VSHUFPS      $0x88, Y4, Y0, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y7, Y1, Y6
+	VMOVUPS      (DI), Y1
+	VMOVUPS      32(DI), Y5
+	VSHUFPS      $0x88, Y5, Y1, Y2
+	VSUBPS       Y6, Y2, Y2
+	VSHUFPS      $0xdd, Y4, Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y7, Y0, Y3
+	VSHUFPS      $0xdd, Y5, Y1, Y0
+	VSUBPS       Y3, Y0, Y1
+	VUNPCKLPS    Y1, Y2, Y0
+	VUNPCKHPS    Y1, Y2, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+32, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R9
+	VMOVUPS      Y8, (DI)
+	VMOVUPS      Y9, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Fade(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Fade(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         c+8(FP), DI
 	IMUL3Q       $+16, SI, CX
 	VMOVUPS      -128(DI)(CX*1), Y8
 	VMOVUPS      -96(DI)(CX*1), Y9
 	VMOVUPS      -64(DI)(CX*1), Y10
 	VMOVUPS      -32(DI)(CX*1), Y11
-	VBROADCASTSS input0+16(FP), Y7
+	VBROADCASTSS product+16(FP), Y7
 
 group:
 	VMOVUPS      (DI), X0
@@ -1520,17 +1486,16 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Glow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Glow(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         c+8(FP), DI
+	MOVQ         h+16(FP), R8
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
@@ -1586,17 +1551,16 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2ShowHealth(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2ShowHealth(SB), $0-32
-	MOVQ rows+0(FP), SI
-	MOVQ column0+8(FP), DI
-	MOVQ column1+16(FP), R8
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	MOVQ         h+16(FP), R8
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1651,16 +1615,15 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Dim(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Dim(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         c+8(FP), DI
 	IMUL3Q       $+16, SI, CX
 	VMOVUPS      -128(DI)(CX*1), Y8
 	VMOVUPS      -96(DI)(CX*1), Y9
@@ -1723,108 +1686,105 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Follow(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Follow(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         tr+8(FP), DI
+	MOVQ         p+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
 	MOVQ         $0x4080000040800000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
-	VBROADCASTSS input0+24(FP), Y3
+	VBROADCASTSS tDelta+24(FP), Y3
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VSUBPS  Y0, Y1, Y1
-	VMULPS  Y2, Y1, Y1
-	VMULPS  Y3, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VSUBPS  Y0, Y1, Y1
-	VMULPS  Y2, Y1, Y1
-	VMULPS  Y3, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y4, (DI)
-	VMOVUPS Y5, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Sink(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Sink(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         tr+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	VBROADCASTSS input0+16(FP), Y4
+	VBROADCASTSS product+16(FP), Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VSUBPS    Y4, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VUNPCKLPS Y3, Y0, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VSUBPS       Y4, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VUNPCKLPS    Y3, Y0, Y1
+	VUNPCKHPS    Y3, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Age(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Age(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         l+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
@@ -1833,32 +1793,32 @@ TEXT ·ecsAVX2Age(SB), $0-24
 	VPBROADCASTQ X0, Y3
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0x88, Y2, Y0, Y1
-	VPSUBD    Y3, Y1, Y1
-	VSHUFPS   $0xdd, Y2, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y4, (DI)
-	VMOVUPS   Y5, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0x88, Y2, Y0, Y1
+	VPSUBD       Y3, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET

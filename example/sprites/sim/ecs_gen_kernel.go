@@ -21,66 +21,30 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(p[i].X)
-			v5 := v4 + v3
-			v6 := float32(v[i].Y)
-			v7 := float32(v6 * v1)
-			v8 := float32(p[i].Y)
-			v9 := v8 + v7
-			v10 := v5 < -80
-			v11 := -v2
-			v12 := v5
-			if v10 {
-				v12 = float32(-80)
+		tDelta := t.Delta
+		for i := range n {
+			vX := v[i].X
+			pX := p[i].X + float32(vX*tDelta)
+			vY := v[i].Y
+			pY := p[i].Y + float32(vY*tDelta)
+			if pX < -80 {
+				pX, vX = -80, -vX
+			} else if pX > 80 {
+				pX, vX = 80, -vX
 			}
-			v13 := v2
-			if v10 {
-				v13 = v11
+			if pY < -50 {
+				pY, vY = -50, -vY
+			} else if pY > 50 {
+				pY, vY = 50, -vY
 			}
-			v14 := !v10
-			v15 := float32(80) < v5
-			v16 := v14 && v15
-			v17 := v12
-			if v16 {
-				v17 = float32(80)
-			}
-			v18 := v13
-			if v16 {
-				v18 = v11
-			}
-			v19 := v9 < -50
-			v20 := -v6
-			v21 := v9
-			if v19 {
-				v21 = float32(-50)
-			}
-			v22 := v6
-			if v19 {
-				v22 = v20
-			}
-			v23 := !v19
-			v24 := float32(50) < v9
-			v25 := v23 && v24
-			v26 := v21
-			if v25 {
-				v26 = float32(50)
-			}
-			v27 := v22
-			if v25 {
-				v27 = v20
-			}
-			*(*float32)(&v[i].X) = v18
-			*(*float32)(&v[i].Y) = v27
-			*(*float32)(&p[i].X) = v17
-			*(*float32)(&p[i].Y) = v26
+			v[i].X = vX
+			v[i].Y = vY
+			p[i].X = pX
+			p[i].Y = pY
 		}
 	})
 }
@@ -107,84 +71,31 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 			}
 			return
 		}
-		v1 := int(ecsimpl.Len(hazards.List))
-		v2 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), v1, v2)
+			ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(p[i].X)
-			v4 := float32(p[i].Y)
-			v5 := v3
-			v6 := v4
-			for v7 := range v1 {
-				v8 := float32(hazards.List[v7].At.X)
-				v9 := v5 - v8
-				v10 := float32(hazards.List[v7].At.Y)
-				v11 := v6 - v10
-				v12 := float32(v9 * v9)
-				v13 := float32(v11 * v11)
-				v14 := v12 + v13
-				v15 := v14 < 1.69
-				v16 := v5
-				v17 := v6
-				if v15 {
-					v18 := float32(v[i].X)
-					v19 := -v18
-					v20 := float32(v[i].Y)
-					v21 := -v20
-					v22 := v18
-					if v15 {
-						v22 = v19
-					}
-					v23 := v20
-					if v15 {
-						v23 = v21
-					}
-					v24 := float32(v19 * v2)
-					v25 := float32(v24 * 1.1)
-					v26 := v5 + v25
-					v27 := v5
-					if v15 {
-						v27 = v26
-					}
-					v28 := float32(v21 * v2)
-					v29 := float32(v28 * 1.1)
-					v30 := v6 + v29
-					v31 := v6
-					if v15 {
-						v31 = v30
-					}
-					v32 := float32(hazards.List[v7].Color.R)
-					v33 := float32(c[i].R)
-					v34 := v33
-					if v15 {
-						v34 = v32
-					}
-					v35 := float32(hazards.List[v7].Color.G)
-					v36 := float32(c[i].G)
-					v37 := v36
-					if v15 {
-						v37 = v35
-					}
-					v38 := float32(hazards.List[v7].Color.B)
-					v39 := float32(c[i].B)
-					v40 := v39
-					if v15 {
-						v40 = v38
-					}
-					*(*float32)(&v[i].X) = v22
-					*(*float32)(&v[i].Y) = v23
-					*(*float32)(&c[i].R) = v34
-					*(*float32)(&c[i].G) = v37
-					*(*float32)(&c[i].B) = v40
-					v16, v17 = v27, v31
+		hazardsListLen := ecsimpl.Len(hazards.List)
+		tDelta := t.Delta
+		for i := range n {
+			pX := p[i].X
+			pY := p[i].Y
+			for j := range hazardsListLen {
+				dx := pX - hazards.List[j].At.X
+				dy := pY - hazards.List[j].At.Y
+				if float32(dx*dx)+float32(dy*dy) < 1.69 {
+					vX := -v[i].X
+					vY := -v[i].Y
+					v[i].X = vX
+					v[i].Y = vY
+					c[i].R = hazards.List[j].Color.R
+					c[i].G = hazards.List[j].Color.G
+					c[i].B = hazards.List[j].Color.B
+					pX, pY = pX+float32(float32(vX*tDelta)*1.1), pY+float32(float32(vY*tDelta)*1.1)
 				}
-				v5, v6 = v16, v17
 			}
-			*(*float32)(&p[i].X) = v5
-			*(*float32)(&p[i].Y) = v6
+			p[i].X = pX
+			p[i].Y = pY
 		}
 	})
 }
@@ -224,25 +135,14 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 			ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(p[i].X)
-			v2 := float32(v1 * 0.05)
-			v3 := float32(p[i].Y)
-			v4 := float32(v3 * 0.05)
-			v5 := float32(s[i].Scale)
-			v6 := float32(v5 * 0.05)
-			v7 := int32(s[i].Index)
-			v8 := float32(v7)
-			v9 := float32(c[i].R)
-			v10 := float32(c[i].G)
-			v11 := float32(c[i].B)
-			*(*float32)(&r[i].X) = v2
-			*(*float32)(&r[i].Y) = v4
-			*(*float32)(&r[i].Scale) = v6
-			*(*float32)(&r[i].R) = v9
-			*(*float32)(&r[i].G) = v10
-			*(*float32)(&r[i].B) = v11
-			*(*float32)(&r[i].Index) = v8
+		for i := range n {
+			r[i].X = float32(p[i].X * 0.05)
+			r[i].Y = float32(p[i].Y * 0.05)
+			r[i].Scale = float32(s[i].Scale * 0.05)
+			r[i].R = c[i].R
+			r[i].G = c[i].G
+			r[i].B = c[i].B
+			r[i].Index = float32(s[i].Index)
 		}
 	})
 }
@@ -301,14 +201,14 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Avoid(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, int, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Fill(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return 0
 }

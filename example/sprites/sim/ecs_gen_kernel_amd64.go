@@ -10,15 +10,29 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Move(rows, column0, column1, input0)
+func (ecsSIMDVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Move(rows, p, v, tDelta)
 }
 
 //go:noescape
-func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
+func ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return ecsAVX2Avoid(rows, p, v, c, hazards, hazardsListLen, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return ecsAVX2Fill(rows, r, p, c, s)
+}
+
+//go:noescape
+func ecsAVX2Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that Move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
@@ -29,13 +43,6 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) int {
-	return ecsAVX2Avoid(rows, column0, column1, column2, table0, input0, input1)
-}
-
-//go:noescape
-func ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) (done int)
 
 // An error here means that the layout of a type that Avoid uses has changed: run go generate.
 func _(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time, i int) {
@@ -59,13 +66,6 @@ func _(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time, i i
 	var _ [8]struct{} = [unsafe.Offsetof(hazards.List[i].Color.B)]struct{}{}
 	var _ [8]struct{} = [unsafe.Offsetof(c[i].B)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Fill(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, column3 unsafe.Pointer) int {
-	return ecsAVX2Fill(rows, column0, column1, column2, column3)
-}
-
-//go:noescape
-func ecsAVX2Fill(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, column3 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that Fill uses has changed: run go generate.
 func _(r []Record, p []Position, c []Color, s []Sprite, i int) {

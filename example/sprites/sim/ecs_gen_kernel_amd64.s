@@ -2,18 +2,17 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R8)(CX*1), Y10
 	VMOVUPS      -32(R8)(CX*1), Y11
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y12
 	VMOVUPS      -32(DI)(CX*1), Y13
-	VBROADCASTSS input0+24(FP), Y9
+	VBROADCASTSS tDelta+24(FP), Y9
 	MOVQ         $0xc2a00000c2a00000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
@@ -33,72 +32,71 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	VPBROADCASTQ X0, Y8
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   (R8), Y1
-	VMULPS    Y9, Y1, Y2
-	VADDPS    Y2, Y0, Y0
-	VCMPPS    $0x01, Y7, Y0, Y2
-	VCMPPS    $0x05, Y7, Y0, Y3
-	VCMPPS    $0x01, Y0, Y6, Y4
-	VANDPS    Y4, Y3, Y3
-	VXORPS    Y8, Y1, Y4
-	VANDPS    Y8, Y2, Y5
-	VXORPS    Y5, Y1, Y1
-	VBLENDVPS Y3, Y4, Y1, Y1
-	VBLENDVPS Y2, Y7, Y0, Y0
-	VBLENDVPS Y3, Y6, Y0, Y0
-	VMOVUPS   Y1, (R8)
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   32(DI), Y0
-	VMOVUPS   32(R8), Y1
-	VMULPS    Y9, Y1, Y2
-	VADDPS    Y2, Y0, Y0
-	VCMPPS    $0x01, Y7, Y0, Y2
-	VCMPPS    $0x05, Y7, Y0, Y3
-	VCMPPS    $0x01, Y0, Y6, Y4
-	VANDPS    Y4, Y3, Y3
-	VXORPS    Y8, Y1, Y4
-	VANDPS    Y8, Y2, Y5
-	VXORPS    Y5, Y1, Y1
-	VBLENDVPS Y3, Y4, Y1, Y1
-	VBLENDVPS Y2, Y7, Y0, Y0
-	VBLENDVPS Y3, Y6, Y0, Y0
-	VMOVUPS   Y1, 32(R8)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
-	VMOVUPS   Y12, (DI)
-	VMOVUPS   Y13, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y9, Y1, Y2
+	VADDPS       Y2, Y0, Y0
+	VCMPPS       $0x01, Y7, Y0, Y2
+	VCMPPS       $0x05, Y7, Y0, Y3
+	VCMPPS       $0x01, Y0, Y6, Y4
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y8, Y1, Y4
+	VANDPS       Y8, Y2, Y5
+	VXORPS       Y5, Y1, Y1
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y2, Y7, Y0, Y0
+	VBLENDVPS    Y3, Y6, Y0, Y0
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y9, Y1, Y2
+	VADDPS       Y2, Y0, Y0
+	VCMPPS       $0x01, Y7, Y0, Y2
+	VCMPPS       $0x05, Y7, Y0, Y3
+	VCMPPS       $0x01, Y0, Y6, Y4
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y8, Y1, Y4
+	VANDPS       Y8, Y2, Y5
+	VXORPS       Y5, Y1, Y1
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y2, Y7, Y0, Y0
+	VBLENDVPS    Y3, Y6, Y0, Y0
+	VMOVUPS      Y1, 32(R8)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y10, (R8)
+	VMOVUPS      Y11, 32(R8)
+	VMOVUPS      Y12, (DI)
+	VMOVUPS      Y13, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Avoid(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, table0 unsafe.Pointer, input0 int, input1 float32) (done int)
 TEXT ·ecsAVX2Avoid(SB), $512-64
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	MOVQ         c+24(FP), R9
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R8)(CX*1), Y14
 	VMOVAPS      Y14, 256(BX)
@@ -116,7 +114,7 @@ TEXT ·ecsAVX2Avoid(SB), $512-64
 	VMOVAPS      Y14, 416(BX)
 	VMOVUPS      -32(DI)(CX*1), Y14
 	VMOVAPS      Y14, 448(BX)
-	VBROADCASTSD input0+40(FP), Y14
+	VBROADCASTSD hazardsListLen+40(FP), Y14
 	VMOVAPS      Y14, 160(BX)
 	MOVQ         $0x3fd851ec3fd851ec, AX
 	VMOVQ        AX, X0
@@ -125,7 +123,7 @@ TEXT ·ecsAVX2Avoid(SB), $512-64
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y14
 	VMOVAPS      Y14, 128(BX)
-	VBROADCASTSS input1+48(FP), Y14
+	VBROADCASTSS tDelta+48(FP), Y14
 	VMOVAPS      Y14, 192(BX)
 	MOVQ         $0x3f8ccccd3f8ccccd, AX
 	VMOVQ        AX, X0
@@ -155,24 +153,24 @@ TEXT ·ecsAVX2Avoid(SB), $512-64
 	VMOVAPS      Y14, 96(BX)
 
 group:
-	PREFETCHT0 1280(R8)
-	PREFETCHT0 1920(R9)
-	PREFETCHT0 1984(R9)
-	VMOVUPS    (DI), Y0
-	VMOVUPS    32(DI), Y1
-	VSHUFPS    $0x88, Y1, Y0, Y2
-	VSHUFPS    $0xdd, Y1, Y0, Y3
-	MOVQ       table0+32(FP), AX
-	MOVQ       (AX), AX
-	LEAQ       (AX), AX
-	MOVQ       AX, R11
-	VMOVAPS    160(BX), Y14
-	VMOVQ      X14, AX
-	TESTQ      AX, AX
-	JLE        after2
-	MOVQ       AX, R12
-	MOVQ       $+0, R10
-	PCALIGN    $0x40
+	PREFETCHT0   1280(R8)
+	PREFETCHT0   1920(R9)
+	PREFETCHT0   1984(R9)
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y3
+	MOVQ         hazards+32(FP), AX
+	MOVQ         (AX), AX
+	LEAQ         (AX), AX
+	MOVQ         AX, R11
+	VMOVAPS      160(BX), Y14
+	VMOVQ        X14, AX
+	TESTQ        AX, AX
+	JLE          after2
+	MOVQ         AX, R12
+	MOVQ         $+0, R10
+	PCALIGN      $0x40
 
 round1:
 	VBROADCASTSS (R11), Y0
@@ -188,52 +186,52 @@ round1:
 	JNE          taken4
 
 merge3:
-	ADDQ $+20, R11
-	INCQ R10
-	CMPQ R10, R12
-	JLT  round1
+	ADDQ         $+20, R11
+	INCQ         R10
+	CMPQ         R10, R12
+	JLT          round1
 
 after2:
-	VUNPCKLPS Y3, Y2, Y0
-	VUNPCKHPS Y3, Y2, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	ADDQ      $+96, R9
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	IMUL3Q    $+12, SI, CX
-	ADDQ      CX, R9
-	VMOVAPS   256(BX), Y14
-	VMOVUPS   Y14, (R8)
-	VMOVAPS   288(BX), Y14
-	VMOVUPS   Y14, 32(R8)
-	VMOVAPS   320(BX), Y14
-	VMOVUPS   Y14, (R9)
-	VMOVAPS   352(BX), Y14
-	VMOVUPS   Y14, 32(R9)
-	VMOVAPS   384(BX), Y14
-	VMOVUPS   Y14, 64(R9)
-	VMOVAPS   416(BX), Y14
-	VMOVUPS   Y14, (DI)
-	VMOVAPS   448(BX), Y14
-	VMOVUPS   Y14, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+96, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, R9
+	VMOVAPS      256(BX), Y14
+	VMOVUPS      Y14, (R8)
+	VMOVAPS      288(BX), Y14
+	VMOVUPS      Y14, 32(R8)
+	VMOVAPS      320(BX), Y14
+	VMOVUPS      Y14, (R9)
+	VMOVAPS      352(BX), Y14
+	VMOVUPS      Y14, 32(R9)
+	VMOVAPS      384(BX), Y14
+	VMOVUPS      Y14, 64(R9)
+	VMOVAPS      416(BX), Y14
+	VMOVUPS      Y14, (DI)
+	VMOVAPS      448(BX), Y14
+	VMOVUPS      Y14, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+56(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -295,13 +293,12 @@ taken4:
 	VMOVUPS      Y0, 64(R9)
 	JMP          merge3
 
-// func ecsAVX2Fill(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, column3 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Fill(SB), $0-48
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
-	MOVQ         column3+32(FP), R10
+	MOVQ         r+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         c+24(FP), R9
+	MOVQ         s+32(FP), R10
 	MOVQ         $0x3d4ccccd3d4ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y12
@@ -398,8 +395,8 @@ group:
 	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+40(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
 	VZEROUPPER
 	RET

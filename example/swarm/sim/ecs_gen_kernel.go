@@ -26,29 +26,13 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 			ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].Vec.X)
-			v2 := float32(v[i].Vec.Y)
-			v3 := float32(c[i].Crush)
-			v4 := float32(v3 * 0.8)
-			v5 := float32(1) - v4
-			v6 := ecsimpl.Max(v5, float32(0))
-			v7 := float32(v1 * v6)
-			v8 := float32(v2 * v6)
-			v9 := float32(c[i].Push.X)
-			v10 := float32(v9 * v9)
-			v11 := float32(c[i].Push.Y)
-			v12 := float32(v11 * v11)
-			v13 := v10 + v12
-			v14 := float32(math.Sqrt(float64(v13)))
-			v15 := ecsimpl.Max(v14, float32(1))
-			v16 := float32(float32(60) / v15)
-			v17 := float32(v9 * v16)
-			v18 := float32(v11 * v16)
-			v19 := v7 + v17
-			v20 := v8 + v18
-			*(*float32)(&v[i].Vec.X) = v19
-			*(*float32)(&v[i].Vec.Y) = v20
+		for i := range n {
+			k := ecsimpl.Max(1-float32(c[i].Crush*0.8), 0)
+			cPushX := c[i].Push.X
+			cPushY := c[i].Push.Y
+			k2 := float32(60 / ecsimpl.Max(float32(math.Sqrt(float64(float32(cPushX*cPushX)+float32(cPushY*cPushY)))), 1))
+			v[i].Vec.X = float32(v[i].Vec.X*k) + float32(cPushX*k2)
+			v[i].Vec.Y = float32(v[i].Vec.Y*k) + float32(cPushY*k2)
 		}
 	})
 }
@@ -75,28 +59,18 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 			}
 			return
 		}
-		v1 := float32(q.Vec.X)
-		v2 := float32(q.Vec.Y)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), v1, v2)
+			ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(p[i].Vec.X)
-			v4 := v1 - v3
-			v5 := float32(p[i].Vec.Y)
-			v6 := v2 - v5
-			v7 := float32(v4 * v4)
-			v8 := float32(v6 * v6)
-			v9 := v7 + v8
-			v10 := float32(math.Sqrt(float64(v9)))
-			v11 := ecsimpl.Max(v10, float32(1e-06))
-			v12 := float32(e[i].Speed)
-			v13 := float32(v12 / v11)
-			v14 := float32(v4 * v13)
-			v15 := float32(v6 * v13)
-			*(*float32)(&v[i].Vec.X) = v14
-			*(*float32)(&v[i].Vec.Y) = v15
+		qVecX := q.Vec.X
+		qVecY := q.Vec.Y
+		for i := range n {
+			aX := qVecX - p[i].Vec.X
+			aY := qVecY - p[i].Vec.Y
+			k := float32(e[i].Speed / ecsimpl.Max(float32(math.Sqrt(float64(float32(aX*aX)+float32(aY*aY)))), 1e-06))
+			v[i].Vec.X = float32(aX * k)
+			v[i].Vec.Y = float32(aY * k)
 		}
 	})
 }
@@ -124,22 +98,14 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(p[i].Vec.X)
-			v3 := float32(p[i].Vec.Y)
-			v4 := float32(v[i].Vec.X)
-			v5 := float32(v4 * v1)
-			v6 := float32(v[i].Vec.Y)
-			v7 := float32(v6 * v1)
-			v8 := v2 + v5
-			v9 := v3 + v7
-			*(*float32)(&p[i].Vec.X) = v8
-			*(*float32)(&p[i].Vec.Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			p[i].Vec.X += float32(v[i].Vec.X * tDelta)
+			p[i].Vec.Y += float32(v[i].Vec.Y * tDelta)
 		}
 	})
 }
@@ -165,41 +131,24 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 			}
 			return
 		}
-		v1 := float32(q.Vec.X)
-		v2 := float32(q.Vec.Y)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), v1, v2)
+			ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(p[i].Vec.X)
-			v4 := v1 - v3
-			v5 := float32(p[i].Vec.Y)
-			v6 := v2 - v5
-			v7 := float32(v4 * v4)
-			v8 := float32(v6 * v6)
-			v9 := v7 + v8
-			v10 := float32(math.Sqrt(float64(v9)))
-			v11 := v10 < 85
-			v12 := float32(0)
-			v13 := float32(0)
-			if v11 {
-				v14 := ecsimpl.Max(v10, float32(1e-06))
-				v15 := float32(float32(370) / v14)
-				v16 := float32(v4 * v15)
-				v17 := float32(v6 * v15)
-				v18 := float32(0)
-				if v11 {
-					v18 = v16
-				}
-				v19 := float32(0)
-				if v11 {
-					v19 = v17
-				}
-				v12, v13 = v18, v19
+		qVecX := q.Vec.X
+		qVecY := q.Vec.Y
+		for i := range n {
+			wayX := qVecX - p[i].Vec.X
+			wayY := qVecY - p[i].Vec.Y
+			sqrt := float32(math.Sqrt(float64(float32(wayX*wayX) + float32(wayY*wayY))))
+			vVecX := float32(0)
+			vVecY := float32(0)
+			if sqrt < 85 {
+				k := float32(370 / ecsimpl.Max(sqrt, 1e-06))
+				vVecX, vVecY = float32(wayX*k), float32(wayY*k)
 			}
-			*(*float32)(&v[i].Vec.X) = v12
-			*(*float32)(&v[i].Vec.Y) = v13
+			v[i].Vec.X = vVecX
+			v[i].Vec.Y = vVecY
 		}
 	})
 }
@@ -256,18 +205,18 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2Jostle(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Chase(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Attract(int, unsafe.Pointer, unsafe.Pointer, float32, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
 	return 0
 }

@@ -10,15 +10,36 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Jostle(rows, column0, column1)
+func (ecsSIMDVector) ecsAVX2Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX2Jostle(rows, v, c)
 }
 
 //go:noescape
-func ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
+func ecsAVX2Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return ecsAVX2Chase(rows, v, p, e, qVecX, qVecY)
+}
+
+//go:noescape
+func ecsAVX2Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return ecsAVX2Attract(rows, v, p, qVecX, qVecY)
+}
+
+//go:noescape
+func ecsAVX2Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int)
 
 // An error here means that the layout of a type that Jostle uses has changed: run go generate.
 func _(v []Velocity, c []Crowd, i int) {
@@ -32,13 +53,6 @@ func _(v []Velocity, c []Crowd, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(c[i].Push.X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(c[i].Push.Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) int {
-	return ecsAVX2Chase(rows, column0, column1, column2, input0, input1)
-}
-
-//go:noescape
-func ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) (done int)
 
 // An error here means that the layout of a type that Chase uses has changed: run go generate.
 func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
@@ -54,13 +68,6 @@ func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Vec.Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Move(rows, column0, column1, input0)
-}
-
-//go:noescape
-func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
-
 // An error here means that the layout of a type that Move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
@@ -72,13 +79,6 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].Vec.X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Vec.Y)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Attract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) int {
-	return ecsAVX2Attract(rows, column0, column1, input0, input1)
-}
-
-//go:noescape
-func ecsAVX2Attract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) (done int)
 
 // An error here means that the layout of a type that Attract uses has changed: run go generate.
 func _(v []Velocity, p []Position, q *Quarry, i int) {

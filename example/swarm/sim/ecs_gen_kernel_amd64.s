@@ -2,13 +2,12 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2Jostle(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Jostle(SB), $64-32
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         v+8(FP), DI
+	MOVQ         c+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y13
 	VMOVUPS      -32(DI)(CX*1), Y14
@@ -27,184 +26,181 @@ TEXT ·ecsAVX2Jostle(SB), $64-32
 	VPBROADCASTQ X0, Y11
 
 group:
-	VMOVUPS     (DI), Y0
-	VMOVUPS     32(DI), Y1
-	VSHUFPS     $0x88, Y1, Y0, Y3
-	VSHUFPS     $0xdd, Y1, Y0, Y4
-	VMOVUPS     (R8), X0
-	VINSERTF128 $0x01, 32(R8), Y0, Y1
-	VMOVUPS     16(R8), X0
-	VINSERTF128 $0x01, 48(R8), Y0, Y6
-	VUNPCKHPD   Y6, Y1, Y0
-	VMOVUPS     64(R8), X2
-	VINSERTF128 $0x01, 96(R8), Y2, Y2
-	VMOVUPS     80(R8), X5
-	VINSERTF128 $0x01, 112(R8), Y5, Y7
-	VUNPCKHPD   Y7, Y2, Y5
-	VSHUFPS     $0x88, Y5, Y0, Y0
-	VMULPS      Y12, Y0, Y0
-	VSUBPS      Y0, Y9, Y0
-	VMAXPS      Y10, Y0, Y5
-	VMAXPS      Y0, Y10, Y8
-	VANDPS      Y8, Y5, Y5
-	VCMPPS      $0x03, Y10, Y0, Y0
-	VORPS       Y0, Y5, Y0
-	VMULPS      Y0, Y3, Y3
-	VMULPS      Y0, Y4, Y4
-	VUNPCKLPD   Y6, Y1, Y1
-	VUNPCKLPD   Y7, Y2, Y5
-	VSHUFPS     $0x88, Y5, Y1, Y0
-	VMULPS      Y0, Y0, Y2
-	VSHUFPS     $0xdd, Y5, Y1, Y1
-	VMULPS      Y1, Y1, Y5
-	VADDPS      Y5, Y2, Y2
-	VSQRTPS     Y2, Y2
-	VMAXPS      Y2, Y9, Y2
-	VDIVPS      Y2, Y11, Y2
-	VMULPS      Y2, Y0, Y0
-	VMULPS      Y2, Y1, Y1
-	VADDPS      Y0, Y3, Y0
-	VADDPS      Y1, Y4, Y2
-	VUNPCKLPS   Y2, Y0, Y1
-	VUNPCKHPS   Y2, Y0, Y0
-	VMOVUPS     Y1, (DI)
-	VMOVUPS     Y0, 32(DI)
-	ADDQ        $+64, DI
-	ADDQ        $+128, R8
-	SUBQ        $+8, SI
-	CMPQ        SI, $+8
-	JGT         group
-	TESTQ       SI, SI
-	JEQ         done
-	SUBQ        $+8, SI
-	IMUL3Q      $+8, SI, CX
-	ADDQ        CX, DI
-	IMUL3Q      $+16, SI, CX
-	ADDQ        CX, R8
-	VMOVUPS     Y13, (DI)
-	VMOVAPS     (BX), Y14
-	VMOVUPS     Y14, 32(DI)
-	MOVQ        $+8, SI
-	JMP         group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y3
+	VSHUFPS      $0xdd, Y1, Y0, Y4
+	VMOVUPS      (R8), X0
+	VINSERTF128  $0x01, 32(R8), Y0, Y1
+	VMOVUPS      16(R8), X0
+	VINSERTF128  $0x01, 48(R8), Y0, Y6
+	VUNPCKHPD    Y6, Y1, Y0
+	VMOVUPS      64(R8), X2
+	VINSERTF128  $0x01, 96(R8), Y2, Y2
+	VMOVUPS      80(R8), X5
+	VINSERTF128  $0x01, 112(R8), Y5, Y7
+	VUNPCKHPD    Y7, Y2, Y5
+	VSHUFPS      $0x88, Y5, Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VSUBPS       Y0, Y9, Y0
+	VMAXPS       Y10, Y0, Y5
+	VMAXPS       Y0, Y10, Y8
+	VANDPS       Y8, Y5, Y5
+	VCMPPS       $0x03, Y10, Y0, Y0
+	VORPS        Y0, Y5, Y0
+	VMULPS       Y0, Y3, Y3
+	VMULPS       Y0, Y4, Y4
+	VUNPCKLPD    Y6, Y1, Y1
+	VUNPCKLPD    Y7, Y2, Y5
+	VSHUFPS      $0x88, Y5, Y1, Y0
+	VMULPS       Y0, Y0, Y2
+	VSHUFPS      $0xdd, Y5, Y1, Y1
+	VMULPS       Y1, Y1, Y5
+	VADDPS       Y5, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VMAXPS       Y2, Y9, Y2
+	VDIVPS       Y2, Y11, Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y1, Y4, Y2
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+128, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+16, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y13, (DI)
+	VMOVAPS      (BX), Y14
+	VMOVUPS      Y14, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Chase(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, column2 unsafe.Pointer, input0 float32, input1 float32) (done int)
 TEXT ·ecsAVX2Chase(SB), $0-48
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	MOVQ         column2+24(FP), R9
-	VBROADCASTSS input0+32(FP), Y5
-	VBROADCASTSS input1+36(FP), Y6
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         e+24(FP), R9
+	VBROADCASTSS qVecX+32(FP), Y5
+	VBROADCASTSS qVecY+36(FP), Y6
 	MOVQ         $0x358637bd358637bd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
 
 group:
-	VMOVUPS   (R8), Y1
-	VMOVUPS   32(R8), Y2
-	VSHUFPS   $0x88, Y2, Y1, Y0
-	VSUBPS    Y0, Y5, Y0
-	VSHUFPS   $0xdd, Y2, Y1, Y1
-	VSUBPS    Y1, Y6, Y1
-	VMULPS    Y0, Y0, Y2
-	VMULPS    Y1, Y1, Y3
-	VADDPS    Y3, Y2, Y2
-	VSQRTPS   Y2, Y2
-	VMAXPS    Y2, Y7, Y3
-	VMOVUPS   (R9), Y2
-	VMOVUPS   32(R9), Y4
-	VSHUFPS   $0xdd, Y4, Y2, Y2
-	VDIVPS    Y3, Y2, Y2
-	VMULPS    Y2, Y0, Y0
-	VMULPS    Y2, Y1, Y2
-	VUNPCKLPS Y2, Y0, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	ADDQ      $+64, R9
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R9
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y1
+	VMOVUPS      32(R8), Y2
+	VSHUFPS      $0x88, Y2, Y1, Y0
+	VSUBPS       Y0, Y5, Y0
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VSUBPS       Y1, Y6, Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VMAXPS       Y2, Y7, Y3
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y4
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VDIVPS       Y3, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y2
+	VUNPCKLPS    Y2, Y0, Y1
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R9
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+40(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	VBROADCASTSS input0+24(FP), Y2
+	VBROADCASTSS tDelta+24(FP), Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Attract(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32, input1 float32) (done int)
 TEXT ·ecsAVX2Attract(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
-	VBROADCASTSS input0+24(FP), Y6
-	VBROADCASTSS input1+28(FP), Y7
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VBROADCASTSS qVecX+24(FP), Y6
+	VBROADCASTSS qVecY+28(FP), Y7
 	MOVQ         $0x42aa000042aa0000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y11
@@ -219,52 +215,52 @@ TEXT ·ecsAVX2Attract(SB), $0-40
 	VPBROADCASTQ X0, Y10
 
 group:
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y1
-	VSHUFPS   $0x88, Y1, Y0, Y2
-	VSUBPS    Y2, Y6, Y3
-	VSHUFPS   $0xdd, Y1, Y0, Y0
-	VSUBPS    Y0, Y7, Y4
-	VMULPS    Y3, Y3, Y0
-	VMULPS    Y4, Y4, Y1
-	VADDPS    Y1, Y0, Y0
-	VSQRTPS   Y0, Y5
-	VCMPPS    $0x01, Y11, Y5, Y2
-	VMOVAPS   Y8, Y0
-	VMOVAPS   Y8, Y1
-	VMOVMSKPS Y2, AX
-	TESTL     AX, AX
-	JEQ       merge1
-	VMAXPS    Y5, Y9, Y0
-	VDIVPS    Y0, Y10, Y0
-	VMULPS    Y0, Y3, Y1
-	VMULPS    Y0, Y4, Y3
-	VANDPS    Y1, Y2, Y0
-	VANDPS    Y3, Y2, Y1
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSUBPS       Y2, Y6, Y3
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VSUBPS       Y0, Y7, Y4
+	VMULPS       Y3, Y3, Y0
+	VMULPS       Y4, Y4, Y1
+	VADDPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y5
+	VCMPPS       $0x01, Y11, Y5, Y2
+	VMOVAPS      Y8, Y0
+	VMOVAPS      Y8, Y1
+	VMOVMSKPS    Y2, AX
+	TESTL        AX, AX
+	JEQ          merge1
+	VMAXPS       Y5, Y9, Y0
+	VDIVPS       Y0, Y10, Y0
+	VMULPS       Y0, Y3, Y1
+	VMULPS       Y0, Y4, Y3
+	VANDPS       Y1, Y2, Y0
+	VANDPS       Y3, Y2, Y1
 
 merge1:
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	MOVQ      $+8, SI
-	JMP       group
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET

@@ -10,21 +10,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 )
 
 // What the assembly computes is tested by running it, in package driver. These
 // are the promises that no result shows.
 
-func field(p *kernel.Program, column *kernel.Root, offset int64, t kernel.Type) *kernel.Var {
-	return p.Field(&kernel.Place{Root: column, Type: t, Steps: []kernel.Step{{Kind: kernel.Field, Offset: offset}}})
+func field(p *vectorize.Program, column *ir.Root, offset int64, t ir.Type) *vectorize.Var {
+	return p.Field(&ir.Place{Root: column, Type: t, Steps: []ir.Step{{Kind: ir.Field, Offset: offset}}})
 }
 
-func assemble(t *testing.T, p *kernel.Program) string {
+func assemble(t *testing.T, p *vectorize.Program) string {
 	k, refusal := p.Vectorize()
 	require.Nil(t, refusal)
-	text, err := Text(Function{Name: "f", Kernel: k})
-	require.NoError(t, err)
-	return text
+	return AVX2.Compile(kernel.NewFunction("f", k))
 }
 
 // storesToColumn matches an instruction whose last operand is in the first column.
@@ -37,20 +37,20 @@ func TestUntouchedBytesAreNeverStored(t *testing.T) {
 	}
 	for words := int64(1); words <= 7; words++ {
 		for changed := range 1 << words {
-			p := kernel.NewProgram()
-			column := &kernel.Root{Column: true, Size: 4 * words}
+			p := vectorize.NewProgram()
+			column := &ir.Root{Column: true, Size: 4 * words}
 			want := map[int64]bool{}
 			for w := range words {
 				if changed>>w&1 == 0 {
 					continue
 				}
-				typ := kernel.Int32
+				typ := ir.Int32
 				if changed%5 == 0 {
-					typ = [...]kernel.Type{kernel.Int32, kernel.Int8, kernel.Int16}[w%3]
+					typ = [...]ir.Type{ir.Int32, ir.Int8, ir.Int16}[w%3]
 				}
 				f := field(p, column, 4*w, typ)
-				p.Set(f, p.Op(kernel.Neg, typ, f))
-				for i := range kernel.Lanes * typ.Size() {
+				p.Set(f, p.Op(ir.Neg, typ, f))
+				for i := range laneCount * typ.Size() {
 					want[i/typ.Size()*column.Size+4*w+i%typ.Size()] = true
 				}
 			}
@@ -69,14 +69,14 @@ func TestUntouchedBytesAreNeverStored(t *testing.T) {
 
 func TestSpillsOnlyWhenRegistersRunOut(t *testing.T) {
 	for live, spills := range map[int]bool{10: false, 40: true} {
-		p := kernel.NewProgram()
-		f := field(p, &kernel.Root{Column: true, Size: 4, Plain: true}, 0, kernel.Float32)
-		powers := []*kernel.Var{p.Local(f)}
+		p := vectorize.NewProgram()
+		f := field(p, &ir.Root{Column: true, Size: 4, Plain: true}, 0, ir.Float32)
+		powers := []*vectorize.Var{p.Local(f)}
 		for range live - 1 {
-			powers = append(powers, p.Op(kernel.Mul, kernel.Float32, powers[0], powers[len(powers)-1]))
+			powers = append(powers, p.Op(ir.Mul, ir.Float32, powers[0], powers[len(powers)-1]))
 		}
 		for i := range powers {
-			p.Set(f, p.Op(kernel.Sub, kernel.Float32, powers[live-1-i], f))
+			p.Set(f, p.Op(ir.Sub, ir.Float32, powers[live-1-i], f))
 		}
 		text := assemble(t, p)
 		assert.Equal(t, spills, strings.Contains(text, "(BX)"), text)

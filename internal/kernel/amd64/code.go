@@ -5,101 +5,27 @@ import (
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
-
-// A vreg is a vector register before allocation, which may yet put it in
-// memory. As an operand it means all 256 bits. The first is 1.
-type vreg int
-
-// A low is the low 128 bits of a vreg.
-type low vreg
-
-func (v vreg) Asm() string { return fmt.Sprintf("y%d", int(v)) }
-func (v low) Asm() string  { return fmt.Sprintf("x%d", int(v)) }
-
-func vregOf(op operand.Op) vreg {
-	switch op := op.(type) {
-	case vreg:
-		return op
-	case low:
-		return vreg(op)
-	}
-	return 0
-}
-
-// Registers with a fixed use. The general ones are free between operations.
-var (
-	ax, cx, dx = reg.RAX, reg.RCX, reg.RDX
-	frame      = reg.RBX // the locals, aligned to 32 bytes
-	rowsLeft   = reg.RSI
-)
-
-// An inst is an instruction, with its operands in the Go assembler's order, or a label.
-type inst struct {
-	opcode   string
-	operands []operand.Op
-	label    string
-	// defines is set when the last operand is a vreg that is written, and that
-	// is the only effect. All other vregs are read.
-	defines bool
-	serves  *inst   // if set, the only reason for this one
-	weight  float64 // how often it runs, roughly
-}
-
-func (i *inst) def() vreg {
-	if !i.defines {
-		return 0
-	}
-	return vregOf(i.operands[len(i.operands)-1])
-}
-
-func (i *inst) sources() []operand.Op {
-	if i.defines {
-		return i.operands[:len(i.operands)-1]
-	}
-	return i.operands
-}
-
-// isMove reports whether i copies one vreg to another.
-func (i *inst) isMove() bool { return i.opcode == "VMOVAPS" }
-
-// memorySource returns the index of the source that could be in memory instead
-// of a register, or -1.
-func (i *inst) memorySource() int {
-	if !i.defines {
-		return -1
-	}
-	_, immediate := i.operands[0].(operand.U8)
-	switch i.opcode {
-	case "VPSLLD", "VPSRLD", "VPSRAD", "VPSLLQ", "VPSRLQ", "VEXTRACTF128", "VCVTPD2PSY", "VCVTTPD2DQY":
-		return -1
-	case "VBLENDVPS", "VBLENDVPD":
-		return 1
-	}
-	if immediate {
-		return 1
-	}
-	return 0
-}
 
 // code is a function being written. It shares equal computations, and moves
 // those that are the same for all rows to the start.
 type code struct {
-	start []*inst // runs once
-	body  []*inst
-	cold  []*inst // rarely taken branches, kept out of their loops
+	start []*regalloc.Inst // runs once
+	body  []*regalloc.Inst
+	cold  []*regalloc.Inst // rarely taken branches, kept out of their loops
 
 	weight float64
 	known  []map[string]vreg // by depth of scope; the first is for start
-	defs   []*inst           // by vreg; nil for one that is assigned more than once
+	defs   []*regalloc.Inst  // by vreg; nil for one that is assigned more than once
 	fixed  map[vreg]bool     // defined in start
 	labels int
 	locals int // bytes
 }
 
 func newCode() code {
-	return code{weight: 1, known: []map[string]vreg{{}, {}}, defs: []*inst{nil}, fixed: map[vreg]bool{}}
+	return code{weight: 1, known: []map[string]vreg{{}, {}}, defs: []*regalloc.Inst{nil}, fixed: map[vreg]bool{}}
 }
 
 func (c *code) newVreg() vreg {
@@ -107,12 +33,12 @@ func (c *code) newVreg() vreg {
 	return vreg(len(c.defs) - 1)
 }
 
-func (c *code) newLabel(what string) operand.LabelRef {
+func (c *code) newLabel(what string) regalloc.Label {
 	c.labels++
-	return operand.LabelRef(fmt.Sprint(what, c.labels))
+	return regalloc.Label(fmt.Sprint(what, c.labels))
 }
 
-func (c *code) place(l operand.LabelRef) { c.body = append(c.body, &inst{label: string(l)}) }
+func (c *code) place(l regalloc.Label) { c.body = append(c.body, &regalloc.Inst{Label: l}) }
 
 // local reserves memory in the frame, aligned to its size up to 32.
 func (c *code) local(size int) operand.Mem {
@@ -123,29 +49,29 @@ func (c *code) local(size int) operand.Mem {
 }
 
 // do appends an instruction that writes no vreg.
-func (c *code) do(opcode string, operands ...operand.Op) {
-	c.body = append(c.body, &inst{opcode: opcode, operands: operands, weight: c.weight})
+func (c *code) do(opcode string, operands ...regalloc.Operand) {
+	c.body = append(c.body, &regalloc.Inst{Opcode: opcode, Operands: operands, Weight: c.weight})
 }
 
 // set appends an instruction whose last operand is the vreg that it writes.
-func (c *code) set(opcode string, operands ...operand.Op) *inst {
+func (c *code) set(opcode string, operands ...regalloc.Operand) *regalloc.Inst {
 	c.do(opcode, operands...)
 	i := c.body[len(c.body)-1]
-	i.defines = true
+	i.Defines = true
 	return i
 }
 
-func (c *code) move(dst, src vreg) { c.set("VMOVAPS", src, dst) }
+func (c *code) move(dst, src vreg) { c.set(regalloc.Copy, src, dst) }
 
 // load returns the result of an instruction that reads memory or a general register.
-func (c *code) load(opcode string, sources ...operand.Op) vreg {
+func (c *code) load(opcode string, sources ...regalloc.Operand) vreg {
 	v := c.newVreg()
 	c.defs[v] = c.set(opcode, append(slices.Clip(sources), v)...)
 	return v
 }
 
 // loadLow is load for an instruction that writes 128 bits.
-func (c *code) loadLow(opcode string, sources ...operand.Op) low {
+func (c *code) loadLow(opcode string, sources ...regalloc.Operand) low {
 	v := c.newVreg()
 	c.defs[v] = c.set(opcode, append(slices.Clip(sources), low(v))...)
 	return low(v)
@@ -178,11 +104,11 @@ func (c *code) shared(key string, fixed bool, f func() vreg) vreg {
 	return v
 }
 
-func (c *code) pure(opcode string, sources []operand.Op, f func() vreg) vreg {
+func (c *code) pure(opcode string, sources []regalloc.Operand, f func() vreg) vreg {
 	key, fixed := opcode, true
 	for _, s := range sources {
 		key += " " + s.Asm()
-		if v := vregOf(s); v != 0 && !c.fixed[v] {
+		if v := regalloc.RegOf(s); v != 0 && !c.fixed[v] {
 			fixed = false
 		}
 	}
@@ -190,12 +116,12 @@ func (c *code) pure(opcode string, sources []operand.Op, f func() vreg) vreg {
 }
 
 // op returns the result of an instruction on vregs and immediates.
-func (c *code) op(opcode string, sources ...operand.Op) vreg {
+func (c *code) op(opcode string, sources ...regalloc.Operand) vreg {
 	return c.pure(opcode, sources, func() vreg { return c.load(opcode, sources...) })
 }
 
 // opLow is op for an instruction that writes 128 bits.
-func (c *code) opLow(opcode string, sources ...operand.Op) low {
+func (c *code) opLow(opcode string, sources ...regalloc.Operand) low {
 	return low(c.pure(opcode, sources, func() vreg { return vreg(c.loadLow(opcode, sources...)) }))
 }
 
@@ -224,7 +150,7 @@ func (c *code) expand(opcode string, bits uint64) vreg {
 		c.do("MOVQ", operand.U64(bits), ax)
 		immediate := c.body[len(c.body)-1]
 		x := c.loadLow("VMOVQ", ax)
-		immediate.serves = c.defs[x]
+		immediate.Serves = c.defs[x]
 		return c.load(opcode, x)
 	})
 }

@@ -1,14 +1,12 @@
 package amd64
 
 import (
-	"go/token"
-	"go/types"
-
-	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
 // Guesses at how often code runs, for choosing what stays in registers.
@@ -24,36 +22,42 @@ type lanes []vreg
 // A compiler selects the instructions for one kernel.
 type compiler struct {
 	code
-	signature *gotypes.Signature
-	pointers  map[*kernel.Root]operand.Op // a register, or memory that holds the address
-	inputs    map[*kernel.Value]operand.Mem
-	values    map[*kernel.Value]lanes
-	splats    map[vreg]uint64 // the constants that are alike in each 64 bits
-	stores    map[*kernel.Root]int
-	loops     map[*kernel.Value]*loop // by counter
-	running   *kernel.Value           // a mask that is known to have a lane set
-	depth     int                     // of loops
-	free      []reg.GPPhysical
-	scratch   []operand.Mem
-	exit      operand.LabelRef
+	pointers map[*ir.Root]regalloc.Operand // a register, or memory that holds the address
+	inputs   map[*ir.Value]operand.Mem
+	values   map[*ir.Value]lanes
+	splats   map[vreg]uint64 // the constants that are alike in each 64 bits
+	stores   map[*ir.Root]int
+	loops    map[*ir.Value]*loop // by counter
+	running  *ir.Value           // a mask that is known to have a lane set
+	depth    int                 // of loops
+	free     []reg.GPPhysical
+	scratch  []operand.Mem
+	exit     regalloc.Label
 }
 
-func compile(k *kernel.Kernel) *compiler {
+func compile(f kernel.Function) *compiler {
+	k := f.Kernel
 	c := &compiler{
 		code:     newCode(),
-		pointers: map[*kernel.Root]operand.Op{},
-		inputs:   map[*kernel.Value]operand.Mem{},
-		values:   map[*kernel.Value]lanes{},
+		pointers: map[*ir.Root]regalloc.Operand{},
+		inputs:   map[*ir.Value]operand.Mem{},
+		values:   map[*ir.Value]lanes{},
 		splats:   map[vreg]uint64{},
-		stores:   map[*kernel.Root]int{},
-		loops:    map[*kernel.Value]*loop{},
+		stores:   map[*ir.Root]int{},
+		loops:    map[*ir.Value]*loop{},
 		free:     []reg.GPPhysical{reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13},
 		exit:     "done",
 	}
-	rows, done := c.declare(k)
-	c.do("MOVQ", rows, rowsLeft)
+	for _, a := range f.Arguments {
+		if a.Root != nil {
+			c.pointers[a.Root] = argument(a)
+		} else {
+			c.inputs[a.Input] = argument(a)
+		}
+	}
+	c.do("MOVQ", argument(f.Rows), rowsLeft)
 	spare := 0
-	if kernel.Count[*kernel.Loop](k.Body) > 0 {
+	if ir.Has[*ir.Loop](k.Body) {
 		spare = loopRegisters
 	}
 	for _, column := range k.Columns {
@@ -61,14 +65,14 @@ func compile(k *kernel.Kernel) *compiler {
 		c.copy64(at, c.pointers[column])
 		c.pointers[column] = at
 	}
-	restore, overlaps := k.Overlap()
+	restore, overlaps := kernel.Overlap(k)
 	var last []savedBlock
 	if overlaps {
 		last = c.saveLastGroup(restore)
 	}
 	c.start, c.body = c.body, nil
 
-	const next = operand.LabelRef("group")
+	const next = regalloc.Label("group")
 	c.place(next)
 	if k.Flat {
 		c.flat(k.Body)
@@ -77,10 +81,10 @@ func compile(k *kernel.Kernel) *compiler {
 		c.stmts(k.Body)
 	}
 	for _, column := range k.Columns {
-		c.do("ADDQ", operand.I32(kernel.Lanes*column.Size), c.pointers[column])
+		c.do("ADDQ", operand.I32(laneCount*column.Size), c.pointers[column])
 	}
-	c.do("SUBQ", operand.I32(kernel.Lanes), rowsLeft)
-	c.do("CMPQ", rowsLeft, operand.I32(kernel.Lanes))
+	c.do("SUBQ", operand.I32(laneCount), rowsLeft)
+	c.do("CMPQ", rowsLeft, operand.I32(laneCount))
 	if overlaps {
 		c.do("JGT", next)
 		c.stepBack(k.Columns, last)
@@ -90,82 +94,18 @@ func compile(k *kernel.Kernel) *compiler {
 	}
 
 	c.place(c.exit)
-	c.do("MOVQ", rows, ax)
+	c.do("MOVQ", argument(f.Rows), ax)
 	c.do("SUBQ", rowsLeft, ax)
-	c.do("MOVQ", ax, done)
+	c.do("MOVQ", ax, argument(f.Done))
 	c.do("VZEROUPPER")
 	c.do("RET")
 	return c
 }
 
-// A savedBlock is the n'th 32 bytes of a column's last group, as they were at the start.
-type savedBlock struct {
-	column *kernel.Root
-	n      int
-	value  vreg
-}
-
-// saveLastGroup reads the last eight rows of plain columns.
-func (c *compiler) saveLastGroup(columns []*kernel.Root) (saved []savedBlock) {
-	c.scope(0, func() {
-		for _, column := range columns {
-			c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
-			last := c.row(column, -kernel.Lanes, 0).Idx(cx, 1)
-			for n := range int(column.Size / 4) {
-				saved = append(saved, savedBlock{column, n, c.load("VMOVUPS", last.Offset(32*n))})
-			}
-		}
-	})
-	return saved
-}
-
-// stepBack follows a group that leaves at most eight rows. It exits if there are
-// none, and otherwise takes the last eight in hand, as they were at the start.
-// That costs less than a loop over the rest, whose end would be mispredicted.
-func (c *compiler) stepBack(columns []*kernel.Root, saved []savedBlock) {
-	c.do("TESTQ", rowsLeft, rowsLeft)
-	c.do("JEQ", c.exit)
-	c.do("SUBQ", operand.I32(kernel.Lanes), rowsLeft)
-	for _, column := range columns {
-		c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
-		c.do("ADDQ", cx, c.pointers[column])
-	}
-	c.scope(0, func() {
-		for _, b := range saved {
-			c.storeBlock(b.column, b.n, b.value)
-		}
-	})
-	c.do("MOVQ", operand.I32(kernel.Lanes), rowsLeft)
-}
-
-// declare lays out the function's arguments, and returns the two that are ints.
-func (c *compiler) declare(k *kernel.Kernel) (rows, done operand.Mem) {
-	var params []*types.Var
-	end := 0
-	param := func(name string, t types.Type, size int) operand.Mem {
-		params = append(params, types.NewParam(token.NoPos, nil, name, t))
-		at := (end + size - 1) / size * size
-		end = at + size
-		return operand.NewParamAddr(name, at)
-	}
-	rows = param(kernel.RowsName, types.Typ[types.Int], 8)
-	for _, a := range k.Arguments() {
-		if a.Root != nil {
-			c.pointers[a.Root] = param(a.Name, types.Typ[types.UnsafePointer], 8)
-		} else {
-			t := a.Input.Type
-			c.inputs[a.Input] = param(a.Name, types.Universe.Lookup(t.String()).Type(), int(t.Size()))
-		}
-	}
-	done = param(kernel.DoneName, types.Typ[types.Int], 8)
-	last := len(params) - 1
-	sig := types.NewSignatureType(nil, nil, nil, types.NewTuple(params[:last]...), types.NewTuple(params[last]), false)
-	c.signature = gotypes.NewSignature(nil, sig)
-	return rows, done
-}
+func argument(a kernel.Argument) operand.Mem { return operand.NewParamAddr(a.Name, a.Offset) }
 
 // general returns room for 64 bits: a register if one is wanted and free.
-func (c *compiler) general(wanted bool) operand.Op {
+func (c *compiler) general(wanted bool) regalloc.Operand {
 	if !wanted || len(c.free) == 0 {
 		return c.local(8)
 	}
@@ -175,7 +115,7 @@ func (c *compiler) general(wanted bool) operand.Op {
 }
 
 // copy64 copies between general registers or memory. It may overwrite AX.
-func (c *compiler) copy64(dst, src operand.Op) {
+func (c *compiler) copy64(dst, src regalloc.Operand) {
 	if operand.IsMem(dst) && operand.IsMem(src) {
 		c.do("MOVQ", src, ax)
 		src = ax
@@ -184,7 +124,7 @@ func (c *compiler) copy64(dst, src operand.Op) {
 }
 
 // through returns the memory that pointer points to. It may use AX for that.
-func (c *compiler) through(pointer operand.Op) operand.Mem {
+func (c *compiler) through(pointer regalloc.Operand) operand.Mem {
 	if r, ok := pointer.(reg.Register); ok {
 		return operand.Mem{Base: r}
 	}
@@ -192,28 +132,28 @@ func (c *compiler) through(pointer operand.Op) operand.Mem {
 	return operand.Mem{Base: ax}
 }
 
-func (c *compiler) stmts(body []kernel.Stmt) {
+func (c *compiler) stmts(body []ir.Stmt) {
 	for _, s := range body {
 		switch s := s.(type) {
-		case *kernel.Value:
+		case *ir.Value:
 			c.values[s] = c.compute(s)
-		case *kernel.Branch:
+		case *ir.Branch:
 			c.branch(s)
-		case *kernel.Loop:
+		case *ir.Loop:
 			c.loop(s)
-		case *kernel.Check:
+		case *ir.Check:
 			c.jumpIfAny(true, c.value(s.Fails)[0], c.exit)
-		case *kernel.Store:
+		case *ir.Store:
 			c.store(s)
 		}
 	}
 }
 
-func (c *compiler) compute(v *kernel.Value) lanes {
+func (c *compiler) compute(v *ir.Value) lanes {
 	switch v.Op {
-	case kernel.Load:
+	case ir.Load:
 		return c.loadField(v.Place)
-	case kernel.Fetch:
+	case ir.Fetch:
 		return c.fetch(v)
 	}
 	args := make([]lanes, len(v.Args))
@@ -224,10 +164,10 @@ func (c *compiler) compute(v *kernel.Value) lanes {
 }
 
 // value returns the registers of a value that is in scope.
-func (c *compiler) value(v *kernel.Value) lanes {
+func (c *compiler) value(v *ir.Value) lanes {
 	switch {
 	case c.values[v] != nil:
-	case v.Op == kernel.Const:
+	case v.Op == ir.Const:
 		c.values[v] = repeated(v.Type, c.constant(v.Type, v.Bits))
 	default:
 		c.values[v] = repeated(v.Type, c.once(func() vreg { return c.broadcast(v.Type, c.inputs[v]) }))
@@ -235,10 +175,10 @@ func (c *compiler) value(v *kernel.Value) lanes {
 	return c.values[v]
 }
 
-func isWide(t kernel.Type) bool { return t.Size() == 8 }
+func isWide(t ir.Type) bool { return t.Size() == 8 }
 
 // repeated returns the value that has r, which is alike in all lanes, as each register.
-func repeated(t kernel.Type, r vreg) lanes {
+func repeated(t ir.Type, r vreg) lanes {
 	if isWide(t) {
 		return lanes{r, r}
 	}
@@ -246,8 +186,8 @@ func repeated(t kernel.Type, r vreg) lanes {
 }
 
 // constant returns a register with these bits of type t in each lane.
-func (c *compiler) constant(t kernel.Type, bits uint64) vreg {
-	if t == kernel.Bool {
+func (c *compiler) constant(t ir.Type, bits uint64) vreg {
+	if t == ir.Bool {
 		bits = -bits
 	}
 	if !isWide(t) {
@@ -258,15 +198,15 @@ func (c *compiler) constant(t kernel.Type, bits uint64) vreg {
 	return r
 }
 
-func (c *compiler) float(t kernel.Type, x float64) vreg { return c.constant(t, t.FloatBits(x)) }
-func (c *compiler) zero() vreg                          { return c.constant(kernel.Bool, 0) }
-func (c *compiler) ones() vreg                          { return c.constant(kernel.Bool, 1) }
+func (c *compiler) float(t ir.Type, x float64) vreg { return c.constant(t, t.FloatBits(x)) }
+func (c *compiler) zero() vreg                      { return c.constant(ir.Bool, 0) }
+func (c *compiler) ones() vreg                      { return c.constant(ir.Bool, 1) }
 
 // signBit returns the top bit of each lane of type t.
-func (c *compiler) signBit(t kernel.Type) vreg { return c.constant(t, 1<<(8*t.Size()-1)) }
+func (c *compiler) signBit(t ir.Type) vreg { return c.constant(t, 1<<(8*t.Size()-1)) }
 
 // broadcast returns a register with the t at m in each lane. It may overwrite CX.
-func (c *compiler) broadcast(t kernel.Type, m operand.Mem) vreg {
+func (c *compiler) broadcast(t ir.Type, m operand.Mem) vreg {
 	switch t.Size() {
 	case 8:
 		return c.load("VBROADCASTSD", m)
@@ -278,22 +218,22 @@ func (c *compiler) broadcast(t kernel.Type, m operand.Mem) vreg {
 }
 
 // readScalar puts the t at m into CX, as a lane would hold it.
-func (c *compiler) readScalar(t kernel.Type, m operand.Mem) {
+func (c *compiler) readScalar(t ir.Type, m operand.Mem) {
 	switch {
 	case t.Size() == 8:
 		c.do("MOVQ", m, cx)
 	case t.Size() == 4:
 		c.do("MOVL", m, reg.ECX)
-	case t == kernel.Int8:
+	case t == ir.Int8:
 		c.do("MOVBLSX", m, reg.ECX)
-	case t == kernel.Int16:
+	case t == ir.Int16:
 		c.do("MOVWLSX", m, reg.ECX)
-	case t == kernel.Uint16:
+	case t == ir.Uint16:
 		c.do("MOVWLZX", m, reg.ECX)
 	default:
 		c.do("MOVBLZX", m, reg.ECX)
 	}
-	if t == kernel.Bool {
+	if t == ir.Bool {
 		c.do("NEGL", reg.ECX)
 	}
 }

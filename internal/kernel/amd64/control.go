@@ -6,31 +6,32 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
 // loopRegisters is how many general registers are kept back for innermost loops.
 const loopRegisters = 3
 
-// A loop is the state of a kernel.Loop in general registers or the frame.
+// A loop is the state of a ir.Loop in general registers or the frame.
 type loop struct {
-	counter operand.Op
+	counter regalloc.Operand
 	cursors []cursor
 }
 
 // A cursor points to the element that the counter indexes, in the array or
 // slice that the steps lead to. It saves a multiplication for each access.
 type cursor struct {
-	root  *kernel.Root
-	steps []kernel.Step // the last is the only index
-	at    operand.Op
+	root  *ir.Root
+	steps []ir.Step // the last is the only index
+	at    regalloc.Operand
 }
 
 // test sets the zero flag if no lane of mask is set.
 func (c *compiler) test(mask vreg) {
 	if negated := c.negationOf(mask); negated != 0 {
 		c.do("VMOVMSKPS", negated, reg.EAX)
-		c.do("CMPL", reg.EAX, operand.I32(1<<kernel.Lanes-1))
+		c.do("CMPL", reg.EAX, operand.I32(1<<laneCount-1))
 		return
 	}
 	c.do("VMOVMSKPS", mask, reg.EAX)
@@ -38,7 +39,7 @@ func (c *compiler) test(mask vreg) {
 }
 
 // jumpIfAny jumps if whether mask has a lane set equals want.
-func (c *compiler) jumpIfAny(want bool, mask vreg, to operand.LabelRef) {
+func (c *compiler) jumpIfAny(want bool, mask vreg, to regalloc.Label) {
 	c.test(mask)
 	if want {
 		c.do("JNE", to)
@@ -48,14 +49,14 @@ func (c *compiler) jumpIfAny(want bool, mask vreg, to operand.LabelRef) {
 }
 
 // startJoins gives each Phi registers of its own, holding its first argument.
-func (c *compiler) startJoins(joins []*kernel.Value) {
+func (c *compiler) startJoins(joins []*ir.Value) {
 	for _, phi := range joins {
 		c.values[phi] = c.copyOf(c.value(phi.Args[0]))
 	}
 }
 
 // endJoins sets each Phi to its second argument, which may be another of them.
-func (c *compiler) endJoins(joins []*kernel.Value) {
+func (c *compiler) endJoins(joins []*ir.Value) {
 	next := make([]lanes, len(joins))
 	for i, phi := range joins {
 		next[i] = c.copyOf(c.value(phi.Args[1]))
@@ -76,7 +77,7 @@ func (c *compiler) copyOf(x lanes) lanes {
 	return y
 }
 
-func (c *compiler) branch(b *kernel.Branch) {
+func (c *compiler) branch(b *ir.Branch) {
 	c.startJoins(b.Joins)
 	body := func() {
 		outer := c.running
@@ -88,7 +89,7 @@ func (c *compiler) branch(b *kernel.Branch) {
 	end := c.newLabel("merge")
 	// A test in an inner loop is usually a search. Out of line, the rounds
 	// that find nothing take one jump and not two.
-	if c.depth > 0 && b.Mask.Varying && kernel.Count[*kernel.Loop](b.Body) == 0 {
+	if c.depth > 0 && b.Mask.Varying && !ir.Has[*ir.Loop](b.Body) {
 		taken := c.newLabel("taken")
 		c.jumpIfAny(true, c.value(b.Mask)[0], taken)
 		hot := c.body
@@ -104,9 +105,9 @@ func (c *compiler) branch(b *kernel.Branch) {
 	c.place(end)
 }
 
-func (c *compiler) loop(l *kernel.Loop) {
+func (c *compiler) loop(l *ir.Loop) {
 	free := c.free
-	innermost := kernel.Count[*kernel.Loop](l.Body) == 0
+	innermost := !ir.Has[*ir.Loop](l.Body)
 	state := &loop{counter: c.general(innermost)}
 	c.loops[l.Counter] = state
 	c.startCursors(l, state, innermost)
@@ -125,7 +126,7 @@ func (c *compiler) loop(l *kernel.Loop) {
 	c.place(top)
 	c.depth++
 	c.scope(loopWeight, func() {
-		c.values[l.Counter] = repeated(kernel.Int, c.load("VPBROADCASTQ", c.loadLow("VMOVQ", state.counter)))
+		c.values[l.Counter] = repeated(ir.Int, c.load("VPBROADCASTQ", c.loadLow("VMOVQ", state.counter)))
 		c.stmts(l.Body)
 		if l.While != nil {
 			c.test(c.value(l.While)[0])
@@ -152,22 +153,21 @@ func (c *compiler) loop(l *kernel.Loop) {
 }
 
 // startCursors sets up a cursor for each table whose first index is the counter.
-func (c *compiler) startCursors(l *kernel.Loop, state *loop, inRegisters bool) {
-	kernel.Walk(l.Body, func(s kernel.Stmt) {
-		v, ok := s.(*kernel.Value)
-		if !ok || v.Op != kernel.Fetch || v.Args[0] != l.Counter || state.cursorFor(v.Place) != nil {
-			return
+func (c *compiler) startCursors(l *ir.Loop, state *loop, inRegisters bool) {
+	for _, v := range ir.All[*ir.Value](l.Body) {
+		if v.Op != ir.Fetch || v.Args[0] != l.Counter || state.cursorFor(v.Place) != nil {
+			continue
 		}
 		last := slices.IndexFunc(v.Place.Steps, isIndex)
 		cur := cursor{root: v.Place.Root, steps: v.Place.Steps[:last+1], at: c.general(inRegisters)}
-		first := c.walk(c.through(c.pointers[cur.root]), cur.steps, func(int) operand.Op { return nil })
+		first := c.walk(c.through(c.pointers[cur.root]), cur.steps, func(int) regalloc.Operand { return nil })
 		c.do("LEAQ", first, ax)
 		c.do("MOVQ", ax, cur.at)
 		state.cursors = append(state.cursors, cur)
-	})
+	}
 }
 
-func (l *loop) cursorFor(p *kernel.Place) *cursor {
+func (l *loop) cursorFor(p *ir.Place) *cursor {
 	for i, cur := range l.cursors {
 		if n := len(cur.steps); cur.root == p.Root && n <= len(p.Steps) && slices.Equal(cur.steps, p.Steps[:n]) {
 			return &l.cursors[i]

@@ -3,11 +3,11 @@ package amd64
 import (
 	"github.com/mmcloughlin/avo/operand"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// convert does [kernel.Convert]. A 64-bit integer that meets a float is signed.
-func (c *compiler) convert(to, from kernel.Type, x lanes, uniform bool) lanes {
+// convert does [ir.Convert]. A 64-bit integer that meets a float is signed.
+func (c *compiler) convert(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case to.IsFloat() && from.IsFloat():
 		if isWide(to) {
@@ -39,7 +39,7 @@ func (c *compiler) fromWide(opcode string, x lanes) vreg {
 	return c.op("VPERMPD", operand.U8(swapMiddles), c.join(c.opLow(opcode, x[0]), c.opLow(opcode, x[1])))
 }
 
-func (c *compiler) toFloat(to, from kernel.Type, x lanes, uniform bool) lanes {
+func (c *compiler) toFloat(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case isWide(from):
 		opcode, move := "VCVTSI2SSQ", "VMOVSS"
@@ -50,13 +50,13 @@ func (c *compiler) toFloat(to, from kernel.Type, x lanes, uniform bool) lanes {
 		return c.eachLane(to, uniform, func(lane int, result operand.Mem) {
 			c.do(move, c.loadLow(opcode, integers.lane(lane), low(c.zero())), result)
 		})
-	case from == kernel.Uint32 && isWide(to):
+	case from == ir.Uint32 && isWide(to):
 		lowered := c.toWide("VCVTDQ2PD", c.bin("VXORPS", x[0], c.signBit(from)))
 		return each(lowered, lowered, func(x, _ vreg) vreg { return c.bin("VADDPD", x, c.float(to, 1<<31)) })
-	case from == kernel.Uint32:
+	case from == ir.Uint32:
 		// Each half converts exactly, so only the sum is rounded.
 		upper := c.op("VCVTDQ2PS", c.op("VPSRLD", operand.U8(16), x[0]))
-		lower := c.op("VCVTDQ2PS", c.extend(kernel.Uint16, x[0]))
+		lower := c.op("VCVTDQ2PS", c.extend(ir.Uint16, x[0]))
 		return lanes{c.bin("VADDPS", c.bin("VMULPS", upper, c.float(to, 1<<16)), lower)}
 	case isWide(to):
 		return c.toWide("VCVTDQ2PD", x[0])
@@ -64,7 +64,7 @@ func (c *compiler) toFloat(to, from kernel.Type, x lanes, uniform bool) lanes {
 	return lanes{c.op("VCVTDQ2PS", x[0])}
 }
 
-func (c *compiler) toInteger(to, from kernel.Type, x lanes, uniform bool) lanes {
+func (c *compiler) toInteger(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case isWide(to):
 		opcode := "VCVTTSS2SIQ"
@@ -76,8 +76,8 @@ func (c *compiler) toInteger(to, from kernel.Type, x lanes, uniform bool) lanes 
 			c.do(opcode, floats.lane(lane), ax)
 			c.do("MOVQ", ax, result)
 		})
-	case to == kernel.Uint32:
-		return c.toInteger(kernel.Int32, from, each(x, x, func(x, _ vreg) vreg { return c.lowWord(from, x) }), uniform)
+	case to == ir.Uint32:
+		return c.toInteger(ir.Int32, from, each(x, x, func(x, _ vreg) vreg { return c.lowWord(from, x) }), uniform)
 	case isWide(from):
 		return lanes{c.fromWide("VCVTTPD2DQY", x)}
 	}
@@ -86,10 +86,10 @@ func (c *compiler) toInteger(to, from kernel.Type, x lanes, uniform bool) lanes 
 
 // lowWord returns a float that, as an int32, has the low 32 bits of x as an
 // int64. Every step is exact, and 2³¹ overflows to the right bits.
-func (c *compiler) lowWord(t kernel.Type, x vreg) vreg {
+func (c *compiler) lowWord(t ir.Type, x vreg) vreg {
 	x = c.round(towardZero, t, x)
-	turns := c.round(toEven, t, c.floatOp(kernel.Mul, t, x, c.float(t, 1.0/(1<<32))))
-	rest := c.floatOp(kernel.Sub, t, x, c.floatOp(kernel.Mul, t, turns, c.float(t, 1<<32)))
-	fits := c.binImm(packed("VCMP", t), less, c.floatOp(kernel.Abs, t, x, x), c.float(t, 1<<63))
+	turns := c.round(toEven, t, c.floatOp(ir.Mul, t, x, c.float(t, 1.0/(1<<32))))
+	rest := c.floatOp(ir.Sub, t, x, c.floatOp(ir.Mul, t, turns, c.float(t, 1<<32)))
+	fits := c.binImm(packed("VCMP", t), less, c.floatOp(ir.Abs, t, x, x), c.float(t, 1<<63))
 	return c.bin("VANDPS", rest, fits)
 }

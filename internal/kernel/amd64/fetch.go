@@ -4,21 +4,22 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
-func isIndex(s kernel.Step) bool { return s.Kind == kernel.ArrayIndex || s.Kind == kernel.SliceIndex }
+func isIndex(s ir.Step) bool { return s.Kind == ir.ArrayIndex || s.Kind == ir.SliceIndex }
 
 // walk follows steps from at, using AX and CX. index gives the n'th index as a
 // 64-bit operand, or nil for 0.
-func (c *compiler) walk(at operand.Mem, steps []kernel.Step, index func(n int) operand.Op) operand.Mem {
+func (c *compiler) walk(at operand.Mem, steps []ir.Step, index func(n int) regalloc.Operand) operand.Mem {
 	n := 0
 	for _, s := range steps {
 		if !isIndex(s) {
 			at = offset(at, s.Offset)
 			continue
 		}
-		if s.Kind == kernel.SliceIndex {
+		if s.Kind == ir.SliceIndex {
 			c.do("MOVQ", at, ax)
 			at = operand.Mem{Base: ax}
 		}
@@ -33,13 +34,13 @@ func (c *compiler) walk(at operand.Mem, steps []kernel.Step, index func(n int) o
 }
 
 // address returns where a Fetch reads in one lane, given its indices in memory.
-func (c *compiler) address(v *kernel.Value, indices []spread, lane int) operand.Mem {
+func (c *compiler) address(v *ir.Value, indices []spread, lane int) operand.Mem {
 	pointer, steps, skipped := c.pointers[v.Place.Root], v.Place.Steps, 0
 	if l := c.loops[v.Args[0]]; l != nil {
 		cur := l.cursorFor(v.Place)
 		pointer, steps, skipped = cur.at, steps[len(cur.steps):], 1
 	}
-	return c.walk(c.through(pointer), steps, func(n int) operand.Op {
+	return c.walk(c.through(pointer), steps, func(n int) regalloc.Operand {
 		n += skipped
 		if l := c.loops[v.Args[n]]; l != nil {
 			return l.counter
@@ -53,7 +54,7 @@ func (c *compiler) address(v *kernel.Value, indices []spread, lane int) operand.
 }
 
 // fetch reads a place whose indices are not known before the kernel runs.
-func (c *compiler) fetch(v *kernel.Value) lanes {
+func (c *compiler) fetch(v *ir.Value) lanes {
 	indices := make([]spread, len(v.Args))
 	for n, i := range v.Args {
 		if c.loops[i] == nil {
@@ -63,7 +64,7 @@ func (c *compiler) fetch(v *kernel.Value) lanes {
 	if v.Varying {
 		return c.gather(v, indices)
 	}
-	if v.Guard == nil || v.Guard == c.running || v.Guard.Op == kernel.Const && v.Guard.Bits == 1 {
+	if v.Guard == nil || v.Guard == c.running || v.Guard.Is(1) {
 		return repeated(v.Type, c.broadcast(v.Type, c.address(v, indices, 0)))
 	}
 	result, skip := c.newVreg(), c.newLabel("unread")
@@ -76,12 +77,12 @@ func (c *compiler) fetch(v *kernel.Value) lanes {
 
 // gather fetches for each guarded lane in turn. AVX2's own gather is no faster
 // on most machines, and follows neither slices nor large offsets.
-func (c *compiler) gather(v *kernel.Value, indices []spread) lanes {
+func (c *compiler) gather(v *ir.Value, indices []spread) lanes {
 	if v.Guard != nil {
 		c.do("VMOVMSKPS", c.value(v.Guard)[0], reg.EDX)
 	}
 	return c.eachLane(v.Type, false, func(lane int, result operand.Mem) {
-		var skip operand.LabelRef
+		var skip regalloc.Label
 		if v.Guard != nil {
 			skip = c.newLabel("unread")
 			c.do("TESTL", operand.I32(1<<lane), reg.EDX)
@@ -130,13 +131,13 @@ func (c *compiler) spill(n int, x lanes) spread {
 
 // eachLane returns the value of type t that f writes one lane at a time. A
 // uniform value needs only one.
-func (c *compiler) eachLane(t kernel.Type, uniform bool, f func(lane int, result operand.Mem)) lanes {
+func (c *compiler) eachLane(t ir.Type, uniform bool, f func(lane int, result operand.Mem)) lanes {
 	result := spread{c.area(0), isWide(t)}
 	if uniform {
 		f(0, result.at)
 		return repeated(t, c.broadcast(t, result.at))
 	}
-	for lane := range kernel.Lanes {
+	for lane := range laneCount {
 		f(lane, result.lane(lane))
 	}
 	x := lanes{c.load("VMOVUPS", result.at)}

@@ -3,16 +3,16 @@ package amd64
 import (
 	"fmt"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
 // flat compiles a flat kernel. Eight rows of n fields are n runs of eight
 // numbers, and the lanes take each run as it lies in memory.
-func (c *compiler) flat(body []kernel.Stmt) {
-	var stores []*kernel.Store
+func (c *compiler) flat(body []ir.Stmt) {
+	var stores []*ir.Store
 	longest := 0
 	for _, s := range body {
-		if s, ok := s.(*kernel.Store); ok {
+		if s, ok := s.(*ir.Store); ok {
 			stores = append(stores, s)
 			longest = max(longest, len(s.Values))
 		}
@@ -41,8 +41,8 @@ type run struct {
 }
 
 // value computes like values, one for each field of a column of elem, all at once.
-func (r run) value(fields []*kernel.Value, elem kernel.Type) lanes {
-	key := fmt.Sprint(kernel.Key(fields), isWide(elem))
+func (r run) value(fields []*ir.Value, elem ir.Type) lanes {
+	key := fmt.Sprint(ir.Key(fields), isWide(elem))
 	if x := r.done[key]; x != nil {
 		return x
 	}
@@ -50,14 +50,14 @@ func (r run) value(fields []*kernel.Value, elem kernel.Type) lanes {
 	switch v := fields[0]; {
 	case v.Invariant:
 		x = r.pattern(fields, elem)
-	case v.Op == kernel.Load && isWide(elem):
+	case v.Op == ir.Load && isWide(elem):
 		x = lanes{r.block(v.Place.Root, 2*r.index), r.block(v.Place.Root, 2*r.index+1)}
-	case v.Op == kernel.Load:
+	case v.Op == ir.Load:
 		x = lanes{r.block(v.Place.Root, r.index)}
 	default:
 		args := make([]lanes, len(v.Args))
 		for i := range args {
-			args[i] = r.value(kernel.Operand(fields, i), elem)
+			args[i] = r.value(ir.NthArgs(fields, i), elem)
 		}
 		x = r.apply(operation{Value: v}, args)
 	}
@@ -66,12 +66,12 @@ func (r run) value(fields []*kernel.Value, elem kernel.Type) lanes {
 }
 
 // pattern returns, in each lane, the invariant of the field that falls there.
-func (r run) pattern(fields []*kernel.Value, elem kernel.Type) lanes {
+func (r run) pattern(fields []*ir.Value, elem ir.Type) lanes {
 	inLane := func(lane int) vreg {
 		if isWide(elem) {
 			lane = rowOf[lane]
 		}
-		return r.compiler.value(fields[(r.index*kernel.Lanes+lane)%len(fields)])[0]
+		return r.compiler.value(fields[(r.index*laneCount+lane)%len(fields)])[0]
 	}
 	if !isWide(fields[0].Type) {
 		return lanes{r.mix(inLane)}
@@ -86,14 +86,14 @@ func (r run) pattern(fields []*kernel.Value, elem kernel.Type) lanes {
 func (c *compiler) mix(source func(word int) vreg) vreg {
 	x := source(0)
 	taken := map[vreg]bool{x: true}
-	for word := range kernel.Lanes {
+	for word := range laneCount {
 		y := source(word)
 		if taken[y] {
 			continue
 		}
 		taken[y] = true
 		var which uint8
-		for w := range kernel.Lanes {
+		for w := range laneCount {
 			if source(w) == y {
 				which |= 1 << w
 			}

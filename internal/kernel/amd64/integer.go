@@ -4,11 +4,11 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
 // sized completes the name of an instruction on integers of type t.
-func sized(stem string, t kernel.Type) string {
+func sized(stem string, t ir.Type) string {
 	if isWide(t) {
 		return stem + "Q"
 	}
@@ -16,10 +16,10 @@ func sized(stem string, t kernel.Type) string {
 }
 
 // extend makes whole lanes of the low bits that an integer of type t has.
-func (c *compiler) extend(t kernel.Type, x vreg) vreg {
+func (c *compiler) extend(t ir.Type, x vreg) vreg {
 	bits := 8 * t.Size()
 	switch {
-	case bits >= 32 || t == kernel.Bool:
+	case bits >= 32 || t == ir.Bool:
 		return x
 	case t.IsSigned():
 		return c.op("VPSRAD", operand.U8(32-bits), c.op("VPSLLD", operand.U8(32-bits), x))
@@ -28,28 +28,28 @@ func (c *compiler) extend(t kernel.Type, x vreg) vreg {
 }
 
 // integerOp returns op of x, and of y if it takes two operands. t may be Bool.
-func (c *compiler) integerOp(op kernel.Op, t kernel.Type, x, y vreg) vreg {
+func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	switch op {
-	case kernel.Add:
+	case ir.Add:
 		return c.extend(t, c.bin(sized("VPADD", t), x, y))
-	case kernel.Sub:
+	case ir.Sub:
 		return c.extend(t, c.bin(sized("VPSUB", t), x, y))
-	case kernel.Neg:
+	case ir.Neg:
 		return c.extend(t, c.bin(sized("VPSUB", t), c.zero(), x))
-	case kernel.Mul:
+	case ir.Mul:
 		if !isWide(t) {
 			return c.extend(t, c.bin("VPMULLD", x, y))
 		}
 		const half = operand.U8(32)
 		cross := c.bin("VPADDQ", c.bin("VPMULUDQ", c.op("VPSRLQ", half, x), y), c.bin("VPMULUDQ", x, c.op("VPSRLQ", half, y)))
 		return c.bin("VPADDQ", c.bin("VPMULUDQ", x, y), c.op("VPSLLQ", half, cross))
-	case kernel.And:
+	case ir.And:
 		return c.and(x, y)
-	case kernel.Or:
+	case ir.Or:
 		return c.bin("VORPS", x, y)
-	case kernel.Xor:
+	case ir.Xor:
 		return c.bin("VXORPS", x, y)
-	case kernel.Not:
+	case ir.Not:
 		return c.extend(t, c.not(x))
 	}
 	panic("amd64: not an operation on integers")
@@ -63,14 +63,14 @@ func (c *compiler) shift(o operation, x lanes, count vreg) lanes {
 		counts = c.widen(count, c.zero())
 	}
 	by := func(stem string, x, counts vreg) vreg {
-		if n, ok := c.splatOf(kernel.Uint32, count); ok {
+		if n, ok := c.splatOf(ir.Uint32, count); ok {
 			return c.op(sized(stem, t), operand.U8(min(n, 64)), x)
 		}
 		return c.bin(sized(stem+"V", t), x, counts)
 	}
 	return each(x, counts, func(x, counts vreg) vreg {
 		switch {
-		case o.Op == kernel.Shl:
+		case o.Op == ir.Shl:
 			return c.extend(t, by("VPSLL", x, counts))
 		case !t.IsSigned():
 			return by("VPSRL", x, counts)
@@ -90,15 +90,15 @@ func (c *compiler) divide(o operation, x, y lanes) lanes {
 	if isWide(t) {
 		return c.divideWide(o, x, y)
 	}
-	q := each(c.convert(kernel.Float64, t, x, false), c.convert(kernel.Float64, t, y, false), func(x, y vreg) vreg {
+	q := each(c.convert(ir.Float64, t, x, false), c.convert(ir.Float64, t, y, false), func(x, y vreg) vreg {
 		return c.bin("VDIVPD", x, y)
 	})
-	whole := kernel.Int32
-	if t == kernel.Uint32 {
+	whole := ir.Int32
+	if t == ir.Uint32 {
 		whole = t
 	}
-	quotient := c.convert(whole, kernel.Float64, q, false)[0]
-	if o.Op == kernel.Div {
+	quotient := c.convert(whole, ir.Float64, q, false)[0]
+	if o.Op == ir.Div {
 		return lanes{c.extend(t, quotient)}
 	}
 	return lanes{c.bin("VPSUBD", x[0], c.bin("VPMULLD", quotient, y[0]))}
@@ -115,7 +115,7 @@ func (c *compiler) divideWide(o operation, x, y lanes) lanes {
 			c.do("XORL", reg.EDX, reg.EDX)
 			c.do("DIVQ", divisors.lane(lane))
 		}
-		if o.Op == kernel.Div {
+		if o.Op == ir.Div {
 			c.do("MOVQ", ax, result)
 		} else {
 			c.do("MOVQ", dx, result)

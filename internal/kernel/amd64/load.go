@@ -5,7 +5,7 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
 // Immediates of VSHUFPS and VPERMPD.
@@ -16,7 +16,7 @@ const (
 )
 
 // row returns the memory at bytes into one of the rows in hand.
-func (c *compiler) row(column *kernel.Root, row int, bytes int64) operand.Mem {
+func (c *compiler) row(column *ir.Root, row int, bytes int64) operand.Mem {
 	return offset(c.through(c.pointers[column]), int64(row)*column.Size+bytes)
 }
 
@@ -28,8 +28,8 @@ const (
 // prefetch asks for later rows where the processor's own guess falls short: in a
 // column of wide rows, and in one that only a rare branch of a loop touches.
 // Memory is idle during such a loop, and each miss would stall it.
-func (c *compiler) prefetch(k *kernel.Kernel) {
-	loops := kernel.Count[*kernel.Loop](k.Body) > 0
+func (c *compiler) prefetch(k *ir.Kernel) {
+	loops := ir.Has[*ir.Loop](k.Body)
 	for _, column := range k.Columns {
 		wanted := column.Size > 16
 		if k.Sunk(column) {
@@ -39,25 +39,25 @@ func (c *compiler) prefetch(k *kernel.Kernel) {
 			continue
 		}
 		ahead := c.row(column, prefetchRows, 0)
-		for at := int64(0); at < kernel.Lanes*column.Size; at += cacheLine {
+		for at := int64(0); at < laneCount*column.Size; at += cacheLine {
 			c.do("PREFETCHT0", offset(ahead, at))
 		}
 	}
 }
 
 // read shares what f loads from a column, until the column is next stored.
-func (c *compiler) read(column *kernel.Root, what string, f func() vreg) vreg {
+func (c *compiler) read(column *ir.Root, what string, f func() vreg) vreg {
 	return c.shared(fmt.Sprint("column ", column.Param, c.stores[column], what), false, f)
 }
 
 // block returns the n'th 32 bytes of the rows in hand.
-func (c *compiler) block(column *kernel.Root, n int) vreg {
+func (c *compiler) block(column *ir.Root, n int) vreg {
 	return c.read(column, fmt.Sprint(" block ", n), func() vreg {
 		return c.load("VMOVUPS", c.row(column, 0, int64(32*n)))
 	})
 }
 
-func (c *compiler) loadField(p *kernel.Place) lanes {
+func (c *compiler) loadField(p *ir.Place) lanes {
 	word := int(p.Offset() / 4)
 	switch p.Type.Size() {
 	case 8:
@@ -69,7 +69,7 @@ func (c *compiler) loadField(p *kernel.Place) lanes {
 }
 
 // loadWord returns one 32-bit word of each row.
-func (c *compiler) loadWord(column *kernel.Root, word int) vreg {
+func (c *compiler) loadWord(column *ir.Root, word int) vreg {
 	switch words := int(column.Size / 4); {
 	case words == 1:
 		return c.op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
@@ -97,7 +97,7 @@ func blockOfThree(word, at int) int {
 // permute returns the register whose i'th word is the from(i)'th of x.
 func (c *compiler) permute(x vreg, from func(i int) int) vreg {
 	var indices uint64
-	for i := range kernel.Lanes {
+	for i := range laneCount {
 		indices |= uint64(from(i)) << (8 * i)
 	}
 	return c.op("VPERMPS", x, c.expand("VPMOVZXBD", indices))
@@ -110,7 +110,7 @@ func (c *compiler) halfOfPair(x lanes, second int) vreg {
 
 // loadPair returns two adjacent words of each row, as a 64-bit value. Rows have
 // two words, or four or more.
-func (c *compiler) loadPair(column *kernel.Root, word int) lanes {
+func (c *compiler) loadPair(column *ir.Root, word int) lanes {
 	words := int(column.Size / 4)
 	if words == 2 {
 		return lanes{c.block(column, 0), c.block(column, 1)}
@@ -130,7 +130,7 @@ func (c *compiler) loadPair(column *kernel.Root, word int) lanes {
 }
 
 // window returns four words of a row, and above them those of the next row but one.
-func (c *compiler) window(column *kernel.Root, row, word int) vreg {
+func (c *compiler) window(column *ir.Root, row, word int) vreg {
 	return c.read(column, fmt.Sprint(" window ", row, word), func() vreg {
 		first := c.loadLow("VMOVUPS", c.row(column, row, int64(4*word)))
 		return c.load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), vreg(first))
@@ -138,7 +138,7 @@ func (c *compiler) window(column *kernel.Root, row, word int) vreg {
 }
 
 // loadSmall loads a field of one or two bytes, which may be all that a row has.
-func (c *compiler) loadSmall(p *kernel.Place) vreg {
+func (c *compiler) loadSmall(p *ir.Place) vreg {
 	size := int(p.Type.Size())
 	insert := [...]string{1: "VPINSRB", 2: "VPINSRW"}[size]
 	var halves [2]low
@@ -150,7 +150,7 @@ func (c *compiler) loadSmall(p *kernel.Place) vreg {
 		}
 	}
 	x := c.join(halves[0], halves[1])
-	if p.Type == kernel.Bool {
+	if p.Type == ir.Bool {
 		return c.bin("VPCMPGTD", x, c.zero())
 	}
 	return c.extend(p.Type, x)

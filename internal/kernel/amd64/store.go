@@ -3,7 +3,7 @@ package amd64
 import (
 	"github.com/mmcloughlin/avo/operand"
 
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
 // A record is what to store in a column, by 32-bit word. A 64-bit field is
@@ -16,7 +16,7 @@ func (r record) hasPair(word int) bool {
 	return len(r[word]) == 2 || r.isWord(word) && r.isWord(word+1)
 }
 
-func (c *compiler) store(s *kernel.Store) {
+func (c *compiler) store(s *ir.Store) {
 	column := s.Column
 	r := record{}
 	for i, p := range s.Fields {
@@ -50,7 +50,7 @@ func (c *compiler) store(s *kernel.Store) {
 	c.stores[column]++
 }
 
-func (c *compiler) storeBlock(column *kernel.Root, n int, x vreg) {
+func (c *compiler) storeBlock(column *ir.Root, n int, x vreg) {
 	c.do("VMOVUPS", x, c.row(column, 0, int64(32*n)))
 }
 
@@ -64,7 +64,7 @@ func (c *compiler) pair(r record, word int) lanes {
 }
 
 // storeThrees undoes what loadWord does to rows of three words.
-func (c *compiler) storeThrees(column *kernel.Root, r record) {
+func (c *compiler) storeThrees(column *ir.Root, r record) {
 	var mixed [3]vreg
 	for word := range mixed {
 		mixed[word] = c.permute(r[word][0], func(at int) int { return rowOf[(8*blockOfThree(word, at)+at)/3] })
@@ -75,7 +75,7 @@ func (c *compiler) storeThrees(column *kernel.Root, r record) {
 }
 
 // storePieces stores the words of r and no others, up to four at a time.
-func (c *compiler) storePieces(column *kernel.Root, r record) {
+func (c *compiler) storePieces(column *ir.Root, r record) {
 	for w := 0; w < int(column.Size/4); {
 		switch {
 		case r.hasPair(w) && r.hasPair(w+2):
@@ -101,7 +101,7 @@ func (c *compiler) storePieces(column *kernel.Root, r record) {
 	}
 }
 
-func (c *compiler) storeFours(column *kernel.Root, r record, word int) {
+func (c *compiler) storeFours(column *ir.Root, r record, word int) {
 	first, second := c.pair(r, word), c.pair(r, word+2)
 	for part := range first {
 		for odd, unpack := range []string{"VUNPCKLPD", "VUNPCKHPD"} {
@@ -114,7 +114,7 @@ func (c *compiler) storeFours(column *kernel.Root, r record, word int) {
 
 // storeLanes stores the start of each lane with an instruction that counts
 // perLane elements to one.
-func (c *compiler) storeLanes(extract string, perLane int, x vreg, column *kernel.Root, bytes int64) {
+func (c *compiler) storeLanes(extract string, perLane int, x vreg, column *ir.Root, bytes int64) {
 	for half, h := range c.halves(x) {
 		for i := range 4 {
 			c.do(extract, operand.U8(i*perLane), h, c.row(column, rowOf[4*half+i], bytes))
@@ -122,8 +122,8 @@ func (c *compiler) storeLanes(extract string, perLane int, x vreg, column *kerne
 	}
 }
 
-func (c *compiler) storeSmall(p *kernel.Place, x vreg) {
-	if p.Type == kernel.Bool {
+func (c *compiler) storeSmall(p *ir.Place, x vreg) {
+	if p.Type == ir.Bool {
 		x = c.op("VPSRLD", operand.U8(31), x)
 	}
 	if p.Type.Size() == 1 {

@@ -24,12 +24,8 @@ func ecsKernelXFromY(to []x, from []y) {
 			ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(to[i].v)
-			v2 := float32(v1 * 0.5)
-			v3 := float32(from[i].v)
-			v4 := v2 + v3
-			*(*float32)(&to[i].v) = v4
+		for i := range n {
+			to[i].v = float32(to[i].v*0.5) + from[i].v
 		}
 	})
 }
@@ -56,13 +52,8 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 			ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(to[i].v)
-			v2 := float32(v1 * 0.25)
-			v3 := float32(from[i].v)
-			v4 := float32(v3 * 0.5)
-			v5 := v2 - v4
-			*(*float32)(&to[i].v) = v5
+		for i := range n {
+			to[i].v = float32(to[i].v*0.25) - float32(from[i].v*0.5)
 		}
 	})
 }
@@ -84,16 +75,13 @@ func ecsKernelXFromSum(to []x, s *sum) {
 			}
 			return
 		}
-		v1 := float32(s.v)
-		v2 := float32(v1 * 0.001)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), v2)
+			ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v3 := float32(to[i].v)
-			v4 := v3 + v2
-			*(*float32)(&to[i].v) = v4
+		product := float32(s.v * 0.001)
+		for i := range n {
+			to[i].v += product
 		}
 	})
 }
@@ -134,14 +122,14 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2XFromY(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2YFromXTagged(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2XFromSum(int, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2XFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
 	return 0
 }

@@ -9,15 +9,29 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2XFromY(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2XFromY(rows, column0, column1)
+func (ecsSIMDVector) ecsAVX2XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return ecsAVX2XFromY(rows, to, from)
 }
 
 //go:noescape
-func ecsAVX2XFromY(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
+func ecsAVX2XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return ecsAVX2YFromXTagged(rows, to, from)
+}
+
+//go:noescape
+func ecsAVX2YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2XFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
+	return ecsAVX2XFromSum(rows, to, product)
+}
+
+//go:noescape
+func ecsAVX2XFromSum(rows int, to unsafe.Pointer, product float32) (done int)
 
 // An error here means that the layout of a type that xFromY uses has changed: run go generate.
 func _(to []x, from []y, i int) {
@@ -27,13 +41,6 @@ func _(to []x, from []y, i int) {
 	var _ [0]struct{} = [unsafe.Offsetof(from[i].v)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2YFromXTagged(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2YFromXTagged(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2YFromXTagged(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that yFromXTagged uses has changed: run go generate.
 func _(to []y, from []x, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(to[i])]struct{}{}
@@ -41,13 +48,6 @@ func _(to []y, from []x, i int) {
 	var _ [4]struct{} = [unsafe.Sizeof(from[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(from[i].v)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2XFromSum(rows int, column0 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2XFromSum(rows, column0, input0)
-}
-
-//go:noescape
-func ecsAVX2XFromSum(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 
 // An error here means that the layout of a type that xFromSum uses has changed: run go generate.
 func _(to []x, s *sum, i int) {

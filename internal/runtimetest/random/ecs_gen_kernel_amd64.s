@@ -2,11 +2,10 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2XFromY(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2XFromY(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         to+8(FP), DI
+	MOVQ         from+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y3
 	MOVQ         $0x3f0000003f000000, AX
@@ -14,39 +13,38 @@ TEXT ·ecsAVX2XFromY(SB), $0-32
 	VPBROADCASTQ X0, Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMULPS  Y2, Y0, Y0
-	VMOVUPS (R8), Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+32, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      (R8), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+32, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2YFromXTagged(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2YFromXTagged(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         to+8(FP), DI
+	MOVQ         from+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
 	MOVQ         $0x3e8000003e800000, AX
@@ -57,63 +55,62 @@ TEXT ·ecsAVX2YFromXTagged(SB), $0-32
 	VPBROADCASTQ X0, Y3
 
 group:
-	VMOVUPS (DI), Y0
-	VMULPS  Y2, Y0, Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y3, Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	ADDQ    $+32, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y4, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y3, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+32, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y4, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2XFromSum(rows int, column0 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2XFromSum(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         to+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
-	VBROADCASTSS input0+16(FP), Y1
+	VBROADCASTSS product+16(FP), Y1
 
 group:
-	VMOVUPS (DI), Y0
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ    $+32, DI
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+4, SI, CX
-	ADDQ    CX, DI
-	VMOVUPS Y2, (DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+4, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y2, (DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET

@@ -21,22 +21,14 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		v1 := float32(t.Delta)
 		if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), v1)
+			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
-		for i := 0; i < n; i++ {
-			v2 := float32(v[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(p[i].X)
-			v5 := v4 + v3
-			v6 := float32(v[i].Y)
-			v7 := float32(v6 * v1)
-			v8 := float32(p[i].Y)
-			v9 := v8 + v7
-			*(*float32)(&p[i].X) = v5
-			*(*float32)(&p[i].Y) = v9
+		tDelta := t.Delta
+		for i := range n {
+			p[i].X += float32(v[i].X * tDelta)
+			p[i].Y += float32(v[i].Y * tDelta)
 		}
 	})
 }
@@ -66,17 +58,12 @@ func ecsKernelBounce(p []Position, v []Velocity) {
 			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].X)
-			v2 := float32(p[i].X)
-			v3 := float32(v2 * v1)
-			v4 := float32(1e+06) < v3
-			v5 := -v1
-			v6 := v1
-			if v4 {
-				v6 = v5
+		for i := range n {
+			vX := v[i].X
+			if float32(p[i].X*vX) > 1e+06 {
+				vX = -vX
 			}
-			*(*float32)(&v[i].X) = v6
+			v[i].X = vX
 		}
 	})
 }
@@ -102,10 +89,8 @@ func ecsKernelDrag(v []Velocity) {
 			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
 			return
 		}
-		for i := 0; i < n; i++ {
-			v1 := float32(v[i].Y)
-			v2 := float32(v1 * 0.999)
-			*(*float32)(&v[i].Y) = v2
+		for i := range n {
+			v[i].Y = float32(v[i].Y * 0.999)
 		}
 	})
 }
@@ -145,14 +130,14 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
 }
 
-func (ecsSIMDNoVector) ecsAVX2Move(int, unsafe.Pointer, unsafe.Pointer, float32) int {
+func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Bounce(int, unsafe.Pointer, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Bounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
 	return 0
 }
 
-func (ecsSIMDNoVector) ecsAVX2Drag(int, unsafe.Pointer) int {
+func (ecsSIMDNoVector) ecsAVX2Drag(rows int, v unsafe.Pointer) (done int) {
 	return 0
 }

@@ -10,15 +10,29 @@ import (
 )
 
 func (ecsSIMDVector) hasAVX2() bool {
-	return ecsimpl.HasAVX2()
+	return ecsimpl.X86.HasAVX2
 }
 
-func (ecsSIMDVector) ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) int {
-	return ecsAVX2Move(rows, column0, column1, input0)
+func (ecsSIMDVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX2Move(rows, p, v, tDelta)
 }
 
 //go:noescape
-func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
+func ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Bounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX2Bounce(rows, p, v)
+}
+
+//go:noescape
+func ecsAVX2Bounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX2Drag(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX2Drag(rows, v)
+}
+
+//go:noescape
+func ecsAVX2Drag(rows int, v unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
@@ -30,13 +44,6 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
 }
 
-func (ecsSIMDVector) ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) int {
-	return ecsAVX2Bounce(rows, column0, column1)
-}
-
-//go:noescape
-func ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
-
 // An error here means that the layout of a type that bounce uses has changed: run go generate.
 func _(p []Position, v []Velocity, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
@@ -44,13 +51,6 @@ func _(p []Position, v []Velocity, i int) {
 	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
 }
-
-func (ecsSIMDVector) ecsAVX2Drag(rows int, column0 unsafe.Pointer) int {
-	return ecsAVX2Drag(rows, column0)
-}
-
-//go:noescape
-func ecsAVX2Drag(rows int, column0 unsafe.Pointer) (done int)
 
 // An error here means that the layout of a type that drag uses has changed: run go generate.
 func _(v []Velocity, i int) {

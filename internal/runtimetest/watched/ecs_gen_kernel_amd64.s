@@ -2,56 +2,54 @@
 
 //go:build gc && !purego
 
-// func ecsAVX2Move(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer, input0 float32) (done int)
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	VBROADCASTSS input0+24(FP), Y2
+	VBROADCASTSS tDelta+24(FP), Y2
 
 group:
-	VMOVUPS (DI), Y0
-	VMOVUPS (R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS 32(R8), Y1
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(DI)
-	ADDQ    $+64, DI
-	ADDQ    $+64, R8
-	SUBQ    $+8, SI
-	CMPQ    SI, $+8
-	JGT     group
-	TESTQ   SI, SI
-	JEQ     done
-	SUBQ    $+8, SI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, DI
-	IMUL3Q  $+8, SI, CX
-	ADDQ    CX, R8
-	VMOVUPS Y3, (DI)
-	VMOVUPS Y4, 32(DI)
-	MOVQ    $+8, SI
-	JMP     group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      32(DI), Y0
+	VMOVUPS      32(R8), Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+32(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Bounce(rows int, column0 unsafe.Pointer, column1 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
-	MOVQ         column1+16(FP), R8
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R8)(CX*1), Y7
 	VMOVUPS      -32(R8)(CX*1), Y8
@@ -63,49 +61,48 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	VPBROADCASTQ X0, Y6
 
 group:
-	VMOVUPS   (R8), Y0
-	VMOVUPS   32(R8), Y3
-	VSHUFPS   $0x88, Y3, Y0, Y1
-	VMOVUPS   (DI), Y2
-	VMOVUPS   32(DI), Y4
-	VSHUFPS   $0x88, Y4, Y2, Y2
-	VMULPS    Y1, Y2, Y2
-	VCMPPS    $0x01, Y2, Y5, Y2
-	VANDPS    Y6, Y2, Y2
-	VXORPS    Y2, Y1, Y1
-	VSHUFPS   $0xdd, Y3, Y0, Y2
-	VUNPCKLPS Y2, Y1, Y0
-	VUNPCKHPS Y2, Y1, Y1
-	VMOVUPS   Y0, (R8)
-	VMOVUPS   Y1, 32(R8)
-	ADDQ      $+64, DI
-	ADDQ      $+64, R8
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, R8
-	VMOVUPS   Y7, (R8)
-	VMOVUPS   Y8, 32(R8)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y3
+	VSHUFPS      $0x88, Y3, Y0, Y1
+	VMOVUPS      (DI), Y2
+	VMOVUPS      32(DI), Y4
+	VSHUFPS      $0x88, Y4, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCMPPS       $0x01, Y2, Y5, Y2
+	VANDPS       Y6, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VSHUFPS      $0xdd, Y3, Y0, Y2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      Y1, 32(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, R8
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      Y8, 32(R8)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+24(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func ecsAVX2Drag(rows int, column0 unsafe.Pointer) (done int)
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
-	MOVQ         column0+8(FP), DI
+	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
@@ -114,32 +111,32 @@ TEXT ·ecsAVX2Drag(SB), $0-24
 	VPBROADCASTQ X0, Y4
 
 group:
-	VMOVUPS   (DI), Y0
-	VMOVUPS   32(DI), Y2
-	VSHUFPS   $0xdd, Y2, Y0, Y1
-	VMULPS    Y4, Y1, Y3
-	VSHUFPS   $0x88, Y2, Y0, Y0
-	VUNPCKLPS Y3, Y0, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y0, 32(DI)
-	ADDQ      $+64, DI
-	SUBQ      $+8, SI
-	CMPQ      SI, $+8
-	JGT       group
-	TESTQ     SI, SI
-	JEQ       done
-	SUBQ      $+8, SI
-	IMUL3Q    $+8, SI, CX
-	ADDQ      CX, DI
-	VMOVUPS   Y5, (DI)
-	VMOVUPS   Y6, 32(DI)
-	MOVQ      $+8, SI
-	JMP       group
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y2
+	VSHUFPS      $0xdd, Y2, Y0, Y1
+	VMULPS       Y4, Y1, Y3
+	VSHUFPS      $0x88, Y2, Y0, Y0
+	VUNPCKLPS    Y3, Y0, Y1
+	VUNPCKHPS    Y3, Y0, Y0
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y0, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+8, SI, CX
+	ADDQ         CX, DI
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         $+8, SI
+	JMP          group
 
 done:
-	MOVQ rows+0(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+16(FP)
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
 	VZEROUPPER
 	RET

@@ -19,7 +19,8 @@ func fenced(data []byte, atEnd, writable bool) (memory []byte, release func()) {
 	must(err)
 	inside := all[page : page+size]
 	must(syscall.Mprotect(inside, syscall.PROT_READ|syscall.PROT_WRITE))
-	if memory = inside[:len(data)]; atEnd {
+	memory = inside[:len(data)]
+	if atEnd {
 		memory = inside[size-len(data):]
 	}
 	copy(memory, data)

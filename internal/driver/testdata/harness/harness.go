@@ -134,7 +134,8 @@ func run(args []argument, rows int, f func(in []reflect.Value)) (o outcome) {
 	in := make([]reflect.Value, len(args))
 	o.images = make([][]byte, len(args))
 	for i, a := range args {
-		if in[i] = a.uniform; a.elem == nil {
+		if a.elem == nil {
+			in[i] = a.uniform
 			continue
 		}
 		o.images[i] = bytes.Clone(a.image)
@@ -222,7 +223,8 @@ func (f filler) fill(v reflect.Value) {
 	case v.CanFloat():
 		x := float64(f.IntN(161)-80) / []float64{1, 8, 7}[f.IntN(3)]
 		if wild {
-			if x = awkward[f.IntN(len(awkward))]; f.IntN(2) == 0 {
+			x = awkward[f.IntN(len(awkward))]
+			if f.IntN(2) == 0 {
 				x = -x
 			}
 		}

@@ -1,0 +1,76 @@
+package ir
+
+import (
+	"go/types"
+	"strings"
+	"unicode"
+)
+
+// Sizes lays out the data of kernels. Go does it alike on all 64-bit machines,
+// and only those can have a back end.
+var Sizes = types.SizesFor("gc", "amd64")
+
+// A Root is where a kernel's memory starts: a parameter of the system, or a
+// package variable.
+type Root struct {
+	Param int     // index among the parameters, receiver first; -1 for a variable
+	Pkg   Package // of a variable
+	Name  string
+
+	// Column is set when each row has a value of its own. Other roots are
+	// never written.
+	Column bool
+	Size   int64 // of a column's element
+	// Plain is set for a column that holds only numbers of 4 or 8 bytes. A
+	// store to one may put back a neighbour of the fields that it changes.
+	Plain bool
+}
+
+// A Place is a number or a bool in memory. Equal places are one *Place.
+type Place struct {
+	Root  *Root
+	Steps []Step
+	Type  Type
+	Named bool // it is declared with a type of another name
+}
+
+// A StepKind says how a step leads from a value to a part of it.
+type StepKind uint8
+
+// The kinds of step. A column's places have only the first two.
+const (
+	Field      StepKind = iota
+	Element             // of an array, at a constant index
+	ArrayIndex          // of an array, at the next index of the Fetch
+	SliceIndex          // of a slice, likewise
+	Length              // of a slice
+)
+
+// A Step is a part of the way to a place.
+type Step struct {
+	Kind   StepKind
+	Name   string // of a Field
+	Index  int64  // of an Element
+	Offset int64  // of a Field, an Element or a Length
+	Size   int64  // of an array's or a slice's element
+	Len    int64  // of an array
+}
+
+// Offset returns how far into its row a column's place is.
+func (p *Place) Offset() int64 {
+	var offset int64
+	for _, s := range p.Steps {
+		offset += s.Offset
+	}
+	return offset
+}
+
+// Hint returns a name for a variable that holds the place's value, such as pX for p.X.
+func (p *Place) Hint() string {
+	words := strings.FieldsFunc(p.String(), func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	for i := 1; i < len(words); i++ {
+		word := []rune(words[i])
+		words[i] = string(unicode.ToUpper(word[0])) + string(word[1:])
+	}
+	return strings.Join(words, "")
+}

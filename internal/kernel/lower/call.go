@@ -1,0 +1,204 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+)
+
+// A closure is a func value.
+type closure struct {
+	fn        *function
+	intrinsic intrinsic // in place of fn
+	receiver  *object
+	outer     *frame
+	typeArgs  map[*types.TypeParam]types.Type
+}
+
+// function returns the package-level function that id names.
+func (l *lowerer) function(id *ast.Ident, obj *types.Func) *closure {
+	c := l.resolve(id, obj)
+	if c.fn != nil {
+		c.bindTypes(c.fn.sig.TypeParams(), l.frame.concreteList(l.info().Instances[id].TypeArgs))
+	}
+	return c
+}
+
+// method returns the method that e selects, bound to its receiver. It goes by
+// the receiver's own type, which in generic code the type checker did not know.
+func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
+	declared := l.info().Selections[e].Obj()
+	found, path, _ := types.LookupFieldOrMethod(o.typ, true, declared.Pkg(), declared.Name())
+	obj := found.(*types.Func)
+	o = l.follow(e, o, path[:len(path)-1])
+	if types.IsInterface(o.typ) {
+		l.refuse(e, "it calls %s through an interface; call it on a concrete type, or remove simd", obj.Name())
+	}
+	c := l.resolve(e, obj)
+	o = l.deref(e, o)
+	if isPointer(obj.Signature().Recv().Type()) {
+		c.receiver = &object{typ: types.NewPointer(o.typ), target: o}
+	} else {
+		c.receiver = l.snapshot(e, o)
+	}
+	if c.fn != nil {
+		c.bindTypes(c.fn.sig.RecvTypeParams(), slices.Collect(namedBehind(o.typ).TypeArgs().Types()))
+	}
+	return c
+}
+
+func (c *closure) bindTypes(params *types.TypeParamList, args []types.Type) {
+	c.typeArgs = map[*types.TypeParam]types.Type{}
+	for i, arg := range args {
+		c.typeArgs[params.At(i)] = arg
+	}
+}
+
+// resolve finds the code of a function or method, and guards it.
+func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
+	name := nameOf(obj)
+	if f := intrinsics[obj.Pkg().Path()+"."+name]; f != nil {
+		return &closure{intrinsic: f}
+	}
+	full := name
+	if !l.isOwn(obj.Pkg()) {
+		full = obj.Pkg().Name() + "." + name
+	}
+	if obj.Pkg().Path() == "math" {
+		l.refuse(n, "it calls %s, which has no exact vector form; use arithmetic and Sqrt, Abs, Floor and their like, have another system compute it, or remove simd", full)
+	}
+	pkg, err := l.source(obj.Pkg().Path())
+	if err != nil {
+		l.refuse(n, "it calls %s, but %v", full, err)
+	}
+	fn := findFunction(pkg, name)
+	if fn == nil || fn.body == nil {
+		l.refuse(n, "it calls %s, which has no body in Go; write it in Go, or remove simd", full)
+	}
+	fn.name = full
+	if err := l.guardFunction(fn); err != nil {
+		l.refuse(n, "it calls %s, but %v", full, err)
+	}
+	return &closure{fn: fn}
+}
+
+// call returns the results of e, as snapshots.
+func (l *lowerer) call(e *ast.CallExpr) []*object {
+	switch tv := l.info().Types[e.Fun]; {
+	case tv.IsType():
+		return []*object{l.conversion(e, l.typeOf(e))}
+	case tv.IsBuiltin():
+		return l.builtin(e)
+	}
+	c := l.expr(e.Fun).fn
+	if c == nil {
+		l.refuse(e, "it calls %s, which is not known before it runs; call a function by name, or remove simd", types.ExprString(e.Fun))
+	}
+	args := l.values(e.Args)
+	if c.receiver != nil {
+		args = slices.Insert(args, 0, c.receiver)
+	}
+	if c.intrinsic == nil {
+		return l.inline(e, c, args)
+	}
+	numbers := make([]*vectorize.Var, len(args))
+	for i, a := range args {
+		numbers[i] = l.scalar(e, a)
+	}
+	return []*object{{typ: l.typeOf(e), v: c.intrinsic(l.Program, numbers)}}
+}
+
+func (l *lowerer) inline(e *ast.CallExpr, c *closure, args []*object) []*object {
+	fn := c.fn
+	for f := l.frame; f != nil; f = f.caller {
+		if f.fn.syntax == fn.syntax {
+			l.refuse(e, "%s is recursive; write it as a loop, or remove simd", fn.name)
+		}
+	}
+	switch {
+	case fn.sig.Variadic():
+		l.refuse(e, "it calls %s, which is variadic; give it fixed parameters", fn.name)
+	case l.Len() > maxInstructions:
+		l.refuse(e, "inlining its helpers makes too much code; split the system, or remove simd")
+	}
+	l.frame = newFrame(fn, l.frame, e)
+	l.frame.outer, l.frame.typeArgs = c.outer, c.typeArgs
+	for i, v := range fn.params() {
+		l.declare(fn.syntax, v, args[i])
+	}
+	results := l.body(fn)
+	l.frame = l.frame.caller
+	return results
+}
+
+// body lowers the function of the current frame, and returns its results.
+func (l *lowerer) body(fn *function) []*object {
+	f, list := l.frame, fn.body.List
+	last := soleReturn(fn.body)
+	for v := range fn.sig.Results().Variables() {
+		result := l.zero(f.concrete(v.Type()))
+		if last == nil || v.Name() != "" {
+			result = l.variable(fn.syntax, result)
+		}
+		f.vars[v] = result
+		f.results = append(f.results, result)
+	}
+	var results []*object
+	if last != nil {
+		// The results need no variables, so they may be pointers or slices too.
+		l.stmts(list[:len(list)-1])
+		for i, o := range l.values(last.Results) {
+			results = append(results, o.as(f.results[i].typ))
+		}
+		return results
+	}
+	l.Block(func(end *vectorize.Label) {
+		f.end = end
+		l.stmts(list)
+	})
+	for _, o := range f.results {
+		results = append(results, l.snapshot(fn.syntax, o))
+	}
+	return results
+}
+
+// soleReturn returns the body's last statement if that is its only return, and has results.
+func soleReturn(body *ast.BlockStmt) *ast.ReturnStmt {
+	var returns []*ast.ReturnStmt
+	ast.Inspect(body, func(n ast.Node) bool {
+		if r, ok := n.(*ast.ReturnStmt); ok {
+			returns = append(returns, r)
+		}
+		_, nested := n.(*ast.FuncLit)
+		return !nested
+	})
+	if len(returns) != 1 || returns[0] != body.List[len(body.List)-1] || len(returns[0].Results) == 0 {
+		return nil
+	}
+	return returns[0]
+}
+
+func (l *lowerer) builtin(e *ast.CallExpr) []*object {
+	var result *vectorize.Var
+	switch name := types.ExprString(ast.Unparen(e.Fun)); name {
+	case "panic":
+		// The twin leaves a row that panics to the user's function.
+		l.Require(l.Const(ir.Bool, 0))
+		return nil
+	case "len":
+		result = l.length(e, l.indexable(e.Args[0]))
+	case "min", "max":
+		op := map[string]ir.Op{"min": ir.Min, "max": ir.Max}[name]
+		args := l.values(e.Args)
+		result = l.scalar(e, args[0])
+		for _, arg := range args[1:] {
+			result = l.Op(op, result.Type, result, l.scalar(e, arg))
+		}
+	default:
+		l.refuse(e, "it calls %s; do that in a system without simd", name)
+	}
+	return []*object{{typ: l.typeOf(e), v: result}}
+}

@@ -1,0 +1,92 @@
+package lower
+
+import (
+	"math"
+	"time"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+)
+
+// An intrinsic computes a function of the standard library, to the bit.
+type intrinsic func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var
+
+var intrinsics = map[string]intrinsic{
+	"math.Abs":              direct(ir.Abs, ir.Float64),
+	"math.Ceil":             direct(ir.Ceil, ir.Float64),
+	"math.Copysign":         direct(ir.Copysign, ir.Float64),
+	"math.Float32bits":      direct(ir.Bitcast, ir.Uint32),
+	"math.Float32frombits":  direct(ir.Bitcast, ir.Float32),
+	"math.Float64bits":      direct(ir.Bitcast, ir.Uint64),
+	"math.Float64frombits":  direct(ir.Bitcast, ir.Float64),
+	"math.Floor":            direct(ir.Floor, ir.Float64),
+	"math.Inf":              inf,
+	"math.IsInf":            isInf,
+	"math.IsNaN":            isNaN,
+	"math.Max":              extreme(ir.Max, math.Inf(1)),
+	"math.Min":              extreme(ir.Min, math.Inf(-1)),
+	"math.NaN":              func(p *vectorize.Program, _ []*vectorize.Var) *vectorize.Var { return float(p, math.NaN()) },
+	"math.Round":            round,
+	"math.RoundToEven":      direct(ir.RoundToEven, ir.Float64),
+	"math.Signbit":          signbit,
+	"math.Sqrt":             direct(ir.Sqrt, ir.Float64),
+	"math.Trunc":            direct(ir.Trunc, ir.Float64),
+	"time.Duration.Seconds": seconds,
+}
+
+func direct(op ir.Op, t ir.Type) intrinsic {
+	return func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var { return p.Op(op, t, args...) }
+}
+
+func float(p *vectorize.Program, x float64) *vectorize.Var {
+	return p.Const(ir.Float64, math.Float64bits(x))
+}
+
+func test(p *vectorize.Program, op ir.Op, args ...*vectorize.Var) *vectorize.Var {
+	return p.Op(op, ir.Bool, args...)
+}
+
+func inf(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	negative := test(p, ir.Lt, args[0], p.Const(ir.Int, 0))
+	return p.Op(ir.Select, ir.Float64, negative, float(p, math.Inf(-1)), float(p, math.Inf(1)))
+}
+
+func isInf(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	x, sign, zero := args[0], args[1], p.Const(ir.Int, 0)
+	above := test(p, ir.And, test(p, ir.Le, zero, sign), test(p, ir.Eq, x, float(p, math.Inf(1))))
+	below := test(p, ir.And, test(p, ir.Le, sign, zero), test(p, ir.Eq, x, float(p, math.Inf(-1))))
+	return test(p, ir.Or, above, below)
+}
+
+func isNaN(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	return test(p, ir.Not, test(p, ir.Eq, args[0], args[0]))
+}
+
+func signbit(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	return test(p, ir.Lt, p.Op(ir.Copysign, ir.Float64, float(p, 1), args[0]), float(p, 0))
+}
+
+// extreme is math.Min or math.Max, where an infinity wins even over NaN.
+func extreme(op ir.Op, winner float64) intrinsic {
+	return func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+		w := float(p, winner)
+		wins := test(p, ir.Or, test(p, ir.Eq, args[0], w), test(p, ir.Eq, args[1], w))
+		return p.Op(ir.Select, ir.Float64, wins, w, p.Op(op, ir.Float64, args...))
+	}
+}
+
+func round(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	const t = ir.Float64
+	x := args[0]
+	whole := p.Op(ir.Trunc, t, x)
+	away := test(p, ir.Le, float(p, 0.5), p.Op(ir.Abs, t, p.Op(ir.Sub, t, x, whole)))
+	return p.Op(ir.Select, t, away, p.Op(ir.Add, t, whole, p.Op(ir.Copysign, t, float(p, 1), x)), whole)
+}
+
+func seconds(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	const t = ir.Float64
+	part := func(op ir.Op) *vectorize.Var {
+		return p.Op(ir.Convert, t, p.Op(op, ir.Int64, args[0], p.Const(ir.Int64, uint64(time.Second))))
+	}
+	return p.Op(ir.Add, t, part(ir.Div), p.Op(ir.Div, t, part(ir.Rem), float(p, float64(time.Second))))
+}

@@ -1,0 +1,196 @@
+// Package lower turns the body of a simd system into a kernel, or says which
+// line prevents that.
+//
+// It inlines every call and takes structs and arrays apart, so that what is left
+// is arithmetic on numbers and bools. Pointers, slices and funcs have no
+// representation: each must be known here, once and for all.
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// A Package is a well-typed package with its syntax. Two need not share their
+// file sets or their types.
+type Package struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Types *types.Package
+	Info  *types.Info
+}
+
+// Input is a system's package, and the way to others. The errors of its
+// functions finish a sentence of the form "it calls f, but ...; what to do".
+type Input struct {
+	Package *Package
+	// Import returns a package whose helper is called.
+	Import func(path string) (*Package, error)
+	// Guard returns how the program will find out that a file of pkg has changed.
+	Guard func(pkg *Package, filename string) (ir.Source, error)
+}
+
+// maxInstructions bounds a body once its helpers are inlined.
+const maxInstructions = 60_000
+
+type lowerer struct {
+	*vectorize.Program
+	in     Input
+	system *model.System
+	frame  *frame
+	origin origin
+
+	places  map[string]*ir.Place
+	globals map[string]*ir.Root
+	sites   []site
+	picks   int // how many array elements have been picked by a variable index
+	errs    []model.Error
+}
+
+// System returns the kernel of a simd system of in.Package, or else the reasons
+// that it has none.
+func System(in Input, s *model.System) (*ir.Kernel, []model.Error) {
+	l := &lowerer{
+		Program: vectorize.NewProgram(),
+		in:      in,
+		system:  s,
+		origin:  newOrigin(in.Package),
+		places:  map[string]*ir.Place{},
+		globals: map[string]*ir.Root{},
+	}
+	var k *ir.Kernel
+	l.attempt(l.lowerSystem)
+	if len(l.errs) == 0 {
+		l.attempt(func() { k = l.vectorize() })
+	}
+	if len(l.errs) > 0 {
+		return nil, l.errs
+	}
+	return k, nil
+}
+
+func (l *lowerer) lowerSystem() {
+	top := site{pos: l.system.Pos}
+	fn := findFunction(l.in.Package, l.system.Name.Ident)
+	switch {
+	case fn == nil || fn.body == nil:
+		l.refuseAt(top, "it has no body in Go; remove simd")
+	case l.system.Mode == model.EachChunk:
+		l.refuseAt(top, "it takes slices; take one entity's components (*T or T) and drop the loop, or remove simd")
+	case !slices.ContainsFunc(l.system.Params, isColumn):
+		l.refuseAt(top, "it takes nothing that differs between entities; take a component, or remove simd")
+	case l.system.ReturnsError:
+		l.refuseAt(top, "it returns an error; drop the result, or remove simd")
+	}
+	l.frame = newFrame(fn, nil, nil)
+	if err := l.guardFunction(fn); err != nil {
+		if mention, ok := err.(mentionError); ok {
+			top.pos = mention.pos
+		}
+		l.refuseAt(top, "%v", err)
+	}
+	for i, v := range fn.params() {
+		l.frame.vars[v] = l.parameter(i, v.Type())
+	}
+	l.body(fn)
+	if len(l.errs) > 0 {
+		return // a use of a parameter is a better place to report it
+	}
+	for _, p := range l.system.Params {
+		if why := unfit(p); why != "" {
+			l.attempt(func() { l.refuseAt(site{pos: p.Pos}, "it takes %s", why) })
+		}
+	}
+}
+
+func (l *lowerer) vectorize() *ir.Kernel {
+	k, refusal := l.Vectorize()
+	if refusal != nil {
+		l.refuseAt(l.sites[refusal.Site], "%s", map[vectorize.Reason]string{
+			vectorize.CountVaries:  "this loop's count differs between entities; loop to a bound that is the same for all, and break early",
+			vectorize.BoundChanges: "this loop's bound changes while it runs; copy the bound to a variable first",
+			vectorize.TooLarge:     "unrolling this loop makes too much code; split the system, or remove simd",
+		}[refusal.Reason])
+	}
+	k.System = l.system.Name.Ident
+	k.Origin = l.finishOrigin()
+	return k
+}
+
+// A site is a place in the source, with the calls that lead there from the system.
+type site struct {
+	pos   model.Pos
+	calls []model.Note
+}
+
+func (l *lowerer) siteOf(n ast.Node) site {
+	s := site{pos: l.frame.fn.pkg.position(n.Pos())}
+	for f := l.frame; f.caller != nil; f = f.caller {
+		s.calls = append(s.calls, model.Note{Pos: f.caller.fn.pkg.position(f.call.Pos()), Msg: "calls " + f.fn.name})
+	}
+	slices.Reverse(s.calls)
+	return s
+}
+
+func (p *Package) position(pos token.Pos) model.Pos {
+	at := p.Fset.Position(pos)
+	return model.Pos{File: at.Filename, Line: at.Line, Col: at.Column}
+}
+
+// mark returns the number by which a refusal of the vectoriser will mean n.
+func (l *lowerer) mark(n ast.Node) vectorize.Site {
+	l.sites = append(l.sites, l.siteOf(n))
+	return vectorize.Site(len(l.sites) - 1)
+}
+
+// abandon is the panic that unwinds to the nearest attempt.
+type abandon struct{}
+
+// attempt runs f, and stops a refusal from going further.
+func (l *lowerer) attempt(f func()) {
+	frame := l.frame
+	defer func() {
+		if r := recover(); r != nil && r != (abandon{}) {
+			panic(r)
+		}
+		l.frame = frame
+	}()
+	f()
+}
+
+// refuse reports "what; what to do" about n, and abandons the statement.
+func (l *lowerer) refuse(n ast.Node, format string, args ...any) {
+	l.refuseAt(l.siteOf(n), format, args...)
+}
+
+func (l *lowerer) refuseAt(s site, format string, args ...any) {
+	why := fmt.Sprintf(format, args...)
+	err := model.Errorf(s.pos, "simd system %s cannot be vectorised: %s", l.system.Name.Ident, why)
+	if len(s.calls) > 0 {
+		err.Pos = s.calls[0].Pos
+		err.Notes = append(slices.Clip(s.calls), model.Note{Pos: s.pos, Msg: "this prevents simd"})
+	}
+	if !slices.ContainsFunc(l.errs, func(e model.Error) bool { return e.Pos.Line == err.Pos.Line && e.Msg == err.Msg }) {
+		l.errs = append(l.errs, err)
+	}
+	panic(abandon{})
+}
+
+// spell returns a type as the system's package would write it.
+func (l *lowerer) spell(t types.Type) string {
+	return types.TypeString(t, func(p *types.Package) string {
+		if l.isOwn(p) {
+			return ""
+		}
+		return p.Name()
+	})
+}
+
+func (l *lowerer) isOwn(p *types.Package) bool { return p.Path() == l.in.Package.Types.Path() }

@@ -1,0 +1,158 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// maxSize keeps every offset within what an instruction can hold.
+const maxSize = 1 << 26
+
+// A memory is a part of a parameter or of a package variable.
+type memory struct {
+	typ     types.Type // as declared, whatever it has been converted to
+	root    *ir.Root
+	steps   []ir.Step
+	indices []vectorize.Index
+	// hidden is a field on the way that generated code cannot name.
+	hidden *types.Var
+}
+
+func (m *memory) then(t types.Type, s ir.Step) *memory {
+	next := *m
+	next.typ, next.steps = t, append(slices.Clip(m.steps), s)
+	return &next
+}
+
+func (m *memory) same(other *memory) bool {
+	return other != nil && m.root == other.root && slices.Equal(m.steps, other.steps) && slices.Equal(m.indices, other.indices)
+}
+
+// unfit says why no kernel can take a parameter, or returns "".
+func unfit(p model.Param) string {
+	const otherwise = "; do that in a system without simd"
+	name := p.Data.Name.Ident
+	switch info := p.Kind.Info(); {
+	case !info.InKernel:
+		return info.Noun + ", where only components, resources and ecs.Time will do" + otherwise
+	case p.Optional:
+		return "the optional component " + name + "; write one system for entities that have it and one without=" + name
+	case p.Data.Kind == model.Buffer:
+		return "a buffer of " + name + ", whose length differs between entities" + otherwise
+	case p.Reduce:
+		return "the resource " + name + " with reduce=, which adds up entities one at a time" + otherwise
+	}
+	return ""
+}
+
+// isColumn reports whether each entity has its own value of p.
+func isColumn(p model.Param) bool {
+	return p.Kind.Info().PerEntity && p.Kind.Info().InKernel && !p.Uniform()
+}
+
+// parameter returns the system's i'th parameter, which has type t.
+func (l *lowerer) parameter(i int, t types.Type) *object {
+	p := l.system.Params[i]
+	if why := unfit(p); why != "" {
+		return &object{typ: t, unfit: why}
+	}
+	root := &ir.Root{Param: i, Name: p.Name, Column: isColumn(p)}
+	o := &object{typ: t, mem: &memory{typ: t, root: root}}
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		o.typ, o.mem.typ = pointer.Elem(), pointer.Elem()
+		root.Size, root.Plain = ir.Sizes.Sizeof(o.typ), isPlain(o.typ)
+		return &object{typ: t, target: o}
+	}
+	root.Size = ir.Sizes.Sizeof(t)
+	return o
+}
+
+// isPlain reports whether t is all numbers of 4 or 8 bytes.
+func isPlain(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return isPlain(u.Elem())
+	case *types.Struct:
+		for f := range u.Fields() {
+			if !isPlain(f.Type()) {
+				return false
+			}
+		}
+		return true
+	}
+	basic, ok := basicType(t)
+	return ok && basic.Size() >= 4
+}
+
+// global returns a package variable, which is read afresh for each call.
+func (l *lowerer) global(n ast.Node, v *types.Var) *object {
+	if !l.canName(v) {
+		l.refuse(n, "it reads %s.%s, which generated code cannot name; export it, or make it a constant", v.Pkg().Name(), v.Name())
+	}
+	key := v.Pkg().Path() + "." + v.Name()
+	if l.globals[key] == nil {
+		l.globals[key] = &ir.Root{Param: -1, Pkg: packageOf(v), Name: v.Name(), Size: ir.Sizes.Sizeof(v.Type())}
+	}
+	return &object{typ: v.Type(), mem: &memory{typ: v.Type(), root: l.globals[key]}}
+}
+
+func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
+	f := s.Field(i)
+	next := m.then(f.Type(), ir.Step{Kind: ir.Field, Name: f.Name(), Offset: ir.Sizes.Offsetsof(slices.Collect(s.Fields()))[i]})
+	if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) {
+		next.hidden = f
+	}
+	return next
+}
+
+// place returns the one *ir.Place that is the number or bool o.
+func (l *lowerer) place(n ast.Node, o *object) *ir.Place {
+	m := o.mem
+	if f := m.hidden; f != nil {
+		l.refuse(n, "it uses the field %s, which package %s does not export; export the field, or remove simd", f.Name(), f.Pkg().Name())
+	}
+	if m.root.Size > maxSize || slices.ContainsFunc(m.steps, func(s ir.Step) bool { return s.Size > maxSize }) {
+		l.refuse(n, "%s has a value of over %d MB; keep that much data in a slice", m.root.Name, maxSize>>20)
+	}
+	key := fmt.Sprint(m.root.Param, m.root.Pkg, m.root.Name, m.steps)
+	if l.places[key] == nil {
+		_, unnamed := types.Unalias(m.typ).(*types.Basic)
+		l.places[key] = &ir.Place{Root: m.root, Steps: m.steps, Type: l.basic(n, o.typ), Named: !unnamed}
+	}
+	return l.places[key]
+}
+
+// isWritable reports whether the system may assign to m.
+func (l *lowerer) isWritable(m *memory) bool {
+	return m.root.Column && l.system.Params[m.root.Param].Write
+}
+
+func (l *lowerer) load(n ast.Node, o *object) *vectorize.Var {
+	if o.mem.root.Column {
+		return l.Local(l.Field(l.place(n, o)))
+	}
+	return l.Fetch(l.place(n, o), o.mem.indices)
+}
+
+func (l *lowerer) requireWritable(n ast.Node, m *memory) {
+	if l.isWritable(m) {
+		return
+	}
+	if m.root.Param < 0 {
+		l.refuse(n, "it writes the package variable %s; keep the result in a component", m.root.Name)
+	}
+	switch p := l.system.Params[m.root.Param]; {
+	case p.Kind == model.TimeParam || p.Kind == model.EntityParam:
+		l.refuse(n, "it writes %s, which is read-only; copy it to a local first", p.Name)
+	case m.root.Column:
+		l.refuse(n, "it writes %[1]s, which it declares read-only; take %[2]s *%[1]s to write it", p.Data.Name.Ident, p.Name)
+	default:
+		l.refuse(n, "it writes %s, which all its entities share; keep the result in a component, or remove simd", p.Data.Name.Ident)
+	}
+}

@@ -1,0 +1,112 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+)
+
+// finish makes a kernel of the statements that have an effect.
+func finish(prelude, body []ir.Stmt) *ir.Kernel {
+	live := liveness{marked: map[ir.Stmt]bool{}, owner: map[ir.Stmt]ir.Stmt{}}
+	live.findOwners(body, nil)
+	for _, s := range ir.All[ir.Stmt](body) {
+		switch s.(type) {
+		case *ir.Check, *ir.Store:
+			live.mark(s)
+		}
+	}
+	k := &ir.Kernel{Body: live.sweep(body)}
+	for _, s := range live.sweep(prelude) {
+		k.Prelude = append(k.Prelude, s.(*ir.Value))
+	}
+	markVarying(ir.All[*ir.Value](k.Body))
+	gather(k)
+	return k
+}
+
+type liveness struct {
+	marked map[ir.Stmt]bool
+	owner  map[ir.Stmt]ir.Stmt // the branch or loop that a statement or a Phi belongs to
+}
+
+func (l *liveness) findOwners(body []ir.Stmt, owner ir.Stmt) {
+	for _, s := range body {
+		l.owner[s] = owner
+		for _, b := range ir.Blocks(s) {
+			l.findOwners(b.Body, s)
+			for _, phi := range b.Joins {
+				l.owner[phi] = s
+			}
+		}
+	}
+}
+
+func (l *liveness) mark(s ir.Stmt) {
+	if s == nil || l.marked[s] {
+		return
+	}
+	l.marked[s] = true
+	l.mark(l.owner[s])
+	for _, v := range ir.Operands(s) {
+		l.mark(v)
+	}
+}
+
+func (l *liveness) sweep(body []ir.Stmt) []ir.Stmt {
+	dead := func(v *ir.Value) bool { return !l.marked[v] }
+	body = slices.DeleteFunc(body, func(s ir.Stmt) bool { return !l.marked[s] })
+	for _, s := range body {
+		for _, b := range ir.Blocks(s) {
+			b.Body, b.Joins = l.sweep(b.Body), slices.DeleteFunc(b.Joins, dead)
+		}
+	}
+	return body
+}
+
+// markVarying marks what depends on a row. Branches and loops need no thought:
+// all lanes take them together.
+func markVarying(values []*ir.Value) {
+	for changed := true; changed; {
+		changed = false
+		for _, v := range values {
+			if !v.Varying && (v.Op == ir.Load || slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Varying })) {
+				v.Varying, changed = true, true
+			}
+		}
+	}
+}
+
+// gather fills in the kernel's lists of what it uses.
+func gather(k *ir.Kernel) {
+	used := map[*ir.Value]bool{}
+	for _, s := range ir.All[ir.Stmt](k.Body) {
+		for _, v := range ir.Operands(s) {
+			used[v] = true
+		}
+		switch s := s.(type) {
+		case *ir.Store:
+			k.Places = ir.AppendNew(k.Places, s.Fields...)
+		case *ir.Value:
+			if s.Place != nil {
+				k.Places = ir.AppendNew(k.Places, s.Place)
+			}
+		}
+	}
+	for _, p := range k.Places {
+		if p.Root.Column {
+			k.Columns = ir.AppendNew(k.Columns, p.Root)
+		} else {
+			k.Tables = ir.AppendNew(k.Tables, p.Root)
+		}
+	}
+	slices.SortFunc(k.Columns, func(a, b *ir.Root) int { return a.Param - b.Param })
+	for _, v := range k.Prelude {
+		if used[v] {
+			k.Inputs = append(k.Inputs, v)
+		}
+		if v.Op == ir.Fetch {
+			k.Places = ir.AppendNew(k.Places, v.Place)
+		}
+	}
+}
