@@ -6,6 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/ecsgen/ecsgen/bench/game"
+	"github.com/ecsgen/ecsgen/bench/game/vector"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // TestBothSidesDoTheSameWork keeps a row from winning by doing less.
@@ -38,6 +42,19 @@ func BenchmarkRows(b *testing.B) {
 					s.run()
 				}
 			})
+		}
+	}
+}
+
+func TestASteadyGameAllocatesNothing(t *testing.T) {
+	for _, plan := range []*ecs.Plan{game.Schedule, vector.Schedule} {
+		for workers := 1; workers <= 2; workers++ {
+			s := playing(plan, workers)(gameSize)
+			for range 300 {
+				s.run()
+			}
+			assert.Zero(t, testing.AllocsPerRun(100, s.run), "%s on %d workers", plan.Name, workers)
+			s.finish()
 		}
 	}
 }

@@ -29,8 +29,8 @@ var loopRows = []row{
 	{"position += velocity, 2 × float64, simd", "flat", few, flatMoves64, vectorMoves64},
 	{"position += velocity × dt, 2 × float32, simd", "flat", few, flatMoves, moves(1, "moveVector")},
 	{"steering, 2 floats, simd", "flat", few, flatSteers, vectorSteers},
-	{"steering, 3 floats, simd", "flat", few, flatSteers3, vectorSteers3},
-	{"b += a + c + 1234, int32, simd", "flat", few, flatAdds, vectorAdds},
+	{"steering, 3 floats, simd", "flat", few, flatSteers3, steers3("steer3")},
+	{"b += a + c + 1234, int32, simd", "flat", few, flatAdds, adds("add")},
 	{"plain system", "flat", few, flatMoves, moves(1, "move")},
 	{"plain system", "flat", many, flatMoves, moves(1, "move")},
 	{"plain system", "flat", 10 * many, flatMoves, moves(1, "move")},
@@ -207,11 +207,13 @@ func flatSteers3(n int) side {
 	return side{run: func() { flatSteer3(vs, ps, goal) }, result: sum(vs, vel3Sum)}
 }
 
-func vectorSteers3(n int) side {
-	w := ecs.NewWorld()
-	*ecs.Resource[work.Goal](w) = goal
-	es := table(n, func(i int) ecs.Entity { return w.Spawn(pos3(i), work.Vel3{}) })
-	return framed(w, sumOf(w, es, vel3Sum), "steer3")
+func steers3(system string) func(int) side {
+	return func(n int) side {
+		w := ecs.NewWorld()
+		*ecs.Resource[work.Goal](w) = goal
+		es := table(n, func(i int) ecs.Entity { return w.Spawn(pos3(i), work.Vel3{}) })
+		return framed(w, sumOf(w, es, vel3Sum), system)
+	}
 }
 
 func flatAdds(n int) side {
@@ -220,8 +222,10 @@ func flatAdds(n int) side {
 	return side{run: func() { flatAdd(bs, as, cs) }, result: sum(bs, bSum)}
 }
 
-func vectorAdds(n int) side {
-	w := ecs.NewWorld()
-	es := table(n, func(i int) ecs.Entity { return w.Spawn(work.A(i), work.B(0), work.C(i%5)) })
-	return framed(w, sumOf(w, es, bSum), "add")
+func adds(system string) func(int) side {
+	return func(n int) side {
+		w := ecs.NewWorld()
+		es := table(n, func(i int) ecs.Entity { return w.Spawn(work.A(i), work.B(0), work.C(i%5)) })
+		return framed(w, sumOf(w, es, bSum), system)
+	}
 }

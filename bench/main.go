@@ -38,7 +38,9 @@ func (s side) finish() {
 	}
 }
 
-func rows() []row { return slices.Concat(loopRows, spriteRows, structureRows, frameRows) }
+func rows() []row {
+	return slices.Concat(gameRows, loopRows, sizeRows(), spriteRows, structureRows, frameRows)
+}
 
 func main() {
 	pattern := flag.String("run", "", "run only the rows whose names match this `regexp`")

@@ -11,6 +11,9 @@ var structureRows = []row{
 	{"spawn then despawn", "flat tables", few, flatSpawnDespawn, spawnDespawn},
 	{"the same in a batch", "flat tables", few, flatSpawnDespawn, spawnDespawnAll},
 	{"random access through a lookup", "flat, by index", few, flatFollow, follow},
+	{"random access through ecs.NewLookup", "a system's lookup", few, follow, followOutside(lookUp)},
+	{"random access through ecs.Get", "a system's lookup", few, follow, followOutside(getFromWorld)},
+	{"random access through a query's Get", "a system's lookup", few, follow, followOutside(getFromQuery)},
 	{"enable or disable a tag, in a system", "add or remove it by command", few, switching("tag"), switching("flip", work.Lit{})},
 	{"disable then enable a tag, on the world", "add then remove it", few, tagging, flipping},
 }
@@ -142,6 +145,41 @@ func follow(n int) side {
 		ecs.Spawn(w, work.Peer{Entity: es[peer]})
 	}
 	return framed(w, totalOf(w), "follow")
+}
+
+func followOutside(sumX func(*ecs.World, []work.Peer) float64) func(int) side {
+	return func(n int) side {
+		w, es := placed(n)
+		order, total := ecs.NewRand(1).Perm(n), 0.0
+		peers := table(n, func(i int) work.Peer { return work.Peer{Entity: es[order[i]]} })
+		return side{run: func() { total += sumX(w, peers) }, result: func() float64 { return total }}
+	}
+}
+
+func lookUp(w *ecs.World, peers []work.Peer) (sum float64) {
+	positions := ecs.NewLookup[work.Pos64](w)
+	for _, peer := range peers {
+		p, _ := positions.Get(peer.Entity)
+		sum += p.X
+	}
+	return sum
+}
+
+func getFromWorld(w *ecs.World, peers []work.Peer) (sum float64) {
+	for _, peer := range peers {
+		p, _ := ecs.Get[work.Pos64](w, peer.Entity)
+		sum += p.X
+	}
+	return sum
+}
+
+func getFromQuery(w *ecs.World, peers []work.Peer) (sum float64) {
+	q := work.NewPlacedQuery(w)
+	for _, peer := range peers {
+		p, _ := q.Get(peer.Entity)
+		sum += p.Pos.X
+	}
+	return sum
 }
 
 func totalOf(w *ecs.World) func() float64 {

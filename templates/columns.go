@@ -17,7 +17,7 @@ type column struct {
 
 // uniform reports whether all the rows of a run have one value.
 func (c column) uniform() bool {
-	return !c.entity && (c.data.Kind == model.Shared || c.data.Kind == model.PerChunk)
+	return !c.entity && c.data.Kind.Info().Storage == model.PerRun
 }
 
 // number gives each column its term.
@@ -125,8 +125,13 @@ func (l *literal) flag(key string, on bool) {
 	}
 }
 
+// list adds a slice, on one line if it has one element.
 func (l *literal) list(key string, elem jen.Code, values []jen.Code) {
-	if len(values) > 0 {
+	switch len(values) {
+	case 0:
+	case 1:
+		*l = append(*l, keyed(key, jen.Index().Add(elem).Values(values...)))
+	default:
 		*l = append(*l, keyed(key, jen.Index().Add(elem).Add(lines(values...))))
 	}
 }

@@ -77,7 +77,8 @@ func namesIn(pkg *model.Package) []model.Name {
 	}
 	addParams := func(params []model.Param) {
 		for _, p := range params {
-			if add(p.Data.Name); p.Query != nil {
+			add(p.Data.Name)
+			if p.Query != nil {
 				add(queryType(p.Query))
 			}
 		}

@@ -146,7 +146,7 @@ func (w queryWriter) get() {
 		}
 	}
 	body := slices.Concat([]jen.Code{
-		jen.Add(row).Op(":=").Add(w.view()).Dot("Find").Call(jen.Id(w.e)),
+		jen.Add(row).Op(":=").Add(w.view()).Dot("Locate").Call(jen.Id(w.e)),
 		jen.If(jen.Op("!").Add(row).Dot("Found").Call()).Block(jen.Return(jen.Id(name).Values(), jen.False())),
 	}, stamps, []jen.Code{jen.Return(jen.Id(name).Add(lines(fields...)), jen.True())})
 	results := jen.Params(jen.Id(name), jen.Bool())
@@ -171,7 +171,7 @@ func (w queryWriter) where() {
 	}
 	var methods []string
 	for _, d := range append(required, w.Filter.With...) {
-		if d.Kind != model.Shared {
+		if !d.Kind.Info().Grouped {
 			continue
 		}
 		method := "Where" + model.Capitalize(d.Name.Ident)

@@ -24,13 +24,19 @@ type runner struct {
 
 	setup, perRun, afterCall []jen.Code
 
-	columns                                 []column
-	resources, reductions, queries, lookups []jen.Code
-	related, reads, sends, olds             []model.Data
+	columns    []column
+	reductions []jen.Code
+	lists      map[model.ParamKind]*list
+}
+
+// A list is a field of ecsimpl.System in which each parameter of one kind has an element.
+type list struct {
+	elem   jen.Code
+	values []jen.Code
 }
 
 func (s *source) newRunner(sys *model.System, kernel bool) *runner {
-	r := &runner{source: s, sys: sys, kernel: kernel, runName: s.helper("Run", sys.Name.Ident)}
+	r := &runner{source: s, sys: sys, kernel: kernel, lists: make(map[model.ParamKind]*list), runName: s.helper("Run", sys.Name.Ident)}
 	if kernel {
 		s.reserved[kernelEntry(s.pkg, sys)] = true
 	}
@@ -104,133 +110,6 @@ func (r *runner) loop(call []jen.Code) []jen.Code {
 		return append(body, jen.For(jen.Id(r.i).Op(":=").Range().Id(r.n)).Block(call...))
 	}
 	return append(body, jen.For(jen.Range().Id(r.n)).Block(call...))
-}
-
-// define puts value in a local named after p, and returns the local.
-func (r *runner) define(in *[]jen.Code, p model.Param, value jen.Code) *jen.Statement {
-	name := r.names.name(p.Name)
-	r.argLocals = append(r.argLocals, name)
-	*in = append(*in, jen.Id(name).Op(":=").Add(value))
-	return jen.Id(name)
-}
-
-// as converts what the runtime gives to p's own type.
-func (r *runner) as(p model.Param, value jen.Code) *jen.Statement {
-	switch p.Kind {
-	case model.CommandsParam, model.EventWriterParam, model.RandParam, model.WorldParam:
-		return jen.Parens(r.paramType(p)).Call(value)
-	}
-	return r.paramType(p).Call(value)
-}
-
-// next appends to a list, and returns the index of the new element.
-func next[T any](list *[]T, element T) jen.Code {
-	*list = append(*list, element)
-	return jen.Lit(len(*list) - 1)
-}
-
-// argument arranges for p's value to be fetched, and returns the expression to pass.
-func (r *runner) argument(p model.Param) jen.Code {
-	var value jen.Code
-	switch p.Kind {
-	case model.ComponentParam, model.EntityParam:
-		return r.column(p)
-	case model.OldParam:
-		old := impl("Old").Types(r.typ(p.Data)).Call(jen.Id(r.c), next(&r.olds, p.Data), r.entity())
-		return r.paramType(p).Values(keyed("Value", old))
-	case model.RandParam:
-		return r.as(p, r.method("Rand", r.entity()))
-	case model.ResourceParam:
-		if p.Reduce {
-			return r.partial(p)
-		}
-		resource := r.define(&r.setup, p, r.resource(p))
-		if r.kernel {
-			return resource
-		}
-		return inForm(p, resource)
-	case model.ArenaParam:
-		arena := r.define(&r.setup, p, r.method("Arena"))
-		r.afterCall = append(r.afterCall, arena.Clone().Dot("Reset").Call())
-		return arena
-	case model.PoolParam:
-		return r.method("Pool")
-	case model.TimeParam:
-		value = r.method("Time")
-		if r.kernel {
-			return jen.Op("&").Add(r.define(&r.setup, p, r.as(p, value)))
-		}
-	case model.QueryParam:
-		value = r.method("View", next[jen.Code](&r.queries, r.paramType(p).Values().Dot(filterMethod).Call()))
-	case model.LookupParam:
-		value = r.method("Lookup", next(&r.lookups, r.term(p.Data, p.Write, false)))
-	case model.RelatedParam:
-		value = r.method("Related", next(&r.related, p.Data))
-	case model.CommandsParam:
-		value = r.method("Commands")
-	case model.EventReaderParam:
-		value = impl("Inbox").Types(r.typ(p.Data)).Call(jen.Id(r.c), next(&r.reads, p.Data))
-	case model.EventWriterParam:
-		value = r.method("Outbox", next(&r.sends, p.Data))
-	case model.WorldParam:
-		value = r.method("World")
-	}
-	return r.define(&r.setup, p, r.as(p, value))
-}
-
-func (r *runner) column(p model.Param) jen.Code {
-	r.columns = number(append(r.columns, column{
-		entity: p.Kind == model.EntityParam, data: p.Data, pointer: p.Form == model.Pointer || r.kernel,
-		write: p.Write, optional: p.Optional, local: r.names.name(p.Name),
-	}))
-	c := r.columns[len(r.columns)-1]
-	r.argLocals = append(r.argLocals, c.local)
-	r.perRun = append(r.perRun, jen.Id(c.local).Op(":=").Add(r.fetch(c, r.c, r.n)))
-	if c.entity {
-		r.entities = c.local
-	}
-	if r.perRow() {
-		return c.row(r.i)
-	}
-	return jen.Id(c.local)
-}
-
-// entity returns the entity that a call is for: its own, the first of its rows, or none.
-func (r *runner) entity() jen.Code {
-	if r.sys.Mode == model.Once {
-		return ecs("Entity").Values()
-	}
-	if r.entities == "" {
-		r.entities = r.names.name("entities")
-		r.perRun = append(r.perRun, jen.Id(r.entities).Op(":=").Add(r.fetch(column{entity: true}, r.c, r.n)))
-	}
-	if r.perRow() {
-		return jen.Id(r.entities).Index(jen.Id(r.i))
-	}
-	return jen.Id(r.entities).Index(jen.Lit(0))
-}
-
-// resource returns a pointer to the resource of p.
-func (r *runner) resource(p model.Param) *jen.Statement {
-	return impl("ResourceAt").Types(r.typ(p.Data)).Call(jen.Id(r.c), next(&r.resources, r.term(p.Data, p.Write, false)))
-}
-
-// inForm returns a pointer, or what it points at if p is a value.
-func inForm(p model.Param, pointer jen.Code) jen.Code {
-	if p.Form == model.Value {
-		return jen.Op("*").Add(pointer)
-	}
-	return pointer
-}
-
-func (r *runner) partial(p model.Param) jen.Code {
-	names := r.locals()
-	total, part := names.name("total"), names.name("part")
-	merge := jen.Func().Params(jen.List(jen.Id(total), jen.Id(part)).Op("*").Add(r.typ(p.Data))).Block(
-		jen.Id(total).Dot("Merge").Call(jen.Op("*").Id(part)),
-	)
-	index := next[jen.Code](&r.reductions, impl("Reduce").Call(r.decl(p.Data), merge))
-	return r.define(&r.perRun, p, impl("Partial").Types(r.typ(p.Data)).Call(jen.Id(r.c), index))
 }
 
 // emitCondition emits the function that asks the system's if= conditions, left to right.

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/dave/jennifer/jen"
+	"golang.org/x/tools/imports"
 
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -18,6 +19,9 @@ type source struct {
 	// reserved are the names that a local must not hide.
 	reserved map[string]bool
 	helpers  map[string]bool
+	// described are the variables that hold the runtime's descriptions of types.
+	described    map[model.Name]string
+	descriptions []jen.Code
 }
 
 func newSource(pkg *model.Package) *source { return newConstrainedSource(pkg, "") }
@@ -27,7 +31,7 @@ func newSource(pkg *model.Package) *source { return newConstrainedSource(pkg, ""
 func newConstrainedSource(pkg *model.Package, constraint string) *source {
 	s := &source{
 		File: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg,
-		imports: map[string]string{}, reserved: map[string]bool{}, helpers: map[string]bool{},
+		imports: map[string]string{}, reserved: map[string]bool{}, helpers: map[string]bool{}, described: map[model.Name]string{},
 	}
 	s.HeaderComment(model.Header)
 	if line := buildLine(pkg.Constraint, constraint); line != "" {
@@ -89,15 +93,28 @@ func impl(ident string) *jen.Statement { return jen.Qual(model.ImplPath, ident) 
 
 // typ returns the type of d's values.
 func (s *source) typ(d model.Data) *jen.Statement {
-	if d.Kind == model.Buffer {
-		return ecs("Buffer").Types(s.name(d.Name))
+	if wrapper := d.Kind.Info().Wrapper; wrapper != "" {
+		return ecs(wrapper).Types(s.name(d.Name))
 	}
 	return s.name(d.Name)
 }
 
-// decl returns an expression for the runtime's description of d.
+// decl returns the variable that holds the runtime's description of d.
 func (s *source) decl(d model.Data) *jen.Statement {
-	return jen.Parens(jen.Op("*").Add(s.name(d.Name))).Dot(d.Kind.Method()).Call(jen.Nil(), jen.Nil())
+	if s.described[d.Name] == "" {
+		s.described[d.Name] = s.helper("", d.Name.From(s.pkg.Path)+".Type")
+		marker := jen.Parens(jen.Op("*").Add(s.name(d.Name))).Dot(d.Kind.Method())
+		s.descriptions = append(s.descriptions, jen.Id(s.described[d.Name]).Op("=").Add(impl("Describe")).Call(marker))
+	}
+	return jen.Id(s.described[d.Name])
+}
+
+// declVariables emits the variables that decl has named.
+func (s *source) declVariables() {
+	if len(s.descriptions) > 0 {
+		s.doc("The runtime's descriptions of the types that this file names.")
+		s.Var().Defs(s.descriptions...)
+	}
 }
 
 // doc writes a comment above the next declaration.
@@ -115,10 +132,19 @@ func (s *source) export(name, hidden string, value jen.Code) {
 
 func (s *source) render(name string) (File, error) {
 	var b bytes.Buffer
-	if err := s.Render(&b); err != nil {
+	err := s.Render(&b)
+	data := b.Bytes()
+	// Only the head is formatted again, which sets the standard library's imports apart.
+	if start := bytes.Index(data, []byte("\nimport (\n")); err == nil && start >= 0 {
+		end := start + bytes.Index(data[start:], []byte("\n)\n")) + len("\n)\n")
+		var head []byte
+		head, err = imports.Process(name, data[:end], &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+		data = append(head, data[end:]...)
+	}
+	if err != nil {
 		return File{}, fmt.Errorf("writing %s for %s: %w", name, s.pkg.Path, err)
 	}
-	return File{name, b.Bytes()}, nil
+	return File{name, data}, nil
 }
 
 // lines is a composite literal's body with one element a line.

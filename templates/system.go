@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -14,10 +15,14 @@ func (s *source) systems(in Input) {
 		return
 	}
 	var table []jen.Code
+	pure := map[*model.System]bool{}
+	for _, sys := range in.Pure {
+		pure[sys] = true
+	}
 	for _, sys := range s.pkg.Systems {
 		r := s.newRunner(sys, sys.SIMD && len(in.Kernels) > 0)
 		r.emit()
-		table = append(table, r.describe(in.Rejected, slices.Contains(in.Pure, sys)))
+		table = append(table, r.describe(in.Rejected, pure[sys]))
 	}
 	name := s.pkg.SystemsName()
 	s.doc("%s holds the package's systems, for schedules.", name)
@@ -41,28 +46,25 @@ func (r *runner) describe(rejected, pure bool) jen.Code {
 	lit.flag("Rejected", rejected)
 	lit.flag("Exclusive", sys.Exclusive)
 	lit.flag("Sync", sys.Sync)
-	lit.flag("TakesWorld", r.takes(model.WorldParam))
 	lit.flag("Split", sys.Split)
 	lit.flag("PerEntity", sys.Mode == model.EachEntity)
 	lit.flag("Pure", pure)
-	lit.flag("Commands", r.takes(model.CommandsParam))
-	lit.flag("Rand", r.takes(model.RandParam))
 	if sys.Mode != model.Once {
 		lit = append(lit, keyed("Rows", jen.Op("&").Add(impl("Filter")).Add(r.filter(r.columns, sys.Filter))))
 	}
-	lit.list("Resources", impl("Term"), r.resources)
+	for _, kind := range model.ParamKinds {
+		if list := r.lists[kind]; list != nil {
+			lit.list(kind.Info().Field, list.elem, list.values)
+		} else if info := kind.Info(); info.Field != "" && !info.Direct {
+			lit.flag(info.Field, r.takes(kind))
+		}
+	}
 	lit.list("Reduce", impl("Reduction"), r.reductions)
-	lit.list("Queries", impl("Filter"), r.queries)
-	lit.list("Lookups", impl("Term"), r.lookups)
-	r.declList(&lit, "Related", r.related)
-	r.declList(&lit, "Reads", r.reads)
-	r.declList(&lit, "Sends", r.sends)
 	r.declList(&lit, "Added", sys.Added)
 	r.declList(&lit, "Removed", sys.Removed)
 	r.declList(&lit, "Changed", sys.Changed)
 	r.declList(&lit, "ChangedResources", sys.ChangedResources)
 	r.declList(&lit, "Touched", sys.Touched)
-	r.declList(&lit, "Old", r.olds)
 	return lines(lit...)
 }
 
@@ -93,41 +95,24 @@ func (r *runner) signature() *jen.Statement {
 }
 
 func (s *source) paramType(p model.Param) *jen.Statement {
-	pointer := func(to jen.Code) *jen.Statement { return jen.Op("*").Add(to) }
-	formed := func(t *jen.Statement) *jen.Statement {
-		return [...]*jen.Statement{model.Value: t, model.Pointer: pointer(t), model.Slice: jen.Index().Add(t)}[p.Form]
+	var t *jen.Statement
+	info := p.Kind.Info()
+	switch {
+	case p.Query != nil:
+		t = s.name(queryType(p.Query))
+	case info.Type == "":
+		t = s.typ(p.Data)
+	case p.Write:
+		t = jen.Qual(info.Package, cmp.Or(info.WriteType, info.Type))
+	default:
+		t = jen.Qual(info.Package, info.Type)
 	}
-	generic := func(name string) *jen.Statement { return ecs(name).Types(s.typ(p.Data)) }
-	switch p.Kind {
-	case model.ComponentParam, model.ResourceParam:
-		return formed(s.typ(p.Data))
-	case model.EntityParam:
-		return formed(ecs("Entity"))
-	case model.TimeParam:
-		return ecs("Time")
-	case model.QueryParam:
-		return s.name(queryType(p.Query))
-	case model.LookupParam:
-		if p.Write {
-			return generic("LookupRW")
-		}
-		return generic("Lookup")
-	case model.RelatedParam:
-		return generic("Related")
-	case model.OldParam:
-		return generic("Old")
-	case model.CommandsParam:
-		return pointer(ecs("Commands"))
-	case model.EventReaderParam:
-		return generic("EventReader")
-	case model.EventWriterParam:
-		return pointer(generic("EventWriter"))
-	case model.RandParam:
-		return pointer(ecs("Rand"))
-	case model.ArenaParam:
-		return pointer(jen.Qual(model.ArenaPath, "Arena"))
-	case model.PoolParam:
-		return pointer(jen.Qual(model.JobPath, "Pool"))
+	if info.Takes != nil {
+		t.Types(s.typ(p.Data))
 	}
-	return pointer(ecs("World"))
+	form := info.Form
+	if info.Direct {
+		form = p.Form
+	}
+	return [...]*jen.Statement{model.Value: t, model.Pointer: jen.Op("*").Add(t), model.Slice: jen.Index().Add(t)}[form]
 }

@@ -50,9 +50,8 @@ func Package(in Input) ([]File, error) {
 		s.query(q)
 	}
 	s.systems(in)
-	for _, g := range in.Schedules {
-		s.schedule(g)
-	}
+	s.schedules(in.Schedules)
+	s.declVariables()
 	s.guards(in.Import)
 	file, err := s.render(FileName)
 	if err != nil || len(in.Kernels) == 0 {
@@ -73,8 +72,6 @@ func Schedules(pkgPath, pkgName string, schedules []*graph.Schedule) (File, erro
 	s := newSource(pkg)
 	s.PackageComment("Package " + pkgName + " holds generated schedules.")
 	s.importSchedules(schedules)
-	for _, g := range schedules {
-		s.schedule(g)
-	}
+	s.schedules(schedules)
 	return s.render(FileName)
 }

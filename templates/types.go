@@ -1,16 +1,12 @@
 package templates
 
 import (
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/internal/model"
 )
-
-// kinds are ecsimpl's names for the kinds that need no function of their own.
-var kinds = [...]string{
-	model.Plain: "Component", model.PerChunk: "PerChunk", model.Relation: "Relation",
-	model.Bundle: "Bundle", model.Resource: "Resource", model.Event: "Event",
-}
 
 // types emits the marker method of each declared type.
 func (s *source) types() {
@@ -18,13 +14,17 @@ func (s *source) types() {
 		return
 	}
 	decls := s.helper("Decls", "")
-	s.doc("%s describes the package's types to the runtime. Each is filled on first use.", decls)
-	s.Var().Id(decls).Index(jen.Lit(len(s.pkg.Types))).Add(impl("Decl"))
-	for i, t := range s.pkg.Types {
+	var fields []jen.Code
+	for _, t := range s.pkg.Types {
+		fields = append(fields, jen.Id(t.Name.Ident).Add(impl("Decl")))
+	}
+	s.doc("%s describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.", decls)
+	s.Var().Id(decls).Struct(fields...)
+	for _, t := range s.pkg.Types {
 		self := jen.Op("*").Id(t.Name.Ident)
-		decl := jen.Op("&").Id(decls).Index(jen.Lit(i))
+		decl := jen.Op("&").Id(decls).Dot(t.Name.Ident)
 		article := "a"
-		if t.Kind == model.Event {
+		if strings.ContainsAny(t.Kind.String()[:1], "aeiou") {
 			article = "an"
 		}
 		s.doc("%s makes %s %s %s.", t.Kind.Method(), t.Name.Ident, article, t.Kind)
@@ -38,23 +38,23 @@ func (s *source) types() {
 
 // declaration returns the call that fills decl.
 func (s *source) declaration(t *model.Type, decl jen.Code) jen.Code {
-	self := jen.Id(t.Name.Ident)
-	switch {
-	case t.Kind == model.Buffer:
-		return impl("DeclareBuffer").Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
-	case t.Kind == model.Shared:
-		return impl("DeclareShared").Types(self).Call(decl, flags(t))
+	switch info, self := t.Kind.Info(), jen.Id(t.Name.Ident); {
+	case info.Wrapper != "":
+		return impl(info.Declarer).Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
+	case info.Declarer != "":
+		return impl(info.Declarer).Types(self).Call(decl, flags(t))
 	case t.References:
-		return impl("DeclareTyped").Types(self).Call(decl, impl(kinds[t.Kind]), flags(t))
+		return impl("DeclareTyped").Types(self).Call(decl, impl(info.Constant), flags(t))
+	default:
+		return impl("Declare").Call(decl, jen.Parens(jen.Op("*").Add(self)).Call(jen.Nil()), impl(info.Constant), flags(t))
 	}
-	return impl("Declare").Call(decl, jen.Parens(jen.Op("*").Add(self)).Call(jen.Nil()), impl(kinds[t.Kind]), flags(t))
 }
 
 // registrations emits what lets a saved world be read before its types are used.
 func (s *source) registrations() {
 	var calls []jen.Code
 	for _, t := range s.pkg.Types {
-		if t.Kind == model.Bundle {
+		if t.Kind.Info().Storage == model.InMembers {
 			continue
 		}
 		args := []jen.Code{s.decl(t.Data)}

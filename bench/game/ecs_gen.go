@@ -3,216 +3,241 @@
 package game
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [23]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Pos      ecsimpl.Decl
+	Vel      ecsimpl.Decl
+	Life     ecsimpl.Decl
+	Force    ecsimpl.Decl
+	Mass     ecsimpl.Decl
+	Goal     ecsimpl.Decl
+	Heading  ecsimpl.Decl
+	Cooldown ecsimpl.Decl
+	Spin     ecsimpl.Decl
+	Scale    ecsimpl.Decl
+	Health   ecsimpl.Decl
+	Shield   ecsimpl.Decl
+	Energy   ecsimpl.Decl
+	Heat     ecsimpl.Decl
+	Tint     ecsimpl.Decl
+	Trail    ecsimpl.Decl
+	Body     ecsimpl.Decl
+	Physics  ecsimpl.Decl
+	Weapon   ecsimpl.Decl
+	Shape    ecsimpl.Decl
+	Armour   ecsimpl.Decl
+	Engine   ecsimpl.Decl
+	Look     ecsimpl.Decl
+}
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Pos)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pos) {
+		ecsimpl.Declare(&ecsDecls.Pos, (*Pos)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Pos
 }
 
 // ECSComponent makes Vel a component.
 func (*Vel) ECSComponent(*Vel) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Vel)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Vel) {
+		ecsimpl.Declare(&ecsDecls.Vel, (*Vel)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Vel
 }
 
 // ECSComponent makes Life a component.
 func (*Life) ECSComponent(*Life) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Life)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Life) {
+		ecsimpl.Declare(&ecsDecls.Life, (*Life)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Life
 }
 
 // ECSComponent makes Force a component.
 func (*Force) ECSComponent(*Force) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Force)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Force) {
+		ecsimpl.Declare(&ecsDecls.Force, (*Force)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Force
 }
 
 // ECSComponent makes Mass a component.
 func (*Mass) ECSComponent(*Mass) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Mass)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Mass) {
+		ecsimpl.Declare(&ecsDecls.Mass, (*Mass)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Mass
 }
 
 // ECSComponent makes Goal a component.
 func (*Goal) ECSComponent(*Goal) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Goal)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Goal) {
+		ecsimpl.Declare(&ecsDecls.Goal, (*Goal)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Goal
 }
 
 // ECSComponent makes Heading a component.
 func (*Heading) ECSComponent(*Heading) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Heading)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Heading) {
+		ecsimpl.Declare(&ecsDecls.Heading, (*Heading)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Heading
 }
 
 // ECSComponent makes Cooldown a component.
 func (*Cooldown) ECSComponent(*Cooldown) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Cooldown)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Cooldown) {
+		ecsimpl.Declare(&ecsDecls.Cooldown, (*Cooldown)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Cooldown
 }
 
 // ECSComponent makes Spin a component.
 func (*Spin) ECSComponent(*Spin) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*Spin)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Spin) {
+		ecsimpl.Declare(&ecsDecls.Spin, (*Spin)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Spin
 }
 
 // ECSComponent makes Scale a component.
 func (*Scale) ECSComponent(*Scale) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Scale)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Scale) {
+		ecsimpl.Declare(&ecsDecls.Scale, (*Scale)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Scale
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Health)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Health) {
+		ecsimpl.Declare(&ecsDecls.Health, (*Health)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Health
 }
 
 // ECSComponent makes Shield a component.
 func (*Shield) ECSComponent(*Shield) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Shield)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Shield) {
+		ecsimpl.Declare(&ecsDecls.Shield, (*Shield)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Shield
 }
 
 // ECSComponent makes Energy a component.
 func (*Energy) ECSComponent(*Energy) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Energy)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Energy) {
+		ecsimpl.Declare(&ecsDecls.Energy, (*Energy)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Energy
 }
 
 // ECSComponent makes Heat a component.
 func (*Heat) ECSComponent(*Heat) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.Declare(&ecsDecls[13], (*Heat)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Heat) {
+		ecsimpl.Declare(&ecsDecls.Heat, (*Heat)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Heat
 }
 
 // ECSComponent makes Tint a component.
 func (*Tint) ECSComponent(*Tint) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Tint)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tint) {
+		ecsimpl.Declare(&ecsDecls.Tint, (*Tint)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Tint
 }
 
 // ECSComponent makes Trail a component.
 func (*Trail) ECSComponent(*Trail) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Trail)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Trail) {
+		ecsimpl.Declare(&ecsDecls.Trail, (*Trail)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Trail
 }
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*Body)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.Declare(&ecsDecls.Body, (*Body)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.Body
 }
 
 // ECSComponent makes Physics a bundle.
 func (*Physics) ECSComponent(*Physics) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.Declare(&ecsDecls[17], (*Physics)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Physics) {
+		ecsimpl.Declare(&ecsDecls.Physics, (*Physics)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Physics
 }
 
 // ECSComponent makes Weapon a bundle.
 func (*Weapon) ECSComponent(*Weapon) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Weapon)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Weapon) {
+		ecsimpl.Declare(&ecsDecls.Weapon, (*Weapon)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Weapon
 }
 
 // ECSComponent makes Shape a bundle.
 func (*Shape) ECSComponent(*Shape) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Shape)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Shape) {
+		ecsimpl.Declare(&ecsDecls.Shape, (*Shape)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Shape
 }
 
 // ECSComponent makes Armour a bundle.
 func (*Armour) ECSComponent(*Armour) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.Declare(&ecsDecls[20], (*Armour)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Armour) {
+		ecsimpl.Declare(&ecsDecls.Armour, (*Armour)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[20]
+	return &ecsDecls.Armour
 }
 
 // ECSComponent makes Engine a bundle.
 func (*Engine) ECSComponent(*Engine) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Engine)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Engine) {
+		ecsimpl.Declare(&ecsDecls.Engine, (*Engine)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[21]
+	return &ecsDecls.Engine
 }
 
 // ECSComponent makes Look a bundle.
 func (*Look) ECSComponent(*Look) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[22]) {
-		ecsimpl.Declare(&ecsDecls[22], (*Look)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Look) {
+		ecsimpl.Declare(&ecsDecls.Look, (*Look)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[22]
+	return &ecsDecls.Look
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Pos).ECSComponent(nil, nil))
-	ecsimpl.Register((*Vel).ECSComponent(nil, nil))
-	ecsimpl.Register((*Life).ECSComponent(nil, nil))
-	ecsimpl.Register((*Force).ECSComponent(nil, nil))
-	ecsimpl.Register((*Mass).ECSComponent(nil, nil))
-	ecsimpl.Register((*Goal).ECSComponent(nil, nil))
-	ecsimpl.Register((*Heading).ECSComponent(nil, nil))
-	ecsimpl.Register((*Cooldown).ECSComponent(nil, nil))
-	ecsimpl.Register((*Spin).ECSComponent(nil, nil))
-	ecsimpl.Register((*Scale).ECSComponent(nil, nil))
-	ecsimpl.Register((*Health).ECSComponent(nil, nil))
-	ecsimpl.Register((*Shield).ECSComponent(nil, nil))
-	ecsimpl.Register((*Energy).ECSComponent(nil, nil))
-	ecsimpl.Register((*Heat).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tint).ECSComponent(nil, nil))
-	ecsimpl.Register((*Trail).ECSComponent(nil, nil))
+	ecsimpl.Register(ecsPosType)
+	ecsimpl.Register(ecsVelType)
+	ecsimpl.Register(ecsLifeType)
+	ecsimpl.Register(ecsForceType)
+	ecsimpl.Register(ecsMassType)
+	ecsimpl.Register(ecsGoalType)
+	ecsimpl.Register(ecsHeadingType)
+	ecsimpl.Register(ecsCooldownType)
+	ecsimpl.Register(ecsSpinType)
+	ecsimpl.Register(ecsScaleType)
+	ecsimpl.Register(ecsHealthType)
+	ecsimpl.Register(ecsShieldType)
+	ecsimpl.Register(ecsEnergyType)
+	ecsimpl.Register(ecsHeatType)
+	ecsimpl.Register(ecsTintType)
+	ecsimpl.Register(ecsTrailType)
 }
 
 // entitiesQuery is the entities that match entities. A system takes it as a parameter.
@@ -231,7 +256,7 @@ func (q entitiesQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (entitiesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		With: []*ecsimpl.Decl{(*Life).ECSComponent(nil, nil)},
+		With: []*ecsimpl.Decl{ecsLifeType},
 	}
 }
 
@@ -286,7 +311,7 @@ func (q entitiesQuery) Chunks() iter.Seq[entitiesChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q entitiesQuery) Get(e ecs.Entity) (entities, bool) {
 	return ecsimpl.InlineGet(func() (entities, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return entities{}, false
 		}
@@ -2967,8 +2992,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Force).ECSComponent(nil, nil), Write: true},
-				{Type: (*Mass).ECSComponent(nil, nil)},
+				{Type: ecsForceType, Write: true},
+				{Type: ecsMassType},
 			},
 		},
 	},
@@ -2982,8 +3007,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Force).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsForceType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -2997,9 +3022,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos).ECSComponent(nil, nil)},
-				{Type: (*Goal).ECSComponent(nil, nil)},
+				{Type: ecsVelType, Write: true},
+				{Type: ecsPosType},
+				{Type: ecsGoalType},
 			},
 		},
 	},
@@ -3013,8 +3038,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*Force).ECSComponent(nil, nil)},
+				{Type: ecsVelType, Write: true},
+				{Type: ecsForceType},
 			},
 		},
 	},
@@ -3027,9 +3052,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Force).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsForceType, Write: true}},
 		},
 	},
 	{
@@ -3041,9 +3064,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsVelType, Write: true}},
 		},
 	},
 	{
@@ -3055,9 +3076,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsVelType, Write: true}},
 		},
 	},
 	{
@@ -3070,8 +3089,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsPosType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -3084,9 +3103,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPosType, Write: true}},
 		},
 	},
 	{
@@ -3099,8 +3116,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos).ECSComponent(nil, nil)},
+				{Type: ecsVelType, Write: true},
+				{Type: ecsPosType},
 			},
 		},
 	},
@@ -3113,9 +3130,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Goal).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGoalType, Write: true}},
 		},
 	},
 	{
@@ -3128,9 +3143,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Heading).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos).ECSComponent(nil, nil)},
-				{Type: (*Goal).ECSComponent(nil, nil)},
+				{Type: ecsHeadingType, Write: true},
+				{Type: ecsPosType},
+				{Type: ecsGoalType},
 			},
 		},
 	},
@@ -3143,9 +3158,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSpinType, Write: true}},
 		},
 	},
 	{
@@ -3157,9 +3170,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSpinType, Write: true}},
 		},
 	},
 	{
@@ -3171,9 +3182,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSpinType, Write: true}},
 		},
 	},
 	{
@@ -3186,8 +3195,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Spin).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsSpinType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -3200,9 +3209,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Scale).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsScaleType, Write: true}},
 		},
 	},
 	{
@@ -3215,8 +3222,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Scale).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsScaleType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -3229,9 +3236,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
 		},
 	},
 	{
@@ -3243,9 +3248,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
 		},
 	},
 	{
@@ -3258,8 +3261,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil), Write: true},
-				{Type: (*Heat).ECSComponent(nil, nil)},
+				{Type: ecsHealthType, Write: true},
+				{Type: ecsHeatType},
 			},
 		},
 	},
@@ -3272,9 +3275,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Shield).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsShieldType, Write: true}},
 		},
 	},
 	{
@@ -3287,8 +3288,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Shield).ECSComponent(nil, nil), Write: true},
-				{Type: (*Health).ECSComponent(nil, nil)},
+				{Type: ecsShieldType, Write: true},
+				{Type: ecsHealthType},
 			},
 		},
 	},
@@ -3302,8 +3303,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
-				{Type: (*Shield).ECSComponent(nil, nil)},
+				{Type: ecsEnergyType, Write: true},
+				{Type: ecsShieldType},
 			},
 		},
 	},
@@ -3316,9 +3317,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsEnergyType, Write: true}},
 		},
 	},
 	{
@@ -3331,8 +3330,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Energy).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsEnergyType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -3346,8 +3345,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
-				{Type: (*Energy).ECSComponent(nil, nil)},
+				{Type: ecsHeatType, Write: true},
+				{Type: ecsEnergyType},
 			},
 		},
 	},
@@ -3360,9 +3359,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsHeatType, Write: true}},
 		},
 	},
 	{
@@ -3375,8 +3372,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
-				{Type: (*Spin).ECSComponent(nil, nil)},
+				{Type: ecsHeatType, Write: true},
+				{Type: ecsSpinType},
 			},
 		},
 	},
@@ -3389,9 +3386,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Mass).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsMassType, Write: true}},
 		},
 	},
 	{
@@ -3403,9 +3398,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Cooldown).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsCooldownType, Write: true}},
 		},
 	},
 	{
@@ -3417,9 +3410,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Cooldown).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsCooldownType, Write: true}},
 		},
 	},
 	{
@@ -3432,9 +3423,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*Heading).ECSComponent(nil, nil)},
-				{Type: (*Cooldown).ECSComponent(nil, nil)},
+				{Type: ecsVelType, Write: true},
+				{Type: ecsHeadingType},
+				{Type: ecsCooldownType},
 			},
 		},
 	},
@@ -3447,9 +3438,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsTintType, Write: true}},
 		},
 	},
 	{
@@ -3462,8 +3451,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
-				{Type: (*Heat).ECSComponent(nil, nil)},
+				{Type: ecsTintType, Write: true},
+				{Type: ecsHeatType},
 			},
 		},
 	},
@@ -3477,8 +3466,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
-				{Type: (*Health).ECSComponent(nil, nil)},
+				{Type: ecsTintType, Write: true},
+				{Type: ecsHealthType},
 			},
 		},
 	},
@@ -3491,9 +3480,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Tint).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsTintType, Write: true}},
 		},
 	},
 	{
@@ -3506,8 +3493,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Trail).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos).ECSComponent(nil, nil)},
+				{Type: ecsTrailType, Write: true},
+				{Type: ecsPosType},
 			},
 		},
 	},
@@ -3520,9 +3507,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Trail).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsTrailType, Write: true}},
 		},
 	},
 	{
@@ -3534,9 +3519,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Life).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsLifeType, Write: true}},
 		},
 	},
 	{
@@ -3546,12 +3529,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunReplace,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Life).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsLifeType}},
 		},
+		Commands: true,
 	},
 }
 
@@ -3561,167 +3542,101 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "game.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: Gravity
-		{System: ECSSystems_7a29d9debfb5b294[0]},
-		// 1: Wind
-		{System: ECSSystems_7a29d9debfb5b294[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Force"},
+		{System: ecsGameSystems["game.Gravity"]},
+		{System: ecsGameSystems["game.Wind"], After: []ecsimpl.Edge{{From: 0 /* Gravity */, Reason: "both write Force"}}},
+		{System: ecsGameSystems["game.Seek"], After: []ecsimpl.Edge{{From: 1 /* Wind */, Reason: "Wind reads Vel and Seek writes it"}}},
+		{System: ecsGameSystems["game.Accelerate"], After: []ecsimpl.Edge{{From: 2 /* Seek */, Reason: "both write Vel"}}},
+		{System: ecsGameSystems["game.ClearForce"], After: []ecsimpl.Edge{{From: 3 /* Accelerate */, Reason: "Accelerate reads Force and ClearForce writes it"}}},
+		{System: ecsGameSystems["game.Drag"], After: []ecsimpl.Edge{{From: 3 /* Accelerate */, Reason: "both write Vel"}}},
+		{System: ecsGameSystems["game.LimitSpeed"], After: []ecsimpl.Edge{{From: 5 /* Drag */, Reason: "both write Vel"}}},
+		{System: ecsGameSystems["game.Move"], After: []ecsimpl.Edge{{From: 6 /* LimitSpeed */, Reason: "LimitSpeed writes Vel and Move reads it"}}},
+		{System: ecsGameSystems["game.Wrap"], After: []ecsimpl.Edge{{From: 7 /* Move */, Reason: "both write Pos"}}},
+		{System: ecsGameSystems["game.Bounce"], After: []ecsimpl.Edge{{From: 8 /* Wrap */, Reason: "Wrap writes Pos and Bounce reads it"}}},
+		{System: ecsGameSystems["game.DriftGoal"], After: []ecsimpl.Edge{{From: 2 /* Seek */, Reason: "Seek reads Goal and DriftGoal writes it"}}},
+		{System: ecsGameSystems["game.Aim"], After: []ecsimpl.Edge{
+			{From: 8 /* Wrap */, Reason: "Wrap writes Pos and Aim reads it"},
+			{From: 10 /* DriftGoal */, Reason: "DriftGoal writes Goal and Aim reads it"},
 		}},
-		// 2: Seek
-		{System: ECSSystems_7a29d9debfb5b294[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Wind reads Vel and Seek writes it"},
+		{System: ecsGameSystems["game.Turn"]},
+		{System: ecsGameSystems["game.SlowSpin"], After: []ecsimpl.Edge{{From: 12 /* Turn */, Reason: "both write Spin"}}},
+		{System: ecsGameSystems["game.WrapAngle"], After: []ecsimpl.Edge{{From: 13 /* SlowSpin */, Reason: "both write Spin"}}},
+		{System: ecsGameSystems["game.Roll"], After: []ecsimpl.Edge{
+			{From: 9 /* Bounce */, Reason: "Bounce writes Vel and Roll reads it"},
+			{From: 14 /* WrapAngle */, Reason: "both write Spin"},
 		}},
-		// 3: Accelerate
-		{System: ECSSystems_7a29d9debfb5b294[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "both write Vel"},
+		{System: ecsGameSystems["game.Grow"]},
+		{System: ecsGameSystems["game.Squash"], After: []ecsimpl.Edge{
+			{From: 9 /* Bounce */, Reason: "Bounce writes Vel and Squash reads it"},
+			{From: 16 /* Grow */, Reason: "both write Scale"},
 		}},
-		// 4: ClearForce
-		{System: ECSSystems_7a29d9debfb5b294[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Accelerate reads Force and ClearForce writes it"},
+		{System: ecsGameSystems["game.Heal"]},
+		{System: ecsGameSystems["game.CapHealth"], After: []ecsimpl.Edge{{From: 18 /* Heal */, Reason: "both write Health"}}},
+		{System: ecsGameSystems["game.Burn"], After: []ecsimpl.Edge{{From: 19 /* CapHealth */, Reason: "both write Health"}}},
+		{System: ecsGameSystems["game.Recharge"]},
+		{System: ecsGameSystems["game.Absorb"], After: []ecsimpl.Edge{
+			{From: 20 /* Burn */, Reason: "Burn writes Health and Absorb reads it"},
+			{From: 21 /* Recharge */, Reason: "both write Shield"},
 		}},
-		// 5: Drag
-		{System: ECSSystems_7a29d9debfb5b294[5], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write Vel"},
+		{System: ecsGameSystems["game.PowerShield"], After: []ecsimpl.Edge{{From: 22 /* Absorb */, Reason: "Absorb writes Shield and PowerShield reads it"}}},
+		{System: ecsGameSystems["game.Generate"], After: []ecsimpl.Edge{{From: 23 /* PowerShield */, Reason: "both write Energy"}}},
+		{System: ecsGameSystems["game.Thrust"], After: []ecsimpl.Edge{
+			{From: 9 /* Bounce */, Reason: "Bounce writes Vel and Thrust reads it"},
+			{From: 24 /* Generate */, Reason: "both write Energy"},
 		}},
-		// 6: LimitSpeed
-		{System: ECSSystems_7a29d9debfb5b294[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write Vel"},
+		{System: ecsGameSystems["game.Warm"], After: []ecsimpl.Edge{{From: 25 /* Thrust */, Reason: "Thrust writes Energy and Warm reads it"}}},
+		{System: ecsGameSystems["game.Cool"], After: []ecsimpl.Edge{{From: 26 /* Warm */, Reason: "both write Heat"}}},
+		{System: ecsGameSystems["game.Friction"], After: []ecsimpl.Edge{
+			{From: 15 /* Roll */, Reason: "Roll writes Spin and Friction reads it"},
+			{From: 27 /* Cool */, Reason: "both write Heat"},
 		}},
-		// 7: Move
-		{System: ECSSystems_7a29d9debfb5b294[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "LimitSpeed writes Vel and Move reads it"},
+		{System: ecsGameSystems["game.BurnFuel"], After: []ecsimpl.Edge{{From: 0 /* Gravity */, Reason: "Gravity reads Mass and BurnFuel writes it"}}},
+		{System: ecsGameSystems["game.CoolDown"]},
+		{System: ecsGameSystems["game.Reload"], After: []ecsimpl.Edge{{From: 30 /* CoolDown */, Reason: "both write Cooldown"}}},
+		{System: ecsGameSystems["game.Recoil"], After: []ecsimpl.Edge{
+			{From: 11 /* Aim */, Reason: "Aim writes Heading and Recoil reads it"},
+			{From: 15 /* Roll */, Reason: "Roll reads Vel and Recoil writes it"},
+			{From: 17 /* Squash */, Reason: "Squash reads Vel and Recoil writes it"},
+			{From: 25 /* Thrust */, Reason: "Thrust reads Vel and Recoil writes it"},
+			{From: 31 /* Reload */, Reason: "Reload writes Cooldown and Recoil reads it"},
 		}},
-		// 8: Wrap
-		{System: ECSSystems_7a29d9debfb5b294[8], After: []ecsimpl.Edge{
-			{From: 7, Reason: "both write Pos"},
+		{System: ecsGameSystems["game.Fade"]},
+		{System: ecsGameSystems["game.Glow"], After: []ecsimpl.Edge{
+			{From: 28 /* Friction */, Reason: "Friction writes Heat and Glow reads it"},
+			{From: 33 /* Fade */, Reason: "both write Tint"},
 		}},
-		// 9: Bounce
-		{System: ECSSystems_7a29d9debfb5b294[9], After: []ecsimpl.Edge{
-			{From: 8, Reason: "Wrap writes Pos and Bounce reads it"},
-		}},
-		// 10: DriftGoal
-		{System: ECSSystems_7a29d9debfb5b294[10], After: []ecsimpl.Edge{
-			{From: 2, Reason: "Seek reads Goal and DriftGoal writes it"},
-		}},
-		// 11: Aim
-		{System: ECSSystems_7a29d9debfb5b294[11], After: []ecsimpl.Edge{
-			{From: 8, Reason: "Wrap writes Pos and Aim reads it"},
-			{From: 10, Reason: "DriftGoal writes Goal and Aim reads it"},
-		}},
-		// 12: Turn
-		{System: ECSSystems_7a29d9debfb5b294[12]},
-		// 13: SlowSpin
-		{System: ECSSystems_7a29d9debfb5b294[13], After: []ecsimpl.Edge{
-			{From: 12, Reason: "both write Spin"},
-		}},
-		// 14: WrapAngle
-		{System: ECSSystems_7a29d9debfb5b294[14], After: []ecsimpl.Edge{
-			{From: 13, Reason: "both write Spin"},
-		}},
-		// 15: Roll
-		{System: ECSSystems_7a29d9debfb5b294[15], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Bounce writes Vel and Roll reads it"},
-			{From: 14, Reason: "both write Spin"},
-		}},
-		// 16: Grow
-		{System: ECSSystems_7a29d9debfb5b294[16]},
-		// 17: Squash
-		{System: ECSSystems_7a29d9debfb5b294[17], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Bounce writes Vel and Squash reads it"},
-			{From: 16, Reason: "both write Scale"},
-		}},
-		// 18: Heal
-		{System: ECSSystems_7a29d9debfb5b294[18]},
-		// 19: CapHealth
-		{System: ECSSystems_7a29d9debfb5b294[19], After: []ecsimpl.Edge{
-			{From: 18, Reason: "both write Health"},
-		}},
-		// 20: Burn
-		{System: ECSSystems_7a29d9debfb5b294[20], After: []ecsimpl.Edge{
-			{From: 19, Reason: "both write Health"},
-		}},
-		// 21: Recharge
-		{System: ECSSystems_7a29d9debfb5b294[21]},
-		// 22: Absorb
-		{System: ECSSystems_7a29d9debfb5b294[22], After: []ecsimpl.Edge{
-			{From: 20, Reason: "Burn writes Health and Absorb reads it"},
-			{From: 21, Reason: "both write Shield"},
-		}},
-		// 23: PowerShield
-		{System: ECSSystems_7a29d9debfb5b294[23], After: []ecsimpl.Edge{
-			{From: 22, Reason: "Absorb writes Shield and PowerShield reads it"},
-		}},
-		// 24: Generate
-		{System: ECSSystems_7a29d9debfb5b294[24], After: []ecsimpl.Edge{
-			{From: 23, Reason: "both write Energy"},
-		}},
-		// 25: Thrust
-		{System: ECSSystems_7a29d9debfb5b294[25], After: []ecsimpl.Edge{
-			{From: 9, Reason: "Bounce writes Vel and Thrust reads it"},
-			{From: 24, Reason: "both write Energy"},
-		}},
-		// 26: Warm
-		{System: ECSSystems_7a29d9debfb5b294[26], After: []ecsimpl.Edge{
-			{From: 25, Reason: "Thrust writes Energy and Warm reads it"},
-		}},
-		// 27: Cool
-		{System: ECSSystems_7a29d9debfb5b294[27], After: []ecsimpl.Edge{
-			{From: 26, Reason: "both write Heat"},
-		}},
-		// 28: Friction
-		{System: ECSSystems_7a29d9debfb5b294[28], After: []ecsimpl.Edge{
-			{From: 15, Reason: "Roll writes Spin and Friction reads it"},
-			{From: 27, Reason: "both write Heat"},
-		}},
-		// 29: BurnFuel
-		{System: ECSSystems_7a29d9debfb5b294[29], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Gravity reads Mass and BurnFuel writes it"},
-		}},
-		// 30: CoolDown
-		{System: ECSSystems_7a29d9debfb5b294[30]},
-		// 31: Reload
-		{System: ECSSystems_7a29d9debfb5b294[31], After: []ecsimpl.Edge{
-			{From: 30, Reason: "both write Cooldown"},
-		}},
-		// 32: Recoil
-		{System: ECSSystems_7a29d9debfb5b294[32], After: []ecsimpl.Edge{
-			{From: 11, Reason: "Aim writes Heading and Recoil reads it"},
-			{From: 15, Reason: "Roll reads Vel and Recoil writes it"},
-			{From: 17, Reason: "Squash reads Vel and Recoil writes it"},
-			{From: 25, Reason: "Thrust reads Vel and Recoil writes it"},
-			{From: 31, Reason: "Reload writes Cooldown and Recoil reads it"},
-		}},
-		// 33: Fade
-		{System: ECSSystems_7a29d9debfb5b294[33]},
-		// 34: Glow
-		{System: ECSSystems_7a29d9debfb5b294[34], After: []ecsimpl.Edge{
-			{From: 28, Reason: "Friction writes Heat and Glow reads it"},
-			{From: 33, Reason: "both write Tint"},
-		}},
-		// 35: ShowHealth
-		{System: ECSSystems_7a29d9debfb5b294[35], After: []ecsimpl.Edge{
-			{From: 34, Reason: "both write Tint"},
-		}},
-		// 36: Dim
-		{System: ECSSystems_7a29d9debfb5b294[36], After: []ecsimpl.Edge{
-			{From: 35, Reason: "both write Tint"},
-		}},
-		// 37: Follow
-		{System: ECSSystems_7a29d9debfb5b294[37], After: []ecsimpl.Edge{
-			{From: 8, Reason: "Wrap writes Pos and Follow reads it"},
-		}},
-		// 38: Sink
-		{System: ECSSystems_7a29d9debfb5b294[38], After: []ecsimpl.Edge{
-			{From: 37, Reason: "both write Trail"},
-		}},
-		// 39: Age
-		{System: ECSSystems_7a29d9debfb5b294[39]},
-		// 40: Replace
-		{System: ECSSystems_7a29d9debfb5b294[40], After: []ecsimpl.Edge{
-			{From: 39, Reason: "Age writes Life and Replace reads it"},
-		}},
+		{System: ecsGameSystems["game.ShowHealth"], After: []ecsimpl.Edge{{From: 34 /* Glow */, Reason: "both write Tint"}}},
+		{System: ecsGameSystems["game.Dim"], After: []ecsimpl.Edge{{From: 35 /* ShowHealth */, Reason: "both write Tint"}}},
+		{System: ecsGameSystems["game.Follow"], After: []ecsimpl.Edge{{From: 8 /* Wrap */, Reason: "Wrap writes Pos and Follow reads it"}}},
+		{System: ecsGameSystems["game.Sink"], After: []ecsimpl.Edge{{From: 37 /* Follow */, Reason: "both write Trail"}}},
+		{System: ecsGameSystems["game.Age"]},
+		{System: ecsGameSystems["game.Replace"], After: []ecsimpl.Edge{{From: 39 /* Age */, Reason: "Age writes Life and Replace reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsGameSystems = ecsimpl.ByName(ECSSystems_7a29d9debfb5b294[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPosType      = ecsimpl.Describe((*Pos).ECSComponent)
+	ecsVelType      = ecsimpl.Describe((*Vel).ECSComponent)
+	ecsLifeType     = ecsimpl.Describe((*Life).ECSComponent)
+	ecsForceType    = ecsimpl.Describe((*Force).ECSComponent)
+	ecsMassType     = ecsimpl.Describe((*Mass).ECSComponent)
+	ecsGoalType     = ecsimpl.Describe((*Goal).ECSComponent)
+	ecsHeadingType  = ecsimpl.Describe((*Heading).ECSComponent)
+	ecsCooldownType = ecsimpl.Describe((*Cooldown).ECSComponent)
+	ecsSpinType     = ecsimpl.Describe((*Spin).ECSComponent)
+	ecsScaleType    = ecsimpl.Describe((*Scale).ECSComponent)
+	ecsHealthType   = ecsimpl.Describe((*Health).ECSComponent)
+	ecsShieldType   = ecsimpl.Describe((*Shield).ECSComponent)
+	ecsEnergyType   = ecsimpl.Describe((*Energy).ECSComponent)
+	ecsHeatType     = ecsimpl.Describe((*Heat).ECSComponent)
+	ecsTintType     = ecsimpl.Describe((*Tint).ECSComponent)
+	ecsTrailType    = ecsimpl.Describe((*Trail).ECSComponent)
+)
 
 // ECSModel_7a29d9debfb5b294 names this version of the package's declarations.
 const ECSModel_7a29d9debfb5b294 = 0

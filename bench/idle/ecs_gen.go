@@ -7,29 +7,32 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [2]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	absent ecsimpl.Decl
+	still  ecsimpl.Decl
+}
 
 // ECSComponent makes absent a component.
 func (*absent) ECSComponent(*absent) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*absent)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.absent) {
+		ecsimpl.Declare(&ecsDecls.absent, (*absent)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.absent
 }
 
 // ECSResource makes still a resource.
 func (*still) ECSResource(*still) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*still)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.still) {
+		ecsimpl.Declare(&ecsDecls.still, (*still)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.still
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*absent).ECSComponent(nil, nil))
-	ecsimpl.Register((*still).ECSResource(nil, nil))
+	ecsimpl.Register(ecsAbsentType)
+	ecsimpl.Register(ecsStillType)
 }
 
 // ecsRunOnce00 runs once00.
@@ -1037,13 +1040,11 @@ var ECSSystems_3a850329e62b0b17 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once00",
-		Func:    (func(still))(once00),
-		Run:     ecsRunOnce00,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once00",
+		Func:      (func(still))(once00),
+		Run:       ecsRunOnce00,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1054,22 +1055,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once01",
-		Func:    (func(still))(once01),
-		Run:     ecsRunOnce01,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once01",
+		Func:      (func(still))(once01),
+		Run:       ecsRunOnce01,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1080,22 +1075,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once02",
-		Func:    (func(still))(once02),
-		Run:     ecsRunOnce02,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once02",
+		Func:      (func(still))(once02),
+		Run:       ecsRunOnce02,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1106,22 +1095,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once03",
-		Func:    (func(still))(once03),
-		Run:     ecsRunOnce03,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once03",
+		Func:      (func(still))(once03),
+		Run:       ecsRunOnce03,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1132,22 +1115,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once04",
-		Func:    (func(still))(once04),
-		Run:     ecsRunOnce04,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once04",
+		Func:      (func(still))(once04),
+		Run:       ecsRunOnce04,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1158,22 +1135,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once05",
-		Func:    (func(still))(once05),
-		Run:     ecsRunOnce05,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once05",
+		Func:      (func(still))(once05),
+		Run:       ecsRunOnce05,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1184,22 +1155,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once06",
-		Func:    (func(still))(once06),
-		Run:     ecsRunOnce06,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once06",
+		Func:      (func(still))(once06),
+		Run:       ecsRunOnce06,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1210,22 +1175,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once07",
-		Func:    (func(still))(once07),
-		Run:     ecsRunOnce07,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once07",
+		Func:      (func(still))(once07),
+		Run:       ecsRunOnce07,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1236,22 +1195,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once08",
-		Func:    (func(still))(once08),
-		Run:     ecsRunOnce08,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once08",
+		Func:      (func(still))(once08),
+		Run:       ecsRunOnce08,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1262,22 +1215,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once09",
-		Func:    (func(still))(once09),
-		Run:     ecsRunOnce09,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once09",
+		Func:      (func(still))(once09),
+		Run:       ecsRunOnce09,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1288,22 +1235,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once10",
-		Func:    (func(still))(once10),
-		Run:     ecsRunOnce10,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once10",
+		Func:      (func(still))(once10),
+		Run:       ecsRunOnce10,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1314,22 +1255,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once11",
-		Func:    (func(still))(once11),
-		Run:     ecsRunOnce11,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once11",
+		Func:      (func(still))(once11),
+		Run:       ecsRunOnce11,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1340,22 +1275,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once12",
-		Func:    (func(still))(once12),
-		Run:     ecsRunOnce12,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once12",
+		Func:      (func(still))(once12),
+		Run:       ecsRunOnce12,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1366,22 +1295,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once13",
-		Func:    (func(still))(once13),
-		Run:     ecsRunOnce13,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once13",
+		Func:      (func(still))(once13),
+		Run:       ecsRunOnce13,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1392,22 +1315,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once14",
-		Func:    (func(still))(once14),
-		Run:     ecsRunOnce14,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once14",
+		Func:      (func(still))(once14),
+		Run:       ecsRunOnce14,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1418,22 +1335,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once15",
-		Func:    (func(still))(once15),
-		Run:     ecsRunOnce15,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once15",
+		Func:      (func(still))(once15),
+		Run:       ecsRunOnce15,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1444,22 +1355,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once16",
-		Func:    (func(still))(once16),
-		Run:     ecsRunOnce16,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once16",
+		Func:      (func(still))(once16),
+		Run:       ecsRunOnce16,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1470,22 +1375,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once17",
-		Func:    (func(still))(once17),
-		Run:     ecsRunOnce17,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once17",
+		Func:      (func(still))(once17),
+		Run:       ecsRunOnce17,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1496,22 +1395,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once18",
-		Func:    (func(still))(once18),
-		Run:     ecsRunOnce18,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once18",
+		Func:      (func(still))(once18),
+		Run:       ecsRunOnce18,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1522,22 +1415,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once19",
-		Func:    (func(still))(once19),
-		Run:     ecsRunOnce19,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once19",
+		Func:      (func(still))(once19),
+		Run:       ecsRunOnce19,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1548,22 +1435,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once20",
-		Func:    (func(still))(once20),
-		Run:     ecsRunOnce20,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once20",
+		Func:      (func(still))(once20),
+		Run:       ecsRunOnce20,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1574,22 +1455,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once21",
-		Func:    (func(still))(once21),
-		Run:     ecsRunOnce21,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once21",
+		Func:      (func(still))(once21),
+		Run:       ecsRunOnce21,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1600,22 +1475,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once22",
-		Func:    (func(still))(once22),
-		Run:     ecsRunOnce22,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once22",
+		Func:      (func(still))(once22),
+		Run:       ecsRunOnce22,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1626,22 +1495,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once23",
-		Func:    (func(still))(once23),
-		Run:     ecsRunOnce23,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once23",
+		Func:      (func(still))(once23),
+		Run:       ecsRunOnce23,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1652,22 +1515,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once24",
-		Func:    (func(still))(once24),
-		Run:     ecsRunOnce24,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once24",
+		Func:      (func(still))(once24),
+		Run:       ecsRunOnce24,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1678,22 +1535,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once25",
-		Func:    (func(still))(once25),
-		Run:     ecsRunOnce25,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once25",
+		Func:      (func(still))(once25),
+		Run:       ecsRunOnce25,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1704,22 +1555,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once26",
-		Func:    (func(still))(once26),
-		Run:     ecsRunOnce26,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once26",
+		Func:      (func(still))(once26),
+		Run:       ecsRunOnce26,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1730,22 +1575,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once27",
-		Func:    (func(still))(once27),
-		Run:     ecsRunOnce27,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once27",
+		Func:      (func(still))(once27),
+		Run:       ecsRunOnce27,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1756,22 +1595,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once28",
-		Func:    (func(still))(once28),
-		Run:     ecsRunOnce28,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once28",
+		Func:      (func(still))(once28),
+		Run:       ecsRunOnce28,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1782,22 +1615,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once29",
-		Func:    (func(still))(once29),
-		Run:     ecsRunOnce29,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once29",
+		Func:      (func(still))(once29),
+		Run:       ecsRunOnce29,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1808,22 +1635,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once30",
-		Func:    (func(still))(once30),
-		Run:     ecsRunOnce30,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once30",
+		Func:      (func(still))(once30),
+		Run:       ecsRunOnce30,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1834,22 +1655,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once31",
-		Func:    (func(still))(once31),
-		Run:     ecsRunOnce31,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once31",
+		Func:      (func(still))(once31),
+		Run:       ecsRunOnce31,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1860,22 +1675,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once32",
-		Func:    (func(still))(once32),
-		Run:     ecsRunOnce32,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once32",
+		Func:      (func(still))(once32),
+		Run:       ecsRunOnce32,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1886,22 +1695,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once33",
-		Func:    (func(still))(once33),
-		Run:     ecsRunOnce33,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once33",
+		Func:      (func(still))(once33),
+		Run:       ecsRunOnce33,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1912,22 +1715,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once34",
-		Func:    (func(still))(once34),
-		Run:     ecsRunOnce34,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once34",
+		Func:      (func(still))(once34),
+		Run:       ecsRunOnce34,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1938,22 +1735,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once35",
-		Func:    (func(still))(once35),
-		Run:     ecsRunOnce35,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once35",
+		Func:      (func(still))(once35),
+		Run:       ecsRunOnce35,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1964,22 +1755,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once36",
-		Func:    (func(still))(once36),
-		Run:     ecsRunOnce36,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once36",
+		Func:      (func(still))(once36),
+		Run:       ecsRunOnce36,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -1990,22 +1775,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once37",
-		Func:    (func(still))(once37),
-		Run:     ecsRunOnce37,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once37",
+		Func:      (func(still))(once37),
+		Run:       ecsRunOnce37,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2016,22 +1795,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once38",
-		Func:    (func(still))(once38),
-		Run:     ecsRunOnce38,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once38",
+		Func:      (func(still))(once38),
+		Run:       ecsRunOnce38,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2042,22 +1815,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once39",
-		Func:    (func(still))(once39),
-		Run:     ecsRunOnce39,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once39",
+		Func:      (func(still))(once39),
+		Run:       ecsRunOnce39,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2068,22 +1835,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once40",
-		Func:    (func(still))(once40),
-		Run:     ecsRunOnce40,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once40",
+		Func:      (func(still))(once40),
+		Run:       ecsRunOnce40,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2094,22 +1855,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once41",
-		Func:    (func(still))(once41),
-		Run:     ecsRunOnce41,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once41",
+		Func:      (func(still))(once41),
+		Run:       ecsRunOnce41,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2120,22 +1875,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once42",
-		Func:    (func(still))(once42),
-		Run:     ecsRunOnce42,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once42",
+		Func:      (func(still))(once42),
+		Run:       ecsRunOnce42,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2146,22 +1895,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once43",
-		Func:    (func(still))(once43),
-		Run:     ecsRunOnce43,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once43",
+		Func:      (func(still))(once43),
+		Run:       ecsRunOnce43,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2172,22 +1915,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once44",
-		Func:    (func(still))(once44),
-		Run:     ecsRunOnce44,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once44",
+		Func:      (func(still))(once44),
+		Run:       ecsRunOnce44,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2198,22 +1935,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once45",
-		Func:    (func(still))(once45),
-		Run:     ecsRunOnce45,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once45",
+		Func:      (func(still))(once45),
+		Run:       ecsRunOnce45,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2224,22 +1955,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once46",
-		Func:    (func(still))(once46),
-		Run:     ecsRunOnce46,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once46",
+		Func:      (func(still))(once46),
+		Run:       ecsRunOnce46,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2250,22 +1975,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once47",
-		Func:    (func(still))(once47),
-		Run:     ecsRunOnce47,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once47",
+		Func:      (func(still))(once47),
+		Run:       ecsRunOnce47,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2276,22 +1995,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once48",
-		Func:    (func(still))(once48),
-		Run:     ecsRunOnce48,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once48",
+		Func:      (func(still))(once48),
+		Run:       ecsRunOnce48,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2302,22 +2015,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/idle",
-		Name:    "idle.once49",
-		Func:    (func(still))(once49),
-		Run:     ecsRunOnce49,
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/bench/idle",
+		Name:      "idle.once49",
+		Func:      (func(still))(once49),
+		Run:       ecsRunOnce49,
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/idle",
@@ -2328,13 +2035,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*absent).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAbsentType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*still).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsStillType}},
 	},
 }
 
@@ -2344,306 +2047,119 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "idle.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: once00
-		{System: ECSSystems_3a850329e62b0b17[0]},
-		// 1: each00
-		{System: ECSSystems_3a850329e62b0b17[1]},
-		// 2: once01
-		{System: ECSSystems_3a850329e62b0b17[2]},
-		// 3: each01
-		{System: ECSSystems_3a850329e62b0b17[3], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write absent"},
-		}},
-		// 4: once02
-		{System: ECSSystems_3a850329e62b0b17[4]},
-		// 5: each02
-		{System: ECSSystems_3a850329e62b0b17[5], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write absent"},
-		}},
-		// 6: once03
-		{System: ECSSystems_3a850329e62b0b17[6]},
-		// 7: each03
-		{System: ECSSystems_3a850329e62b0b17[7], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write absent"},
-		}},
-		// 8: once04
-		{System: ECSSystems_3a850329e62b0b17[8]},
-		// 9: each04
-		{System: ECSSystems_3a850329e62b0b17[9], After: []ecsimpl.Edge{
-			{From: 7, Reason: "both write absent"},
-		}},
-		// 10: once05
-		{System: ECSSystems_3a850329e62b0b17[10]},
-		// 11: each05
-		{System: ECSSystems_3a850329e62b0b17[11], After: []ecsimpl.Edge{
-			{From: 9, Reason: "both write absent"},
-		}},
-		// 12: once06
-		{System: ECSSystems_3a850329e62b0b17[12]},
-		// 13: each06
-		{System: ECSSystems_3a850329e62b0b17[13], After: []ecsimpl.Edge{
-			{From: 11, Reason: "both write absent"},
-		}},
-		// 14: once07
-		{System: ECSSystems_3a850329e62b0b17[14]},
-		// 15: each07
-		{System: ECSSystems_3a850329e62b0b17[15], After: []ecsimpl.Edge{
-			{From: 13, Reason: "both write absent"},
-		}},
-		// 16: once08
-		{System: ECSSystems_3a850329e62b0b17[16]},
-		// 17: each08
-		{System: ECSSystems_3a850329e62b0b17[17], After: []ecsimpl.Edge{
-			{From: 15, Reason: "both write absent"},
-		}},
-		// 18: once09
-		{System: ECSSystems_3a850329e62b0b17[18]},
-		// 19: each09
-		{System: ECSSystems_3a850329e62b0b17[19], After: []ecsimpl.Edge{
-			{From: 17, Reason: "both write absent"},
-		}},
-		// 20: once10
-		{System: ECSSystems_3a850329e62b0b17[20]},
-		// 21: each10
-		{System: ECSSystems_3a850329e62b0b17[21], After: []ecsimpl.Edge{
-			{From: 19, Reason: "both write absent"},
-		}},
-		// 22: once11
-		{System: ECSSystems_3a850329e62b0b17[22]},
-		// 23: each11
-		{System: ECSSystems_3a850329e62b0b17[23], After: []ecsimpl.Edge{
-			{From: 21, Reason: "both write absent"},
-		}},
-		// 24: once12
-		{System: ECSSystems_3a850329e62b0b17[24]},
-		// 25: each12
-		{System: ECSSystems_3a850329e62b0b17[25], After: []ecsimpl.Edge{
-			{From: 23, Reason: "both write absent"},
-		}},
-		// 26: once13
-		{System: ECSSystems_3a850329e62b0b17[26]},
-		// 27: each13
-		{System: ECSSystems_3a850329e62b0b17[27], After: []ecsimpl.Edge{
-			{From: 25, Reason: "both write absent"},
-		}},
-		// 28: once14
-		{System: ECSSystems_3a850329e62b0b17[28]},
-		// 29: each14
-		{System: ECSSystems_3a850329e62b0b17[29], After: []ecsimpl.Edge{
-			{From: 27, Reason: "both write absent"},
-		}},
-		// 30: once15
-		{System: ECSSystems_3a850329e62b0b17[30]},
-		// 31: each15
-		{System: ECSSystems_3a850329e62b0b17[31], After: []ecsimpl.Edge{
-			{From: 29, Reason: "both write absent"},
-		}},
-		// 32: once16
-		{System: ECSSystems_3a850329e62b0b17[32]},
-		// 33: each16
-		{System: ECSSystems_3a850329e62b0b17[33], After: []ecsimpl.Edge{
-			{From: 31, Reason: "both write absent"},
-		}},
-		// 34: once17
-		{System: ECSSystems_3a850329e62b0b17[34]},
-		// 35: each17
-		{System: ECSSystems_3a850329e62b0b17[35], After: []ecsimpl.Edge{
-			{From: 33, Reason: "both write absent"},
-		}},
-		// 36: once18
-		{System: ECSSystems_3a850329e62b0b17[36]},
-		// 37: each18
-		{System: ECSSystems_3a850329e62b0b17[37], After: []ecsimpl.Edge{
-			{From: 35, Reason: "both write absent"},
-		}},
-		// 38: once19
-		{System: ECSSystems_3a850329e62b0b17[38]},
-		// 39: each19
-		{System: ECSSystems_3a850329e62b0b17[39], After: []ecsimpl.Edge{
-			{From: 37, Reason: "both write absent"},
-		}},
-		// 40: once20
-		{System: ECSSystems_3a850329e62b0b17[40]},
-		// 41: each20
-		{System: ECSSystems_3a850329e62b0b17[41], After: []ecsimpl.Edge{
-			{From: 39, Reason: "both write absent"},
-		}},
-		// 42: once21
-		{System: ECSSystems_3a850329e62b0b17[42]},
-		// 43: each21
-		{System: ECSSystems_3a850329e62b0b17[43], After: []ecsimpl.Edge{
-			{From: 41, Reason: "both write absent"},
-		}},
-		// 44: once22
-		{System: ECSSystems_3a850329e62b0b17[44]},
-		// 45: each22
-		{System: ECSSystems_3a850329e62b0b17[45], After: []ecsimpl.Edge{
-			{From: 43, Reason: "both write absent"},
-		}},
-		// 46: once23
-		{System: ECSSystems_3a850329e62b0b17[46]},
-		// 47: each23
-		{System: ECSSystems_3a850329e62b0b17[47], After: []ecsimpl.Edge{
-			{From: 45, Reason: "both write absent"},
-		}},
-		// 48: once24
-		{System: ECSSystems_3a850329e62b0b17[48]},
-		// 49: each24
-		{System: ECSSystems_3a850329e62b0b17[49], After: []ecsimpl.Edge{
-			{From: 47, Reason: "both write absent"},
-		}},
-		// 50: once25
-		{System: ECSSystems_3a850329e62b0b17[50]},
-		// 51: each25
-		{System: ECSSystems_3a850329e62b0b17[51], After: []ecsimpl.Edge{
-			{From: 49, Reason: "both write absent"},
-		}},
-		// 52: once26
-		{System: ECSSystems_3a850329e62b0b17[52]},
-		// 53: each26
-		{System: ECSSystems_3a850329e62b0b17[53], After: []ecsimpl.Edge{
-			{From: 51, Reason: "both write absent"},
-		}},
-		// 54: once27
-		{System: ECSSystems_3a850329e62b0b17[54]},
-		// 55: each27
-		{System: ECSSystems_3a850329e62b0b17[55], After: []ecsimpl.Edge{
-			{From: 53, Reason: "both write absent"},
-		}},
-		// 56: once28
-		{System: ECSSystems_3a850329e62b0b17[56]},
-		// 57: each28
-		{System: ECSSystems_3a850329e62b0b17[57], After: []ecsimpl.Edge{
-			{From: 55, Reason: "both write absent"},
-		}},
-		// 58: once29
-		{System: ECSSystems_3a850329e62b0b17[58]},
-		// 59: each29
-		{System: ECSSystems_3a850329e62b0b17[59], After: []ecsimpl.Edge{
-			{From: 57, Reason: "both write absent"},
-		}},
-		// 60: once30
-		{System: ECSSystems_3a850329e62b0b17[60]},
-		// 61: each30
-		{System: ECSSystems_3a850329e62b0b17[61], After: []ecsimpl.Edge{
-			{From: 59, Reason: "both write absent"},
-		}},
-		// 62: once31
-		{System: ECSSystems_3a850329e62b0b17[62]},
-		// 63: each31
-		{System: ECSSystems_3a850329e62b0b17[63], After: []ecsimpl.Edge{
-			{From: 61, Reason: "both write absent"},
-		}},
-		// 64: once32
-		{System: ECSSystems_3a850329e62b0b17[64]},
-		// 65: each32
-		{System: ECSSystems_3a850329e62b0b17[65], After: []ecsimpl.Edge{
-			{From: 63, Reason: "both write absent"},
-		}},
-		// 66: once33
-		{System: ECSSystems_3a850329e62b0b17[66]},
-		// 67: each33
-		{System: ECSSystems_3a850329e62b0b17[67], After: []ecsimpl.Edge{
-			{From: 65, Reason: "both write absent"},
-		}},
-		// 68: once34
-		{System: ECSSystems_3a850329e62b0b17[68]},
-		// 69: each34
-		{System: ECSSystems_3a850329e62b0b17[69], After: []ecsimpl.Edge{
-			{From: 67, Reason: "both write absent"},
-		}},
-		// 70: once35
-		{System: ECSSystems_3a850329e62b0b17[70]},
-		// 71: each35
-		{System: ECSSystems_3a850329e62b0b17[71], After: []ecsimpl.Edge{
-			{From: 69, Reason: "both write absent"},
-		}},
-		// 72: once36
-		{System: ECSSystems_3a850329e62b0b17[72]},
-		// 73: each36
-		{System: ECSSystems_3a850329e62b0b17[73], After: []ecsimpl.Edge{
-			{From: 71, Reason: "both write absent"},
-		}},
-		// 74: once37
-		{System: ECSSystems_3a850329e62b0b17[74]},
-		// 75: each37
-		{System: ECSSystems_3a850329e62b0b17[75], After: []ecsimpl.Edge{
-			{From: 73, Reason: "both write absent"},
-		}},
-		// 76: once38
-		{System: ECSSystems_3a850329e62b0b17[76]},
-		// 77: each38
-		{System: ECSSystems_3a850329e62b0b17[77], After: []ecsimpl.Edge{
-			{From: 75, Reason: "both write absent"},
-		}},
-		// 78: once39
-		{System: ECSSystems_3a850329e62b0b17[78]},
-		// 79: each39
-		{System: ECSSystems_3a850329e62b0b17[79], After: []ecsimpl.Edge{
-			{From: 77, Reason: "both write absent"},
-		}},
-		// 80: once40
-		{System: ECSSystems_3a850329e62b0b17[80]},
-		// 81: each40
-		{System: ECSSystems_3a850329e62b0b17[81], After: []ecsimpl.Edge{
-			{From: 79, Reason: "both write absent"},
-		}},
-		// 82: once41
-		{System: ECSSystems_3a850329e62b0b17[82]},
-		// 83: each41
-		{System: ECSSystems_3a850329e62b0b17[83], After: []ecsimpl.Edge{
-			{From: 81, Reason: "both write absent"},
-		}},
-		// 84: once42
-		{System: ECSSystems_3a850329e62b0b17[84]},
-		// 85: each42
-		{System: ECSSystems_3a850329e62b0b17[85], After: []ecsimpl.Edge{
-			{From: 83, Reason: "both write absent"},
-		}},
-		// 86: once43
-		{System: ECSSystems_3a850329e62b0b17[86]},
-		// 87: each43
-		{System: ECSSystems_3a850329e62b0b17[87], After: []ecsimpl.Edge{
-			{From: 85, Reason: "both write absent"},
-		}},
-		// 88: once44
-		{System: ECSSystems_3a850329e62b0b17[88]},
-		// 89: each44
-		{System: ECSSystems_3a850329e62b0b17[89], After: []ecsimpl.Edge{
-			{From: 87, Reason: "both write absent"},
-		}},
-		// 90: once45
-		{System: ECSSystems_3a850329e62b0b17[90]},
-		// 91: each45
-		{System: ECSSystems_3a850329e62b0b17[91], After: []ecsimpl.Edge{
-			{From: 89, Reason: "both write absent"},
-		}},
-		// 92: once46
-		{System: ECSSystems_3a850329e62b0b17[92]},
-		// 93: each46
-		{System: ECSSystems_3a850329e62b0b17[93], After: []ecsimpl.Edge{
-			{From: 91, Reason: "both write absent"},
-		}},
-		// 94: once47
-		{System: ECSSystems_3a850329e62b0b17[94]},
-		// 95: each47
-		{System: ECSSystems_3a850329e62b0b17[95], After: []ecsimpl.Edge{
-			{From: 93, Reason: "both write absent"},
-		}},
-		// 96: once48
-		{System: ECSSystems_3a850329e62b0b17[96]},
-		// 97: each48
-		{System: ECSSystems_3a850329e62b0b17[97], After: []ecsimpl.Edge{
-			{From: 95, Reason: "both write absent"},
-		}},
-		// 98: once49
-		{System: ECSSystems_3a850329e62b0b17[98]},
-		// 99: each49
-		{System: ECSSystems_3a850329e62b0b17[99], After: []ecsimpl.Edge{
-			{From: 97, Reason: "both write absent"},
-		}},
+		{System: ecsIdleSystems["idle.once00"]},
+		{System: ecsIdleSystems["idle.each00"]},
+		{System: ecsIdleSystems["idle.once01"]},
+		{System: ecsIdleSystems["idle.each01"], After: []ecsimpl.Edge{{From: 1 /* each00 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once02"]},
+		{System: ecsIdleSystems["idle.each02"], After: []ecsimpl.Edge{{From: 3 /* each01 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once03"]},
+		{System: ecsIdleSystems["idle.each03"], After: []ecsimpl.Edge{{From: 5 /* each02 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once04"]},
+		{System: ecsIdleSystems["idle.each04"], After: []ecsimpl.Edge{{From: 7 /* each03 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once05"]},
+		{System: ecsIdleSystems["idle.each05"], After: []ecsimpl.Edge{{From: 9 /* each04 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once06"]},
+		{System: ecsIdleSystems["idle.each06"], After: []ecsimpl.Edge{{From: 11 /* each05 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once07"]},
+		{System: ecsIdleSystems["idle.each07"], After: []ecsimpl.Edge{{From: 13 /* each06 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once08"]},
+		{System: ecsIdleSystems["idle.each08"], After: []ecsimpl.Edge{{From: 15 /* each07 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once09"]},
+		{System: ecsIdleSystems["idle.each09"], After: []ecsimpl.Edge{{From: 17 /* each08 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once10"]},
+		{System: ecsIdleSystems["idle.each10"], After: []ecsimpl.Edge{{From: 19 /* each09 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once11"]},
+		{System: ecsIdleSystems["idle.each11"], After: []ecsimpl.Edge{{From: 21 /* each10 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once12"]},
+		{System: ecsIdleSystems["idle.each12"], After: []ecsimpl.Edge{{From: 23 /* each11 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once13"]},
+		{System: ecsIdleSystems["idle.each13"], After: []ecsimpl.Edge{{From: 25 /* each12 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once14"]},
+		{System: ecsIdleSystems["idle.each14"], After: []ecsimpl.Edge{{From: 27 /* each13 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once15"]},
+		{System: ecsIdleSystems["idle.each15"], After: []ecsimpl.Edge{{From: 29 /* each14 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once16"]},
+		{System: ecsIdleSystems["idle.each16"], After: []ecsimpl.Edge{{From: 31 /* each15 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once17"]},
+		{System: ecsIdleSystems["idle.each17"], After: []ecsimpl.Edge{{From: 33 /* each16 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once18"]},
+		{System: ecsIdleSystems["idle.each18"], After: []ecsimpl.Edge{{From: 35 /* each17 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once19"]},
+		{System: ecsIdleSystems["idle.each19"], After: []ecsimpl.Edge{{From: 37 /* each18 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once20"]},
+		{System: ecsIdleSystems["idle.each20"], After: []ecsimpl.Edge{{From: 39 /* each19 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once21"]},
+		{System: ecsIdleSystems["idle.each21"], After: []ecsimpl.Edge{{From: 41 /* each20 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once22"]},
+		{System: ecsIdleSystems["idle.each22"], After: []ecsimpl.Edge{{From: 43 /* each21 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once23"]},
+		{System: ecsIdleSystems["idle.each23"], After: []ecsimpl.Edge{{From: 45 /* each22 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once24"]},
+		{System: ecsIdleSystems["idle.each24"], After: []ecsimpl.Edge{{From: 47 /* each23 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once25"]},
+		{System: ecsIdleSystems["idle.each25"], After: []ecsimpl.Edge{{From: 49 /* each24 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once26"]},
+		{System: ecsIdleSystems["idle.each26"], After: []ecsimpl.Edge{{From: 51 /* each25 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once27"]},
+		{System: ecsIdleSystems["idle.each27"], After: []ecsimpl.Edge{{From: 53 /* each26 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once28"]},
+		{System: ecsIdleSystems["idle.each28"], After: []ecsimpl.Edge{{From: 55 /* each27 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once29"]},
+		{System: ecsIdleSystems["idle.each29"], After: []ecsimpl.Edge{{From: 57 /* each28 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once30"]},
+		{System: ecsIdleSystems["idle.each30"], After: []ecsimpl.Edge{{From: 59 /* each29 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once31"]},
+		{System: ecsIdleSystems["idle.each31"], After: []ecsimpl.Edge{{From: 61 /* each30 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once32"]},
+		{System: ecsIdleSystems["idle.each32"], After: []ecsimpl.Edge{{From: 63 /* each31 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once33"]},
+		{System: ecsIdleSystems["idle.each33"], After: []ecsimpl.Edge{{From: 65 /* each32 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once34"]},
+		{System: ecsIdleSystems["idle.each34"], After: []ecsimpl.Edge{{From: 67 /* each33 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once35"]},
+		{System: ecsIdleSystems["idle.each35"], After: []ecsimpl.Edge{{From: 69 /* each34 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once36"]},
+		{System: ecsIdleSystems["idle.each36"], After: []ecsimpl.Edge{{From: 71 /* each35 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once37"]},
+		{System: ecsIdleSystems["idle.each37"], After: []ecsimpl.Edge{{From: 73 /* each36 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once38"]},
+		{System: ecsIdleSystems["idle.each38"], After: []ecsimpl.Edge{{From: 75 /* each37 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once39"]},
+		{System: ecsIdleSystems["idle.each39"], After: []ecsimpl.Edge{{From: 77 /* each38 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once40"]},
+		{System: ecsIdleSystems["idle.each40"], After: []ecsimpl.Edge{{From: 79 /* each39 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once41"]},
+		{System: ecsIdleSystems["idle.each41"], After: []ecsimpl.Edge{{From: 81 /* each40 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once42"]},
+		{System: ecsIdleSystems["idle.each42"], After: []ecsimpl.Edge{{From: 83 /* each41 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once43"]},
+		{System: ecsIdleSystems["idle.each43"], After: []ecsimpl.Edge{{From: 85 /* each42 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once44"]},
+		{System: ecsIdleSystems["idle.each44"], After: []ecsimpl.Edge{{From: 87 /* each43 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once45"]},
+		{System: ecsIdleSystems["idle.each45"], After: []ecsimpl.Edge{{From: 89 /* each44 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once46"]},
+		{System: ecsIdleSystems["idle.each46"], After: []ecsimpl.Edge{{From: 91 /* each45 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once47"]},
+		{System: ecsIdleSystems["idle.each47"], After: []ecsimpl.Edge{{From: 93 /* each46 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once48"]},
+		{System: ecsIdleSystems["idle.each48"], After: []ecsimpl.Edge{{From: 95 /* each47 */, Reason: "both write absent"}}},
+		{System: ecsIdleSystems["idle.once49"]},
+		{System: ecsIdleSystems["idle.each49"], After: []ecsimpl.Edge{{From: 97 /* each48 */, Reason: "both write absent"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsIdleSystems = ecsimpl.ByName(ECSSystems_3a850329e62b0b17[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsAbsentType = ecsimpl.Describe((*absent).ECSComponent)
+	ecsStillType  = ecsimpl.Describe((*still).ECSResource)
+)
 
 // ECSModel_3a850329e62b0b17 names this version of the package's declarations.
 const ECSModel_3a850329e62b0b17 = 0

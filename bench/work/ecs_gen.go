@@ -3,213 +3,237 @@
 package work
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [22]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Pos     ecsimpl.Decl
+	Vel     ecsimpl.Decl
+	Pos64   ecsimpl.Decl
+	Vel64   ecsimpl.Decl
+	Pos3    ecsimpl.Decl
+	Vel3    ecsimpl.Decl
+	A       ecsimpl.Decl
+	B       ecsimpl.Decl
+	C       ecsimpl.Decl
+	Lit     ecsimpl.Decl
+	Peer    ecsimpl.Decl
+	Watched ecsimpl.Decl
+	Tag0    ecsimpl.Decl
+	Tag1    ecsimpl.Decl
+	Tag2    ecsimpl.Decl
+	Tag3    ecsimpl.Decl
+	Tag4    ecsimpl.Decl
+	Body    ecsimpl.Decl
+	Goal    ecsimpl.Decl
+	Total   ecsimpl.Decl
+	Phase   ecsimpl.Decl
+	Hit     ecsimpl.Decl
+}
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Pos)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pos) {
+		ecsimpl.Declare(&ecsDecls.Pos, (*Pos)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Pos
 }
 
 // ECSComponent makes Vel a component.
 func (*Vel) ECSComponent(*Vel) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Vel)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Vel) {
+		ecsimpl.Declare(&ecsDecls.Vel, (*Vel)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Vel
 }
 
 // ECSComponent makes Pos64 a component.
 func (*Pos64) ECSComponent(*Pos64) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Pos64)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pos64) {
+		ecsimpl.Declare(&ecsDecls.Pos64, (*Pos64)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Pos64
 }
 
 // ECSComponent makes Vel64 a component.
 func (*Vel64) ECSComponent(*Vel64) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Vel64)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Vel64) {
+		ecsimpl.Declare(&ecsDecls.Vel64, (*Vel64)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Vel64
 }
 
 // ECSComponent makes Pos3 a component.
 func (*Pos3) ECSComponent(*Pos3) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Pos3)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pos3) {
+		ecsimpl.Declare(&ecsDecls.Pos3, (*Pos3)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Pos3
 }
 
 // ECSComponent makes Vel3 a component.
 func (*Vel3) ECSComponent(*Vel3) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Vel3)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Vel3) {
+		ecsimpl.Declare(&ecsDecls.Vel3, (*Vel3)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Vel3
 }
 
 // ECSComponent makes A a component.
 func (*A) ECSComponent(*A) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*A)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.A) {
+		ecsimpl.Declare(&ecsDecls.A, (*A)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.A
 }
 
 // ECSComponent makes B a component.
 func (*B) ECSComponent(*B) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*B)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.B) {
+		ecsimpl.Declare(&ecsDecls.B, (*B)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.B
 }
 
 // ECSComponent makes C a component.
 func (*C) ECSComponent(*C) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*C)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.C) {
+		ecsimpl.Declare(&ecsDecls.C, (*C)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.C
 }
 
 // ECSComponent makes Lit a component.
 func (*Lit) ECSComponent(*Lit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Lit)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Lit) {
+		ecsimpl.Declare(&ecsDecls.Lit, (*Lit)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Lit
 }
 
 // ECSComponent makes Peer a component.
 func (*Peer) ECSComponent(*Peer) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Peer)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Peer) {
+		ecsimpl.Declare(&ecsDecls.Peer, (*Peer)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Peer
 }
 
 // ECSComponent makes Watched a component.
 func (*Watched) ECSComponent(*Watched) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Watched)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Watched) {
+		ecsimpl.Declare(&ecsDecls.Watched, (*Watched)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Watched
 }
 
 // ECSComponent makes Tag0 a component.
 func (*Tag0) ECSComponent(*Tag0) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Tag0)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag0) {
+		ecsimpl.Declare(&ecsDecls.Tag0, (*Tag0)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Tag0
 }
 
 // ECSComponent makes Tag1 a component.
 func (*Tag1) ECSComponent(*Tag1) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.Declare(&ecsDecls[13], (*Tag1)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag1) {
+		ecsimpl.Declare(&ecsDecls.Tag1, (*Tag1)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Tag1
 }
 
 // ECSComponent makes Tag2 a component.
 func (*Tag2) ECSComponent(*Tag2) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Tag2)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag2) {
+		ecsimpl.Declare(&ecsDecls.Tag2, (*Tag2)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Tag2
 }
 
 // ECSComponent makes Tag3 a component.
 func (*Tag3) ECSComponent(*Tag3) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Tag3)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag3) {
+		ecsimpl.Declare(&ecsDecls.Tag3, (*Tag3)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Tag3
 }
 
 // ECSComponent makes Tag4 a component.
 func (*Tag4) ECSComponent(*Tag4) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*Tag4)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag4) {
+		ecsimpl.Declare(&ecsDecls.Tag4, (*Tag4)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.Tag4
 }
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.Declare(&ecsDecls[17], (*Body)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.Declare(&ecsDecls.Body, (*Body)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Body
 }
 
 // ECSResource makes Goal a resource.
 func (*Goal) ECSResource(*Goal) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Goal)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Goal) {
+		ecsimpl.Declare(&ecsDecls.Goal, (*Goal)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Goal
 }
 
 // ECSResource makes Total a resource.
 func (*Total) ECSResource(*Total) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Total)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Total) {
+		ecsimpl.Declare(&ecsDecls.Total, (*Total)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Total
 }
 
 // ECSResource makes Phase a resource.
 func (*Phase) ECSResource(*Phase) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.Declare(&ecsDecls[20], (*Phase)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Phase) {
+		ecsimpl.Declare(&ecsDecls.Phase, (*Phase)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[20]
+	return &ecsDecls.Phase
 }
 
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Hit)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Hit) {
+		ecsimpl.Declare(&ecsDecls.Hit, (*Hit)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[21]
+	return &ecsDecls.Hit
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Pos).ECSComponent(nil, nil))
-	ecsimpl.Register((*Vel).ECSComponent(nil, nil))
-	ecsimpl.Register((*Pos64).ECSComponent(nil, nil))
-	ecsimpl.Register((*Vel64).ECSComponent(nil, nil))
-	ecsimpl.Register((*Pos3).ECSComponent(nil, nil))
-	ecsimpl.Register((*Vel3).ECSComponent(nil, nil))
-	ecsimpl.Register((*A).ECSComponent(nil, nil))
-	ecsimpl.Register((*B).ECSComponent(nil, nil))
-	ecsimpl.Register((*C).ECSComponent(nil, nil))
-	ecsimpl.Register((*Lit).ECSComponent(nil, nil))
-	ecsimpl.Register((*Peer).ECSComponent(nil, nil))
-	ecsimpl.Register((*Watched).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag0).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag1).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag2).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag3).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag4).ECSComponent(nil, nil))
-	ecsimpl.Register((*Goal).ECSResource(nil, nil))
-	ecsimpl.Register((*Total).ECSResource(nil, nil))
-	ecsimpl.Register((*Phase).ECSResource(nil, nil))
-	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
+	ecsimpl.Register(ecsPosType)
+	ecsimpl.Register(ecsVelType)
+	ecsimpl.Register(ecsPos64Type)
+	ecsimpl.Register(ecsVel64Type)
+	ecsimpl.Register(ecsPos3Type)
+	ecsimpl.Register(ecsVel3Type)
+	ecsimpl.Register(ecsAType)
+	ecsimpl.Register(ecsBType)
+	ecsimpl.Register(ecsCType)
+	ecsimpl.Register(ecsLitType)
+	ecsimpl.Register(ecsPeerType)
+	ecsimpl.Register(ecsWatchedType)
+	ecsimpl.Register(ecsTag0Type)
+	ecsimpl.Register(ecsTag1Type)
+	ecsimpl.Register(ecsTag2Type)
+	ecsimpl.Register(ecsTag3Type)
+	ecsimpl.Register(ecsTag4Type)
+	ecsimpl.Register(ecsGoalType)
+	ecsimpl.Register(ecsTotalType)
+	ecsimpl.Register(ecsPhaseType)
+	ecsimpl.Register(ecsHitType)
 }
 
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
@@ -229,8 +253,8 @@ func (q MoversQuery) ECSQuery() ecsimpl.View {
 func (MoversQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-			{Type: (*Vel).ECSComponent(nil, nil)},
+			{Type: ecsPosType, Write: true},
+			{Type: ecsVelType},
 		},
 	}
 }
@@ -288,7 +312,7 @@ func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q MoversQuery) Get(e ecs.Entity) (Movers, bool) {
 	return ecsimpl.InlineGet(func() (Movers, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Movers{}, false
 		}
@@ -343,9 +367,7 @@ func (q PlacedQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (PlacedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Pos64).ECSComponent(nil, nil)},
-		},
+		Columns: []ecsimpl.Term{{Type: ecsPos64Type}},
 	}
 }
 
@@ -400,7 +422,7 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q PlacedQuery) Get(e ecs.Entity) (Placed, bool) {
 	return ecsimpl.InlineGet(func() (Placed, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Placed{}, false
 		}
@@ -573,6 +595,18 @@ func ecsRunMove64(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsRunRipple runs ripple.
+func ecsRunRipple(c *ecsimpl.Call) error {
+	for c.Next() {
+		n := c.Rows.Len()
+		p := ecsimpl.Column[Pos64](&c.Rows, 0, n)
+		for i := range n {
+			ripple(&p[i])
+		}
+	}
+	return nil
+}
+
 // ecsRunSteer runs steer.
 func ecsRunSteer(c *ecsimpl.Call) error {
 	g := ecsimpl.ResourceAt[Goal](c, 0)
@@ -605,6 +639,34 @@ func ecsRunAdd(c *ecsimpl.Call) error {
 		a := ecsimpl.Column[A](&c.Rows, 1, n)
 		c2 := ecsimpl.Column[C](&c.Rows, 2, n)
 		ecsKernelAdd(b, a, c2)
+	}
+	return nil
+}
+
+// ecsRunAddPlain runs addPlain.
+func ecsRunAddPlain(c *ecsimpl.Call) error {
+	for c.Next() {
+		n := c.Rows.Len()
+		b := ecsimpl.Column[B](&c.Rows, 0, n)
+		a := ecsimpl.Column[A](&c.Rows, 1, n)
+		c2 := ecsimpl.Column[C](&c.Rows, 2, n)
+		for i := range n {
+			addPlain(&b[i], a[i], c2[i])
+		}
+	}
+	return nil
+}
+
+// ecsRunSteer3Plain runs steer3Plain.
+func ecsRunSteer3Plain(c *ecsimpl.Call) error {
+	g := ecsimpl.ResourceAt[Goal](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		v := ecsimpl.Column[Vel3](&c.Rows, 0, n)
+		p := ecsimpl.Column[Pos3](&c.Rows, 1, n)
+		for i := range n {
+			steer3Plain(&v[i], p[i], *g)
+		}
 	}
 	return nil
 }
@@ -683,8 +745,8 @@ func ecsRunReceive(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_8171c0503654f2cf holds the package's systems, for schedules.
-var ECSSystems_8171c0503654f2cf = ecsSystems
+// ECSSystems_d2c632cc643b0aee holds the package's systems, for schedules.
+var ECSSystems_d2c632cc643b0aee = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -697,8 +759,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsPosType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -712,8 +774,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel).ECSComponent(nil, nil)},
+				{Type: ecsPosType, Write: true},
+				{Type: ecsVelType},
 			},
 		},
 	},
@@ -727,9 +789,21 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pos64).ECSComponent(nil, nil), Write: true},
-				{Type: (*Vel64).ECSComponent(nil, nil)},
+				{Type: ecsPos64Type, Write: true},
+				{Type: ecsVel64Type},
 			},
+		},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.ripple",
+		Func:      (func(*Pos64))(ripple),
+		Run:       ecsRunRipple,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsPos64Type, Write: true}},
 		},
 	},
 	{
@@ -742,13 +816,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos).ECSComponent(nil, nil)},
+				{Type: ecsVelType, Write: true},
+				{Type: ecsPosType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Goal).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGoalType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -760,13 +832,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Vel3).ECSComponent(nil, nil), Write: true},
-				{Type: (*Pos3).ECSComponent(nil, nil)},
+				{Type: ecsVel3Type, Write: true},
+				{Type: ecsPos3Type},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Goal).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGoalType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -778,11 +848,43 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*B).ECSComponent(nil, nil), Write: true},
-				{Type: (*A).ECSComponent(nil, nil)},
-				{Type: (*C).ECSComponent(nil, nil)},
+				{Type: ecsBType, Write: true},
+				{Type: ecsAType},
+				{Type: ecsCType},
 			},
 		},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.addPlain",
+		Func:      (func(*B, A, C))(addPlain),
+		Run:       ecsRunAddPlain,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsBType, Write: true},
+				{Type: ecsAType},
+				{Type: ecsCType},
+			},
+		},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.steer3Plain",
+		Func:      (func(*Vel3, Pos3, Goal))(steer3Plain),
+		Run:       ecsRunSteer3Plain,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsVel3Type, Write: true},
+				{Type: ecsPos3Type},
+			},
+		},
+		Resources: []ecsimpl.Term{{Type: ecsGoalType}},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/bench/work",
@@ -790,16 +892,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func([]Peer, ecs.Lookup[Pos64], *Total))(follow),
 		Run:     ecsRunFollow,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Peer).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPeerType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Pos64).ECSComponent(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Lookups:   []ecsimpl.Term{{Type: ecsPos64Type}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -811,11 +907,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil), Write: true},
-				{Type: (*Watched).ECSComponent(nil, nil)},
+				{Type: ecsPosType, Write: true},
+				{Type: ecsWatchedType},
 			},
 		},
-		Touched: []*ecsimpl.Decl{(*Watched).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{ecsWatchedType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -824,12 +920,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunFlip,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*Phase).ECSResource(nil, nil)},
-		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Lit).ECSComponent(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsPhaseType}},
+		Lookups:   []ecsimpl.Term{{Type: ecsLitType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -838,11 +930,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunTag,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*Phase).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsPhaseType}},
+		Commands:  true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
@@ -852,21 +942,17 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Pos64).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPos64Type}},
 		},
-		Sends: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsHitType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/bench/work",
-		Name:    "work.receive",
-		Func:    (func(ecs.EventReader[Hit], *Total))(receive),
-		Run:     ecsRunReceive,
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.receive",
+		Func:      (func(ecs.EventReader[Hit], *Total))(receive),
+		Run:       ecsRunReceive,
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsHitType},
 	},
 }
 
@@ -876,48 +962,59 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "work.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: move
-		{System: ECSSystems_8171c0503654f2cf[0]},
-		// 1: moveVector
-		{System: ECSSystems_8171c0503654f2cf[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Pos"},
-		}},
-		// 2: move64
-		{System: ECSSystems_8171c0503654f2cf[2]},
-		// 3: steer
-		{System: ECSSystems_8171c0503654f2cf[3], After: []ecsimpl.Edge{
-			{From: 1, Reason: "moveVector writes Pos and steer reads it"},
-		}},
-		// 4: steer3
-		{System: ECSSystems_8171c0503654f2cf[4]},
-		// 5: add
-		{System: ECSSystems_8171c0503654f2cf[5]},
-		// 6: follow
-		{System: ECSSystems_8171c0503654f2cf[6], After: []ecsimpl.Edge{
-			{From: 2, Reason: "move64 writes Pos64 and follow reads it"},
-		}},
-		// 7: mirror
-		{System: ECSSystems_8171c0503654f2cf[7], After: []ecsimpl.Edge{
-			{From: 3, Reason: "steer reads Pos and mirror writes it"},
-		}},
-		// 8: flip
-		{System: ECSSystems_8171c0503654f2cf[8]},
-		// 9: tag
-		{System: ECSSystems_8171c0503654f2cf[9]},
-		// 10: send
-		{System: ECSSystems_8171c0503654f2cf[10], After: []ecsimpl.Edge{
-			{From: 2, Reason: "move64 writes Pos64 and send reads it"},
-		}},
-		// 11: receive
-		{System: ECSSystems_8171c0503654f2cf[11], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write Total"},
-			{From: 10, Reason: "send sends Hit and receive reads it"},
+		{System: ecsWorkSystems["work.move"]},
+		{System: ecsWorkSystems["work.moveVector"], After: []ecsimpl.Edge{{From: 0 /* move */, Reason: "both write Pos"}}},
+		{System: ecsWorkSystems["work.move64"]},
+		{System: ecsWorkSystems["work.ripple"], After: []ecsimpl.Edge{{From: 2 /* move64 */, Reason: "both write Pos64"}}},
+		{System: ecsWorkSystems["work.steer"], After: []ecsimpl.Edge{{From: 1 /* moveVector */, Reason: "moveVector writes Pos and steer reads it"}}},
+		{System: ecsWorkSystems["work.steer3"]},
+		{System: ecsWorkSystems["work.add"]},
+		{System: ecsWorkSystems["work.addPlain"], After: []ecsimpl.Edge{{From: 6 /* add */, Reason: "both write B"}}},
+		{System: ecsWorkSystems["work.steer3Plain"], After: []ecsimpl.Edge{{From: 5 /* steer3 */, Reason: "both write Vel3"}}},
+		{System: ecsWorkSystems["work.follow"], After: []ecsimpl.Edge{{From: 3 /* ripple */, Reason: "ripple writes Pos64 and follow reads it"}}},
+		{System: ecsWorkSystems["work.mirror"], After: []ecsimpl.Edge{{From: 4 /* steer */, Reason: "steer reads Pos and mirror writes it"}}},
+		{System: ecsWorkSystems["work.flip"]},
+		{System: ecsWorkSystems["work.tag"]},
+		{System: ecsWorkSystems["work.send"], After: []ecsimpl.Edge{{From: 3 /* ripple */, Reason: "ripple writes Pos64 and send reads it"}}},
+		{System: ecsWorkSystems["work.receive"], After: []ecsimpl.Edge{
+			{From: 9 /* follow */, Reason: "both write Total"},
+			{From: 13 /* send */, Reason: "send sends Hit and receive reads it"},
 		}},
 	},
 }
 
-// ECSModel_8171c0503654f2cf names this version of the package's declarations.
-const ECSModel_8171c0503654f2cf = 0
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsWorkSystems = ecsimpl.ByName(ECSSystems_d2c632cc643b0aee[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPosType     = ecsimpl.Describe((*Pos).ECSComponent)
+	ecsVelType     = ecsimpl.Describe((*Vel).ECSComponent)
+	ecsPos64Type   = ecsimpl.Describe((*Pos64).ECSComponent)
+	ecsVel64Type   = ecsimpl.Describe((*Vel64).ECSComponent)
+	ecsPos3Type    = ecsimpl.Describe((*Pos3).ECSComponent)
+	ecsVel3Type    = ecsimpl.Describe((*Vel3).ECSComponent)
+	ecsAType       = ecsimpl.Describe((*A).ECSComponent)
+	ecsBType       = ecsimpl.Describe((*B).ECSComponent)
+	ecsCType       = ecsimpl.Describe((*C).ECSComponent)
+	ecsLitType     = ecsimpl.Describe((*Lit).ECSComponent)
+	ecsPeerType    = ecsimpl.Describe((*Peer).ECSComponent)
+	ecsWatchedType = ecsimpl.Describe((*Watched).ECSComponent)
+	ecsTag0Type    = ecsimpl.Describe((*Tag0).ECSComponent)
+	ecsTag1Type    = ecsimpl.Describe((*Tag1).ECSComponent)
+	ecsTag2Type    = ecsimpl.Describe((*Tag2).ECSComponent)
+	ecsTag3Type    = ecsimpl.Describe((*Tag3).ECSComponent)
+	ecsTag4Type    = ecsimpl.Describe((*Tag4).ECSComponent)
+	ecsGoalType    = ecsimpl.Describe((*Goal).ECSResource)
+	ecsTotalType   = ecsimpl.Describe((*Total).ECSResource)
+	ecsPhaseType   = ecsimpl.Describe((*Phase).ECSResource)
+	ecsHitType     = ecsimpl.Describe((*Hit).ECSEvent)
+)
+
+// ECSModel_d2c632cc643b0aee names this version of the package's declarations.
+const ECSModel_d2c632cc643b0aee = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -4,10 +4,11 @@ package work
 
 import (
 	"embed"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"math"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // ecsKernelMoveVector runs moveVector for a run of rows: in vector instructions as far as
@@ -217,7 +218,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "work"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "work.go", Hash: "da285c6f9797ffc3ee707c65e09b8c146d1d0a550176dc5175fb2d8303c12daf"},
+			{FS: ecsSIMDSource, Name: "work.go", Hash: "8bfc6c7b6992a34be03388f32495d16b870fbc666f4511e9da7ad25774131ba1"},
 		}
 	}
 	return origin

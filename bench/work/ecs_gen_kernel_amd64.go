@@ -4,9 +4,10 @@
 package work
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 func (ecsSIMDVector) hasAVX2() bool {

@@ -91,6 +91,15 @@ func move64(p *Pos64, v Vel64) {
 	p.Y += v.Y
 }
 
+// ripple is heavy work on one entity.
+//
+//ecs:system
+func ripple(p *Pos64) {
+	for range 40 {
+		p.Y += math.Sin(p.X + p.Y)
+	}
+}
+
 // Goal is where steering heads.
 //
 //ecs:resource
@@ -120,6 +129,12 @@ func steer3(v *Vel3, p Pos3, g Goal) {
 
 //ecs:system simd
 func add(b *B, a A, c C) { *b += B(a) + B(c) + 1234 }
+
+//ecs:system
+func addPlain(b *B, a A, c C) { add(b, a, c) }
+
+//ecs:system
+func steer3Plain(v *Vel3, p Pos3, g Goal) { steer3(v, p, g) }
 
 // Total is what the systems that only read add up.
 //

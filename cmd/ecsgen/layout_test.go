@@ -42,7 +42,7 @@ var layers = [][2]string{
 	{"internal/kernel/regalloc", ""},
 	{"internal/kernel", "internal/kernel/ir internal/kernel/regalloc"},
 	{"internal/kernel/...", "internal/kernel internal/kernel/ir internal/kernel/regalloc github.com/mmcloughlin/avo/..."}, // a back end
-	{"templates", "internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/..."},
+	{"templates", "internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
 
 	{"runtime/job", sys},
 	{"runtime/arena", sys},

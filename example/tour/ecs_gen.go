@@ -3,232 +3,258 @@
 package tour
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/transform"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [24]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Position  ecsimpl.Decl
+	Velocity  ecsimpl.Decl
+	Ship      ecsimpl.Decl
+	Menu      ecsimpl.Decl
+	Gun       ecsimpl.Decl
+	Follower  ecsimpl.Decl
+	Mass      ecsimpl.Decl
+	Cargo     ecsimpl.Decl
+	Die       ecsimpl.Decl
+	Body      ecsimpl.Decl
+	Stunned   ecsimpl.Decl
+	Team      ecsimpl.Decl
+	Reach     ecsimpl.Decl
+	Waypoint  ecsimpl.Decl
+	Hunts     ecsimpl.Decl
+	Fear      ecsimpl.Decl
+	Health    ecsimpl.Decl
+	Hit       ecsimpl.Decl
+	Died      ecsimpl.Decl
+	Mesh      ecsimpl.Decl
+	Instances ecsimpl.Decl
+	Radius    ecsimpl.Decl
+	Area      ecsimpl.Decl
+	Wind      ecsimpl.Decl
+}
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Velocity)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Velocity) {
+		ecsimpl.Declare(&ecsDecls.Velocity, (*Velocity)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Velocity
 }
 
 // ECSComponent makes Ship a bundle.
 func (*Ship) ECSComponent(*Ship) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Ship)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Ship) {
+		ecsimpl.Declare(&ecsDecls.Ship, (*Ship)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Ship
 }
 
 // ECSResource makes Menu a resource.
 func (*Menu) ECSResource(*Menu) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Menu)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Menu) {
+		ecsimpl.Declare(&ecsDecls.Menu, (*Menu)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Menu
 }
 
 // ECSComponent makes Gun a component.
 func (*Gun) ECSComponent(*Gun) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Gun)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Gun) {
+		ecsimpl.Declare(&ecsDecls.Gun, (*Gun)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Gun
 }
 
 // ECSComponent makes Follower a component.
 func (*Follower) ECSComponent(*Follower) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Follower)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Follower) {
+		ecsimpl.Declare(&ecsDecls.Follower, (*Follower)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Follower
 }
 
 // ECSComponent makes Mass a component.
 func (*Mass) ECSComponent(*Mass) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Mass)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Mass) {
+		ecsimpl.Declare(&ecsDecls.Mass, (*Mass)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Mass
 }
 
 // ECSResource makes Cargo a resource.
 func (*Cargo) ECSResource(*Cargo) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Cargo)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Cargo) {
+		ecsimpl.Declare(&ecsDecls.Cargo, (*Cargo)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Cargo
 }
 
 // ECSComponent makes Die a component.
 func (*Die) ECSComponent(*Die) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*Die)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Die) {
+		ecsimpl.Declare(&ecsDecls.Die, (*Die)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Die
 }
 
 // ECSComponent makes Body a component.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Body)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.Declare(&ecsDecls.Body, (*Body)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Body
 }
 
 // ECSComponent makes Stunned a component.
 func (*Stunned) ECSComponent(*Stunned) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Stunned)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Stunned) {
+		ecsimpl.Declare(&ecsDecls.Stunned, (*Stunned)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Stunned
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.DeclareShared[Team](&ecsDecls[11], 0)
+	if !ecsimpl.Ready(&ecsDecls.Team) {
+		ecsimpl.DeclareShared[Team](&ecsDecls.Team, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Team
 }
 
 // ECSComponent makes Reach a chunk component.
 func (*Reach) ECSComponent(*Reach) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Reach)(nil), ecsimpl.PerChunk, 0)
+	if !ecsimpl.Ready(&ecsDecls.Reach) {
+		ecsimpl.Declare(&ecsDecls.Reach, (*Reach)(nil), ecsimpl.PerChunk, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Reach
 }
 
 // ECSElement makes Waypoint a buffer element.
 func (*Waypoint) ECSElement(*Waypoint) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[13], 0, 4)
+	if !ecsimpl.Ready(&ecsDecls.Waypoint) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls.Waypoint, 0, 4)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Waypoint
 }
 
 // ECSComponent makes Hunts a relation.
 func (*Hunts) ECSComponent(*Hunts) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Hunts)(nil), ecsimpl.Relation, 0)
+	if !ecsimpl.Ready(&ecsDecls.Hunts) {
+		ecsimpl.Declare(&ecsDecls.Hunts, (*Hunts)(nil), ecsimpl.Relation, 0)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Hunts
 }
 
 // ECSComponent makes Fear a component.
 func (*Fear) ECSComponent(*Fear) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Fear)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Fear) {
+		ecsimpl.Declare(&ecsDecls.Fear, (*Fear)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Fear
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*Health)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Health) {
+		ecsimpl.Declare(&ecsDecls.Health, (*Health)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.Health
 }
 
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.Declare(&ecsDecls[17], (*Hit)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Hit) {
+		ecsimpl.Declare(&ecsDecls.Hit, (*Hit)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Hit
 }
 
 // ECSEvent makes Died an event.
 func (*Died) ECSEvent(*Died) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Died)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Died) {
+		ecsimpl.Declare(&ecsDecls.Died, (*Died)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Died
 }
 
 // ECSComponent makes Mesh a component.
 func (*Mesh) ECSComponent(*Mesh) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Mesh)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Mesh) {
+		ecsimpl.Declare(&ecsDecls.Mesh, (*Mesh)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Mesh
 }
 
 // ECSResource makes Instances a resource.
 func (*Instances) ECSResource(*Instances) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.DeclareTyped[Instances](&ecsDecls[20], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Instances) {
+		ecsimpl.DeclareTyped[Instances](&ecsDecls.Instances, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[20]
+	return &ecsDecls.Instances
 }
 
 // ECSComponent makes Radius a component.
 func (*Radius) ECSComponent(*Radius) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Radius)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Radius) {
+		ecsimpl.Declare(&ecsDecls.Radius, (*Radius)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[21]
+	return &ecsDecls.Radius
 }
 
 // ECSComponent makes Area a component.
 func (*Area) ECSComponent(*Area) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[22]) {
-		ecsimpl.Declare(&ecsDecls[22], (*Area)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Area) {
+		ecsimpl.Declare(&ecsDecls.Area, (*Area)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[22]
+	return &ecsDecls.Area
 }
 
 // ECSComponent makes Wind a component.
 func (*Wind) ECSComponent(*Wind) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[23]) {
-		ecsimpl.Declare(&ecsDecls[23], (*Wind)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Wind) {
+		ecsimpl.Declare(&ecsDecls.Wind, (*Wind)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[23]
+	return &ecsDecls.Wind
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
-	ecsimpl.Register((*Menu).ECSResource(nil, nil))
-	ecsimpl.Register((*Gun).ECSComponent(nil, nil))
-	ecsimpl.Register((*Follower).ECSComponent(nil, nil))
-	ecsimpl.Register((*Mass).ECSComponent(nil, nil))
-	ecsimpl.Register((*Cargo).ECSResource(nil, nil))
-	ecsimpl.Register((*Die).ECSComponent(nil, nil))
-	ecsimpl.Register((*Body).ECSComponent(nil, nil))
-	ecsimpl.Register((*Stunned).ECSComponent(nil, nil))
-	ecsimpl.Register((*Team).ECSComponent(nil, nil))
-	ecsimpl.Register((*Reach).ECSComponent(nil, nil))
-	ecsimpl.Register((*Waypoint).ECSElement(nil, nil))
-	ecsimpl.Register((*Hunts).ECSComponent(nil, nil))
-	ecsimpl.Register((*Fear).ECSComponent(nil, nil))
-	ecsimpl.Register((*Health).ECSComponent(nil, nil))
-	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
-	ecsimpl.Register((*Died).ECSEvent(nil, nil))
-	ecsimpl.Register((*Mesh).ECSComponent(nil, nil))
-	ecsimpl.Register((*Instances).ECSResource(nil, nil))
-	ecsimpl.Register((*Radius).ECSComponent(nil, nil))
-	ecsimpl.Register((*Area).ECSComponent(nil, nil))
-	ecsimpl.Register((*Wind).ECSComponent(nil, nil))
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsVelocityType)
+	ecsimpl.Register(ecsMenuType)
+	ecsimpl.Register(ecsGunType)
+	ecsimpl.Register(ecsFollowerType)
+	ecsimpl.Register(ecsMassType)
+	ecsimpl.Register(ecsCargoType)
+	ecsimpl.Register(ecsDieType)
+	ecsimpl.Register(ecsBodyType)
+	ecsimpl.Register(ecsStunnedType)
+	ecsimpl.Register(ecsTeamType)
+	ecsimpl.Register(ecsReachType)
+	ecsimpl.Register(ecsWaypointType)
+	ecsimpl.Register(ecsHuntsType)
+	ecsimpl.Register(ecsFearType)
+	ecsimpl.Register(ecsHealthType)
+	ecsimpl.Register(ecsHitType)
+	ecsimpl.Register(ecsDiedType)
+	ecsimpl.Register(ecsMeshType)
+	ecsimpl.Register(ecsInstancesType)
+	ecsimpl.Register(ecsRadiusType)
+	ecsimpl.Register(ecsAreaType)
+	ecsimpl.Register(ecsWindType)
 }
 
 // MoversQuery is the entities that match Movers. A system takes it as a parameter.
@@ -248,8 +274,8 @@ func (q MoversQuery) ECSQuery() ecsimpl.View {
 func (MoversQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil), Write: true},
-			{Type: (*Velocity).ECSComponent(nil, nil)},
+			{Type: ecsPositionType, Write: true},
+			{Type: ecsVelocityType},
 		},
 	}
 }
@@ -309,7 +335,7 @@ func (q MoversQuery) Chunks() iter.Seq[MoversChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q MoversQuery) Get(e ecs.Entity) (Movers, bool) {
 	return ecsimpl.InlineGet(func() (Movers, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Movers{}, false
 		}
@@ -372,8 +398,8 @@ func (q MembersQuery) ECSQuery() ecsimpl.View {
 func (MembersQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Team).ECSComponent(nil, nil)},
-			{Type: (*Position).ECSComponent(nil, nil)},
+			{Type: ecsTeamType},
+			{Type: ecsPositionType},
 		},
 	}
 }
@@ -431,7 +457,7 @@ func (q MembersQuery) Chunks() iter.Seq[MembersChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q MembersQuery) Get(e ecs.Entity) (Members, bool) {
 	return ecsimpl.InlineGet(func() (Members, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Members{}, false
 		}
@@ -449,7 +475,7 @@ func (q MembersQuery) Single() (Members, bool) {
 
 // WhereTeam returns the query narrowed to the entities whose Team equals value.
 func (q MembersQuery) WhereTeam(value Team) MembersQuery {
-	return MembersQuery(ecsimpl.Where(ecsimpl.View(q), (*Team).ECSComponent(nil, nil), value))
+	return MembersQuery(ecsimpl.Where(ecsimpl.View(q), ecsTeamType, value))
 }
 
 // MembersChunk is a run of rows that match Members. It is good until the next structural change.
@@ -1016,14 +1042,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType},
 			},
-			Without: []*ecsimpl.Decl{(*Stunned).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsStunnedType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Menu).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsMenuType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1032,13 +1056,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunFire,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Gun).ECSComponent(nil, nil)},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsGunType},
+				{Type: ecsPositionType},
 			},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1048,13 +1072,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Follower).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsFollowerType, Write: true}},
 		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-		},
+		Lookups: []ecsimpl.Term{{Type: ecsPositionType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1064,15 +1084,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Mass).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsMassType}},
 		},
-		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce((*Cargo).ECSResource(nil, nil), func(total, part *Cargo) {
-				total.Merge(*part)
-			}),
-		},
+		Reduce: []ecsimpl.Reduction{ecsimpl.Reduce(ecsCargoType, func(total, part *Cargo) {
+			total.Merge(*part)
+		})},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1081,12 +1097,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunRoll,
 		Split:     true,
 		PerEntity: true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Die).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsDieType, Write: true}},
 		},
+		Rand: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1097,9 +1111,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Body).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsBodyType, Write: true}},
 		},
 	},
 	{
@@ -1111,9 +1123,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Body).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsBodyType, Write: true}},
 		},
 	},
 	{
@@ -1124,8 +1134,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Reach).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsReachType, Write: true},
 			},
 		},
 	},
@@ -1138,8 +1148,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Waypoint).ECSElement(nil, nil), Write: true},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsWaypointType, Write: true},
 			},
 		},
 	},
@@ -1151,22 +1161,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Fear).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsFearType, Write: true}},
 		},
-		Related: []*ecsimpl.Decl{(*Hunts).ECSComponent(nil, nil)},
+		Related: []*ecsimpl.Decl{ecsHuntsType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/tour",
 		Name:    "tour.Hurt",
 		Func:    (func(ecs.EventReader[Hit], ecs.LookupRW[Health], *ecs.EventWriter[Died]))(Hurt),
 		Run:     ecsRunHurt,
-		Lookups: []ecsimpl.Term{
-			{Type: (*Health).ECSComponent(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
-		Sends: []*ecsimpl.Decl{(*Died).ECSEvent(nil, nil)},
+		Lookups: []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
+		Reads:   []*ecsimpl.Decl{ecsHitType},
+		Sends:   []*ecsimpl.Decl{ecsDiedType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1175,14 +1181,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunInstancesAdd,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Mesh).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsMeshType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Instances).ECSResource(nil, nil), Write: true},
-		},
-		Added: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsInstancesType, Write: true}},
+		Added:     []*ecsimpl.Decl{ecsMeshType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1191,11 +1193,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunInstancesDrop,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*Instances).ECSResource(nil, nil), Write: true},
-		},
-		Removed: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsInstancesType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsMeshType},
+		Removed:   []*ecsimpl.Decl{ecsMeshType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1204,15 +1204,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunInstancesRefile,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Mesh).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsMeshType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Instances).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Mesh).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsInstancesType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsMeshType},
+		Changed:   []*ecsimpl.Decl{ecsMeshType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1224,11 +1220,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Area).ECSComponent(nil, nil), Write: true},
-				{Type: (*Radius).ECSComponent(nil, nil)},
+				{Type: ecsAreaType, Write: true},
+				{Type: ecsRadiusType},
 			},
 		},
-		Touched: []*ecsimpl.Decl{(*Radius).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{ecsRadiusType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/tour",
@@ -1240,8 +1236,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
-				{Type: (*Wind).ECSComponent(nil, nil)},
+				{Type: ecsTransformLocal2DType, Write: true},
+				{Type: ecsWindType},
 			},
 		},
 	},
@@ -1251,60 +1247,65 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "tour.Schedule",
-	Fixed: []ecsimpl.Node{
-		// 0: Rise
-		{System: ECSSystems_3c6c337db3a8913e[5]},
-	},
+	Name:  "tour.Schedule",
+	Fixed: []ecsimpl.Node{{System: ecsTourSystems["tour.Rise"]}},
 	Update: []ecsimpl.Node{
-		// 0: Move
-		{System: ECSSystems_3c6c337db3a8913e[0]},
-		// 1: Fire
-		{System: ECSSystems_3c6c337db3a8913e[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Move writes Position and Fire reads it"},
+		{System: ecsTourSystems["tour.Move"]},
+		{System: ecsTourSystems["tour.Fire"], After: []ecsimpl.Edge{{From: 0 /* Move */, Reason: "Move writes Position and Fire reads it"}}},
+		{System: ecsTourSystems["tour.Follow"], After: []ecsimpl.Edge{{From: 0 /* Move */, Reason: "Move writes Position and Follow reads it"}}},
+		{System: ecsTourSystems["tour.Weigh"]},
+		{System: ecsTourSystems["tour.Roll"]},
+		{System: ecsTourSystems["tour.Blend"]},
+		{System: ecsTourSystems["tour.Measure"], After: []ecsimpl.Edge{{From: 0 /* Move */, Reason: "Move writes Position and Measure reads it"}}},
+		{System: ecsTourSystems["tour.Patrol"], After: []ecsimpl.Edge{
+			{From: 1 /* Fire */, Reason: "Fire reads Position and Patrol writes it"},
+			{From: 2 /* Follow */, Reason: "Follow reads Position and Patrol writes it"},
+			{From: 6 /* Measure */, Reason: "Measure reads Position and Patrol writes it"},
 		}},
-		// 2: Follow
-		{System: ECSSystems_3c6c337db3a8913e[2], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Move writes Position and Follow reads it"},
-		}},
-		// 3: Weigh
-		{System: ECSSystems_3c6c337db3a8913e[3]},
-		// 4: Roll
-		{System: ECSSystems_3c6c337db3a8913e[4]},
-		// 5: Blend
-		{System: ECSSystems_3c6c337db3a8913e[6]},
-		// 6: Measure
-		{System: ECSSystems_3c6c337db3a8913e[7], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Move writes Position and Measure reads it"},
-		}},
-		// 7: Patrol
-		{System: ECSSystems_3c6c337db3a8913e[8], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Fire reads Position and Patrol writes it"},
-			{From: 2, Reason: "Follow reads Position and Patrol writes it"},
-			{From: 6, Reason: "Measure reads Position and Patrol writes it"},
-		}},
-		// 8: Worry
-		{System: ECSSystems_3c6c337db3a8913e[9]},
-		// 9: Hurt
-		{System: ECSSystems_3c6c337db3a8913e[10]},
-		// 10: Resize
-		{System: ECSSystems_3c6c337db3a8913e[14]},
-		// 11: Drift
-		{System: ECSSystems_3c6c337db3a8913e[15]},
+		{System: ecsTourSystems["tour.Worry"]},
+		{System: ecsTourSystems["tour.Hurt"]},
+		{System: ecsTourSystems["tour.Resize"]},
+		{System: ecsTourSystems["tour.Drift"]},
 	},
 	Post: []ecsimpl.Node{
-		// 0: Instances.Add
-		{System: ECSSystems_3c6c337db3a8913e[11]},
-		// 1: Instances.Drop
-		{System: ECSSystems_3c6c337db3a8913e[12], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Instances"},
-		}},
-		// 2: Instances.Refile
-		{System: ECSSystems_3c6c337db3a8913e[13], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write Instances"},
-		}},
+		{System: ecsTourSystems["tour.Instances.Add"]},
+		{System: ecsTourSystems["tour.Instances.Drop"], After: []ecsimpl.Edge{{From: 0 /* Instances.Add */, Reason: "both write Instances"}}},
+		{System: ecsTourSystems["tour.Instances.Refile"], After: []ecsimpl.Edge{{From: 1 /* Instances.Drop */, Reason: "both write Instances"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsTourSystems = ecsimpl.ByName(ECSSystems_3c6c337db3a8913e[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPositionType         = ecsimpl.Describe((*Position).ECSComponent)
+	ecsVelocityType         = ecsimpl.Describe((*Velocity).ECSComponent)
+	ecsMenuType             = ecsimpl.Describe((*Menu).ECSResource)
+	ecsGunType              = ecsimpl.Describe((*Gun).ECSComponent)
+	ecsFollowerType         = ecsimpl.Describe((*Follower).ECSComponent)
+	ecsMassType             = ecsimpl.Describe((*Mass).ECSComponent)
+	ecsCargoType            = ecsimpl.Describe((*Cargo).ECSResource)
+	ecsDieType              = ecsimpl.Describe((*Die).ECSComponent)
+	ecsBodyType             = ecsimpl.Describe((*Body).ECSComponent)
+	ecsStunnedType          = ecsimpl.Describe((*Stunned).ECSComponent)
+	ecsTeamType             = ecsimpl.Describe((*Team).ECSComponent)
+	ecsReachType            = ecsimpl.Describe((*Reach).ECSComponent)
+	ecsWaypointType         = ecsimpl.Describe((*Waypoint).ECSElement)
+	ecsHuntsType            = ecsimpl.Describe((*Hunts).ECSComponent)
+	ecsFearType             = ecsimpl.Describe((*Fear).ECSComponent)
+	ecsHealthType           = ecsimpl.Describe((*Health).ECSComponent)
+	ecsHitType              = ecsimpl.Describe((*Hit).ECSEvent)
+	ecsDiedType             = ecsimpl.Describe((*Died).ECSEvent)
+	ecsMeshType             = ecsimpl.Describe((*Mesh).ECSComponent)
+	ecsInstancesType        = ecsimpl.Describe((*Instances).ECSResource)
+	ecsRadiusType           = ecsimpl.Describe((*Radius).ECSComponent)
+	ecsAreaType             = ecsimpl.Describe((*Area).ECSComponent)
+	ecsWindType             = ecsimpl.Describe((*Wind).ECSComponent)
+	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
+)
 
 // ECSModel_3c6c337db3a8913e names this version of the package's declarations.
 const ECSModel_3c6c337db3a8913e = 0

@@ -4,10 +4,11 @@ package tour
 
 import (
 	"embed"
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/transform"
-	"unsafe"
 )
 
 // ecsKernelDrift runs Drift for a run of rows: in vector instructions as far as

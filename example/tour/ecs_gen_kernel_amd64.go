@@ -4,10 +4,11 @@
 package tour
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/transform"
-	"unsafe"
 )
 
 func (ecsSIMDVector) hasAVX2() bool {

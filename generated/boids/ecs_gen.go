@@ -16,23 +16,15 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "sim.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: sim.Grid.Survey
-		{System: sim.ECSSystems_2d289f5cd787958b[0]},
-		// 1: sim.Circle
-		{System: sim.ECSSystems_2d289f5cd787958b[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Grid.Survey reads Position and Circle writes it"},
-		}},
-		// 2: sim.Landmarks.Locate
-		{System: sim.ECSSystems_2d289f5cd787958b[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Circle writes Position and Landmarks.Locate reads it"},
-		}},
-		// 3: sim.Steer
-		{System: sim.ECSSystems_2d289f5cd787958b[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "Landmarks.Locate writes Landmarks and Steer reads it"},
-		}},
-		// 4: sim.Swim
-		{System: sim.ECSSystems_2d289f5cd787958b[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Steer writes Heading and Swim reads it"},
-		}},
+		{System: ecsSimSystems["sim.Grid.Survey"]},
+		{System: ecsSimSystems["sim.Circle"], After: []ecsimpl.Edge{{From: 0 /* sim.Grid.Survey */, Reason: "Grid.Survey reads Position and Circle writes it"}}},
+		{System: ecsSimSystems["sim.Landmarks.Locate"], After: []ecsimpl.Edge{{From: 1 /* sim.Circle */, Reason: "Circle writes Position and Landmarks.Locate reads it"}}},
+		{System: ecsSimSystems["sim.Steer"], After: []ecsimpl.Edge{{From: 2 /* sim.Landmarks.Locate */, Reason: "Landmarks.Locate writes Landmarks and Steer reads it"}}},
+		{System: ecsSimSystems["sim.Swim"], After: []ecsimpl.Edge{{From: 3 /* sim.Steer */, Reason: "Steer writes Heading and Swim reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsSimSystems = ecsimpl.ByName(sim.ECSSystems_2d289f5cd787958b[:])
+)

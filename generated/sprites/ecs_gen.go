@@ -16,22 +16,18 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "sim.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: sim.MoveObstacles
-		{System: sim.ECSSystems_351fd6df90c7cba8[0]},
-		// 1: sim.Hazards.Survey
-		{System: sim.ECSSystems_351fd6df90c7cba8[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "MoveObstacles writes Position and Hazards.Survey reads it"},
+		{System: ecsSimSystems["sim.MoveObstacles"]},
+		{System: ecsSimSystems["sim.Hazards.Survey"], After: []ecsimpl.Edge{{From: 0 /* sim.MoveObstacles */, Reason: "MoveObstacles writes Position and Hazards.Survey reads it"}}},
+		{System: ecsSimSystems["sim.Move"]},
+		{System: ecsSimSystems["sim.Avoid"], After: []ecsimpl.Edge{
+			{From: 1 /* sim.Hazards.Survey */, Reason: "Hazards.Survey writes Hazards and Avoid reads it"},
+			{From: 2 /* sim.Move */, Reason: "both write Position"},
 		}},
-		// 2: sim.Move
-		{System: sim.ECSSystems_351fd6df90c7cba8[2]},
-		// 3: sim.Avoid
-		{System: sim.ECSSystems_351fd6df90c7cba8[3], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Hazards.Survey writes Hazards and Avoid reads it"},
-			{From: 2, Reason: "both write Position"},
-		}},
-		// 4: sim.Fill
-		{System: sim.ECSSystems_351fd6df90c7cba8[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Avoid writes Position and Fill reads it"},
-		}},
+		{System: ecsSimSystems["sim.Fill"], After: []ecsimpl.Edge{{From: 3 /* sim.Avoid */, Reason: "Avoid writes Position and Fill reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsSimSystems = ecsimpl.ByName(sim.ECSSystems_351fd6df90c7cba8[:])
+)

@@ -109,7 +109,6 @@ type ParamInfo struct {
 	Repeatable  bool // a system may take it twice for one type, as nested loops need
 	InCondition bool // an if= function may take it
 	InKernel    bool // it is plain data, which a kernel or a block of rows can take
-	Handle      bool // it refers to the running call, and must not outlive that
 
 	// Getter is the method of ecsimpl.Call that gives it, unless the runner has
 	// code of its own. Field is the list or flag of ecsimpl.System that asks for it.
@@ -135,15 +134,15 @@ var paramKinds = map[ParamKind]ParamInfo{
 	},
 	QueryParam: {
 		Noun:  "a query",
-		Scope: QueryRows, Split: SplitsIfApart, Repeatable: true, Handle: true, Getter: "View", Field: "Queries",
+		Scope: QueryRows, Split: SplitsIfApart, Repeatable: true, Getter: "View", Field: "Queries",
 	},
 	LookupParam: {
 		Noun: "a lookup", Package: ECSPath, Type: "Lookup", WriteType: "LookupRW", Takes: ComponentKinds,
-		Scope: AllValues, Split: SplitsIfApart, Repeatable: true, Handle: true, Getter: "Lookup", Field: "Lookups",
+		Scope: AllValues, Split: SplitsIfApart, Repeatable: true, Getter: "Lookup", Field: "Lookups",
 	},
 	RelatedParam: {
 		Noun: "ecs.Related", Package: ECSPath, Type: "Related", Takes: []Kind{Relation},
-		Scope: AllValues, Split: Splits, Repeatable: true, Handle: true, Getter: "Related", Field: "Related",
+		Scope: AllValues, Split: Splits, Repeatable: true, Getter: "Related", Field: "Related",
 	},
 	OldParam: {
 		Noun: "ecs.Old", Package: ECSPath, Type: "Old", Takes: ComponentKinds,
@@ -151,23 +150,23 @@ var paramKinds = map[ParamKind]ParamInfo{
 	},
 	CommandsParam: {
 		Noun: "ecs.Commands", Note: "records commands", Package: ECSPath, Type: "Commands", Form: Pointer,
-		Scope: NoValues, Split: Splits, Structural: true, Handle: true, Getter: "Commands", Field: "Commands",
+		Scope: NoValues, Split: Splits, Structural: true, Getter: "Commands", Field: "Commands",
 	},
 	EventReaderParam: {
 		Noun: "an event reader", Package: ECSPath, Type: "EventReader", Takes: []Kind{Event},
-		Scope: AllValues, Split: Splits, Handle: true, Field: "Reads",
+		Scope: AllValues, Split: Splits, Field: "Reads",
 	},
 	EventWriterParam: {
 		Noun: "an event writer", Package: ECSPath, Type: "EventWriter", WriteType: "EventWriter", Takes: []Kind{Event}, Form: Pointer,
-		Scope: NewValues, Split: Splits, Handle: true, Getter: "Outbox", Field: "Sends",
+		Scope: NewValues, Split: Splits, Getter: "Outbox", Field: "Sends",
 	},
 	RandParam: {
 		Noun: "ecs.Rand", Package: ECSPath, Type: "Rand", Form: Pointer,
-		Scope: NoValues, Split: Splits, Handle: true, Getter: "Rand", Field: "Rand",
+		Scope: NoValues, Split: Splits, Getter: "Rand", Field: "Rand",
 	},
 	ArenaParam: {
 		Noun: "an arena", Package: ArenaPath, Type: "Arena", Form: Pointer,
-		Scope: NoValues, Split: Splits, Handle: true, Getter: "Arena",
+		Scope: NoValues, Split: Splits, Getter: "Arena",
 	},
 	PoolParam: {
 		Noun: "a job pool", Package: JobPath, Type: "Pool", Form: Pointer,
@@ -175,7 +174,7 @@ var paramKinds = map[ParamKind]ParamInfo{
 	},
 	WorldParam: {
 		Noun: "the world", Package: ECSPath, Type: "World", Form: Pointer,
-		Scope: WholeWorld, Split: Splits, Structural: true, Handle: true, Getter: "World", Field: "TakesWorld",
+		Scope: WholeWorld, Split: Splits, Structural: true, Getter: "World", Field: "TakesWorld",
 	},
 }
 

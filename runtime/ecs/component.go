@@ -38,7 +38,7 @@ func Get[T any, P Component[T]](w *World, e Entity) (value T, ok bool) {
 }
 
 func getByType[T any](w *World, e Entity, t *store.Type) (value T, ok bool) {
-	if t.Kind == store.Bundle || t.Kind == store.Buffer {
+	if t.Gathered {
 		staged := store.Value{Type: t, Ptr: w.store().Stage(t)}
 		ok = w.store().Gather(e, t, staged.Ptr)
 		if ok {

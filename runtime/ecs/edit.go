@@ -46,7 +46,8 @@ func Spawn[T any, P Component[T]](to Editor, value T) Entity {
 
 // resolve spares the usual case an indirect call.
 func resolve(to Editor) (w *World, cmd *Commands) {
-	if w, _ = to.(*World); w == nil {
+	w, _ = to.(*World)
+	if w == nil {
 		w, cmd = to.target()
 	}
 	return

@@ -13,7 +13,7 @@ type ChildOf struct{ Target Entity }
 
 var childOf ecsimpl.Decl
 
-func init() { ecsimpl.Register((*ChildOf).ECSComponent(nil, nil)) }
+func init() { ecsimpl.Register(ecsimpl.Describe((*ChildOf).ECSComponent)) }
 
 // ECSComponent makes ChildOf a component.
 func (*ChildOf) ECSComponent(*ChildOf) *ecsimpl.Decl {

@@ -30,6 +30,12 @@ const (
 	Transient  = store.Transient
 )
 
+// Describe returns the Decl of a type, given its marker method.
+func Describe[Pointer any](marker func(_, _ Pointer) *Decl) *Decl {
+	var none Pointer
+	return marker(none, none)
+}
+
 // Ready reports whether d has been filled.
 func Ready(d *Decl) bool { return d.Ready() }
 

@@ -60,7 +60,7 @@ func InlineGet[T any](get func() (T, bool)) (T, bool) { return get() }
 // The compiler offers other packages only those of the store's function bodies
 // that it has inlined here. This spares generated loops and Get methods their calls.
 var _ = func(v View, r *Rows) bool {
-	h := v.Find(r.Entities()[r.Len()])
+	h := v.Locate(r.Entities()[r.Len()])
 	v.Stamp(h, 0)
 	return h.Found() && h.Required(0, 0) == r.Required(0)
 }

@@ -40,3 +40,12 @@ func Old[T any](c *Call, i int, e entity.Entity) T { return *(*T)(c.Old(i, e)) }
 
 // Inbox returns the events of the i'th type that the system reads.
 func Inbox[E any](c *Call, i int) event.Reader[E] { return event.Fixed[E](c.Inbox(i)) }
+
+// ByName returns a package's systems by their names.
+func ByName(systems []*System) map[string]*System {
+	named := make(map[string]*System, len(systems))
+	for _, s := range systems {
+		named[s.Name] = s
+	}
+	return named
+}

@@ -99,7 +99,7 @@ func resolve(census store.Census, name string) (*store.Type, []string, error) {
 func components(census store.Census, name string) []*store.Type {
 	var exact, loose []*store.Type
 	for t := range census.Types {
-		if t.Kind > store.Relation {
+		if !t.Component {
 			continue
 		}
 		names := []string{t.String(), t.Declared().String(), t.Declared().Name()}

@@ -62,7 +62,8 @@ func (t *task) block() {
 			p.goroutines.Go(func() {
 				defer close(spent)
 				for next := first; next != nil; next = p.take(w, least) {
-					if next.run(w); t.finished.Load() {
+					next.run(w)
+					if t.finished.Load() {
 						return
 					}
 				}

@@ -171,7 +171,8 @@ func TestEarliestPanicWinsAndOtherPartsRun(t *testing.T) {
 		s := make([]int, 100)
 		failure := failureOf(func() {
 			job.For(p, s, 1, none{}, func(_ none, first int, part []int) {
-				if part[0] = 1; first%30 == 29 {
+				part[0] = 1
+				if first%30 == 29 {
 					panic(first)
 				}
 			})
@@ -225,7 +226,8 @@ func TestDriveHelpsALoopOnAnotherWorker(t *testing.T) {
 		parts.Add(2)
 		(&stages{pool: p, width: 2, total: 2, piece: func(worker int) {
 			pieces.Done()
-			if pieces.Wait(); worker == 1 {
+			pieces.Wait()
+			if worker == 1 {
 				job.For(p, make([]int, 2), 1, none{}, func(none, int, []int) {
 					parts.Done()
 					parts.Wait()

@@ -24,7 +24,8 @@ func references(refs []reference, path string, v reflect.Value) []reference {
 	case reflect.Array:
 		before := len(refs)
 		for i := range v.Len() {
-			if refs = references(refs, fmt.Sprintf("%s[%d]", path, i), v.Index(i)); len(refs) == before {
+			refs = references(refs, fmt.Sprintf("%s[%d]", path, i), v.Index(i))
+			if len(refs) == before {
 				break // the other elements have none either
 			}
 		}

@@ -123,7 +123,8 @@ func TestDeepWaitsAndLongChains(t *testing.T) {
 		count := 0
 		var descend func()
 		descend = func() {
-			if count++; count < 3000 {
+			count++
+			if count < 3000 {
 				p.Schedule(descend).Wait()
 			}
 		}

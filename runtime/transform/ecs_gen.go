@@ -8,99 +8,110 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [10]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Local2D     ecsimpl.Decl
+	World2D     ecsimpl.Decl
+	Transform2D ecsimpl.Decl
+	Local3D     ecsimpl.Decl
+	World3D     ecsimpl.Decl
+	Transform3D ecsimpl.Decl
+	moved2D     ecsimpl.Decl
+	descent2D   ecsimpl.Decl
+	moved3D     ecsimpl.Decl
+	descent3D   ecsimpl.Decl
+}
 
 // ECSComponent makes Local2D a component.
 func (*Local2D) ECSComponent(*Local2D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Local2D)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Local2D) {
+		ecsimpl.Declare(&ecsDecls.Local2D, (*Local2D)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Local2D
 }
 
 // ECSComponent makes World2D a component.
 func (*World2D) ECSComponent(*World2D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*World2D)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.World2D) {
+		ecsimpl.Declare(&ecsDecls.World2D, (*World2D)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.World2D
 }
 
 // ECSComponent makes Transform2D a bundle.
 func (*Transform2D) ECSComponent(*Transform2D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Transform2D)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Transform2D) {
+		ecsimpl.Declare(&ecsDecls.Transform2D, (*Transform2D)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Transform2D
 }
 
 // ECSComponent makes Local3D a component.
 func (*Local3D) ECSComponent(*Local3D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Local3D)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Local3D) {
+		ecsimpl.Declare(&ecsDecls.Local3D, (*Local3D)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Local3D
 }
 
 // ECSComponent makes World3D a component.
 func (*World3D) ECSComponent(*World3D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*World3D)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.World3D) {
+		ecsimpl.Declare(&ecsDecls.World3D, (*World3D)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.World3D
 }
 
 // ECSComponent makes Transform3D a bundle.
 func (*Transform3D) ECSComponent(*Transform3D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Transform3D)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Transform3D) {
+		ecsimpl.Declare(&ecsDecls.Transform3D, (*Transform3D)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Transform3D
 }
 
 // ECSEvent makes moved2D an event.
 func (*moved2D) ECSEvent(*moved2D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*moved2D)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.moved2D) {
+		ecsimpl.Declare(&ecsDecls.moved2D, (*moved2D)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.moved2D
 }
 
 // ECSResource makes descent2D a resource.
 func (*descent2D) ECSResource(*descent2D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.DeclareTyped[descent2D](&ecsDecls[7], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.descent2D) {
+		ecsimpl.DeclareTyped[descent2D](&ecsDecls.descent2D, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.descent2D
 }
 
 // ECSEvent makes moved3D an event.
 func (*moved3D) ECSEvent(*moved3D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*moved3D)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.moved3D) {
+		ecsimpl.Declare(&ecsDecls.moved3D, (*moved3D)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.moved3D
 }
 
 // ECSResource makes descent3D a resource.
 func (*descent3D) ECSResource(*descent3D) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.DeclareTyped[descent3D](&ecsDecls[9], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.descent3D) {
+		ecsimpl.DeclareTyped[descent3D](&ecsDecls.descent3D, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.descent3D
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Local2D).ECSComponent(nil, nil))
-	ecsimpl.Register((*World2D).ECSComponent(nil, nil))
-	ecsimpl.Register((*Local3D).ECSComponent(nil, nil))
-	ecsimpl.Register((*World3D).ECSComponent(nil, nil))
-	ecsimpl.Register((*moved2D).ECSEvent(nil, nil))
-	ecsimpl.Register((*descent2D).ECSResource(nil, nil))
-	ecsimpl.Register((*moved3D).ECSEvent(nil, nil))
-	ecsimpl.Register((*descent3D).ECSResource(nil, nil))
+	ecsimpl.Register(ecsLocal2DType)
+	ecsimpl.Register(ecsWorld2DType)
+	ecsimpl.Register(ecsLocal3DType)
+	ecsimpl.Register(ecsWorld3DType)
+	ecsimpl.Register(ecsMoved2DType)
+	ecsimpl.Register(ecsDescent2DType)
+	ecsimpl.Register(ecsMoved3DType)
+	ecsimpl.Register(ecsDescent3DType)
 }
 
 // ecsRunAdopt2D runs adopt2D.
@@ -170,10 +181,11 @@ func ecsRunPlaceRoots2D(c *ecsimpl.Call) error {
 func ecsRunPropagate2D(c *ecsimpl.Call) error {
 	tops := ecs.EventReader[moved2D](ecsimpl.Inbox[moved2D](c, 0))
 	d := ecsimpl.ResourceAt[descent2D](c, 0)
+	pool := c.Pool()
 	locals := ecs.Lookup[Local2D](c.Lookup(0))
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
 	worlds := ecs.LookupRW[World2D](c.Lookup(1))
-	Propagate2D(tops, d, c.Pool(), locals, children, worlds)
+	Propagate2D(tops, d, pool, locals, children, worlds)
 	return nil
 }
 
@@ -244,10 +256,11 @@ func ecsRunPlaceRoots3D(c *ecsimpl.Call) error {
 func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	tops := ecs.EventReader[moved3D](ecsimpl.Inbox[moved3D](c, 0))
 	d := ecsimpl.ResourceAt[descent3D](c, 0)
+	pool := c.Pool()
 	locals := ecs.Lookup[Local3D](c.Lookup(0))
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
 	worlds := ecs.LookupRW[World3D](c.Lookup(1))
-	Propagate3D(tops, d, c.Pool(), locals, children, worlds)
+	Propagate3D(tops, d, pool, locals, children, worlds)
 	return nil
 }
 
@@ -262,13 +275,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunAdopt2D,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsWorld2DType},
 		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Local2D).ECSComponent(nil, nil), Write: true},
-		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Added:   []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
+		Lookups: []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Added:   []*ecsimpl.Decl{ecsWorld2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -277,11 +288,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunOrphan2D,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Local2D).ECSComponent(nil, nil), Write: true},
-		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Removed: []*ecsimpl.Decl{(*World2D).ECSComponent(nil, nil)},
+		Lookups:   []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
+		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed:   []*ecsimpl.Decl{ecsWorld2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -292,18 +301,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Local2D).ECSComponent(nil, nil)},
-				{Type: (*World2D).ECSComponent(nil, nil)},
-				{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
+				{Type: ecsLocal2DType},
+				{Type: ecsWorld2DType},
+				{Type: ecsEcsChildOfType},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: (*Local2D).ECSComponent(nil, nil)},
-			{Type: (*World2D).ECSComponent(nil, nil)},
-			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
+			{Type: ecsLocal2DType},
+			{Type: ecsWorld2DType},
+			{Type: ecsEcsChildOfType},
 		},
-		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
+		Sends:   []*ecsimpl.Decl{ecsMoved2DType},
+		Touched: []*ecsimpl.Decl{ecsLocal2DType, ecsEcsChildOfType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -314,29 +323,27 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Local2D).ECSComponent(nil, nil)},
-				{Type: (*World2D).ECSComponent(nil, nil), Write: true},
+				{Type: ecsLocal2DType},
+				{Type: ecsWorld2DType, Write: true},
 			},
-			Without: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Sends:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local2D).ECSComponent(nil, nil)},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Sends:   []*ecsimpl.Decl{ecsMoved2DType},
+		Touched: []*ecsimpl.Decl{ecsLocal2DType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.Propagate2D",
-		Func:    (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(Propagate2D),
-		Run:     ecsRunPropagate2D,
-		Resources: []ecsimpl.Term{
-			{Type: (*descent2D).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.Propagate2D",
+		Func:      (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(Propagate2D),
+		Run:       ecsRunPropagate2D,
+		Resources: []ecsimpl.Term{{Type: ecsDescent2DType, Write: true}},
 		Lookups: []ecsimpl.Term{
-			{Type: (*Local2D).ECSComponent(nil, nil)},
-			{Type: (*World2D).ECSComponent(nil, nil), Write: true},
+			{Type: ecsLocal2DType},
+			{Type: ecsWorld2DType, Write: true},
 		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Reads:   []*ecsimpl.Decl{(*moved2D).ECSEvent(nil, nil)},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Reads:   []*ecsimpl.Decl{ecsMoved2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -345,13 +352,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunAdopt3D,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsWorld3DType},
 		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Local3D).ECSComponent(nil, nil), Write: true},
-		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Added:   []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
+		Lookups: []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Added:   []*ecsimpl.Decl{ecsWorld3DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -360,11 +365,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunOrphan3D,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Local3D).ECSComponent(nil, nil), Write: true},
-		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Removed: []*ecsimpl.Decl{(*World3D).ECSComponent(nil, nil)},
+		Lookups:   []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
+		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed:   []*ecsimpl.Decl{ecsWorld3DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -375,18 +378,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Local3D).ECSComponent(nil, nil)},
-				{Type: (*World3D).ECSComponent(nil, nil)},
-				{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
+				{Type: ecsLocal3DType},
+				{Type: ecsWorld3DType},
+				{Type: ecsEcsChildOfType},
 			},
 		},
 		Lookups: []ecsimpl.Term{
-			{Type: (*Local3D).ECSComponent(nil, nil)},
-			{Type: (*World3D).ECSComponent(nil, nil)},
-			{Type: (*ecs.ChildOf).ECSComponent(nil, nil)},
+			{Type: ecsLocal3DType},
+			{Type: ecsWorld3DType},
+			{Type: ecsEcsChildOfType},
 		},
-		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil), (*ecs.ChildOf).ECSComponent(nil, nil)},
+		Sends:   []*ecsimpl.Decl{ecsMoved3DType},
+		Touched: []*ecsimpl.Decl{ecsLocal3DType, ecsEcsChildOfType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
@@ -397,29 +400,27 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Local3D).ECSComponent(nil, nil)},
-				{Type: (*World3D).ECSComponent(nil, nil), Write: true},
+				{Type: ecsLocal3DType},
+				{Type: ecsWorld3DType, Write: true},
 			},
-			Without: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Sends:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
-		Touched: []*ecsimpl.Decl{(*Local3D).ECSComponent(nil, nil)},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Sends:   []*ecsimpl.Decl{ecsMoved3DType},
+		Touched: []*ecsimpl.Decl{ecsLocal3DType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/runtime/transform",
-		Name:    "transform.Propagate3D",
-		Func:    (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(Propagate3D),
-		Run:     ecsRunPropagate3D,
-		Resources: []ecsimpl.Term{
-			{Type: (*descent3D).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
+		Name:      "transform.Propagate3D",
+		Func:      (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(Propagate3D),
+		Run:       ecsRunPropagate3D,
+		Resources: []ecsimpl.Term{{Type: ecsDescent3DType, Write: true}},
 		Lookups: []ecsimpl.Term{
-			{Type: (*Local3D).ECSComponent(nil, nil)},
-			{Type: (*World3D).ECSComponent(nil, nil), Write: true},
+			{Type: ecsLocal3DType},
+			{Type: ecsWorld3DType, Write: true},
 		},
-		Related: []*ecsimpl.Decl{(*ecs.ChildOf).ECSComponent(nil, nil)},
-		Reads:   []*ecsimpl.Decl{(*moved3D).ECSEvent(nil, nil)},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Reads:   []*ecsimpl.Decl{ecsMoved3DType},
 	},
 }
 
@@ -429,44 +430,36 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "transform.Schedule",
 	Post: []ecsimpl.Node{
-		// 0: adopt2D
-		{System: ECSSystems_0d7ed37c274522bd[0]},
-		// 1: orphan2D
-		{System: ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Local2D"},
-		}},
-		// 2: findMoved2D
-		{System: ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "orphan2D writes Local2D and findMoved2D reads it"},
-		}},
-		// 3: placeRoots2D
-		{System: ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "findMoved2D reads World2D and placeRoots2D writes it"},
-		}},
-		// 4: Propagate2D
-		{System: ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write World2D"},
-		}},
-		// 5: adopt3D
-		{System: ECSSystems_0d7ed37c274522bd[5]},
-		// 6: orphan3D
-		{System: ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write Local3D"},
-		}},
-		// 7: findMoved3D
-		{System: ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "orphan3D writes Local3D and findMoved3D reads it"},
-		}},
-		// 8: placeRoots3D
-		{System: ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
-			{From: 7, Reason: "findMoved3D reads World3D and placeRoots3D writes it"},
-		}},
-		// 9: Propagate3D
-		{System: ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write World3D"},
-		}},
+		{System: ecsTransformSystems["transform.adopt2D"]},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "both write Local2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "orphan2D writes Local2D and findMoved2D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "findMoved2D reads World2D and placeRoots2D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "both write World2D"}}},
+		{System: ecsTransformSystems["transform.adopt3D"]},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "both write Local3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "orphan3D writes Local3D and findMoved3D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "findMoved3D reads World3D and placeRoots3D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "both write World3D"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsTransformSystems = ecsimpl.ByName(ECSSystems_0d7ed37c274522bd[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsLocal2DType    = ecsimpl.Describe((*Local2D).ECSComponent)
+	ecsWorld2DType    = ecsimpl.Describe((*World2D).ECSComponent)
+	ecsLocal3DType    = ecsimpl.Describe((*Local3D).ECSComponent)
+	ecsWorld3DType    = ecsimpl.Describe((*World3D).ECSComponent)
+	ecsMoved2DType    = ecsimpl.Describe((*moved2D).ECSEvent)
+	ecsDescent2DType  = ecsimpl.Describe((*descent2D).ECSResource)
+	ecsMoved3DType    = ecsimpl.Describe((*moved3D).ECSEvent)
+	ecsDescent3DType  = ecsimpl.Describe((*descent3D).ECSResource)
+	ecsEcsChildOfType = ecsimpl.Describe((*ecs.ChildOf).ECSComponent)
+)
 
 // ECSModel_0d7ed37c274522bd names this version of the package's declarations.
 const ECSModel_0d7ed37c274522bd = 0

@@ -478,8 +478,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Mass).ECSComponent(nil, nil)},
+				{Type: ecsGameForceType, Write: true},
+				{Type: ecsGameMassType},
 			},
 		},
 	},
@@ -493,8 +493,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Vel).ECSComponent(nil, nil)},
+				{Type: ecsGameForceType, Write: true},
+				{Type: ecsGameVelType},
 			},
 		},
 	},
@@ -508,9 +508,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Pos).ECSComponent(nil, nil)},
-				{Type: (*game.Goal).ECSComponent(nil, nil)},
+				{Type: ecsGameVelType, Write: true},
+				{Type: ecsGamePosType},
+				{Type: ecsGameGoalType},
 			},
 		},
 	},
@@ -524,8 +524,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Force).ECSComponent(nil, nil)},
+				{Type: ecsGameVelType, Write: true},
+				{Type: ecsGameForceType},
 			},
 		},
 	},
@@ -538,9 +538,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Force).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameForceType, Write: true}},
 		},
 	},
 	{
@@ -552,9 +550,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameVelType, Write: true}},
 		},
 	},
 	{
@@ -566,9 +562,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameVelType, Write: true}},
 		},
 	},
 	{
@@ -581,8 +575,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Pos).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Vel).ECSComponent(nil, nil)},
+				{Type: ecsGamePosType, Write: true},
+				{Type: ecsGameVelType},
 			},
 		},
 	},
@@ -595,9 +589,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Pos).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGamePosType, Write: true}},
 		},
 	},
 	{
@@ -610,8 +602,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Pos).ECSComponent(nil, nil)},
+				{Type: ecsGameVelType, Write: true},
+				{Type: ecsGamePosType},
 			},
 		},
 	},
@@ -624,9 +616,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Goal).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameGoalType, Write: true}},
 		},
 	},
 	{
@@ -639,9 +629,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Heading).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Pos).ECSComponent(nil, nil)},
-				{Type: (*game.Goal).ECSComponent(nil, nil)},
+				{Type: ecsGameHeadingType, Write: true},
+				{Type: ecsGamePosType},
+				{Type: ecsGameGoalType},
 			},
 		},
 	},
@@ -654,9 +644,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameSpinType, Write: true}},
 		},
 	},
 	{
@@ -668,9 +656,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameSpinType, Write: true}},
 		},
 	},
 	{
@@ -682,9 +668,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameSpinType, Write: true}},
 		},
 	},
 	{
@@ -697,8 +681,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Spin).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Vel).ECSComponent(nil, nil)},
+				{Type: ecsGameSpinType, Write: true},
+				{Type: ecsGameVelType},
 			},
 		},
 	},
@@ -711,9 +695,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Scale).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameScaleType, Write: true}},
 		},
 	},
 	{
@@ -726,8 +708,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Scale).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Vel).ECSComponent(nil, nil)},
+				{Type: ecsGameScaleType, Write: true},
+				{Type: ecsGameVelType},
 			},
 		},
 	},
@@ -740,9 +722,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameHealthType, Write: true}},
 		},
 	},
 	{
@@ -754,9 +734,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameHealthType, Write: true}},
 		},
 	},
 	{
@@ -769,8 +747,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Health).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Heat).ECSComponent(nil, nil)},
+				{Type: ecsGameHealthType, Write: true},
+				{Type: ecsGameHeatType},
 			},
 		},
 	},
@@ -783,9 +761,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Shield).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameShieldType, Write: true}},
 		},
 	},
 	{
@@ -798,8 +774,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Shield).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Health).ECSComponent(nil, nil)},
+				{Type: ecsGameShieldType, Write: true},
+				{Type: ecsGameHealthType},
 			},
 		},
 	},
@@ -813,8 +789,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Shield).ECSComponent(nil, nil)},
+				{Type: ecsGameEnergyType, Write: true},
+				{Type: ecsGameShieldType},
 			},
 		},
 	},
@@ -827,9 +803,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameEnergyType, Write: true}},
 		},
 	},
 	{
@@ -842,8 +816,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Energy).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Vel).ECSComponent(nil, nil)},
+				{Type: ecsGameEnergyType, Write: true},
+				{Type: ecsGameVelType},
 			},
 		},
 	},
@@ -857,8 +831,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Energy).ECSComponent(nil, nil)},
+				{Type: ecsGameHeatType, Write: true},
+				{Type: ecsGameEnergyType},
 			},
 		},
 	},
@@ -871,9 +845,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameHeatType, Write: true}},
 		},
 	},
 	{
@@ -886,8 +858,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Heat).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Spin).ECSComponent(nil, nil)},
+				{Type: ecsGameHeatType, Write: true},
+				{Type: ecsGameSpinType},
 			},
 		},
 	},
@@ -900,9 +872,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Mass).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameMassType, Write: true}},
 		},
 	},
 	{
@@ -914,9 +884,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Cooldown).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameCooldownType, Write: true}},
 		},
 	},
 	{
@@ -928,9 +896,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Cooldown).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameCooldownType, Write: true}},
 		},
 	},
 	{
@@ -943,9 +909,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Vel).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Heading).ECSComponent(nil, nil)},
-				{Type: (*game.Cooldown).ECSComponent(nil, nil)},
+				{Type: ecsGameVelType, Write: true},
+				{Type: ecsGameHeadingType},
+				{Type: ecsGameCooldownType},
 			},
 		},
 	},
@@ -958,9 +924,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameTintType, Write: true}},
 		},
 	},
 	{
@@ -973,8 +937,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Heat).ECSComponent(nil, nil)},
+				{Type: ecsGameTintType, Write: true},
+				{Type: ecsGameHeatType},
 			},
 		},
 	},
@@ -988,8 +952,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Health).ECSComponent(nil, nil)},
+				{Type: ecsGameTintType, Write: true},
+				{Type: ecsGameHealthType},
 			},
 		},
 	},
@@ -1002,9 +966,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Tint).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameTintType, Write: true}},
 		},
 	},
 	{
@@ -1017,8 +979,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*game.Trail).ECSComponent(nil, nil), Write: true},
-				{Type: (*game.Pos).ECSComponent(nil, nil)},
+				{Type: ecsGameTrailType, Write: true},
+				{Type: ecsGamePosType},
 			},
 		},
 	},
@@ -1031,9 +993,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Trail).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameTrailType, Write: true}},
 		},
 	},
 	{
@@ -1045,9 +1005,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Life).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameLifeType, Write: true}},
 		},
 	},
 	{
@@ -1057,12 +1015,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunReplace,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*game.Life).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGameLifeType}},
 		},
+		Commands: true,
 	},
 }
 
@@ -1072,167 +1028,101 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "vector.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: gravity
-		{System: ECSSystems_9432250a91793a4c[0]},
-		// 1: wind
-		{System: ECSSystems_9432250a91793a4c[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write game.Force"},
+		{System: ecsVectorSystems["vector.gravity"]},
+		{System: ecsVectorSystems["vector.wind"], After: []ecsimpl.Edge{{From: 0 /* gravity */, Reason: "both write game.Force"}}},
+		{System: ecsVectorSystems["vector.seek"], After: []ecsimpl.Edge{{From: 1 /* wind */, Reason: "wind reads game.Vel and seek writes it"}}},
+		{System: ecsVectorSystems["vector.accelerate"], After: []ecsimpl.Edge{{From: 2 /* seek */, Reason: "both write game.Vel"}}},
+		{System: ecsVectorSystems["vector.clearForce"], After: []ecsimpl.Edge{{From: 3 /* accelerate */, Reason: "accelerate reads game.Force and clearForce writes it"}}},
+		{System: ecsVectorSystems["vector.drag"], After: []ecsimpl.Edge{{From: 3 /* accelerate */, Reason: "both write game.Vel"}}},
+		{System: ecsVectorSystems["vector.limitSpeed"], After: []ecsimpl.Edge{{From: 5 /* drag */, Reason: "both write game.Vel"}}},
+		{System: ecsVectorSystems["vector.move"], After: []ecsimpl.Edge{{From: 6 /* limitSpeed */, Reason: "limitSpeed writes game.Vel and move reads it"}}},
+		{System: ecsVectorSystems["vector.wrap"], After: []ecsimpl.Edge{{From: 7 /* move */, Reason: "both write game.Pos"}}},
+		{System: ecsVectorSystems["vector.bounce"], After: []ecsimpl.Edge{{From: 8 /* wrap */, Reason: "wrap writes game.Pos and bounce reads it"}}},
+		{System: ecsVectorSystems["vector.driftGoal"], After: []ecsimpl.Edge{{From: 2 /* seek */, Reason: "seek reads game.Goal and driftGoal writes it"}}},
+		{System: ecsVectorSystems["vector.aim"], After: []ecsimpl.Edge{
+			{From: 8 /* wrap */, Reason: "wrap writes game.Pos and aim reads it"},
+			{From: 10 /* driftGoal */, Reason: "driftGoal writes game.Goal and aim reads it"},
 		}},
-		// 2: seek
-		{System: ECSSystems_9432250a91793a4c[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "wind reads game.Vel and seek writes it"},
+		{System: ecsVectorSystems["vector.turn"]},
+		{System: ecsVectorSystems["vector.slowSpin"], After: []ecsimpl.Edge{{From: 12 /* turn */, Reason: "both write game.Spin"}}},
+		{System: ecsVectorSystems["vector.wrapAngle"], After: []ecsimpl.Edge{{From: 13 /* slowSpin */, Reason: "both write game.Spin"}}},
+		{System: ecsVectorSystems["vector.roll"], After: []ecsimpl.Edge{
+			{From: 9 /* bounce */, Reason: "bounce writes game.Vel and roll reads it"},
+			{From: 14 /* wrapAngle */, Reason: "both write game.Spin"},
 		}},
-		// 3: accelerate
-		{System: ECSSystems_9432250a91793a4c[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "both write game.Vel"},
+		{System: ecsVectorSystems["vector.grow"]},
+		{System: ecsVectorSystems["vector.squash"], After: []ecsimpl.Edge{
+			{From: 9 /* bounce */, Reason: "bounce writes game.Vel and squash reads it"},
+			{From: 16 /* grow */, Reason: "both write game.Scale"},
 		}},
-		// 4: clearForce
-		{System: ECSSystems_9432250a91793a4c[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "accelerate reads game.Force and clearForce writes it"},
+		{System: ecsVectorSystems["vector.heal"]},
+		{System: ecsVectorSystems["vector.capHealth"], After: []ecsimpl.Edge{{From: 18 /* heal */, Reason: "both write game.Health"}}},
+		{System: ecsVectorSystems["vector.burn"], After: []ecsimpl.Edge{{From: 19 /* capHealth */, Reason: "both write game.Health"}}},
+		{System: ecsVectorSystems["vector.recharge"]},
+		{System: ecsVectorSystems["vector.absorb"], After: []ecsimpl.Edge{
+			{From: 20 /* burn */, Reason: "burn writes game.Health and absorb reads it"},
+			{From: 21 /* recharge */, Reason: "both write game.Shield"},
 		}},
-		// 5: drag
-		{System: ECSSystems_9432250a91793a4c[5], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write game.Vel"},
+		{System: ecsVectorSystems["vector.powerShield"], After: []ecsimpl.Edge{{From: 22 /* absorb */, Reason: "absorb writes game.Shield and powerShield reads it"}}},
+		{System: ecsVectorSystems["vector.generate"], After: []ecsimpl.Edge{{From: 23 /* powerShield */, Reason: "both write game.Energy"}}},
+		{System: ecsVectorSystems["vector.thrust"], After: []ecsimpl.Edge{
+			{From: 9 /* bounce */, Reason: "bounce writes game.Vel and thrust reads it"},
+			{From: 24 /* generate */, Reason: "both write game.Energy"},
 		}},
-		// 6: limitSpeed
-		{System: ECSSystems_9432250a91793a4c[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write game.Vel"},
+		{System: ecsVectorSystems["vector.warm"], After: []ecsimpl.Edge{{From: 25 /* thrust */, Reason: "thrust writes game.Energy and warm reads it"}}},
+		{System: ecsVectorSystems["vector.cool"], After: []ecsimpl.Edge{{From: 26 /* warm */, Reason: "both write game.Heat"}}},
+		{System: ecsVectorSystems["vector.friction"], After: []ecsimpl.Edge{
+			{From: 15 /* roll */, Reason: "roll writes game.Spin and friction reads it"},
+			{From: 27 /* cool */, Reason: "both write game.Heat"},
 		}},
-		// 7: move
-		{System: ECSSystems_9432250a91793a4c[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "limitSpeed writes game.Vel and move reads it"},
+		{System: ecsVectorSystems["vector.burnFuel"], After: []ecsimpl.Edge{{From: 0 /* gravity */, Reason: "gravity reads game.Mass and burnFuel writes it"}}},
+		{System: ecsVectorSystems["vector.coolDown"]},
+		{System: ecsVectorSystems["vector.reload"], After: []ecsimpl.Edge{{From: 30 /* coolDown */, Reason: "both write game.Cooldown"}}},
+		{System: ecsVectorSystems["vector.recoil"], After: []ecsimpl.Edge{
+			{From: 11 /* aim */, Reason: "aim writes game.Heading and recoil reads it"},
+			{From: 15 /* roll */, Reason: "roll reads game.Vel and recoil writes it"},
+			{From: 17 /* squash */, Reason: "squash reads game.Vel and recoil writes it"},
+			{From: 25 /* thrust */, Reason: "thrust reads game.Vel and recoil writes it"},
+			{From: 31 /* reload */, Reason: "reload writes game.Cooldown and recoil reads it"},
 		}},
-		// 8: wrap
-		{System: ECSSystems_9432250a91793a4c[8], After: []ecsimpl.Edge{
-			{From: 7, Reason: "both write game.Pos"},
+		{System: ecsVectorSystems["vector.fade"]},
+		{System: ecsVectorSystems["vector.glow"], After: []ecsimpl.Edge{
+			{From: 28 /* friction */, Reason: "friction writes game.Heat and glow reads it"},
+			{From: 33 /* fade */, Reason: "both write game.Tint"},
 		}},
-		// 9: bounce
-		{System: ECSSystems_9432250a91793a4c[9], After: []ecsimpl.Edge{
-			{From: 8, Reason: "wrap writes game.Pos and bounce reads it"},
-		}},
-		// 10: driftGoal
-		{System: ECSSystems_9432250a91793a4c[10], After: []ecsimpl.Edge{
-			{From: 2, Reason: "seek reads game.Goal and driftGoal writes it"},
-		}},
-		// 11: aim
-		{System: ECSSystems_9432250a91793a4c[11], After: []ecsimpl.Edge{
-			{From: 8, Reason: "wrap writes game.Pos and aim reads it"},
-			{From: 10, Reason: "driftGoal writes game.Goal and aim reads it"},
-		}},
-		// 12: turn
-		{System: ECSSystems_9432250a91793a4c[12]},
-		// 13: slowSpin
-		{System: ECSSystems_9432250a91793a4c[13], After: []ecsimpl.Edge{
-			{From: 12, Reason: "both write game.Spin"},
-		}},
-		// 14: wrapAngle
-		{System: ECSSystems_9432250a91793a4c[14], After: []ecsimpl.Edge{
-			{From: 13, Reason: "both write game.Spin"},
-		}},
-		// 15: roll
-		{System: ECSSystems_9432250a91793a4c[15], After: []ecsimpl.Edge{
-			{From: 9, Reason: "bounce writes game.Vel and roll reads it"},
-			{From: 14, Reason: "both write game.Spin"},
-		}},
-		// 16: grow
-		{System: ECSSystems_9432250a91793a4c[16]},
-		// 17: squash
-		{System: ECSSystems_9432250a91793a4c[17], After: []ecsimpl.Edge{
-			{From: 9, Reason: "bounce writes game.Vel and squash reads it"},
-			{From: 16, Reason: "both write game.Scale"},
-		}},
-		// 18: heal
-		{System: ECSSystems_9432250a91793a4c[18]},
-		// 19: capHealth
-		{System: ECSSystems_9432250a91793a4c[19], After: []ecsimpl.Edge{
-			{From: 18, Reason: "both write game.Health"},
-		}},
-		// 20: burn
-		{System: ECSSystems_9432250a91793a4c[20], After: []ecsimpl.Edge{
-			{From: 19, Reason: "both write game.Health"},
-		}},
-		// 21: recharge
-		{System: ECSSystems_9432250a91793a4c[21]},
-		// 22: absorb
-		{System: ECSSystems_9432250a91793a4c[22], After: []ecsimpl.Edge{
-			{From: 20, Reason: "burn writes game.Health and absorb reads it"},
-			{From: 21, Reason: "both write game.Shield"},
-		}},
-		// 23: powerShield
-		{System: ECSSystems_9432250a91793a4c[23], After: []ecsimpl.Edge{
-			{From: 22, Reason: "absorb writes game.Shield and powerShield reads it"},
-		}},
-		// 24: generate
-		{System: ECSSystems_9432250a91793a4c[24], After: []ecsimpl.Edge{
-			{From: 23, Reason: "both write game.Energy"},
-		}},
-		// 25: thrust
-		{System: ECSSystems_9432250a91793a4c[25], After: []ecsimpl.Edge{
-			{From: 9, Reason: "bounce writes game.Vel and thrust reads it"},
-			{From: 24, Reason: "both write game.Energy"},
-		}},
-		// 26: warm
-		{System: ECSSystems_9432250a91793a4c[26], After: []ecsimpl.Edge{
-			{From: 25, Reason: "thrust writes game.Energy and warm reads it"},
-		}},
-		// 27: cool
-		{System: ECSSystems_9432250a91793a4c[27], After: []ecsimpl.Edge{
-			{From: 26, Reason: "both write game.Heat"},
-		}},
-		// 28: friction
-		{System: ECSSystems_9432250a91793a4c[28], After: []ecsimpl.Edge{
-			{From: 15, Reason: "roll writes game.Spin and friction reads it"},
-			{From: 27, Reason: "both write game.Heat"},
-		}},
-		// 29: burnFuel
-		{System: ECSSystems_9432250a91793a4c[29], After: []ecsimpl.Edge{
-			{From: 0, Reason: "gravity reads game.Mass and burnFuel writes it"},
-		}},
-		// 30: coolDown
-		{System: ECSSystems_9432250a91793a4c[30]},
-		// 31: reload
-		{System: ECSSystems_9432250a91793a4c[31], After: []ecsimpl.Edge{
-			{From: 30, Reason: "both write game.Cooldown"},
-		}},
-		// 32: recoil
-		{System: ECSSystems_9432250a91793a4c[32], After: []ecsimpl.Edge{
-			{From: 11, Reason: "aim writes game.Heading and recoil reads it"},
-			{From: 15, Reason: "roll reads game.Vel and recoil writes it"},
-			{From: 17, Reason: "squash reads game.Vel and recoil writes it"},
-			{From: 25, Reason: "thrust reads game.Vel and recoil writes it"},
-			{From: 31, Reason: "reload writes game.Cooldown and recoil reads it"},
-		}},
-		// 33: fade
-		{System: ECSSystems_9432250a91793a4c[33]},
-		// 34: glow
-		{System: ECSSystems_9432250a91793a4c[34], After: []ecsimpl.Edge{
-			{From: 28, Reason: "friction writes game.Heat and glow reads it"},
-			{From: 33, Reason: "both write game.Tint"},
-		}},
-		// 35: showHealth
-		{System: ECSSystems_9432250a91793a4c[35], After: []ecsimpl.Edge{
-			{From: 34, Reason: "both write game.Tint"},
-		}},
-		// 36: dim
-		{System: ECSSystems_9432250a91793a4c[36], After: []ecsimpl.Edge{
-			{From: 35, Reason: "both write game.Tint"},
-		}},
-		// 37: follow
-		{System: ECSSystems_9432250a91793a4c[37], After: []ecsimpl.Edge{
-			{From: 8, Reason: "wrap writes game.Pos and follow reads it"},
-		}},
-		// 38: sink
-		{System: ECSSystems_9432250a91793a4c[38], After: []ecsimpl.Edge{
-			{From: 37, Reason: "both write game.Trail"},
-		}},
-		// 39: age
-		{System: ECSSystems_9432250a91793a4c[39]},
-		// 40: replace
-		{System: ECSSystems_9432250a91793a4c[40], After: []ecsimpl.Edge{
-			{From: 39, Reason: "age writes game.Life and replace reads it"},
-		}},
+		{System: ecsVectorSystems["vector.showHealth"], After: []ecsimpl.Edge{{From: 34 /* glow */, Reason: "both write game.Tint"}}},
+		{System: ecsVectorSystems["vector.dim"], After: []ecsimpl.Edge{{From: 35 /* showHealth */, Reason: "both write game.Tint"}}},
+		{System: ecsVectorSystems["vector.follow"], After: []ecsimpl.Edge{{From: 8 /* wrap */, Reason: "wrap writes game.Pos and follow reads it"}}},
+		{System: ecsVectorSystems["vector.sink"], After: []ecsimpl.Edge{{From: 37 /* follow */, Reason: "both write game.Trail"}}},
+		{System: ecsVectorSystems["vector.age"]},
+		{System: ecsVectorSystems["vector.replace"], After: []ecsimpl.Edge{{From: 39 /* age */, Reason: "age writes game.Life and replace reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsVectorSystems = ecsimpl.ByName(ECSSystems_9432250a91793a4c[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsGameForceType    = ecsimpl.Describe((*game.Force).ECSComponent)
+	ecsGameMassType     = ecsimpl.Describe((*game.Mass).ECSComponent)
+	ecsGameVelType      = ecsimpl.Describe((*game.Vel).ECSComponent)
+	ecsGamePosType      = ecsimpl.Describe((*game.Pos).ECSComponent)
+	ecsGameGoalType     = ecsimpl.Describe((*game.Goal).ECSComponent)
+	ecsGameHeadingType  = ecsimpl.Describe((*game.Heading).ECSComponent)
+	ecsGameSpinType     = ecsimpl.Describe((*game.Spin).ECSComponent)
+	ecsGameScaleType    = ecsimpl.Describe((*game.Scale).ECSComponent)
+	ecsGameHealthType   = ecsimpl.Describe((*game.Health).ECSComponent)
+	ecsGameHeatType     = ecsimpl.Describe((*game.Heat).ECSComponent)
+	ecsGameShieldType   = ecsimpl.Describe((*game.Shield).ECSComponent)
+	ecsGameEnergyType   = ecsimpl.Describe((*game.Energy).ECSComponent)
+	ecsGameCooldownType = ecsimpl.Describe((*game.Cooldown).ECSComponent)
+	ecsGameTintType     = ecsimpl.Describe((*game.Tint).ECSComponent)
+	ecsGameTrailType    = ecsimpl.Describe((*game.Trail).ECSComponent)
+	ecsGameLifeType     = ecsimpl.Describe((*game.Life).ECSComponent)
+)
 
 // ECSModel_9432250a91793a4c names this version of the package's declarations.
 const ECSModel_9432250a91793a4c = 0

@@ -4,10 +4,11 @@ package vector
 
 import (
 	"embed"
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/bench/game"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 // ecsKernelGravity runs gravity for a run of rows: in vector instructions as far as

@@ -4,10 +4,11 @@
 package vector
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/bench/game"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 func (ecsSIMDVector) hasAVX2() bool {

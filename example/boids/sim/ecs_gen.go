@@ -4,97 +4,108 @@
 package sim
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/job"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [9]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Position  ecsimpl.Decl
+	Heading   ecsimpl.Decl
+	School    ecsimpl.Decl
+	Boid      ecsimpl.Decl
+	Grid      ecsimpl.Decl
+	Target    ecsimpl.Decl
+	Obstacle  ecsimpl.Decl
+	Orbit     ecsimpl.Decl
+	Landmarks ecsimpl.Decl
+}
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Heading a component.
 func (*Heading) ECSComponent(*Heading) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Heading)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Heading) {
+		ecsimpl.Declare(&ecsDecls.Heading, (*Heading)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Heading
 }
 
 // ECSComponent makes School a shared component.
 func (*School) ECSComponent(*School) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.DeclareShared[School](&ecsDecls[2], 0)
+	if !ecsimpl.Ready(&ecsDecls.School) {
+		ecsimpl.DeclareShared[School](&ecsDecls.School, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.School
 }
 
 // ECSComponent makes Boid a bundle.
 func (*Boid) ECSComponent(*Boid) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Boid)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Boid) {
+		ecsimpl.Declare(&ecsDecls.Boid, (*Boid)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Boid
 }
 
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.DeclareTyped[Grid](&ecsDecls[4], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Grid) {
+		ecsimpl.DeclareTyped[Grid](&ecsDecls.Grid, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Grid
 }
 
 // ECSComponent makes Target a component.
 func (*Target) ECSComponent(*Target) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Target)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Target) {
+		ecsimpl.Declare(&ecsDecls.Target, (*Target)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Target
 }
 
 // ECSComponent makes Obstacle a component.
 func (*Obstacle) ECSComponent(*Obstacle) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Obstacle)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Obstacle) {
+		ecsimpl.Declare(&ecsDecls.Obstacle, (*Obstacle)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Obstacle
 }
 
 // ECSComponent makes Orbit a component.
 func (*Orbit) ECSComponent(*Orbit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Orbit)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Orbit) {
+		ecsimpl.Declare(&ecsDecls.Orbit, (*Orbit)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Orbit
 }
 
 // ECSResource makes Landmarks a resource.
 func (*Landmarks) ECSResource(*Landmarks) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.DeclareTyped[Landmarks](&ecsDecls[8], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Landmarks) {
+		ecsimpl.DeclareTyped[Landmarks](&ecsDecls.Landmarks, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Landmarks
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Heading).ECSComponent(nil, nil))
-	ecsimpl.Register((*School).ECSComponent(nil, nil))
-	ecsimpl.Register((*Grid).ECSResource(nil, nil))
-	ecsimpl.Register((*Target).ECSComponent(nil, nil))
-	ecsimpl.Register((*Obstacle).ECSComponent(nil, nil))
-	ecsimpl.Register((*Orbit).ECSComponent(nil, nil))
-	ecsimpl.Register((*Landmarks).ECSResource(nil, nil))
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsHeadingType)
+	ecsimpl.Register(ecsSchoolType)
+	ecsimpl.Register(ecsGridType)
+	ecsimpl.Register(ecsTargetType)
+	ecsimpl.Register(ecsObstacleType)
+	ecsimpl.Register(ecsOrbitType)
+	ecsimpl.Register(ecsLandmarksType)
 }
 
 // BoidsQuery is the entities that match Boids. A system takes it as a parameter.
@@ -114,9 +125,9 @@ func (q BoidsQuery) ECSQuery() ecsimpl.View {
 func (BoidsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-			{Type: (*Heading).ECSComponent(nil, nil)},
-			{Type: (*School).ECSComponent(nil, nil)},
+			{Type: ecsPositionType},
+			{Type: ecsHeadingType},
+			{Type: ecsSchoolType},
 		},
 	}
 }
@@ -176,7 +187,7 @@ func (q BoidsQuery) Chunks() iter.Seq[BoidsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q BoidsQuery) Get(e ecs.Entity) (Boids, bool) {
 	return ecsimpl.InlineGet(func() (Boids, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Boids{}, false
 		}
@@ -195,7 +206,7 @@ func (q BoidsQuery) Single() (Boids, bool) {
 
 // WhereSchool returns the query narrowed to the entities whose School equals value.
 func (q BoidsQuery) WhereSchool(value School) BoidsQuery {
-	return BoidsQuery(ecsimpl.Where(ecsimpl.View(q), (*School).ECSComponent(nil, nil), value))
+	return BoidsQuery(ecsimpl.Where(ecsimpl.View(q), ecsSchoolType, value))
 }
 
 // BoidsChunk is a run of rows that match Boids. It is good until the next structural change.
@@ -242,10 +253,8 @@ func (q targetsQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (targetsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-		},
-		With: []*ecsimpl.Decl{(*Target).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsPositionType}},
+		With:    []*ecsimpl.Decl{ecsTargetType},
 	}
 }
 
@@ -300,7 +309,7 @@ func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q targetsQuery) Get(e ecs.Entity) (targets, bool) {
 	return ecsimpl.InlineGet(func() (targets, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return targets{}, false
 		}
@@ -347,10 +356,8 @@ func (q obstaclesQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (obstaclesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-		},
-		With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsPositionType}},
+		With:    []*ecsimpl.Decl{ecsObstacleType},
 	}
 }
 
@@ -405,7 +412,7 @@ func (q obstaclesQuery) Chunks() iter.Seq[obstaclesChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q obstaclesQuery) Get(e ecs.Entity) (obstacles, bool) {
 	return ecsimpl.InlineGet(func() (obstacles, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return obstacles{}, false
 		}
@@ -440,7 +447,8 @@ func (c obstaclesChunk) Position() []Position {
 func ecsRunGridSurvey(c *ecsimpl.Call) error {
 	g := ecsimpl.ResourceAt[Grid](c, 0)
 	boids := BoidsQuery(c.View(0))
-	(*Grid).Survey(g, boids, c.Pool())
+	pool := c.Pool()
+	(*Grid).Survey(g, boids, pool)
 	return nil
 }
 
@@ -819,16 +827,12 @@ var ECSSystems_2d289f5cd787958b = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
-		Name:    "sim.Grid.Survey",
-		Func:    (func(*Grid, BoidsQuery, *job.Pool))((*Grid).Survey),
-		Run:     ecsRunGridSurvey,
-		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			BoidsQuery{}.ECSFilter(),
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
+		Name:      "sim.Grid.Survey",
+		Func:      (func(*Grid, BoidsQuery, *job.Pool))((*Grid).Survey),
+		Run:       ecsRunGridSurvey,
+		Resources: []ecsimpl.Term{{Type: ecsGridType, Write: true}},
+		Queries:   []ecsimpl.Filter{BoidsQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
@@ -840,19 +844,17 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Orbit).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsOrbitType},
 			},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/boids/sim",
-		Name:    "sim.Landmarks.Locate",
-		Func:    (func(*Landmarks, targetsQuery, obstaclesQuery))((*Landmarks).Locate),
-		Run:     ecsRunLandmarksLocate,
-		Resources: []ecsimpl.Term{
-			{Type: (*Landmarks).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/boids/sim",
+		Name:      "sim.Landmarks.Locate",
+		Func:      (func(*Landmarks, targetsQuery, obstaclesQuery))((*Landmarks).Locate),
+		Run:       ecsRunLandmarksLocate,
+		Resources: []ecsimpl.Term{{Type: ecsLandmarksType, Write: true}},
 		Queries: []ecsimpl.Filter{
 			targetsQuery{}.ECSFilter(),
 			obstaclesQuery{}.ECSFilter(),
@@ -867,14 +869,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Heading).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*School).ECSComponent(nil, nil)},
+				{Type: ecsHeadingType, Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsSchoolType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Landmarks).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsLandmarksType},
 		},
 	},
 	{
@@ -887,13 +889,25 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Heading).ECSComponent(nil, nil)},
-				{Type: (*School).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsHeadingType},
+				{Type: ecsSchoolType},
 			},
 		},
 	},
 }
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPositionType  = ecsimpl.Describe((*Position).ECSComponent)
+	ecsHeadingType   = ecsimpl.Describe((*Heading).ECSComponent)
+	ecsSchoolType    = ecsimpl.Describe((*School).ECSComponent)
+	ecsGridType      = ecsimpl.Describe((*Grid).ECSResource)
+	ecsTargetType    = ecsimpl.Describe((*Target).ECSComponent)
+	ecsObstacleType  = ecsimpl.Describe((*Obstacle).ECSComponent)
+	ecsOrbitType     = ecsimpl.Describe((*Orbit).ECSComponent)
+	ecsLandmarksType = ecsimpl.Describe((*Landmarks).ECSResource)
+)
 
 // ECSModel_2d289f5cd787958b names this version of the package's declarations.
 const ECSModel_2d289f5cd787958b = 0

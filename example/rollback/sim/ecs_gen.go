@@ -3,70 +3,78 @@
 package sim
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [6]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Inputs   ecsimpl.Decl
+	Score    ecsimpl.Decl
+	Position ecsimpl.Decl
+	Ship     ecsimpl.Decl
+	Shot     ecsimpl.Decl
+	Hit      ecsimpl.Decl
+}
 
 // ECSResource makes Inputs a resource.
 func (*Inputs) ECSResource(*Inputs) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Inputs)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Inputs) {
+		ecsimpl.Declare(&ecsDecls.Inputs, (*Inputs)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Inputs
 }
 
 // ECSResource makes Score a resource.
 func (*Score) ECSResource(*Score) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Score)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Score) {
+		ecsimpl.Declare(&ecsDecls.Score, (*Score)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Score
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Ship a component.
 func (*Ship) ECSComponent(*Ship) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Ship)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Ship) {
+		ecsimpl.Declare(&ecsDecls.Ship, (*Ship)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Ship
 }
 
 // ECSComponent makes Shot a component.
 func (*Shot) ECSComponent(*Shot) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Shot)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Shot) {
+		ecsimpl.Declare(&ecsDecls.Shot, (*Shot)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Shot
 }
 
 // ECSEvent makes Hit an event.
 func (*Hit) ECSEvent(*Hit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Hit)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Hit) {
+		ecsimpl.Declare(&ecsDecls.Hit, (*Hit)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Hit
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Inputs).ECSResource(nil, nil))
-	ecsimpl.Register((*Score).ECSResource(nil, nil))
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Ship).ECSComponent(nil, nil))
-	ecsimpl.Register((*Shot).ECSComponent(nil, nil))
-	ecsimpl.Register((*Hit).ECSEvent(nil, nil))
+	ecsimpl.Register(ecsInputsType)
+	ecsimpl.Register(ecsScoreType)
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsShipType)
+	ecsimpl.Register(ecsShotType)
+	ecsimpl.Register(ecsHitType)
 }
 
 // targetsQuery is the entities that match targets. A system takes it as a parameter.
@@ -86,8 +94,8 @@ func (q targetsQuery) ECSQuery() ecsimpl.View {
 func (targetsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-			{Type: (*Ship).ECSComponent(nil, nil)},
+			{Type: ecsPositionType},
+			{Type: ecsShipType},
 		},
 	}
 }
@@ -145,7 +153,7 @@ func (q targetsQuery) Chunks() iter.Seq[targetsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q targetsQuery) Get(e ecs.Entity) (targets, bool) {
 	return ecsimpl.InlineGet(func() (targets, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return targets{}, false
 		}
@@ -262,17 +270,15 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunPilot,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Ship).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsShipType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Inputs).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsInputsType}},
+		Commands:  true,
+		Rand:      true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/rollback/sim",
@@ -284,8 +290,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Shot).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsShotType},
 			},
 		},
 	},
@@ -296,27 +302,23 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunStrike,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Shot).ECSComponent(nil, nil)},
+				{Type: ecsPositionType},
+				{Type: ecsShotType},
 			},
 		},
-		Queries: []ecsimpl.Filter{
-			targetsQuery{}.ECSFilter(),
-		},
-		Sends: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
+		Queries:  []ecsimpl.Filter{targetsQuery{}.ECSFilter()},
+		Commands: true,
+		Sends:    []*ecsimpl.Decl{ecsHitType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/rollback/sim",
-		Name:    "sim.tally",
-		Func:    (func(ecs.EventReader[Hit], *Score))(tally),
-		Run:     ecsRunTally,
-		Resources: []ecsimpl.Term{
-			{Type: (*Score).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Hit).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/example/rollback/sim",
+		Name:      "sim.tally",
+		Func:      (func(ecs.EventReader[Hit], *Score))(tally),
+		Run:       ecsRunTally,
+		Resources: []ecsimpl.Term{{Type: ecsScoreType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsHitType},
 	},
 }
 
@@ -324,28 +326,30 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "sim.Schedule",
-	Startup: []ecsimpl.Node{
-		// 0: launch
-		{System: ECSSystems_ab19fdac97e55d48[0]},
-	},
+	Name:    "sim.Schedule",
+	Startup: []ecsimpl.Node{{System: ecsSimSystems["sim.launch"]}},
 	Fixed: []ecsimpl.Node{
-		// 0: pilot
-		{System: ECSSystems_ab19fdac97e55d48[1]},
-		// 1: fly
-		{System: ECSSystems_ab19fdac97e55d48[2], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Position"},
-		}},
-		// 2: strike
-		{System: ECSSystems_ab19fdac97e55d48[3], After: []ecsimpl.Edge{
-			{From: 1, Reason: "fly writes Position and strike reads it"},
-		}},
-		// 3: tally
-		{System: ECSSystems_ab19fdac97e55d48[4], After: []ecsimpl.Edge{
-			{From: 2, Reason: "strike sends Hit and tally reads it"},
-		}},
+		{System: ecsSimSystems["sim.pilot"]},
+		{System: ecsSimSystems["sim.fly"], After: []ecsimpl.Edge{{From: 0 /* pilot */, Reason: "both write Position"}}},
+		{System: ecsSimSystems["sim.strike"], After: []ecsimpl.Edge{{From: 1 /* fly */, Reason: "fly writes Position and strike reads it"}}},
+		{System: ecsSimSystems["sim.tally"], After: []ecsimpl.Edge{{From: 2 /* strike */, Reason: "strike sends Hit and tally reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsSimSystems = ecsimpl.ByName(ECSSystems_ab19fdac97e55d48[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsInputsType   = ecsimpl.Describe((*Inputs).ECSResource)
+	ecsScoreType    = ecsimpl.Describe((*Score).ECSResource)
+	ecsPositionType = ecsimpl.Describe((*Position).ECSComponent)
+	ecsShipType     = ecsimpl.Describe((*Ship).ECSComponent)
+	ecsShotType     = ecsimpl.Describe((*Shot).ECSComponent)
+	ecsHitType      = ecsimpl.Describe((*Hit).ECSEvent)
+)
 
 // ECSModel_ab19fdac97e55d48 names this version of the package's declarations.
 const ECSModel_ab19fdac97e55d48 = 0

@@ -4,87 +4,97 @@
 package sim
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [8]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Body     ecsimpl.Decl
+	Position ecsimpl.Decl
+	Velocity ecsimpl.Decl
+	Color    ecsimpl.Decl
+	Sprite   ecsimpl.Decl
+	Record   ecsimpl.Decl
+	Obstacle ecsimpl.Decl
+	Hazards  ecsimpl.Decl
+}
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Body)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.Declare(&ecsDecls.Body, (*Body)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Body
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Velocity)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Velocity) {
+		ecsimpl.Declare(&ecsDecls.Velocity, (*Velocity)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Velocity
 }
 
 // ECSComponent makes Color a component.
 func (*Color) ECSComponent(*Color) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Color)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Color) {
+		ecsimpl.Declare(&ecsDecls.Color, (*Color)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Color
 }
 
 // ECSComponent makes Sprite a component.
 func (*Sprite) ECSComponent(*Sprite) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Sprite)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Sprite) {
+		ecsimpl.Declare(&ecsDecls.Sprite, (*Sprite)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Sprite
 }
 
 // ECSComponent makes Record a component.
 func (*Record) ECSComponent(*Record) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Record)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Record) {
+		ecsimpl.Declare(&ecsDecls.Record, (*Record)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Record
 }
 
 // ECSComponent makes Obstacle a component.
 func (*Obstacle) ECSComponent(*Obstacle) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Obstacle)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Obstacle) {
+		ecsimpl.Declare(&ecsDecls.Obstacle, (*Obstacle)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Obstacle
 }
 
 // ECSResource makes Hazards a resource.
 func (*Hazards) ECSResource(*Hazards) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.DeclareTyped[Hazards](&ecsDecls[7], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Hazards) {
+		ecsimpl.DeclareTyped[Hazards](&ecsDecls.Hazards, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Hazards
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
-	ecsimpl.Register((*Color).ECSComponent(nil, nil))
-	ecsimpl.Register((*Sprite).ECSComponent(nil, nil))
-	ecsimpl.Register((*Record).ECSComponent(nil, nil))
-	ecsimpl.Register((*Obstacle).ECSComponent(nil, nil))
-	ecsimpl.Register((*Hazards).ECSResource(nil, nil))
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsVelocityType)
+	ecsimpl.Register(ecsColorType)
+	ecsimpl.Register(ecsSpriteType)
+	ecsimpl.Register(ecsRecordType)
+	ecsimpl.Register(ecsObstacleType)
+	ecsimpl.Register(ecsHazardsType)
 }
 
 // ObstaclesQuery is the entities that match Obstacles. A system takes it as a parameter.
@@ -104,10 +114,10 @@ func (q ObstaclesQuery) ECSQuery() ecsimpl.View {
 func (ObstaclesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-			{Type: (*Color).ECSComponent(nil, nil)},
+			{Type: ecsPositionType},
+			{Type: ecsColorType},
 		},
-		With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
+		With: []*ecsimpl.Decl{ecsObstacleType},
 	}
 }
 
@@ -164,7 +174,7 @@ func (q ObstaclesQuery) Chunks() iter.Seq[ObstaclesChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q ObstaclesQuery) Get(e ecs.Entity) (Obstacles, bool) {
 	return ecsimpl.InlineGet(func() (Obstacles, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Obstacles{}, false
 		}
@@ -218,9 +228,7 @@ func (q RecordsQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (RecordsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Record).ECSComponent(nil, nil)},
-		},
+		Columns: []ecsimpl.Term{{Type: ecsRecordType}},
 	}
 }
 
@@ -275,7 +283,7 @@ func (q RecordsQuery) Chunks() iter.Seq[RecordsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q RecordsQuery) Get(e ecs.Entity) (Records, bool) {
 	return ecsimpl.InlineGet(func() (Records, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Records{}, false
 		}
@@ -486,23 +494,19 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType, Write: true},
 			},
-			With: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsObstacleType},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/sprites/sim",
-		Name:    "sim.Hazards.Survey",
-		Func:    (func(*Hazards, ObstaclesQuery))((*Hazards).Survey),
-		Run:     ecsRunHazardsSurvey,
-		Resources: []ecsimpl.Term{
-			{Type: (*Hazards).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			ObstaclesQuery{}.ECSFilter(),
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
+		Name:      "sim.Hazards.Survey",
+		Func:      (func(*Hazards, ObstaclesQuery))((*Hazards).Survey),
+		Run:       ecsRunHazardsSurvey,
+		Resources: []ecsimpl.Term{{Type: ecsHazardsType, Write: true}},
+		Queries:   []ecsimpl.Filter{ObstaclesQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
@@ -514,10 +518,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType, Write: true},
 			},
-			Without: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsObstacleType},
 		},
 	},
 	{
@@ -530,15 +534,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Color).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsColorType, Write: true},
 			},
-			Without: []*ecsimpl.Decl{(*Obstacle).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsObstacleType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Hazards).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsHazardsType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/sprites/sim",
@@ -550,14 +552,25 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Record).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Color).ECSComponent(nil, nil)},
-				{Type: (*Sprite).ECSComponent(nil, nil)},
+				{Type: ecsRecordType, Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsColorType},
+				{Type: ecsSpriteType},
 			},
 		},
 	},
 }
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPositionType = ecsimpl.Describe((*Position).ECSComponent)
+	ecsVelocityType = ecsimpl.Describe((*Velocity).ECSComponent)
+	ecsColorType    = ecsimpl.Describe((*Color).ECSComponent)
+	ecsSpriteType   = ecsimpl.Describe((*Sprite).ECSComponent)
+	ecsRecordType   = ecsimpl.Describe((*Record).ECSComponent)
+	ecsObstacleType = ecsimpl.Describe((*Obstacle).ECSComponent)
+	ecsHazardsType  = ecsimpl.Describe((*Hazards).ECSResource)
+)
 
 // ECSModel_351fd6df90c7cba8 names this version of the package's declarations.
 const ECSModel_351fd6df90c7cba8 = 0

@@ -4,9 +4,10 @@ package sim
 
 import (
 	"embed"
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as

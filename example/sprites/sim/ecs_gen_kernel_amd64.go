@@ -4,9 +4,10 @@
 package sim
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 func (ecsSIMDVector) hasAVX2() bool {

@@ -3,10 +3,11 @@
 package bot
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/example/swarm/sim"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
 // LootQuery is the entities that match Loot. A system takes it as a parameter.
@@ -25,10 +26,8 @@ func (q LootQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (LootQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*sim.Position).ECSComponent(nil, nil)},
-		},
-		With: []*ecsimpl.Decl{(*sim.Pickup).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsSimPositionType}},
+		With:    []*ecsimpl.Decl{ecsSimPickupType},
 	}
 }
 
@@ -83,7 +82,7 @@ func (q LootQuery) Chunks() iter.Seq[LootChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q LootQuery) Get(e ecs.Entity) (Loot, bool) {
 	return ecsimpl.InlineGet(func() (Loot, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Loot{}, false
 		}
@@ -149,10 +148,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(sim.Game, sim.Level, *ecs.EventWriter[sim.Toggle], *ecs.EventWriter[sim.Choice]))(Decide),
 		Run:     ecsRunDecide,
 		Resources: []ecsimpl.Term{
-			{Type: (*sim.Game).ECSResource(nil, nil)},
-			{Type: (*sim.Level).ECSResource(nil, nil)},
+			{Type: ecsSimGameType},
+			{Type: ecsSimLevelType},
 		},
-		Sends: []*ecsimpl.Decl{(*sim.Toggle).ECSEvent(nil, nil), (*sim.Choice).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{
+			ecsSimToggleType,
+			ecsSimChoiceType,
+		},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/bot",
@@ -161,14 +163,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunDodge,
 		If:      ecsIfDodge,
 		Resources: []ecsimpl.Term{
-			{Type: (*sim.Input).ECSResource(nil, nil), Write: true},
-			{Type: (*sim.Quarry).ECSResource(nil, nil)},
-			{Type: (*sim.Grid).ECSResource(nil, nil)},
-			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: ecsSimInputType, Write: true},
+			{Type: ecsSimQuarryType},
+			{Type: ecsSimGridType},
+			{Type: ecsSimGameType},
 		},
-		Queries: []ecsimpl.Filter{
-			LootQuery{}.ECSFilter(),
-		},
+		Queries: []ecsimpl.Filter{LootQuery{}.ECSFilter()},
 	},
 }
 
@@ -176,16 +176,28 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "bot.Schedule",
-	Pre: []ecsimpl.Node{
-		// 0: Decide
-		{System: ECSSystems_3c8cd33ad69f0e36[0]},
-	},
-	Update: []ecsimpl.Node{
-		// 0: Dodge
-		{System: ECSSystems_3c8cd33ad69f0e36[1]},
-	},
+	Name:   "bot.Schedule",
+	Pre:    []ecsimpl.Node{{System: ecsBotSystems["bot.Decide"]}},
+	Update: []ecsimpl.Node{{System: ecsBotSystems["bot.Dodge"]}},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsBotSystems = ecsimpl.ByName(ECSSystems_3c8cd33ad69f0e36[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsSimPositionType = ecsimpl.Describe((*sim.Position).ECSComponent)
+	ecsSimPickupType   = ecsimpl.Describe((*sim.Pickup).ECSComponent)
+	ecsSimGameType     = ecsimpl.Describe((*sim.Game).ECSResource)
+	ecsSimLevelType    = ecsimpl.Describe((*sim.Level).ECSResource)
+	ecsSimToggleType   = ecsimpl.Describe((*sim.Toggle).ECSEvent)
+	ecsSimChoiceType   = ecsimpl.Describe((*sim.Choice).ECSEvent)
+	ecsSimInputType    = ecsimpl.Describe((*sim.Input).ECSResource)
+	ecsSimQuarryType   = ecsimpl.Describe((*sim.Quarry).ECSResource)
+	ecsSimGridType     = ecsimpl.Describe((*sim.Grid).ECSResource)
+)
 
 // ECSModel_3c8cd33ad69f0e36 names this version of the package's declarations.
 const ECSModel_3c8cd33ad69f0e36 = 0

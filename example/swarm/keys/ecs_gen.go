@@ -27,10 +27,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*sim.Input, *ecs.EventWriter[sim.Toggle], *ecs.EventWriter[sim.Choice]))(Read),
 		Run:       ecsRunRead,
 		Exclusive: true,
-		Resources: []ecsimpl.Term{
-			{Type: (*sim.Input).ECSResource(nil, nil), Write: true},
+		Resources: []ecsimpl.Term{{Type: ecsSimInputType, Write: true}},
+		Sends: []*ecsimpl.Decl{
+			ecsSimToggleType,
+			ecsSimChoiceType,
 		},
-		Sends: []*ecsimpl.Decl{(*sim.Toggle).ECSEvent(nil, nil), (*sim.Choice).ECSEvent(nil, nil)},
 	},
 }
 
@@ -39,11 +40,20 @@ var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "keys.Schedule",
-	Pre: []ecsimpl.Node{
-		// 0: Read
-		{System: ECSSystems_1ffd8b52d38597a1[0]},
-	},
+	Pre:  []ecsimpl.Node{{System: ecsKeysSystems["keys.Read"]}},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsKeysSystems = ecsimpl.ByName(ECSSystems_1ffd8b52d38597a1[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsSimInputType  = ecsimpl.Describe((*sim.Input).ECSResource)
+	ecsSimToggleType = ecsimpl.Describe((*sim.Toggle).ECSEvent)
+	ecsSimChoiceType = ecsimpl.Describe((*sim.Choice).ECSEvent)
+)
 
 // ECSModel_1ffd8b52d38597a1 names this version of the package's declarations.
 const ECSModel_1ffd8b52d38597a1 = 0

@@ -3,313 +3,348 @@
 package sim
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/job"
 	"github.com/ecsgen/ecsgen/runtime/request"
 	"github.com/ecsgen/ecsgen/runtime/transform"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [33]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Arena    ecsimpl.Decl
+	Rotor    ecsimpl.Decl
+	Blade    ecsimpl.Decl
+	Crowd    ecsimpl.Decl
+	Health   ecsimpl.Decl
+	Damage   ecsimpl.Decl
+	Death    ecsimpl.Decl
+	Spark    ecsimpl.Decl
+	debris   ecsimpl.Decl
+	Enemy    ecsimpl.Decl
+	Creature ecsimpl.Decl
+	Game     ecsimpl.Decl
+	Toggle   ecsimpl.Decl
+	Grid     ecsimpl.Decl
+	Gun      ecsimpl.Decl
+	Bullet   ecsimpl.Decl
+	shot     ecsimpl.Decl
+	Position ecsimpl.Decl
+	Velocity ecsimpl.Decl
+	Body     ecsimpl.Decl
+	Life     ecsimpl.Decl
+	Pulse    ecsimpl.Decl
+	Nova     ecsimpl.Decl
+	Tracker  ecsimpl.Decl
+	Paths    ecsimpl.Decl
+	Pickup   ecsimpl.Decl
+	Input    ecsimpl.Decl
+	Player   ecsimpl.Decl
+	Quarry   ecsimpl.Decl
+	Kit      ecsimpl.Decl
+	Level    ecsimpl.Decl
+	Choice   ecsimpl.Decl
+	Waves    ecsimpl.Decl
+}
 
 // ECSResource makes Arena a resource.
 func (*Arena) ECSResource(*Arena) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Arena)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Arena) {
+		ecsimpl.Declare(&ecsDecls.Arena, (*Arena)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Arena
 }
 
 // ECSComponent makes Rotor a component.
 func (*Rotor) ECSComponent(*Rotor) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Rotor)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Rotor) {
+		ecsimpl.Declare(&ecsDecls.Rotor, (*Rotor)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Rotor
 }
 
 // ECSComponent makes Blade a component.
 func (*Blade) ECSComponent(*Blade) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Blade)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Blade) {
+		ecsimpl.Declare(&ecsDecls.Blade, (*Blade)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Blade
 }
 
 // ECSComponent makes Crowd a component.
 func (*Crowd) ECSComponent(*Crowd) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Crowd)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Crowd) {
+		ecsimpl.Declare(&ecsDecls.Crowd, (*Crowd)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Crowd
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Health)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Health) {
+		ecsimpl.Declare(&ecsDecls.Health, (*Health)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Health
 }
 
 // ECSEvent makes Damage an event.
 func (*Damage) ECSEvent(*Damage) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Damage)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Damage) {
+		ecsimpl.Declare(&ecsDecls.Damage, (*Damage)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Damage
 }
 
 // ECSEvent makes Death an event.
 func (*Death) ECSEvent(*Death) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Death)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Death) {
+		ecsimpl.Declare(&ecsDecls.Death, (*Death)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Death
 }
 
 // ECSComponent makes Spark a component.
 func (*Spark) ECSComponent(*Spark) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Spark)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Spark) {
+		ecsimpl.Declare(&ecsDecls.Spark, (*Spark)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Spark
 }
 
 // ECSComponent makes debris a bundle.
 func (*debris) ECSComponent(*debris) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*debris)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.debris) {
+		ecsimpl.Declare(&ecsDecls.debris, (*debris)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.debris
 }
 
 // ECSComponent makes Enemy a component.
 func (*Enemy) ECSComponent(*Enemy) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Enemy)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Enemy) {
+		ecsimpl.Declare(&ecsDecls.Enemy, (*Enemy)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Enemy
 }
 
 // ECSComponent makes Creature a bundle.
 func (*Creature) ECSComponent(*Creature) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Creature)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Creature) {
+		ecsimpl.Declare(&ecsDecls.Creature, (*Creature)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Creature
 }
 
 // ECSResource makes Game a resource.
 func (*Game) ECSResource(*Game) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Game)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Game) {
+		ecsimpl.Declare(&ecsDecls.Game, (*Game)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Game
 }
 
 // ECSEvent makes Toggle an event.
 func (*Toggle) ECSEvent(*Toggle) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Toggle)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Toggle) {
+		ecsimpl.Declare(&ecsDecls.Toggle, (*Toggle)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Toggle
 }
 
 // ECSResource makes Grid a resource.
 func (*Grid) ECSResource(*Grid) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.DeclareTyped[Grid](&ecsDecls[13], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Grid) {
+		ecsimpl.DeclareTyped[Grid](&ecsDecls.Grid, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Grid
 }
 
 // ECSComponent makes Gun a component.
 func (*Gun) ECSComponent(*Gun) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Gun)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Gun) {
+		ecsimpl.Declare(&ecsDecls.Gun, (*Gun)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Gun
 }
 
 // ECSComponent makes Bullet a component.
 func (*Bullet) ECSComponent(*Bullet) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Bullet)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Bullet) {
+		ecsimpl.Declare(&ecsDecls.Bullet, (*Bullet)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Bullet
 }
 
 // ECSComponent makes shot a bundle.
 func (*shot) ECSComponent(*shot) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*shot)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.shot) {
+		ecsimpl.Declare(&ecsDecls.shot, (*shot)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.shot
 }
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.Declare(&ecsDecls[17], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Velocity)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Velocity) {
+		ecsimpl.Declare(&ecsDecls.Velocity, (*Velocity)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Velocity
 }
 
 // ECSComponent makes Body a component.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Body)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.Declare(&ecsDecls.Body, (*Body)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Body
 }
 
 // ECSComponent makes Life a component.
 func (*Life) ECSComponent(*Life) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.Declare(&ecsDecls[20], (*Life)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Life) {
+		ecsimpl.Declare(&ecsDecls.Life, (*Life)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[20]
+	return &ecsDecls.Life
 }
 
 // ECSComponent makes Pulse a component.
 func (*Pulse) ECSComponent(*Pulse) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Pulse)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pulse) {
+		ecsimpl.Declare(&ecsDecls.Pulse, (*Pulse)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[21]
+	return &ecsDecls.Pulse
 }
 
 // ECSComponent makes Nova a component.
 func (*Nova) ECSComponent(*Nova) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[22]) {
-		ecsimpl.Declare(&ecsDecls[22], (*Nova)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Nova) {
+		ecsimpl.Declare(&ecsDecls.Nova, (*Nova)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[22]
+	return &ecsDecls.Nova
 }
 
 // ECSComponent makes Tracker a component.
 func (*Tracker) ECSComponent(*Tracker) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[23]) {
-		ecsimpl.Declare(&ecsDecls[23], (*Tracker)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tracker) {
+		ecsimpl.Declare(&ecsDecls.Tracker, (*Tracker)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[23]
+	return &ecsDecls.Tracker
 }
 
 // ECSResource makes Paths a resource.
 func (*Paths) ECSResource(*Paths) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[24]) {
-		ecsimpl.DeclareTyped[Paths](&ecsDecls[24], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Paths) {
+		ecsimpl.DeclareTyped[Paths](&ecsDecls.Paths, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[24]
+	return &ecsDecls.Paths
 }
 
 // ECSComponent makes Pickup a component.
 func (*Pickup) ECSComponent(*Pickup) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[25]) {
-		ecsimpl.Declare(&ecsDecls[25], (*Pickup)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pickup) {
+		ecsimpl.Declare(&ecsDecls.Pickup, (*Pickup)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[25]
+	return &ecsDecls.Pickup
 }
 
 // ECSResource makes Input a resource.
 func (*Input) ECSResource(*Input) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[26]) {
-		ecsimpl.Declare(&ecsDecls[26], (*Input)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Input) {
+		ecsimpl.Declare(&ecsDecls.Input, (*Input)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[26]
+	return &ecsDecls.Input
 }
 
 // ECSComponent makes Player a component.
 func (*Player) ECSComponent(*Player) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[27]) {
-		ecsimpl.Declare(&ecsDecls[27], (*Player)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Player) {
+		ecsimpl.Declare(&ecsDecls.Player, (*Player)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[27]
+	return &ecsDecls.Player
 }
 
 // ECSResource makes Quarry a resource.
 func (*Quarry) ECSResource(*Quarry) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[28]) {
-		ecsimpl.Declare(&ecsDecls[28], (*Quarry)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Quarry) {
+		ecsimpl.Declare(&ecsDecls.Quarry, (*Quarry)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[28]
+	return &ecsDecls.Quarry
 }
 
 // ECSResource makes Kit a resource.
 func (*Kit) ECSResource(*Kit) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[29]) {
-		ecsimpl.Declare(&ecsDecls[29], (*Kit)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Kit) {
+		ecsimpl.Declare(&ecsDecls.Kit, (*Kit)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[29]
+	return &ecsDecls.Kit
 }
 
 // ECSResource makes Level a resource.
 func (*Level) ECSResource(*Level) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[30]) {
-		ecsimpl.Declare(&ecsDecls[30], (*Level)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Level) {
+		ecsimpl.Declare(&ecsDecls.Level, (*Level)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[30]
+	return &ecsDecls.Level
 }
 
 // ECSEvent makes Choice an event.
 func (*Choice) ECSEvent(*Choice) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[31]) {
-		ecsimpl.Declare(&ecsDecls[31], (*Choice)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Choice) {
+		ecsimpl.Declare(&ecsDecls.Choice, (*Choice)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[31]
+	return &ecsDecls.Choice
 }
 
 // ECSResource makes Waves a resource.
 func (*Waves) ECSResource(*Waves) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[32]) {
-		ecsimpl.Declare(&ecsDecls[32], (*Waves)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Waves) {
+		ecsimpl.Declare(&ecsDecls.Waves, (*Waves)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[32]
+	return &ecsDecls.Waves
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Arena).ECSResource(nil, nil))
-	ecsimpl.Register((*Rotor).ECSComponent(nil, nil))
-	ecsimpl.Register((*Blade).ECSComponent(nil, nil))
-	ecsimpl.Register((*Crowd).ECSComponent(nil, nil))
-	ecsimpl.Register((*Health).ECSComponent(nil, nil))
-	ecsimpl.Register((*Damage).ECSEvent(nil, nil))
-	ecsimpl.Register((*Death).ECSEvent(nil, nil))
-	ecsimpl.Register((*Spark).ECSComponent(nil, nil))
-	ecsimpl.Register((*Enemy).ECSComponent(nil, nil))
-	ecsimpl.Register((*Game).ECSResource(nil, nil))
-	ecsimpl.Register((*Toggle).ECSEvent(nil, nil))
-	ecsimpl.Register((*Grid).ECSResource(nil, nil))
-	ecsimpl.Register((*Gun).ECSComponent(nil, nil))
-	ecsimpl.Register((*Bullet).ECSComponent(nil, nil))
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
-	ecsimpl.Register((*Body).ECSComponent(nil, nil))
-	ecsimpl.Register((*Life).ECSComponent(nil, nil))
-	ecsimpl.Register((*Pulse).ECSComponent(nil, nil))
-	ecsimpl.Register((*Nova).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tracker).ECSComponent(nil, nil))
-	ecsimpl.Register((*Paths).ECSResource(nil, nil))
-	ecsimpl.Register((*Pickup).ECSComponent(nil, nil))
-	ecsimpl.Register((*Input).ECSResource(nil, nil))
-	ecsimpl.Register((*Player).ECSComponent(nil, nil))
-	ecsimpl.Register((*Quarry).ECSResource(nil, nil))
-	ecsimpl.Register((*Kit).ECSResource(nil, nil))
-	ecsimpl.Register((*Level).ECSResource(nil, nil))
-	ecsimpl.Register((*Choice).ECSEvent(nil, nil))
-	ecsimpl.Register((*Waves).ECSResource(nil, nil))
+	ecsimpl.Register(ecsArenaType)
+	ecsimpl.Register(ecsRotorType)
+	ecsimpl.Register(ecsBladeType)
+	ecsimpl.Register(ecsCrowdType)
+	ecsimpl.Register(ecsHealthType)
+	ecsimpl.Register(ecsDamageType)
+	ecsimpl.Register(ecsDeathType)
+	ecsimpl.Register(ecsSparkType)
+	ecsimpl.Register(ecsEnemyType)
+	ecsimpl.Register(ecsGameType)
+	ecsimpl.Register(ecsToggleType)
+	ecsimpl.Register(ecsGridType)
+	ecsimpl.Register(ecsGunType)
+	ecsimpl.Register(ecsBulletType)
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsVelocityType)
+	ecsimpl.Register(ecsBodyType)
+	ecsimpl.Register(ecsLifeType)
+	ecsimpl.Register(ecsPulseType)
+	ecsimpl.Register(ecsNovaType)
+	ecsimpl.Register(ecsTrackerType)
+	ecsimpl.Register(ecsPathsType)
+	ecsimpl.Register(ecsPickupType)
+	ecsimpl.Register(ecsInputType)
+	ecsimpl.Register(ecsPlayerType)
+	ecsimpl.Register(ecsQuarryType)
+	ecsimpl.Register(ecsKitType)
+	ecsimpl.Register(ecsLevelType)
+	ecsimpl.Register(ecsChoiceType)
+	ecsimpl.Register(ecsWavesType)
 }
 
 // RotorsQuery is the entities that match Rotors. A system takes it as a parameter.
@@ -328,7 +363,7 @@ func (q RotorsQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (RotorsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		With: []*ecsimpl.Decl{(*Rotor).ECSComponent(nil, nil)},
+		With: []*ecsimpl.Decl{ecsRotorType},
 	}
 }
 
@@ -383,7 +418,7 @@ func (q RotorsQuery) Chunks() iter.Seq[RotorsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q RotorsQuery) Get(e ecs.Entity) (Rotors, bool) {
 	return ecsimpl.InlineGet(func() (Rotors, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Rotors{}, false
 		}
@@ -431,8 +466,8 @@ func (q EnemiesQuery) ECSQuery() ecsimpl.View {
 func (EnemiesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-			{Type: (*Enemy).ECSComponent(nil, nil)},
+			{Type: ecsPositionType},
+			{Type: ecsEnemyType},
 		},
 	}
 }
@@ -492,7 +527,7 @@ func (q EnemiesQuery) Chunks() iter.Seq[EnemiesChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q EnemiesQuery) Get(e ecs.Entity) (Enemies, bool) {
 	return ecsimpl.InlineGet(func() (Enemies, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Enemies{}, false
 		}
@@ -554,10 +589,10 @@ func (q HeroQuery) ECSQuery() ecsimpl.View {
 func (HeroQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-			{Type: (*Health).ECSComponent(nil, nil)},
+			{Type: ecsPositionType},
+			{Type: ecsHealthType},
 		},
-		With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
+		With: []*ecsimpl.Decl{ecsPlayerType},
 	}
 }
 
@@ -616,7 +651,7 @@ func (q HeroQuery) Chunks() iter.Seq[HeroChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q HeroQuery) Get(e ecs.Entity) (Hero, bool) {
 	return ecsimpl.InlineGet(func() (Hero, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Hero{}, false
 		}
@@ -952,7 +987,8 @@ func ecsRunLose(c *ecsimpl.Call) error {
 func ecsRunGridIndex(c *ecsimpl.Call) error {
 	g := ecsimpl.ResourceAt[Grid](c, 0)
 	enemies := EnemiesQuery(c.View(0))
-	(*Grid).Index(g, enemies, c.Pool())
+	pool := c.Pool()
+	(*Grid).Index(g, enemies, pool)
 	return nil
 }
 
@@ -1239,7 +1275,8 @@ func ecsRunPathsAnswer(c *ecsimpl.Call) error {
 	p := ecsimpl.ResourceAt[Paths](c, 0)
 	q := ecsimpl.ResourceAt[Quarry](c, 1)
 	arena2 := ecsimpl.ResourceAt[Arena](c, 2)
-	(*Paths).Answer(p, *q, arena2, c.Pool())
+	pool := c.Pool()
+	(*Paths).Answer(p, *q, arena2, pool)
 	return nil
 }
 
@@ -1432,29 +1469,25 @@ var ECSSystems_1cf15fea244bc2bc = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Arena.Build",
-		Func:    (func(*Arena, *ecs.Rand))((*Arena).Build),
-		Run:     ecsRunArenaBuild,
-		Rand:    true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Arena).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Arena.Build",
+		Func:      (func(*Arena, *ecs.Rand))((*Arena).Build),
+		Run:       ecsRunArenaBuild,
+		Resources: []ecsimpl.Term{{Type: ecsArenaType, Write: true}},
+		Rand:      true,
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Mount",
-		Func:     (func(Kit, HeroQuery, RotorsQuery, *ecs.Commands))(Mount),
-		Run:      ecsRunMount,
-		Commands: true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Kit).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Mount",
+		Func:      (func(Kit, HeroQuery, RotorsQuery, *ecs.Commands))(Mount),
+		Run:       ecsRunMount,
+		Resources: []ecsimpl.Term{{Type: ecsKitType}},
 		Queries: []ecsimpl.Filter{
 			HeroQuery{}.ECSFilter(),
 			RotorsQuery{}.ECSFilter(),
 		},
-		ChangedResources: []*ecsimpl.Decl{(*Kit).ECSResource(nil, nil)},
+		Commands:         true,
+		ChangedResources: []*ecsimpl.Decl{ecsKitType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1466,15 +1499,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
-			},
-			With:    []*ecsimpl.Decl{(*Rotor).ECSComponent(nil, nil)},
-			Without: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
+			With:    []*ecsimpl.Decl{ecsRotorType},
+			Without: []*ecsimpl.Decl{ecsPlayerType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1485,16 +1514,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*transform.World2D).ECSComponent(nil, nil)},
-			},
-			With: []*ecsimpl.Decl{(*Blade).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsTransformWorld2DType}},
+			With:    []*ecsimpl.Decl{ecsBladeType},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsGameType},
 		},
-		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1506,13 +1533,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Crowd).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsCrowdType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1526,24 +1553,20 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Crowd).ECSComponent(nil, nil)},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsCrowdType},
 			},
-			With: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsEnemyType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Hurt",
 		Func:    (func(ecs.EventReader[Damage], ecs.LookupRW[Health]))(Hurt),
 		Run:     ecsRunHurt,
-		Lookups: []ecsimpl.Term{
-			{Type: (*Health).ECSComponent(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Lookups: []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
+		Reads:   []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1552,16 +1575,16 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunDie,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil)},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Enemy).ECSComponent(nil, nil)},
+				{Type: ecsHealthType},
+				{Type: ecsPositionType},
+				{Type: ecsEnemyType},
 			},
 		},
-		Sends:   []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
-		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
+		Commands: true,
+		Sends:    []*ecsimpl.Decl{ecsDeathType},
+		Changed:  []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1569,8 +1592,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:     (func(ecs.EventReader[Death], *ecs.Rand, *ecs.Commands))(Scatter),
 		Run:      ecsRunScatter,
 		Commands: true,
+		Reads:    []*ecsimpl.Decl{ecsDeathType},
 		Rand:     true,
-		Reads:    []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1583,25 +1606,23 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Enemy).ECSComponent(nil, nil)},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsEnemyType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Quarry).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsQuarryType},
+			{Type: ecsGameType},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Pause",
-		Func:    (func(*Game, ecs.EventReader[Toggle]))(Pause),
-		Run:     ecsRunPause,
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Toggle).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Pause",
+		Func:      (func(*Game, ecs.EventReader[Toggle]))(Pause),
+		Run:       ecsRunPause,
+		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsToggleType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1610,19 +1631,17 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunTick,
 		If:      ecsIfTick,
 		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGameType, Write: true},
+			{Type: ecsGameType},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Score",
-		Func:    (func(*Game, ecs.EventReader[Death]))(Score),
-		Run:     ecsRunScore,
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Score",
+		Func:      (func(*Game, ecs.EventReader[Death]))(Score),
+		Run:       ecsRunScore,
+		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsDeathType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1631,27 +1650,19 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLose,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil)},
-			},
-			With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsHealthType}},
+			With:    []*ecsimpl.Decl{ecsPlayerType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
+		Changed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Grid.Index",
-		Func:    (func(*Grid, EnemiesQuery, *job.Pool))((*Grid).Index),
-		Run:     ecsRunGridIndex,
-		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			EnemiesQuery{}.ECSFilter(),
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Grid.Index",
+		Func:      (func(*Grid, EnemiesQuery, *job.Pool))((*Grid).Index),
+		Run:       ecsRunGridIndex,
+		Resources: []ecsimpl.Term{{Type: ecsGridType, Write: true}},
+		Queries:   []ecsimpl.Filter{EnemiesQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1661,18 +1672,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:        ecsIfFire,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Gun).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsGunType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Kit).ECSResource(nil, nil)},
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsKitType},
+			{Type: ecsGridType},
+			{Type: ecsGameType},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1682,19 +1693,19 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:        ecsIfStrike,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Bullet).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsBulletType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Arena).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsArenaType},
+			{Type: ecsGameType},
 		},
-		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Commands: true,
+		Sends:    []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1706,14 +1717,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Body).ECSComponent(nil, nil)},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsBodyType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Arena).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsArenaType},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1727,13 +1738,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1743,15 +1752,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:        ecsIfExpire,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Life).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsLifeType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Commands:  true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1761,17 +1766,17 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:        ecsIfThrob,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pulse).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsPulseType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Kit).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsKitType},
+			{Type: ecsGameType},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1781,27 +1786,25 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:        ecsIfBlast,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Nova).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsNovaType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsGameType},
 		},
-		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Commands: true,
+		Sends:    []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Paths.Open",
-		Func:    (func(*Paths))((*Paths).Open),
-		Run:     ecsRunPathsOpen,
-		Resources: []ecsimpl.Term{
-			{Type: (*Paths).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Paths.Open",
+		Func:      (func(*Paths))((*Paths).Open),
+		Run:       ecsRunPathsOpen,
+		Resources: []ecsimpl.Term{{Type: ecsPathsType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1812,13 +1815,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Tracker).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsTrackerType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Paths).ECSResource(nil, nil), Write: true},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsPathsType, Write: true},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1828,10 +1831,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunPathsAnswer,
 		If:      ecsIfPathsAnswer,
 		Resources: []ecsimpl.Term{
-			{Type: (*Paths).ECSResource(nil, nil), Write: true},
-			{Type: (*Quarry).ECSResource(nil, nil)},
-			{Type: (*Arena).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsPathsType, Write: true},
+			{Type: ecsQuarryType},
+			{Type: ecsArenaType},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1844,27 +1847,23 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Tracker).ECSComponent(nil, nil)},
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Enemy).ECSComponent(nil, nil)},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsTrackerType},
+				{Type: ecsPositionType},
+				{Type: ecsEnemyType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Spill",
-		Func:     (func(ecs.EventReader[Death], Game, *ecs.Rand, *ecs.Commands))(Spill),
-		Run:      ecsRunSpill,
-		Commands: true,
-		Rand:     true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
-		Reads: []*ecsimpl.Decl{(*Death).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Spill",
+		Func:      (func(ecs.EventReader[Death], Game, *ecs.Rand, *ecs.Commands))(Spill),
+		Run:       ecsRunSpill,
+		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Commands:  true,
+		Reads:     []*ecsimpl.Decl{ecsDeathType},
+		Rand:      true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1877,15 +1876,15 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsPositionType},
 			},
-			With:    []*ecsimpl.Decl{(*Pickup).ECSComponent(nil, nil)},
-			Without: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil), (*Player).ECSComponent(nil, nil)},
+			With:    []*ecsimpl.Decl{ecsPickupType},
+			Without: []*ecsimpl.Decl{ecsEnemyType, ecsPlayerType},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Quarry).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsQuarryType},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1895,21 +1894,19 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunCollect,
 		If:        ecsIfCollect,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Pickup).ECSComponent(nil, nil)},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsPickupType},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Level).ECSResource(nil, nil), Write: true},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsLevelType, Write: true},
+			{Type: ecsGameType},
 		},
-		Queries: []ecsimpl.Filter{
-			HeroQuery{}.ECSFilter(),
-		},
-		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Queries:  []ecsimpl.Filter{HeroQuery{}.ECSFilter()},
+		Commands: true,
+		Sends:    []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
 		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1929,14 +1926,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-				{Type: (*Player).ECSComponent(nil, nil), Write: true},
+				{Type: ecsVelocityType, Write: true},
+				{Type: ecsPlayerType, Write: true},
 			},
-			Without: []*ecsimpl.Decl{(*Enemy).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsEnemyType},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Input).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsInputType},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -1947,14 +1944,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*transform.Local2D).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsTransformLocal2DType, Write: true},
 			},
-			With: []*ecsimpl.Decl{(*Player).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsPlayerType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Quarry).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsQuarryType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1966,24 +1961,22 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Player).ECSComponent(nil, nil), Write: true},
-				{Type: (*Position).ECSComponent(nil, nil)},
+				{Type: ecsPlayerType, Write: true},
+				{Type: ecsPositionType},
 			},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Grid).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsGridType},
+			{Type: ecsGameType},
 		},
-		Sends: []*ecsimpl.Decl{(*Damage).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Equip",
-		Func:    (func(*Kit))(Equip),
-		Run:     ecsRunEquip,
-		Resources: []ecsimpl.Term{
-			{Type: (*Kit).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Equip",
+		Func:      (func(*Kit))(Equip),
+		Run:       ecsRunEquip,
+		Resources: []ecsimpl.Term{{Type: ecsKitType, Write: true}},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1992,9 +1985,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunPromote,
 		If:      ecsIfPromote,
 		Resources: []ecsimpl.Term{
-			{Type: (*Level).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-			{Type: (*Game).ECSResource(nil, nil)},
+			{Type: ecsLevelType},
+			{Type: ecsGameType, Write: true},
+			{Type: ecsGameType},
 		},
 	},
 	{
@@ -2003,30 +1996,28 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Choice], *Game, *Level, *Kit))(Choose),
 		Run:     ecsRunChoose,
 		Resources: []ecsimpl.Term{
-			{Type: (*Game).ECSResource(nil, nil), Write: true},
-			{Type: (*Level).ECSResource(nil, nil), Write: true},
-			{Type: (*Kit).ECSResource(nil, nil), Write: true},
+			{Type: ecsGameType, Write: true},
+			{Type: ecsLevelType, Write: true},
+			{Type: ecsKitType, Write: true},
 		},
-		Reads: []*ecsimpl.Decl{(*Choice).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsChoiceType},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Waves.Send",
-		Func:     (func(*Waves, Game, Quarry, *Arena, EnemiesQuery, ecs.Time, *ecs.Rand, *ecs.Commands))((*Waves).Send),
-		Run:      ecsRunWavesSend,
-		If:       ecsIfWavesSend,
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Waves.Send",
+		Func:    (func(*Waves, Game, Quarry, *Arena, EnemiesQuery, ecs.Time, *ecs.Rand, *ecs.Commands))((*Waves).Send),
+		Run:     ecsRunWavesSend,
+		If:      ecsIfWavesSend,
+		Resources: []ecsimpl.Term{
+			{Type: ecsWavesType, Write: true},
+			{Type: ecsGameType},
+			{Type: ecsQuarryType},
+			{Type: ecsArenaType},
+			{Type: ecsGameType},
+		},
+		Queries:  []ecsimpl.Filter{EnemiesQuery{}.ECSFilter()},
 		Commands: true,
 		Rand:     true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Waves).ECSResource(nil, nil), Write: true},
-			{Type: (*Game).ECSResource(nil, nil)},
-			{Type: (*Quarry).ECSResource(nil, nil)},
-			{Type: (*Arena).ECSResource(nil, nil)},
-			{Type: (*Game).ECSResource(nil, nil)},
-		},
-		Queries: []ecsimpl.Filter{
-			EnemiesQuery{}.ECSFilter(),
-		},
 	},
 }
 
@@ -2036,170 +2027,125 @@ var Rules = ecsPlanRules
 var ecsPlanRules = &ecs.Plan{
 	Name: "sim.Rules",
 	Startup: []ecsimpl.Node{
-		// 0: Arena.Build
-		{System: ECSSystems_1cf15fea244bc2bc[0]},
-		// 1: Paths.Open
-		{System: ECSSystems_1cf15fea244bc2bc[22]},
-		// 2: Enter
-		{System: ECSSystems_1cf15fea244bc2bc[29]},
-		// 3: Equip
-		{System: ECSSystems_1cf15fea244bc2bc[33]},
+		{System: ecsSimSystems["sim.Arena.Build"]},
+		{System: ecsSimSystems["sim.Paths.Open"]},
+		{System: ecsSimSystems["sim.Enter"]},
+		{System: ecsSimSystems["sim.Equip"]},
 	},
 	Pre: []ecsimpl.Node{
-		// 0: Pause
-		{System: ECSSystems_1cf15fea244bc2bc[10]},
-		// 1: Choose
-		{System: ECSSystems_1cf15fea244bc2bc[35], After: []ecsimpl.Edge{
-			{From: 0, Reason: "Choose has after=Pause"},
-		}},
-		// 2: Mount
-		{System: ECSSystems_1cf15fea244bc2bc[1], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Mount has after=Choose"},
-		}},
-		// 3: Tick
-		{System: ECSSystems_1cf15fea244bc2bc[11], After: []ecsimpl.Edge{
-			{From: 1, Reason: "Choose has before=Tick"},
-		}},
-		// 4: Grid.Index
-		{System: ECSSystems_1cf15fea244bc2bc[14]},
-		// 5: Waves.Send
-		{System: ECSSystems_1cf15fea244bc2bc[36], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Waves.Send has after=Tick"},
-		}},
+		{System: ecsSimSystems["sim.Pause"]},
+		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 0 /* Pause */, Reason: "Choose has after=Pause"}}},
+		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 1 /* Choose */, Reason: "Mount has after=Choose"}}},
+		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 1 /* Choose */, Reason: "Choose has before=Tick"}}},
+		{System: ecsSimSystems["sim.Grid.Index"]},
+		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 3 /* Tick */, Reason: "Waves.Send has after=Tick"}}},
 	},
 	Update: []ecsimpl.Node{
-		// 0: Spin
-		{System: ECSSystems_1cf15fea244bc2bc[2]},
-		// 1: Cut
-		{System: ECSSystems_1cf15fea244bc2bc[3]},
-		// 2: Feel
-		{System: ECSSystems_1cf15fea244bc2bc[4]},
-		// 3: Chase
-		{System: ECSSystems_1cf15fea244bc2bc[9]},
-		// 4: Fire
-		{System: ECSSystems_1cf15fea244bc2bc[15]},
-		// 5: Strike
-		{System: ECSSystems_1cf15fea244bc2bc[16]},
-		// 6: Throb
-		{System: ECSSystems_1cf15fea244bc2bc[20]},
-		// 7: Blast
-		{System: ECSSystems_1cf15fea244bc2bc[21]},
-		// 8: Bitten
-		{System: ECSSystems_1cf15fea244bc2bc[32]},
-		// 9: Ask
-		{System: ECSSystems_1cf15fea244bc2bc[23]},
-		// 10: Paths.Answer
-		{System: ECSSystems_1cf15fea244bc2bc[24], After: []ecsimpl.Edge{
-			{From: 9, Reason: "both write Paths"},
+		{System: ecsSimSystems["sim.Spin"]},
+		{System: ecsSimSystems["sim.Cut"]},
+		{System: ecsSimSystems["sim.Feel"]},
+		{System: ecsSimSystems["sim.Chase"]},
+		{System: ecsSimSystems["sim.Fire"]},
+		{System: ecsSimSystems["sim.Strike"]},
+		{System: ecsSimSystems["sim.Throb"]},
+		{System: ecsSimSystems["sim.Blast"]},
+		{System: ecsSimSystems["sim.Bitten"]},
+		{System: ecsSimSystems["sim.Ask"]},
+		{System: ecsSimSystems["sim.Paths.Answer"], After: []ecsimpl.Edge{{From: 9 /* Ask */, Reason: "both write Paths"}}},
+		{System: ecsSimSystems["sim.Follow"], After: []ecsimpl.Edge{
+			{From: 3 /* Chase */, Reason: "Follow has after=Chase"},
+			{From: 9 /* Ask */, Reason: "Ask writes Tracker and Follow reads it"},
 		}},
-		// 11: Follow
-		{System: ECSSystems_1cf15fea244bc2bc[25], After: []ecsimpl.Edge{
-			{From: 3, Reason: "Follow has after=Chase"},
-			{From: 9, Reason: "Ask writes Tracker and Follow reads it"},
+		{System: ecsSimSystems["sim.Jostle"], After: []ecsimpl.Edge{
+			{From: 2 /* Feel */, Reason: "Feel writes Crowd and Jostle reads it"},
+			{From: 11 /* Follow */, Reason: "Jostle has after=Follow"},
 		}},
-		// 12: Jostle
-		{System: ECSSystems_1cf15fea244bc2bc[5], After: []ecsimpl.Edge{
-			{From: 2, Reason: "Feel writes Crowd and Jostle reads it"},
-			{From: 11, Reason: "Jostle has after=Follow"},
+		{System: ecsSimSystems["sim.Attract"]},
+		{System: ecsSimSystems["sim.Walk"], After: []ecsimpl.Edge{{From: 8 /* Bitten */, Reason: "both write Player"}}},
+		{System: ecsSimSystems["sim.Slide"], After: []ecsimpl.Edge{
+			{From: 12 /* Jostle */, Reason: "Slide has after=Jostle"},
+			{From: 13 /* Attract */, Reason: "Slide has after=Attract"},
+			{From: 14 /* Walk */, Reason: "Slide has after=Walk"},
 		}},
-		// 13: Attract
-		{System: ECSSystems_1cf15fea244bc2bc[27]},
-		// 14: Walk
-		{System: ECSSystems_1cf15fea244bc2bc[30], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write Player"},
+		{System: ecsSimSystems["sim.Move"], After: []ecsimpl.Edge{
+			{From: 4 /* Fire */, Reason: "Fire has before=Move"},
+			{From: 5 /* Strike */, Reason: "Strike has before=Move"},
+			{From: 6 /* Throb */, Reason: "Throb has before=Move"},
+			{From: 7 /* Blast */, Reason: "Blast has before=Move"},
+			{From: 15 /* Slide */, Reason: "Move has after=Slide"},
 		}},
-		// 15: Slide
-		{System: ECSSystems_1cf15fea244bc2bc[17], After: []ecsimpl.Edge{
-			{From: 12, Reason: "Slide has after=Jostle"},
-			{From: 13, Reason: "Slide has after=Attract"},
-			{From: 14, Reason: "Slide has after=Walk"},
-		}},
-		// 16: Move
-		{System: ECSSystems_1cf15fea244bc2bc[18], After: []ecsimpl.Edge{
-			{From: 4, Reason: "Fire has before=Move"},
-			{From: 5, Reason: "Strike has before=Move"},
-			{From: 6, Reason: "Throb has before=Move"},
-			{From: 7, Reason: "Blast has before=Move"},
-			{From: 15, Reason: "Move has after=Slide"},
-		}},
-		// 17: Collect
-		{System: ECSSystems_1cf15fea244bc2bc[28], After: []ecsimpl.Edge{
-			{From: 16, Reason: "Collect has after=Move"},
-		}},
-		// 18: Track
-		{System: ECSSystems_1cf15fea244bc2bc[31], After: []ecsimpl.Edge{
-			{From: 10, Reason: "Paths.Answer reads Quarry and Track writes it"},
-			{From: 16, Reason: "Track has after=Move"},
+		{System: ecsSimSystems["sim.Collect"], After: []ecsimpl.Edge{{From: 16 /* Move */, Reason: "Collect has after=Move"}}},
+		{System: ecsSimSystems["sim.Track"], After: []ecsimpl.Edge{
+			{From: 10 /* Paths.Answer */, Reason: "Paths.Answer reads Quarry and Track writes it"},
+			{From: 16 /* Move */, Reason: "Track has after=Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
-		// 0: transform.adopt2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[0]},
-		// 1: transform.orphan2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write transform.Local2D"},
+		{System: ecsTransformSystems["transform.adopt2D"]},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* transform.findMoved2D */, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* transform.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsTransformSystems["transform.adopt3D"]},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* transform.adopt3D */, Reason: "both write transform.Local3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* transform.orphan3D */, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* transform.findMoved3D */, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* transform.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsSimSystems["sim.Hurt"]},
+		{System: ecsSimSystems["sim.Die"], After: []ecsimpl.Edge{{From: 10 /* Hurt */, Reason: "Hurt writes Health and Die reads it"}}},
+		{System: ecsSimSystems["sim.Scatter"], After: []ecsimpl.Edge{{From: 11 /* Die */, Reason: "Die sends Death and Scatter reads it"}}},
+		{System: ecsSimSystems["sim.Expire"]},
+		{System: ecsSimSystems["sim.Spill"], After: []ecsimpl.Edge{{From: 11 /* Die */, Reason: "Spill has after=Die"}}},
+		{System: ecsSimSystems["sim.Score"], After: []ecsimpl.Edge{
+			{From: 13 /* Expire */, Reason: "Score has after=Expire"},
+			{From: 14 /* Spill */, Reason: "Score has after=Spill"},
 		}},
-		// 2: transform.findMoved2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"},
-		}},
-		// 3: transform.placeRoots2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
-		}},
-		// 4: transform.Propagate2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write transform.World2D"},
-		}},
-		// 5: transform.adopt3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[5]},
-		// 6: transform.orphan3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write transform.Local3D"},
-		}},
-		// 7: transform.findMoved3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"},
-		}},
-		// 8: transform.placeRoots3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
-			{From: 7, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
-		}},
-		// 9: transform.Propagate3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write transform.World3D"},
-		}},
-		// 10: Hurt
-		{System: ECSSystems_1cf15fea244bc2bc[6]},
-		// 11: Die
-		{System: ECSSystems_1cf15fea244bc2bc[7], After: []ecsimpl.Edge{
-			{From: 10, Reason: "Hurt writes Health and Die reads it"},
-		}},
-		// 12: Scatter
-		{System: ECSSystems_1cf15fea244bc2bc[8], After: []ecsimpl.Edge{
-			{From: 11, Reason: "Die sends Death and Scatter reads it"},
-		}},
-		// 13: Expire
-		{System: ECSSystems_1cf15fea244bc2bc[19]},
-		// 14: Spill
-		{System: ECSSystems_1cf15fea244bc2bc[26], After: []ecsimpl.Edge{
-			{From: 11, Reason: "Spill has after=Die"},
-		}},
-		// 15: Score
-		{System: ECSSystems_1cf15fea244bc2bc[12], After: []ecsimpl.Edge{
-			{From: 13, Reason: "Score has after=Expire"},
-			{From: 14, Reason: "Score has after=Spill"},
-		}},
-		// 16: Lose
-		{System: ECSSystems_1cf15fea244bc2bc[13], After: []ecsimpl.Edge{
-			{From: 15, Reason: "Lose has after=Score"},
-		}},
-		// 17: Promote
-		{System: ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
-			{From: 16, Reason: "Promote has after=Lose"},
-		}},
+		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{{From: 15 /* Score */, Reason: "Lose has after=Score"}}},
+		{System: ecsSimSystems["sim.Promote"], After: []ecsimpl.Edge{{From: 16 /* Lose */, Reason: "Promote has after=Lose"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
+	ecsSimSystems       = ecsimpl.ByName(ECSSystems_1cf15fea244bc2bc[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsArenaType            = ecsimpl.Describe((*Arena).ECSResource)
+	ecsRotorType            = ecsimpl.Describe((*Rotor).ECSComponent)
+	ecsBladeType            = ecsimpl.Describe((*Blade).ECSComponent)
+	ecsCrowdType            = ecsimpl.Describe((*Crowd).ECSComponent)
+	ecsHealthType           = ecsimpl.Describe((*Health).ECSComponent)
+	ecsDamageType           = ecsimpl.Describe((*Damage).ECSEvent)
+	ecsDeathType            = ecsimpl.Describe((*Death).ECSEvent)
+	ecsSparkType            = ecsimpl.Describe((*Spark).ECSComponent)
+	ecsEnemyType            = ecsimpl.Describe((*Enemy).ECSComponent)
+	ecsGameType             = ecsimpl.Describe((*Game).ECSResource)
+	ecsToggleType           = ecsimpl.Describe((*Toggle).ECSEvent)
+	ecsGridType             = ecsimpl.Describe((*Grid).ECSResource)
+	ecsGunType              = ecsimpl.Describe((*Gun).ECSComponent)
+	ecsBulletType           = ecsimpl.Describe((*Bullet).ECSComponent)
+	ecsPositionType         = ecsimpl.Describe((*Position).ECSComponent)
+	ecsVelocityType         = ecsimpl.Describe((*Velocity).ECSComponent)
+	ecsBodyType             = ecsimpl.Describe((*Body).ECSComponent)
+	ecsLifeType             = ecsimpl.Describe((*Life).ECSComponent)
+	ecsPulseType            = ecsimpl.Describe((*Pulse).ECSComponent)
+	ecsNovaType             = ecsimpl.Describe((*Nova).ECSComponent)
+	ecsTrackerType          = ecsimpl.Describe((*Tracker).ECSComponent)
+	ecsPathsType            = ecsimpl.Describe((*Paths).ECSResource)
+	ecsPickupType           = ecsimpl.Describe((*Pickup).ECSComponent)
+	ecsInputType            = ecsimpl.Describe((*Input).ECSResource)
+	ecsPlayerType           = ecsimpl.Describe((*Player).ECSComponent)
+	ecsQuarryType           = ecsimpl.Describe((*Quarry).ECSResource)
+	ecsKitType              = ecsimpl.Describe((*Kit).ECSResource)
+	ecsLevelType            = ecsimpl.Describe((*Level).ECSResource)
+	ecsChoiceType           = ecsimpl.Describe((*Choice).ECSEvent)
+	ecsWavesType            = ecsimpl.Describe((*Waves).ECSResource)
+	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
+	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
+)
 
 // ECSModel_1cf15fea244bc2bc names this version of the package's declarations.
 const ECSModel_1cf15fea244bc2bc = 0

@@ -4,10 +4,11 @@ package sim
 
 import (
 	"embed"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"math"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // ecsKernelJostle runs Jostle for a run of rows: in vector instructions as far as

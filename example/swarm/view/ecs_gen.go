@@ -10,38 +10,42 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/transform"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [3]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Canvas ecsimpl.Decl
+	Notice ecsimpl.Decl
+	Screen ecsimpl.Decl
+}
 
 // ECSResource makes Canvas a resource.
 func (*Canvas) ECSResource(*Canvas) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.DeclareTyped[Canvas](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Canvas) {
+		ecsimpl.DeclareTyped[Canvas](&ecsDecls.Canvas, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Canvas
 }
 
 // ECSResource makes Notice a resource.
 func (*Notice) ECSResource(*Notice) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Notice)(nil), ecsimpl.Resource, ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Notice) {
+		ecsimpl.Declare(&ecsDecls.Notice, (*Notice)(nil), ecsimpl.Resource, ecsimpl.Transient)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Notice
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.DeclareTyped[Screen](&ecsDecls[2], ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Screen) {
+		ecsimpl.DeclareTyped[Screen](&ecsDecls.Screen, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Screen
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Canvas).ECSResource(nil, nil))
-	ecsimpl.Register((*Notice).ECSResource(nil, nil))
-	ecsimpl.Register((*Screen).ECSResource(nil, nil))
+	ecsimpl.Register(ecsCanvasType)
+	ecsimpl.Register(ecsNoticeType)
+	ecsimpl.Register(ecsScreenType)
 }
 
 // ecsRunCanvasGround runs Canvas.Ground.
@@ -222,9 +226,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Canvas, sim.Quarry, *sim.Arena))((*Canvas).Ground),
 		Run:     ecsRunCanvasGround,
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-			{Type: (*sim.Quarry).ECSResource(nil, nil)},
-			{Type: (*sim.Arena).ECSResource(nil, nil)},
+			{Type: ecsCanvasType, Write: true},
+			{Type: ecsSimQuarryType},
+			{Type: ecsSimArenaType},
 		},
 	},
 	{
@@ -235,15 +239,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Enemy).ECSComponent(nil, nil)},
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
-				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
-				{Type: (*sim.Body).ECSComponent(nil, nil)},
+				{Type: ecsSimEnemyType},
+				{Type: ecsSimPositionType},
+				{Type: ecsSimVelocityType},
+				{Type: ecsSimBodyType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -253,14 +255,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Pickup).ECSComponent(nil, nil)},
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
-				{Type: (*sim.Life).ECSComponent(nil, nil)},
+				{Type: ecsSimPickupType},
+				{Type: ecsSimPositionType},
+				{Type: ecsSimLifeType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -270,14 +270,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Spark).ECSComponent(nil, nil)},
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
-				{Type: (*sim.Life).ECSComponent(nil, nil)},
+				{Type: ecsSimSparkType},
+				{Type: ecsSimPositionType},
+				{Type: ecsSimLifeType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -287,14 +285,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
-				{Type: (*sim.Velocity).ECSComponent(nil, nil)},
+				{Type: ecsSimPositionType},
+				{Type: ecsSimVelocityType},
 			},
-			With: []*ecsimpl.Decl{(*sim.Bullet).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsSimBulletType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -304,13 +300,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Nova).ECSComponent(nil, nil)},
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: ecsSimNovaType},
+				{Type: ecsSimPositionType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -319,14 +313,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunCanvasBlades,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*transform.World2D).ECSComponent(nil, nil)},
-			},
-			With: []*ecsimpl.Decl{(*sim.Blade).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsTransformWorld2DType}},
+			With:    []*ecsimpl.Decl{ecsSimBladeType},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: ecsCanvasType, Write: true},
+			{Type: ecsSimGameType},
 		},
 	},
 	{
@@ -337,22 +329,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*sim.Player).ECSComponent(nil, nil)},
-				{Type: (*sim.Position).ECSComponent(nil, nil)},
+				{Type: ecsSimPlayerType},
+				{Type: ecsSimPositionType},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsCanvasType, Write: true}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
-		Name:    "view.Notice.Age",
-		Func:    (func(*Notice, ecs.Time))((*Notice).Age),
-		Run:     ecsRunNoticeAge,
-		Resources: []ecsimpl.Term{
-			{Type: (*Notice).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
+		Name:      "view.Notice.Age",
+		Func:      (func(*Notice, ecs.Time))((*Notice).Age),
+		Run:       ecsRunNoticeAge,
+		Resources: []ecsimpl.Term{{Type: ecsNoticeType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -361,19 +349,15 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunCanvasStatus,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*sim.Health).ECSComponent(nil, nil)},
-			},
-			With: []*ecsimpl.Decl{(*sim.Player).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsSimHealthType}},
+			With:    []*ecsimpl.Decl{ecsSimPlayerType},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-			{Type: (*sim.Game).ECSResource(nil, nil)},
-			{Type: (*sim.Level).ECSResource(nil, nil)},
+			{Type: ecsCanvasType, Write: true},
+			{Type: ecsSimGameType},
+			{Type: ecsSimLevelType},
 		},
-		Queries: []ecsimpl.Filter{
-			sim.EnemiesQuery{}.ECSFilter(),
-		},
+		Queries: []ecsimpl.Filter{sim.EnemiesQuery{}.ECSFilter()},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
@@ -382,10 +366,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunCanvasBanner,
 		If:      ecsIfCanvasBanner,
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-			{Type: (*sim.Game).ECSResource(nil, nil)},
-			{Type: (*sim.Kit).ECSResource(nil, nil)},
-			{Type: (*sim.Game).ECSResource(nil, nil)},
+			{Type: ecsCanvasType, Write: true},
+			{Type: ecsSimGameType},
+			{Type: ecsSimKitType},
+			{Type: ecsSimGameType},
 		},
 	},
 	{
@@ -394,8 +378,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Canvas, Notice))((*Canvas).Footer),
 		Run:     ecsRunCanvasFooter,
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil), Write: true},
-			{Type: (*Notice).ECSResource(nil, nil)},
+			{Type: ecsCanvasType, Write: true},
+			{Type: ecsNoticeType},
 		},
 	},
 	{
@@ -405,8 +389,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunCanvasPresent,
 		Exclusive: true,
 		Resources: []ecsimpl.Term{
-			{Type: (*Canvas).ECSResource(nil, nil)},
-			{Type: (*Screen).ECSResource(nil, nil), Write: true},
+			{Type: ecsCanvasType},
+			{Type: ecsScreenType, Write: true},
 		},
 	},
 }
@@ -415,60 +399,53 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "view.Schedule",
-	Update: []ecsimpl.Node{
-		// 0: Notice.Age
-		{System: ECSSystems_03866f8a1c94ca26[8]},
-	},
+	Name:   "view.Schedule",
+	Update: []ecsimpl.Node{{System: ecsViewSystems["view.Notice.Age"]}},
 	Draw: []ecsimpl.Node{
-		// 0: Canvas.Ground
-		{System: ECSSystems_03866f8a1c94ca26[0]},
-		// 1: Canvas.Enemies
-		{System: ECSSystems_03866f8a1c94ca26[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Canvas"},
-		}},
-		// 2: Canvas.Pickups
-		{System: ECSSystems_03866f8a1c94ca26[2], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write Canvas"},
-		}},
-		// 3: Canvas.Sparks
-		{System: ECSSystems_03866f8a1c94ca26[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "both write Canvas"},
-		}},
-		// 4: Canvas.Bullets
-		{System: ECSSystems_03866f8a1c94ca26[4], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write Canvas"},
-		}},
-		// 5: Canvas.Novas
-		{System: ECSSystems_03866f8a1c94ca26[5], After: []ecsimpl.Edge{
-			{From: 4, Reason: "both write Canvas"},
-		}},
-		// 6: Canvas.Blades
-		{System: ECSSystems_03866f8a1c94ca26[6], After: []ecsimpl.Edge{
-			{From: 5, Reason: "both write Canvas"},
-		}},
-		// 7: Canvas.Player
-		{System: ECSSystems_03866f8a1c94ca26[7], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write Canvas"},
-		}},
-		// 8: Canvas.Status
-		{System: ECSSystems_03866f8a1c94ca26[9], After: []ecsimpl.Edge{
-			{From: 7, Reason: "both write Canvas"},
-		}},
-		// 9: Canvas.Banner
-		{System: ECSSystems_03866f8a1c94ca26[10], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write Canvas"},
-		}},
-		// 10: Canvas.Footer
-		{System: ECSSystems_03866f8a1c94ca26[11], After: []ecsimpl.Edge{
-			{From: 9, Reason: "both write Canvas"},
-		}},
-		// 11: Canvas.Present
-		{System: ECSSystems_03866f8a1c94ca26[12], After: []ecsimpl.Edge{
-			{From: 10, Reason: "Canvas.Footer writes Canvas and Canvas.Present reads it"},
-		}},
+		{System: ecsViewSystems["view.Canvas.Ground"]},
+		{System: ecsViewSystems["view.Canvas.Enemies"], After: []ecsimpl.Edge{{From: 0 /* Canvas.Ground */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Pickups"], After: []ecsimpl.Edge{{From: 1 /* Canvas.Enemies */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Sparks"], After: []ecsimpl.Edge{{From: 2 /* Canvas.Pickups */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Bullets"], After: []ecsimpl.Edge{{From: 3 /* Canvas.Sparks */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Novas"], After: []ecsimpl.Edge{{From: 4 /* Canvas.Bullets */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Blades"], After: []ecsimpl.Edge{{From: 5 /* Canvas.Novas */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Player"], After: []ecsimpl.Edge{{From: 6 /* Canvas.Blades */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Status"], After: []ecsimpl.Edge{{From: 7 /* Canvas.Player */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Banner"], After: []ecsimpl.Edge{{From: 8 /* Canvas.Status */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Footer"], After: []ecsimpl.Edge{{From: 9 /* Canvas.Banner */, Reason: "both write Canvas"}}},
+		{System: ecsViewSystems["view.Canvas.Present"], After: []ecsimpl.Edge{{From: 10 /* Canvas.Footer */, Reason: "Canvas.Footer writes Canvas and Canvas.Present reads it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsViewSystems = ecsimpl.ByName(ECSSystems_03866f8a1c94ca26[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsCanvasType           = ecsimpl.Describe((*Canvas).ECSResource)
+	ecsNoticeType           = ecsimpl.Describe((*Notice).ECSResource)
+	ecsScreenType           = ecsimpl.Describe((*Screen).ECSResource)
+	ecsSimQuarryType        = ecsimpl.Describe((*sim.Quarry).ECSResource)
+	ecsSimArenaType         = ecsimpl.Describe((*sim.Arena).ECSResource)
+	ecsSimEnemyType         = ecsimpl.Describe((*sim.Enemy).ECSComponent)
+	ecsSimPositionType      = ecsimpl.Describe((*sim.Position).ECSComponent)
+	ecsSimVelocityType      = ecsimpl.Describe((*sim.Velocity).ECSComponent)
+	ecsSimBodyType          = ecsimpl.Describe((*sim.Body).ECSComponent)
+	ecsSimPickupType        = ecsimpl.Describe((*sim.Pickup).ECSComponent)
+	ecsSimLifeType          = ecsimpl.Describe((*sim.Life).ECSComponent)
+	ecsSimSparkType         = ecsimpl.Describe((*sim.Spark).ECSComponent)
+	ecsSimBulletType        = ecsimpl.Describe((*sim.Bullet).ECSComponent)
+	ecsSimNovaType          = ecsimpl.Describe((*sim.Nova).ECSComponent)
+	ecsSimGameType          = ecsimpl.Describe((*sim.Game).ECSResource)
+	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
+	ecsSimBladeType         = ecsimpl.Describe((*sim.Blade).ECSComponent)
+	ecsSimPlayerType        = ecsimpl.Describe((*sim.Player).ECSComponent)
+	ecsSimLevelType         = ecsimpl.Describe((*sim.Level).ECSResource)
+	ecsSimHealthType        = ecsimpl.Describe((*sim.Health).ECSComponent)
+	ecsSimKitType           = ecsimpl.Describe((*sim.Kit).ECSResource)
+)
 
 // ECSModel_03866f8a1c94ca26 names this version of the package's declarations.
 const ECSModel_03866f8a1c94ca26 = 0

@@ -3,278 +3,309 @@
 package frames
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/arena"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [29]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Log      ecsimpl.Decl
+	Clock    ecsimpl.Decl
+	Seed     ecsimpl.Decl
+	Sprout   ecsimpl.Decl
+	Counting ecsimpl.Decl
+	Fuse     ecsimpl.Decl
+	Early    ecsimpl.Decl
+	Left     ecsimpl.Decl
+	Right    ecsimpl.Decl
+	Hook     ecsimpl.Decl
+	Sum      ecsimpl.Decl
+	Weight   ecsimpl.Decl
+	Bounds   ecsimpl.Decl
+	Scale    ecsimpl.Decl
+	Dice     ecsimpl.Decl
+	Scratch  ecsimpl.Decl
+	Key      ecsimpl.Decl
+	Heard    ecsimpl.Decl
+	Gate     ecsimpl.Decl
+	Ping     ecsimpl.Decl
+	Pinger   ecsimpl.Decl
+	Ear      ecsimpl.Decl
+	Pings    ecsimpl.Decl
+	Health   ecsimpl.Decl
+	Visits   ecsimpl.Decl
+	Settings ecsimpl.Decl
+	Healing  ecsimpl.Decl
+	Wear     ecsimpl.Decl
+	Note     ecsimpl.Decl
+}
 
 // ECSResource makes Log a resource.
 func (*Log) ECSResource(*Log) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.DeclareTyped[Log](&ecsDecls[0], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Log) {
+		ecsimpl.DeclareTyped[Log](&ecsDecls.Log, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Log
 }
 
 // ECSComponent makes Clock a component.
 func (*Clock) ECSComponent(*Clock) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Clock)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Clock) {
+		ecsimpl.Declare(&ecsDecls.Clock, (*Clock)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Clock
 }
 
 // ECSComponent makes Seed a component.
 func (*Seed) ECSComponent(*Seed) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Seed)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Seed) {
+		ecsimpl.Declare(&ecsDecls.Seed, (*Seed)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Seed
 }
 
 // ECSComponent makes Sprout a component.
 func (*Sprout) ECSComponent(*Sprout) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Sprout)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Sprout) {
+		ecsimpl.Declare(&ecsDecls.Sprout, (*Sprout)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Sprout
 }
 
 // ECSComponent makes Counting a component.
 func (*Counting) ECSComponent(*Counting) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Counting)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Counting) {
+		ecsimpl.Declare(&ecsDecls.Counting, (*Counting)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Counting
 }
 
 // ECSComponent makes Fuse a component.
 func (*Fuse) ECSComponent(*Fuse) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Fuse)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Fuse) {
+		ecsimpl.Declare(&ecsDecls.Fuse, (*Fuse)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Fuse
 }
 
 // ECSComponent makes Early a component.
 func (*Early) ECSComponent(*Early) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Early)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Early) {
+		ecsimpl.Declare(&ecsDecls.Early, (*Early)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Early
 }
 
 // ECSComponent makes Left a component.
 func (*Left) ECSComponent(*Left) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Left)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Left) {
+		ecsimpl.Declare(&ecsDecls.Left, (*Left)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Left
 }
 
 // ECSComponent makes Right a component.
 func (*Right) ECSComponent(*Right) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*Right)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Right) {
+		ecsimpl.Declare(&ecsDecls.Right, (*Right)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Right
 }
 
 // ECSResource makes Hook a resource.
 func (*Hook) ECSResource(*Hook) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.DeclareTyped[Hook](&ecsDecls[9], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Hook) {
+		ecsimpl.DeclareTyped[Hook](&ecsDecls.Hook, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Hook
 }
 
 // ECSResource makes Sum a resource.
 func (*Sum) ECSResource(*Sum) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.DeclareTyped[Sum](&ecsDecls[10], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Sum) {
+		ecsimpl.DeclareTyped[Sum](&ecsDecls.Sum, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Sum
 }
 
 // ECSComponent makes Weight a component.
 func (*Weight) ECSComponent(*Weight) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Weight)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Weight) {
+		ecsimpl.Declare(&ecsDecls.Weight, (*Weight)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Weight
 }
 
 // ECSComponent makes Bounds a chunk component.
 func (*Bounds) ECSComponent(*Bounds) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Bounds)(nil), ecsimpl.PerChunk, 0)
+	if !ecsimpl.Ready(&ecsDecls.Bounds) {
+		ecsimpl.Declare(&ecsDecls.Bounds, (*Bounds)(nil), ecsimpl.PerChunk, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Bounds
 }
 
 // ECSComponent makes Scale a shared component.
 func (*Scale) ECSComponent(*Scale) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.DeclareShared[Scale](&ecsDecls[13], 0)
+	if !ecsimpl.Ready(&ecsDecls.Scale) {
+		ecsimpl.DeclareShared[Scale](&ecsDecls.Scale, 0)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Scale
 }
 
 // ECSComponent makes Dice a component.
 func (*Dice) ECSComponent(*Dice) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.Declare(&ecsDecls[14], (*Dice)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Dice) {
+		ecsimpl.Declare(&ecsDecls.Dice, (*Dice)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Dice
 }
 
 // ECSComponent makes Scratch a component.
 func (*Scratch) ECSComponent(*Scratch) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.Declare(&ecsDecls[15], (*Scratch)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Scratch) {
+		ecsimpl.Declare(&ecsDecls.Scratch, (*Scratch)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Scratch
 }
 
 // ECSEvent makes Key an event.
 func (*Key) ECSEvent(*Key) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.Declare(&ecsDecls[16], (*Key)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Key) {
+		ecsimpl.Declare(&ecsDecls.Key, (*Key)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.Key
 }
 
 // ECSResource makes Heard a resource.
 func (*Heard) ECSResource(*Heard) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.DeclareTyped[Heard](&ecsDecls[17], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Heard) {
+		ecsimpl.DeclareTyped[Heard](&ecsDecls.Heard, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Heard
 }
 
 // ECSResource makes Gate a resource.
 func (*Gate) ECSResource(*Gate) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.Declare(&ecsDecls[18], (*Gate)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Gate) {
+		ecsimpl.Declare(&ecsDecls.Gate, (*Gate)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Gate
 }
 
 // ECSEvent makes Ping an event.
 func (*Ping) ECSEvent(*Ping) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.Declare(&ecsDecls[19], (*Ping)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Ping) {
+		ecsimpl.Declare(&ecsDecls.Ping, (*Ping)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Ping
 }
 
 // ECSComponent makes Pinger a component.
 func (*Pinger) ECSComponent(*Pinger) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[20]) {
-		ecsimpl.Declare(&ecsDecls[20], (*Pinger)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pinger) {
+		ecsimpl.Declare(&ecsDecls.Pinger, (*Pinger)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[20]
+	return &ecsDecls.Pinger
 }
 
 // ECSComponent makes Ear a component.
 func (*Ear) ECSComponent(*Ear) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[21]) {
-		ecsimpl.Declare(&ecsDecls[21], (*Ear)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Ear) {
+		ecsimpl.Declare(&ecsDecls.Ear, (*Ear)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[21]
+	return &ecsDecls.Ear
 }
 
 // ECSResource makes Pings a resource.
 func (*Pings) ECSResource(*Pings) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[22]) {
-		ecsimpl.DeclareTyped[Pings](&ecsDecls[22], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Pings) {
+		ecsimpl.DeclareTyped[Pings](&ecsDecls.Pings, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[22]
+	return &ecsDecls.Pings
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[23]) {
-		ecsimpl.Declare(&ecsDecls[23], (*Health)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Health) {
+		ecsimpl.Declare(&ecsDecls.Health, (*Health)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[23]
+	return &ecsDecls.Health
 }
 
 // ECSResource makes Visits a resource.
 func (*Visits) ECSResource(*Visits) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[24]) {
-		ecsimpl.Declare(&ecsDecls[24], (*Visits)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Visits) {
+		ecsimpl.Declare(&ecsDecls.Visits, (*Visits)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[24]
+	return &ecsDecls.Visits
 }
 
 // ECSResource makes Settings a resource.
 func (*Settings) ECSResource(*Settings) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[25]) {
-		ecsimpl.Declare(&ecsDecls[25], (*Settings)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Settings) {
+		ecsimpl.Declare(&ecsDecls.Settings, (*Settings)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[25]
+	return &ecsDecls.Settings
 }
 
 // ECSComponent makes Healing a component.
 func (*Healing) ECSComponent(*Healing) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[26]) {
-		ecsimpl.Declare(&ecsDecls[26], (*Healing)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Healing) {
+		ecsimpl.Declare(&ecsDecls.Healing, (*Healing)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[26]
+	return &ecsDecls.Healing
 }
 
 // ECSComponent makes Wear a component.
 func (*Wear) ECSComponent(*Wear) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[27]) {
-		ecsimpl.Declare(&ecsDecls[27], (*Wear)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Wear) {
+		ecsimpl.Declare(&ecsDecls.Wear, (*Wear)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[27]
+	return &ecsDecls.Wear
 }
 
 // ECSElement makes Note a buffer element.
 func (*Note) ECSElement(*Note) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[28]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Note], Note](&ecsDecls[28], 0, 4)
+	if !ecsimpl.Ready(&ecsDecls.Note) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Note], Note](&ecsDecls.Note, 0, 4)
 	}
-	return &ecsDecls[28]
+	return &ecsDecls.Note
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Log).ECSResource(nil, nil))
-	ecsimpl.Register((*Clock).ECSComponent(nil, nil))
-	ecsimpl.Register((*Seed).ECSComponent(nil, nil))
-	ecsimpl.Register((*Sprout).ECSComponent(nil, nil))
-	ecsimpl.Register((*Counting).ECSComponent(nil, nil))
-	ecsimpl.Register((*Fuse).ECSComponent(nil, nil))
-	ecsimpl.Register((*Early).ECSComponent(nil, nil))
-	ecsimpl.Register((*Left).ECSComponent(nil, nil))
-	ecsimpl.Register((*Right).ECSComponent(nil, nil))
-	ecsimpl.Register((*Hook).ECSResource(nil, nil))
-	ecsimpl.Register((*Sum).ECSResource(nil, nil))
-	ecsimpl.Register((*Weight).ECSComponent(nil, nil))
-	ecsimpl.Register((*Bounds).ECSComponent(nil, nil))
-	ecsimpl.Register((*Scale).ECSComponent(nil, nil))
-	ecsimpl.Register((*Dice).ECSComponent(nil, nil))
-	ecsimpl.Register((*Scratch).ECSComponent(nil, nil))
-	ecsimpl.Register((*Key).ECSEvent(nil, nil))
-	ecsimpl.Register((*Heard).ECSResource(nil, nil))
-	ecsimpl.Register((*Gate).ECSResource(nil, nil))
-	ecsimpl.Register((*Ping).ECSEvent(nil, nil))
-	ecsimpl.Register((*Pinger).ECSComponent(nil, nil))
-	ecsimpl.Register((*Ear).ECSComponent(nil, nil))
-	ecsimpl.Register((*Pings).ECSResource(nil, nil))
-	ecsimpl.Register((*Health).ECSComponent(nil, nil))
-	ecsimpl.Register((*Visits).ECSResource(nil, nil))
-	ecsimpl.Register((*Settings).ECSResource(nil, nil))
-	ecsimpl.Register((*Healing).ECSComponent(nil, nil))
-	ecsimpl.Register((*Wear).ECSComponent(nil, nil))
-	ecsimpl.Register((*Note).ECSElement(nil, nil))
+	ecsimpl.Register(ecsLogType)
+	ecsimpl.Register(ecsClockType)
+	ecsimpl.Register(ecsSeedType)
+	ecsimpl.Register(ecsSproutType)
+	ecsimpl.Register(ecsCountingType)
+	ecsimpl.Register(ecsFuseType)
+	ecsimpl.Register(ecsEarlyType)
+	ecsimpl.Register(ecsLeftType)
+	ecsimpl.Register(ecsRightType)
+	ecsimpl.Register(ecsHookType)
+	ecsimpl.Register(ecsSumType)
+	ecsimpl.Register(ecsWeightType)
+	ecsimpl.Register(ecsBoundsType)
+	ecsimpl.Register(ecsScaleType)
+	ecsimpl.Register(ecsDiceType)
+	ecsimpl.Register(ecsScratchType)
+	ecsimpl.Register(ecsKeyType)
+	ecsimpl.Register(ecsHeardType)
+	ecsimpl.Register(ecsGateType)
+	ecsimpl.Register(ecsPingType)
+	ecsimpl.Register(ecsPingerType)
+	ecsimpl.Register(ecsEarType)
+	ecsimpl.Register(ecsPingsType)
+	ecsimpl.Register(ecsHealthType)
+	ecsimpl.Register(ecsVisitsType)
+	ecsimpl.Register(ecsSettingsType)
+	ecsimpl.Register(ecsHealingType)
+	ecsimpl.Register(ecsWearType)
+	ecsimpl.Register(ecsNoteType)
 }
 
 // SproutsQuery is the entities that match Sprouts. A system takes it as a parameter.
@@ -293,9 +324,7 @@ func (q SproutsQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (SproutsQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Sprout).ECSComponent(nil, nil)},
-		},
+		Columns: []ecsimpl.Term{{Type: ecsSproutType}},
 	}
 }
 
@@ -352,7 +381,7 @@ func (q SproutsQuery) Chunks() iter.Seq[SproutsChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q SproutsQuery) Get(e ecs.Entity) (Sprouts, bool) {
 	return ecsimpl.InlineGet(func() (Sprouts, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Sprouts{}, false
 		}
@@ -1292,13 +1321,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogDraw,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1307,13 +1332,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogPost,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1322,13 +1343,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogUpdate,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1337,13 +1354,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogFixed,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1352,13 +1365,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogPre,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1367,13 +1376,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunLogStartup,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Clock).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsClockType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1382,12 +1387,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSow,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Seed).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSeedType}},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1396,16 +1399,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunCountBefore,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Counting).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsCountingType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			SproutsQuery{}.ECSFilter(),
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
+		Queries:   []ecsimpl.Filter{SproutsQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1415,9 +1412,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Fuse).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsFuseType}},
 		},
 	},
 	{
@@ -1428,16 +1423,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Sync:      true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Counting).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsCountingType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			SproutsQuery{}.ECSFilter(),
-		},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
+		Queries:   []ecsimpl.Filter{SproutsQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1446,12 +1435,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSowEarly,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Early).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsEarlyType}},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1461,9 +1448,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Early).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsEarlyType}},
 		},
 	},
 	{
@@ -1474,9 +1459,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Left).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsLeftType, Write: true}},
 		},
 	},
 	{
@@ -1487,9 +1470,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Right).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsRightType, Write: true}},
 		},
 	},
 	{
@@ -1499,10 +1480,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:        ecsRunHookWorld,
 		Exclusive:  true,
 		Sync:       true,
+		Resources:  []ecsimpl.Term{{Type: ecsHookType}},
 		TakesWorld: true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Hook).ECSResource(nil, nil)},
-		},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1512,13 +1491,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Exclusive: true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Sprout).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSproutType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Hook).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsHookType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1528,15 +1503,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Weight).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsWeightType}},
 		},
-		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce((*Sum).ECSResource(nil, nil), func(total, part *Sum) {
-				total.Merge(*part)
-			}),
-		},
+		Reduce: []ecsimpl.Reduction{ecsimpl.Reduce(ecsSumType, func(total, part *Sum) {
+			total.Merge(*part)
+		})},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1546,9 +1517,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Weight).ECSComponent(nil, nil)},
-				{Type: (*Bounds).ECSComponent(nil, nil), Write: true},
-				{Type: (*Scale).ECSComponent(nil, nil)},
+				{Type: ecsWeightType},
+				{Type: ecsBoundsType, Write: true},
+				{Type: ecsScaleType},
 			},
 		},
 	},
@@ -1560,12 +1531,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsDiceType, Write: true}},
 		},
+		Rand: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1575,12 +1544,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsDiceType, Write: true}},
 		},
+		Rand: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1590,12 +1557,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Dice).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsDiceType, Write: true}},
 		},
+		Rand: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1605,30 +1570,24 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Scratch).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsScratchType, Write: true}},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.Heard.atStartup",
-		Func:    (func(*Heard, ecs.EventReader[Key]))((*Heard).atStartup),
-		Run:     ecsRunHeardAtStartup,
-		Resources: []ecsimpl.Term{
-			{Type: (*Heard).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.Heard.atStartup",
+		Func:      (func(*Heard, ecs.EventReader[Key]))((*Heard).atStartup),
+		Run:       ecsRunHeardAtStartup,
+		Resources: []ecsimpl.Term{{Type: ecsHeardType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsKeyType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
-		Name:    "frames.Heard.inSteps",
-		Func:    (func(*Heard, ecs.EventReader[Key]))((*Heard).inSteps),
-		Run:     ecsRunHeardInSteps,
-		Resources: []ecsimpl.Term{
-			{Type: (*Heard).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
+		Name:      "frames.Heard.inSteps",
+		Func:      (func(*Heard, ecs.EventReader[Key]))((*Heard).inSteps),
+		Run:       ecsRunHeardInSteps,
+		Resources: []ecsimpl.Term{{Type: ecsHeardType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsKeyType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1637,10 +1596,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunHeardGated,
 		If:      ecsIfHeardGated,
 		Resources: []ecsimpl.Term{
-			{Type: (*Heard).ECSResource(nil, nil), Write: true},
-			{Type: (*Gate).ECSResource(nil, nil)},
+			{Type: ecsHeardType, Write: true},
+			{Type: ecsGateType},
 		},
-		Reads: []*ecsimpl.Decl{(*Key).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsKeyType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1650,11 +1609,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsEarType, Write: true}},
 		},
-		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1663,10 +1620,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunPingsBefore,
 		If:      ecsIfPingsBefore,
 		Resources: []ecsimpl.Term{
-			{Type: (*Pings).ECSResource(nil, nil), Write: true},
-			{Type: (*Gate).ECSResource(nil, nil)},
+			{Type: ecsPingsType, Write: true},
+			{Type: ecsGateType},
 		},
-		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1676,11 +1633,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Pinger).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPingerType}},
 		},
-		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1690,11 +1645,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Pinger).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPingerType}},
 		},
-		Sends: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1704,11 +1657,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Ear).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsEarType, Write: true}},
 		},
-		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1717,10 +1668,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunPingsAfter,
 		If:      ecsIfPingsAfter,
 		Resources: []ecsimpl.Term{
-			{Type: (*Pings).ECSResource(nil, nil), Write: true},
-			{Type: (*Gate).ECSResource(nil, nil)},
+			{Type: ecsPingsType, Write: true},
+			{Type: ecsGateType},
 		},
-		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package:     "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1730,10 +1681,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		If:          ecsIfPingsTimed,
 		IfTakesTime: true,
 		Resources: []ecsimpl.Term{
-			{Type: (*Pings).ECSResource(nil, nil), Write: true},
-			{Type: (*Gate).ECSResource(nil, nil)},
+			{Type: ecsPingsType, Write: true},
+			{Type: ecsGateType},
 		},
-		Reads: []*ecsimpl.Decl{(*Ping).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsPingType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1743,14 +1694,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil), Write: true},
-				{Type: (*Healing).ECSComponent(nil, nil), Optional: true},
+				{Type: ecsHealthType, Write: true},
+				{Type: ecsHealingType, Optional: true},
 			},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Visits).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsVisitsType, Write: true}},
+		Changed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1759,14 +1708,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunWear,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Wear).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsWearType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Visits).ECSResource(nil, nil), Write: true},
-		},
-		Touched: []*ecsimpl.Decl{(*Wear).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsVisitsType, Write: true}},
+		Touched:   []*ecsimpl.Decl{ecsWearType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1774,10 +1719,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Settings, *Visits))(apply),
 		Run:     ecsRunApply,
 		Resources: []ecsimpl.Term{
-			{Type: (*Settings).ECSResource(nil, nil), Write: true},
-			{Type: (*Visits).ECSResource(nil, nil), Write: true},
+			{Type: ecsSettingsType, Write: true},
+			{Type: ecsVisitsType, Write: true},
 		},
-		ChangedResources: []*ecsimpl.Decl{(*Settings).ECSResource(nil, nil)},
+		ChangedResources: []*ecsimpl.Decl{ecsSettingsType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1786,14 +1731,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunMourn,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Healing).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsHealingType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Visits).ECSResource(nil, nil), Write: true},
-		},
-		Removed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsVisitsType, Write: true}},
+		Removed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/frames",
@@ -1802,15 +1743,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunReread,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Note).ECSElement(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsNoteType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Log).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Note).ECSElement(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Note).ECSElement(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsLogType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsNoteType},
+		Changed:   []*ecsimpl.Decl{ecsNoteType},
 	},
 }
 
@@ -1820,146 +1757,105 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "frames.Schedule",
 	Startup: []ecsimpl.Node{
-		// 0: logStartup
-		{System: ECSSystems_c37e643a87cd75a1[5]},
-		// 1: sowEarly
-		{System: ECSSystems_c37e643a87cd75a1[10]},
-		// 2: failEarly
-		{System: ECSSystems_c37e643a87cd75a1[11]},
-		// 3: Heard.atStartup
-		{System: ECSSystems_c37e643a87cd75a1[22]},
+		{System: ecsFramesSystems["frames.logStartup"]},
+		{System: ecsFramesSystems["frames.sowEarly"]},
+		{System: ecsFramesSystems["frames.failEarly"]},
+		{System: ecsFramesSystems["frames.Heard.atStartup"]},
 	},
-	Pre: []ecsimpl.Node{
-		// 0: logPre
-		{System: ECSSystems_c37e643a87cd75a1[4]},
-	},
+	Pre: []ecsimpl.Node{{System: ecsFramesSystems["frames.logPre"]}},
 	Fixed: []ecsimpl.Node{
-		// 0: logFixed
-		{System: ECSSystems_c37e643a87cd75a1[3]},
-		// 1: rollFixed
-		{System: ECSSystems_c37e643a87cd75a1[20]},
-		// 2: Heard.inSteps
-		{System: ECSSystems_c37e643a87cd75a1[23]},
+		{System: ecsFramesSystems["frames.logFixed"]},
+		{System: ecsFramesSystems["frames.rollFixed"]},
+		{System: ecsFramesSystems["frames.Heard.inSteps"]},
 	},
 	Update: []ecsimpl.Node{
-		// 0: logUpdate
-		{System: ECSSystems_c37e643a87cd75a1[2]},
-		// 1: sow
-		{System: ECSSystems_c37e643a87cd75a1[6]},
-		// 2: countBefore
-		{System: ECSSystems_c37e643a87cd75a1[7], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Log"},
+		{System: ecsFramesSystems["frames.logUpdate"]},
+		{System: ecsFramesSystems["frames.sow"]},
+		{System: ecsFramesSystems["frames.countBefore"], After: []ecsimpl.Edge{{From: 0 /* logUpdate */, Reason: "both write Log"}}},
+		{System: ecsFramesSystems["frames.burn"]},
+		{System: ecsFramesSystems["frames.countAfter"], After: []ecsimpl.Edge{
+			{From: 1 /* sow */, Reason: "countAfter is a sync point"},
+			{From: 2 /* countBefore */, Reason: "both write Log"},
+			{From: 3 /* burn */, Reason: "countAfter is a sync point"},
 		}},
-		// 3: burn
-		{System: ECSSystems_c37e643a87cd75a1[8]},
-		// 4: countAfter
-		{System: ECSSystems_c37e643a87cd75a1[9], After: []ecsimpl.Edge{
-			{From: 1, Reason: "countAfter is a sync point"},
-			{From: 2, Reason: "both write Log"},
-			{From: 3, Reason: "countAfter is a sync point"},
+		{System: ecsFramesSystems["frames.meetLeft"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.meetRight"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.tally"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.measure"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.roll"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.rollOther"], After: []ecsimpl.Edge{{From: 9 /* roll */, Reason: "both write Dice"}}},
+		{System: ecsFramesSystems["frames.scribble"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.Heard.gated"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.hearBefore"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.Pings.before"], After: []ecsimpl.Edge{{From: 12 /* Heard.gated */, Reason: "Heard.gated may write behind the references in Heard, and Pings.before may reach the same memory through Pings"}}},
+		{System: ecsFramesSystems["frames.ping"], After: []ecsimpl.Edge{
+			{From: 13 /* hearBefore */, Reason: "hearBefore reads Ping and ping sends it"},
+			{From: 14 /* Pings.before */, Reason: "Pings.before reads Ping and ping sends it"},
 		}},
-		// 5: meetLeft
-		{System: ECSSystems_c37e643a87cd75a1[12], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
+		{System: ecsFramesSystems["frames.pong"], After: []ecsimpl.Edge{
+			{From: 13 /* hearBefore */, Reason: "hearBefore reads Ping and pong sends it"},
+			{From: 14 /* Pings.before */, Reason: "Pings.before reads Ping and pong sends it"},
 		}},
-		// 6: meetRight
-		{System: ECSSystems_c37e643a87cd75a1[13], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
+		{System: ecsFramesSystems["frames.hearAfter"], After: []ecsimpl.Edge{
+			{From: 15 /* ping */, Reason: "ping sends Ping and hearAfter reads it"},
+			{From: 16 /* pong */, Reason: "pong sends Ping and hearAfter reads it"},
 		}},
-		// 7: tally
-		{System: ECSSystems_c37e643a87cd75a1[16], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
+		{System: ecsFramesSystems["frames.Pings.after"], After: []ecsimpl.Edge{
+			{From: 15 /* ping */, Reason: "ping sends Ping and Pings.after reads it"},
+			{From: 16 /* pong */, Reason: "pong sends Ping and Pings.after reads it"},
 		}},
-		// 8: measure
-		{System: ECSSystems_c37e643a87cd75a1[17], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 9: roll
-		{System: ECSSystems_c37e643a87cd75a1[18], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 10: rollOther
-		{System: ECSSystems_c37e643a87cd75a1[19], After: []ecsimpl.Edge{
-			{From: 9, Reason: "both write Dice"},
-		}},
-		// 11: scribble
-		{System: ECSSystems_c37e643a87cd75a1[21], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 12: Heard.gated
-		{System: ECSSystems_c37e643a87cd75a1[24], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 13: hearBefore
-		{System: ECSSystems_c37e643a87cd75a1[25], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 14: Pings.before
-		{System: ECSSystems_c37e643a87cd75a1[26], After: []ecsimpl.Edge{
-			{From: 12, Reason: "Heard.gated may write behind the references in Heard, and Pings.before may reach the same memory through Pings"},
-		}},
-		// 15: ping
-		{System: ECSSystems_c37e643a87cd75a1[27], After: []ecsimpl.Edge{
-			{From: 13, Reason: "hearBefore reads Ping and ping sends it"},
-			{From: 14, Reason: "Pings.before reads Ping and ping sends it"},
-		}},
-		// 16: pong
-		{System: ECSSystems_c37e643a87cd75a1[28], After: []ecsimpl.Edge{
-			{From: 13, Reason: "hearBefore reads Ping and pong sends it"},
-			{From: 14, Reason: "Pings.before reads Ping and pong sends it"},
-		}},
-		// 17: hearAfter
-		{System: ECSSystems_c37e643a87cd75a1[29], After: []ecsimpl.Edge{
-			{From: 15, Reason: "ping sends Ping and hearAfter reads it"},
-			{From: 16, Reason: "pong sends Ping and hearAfter reads it"},
-		}},
-		// 18: Pings.after
-		{System: ECSSystems_c37e643a87cd75a1[30], After: []ecsimpl.Edge{
-			{From: 15, Reason: "ping sends Ping and Pings.after reads it"},
-			{From: 16, Reason: "pong sends Ping and Pings.after reads it"},
-		}},
-		// 19: Pings.timed
-		{System: ECSSystems_c37e643a87cd75a1[31], After: []ecsimpl.Edge{
-			{From: 18, Reason: "both write Pings"},
-		}},
-		// 20: heal
-		{System: ECSSystems_c37e643a87cd75a1[32], After: []ecsimpl.Edge{
-			{From: 4, Reason: "countAfter is a sync point"},
-		}},
-		// 21: wear
-		{System: ECSSystems_c37e643a87cd75a1[33], After: []ecsimpl.Edge{
-			{From: 20, Reason: "both write Visits"},
-		}},
-		// 22: apply
-		{System: ECSSystems_c37e643a87cd75a1[34], After: []ecsimpl.Edge{
-			{From: 21, Reason: "both write Visits"},
-		}},
-		// 23: mourn
-		{System: ECSSystems_c37e643a87cd75a1[35], After: []ecsimpl.Edge{
-			{From: 22, Reason: "both write Visits"},
-		}},
-		// 24: reread
-		{System: ECSSystems_c37e643a87cd75a1[36], After: []ecsimpl.Edge{
-			{From: 4, Reason: "both write Log"},
-		}},
+		{System: ecsFramesSystems["frames.Pings.timed"], After: []ecsimpl.Edge{{From: 18 /* Pings.after */, Reason: "both write Pings"}}},
+		{System: ecsFramesSystems["frames.heal"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "countAfter is a sync point"}}},
+		{System: ecsFramesSystems["frames.wear"], After: []ecsimpl.Edge{{From: 20 /* heal */, Reason: "both write Visits"}}},
+		{System: ecsFramesSystems["frames.apply"], After: []ecsimpl.Edge{{From: 21 /* wear */, Reason: "both write Visits"}}},
+		{System: ecsFramesSystems["frames.mourn"], After: []ecsimpl.Edge{{From: 22 /* apply */, Reason: "both write Visits"}}},
+		{System: ecsFramesSystems["frames.reread"], After: []ecsimpl.Edge{{From: 4 /* countAfter */, Reason: "both write Log"}}},
 	},
 	Post: []ecsimpl.Node{
-		// 0: logPost
-		{System: ECSSystems_c37e643a87cd75a1[1]},
-		// 1: hookWorld
-		{System: ECSSystems_c37e643a87cd75a1[14], After: []ecsimpl.Edge{
-			{From: 0, Reason: "logPost may write behind the references in Log, and hookWorld may reach the same memory through Hook"},
-		}},
-		// 2: hookRow
-		{System: ECSSystems_c37e643a87cd75a1[15], After: []ecsimpl.Edge{
-			{From: 1, Reason: "hookRow is exclusive"},
-		}},
+		{System: ecsFramesSystems["frames.logPost"]},
+		{System: ecsFramesSystems["frames.hookWorld"], After: []ecsimpl.Edge{{From: 0 /* logPost */, Reason: "logPost may write behind the references in Log, and hookWorld may reach the same memory through Hook"}}},
+		{System: ecsFramesSystems["frames.hookRow"], After: []ecsimpl.Edge{{From: 1 /* hookWorld */, Reason: "hookRow is exclusive"}}},
 	},
-	Draw: []ecsimpl.Node{
-		// 0: logDraw
-		{System: ECSSystems_c37e643a87cd75a1[0]},
-	},
+	Draw: []ecsimpl.Node{{System: ecsFramesSystems["frames.logDraw"]}},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsFramesSystems = ecsimpl.ByName(ECSSystems_c37e643a87cd75a1[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsLogType      = ecsimpl.Describe((*Log).ECSResource)
+	ecsClockType    = ecsimpl.Describe((*Clock).ECSComponent)
+	ecsSeedType     = ecsimpl.Describe((*Seed).ECSComponent)
+	ecsSproutType   = ecsimpl.Describe((*Sprout).ECSComponent)
+	ecsCountingType = ecsimpl.Describe((*Counting).ECSComponent)
+	ecsFuseType     = ecsimpl.Describe((*Fuse).ECSComponent)
+	ecsEarlyType    = ecsimpl.Describe((*Early).ECSComponent)
+	ecsLeftType     = ecsimpl.Describe((*Left).ECSComponent)
+	ecsRightType    = ecsimpl.Describe((*Right).ECSComponent)
+	ecsHookType     = ecsimpl.Describe((*Hook).ECSResource)
+	ecsSumType      = ecsimpl.Describe((*Sum).ECSResource)
+	ecsWeightType   = ecsimpl.Describe((*Weight).ECSComponent)
+	ecsBoundsType   = ecsimpl.Describe((*Bounds).ECSComponent)
+	ecsScaleType    = ecsimpl.Describe((*Scale).ECSComponent)
+	ecsDiceType     = ecsimpl.Describe((*Dice).ECSComponent)
+	ecsScratchType  = ecsimpl.Describe((*Scratch).ECSComponent)
+	ecsKeyType      = ecsimpl.Describe((*Key).ECSEvent)
+	ecsHeardType    = ecsimpl.Describe((*Heard).ECSResource)
+	ecsGateType     = ecsimpl.Describe((*Gate).ECSResource)
+	ecsPingType     = ecsimpl.Describe((*Ping).ECSEvent)
+	ecsPingerType   = ecsimpl.Describe((*Pinger).ECSComponent)
+	ecsEarType      = ecsimpl.Describe((*Ear).ECSComponent)
+	ecsPingsType    = ecsimpl.Describe((*Pings).ECSResource)
+	ecsHealthType   = ecsimpl.Describe((*Health).ECSComponent)
+	ecsVisitsType   = ecsimpl.Describe((*Visits).ECSResource)
+	ecsSettingsType = ecsimpl.Describe((*Settings).ECSResource)
+	ecsHealingType  = ecsimpl.Describe((*Healing).ECSComponent)
+	ecsWearType     = ecsimpl.Describe((*Wear).ECSComponent)
+	ecsNoteType     = ecsimpl.Describe((*Note).ECSElement)
+)
 
 // ECSModel_c37e643a87cd75a1 names this version of the package's declarations.
 const ECSModel_c37e643a87cd75a1 = 0

@@ -116,7 +116,8 @@ type Healing struct{}
 
 //ecs:system changed=Health optional=healing readonly=healing
 func heal(h *Health, healing *Healing, v *Visits) {
-	if v.Changed++; healing != nil {
+	v.Changed++
+	if healing != nil {
 		h.HP++
 	}
 }

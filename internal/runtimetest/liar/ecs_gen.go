@@ -3,62 +3,69 @@
 package liar
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/arena"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [5]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	own     ecsimpl.Decl
+	queried ecsimpl.Decl
+	looked  ecsimpl.Decl
+	setting ecsimpl.Decl
+	news    ecsimpl.Decl
+}
 
 // ECSComponent makes own a component.
 func (*own) ECSComponent(*own) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*own)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.own) {
+		ecsimpl.Declare(&ecsDecls.own, (*own)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.own
 }
 
 // ECSComponent makes queried a component.
 func (*queried) ECSComponent(*queried) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*queried)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.queried) {
+		ecsimpl.Declare(&ecsDecls.queried, (*queried)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.queried
 }
 
 // ECSComponent makes looked a component.
 func (*looked) ECSComponent(*looked) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*looked)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.looked) {
+		ecsimpl.Declare(&ecsDecls.looked, (*looked)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.looked
 }
 
 // ECSResource makes setting a resource.
 func (*setting) ECSResource(*setting) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*setting)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.setting) {
+		ecsimpl.Declare(&ecsDecls.setting, (*setting)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.setting
 }
 
 // ECSEvent makes news an event.
 func (*news) ECSEvent(*news) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*news)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.news) {
+		ecsimpl.Declare(&ecsDecls.news, (*news)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.news
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*own).ECSComponent(nil, nil))
-	ecsimpl.Register((*queried).ECSComponent(nil, nil))
-	ecsimpl.Register((*looked).ECSComponent(nil, nil))
-	ecsimpl.Register((*setting).ECSResource(nil, nil))
-	ecsimpl.Register((*news).ECSEvent(nil, nil))
+	ecsimpl.Register(ecsOwnType)
+	ecsimpl.Register(ecsQueriedType)
+	ecsimpl.Register(ecsLookedType)
+	ecsimpl.Register(ecsSettingType)
+	ecsimpl.Register(ecsNewsType)
 }
 
 // everyoneQuery is the entities that match everyone. A system takes it as a parameter.
@@ -77,9 +84,7 @@ func (q everyoneQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (everyoneQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*queried).ECSComponent(nil, nil)},
-		},
+		Columns: []ecsimpl.Term{{Type: ecsQueriedType}},
 	}
 }
 
@@ -134,7 +139,7 @@ func (q everyoneQuery) Chunks() iter.Seq[everyoneChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q everyoneQuery) Get(e ecs.Entity) (everyone, bool) {
 	return ecsimpl.InlineGet(func() (everyone, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return everyone{}, false
 		}
@@ -195,22 +200,14 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunMisbehave,
 		Exclusive: true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*own).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsOwnType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*setting).ECSResource(nil, nil)},
-		},
-		Queries: []ecsimpl.Filter{
-			everyoneQuery{}.ECSFilter(),
-		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*looked).ECSComponent(nil, nil)},
-		},
-		Sends: []*ecsimpl.Decl{(*news).ECSEvent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsSettingType}},
+		Queries:   []ecsimpl.Filter{everyoneQuery{}.ECSFilter()},
+		Lookups:   []ecsimpl.Term{{Type: ecsLookedType}},
+		Commands:  true,
+		Sends:     []*ecsimpl.Decl{ecsNewsType},
 	},
 }
 
@@ -218,12 +215,23 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "liar.Schedule",
-	Update: []ecsimpl.Node{
-		// 0: misbehave
-		{System: ECSSystems_bd690f1599c4c0bf[0]},
-	},
+	Name:   "liar.Schedule",
+	Update: []ecsimpl.Node{{System: ecsLiarSystems["liar.misbehave"]}},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsLiarSystems = ecsimpl.ByName(ECSSystems_bd690f1599c4c0bf[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsOwnType     = ecsimpl.Describe((*own).ECSComponent)
+	ecsQueriedType = ecsimpl.Describe((*queried).ECSComponent)
+	ecsLookedType  = ecsimpl.Describe((*looked).ECSComponent)
+	ecsSettingType = ecsimpl.Describe((*setting).ECSResource)
+	ecsNewsType    = ecsimpl.Describe((*news).ECSEvent)
+)
 
 // ECSModel_bd690f1599c4c0bf names this version of the package's declarations.
 const ECSModel_bd690f1599c4c0bf = 0

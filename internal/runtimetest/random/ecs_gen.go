@@ -3,106 +3,118 @@
 package random
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [10]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	a     ecsimpl.Decl
+	b     ecsimpl.Decl
+	c     ecsimpl.Decl
+	tag   ecsimpl.Decl
+	peer  ecsimpl.Decl
+	x     ecsimpl.Decl
+	y     ecsimpl.Decl
+	total ecsimpl.Decl
+	sum   ecsimpl.Decl
+	shout ecsimpl.Decl
+}
 
 // ECSComponent makes a a component.
 func (*a) ECSComponent(*a) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*a)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.a) {
+		ecsimpl.Declare(&ecsDecls.a, (*a)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.a
 }
 
 // ECSComponent makes b a component.
 func (*b) ECSComponent(*b) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*b)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.b) {
+		ecsimpl.Declare(&ecsDecls.b, (*b)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.b
 }
 
 // ECSComponent makes c a component.
 func (*c) ECSComponent(*c) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*c)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.c) {
+		ecsimpl.Declare(&ecsDecls.c, (*c)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.c
 }
 
 // ECSComponent makes tag a component.
 func (*tag) ECSComponent(*tag) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*tag)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.tag) {
+		ecsimpl.Declare(&ecsDecls.tag, (*tag)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.tag
 }
 
 // ECSComponent makes peer a component.
 func (*peer) ECSComponent(*peer) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*peer)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.peer) {
+		ecsimpl.Declare(&ecsDecls.peer, (*peer)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.peer
 }
 
 // ECSComponent makes x a component.
 func (*x) ECSComponent(*x) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*x)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.x) {
+		ecsimpl.Declare(&ecsDecls.x, (*x)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.x
 }
 
 // ECSComponent makes y a component.
 func (*y) ECSComponent(*y) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*y)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.y) {
+		ecsimpl.Declare(&ecsDecls.y, (*y)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.y
 }
 
 // ECSResource makes total a resource.
 func (*total) ECSResource(*total) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*total)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.total) {
+		ecsimpl.Declare(&ecsDecls.total, (*total)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.total
 }
 
 // ECSResource makes sum a resource.
 func (*sum) ECSResource(*sum) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*sum)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.sum) {
+		ecsimpl.Declare(&ecsDecls.sum, (*sum)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.sum
 }
 
 // ECSEvent makes shout an event.
 func (*shout) ECSEvent(*shout) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*shout)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.shout) {
+		ecsimpl.Declare(&ecsDecls.shout, (*shout)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.shout
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*a).ECSComponent(nil, nil))
-	ecsimpl.Register((*b).ECSComponent(nil, nil))
-	ecsimpl.Register((*c).ECSComponent(nil, nil))
-	ecsimpl.Register((*tag).ECSComponent(nil, nil))
-	ecsimpl.Register((*peer).ECSComponent(nil, nil))
-	ecsimpl.Register((*x).ECSComponent(nil, nil))
-	ecsimpl.Register((*y).ECSComponent(nil, nil))
-	ecsimpl.Register((*total).ECSResource(nil, nil))
-	ecsimpl.Register((*sum).ECSResource(nil, nil))
-	ecsimpl.Register((*shout).ECSEvent(nil, nil))
+	ecsimpl.Register(ecsAType)
+	ecsimpl.Register(ecsBType)
+	ecsimpl.Register(ecsCType)
+	ecsimpl.Register(ecsTagType)
+	ecsimpl.Register(ecsPeerType)
+	ecsimpl.Register(ecsXType)
+	ecsimpl.Register(ecsYType)
+	ecsimpl.Register(ecsTotalType)
+	ecsimpl.Register(ecsSumType)
+	ecsimpl.Register(ecsShoutType)
 }
 
 // everythingQuery is the entities that match everything. A system takes it as a parameter.
@@ -122,13 +134,13 @@ func (q everythingQuery) ECSQuery() ecsimpl.View {
 func (everythingQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*a).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*b).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*c).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*tag).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*peer).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*x).ECSComponent(nil, nil), Write: true, Optional: true},
-			{Type: (*y).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: ecsAType, Write: true, Optional: true},
+			{Type: ecsBType, Write: true, Optional: true},
+			{Type: ecsCType, Write: true, Optional: true},
+			{Type: ecsTagType, Write: true, Optional: true},
+			{Type: ecsPeerType, Write: true, Optional: true},
+			{Type: ecsXType, Write: true, Optional: true},
+			{Type: ecsYType, Write: true, Optional: true},
 		},
 	}
 }
@@ -198,7 +210,7 @@ func (q everythingQuery) Chunks() iter.Seq[everythingChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q everythingQuery) Get(e ecs.Entity) (everything, bool) {
 	return ecsimpl.InlineGet(func() (everything, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return everything{}, false
 		}
@@ -301,10 +313,8 @@ func (q taggedQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (taggedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*b).ECSComponent(nil, nil), Write: true},
-		},
-		With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsBType, Write: true}},
+		With:    []*ecsimpl.Decl{ecsTagType},
 	}
 }
 
@@ -359,7 +369,7 @@ func (q taggedQuery) Chunks() iter.Seq[taggedChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q taggedQuery) Get(e ecs.Entity) (tagged, bool) {
 	return ecsimpl.InlineGet(func() (tagged, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return tagged{}, false
 		}
@@ -702,8 +712,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil), Write: true},
-				{Type: (*b).ECSComponent(nil, nil)},
+				{Type: ecsAType, Write: true},
+				{Type: ecsBType},
 			},
 		},
 	},
@@ -717,10 +727,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil), Write: true},
-				{Type: (*a).ECSComponent(nil, nil)},
+				{Type: ecsBType, Write: true},
+				{Type: ecsAType},
 			},
-			With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsTagType},
 		},
 	},
 	{
@@ -733,10 +743,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil), Write: true},
-				{Type: (*c).ECSComponent(nil, nil)},
+				{Type: ecsBType, Write: true},
+				{Type: ecsCType},
 			},
-			Without: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsTagType},
 		},
 	},
 	{
@@ -747,8 +757,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*c).ECSComponent(nil, nil), Write: true},
-				{Type: (*a).ECSComponent(nil, nil)},
+				{Type: ecsCType, Write: true},
+				{Type: ecsAType},
 			},
 		},
 	},
@@ -759,13 +769,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunTotalFromA,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*total).ECSResource(nil, nil), Write: true},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -777,13 +783,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsBType, Write: true}},
 		},
 		Resources: []ecsimpl.Term{
-			{Type: (*total).ECSResource(nil, nil)},
-			{Type: (*total).ECSResource(nil, nil)},
+			{Type: ecsTotalType},
+			{Type: ecsTotalType},
 		},
 	},
 	{
@@ -795,13 +799,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil), Write: true},
-				{Type: (*peer).ECSComponent(nil, nil)},
+				{Type: ecsAType, Write: true},
+				{Type: ecsPeerType},
 			},
 		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*b).ECSComponent(nil, nil)},
-		},
+		Lookups: []ecsimpl.Term{{Type: ecsBType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -811,22 +813,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil)},
-				{Type: (*peer).ECSComponent(nil, nil)},
+				{Type: ecsBType},
+				{Type: ecsPeerType},
 			},
 		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*c).ECSComponent(nil, nil), Write: true},
-		},
+		Lookups: []ecsimpl.Term{{Type: ecsCType, Write: true}},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:    "random.bumpTagged",
 		Func:    (func(taggedQuery))(bumpTagged),
 		Run:     ecsRunBumpTagged,
-		Queries: []ecsimpl.Filter{
-			taggedQuery{}.ECSFilter(),
-		},
+		Queries: []ecsimpl.Filter{taggedQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -836,12 +834,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAType, Write: true}},
 		},
+		Rand: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -851,15 +847,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsBType}},
 		},
-		Reduce: []ecsimpl.Reduction{
-			ecsimpl.Reduce((*sum).ECSResource(nil, nil), func(total2, part *sum) {
-				total2.Merge(*part)
-			}),
-		},
+		Reduce: []ecsimpl.Reduction{ecsimpl.Reduce(ecsSumType, func(total2, part *sum) {
+			total2.Merge(*part)
+		})},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -869,11 +861,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAType}},
 		},
-		Sends: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -883,21 +873,17 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*c).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsCType}},
 		},
-		Sends: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/random",
-		Name:    "random.totalFromShouts",
-		Func:    (func(ecs.EventReader[shout], *total))(totalFromShouts),
-		Run:     ecsRunTotalFromShouts,
-		Resources: []ecsimpl.Term{
-			{Type: (*total).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
+		Name:      "random.totalFromShouts",
+		Func:      (func(ecs.EventReader[shout], *total))(totalFromShouts),
+		Run:       ecsRunTotalFromShouts,
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -907,11 +893,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*x).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsXType, Write: true}},
 		},
-		Reads: []*ecsimpl.Decl{(*shout).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -920,12 +904,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunBreed,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsAType}},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -934,12 +916,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunRetag,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*b).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsBType}},
 		},
+		Commands: true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -949,13 +929,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*a).ECSComponent(nil, nil), Write: true},
-			},
-			With: []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsAType, Write: true}},
+			With:    []*ecsimpl.Decl{ecsBType},
 		},
-		Changed: []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*b).ECSComponent(nil, nil)},
+		Old:     []*ecsimpl.Decl{ecsBType},
+		Changed: []*ecsimpl.Decl{ecsBType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -964,11 +942,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunTotalFromLostC,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*total).ECSResource(nil, nil), Write: true},
-		},
-		Removed: []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsCType},
+		Removed:   []*ecsimpl.Decl{ecsCType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -980,11 +956,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*y).ECSComponent(nil, nil), Write: true},
-				{Type: (*a).ECSComponent(nil, nil)},
+				{Type: ecsYType, Write: true},
+				{Type: ecsAType},
 			},
 		},
-		Touched: []*ecsimpl.Decl{(*a).ECSComponent(nil, nil)},
+		Touched: []*ecsimpl.Decl{ecsAType},
 	},
 	{
 		Package:    "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -993,10 +969,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:        ecsRunTotalFromWorld,
 		Exclusive:  true,
 		Sync:       true,
+		Resources:  []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
 		TakesWorld: true,
-		Resources: []ecsimpl.Term{
-			{Type: (*total).ECSResource(nil, nil), Write: true},
-		},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
@@ -1008,8 +982,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*x).ECSComponent(nil, nil), Write: true},
-				{Type: (*y).ECSComponent(nil, nil)},
+				{Type: ecsXType, Write: true},
+				{Type: ecsYType},
 			},
 		},
 	},
@@ -1023,10 +997,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*y).ECSComponent(nil, nil), Write: true},
-				{Type: (*x).ECSComponent(nil, nil)},
+				{Type: ecsYType, Write: true},
+				{Type: ecsXType},
 			},
-			With: []*ecsimpl.Decl{(*tag).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsTagType},
 		},
 	},
 	{
@@ -1038,14 +1012,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*x).ECSComponent(nil, nil), Write: true},
-			},
-			With: []*ecsimpl.Decl{(*c).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsXType, Write: true}},
+			With:    []*ecsimpl.Decl{ecsCType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*sum).ECSResource(nil, nil)},
-		},
+		Resources: []ecsimpl.Term{{Type: ecsSumType}},
 	},
 }
 
@@ -1055,115 +1025,80 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "random.Schedule",
 	Update: []ecsimpl.Node{
-		// 0: aFromB
-		{System: ECSSystems_c9a59041b69093bd[0]},
-		// 1: bFromATagged
-		{System: ECSSystems_c9a59041b69093bd[1], After: []ecsimpl.Edge{
-			{From: 0, Reason: "aFromB writes a and bFromATagged reads it"},
+		{System: ecsRandomSystems["random.aFromB"]},
+		{System: ecsRandomSystems["random.bFromATagged"], After: []ecsimpl.Edge{{From: 0 /* aFromB */, Reason: "aFromB writes a and bFromATagged reads it"}}},
+		{System: ecsRandomSystems["random.bFromCOthers"], After: []ecsimpl.Edge{{From: 0 /* aFromB */, Reason: "aFromB reads b and bFromCOthers writes it"}}},
+		{System: ecsRandomSystems["random.cFromAChunks"], After: []ecsimpl.Edge{{From: 2 /* bFromCOthers */, Reason: "bFromCOthers reads c and cFromAChunks writes it"}}},
+		{System: ecsRandomSystems["random.totalFromA"], After: []ecsimpl.Edge{{From: 0 /* aFromB */, Reason: "aFromB writes a and totalFromA reads it"}}},
+		{System: ecsRandomSystems["random.bFromTotal"], After: []ecsimpl.Edge{
+			{From: 1 /* bFromATagged */, Reason: "both write b"},
+			{From: 2 /* bFromCOthers */, Reason: "both write b"},
+			{From: 4 /* totalFromA */, Reason: "totalFromA writes total and bFromTotal reads it"},
 		}},
-		// 2: bFromCOthers
-		{System: ECSSystems_c9a59041b69093bd[2], After: []ecsimpl.Edge{
-			{From: 0, Reason: "aFromB reads b and bFromCOthers writes it"},
+		{System: ecsRandomSystems["random.aFromPeer"], After: []ecsimpl.Edge{
+			{From: 3 /* cFromAChunks */, Reason: "cFromAChunks reads a and aFromPeer writes it"},
+			{From: 5 /* bFromTotal */, Reason: "bFromTotal writes b and aFromPeer reads it"},
 		}},
-		// 3: cFromAChunks
-		{System: ECSSystems_c9a59041b69093bd[3], After: []ecsimpl.Edge{
-			{From: 2, Reason: "bFromCOthers reads c and cFromAChunks writes it"},
+		{System: ecsRandomSystems["random.flipPeer"], After: []ecsimpl.Edge{
+			{From: 3 /* cFromAChunks */, Reason: "both write c"},
+			{From: 5 /* bFromTotal */, Reason: "bFromTotal writes b and flipPeer reads it"},
 		}},
-		// 4: totalFromA
-		{System: ECSSystems_c9a59041b69093bd[4], After: []ecsimpl.Edge{
-			{From: 0, Reason: "aFromB writes a and totalFromA reads it"},
+		{System: ecsRandomSystems["random.bumpTagged"], After: []ecsimpl.Edge{
+			{From: 6 /* aFromPeer */, Reason: "aFromPeer reads b and bumpTagged writes it"},
+			{From: 7 /* flipPeer */, Reason: "flipPeer reads b and bumpTagged writes it"},
 		}},
-		// 5: bFromTotal
-		{System: ECSSystems_c9a59041b69093bd[5], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write b"},
-			{From: 2, Reason: "both write b"},
-			{From: 4, Reason: "totalFromA writes total and bFromTotal reads it"},
+		{System: ecsRandomSystems["random.aFromRand"], After: []ecsimpl.Edge{{From: 6 /* aFromPeer */, Reason: "both write a"}}},
+		{System: ecsRandomSystems["random.sumFromB"], After: []ecsimpl.Edge{{From: 8 /* bumpTagged */, Reason: "bumpTagged writes b and sumFromB reads it"}}},
+		{System: ecsRandomSystems["random.shoutA"], After: []ecsimpl.Edge{{From: 9 /* aFromRand */, Reason: "aFromRand writes a and shoutA reads it"}}},
+		{System: ecsRandomSystems["random.shoutC"], After: []ecsimpl.Edge{{From: 7 /* flipPeer */, Reason: "flipPeer writes c and shoutC reads it"}}},
+		{System: ecsRandomSystems["random.totalFromShouts"], After: []ecsimpl.Edge{
+			{From: 11 /* shoutA */, Reason: "shoutA sends shout and totalFromShouts reads it"},
+			{From: 12 /* shoutC */, Reason: "shoutC sends shout and totalFromShouts reads it"},
 		}},
-		// 6: aFromPeer
-		{System: ECSSystems_c9a59041b69093bd[6], After: []ecsimpl.Edge{
-			{From: 3, Reason: "cFromAChunks reads a and aFromPeer writes it"},
-			{From: 5, Reason: "bFromTotal writes b and aFromPeer reads it"},
+		{System: ecsRandomSystems["random.xFromShouts"], After: []ecsimpl.Edge{
+			{From: 11 /* shoutA */, Reason: "shoutA sends shout and xFromShouts reads it"},
+			{From: 12 /* shoutC */, Reason: "shoutC sends shout and xFromShouts reads it"},
 		}},
-		// 7: flipPeer
-		{System: ECSSystems_c9a59041b69093bd[7], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write c"},
-			{From: 5, Reason: "bFromTotal writes b and flipPeer reads it"},
+		{System: ecsRandomSystems["random.breed"], After: []ecsimpl.Edge{{From: 9 /* aFromRand */, Reason: "aFromRand writes a and breed reads it"}}},
+		{System: ecsRandomSystems["random.retag"], After: []ecsimpl.Edge{{From: 8 /* bumpTagged */, Reason: "bumpTagged writes b and retag reads it"}}},
+		{System: ecsRandomSystems["random.aFromChangedB"], After: []ecsimpl.Edge{
+			{From: 8 /* bumpTagged */, Reason: "bumpTagged writes b and aFromChangedB reads it"},
+			{From: 11 /* shoutA */, Reason: "shoutA reads a and aFromChangedB writes it"},
+			{From: 15 /* breed */, Reason: "breed reads a and aFromChangedB writes it"},
 		}},
-		// 8: bumpTagged
-		{System: ECSSystems_c9a59041b69093bd[8], After: []ecsimpl.Edge{
-			{From: 6, Reason: "aFromPeer reads b and bumpTagged writes it"},
-			{From: 7, Reason: "flipPeer reads b and bumpTagged writes it"},
+		{System: ecsRandomSystems["random.totalFromLostC"], After: []ecsimpl.Edge{{From: 13 /* totalFromShouts */, Reason: "both write total"}}},
+		{System: ecsRandomSystems["random.yFromTouchedA"], After: []ecsimpl.Edge{{From: 17 /* aFromChangedB */, Reason: "aFromChangedB writes a and yFromTouchedA reads it"}}},
+		{System: ecsRandomSystems["random.totalFromWorld"], After: []ecsimpl.Edge{
+			{From: 10 /* sumFromB */, Reason: "totalFromWorld is exclusive"},
+			{From: 14 /* xFromShouts */, Reason: "totalFromWorld is exclusive"},
+			{From: 16 /* retag */, Reason: "totalFromWorld is exclusive"},
+			{From: 18 /* totalFromLostC */, Reason: "both write total"},
+			{From: 19 /* yFromTouchedA */, Reason: "totalFromWorld is exclusive"},
 		}},
-		// 9: aFromRand
-		{System: ECSSystems_c9a59041b69093bd[9], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write a"},
-		}},
-		// 10: sumFromB
-		{System: ECSSystems_c9a59041b69093bd[10], After: []ecsimpl.Edge{
-			{From: 8, Reason: "bumpTagged writes b and sumFromB reads it"},
-		}},
-		// 11: shoutA
-		{System: ECSSystems_c9a59041b69093bd[11], After: []ecsimpl.Edge{
-			{From: 9, Reason: "aFromRand writes a and shoutA reads it"},
-		}},
-		// 12: shoutC
-		{System: ECSSystems_c9a59041b69093bd[12], After: []ecsimpl.Edge{
-			{From: 7, Reason: "flipPeer writes c and shoutC reads it"},
-		}},
-		// 13: totalFromShouts
-		{System: ECSSystems_c9a59041b69093bd[13], After: []ecsimpl.Edge{
-			{From: 11, Reason: "shoutA sends shout and totalFromShouts reads it"},
-			{From: 12, Reason: "shoutC sends shout and totalFromShouts reads it"},
-		}},
-		// 14: xFromShouts
-		{System: ECSSystems_c9a59041b69093bd[14], After: []ecsimpl.Edge{
-			{From: 11, Reason: "shoutA sends shout and xFromShouts reads it"},
-			{From: 12, Reason: "shoutC sends shout and xFromShouts reads it"},
-		}},
-		// 15: breed
-		{System: ECSSystems_c9a59041b69093bd[15], After: []ecsimpl.Edge{
-			{From: 9, Reason: "aFromRand writes a and breed reads it"},
-		}},
-		// 16: retag
-		{System: ECSSystems_c9a59041b69093bd[16], After: []ecsimpl.Edge{
-			{From: 8, Reason: "bumpTagged writes b and retag reads it"},
-		}},
-		// 17: aFromChangedB
-		{System: ECSSystems_c9a59041b69093bd[17], After: []ecsimpl.Edge{
-			{From: 8, Reason: "bumpTagged writes b and aFromChangedB reads it"},
-			{From: 11, Reason: "shoutA reads a and aFromChangedB writes it"},
-			{From: 15, Reason: "breed reads a and aFromChangedB writes it"},
-		}},
-		// 18: totalFromLostC
-		{System: ECSSystems_c9a59041b69093bd[18], After: []ecsimpl.Edge{
-			{From: 13, Reason: "both write total"},
-		}},
-		// 19: yFromTouchedA
-		{System: ECSSystems_c9a59041b69093bd[19], After: []ecsimpl.Edge{
-			{From: 17, Reason: "aFromChangedB writes a and yFromTouchedA reads it"},
-		}},
-		// 20: totalFromWorld
-		{System: ECSSystems_c9a59041b69093bd[20], After: []ecsimpl.Edge{
-			{From: 10, Reason: "totalFromWorld is exclusive"},
-			{From: 14, Reason: "totalFromWorld is exclusive"},
-			{From: 16, Reason: "totalFromWorld is exclusive"},
-			{From: 18, Reason: "both write total"},
-			{From: 19, Reason: "totalFromWorld is exclusive"},
-		}},
-		// 21: xFromY
-		{System: ECSSystems_c9a59041b69093bd[21], After: []ecsimpl.Edge{
-			{From: 20, Reason: "totalFromWorld is exclusive"},
-		}},
-		// 22: yFromXTagged
-		{System: ECSSystems_c9a59041b69093bd[22], After: []ecsimpl.Edge{
-			{From: 21, Reason: "xFromY writes x and yFromXTagged reads it"},
-		}},
-		// 23: xFromSum
-		{System: ECSSystems_c9a59041b69093bd[23], After: []ecsimpl.Edge{
-			{From: 22, Reason: "yFromXTagged reads x and xFromSum writes it"},
-		}},
+		{System: ecsRandomSystems["random.xFromY"], After: []ecsimpl.Edge{{From: 20 /* totalFromWorld */, Reason: "totalFromWorld is exclusive"}}},
+		{System: ecsRandomSystems["random.yFromXTagged"], After: []ecsimpl.Edge{{From: 21 /* xFromY */, Reason: "xFromY writes x and yFromXTagged reads it"}}},
+		{System: ecsRandomSystems["random.xFromSum"], After: []ecsimpl.Edge{{From: 22 /* yFromXTagged */, Reason: "yFromXTagged reads x and xFromSum writes it"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsRandomSystems = ecsimpl.ByName(ECSSystems_c9a59041b69093bd[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsAType     = ecsimpl.Describe((*a).ECSComponent)
+	ecsBType     = ecsimpl.Describe((*b).ECSComponent)
+	ecsCType     = ecsimpl.Describe((*c).ECSComponent)
+	ecsTagType   = ecsimpl.Describe((*tag).ECSComponent)
+	ecsPeerType  = ecsimpl.Describe((*peer).ECSComponent)
+	ecsXType     = ecsimpl.Describe((*x).ECSComponent)
+	ecsYType     = ecsimpl.Describe((*y).ECSComponent)
+	ecsTotalType = ecsimpl.Describe((*total).ECSResource)
+	ecsSumType   = ecsimpl.Describe((*sum).ECSResource)
+	ecsShoutType = ecsimpl.Describe((*shout).ECSEvent)
+)
 
 // ECSModel_c9a59041b69093bd names this version of the package's declarations.
 const ECSModel_c9a59041b69093bd = 0

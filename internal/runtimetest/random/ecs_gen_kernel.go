@@ -4,8 +4,9 @@ package random
 
 import (
 	"embed"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // ecsKernelXFromY runs xFromY for a run of rows: in vector instructions as far as

@@ -4,8 +4,9 @@
 package random
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 func (ecsSIMDVector) hasAVX2() bool {

@@ -95,7 +95,8 @@ func randomPlan(t *testing.T, all *model.Package, rng *rand.Rand) (plan, oneByOn
 func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int) uint64 {
 	w, rng := ecs.NewWorld(ecs.Seed(seed)), ecs.NewRand(seed)
 	var made []ecs.Entity
-	for i := range 12_000 {
+	// Small worlds have their chunks divided among the workers.
+	for i := range []int{12_000, 500, 40}[seed%3] {
 		e := w.Spawn(a(rng.Uint64()), b(rng.Uint64()), x{rng.Float32()}, y{rng.Float32()})
 		made = append(made, e)
 		if i%2 == 0 {

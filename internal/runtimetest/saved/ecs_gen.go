@@ -3,143 +3,159 @@
 package saved
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/request"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [14]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Position ecsimpl.Decl
+	Genes    ecsimpl.Decl
+	Shield   ecsimpl.Decl
+	Marked   ecsimpl.Decl
+	Team     ecsimpl.Decl
+	Heat     ecsimpl.Decl
+	Stop     ecsimpl.Decl
+	Follows  ecsimpl.Decl
+	Bag      ecsimpl.Decl
+	Total    ecsimpl.Decl
+	Mood     ecsimpl.Decl
+	Errands  ecsimpl.Decl
+	Screen   ecsimpl.Decl
+	Shout    ecsimpl.Decl
+}
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Genes a component.
 func (*Genes) ECSComponent(*Genes) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Genes)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Genes) {
+		ecsimpl.Declare(&ecsDecls.Genes, (*Genes)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Genes
 }
 
 // ECSComponent makes Shield a component.
 func (*Shield) ECSComponent(*Shield) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Shield) {
+		ecsimpl.Declare(&ecsDecls.Shield, (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Shield
 }
 
 // ECSComponent makes Marked a component.
 func (*Marked) ECSComponent(*Marked) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Marked)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Marked) {
+		ecsimpl.Declare(&ecsDecls.Marked, (*Marked)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Marked
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.DeclareShared[Team](&ecsDecls[4], 0)
+	if !ecsimpl.Ready(&ecsDecls.Team) {
+		ecsimpl.DeclareShared[Team](&ecsDecls.Team, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Team
 }
 
 // ECSComponent makes Heat a chunk component.
 func (*Heat) ECSComponent(*Heat) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Heat)(nil), ecsimpl.PerChunk, 0)
+	if !ecsimpl.Ready(&ecsDecls.Heat) {
+		ecsimpl.Declare(&ecsDecls.Heat, (*Heat)(nil), ecsimpl.PerChunk, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Heat
 }
 
 // ECSElement makes Stop a buffer element.
 func (*Stop) ECSElement(*Stop) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Stop], Stop](&ecsDecls[6], 0, 2)
+	if !ecsimpl.Ready(&ecsDecls.Stop) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Stop], Stop](&ecsDecls.Stop, 0, 2)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Stop
 }
 
 // ECSComponent makes Follows a relation.
 func (*Follows) ECSComponent(*Follows) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Follows)(nil), ecsimpl.Relation, 0)
+	if !ecsimpl.Ready(&ecsDecls.Follows) {
+		ecsimpl.Declare(&ecsDecls.Follows, (*Follows)(nil), ecsimpl.Relation, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Follows
 }
 
 // ECSComponent makes Bag a component.
 func (*Bag) ECSComponent(*Bag) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.DeclareTyped[Bag](&ecsDecls[8], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Bag) {
+		ecsimpl.DeclareTyped[Bag](&ecsDecls.Bag, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Bag
 }
 
 // ECSResource makes Total a resource.
 func (*Total) ECSResource(*Total) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Total)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Total) {
+		ecsimpl.Declare(&ecsDecls.Total, (*Total)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Total
 }
 
 // ECSResource makes Mood a resource.
 func (*Mood) ECSResource(*Mood) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Mood)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Mood) {
+		ecsimpl.Declare(&ecsDecls.Mood, (*Mood)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Mood
 }
 
 // ECSResource makes Errands a resource.
 func (*Errands) ECSResource(*Errands) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.DeclareTyped[Errands](&ecsDecls[11], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Errands) {
+		ecsimpl.DeclareTyped[Errands](&ecsDecls.Errands, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Errands
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Screen)(nil), ecsimpl.Resource, ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Screen) {
+		ecsimpl.Declare(&ecsDecls.Screen, (*Screen)(nil), ecsimpl.Resource, ecsimpl.Transient)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Screen
 }
 
 // ECSEvent makes Shout an event.
 func (*Shout) ECSEvent(*Shout) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.Declare(&ecsDecls[13], (*Shout)(nil), ecsimpl.Event, 0)
+	if !ecsimpl.Ready(&ecsDecls.Shout) {
+		ecsimpl.Declare(&ecsDecls.Shout, (*Shout)(nil), ecsimpl.Event, 0)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Shout
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Genes).ECSComponent(nil, nil))
-	ecsimpl.Register((*Shield).ECSComponent(nil, nil))
-	ecsimpl.Register((*Marked).ECSComponent(nil, nil))
-	ecsimpl.Register((*Team).ECSComponent(nil, nil))
-	ecsimpl.Register((*Heat).ECSComponent(nil, nil))
-	ecsimpl.Register((*Stop).ECSElement(nil, nil))
-	ecsimpl.Register((*Follows).ECSComponent(nil, nil))
-	ecsimpl.Register((*Bag).ECSComponent(nil, nil))
-	ecsimpl.Register((*Total).ECSResource(nil, nil))
-	ecsimpl.Register((*Mood).ECSResource(nil, nil))
-	ecsimpl.Register((*Errands).ECSResource(nil, nil))
-	ecsimpl.Register((*Screen).ECSResource(nil, nil))
-	ecsimpl.Register((*Shout).ECSEvent(nil, nil))
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsGenesType)
+	ecsimpl.Register(ecsShieldType)
+	ecsimpl.Register(ecsMarkedType)
+	ecsimpl.Register(ecsTeamType)
+	ecsimpl.Register(ecsHeatType)
+	ecsimpl.Register(ecsStopType)
+	ecsimpl.Register(ecsFollowsType)
+	ecsimpl.Register(ecsBagType)
+	ecsimpl.Register(ecsTotalType)
+	ecsimpl.Register(ecsMoodType)
+	ecsimpl.Register(ecsErrandsType)
+	ecsimpl.Register(ecsScreenType)
+	ecsimpl.Register(ecsShoutType)
 }
 
 // CreaturesQuery is the entities that match Creatures. A system takes it as a parameter.
@@ -158,9 +174,7 @@ func (q CreaturesQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (CreaturesQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Genes).ECSComponent(nil, nil)},
-		},
+		Columns: []ecsimpl.Term{{Type: ecsGenesType}},
 	}
 }
 
@@ -217,7 +231,7 @@ func (q CreaturesQuery) Chunks() iter.Seq[CreaturesChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q CreaturesQuery) Get(e ecs.Entity) (Creatures, bool) {
 	return ecsimpl.InlineGet(func() (Creatures, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Creatures{}, false
 		}
@@ -271,10 +285,8 @@ func (q SleepersQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (SleepersQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*Position).ECSComponent(nil, nil)},
-		},
-		Without: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsPositionType}},
+		Without: []*ecsimpl.Decl{ecsMarkedType},
 	}
 }
 
@@ -329,7 +341,7 @@ func (q SleepersQuery) Chunks() iter.Seq[SleepersChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q SleepersQuery) Get(e ecs.Entity) (Sleepers, bool) {
 	return ecsimpl.InlineGet(func() (Sleepers, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Sleepers{}, false
 		}
@@ -601,13 +613,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunMutate,
 		Split:     true,
 		PerEntity: true,
-		Rand:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Genes).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGenesType, Write: true}},
 		},
-		Sends: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
+		Sends: []*ecsimpl.Decl{ecsShoutType},
+		Rand:  true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -619,10 +629,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Genes).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsGenesType},
 			},
-			With: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsMarkedType},
 		},
 	},
 	{
@@ -634,8 +644,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Stop).ECSElement(nil, nil), Write: true},
-				{Type: (*Genes).ECSComponent(nil, nil)},
+				{Type: ecsStopType, Write: true},
+				{Type: ecsGenesType},
 			},
 		},
 	},
@@ -647,8 +657,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Bag).ECSComponent(nil, nil), Write: true},
-				{Type: (*Genes).ECSComponent(nil, nil)},
+				{Type: ecsBagType, Write: true},
+				{Type: ecsGenesType},
 			},
 		},
 	},
@@ -660,8 +670,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Split:   true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Heat).ECSComponent(nil, nil), Write: true},
-				{Type: (*Genes).ECSComponent(nil, nil)},
+				{Type: ecsHeatType, Write: true},
+				{Type: ecsGenesType},
 			},
 		},
 	},
@@ -672,22 +682,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunBreed,
 		Split:     true,
 		PerEntity: true,
-		Commands:  true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Genes).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsGenesType}},
 		},
+		Commands: true,
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.hear",
-		Func:    (func(ecs.EventReader[Shout], *Total))(hear),
-		Run:     ecsRunHear,
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.hear",
+		Func:      (func(ecs.EventReader[Shout], *Total))(hear),
+		Run:       ecsRunHear,
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -696,10 +702,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:     ecsRunHearWhenCalm,
 		If:      ecsIfHearWhenCalm,
 		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-			{Type: (*Mood).ECSResource(nil, nil)},
+			{Type: ecsTotalType, Write: true},
+			{Type: ecsMoodType},
 		},
-		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
+		Reads: []*ecsimpl.Decl{ecsShoutType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -708,13 +714,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeMoved,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
+			With: []*ecsimpl.Decl{ecsPositionType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsPositionType},
+		Changed:   []*ecsimpl.Decl{ecsPositionType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -723,15 +727,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeMarked,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Genes).ECSComponent(nil, nil)},
-			},
-			With: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
+			Columns: []ecsimpl.Term{{Type: ecsGenesType}},
+			With:    []*ecsimpl.Decl{ecsMarkedType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Added: []*ecsimpl.Decl{(*Marked).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Added:     []*ecsimpl.Decl{ecsMarkedType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -740,11 +740,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeUnshielded,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Removed: []*ecsimpl.Decl{(*Shield).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Shield).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsShieldType},
+		Removed:   []*ecsimpl.Decl{ecsShieldType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -753,13 +751,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeTravelled,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
+			With: []*ecsimpl.Decl{ecsStopType},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Stop).ECSElement(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsStopType},
+		Changed:   []*ecsimpl.Decl{ecsStopType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -768,24 +764,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeTouched,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPositionType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Touched: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Touched:   []*ecsimpl.Decl{ecsPositionType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.seeMood",
-		Func:    (func(*Total))(seeMood),
-		Run:     ecsRunSeeMood,
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		ChangedResources: []*ecsimpl.Decl{(*Mood).ECSResource(nil, nil)},
+		Package:          "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:             "saved.seeMood",
+		Func:             (func(*Total))(seeMood),
+		Run:              ecsRunSeeMood,
+		Resources:        []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		ChangedResources: []*ecsimpl.Decl{ecsMoodType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -794,17 +784,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSeeFollowers,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Team).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsTeamType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
-		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Genes).ECSComponent(nil, nil)},
-		},
-		Related: []*ecsimpl.Decl{(*Follows).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsTotalType, Write: true}},
+		Lookups:   []ecsimpl.Term{{Type: ecsGenesType}},
+		Related:   []*ecsimpl.Decl{ecsFollowsType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
@@ -812,8 +796,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Errands, *Total))(runErrands),
 		Run:     ecsRunRunErrands,
 		Resources: []ecsimpl.Term{
-			{Type: (*Errands).ECSResource(nil, nil), Write: true},
-			{Type: (*Total).ECSResource(nil, nil), Write: true},
+			{Type: ecsErrandsType, Write: true},
+			{Type: ecsTotalType, Write: true},
 		},
 	},
 	{
@@ -823,24 +807,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunDrawMoved,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPositionType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Screen).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Position).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsScreenType, Write: true}},
+		Changed:   []*ecsimpl.Decl{ecsPositionType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
-		Name:    "saved.drawShouts",
-		Func:    (func(ecs.EventReader[Shout], *Screen))(drawShouts),
-		Run:     ecsRunDrawShouts,
-		Resources: []ecsimpl.Term{
-			{Type: (*Screen).ECSResource(nil, nil), Write: true},
-		},
-		Reads: []*ecsimpl.Decl{(*Shout).ECSEvent(nil, nil)},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/saved",
+		Name:      "saved.drawShouts",
+		Func:      (func(ecs.EventReader[Shout], *Screen))(drawShouts),
+		Run:       ecsRunDrawShouts,
+		Resources: []ecsimpl.Term{{Type: ecsScreenType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsShoutType},
 	},
 }
 
@@ -848,85 +826,57 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "saved.Schedule",
-	Startup: []ecsimpl.Node{
-		// 0: found
-		{System: ECSSystems_0b12f33ee6419c0f[0]},
-	},
-	Pre: []ecsimpl.Node{
-		// 0: hear
-		{System: ECSSystems_0b12f33ee6419c0f[7]},
-	},
+	Name:    "saved.Schedule",
+	Startup: []ecsimpl.Node{{System: ecsSavedSystems["saved.found"]}},
+	Pre:     []ecsimpl.Node{{System: ecsSavedSystems["saved.hear"]}},
 	Fixed: []ecsimpl.Node{
-		// 0: mutate
-		{System: ECSSystems_0b12f33ee6419c0f[1]},
-		// 1: drift
-		{System: ECSSystems_0b12f33ee6419c0f[2], After: []ecsimpl.Edge{
-			{From: 0, Reason: "mutate writes Genes and drift reads it"},
+		{System: ecsSavedSystems["saved.mutate"]},
+		{System: ecsSavedSystems["saved.drift"], After: []ecsimpl.Edge{{From: 0 /* mutate */, Reason: "mutate writes Genes and drift reads it"}}},
+		{System: ecsSavedSystems["saved.travel"], After: []ecsimpl.Edge{{From: 0 /* mutate */, Reason: "mutate writes Genes and travel reads it"}}},
+		{System: ecsSavedSystems["saved.hoard"], After: []ecsimpl.Edge{{From: 0 /* mutate */, Reason: "mutate writes Genes and hoard reads it"}}},
+		{System: ecsSavedSystems["saved.warm"], After: []ecsimpl.Edge{{From: 0 /* mutate */, Reason: "mutate writes Genes and warm reads it"}}},
+		{System: ecsSavedSystems["saved.breed"], After: []ecsimpl.Edge{{From: 0 /* mutate */, Reason: "mutate writes Genes and breed reads it"}}},
+		{System: ecsSavedSystems["saved.seeMoved"], After: []ecsimpl.Edge{{From: 1 /* drift */, Reason: "drift writes Position and seeMoved reads it"}}},
+		{System: ecsSavedSystems["saved.seeMarked"], After: []ecsimpl.Edge{{From: 6 /* seeMoved */, Reason: "both write Total"}}},
+		{System: ecsSavedSystems["saved.seeUnshielded"], After: []ecsimpl.Edge{{From: 7 /* seeMarked */, Reason: "both write Total"}}},
+		{System: ecsSavedSystems["saved.seeTravelled"], After: []ecsimpl.Edge{
+			{From: 2 /* travel */, Reason: "travel writes Stop and seeTravelled reads it"},
+			{From: 8 /* seeUnshielded */, Reason: "both write Total"},
 		}},
-		// 2: travel
-		{System: ECSSystems_0b12f33ee6419c0f[3], After: []ecsimpl.Edge{
-			{From: 0, Reason: "mutate writes Genes and travel reads it"},
-		}},
-		// 3: hoard
-		{System: ECSSystems_0b12f33ee6419c0f[4], After: []ecsimpl.Edge{
-			{From: 0, Reason: "mutate writes Genes and hoard reads it"},
-		}},
-		// 4: warm
-		{System: ECSSystems_0b12f33ee6419c0f[5], After: []ecsimpl.Edge{
-			{From: 0, Reason: "mutate writes Genes and warm reads it"},
-		}},
-		// 5: breed
-		{System: ECSSystems_0b12f33ee6419c0f[6], After: []ecsimpl.Edge{
-			{From: 0, Reason: "mutate writes Genes and breed reads it"},
-		}},
-		// 6: seeMoved
-		{System: ECSSystems_0b12f33ee6419c0f[9], After: []ecsimpl.Edge{
-			{From: 1, Reason: "drift writes Position and seeMoved reads it"},
-		}},
-		// 7: seeMarked
-		{System: ECSSystems_0b12f33ee6419c0f[10], After: []ecsimpl.Edge{
-			{From: 6, Reason: "both write Total"},
-		}},
-		// 8: seeUnshielded
-		{System: ECSSystems_0b12f33ee6419c0f[11], After: []ecsimpl.Edge{
-			{From: 7, Reason: "both write Total"},
-		}},
-		// 9: seeTravelled
-		{System: ECSSystems_0b12f33ee6419c0f[12], After: []ecsimpl.Edge{
-			{From: 2, Reason: "travel writes Stop and seeTravelled reads it"},
-			{From: 8, Reason: "both write Total"},
-		}},
-		// 10: seeTouched
-		{System: ECSSystems_0b12f33ee6419c0f[13], After: []ecsimpl.Edge{
-			{From: 9, Reason: "both write Total"},
-		}},
-		// 11: seeMood
-		{System: ECSSystems_0b12f33ee6419c0f[14], After: []ecsimpl.Edge{
-			{From: 10, Reason: "both write Total"},
-		}},
-		// 12: seeFollowers
-		{System: ECSSystems_0b12f33ee6419c0f[15], After: []ecsimpl.Edge{
-			{From: 11, Reason: "both write Total"},
-		}},
-		// 13: runErrands
-		{System: ECSSystems_0b12f33ee6419c0f[16], After: []ecsimpl.Edge{
-			{From: 12, Reason: "both write Total"},
-		}},
+		{System: ecsSavedSystems["saved.seeTouched"], After: []ecsimpl.Edge{{From: 9 /* seeTravelled */, Reason: "both write Total"}}},
+		{System: ecsSavedSystems["saved.seeMood"], After: []ecsimpl.Edge{{From: 10 /* seeTouched */, Reason: "both write Total"}}},
+		{System: ecsSavedSystems["saved.seeFollowers"], After: []ecsimpl.Edge{{From: 11 /* seeMood */, Reason: "both write Total"}}},
+		{System: ecsSavedSystems["saved.runErrands"], After: []ecsimpl.Edge{{From: 12 /* seeFollowers */, Reason: "both write Total"}}},
 	},
-	Update: []ecsimpl.Node{
-		// 0: hearWhenCalm
-		{System: ECSSystems_0b12f33ee6419c0f[8]},
-	},
+	Update: []ecsimpl.Node{{System: ecsSavedSystems["saved.hearWhenCalm"]}},
 	Draw: []ecsimpl.Node{
-		// 0: drawMoved
-		{System: ECSSystems_0b12f33ee6419c0f[17]},
-		// 1: drawShouts
-		{System: ECSSystems_0b12f33ee6419c0f[18], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Screen"},
-		}},
+		{System: ecsSavedSystems["saved.drawMoved"]},
+		{System: ecsSavedSystems["saved.drawShouts"], After: []ecsimpl.Edge{{From: 0 /* drawMoved */, Reason: "both write Screen"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsSavedSystems = ecsimpl.ByName(ECSSystems_0b12f33ee6419c0f[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPositionType = ecsimpl.Describe((*Position).ECSComponent)
+	ecsGenesType    = ecsimpl.Describe((*Genes).ECSComponent)
+	ecsShieldType   = ecsimpl.Describe((*Shield).ECSComponent)
+	ecsMarkedType   = ecsimpl.Describe((*Marked).ECSComponent)
+	ecsTeamType     = ecsimpl.Describe((*Team).ECSComponent)
+	ecsHeatType     = ecsimpl.Describe((*Heat).ECSComponent)
+	ecsStopType     = ecsimpl.Describe((*Stop).ECSElement)
+	ecsFollowsType  = ecsimpl.Describe((*Follows).ECSComponent)
+	ecsBagType      = ecsimpl.Describe((*Bag).ECSComponent)
+	ecsTotalType    = ecsimpl.Describe((*Total).ECSResource)
+	ecsMoodType     = ecsimpl.Describe((*Mood).ECSResource)
+	ecsErrandsType  = ecsimpl.Describe((*Errands).ECSResource)
+	ecsScreenType   = ecsimpl.Describe((*Screen).ECSResource)
+	ecsShoutType    = ecsimpl.Describe((*Shout).ECSEvent)
+)
 
 // ECSModel_0b12f33ee6419c0f names this version of the package's declarations.
 const ECSModel_0b12f33ee6419c0f = 0

@@ -3,194 +3,216 @@
 package storage
 
 import (
+	"iter"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"iter"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [20]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	ID      ecsimpl.Decl
+	Pos     ecsimpl.Decl
+	Ref     ecsimpl.Decl
+	Tag     ecsimpl.Decl
+	Big     ecsimpl.Decl
+	Switch  ecsimpl.Decl
+	Mute    ecsimpl.Decl
+	Team    ecsimpl.Decl
+	Zone    ecsimpl.Decl
+	Bounds  ecsimpl.Decl
+	Item    ecsimpl.Decl
+	Aim     ecsimpl.Decl
+	Likes   ecsimpl.Decl
+	Needs   ecsimpl.Decl
+	Body    ecsimpl.Decl
+	Soldier ecsimpl.Decl
+	Script  ecsimpl.Decl
+	Changes ecsimpl.Decl
+	Mirror  ecsimpl.Decl
+	Found   ecsimpl.Decl
+}
 
 // ECSComponent makes ID a component.
 func (*ID) ECSComponent(*ID) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*ID)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.ID) {
+		ecsimpl.Declare(&ecsDecls.ID, (*ID)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.ID
 }
 
 // ECSComponent makes Pos a component.
 func (*Pos) ECSComponent(*Pos) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Pos)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Pos) {
+		ecsimpl.Declare(&ecsDecls.Pos, (*Pos)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Pos
 }
 
 // ECSComponent makes Ref a component.
 func (*Ref) ECSComponent(*Ref) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.DeclareTyped[Ref](&ecsDecls[2], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Ref) {
+		ecsimpl.DeclareTyped[Ref](&ecsDecls.Ref, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Ref
 }
 
 // ECSComponent makes Tag a component.
 func (*Tag) ECSComponent(*Tag) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Tag)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Tag) {
+		ecsimpl.Declare(&ecsDecls.Tag, (*Tag)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Tag
 }
 
 // ECSComponent makes Big a component.
 func (*Big) ECSComponent(*Big) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Big)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Big) {
+		ecsimpl.Declare(&ecsDecls.Big, (*Big)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Big
 }
 
 // ECSComponent makes Switch a component.
 func (*Switch) ECSComponent(*Switch) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.Declare(&ecsDecls[5], (*Switch)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Switch) {
+		ecsimpl.Declare(&ecsDecls.Switch, (*Switch)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Switch
 }
 
 // ECSComponent makes Mute a component.
 func (*Mute) ECSComponent(*Mute) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.Declare(&ecsDecls[6], (*Mute)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Mute) {
+		ecsimpl.Declare(&ecsDecls.Mute, (*Mute)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Mute
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.DeclareShared[Team](&ecsDecls[7], 0)
+	if !ecsimpl.Ready(&ecsDecls.Team) {
+		ecsimpl.DeclareShared[Team](&ecsDecls.Team, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Team
 }
 
 // ECSComponent makes Zone a shared component.
 func (*Zone) ECSComponent(*Zone) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.DeclareShared[Zone](&ecsDecls[8], 0)
+	if !ecsimpl.Ready(&ecsDecls.Zone) {
+		ecsimpl.DeclareShared[Zone](&ecsDecls.Zone, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Zone
 }
 
 // ECSComponent makes Bounds a chunk component.
 func (*Bounds) ECSComponent(*Bounds) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Bounds)(nil), ecsimpl.PerChunk, 0)
+	if !ecsimpl.Ready(&ecsDecls.Bounds) {
+		ecsimpl.Declare(&ecsDecls.Bounds, (*Bounds)(nil), ecsimpl.PerChunk, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Bounds
 }
 
 // ECSElement makes Item a buffer element.
 func (*Item) ECSElement(*Item) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Item], Item](&ecsDecls[10], ecsimpl.References, 2)
+	if !ecsimpl.Ready(&ecsDecls.Item) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Item], Item](&ecsDecls.Item, ecsimpl.References, 2)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Item
 }
 
 // ECSComponent makes Aim a component.
 func (*Aim) ECSComponent(*Aim) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Aim)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Aim) {
+		ecsimpl.Declare(&ecsDecls.Aim, (*Aim)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Aim
 }
 
 // ECSComponent makes Likes a relation.
 func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Likes)(nil), ecsimpl.Relation, 0)
+	if !ecsimpl.Ready(&ecsDecls.Likes) {
+		ecsimpl.Declare(&ecsDecls.Likes, (*Likes)(nil), ecsimpl.Relation, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Likes
 }
 
 // ECSComponent makes Needs a relation.
 func (*Needs) ECSComponent(*Needs) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[13]) {
-		ecsimpl.Declare(&ecsDecls[13], (*Needs)(nil), ecsimpl.Relation, ecsimpl.Cascade)
+	if !ecsimpl.Ready(&ecsDecls.Needs) {
+		ecsimpl.Declare(&ecsDecls.Needs, (*Needs)(nil), ecsimpl.Relation, ecsimpl.Cascade)
 	}
-	return &ecsDecls[13]
+	return &ecsDecls.Needs
 }
 
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[14]) {
-		ecsimpl.DeclareTyped[Body](&ecsDecls[14], ecsimpl.Bundle, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Body) {
+		ecsimpl.DeclareTyped[Body](&ecsDecls.Body, ecsimpl.Bundle, ecsimpl.References)
 	}
-	return &ecsDecls[14]
+	return &ecsDecls.Body
 }
 
 // ECSComponent makes Soldier a bundle.
 func (*Soldier) ECSComponent(*Soldier) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[15]) {
-		ecsimpl.DeclareTyped[Soldier](&ecsDecls[15], ecsimpl.Bundle, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Soldier) {
+		ecsimpl.DeclareTyped[Soldier](&ecsDecls.Soldier, ecsimpl.Bundle, ecsimpl.References)
 	}
-	return &ecsDecls[15]
+	return &ecsDecls.Soldier
 }
 
 // ECSResource makes Script a resource.
 func (*Script) ECSResource(*Script) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[16]) {
-		ecsimpl.DeclareTyped[Script](&ecsDecls[16], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Script) {
+		ecsimpl.DeclareTyped[Script](&ecsDecls.Script, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[16]
+	return &ecsDecls.Script
 }
 
 // ECSResource makes Changes a resource.
 func (*Changes) ECSResource(*Changes) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[17]) {
-		ecsimpl.DeclareTyped[Changes](&ecsDecls[17], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Changes) {
+		ecsimpl.DeclareTyped[Changes](&ecsDecls.Changes, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[17]
+	return &ecsDecls.Changes
 }
 
 // ECSResource makes Mirror a resource.
 func (*Mirror) ECSResource(*Mirror) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[18]) {
-		ecsimpl.DeclareTyped[Mirror](&ecsDecls[18], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Mirror) {
+		ecsimpl.DeclareTyped[Mirror](&ecsDecls.Mirror, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[18]
+	return &ecsDecls.Mirror
 }
 
 // ECSResource makes Found a resource.
 func (*Found) ECSResource(*Found) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[19]) {
-		ecsimpl.DeclareTyped[Found](&ecsDecls[19], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Found) {
+		ecsimpl.DeclareTyped[Found](&ecsDecls.Found, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[19]
+	return &ecsDecls.Found
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*ID).ECSComponent(nil, nil))
-	ecsimpl.Register((*Pos).ECSComponent(nil, nil))
-	ecsimpl.Register((*Ref).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tag).ECSComponent(nil, nil))
-	ecsimpl.Register((*Big).ECSComponent(nil, nil))
-	ecsimpl.Register((*Switch).ECSComponent(nil, nil))
-	ecsimpl.Register((*Mute).ECSComponent(nil, nil))
-	ecsimpl.Register((*Team).ECSComponent(nil, nil))
-	ecsimpl.Register((*Zone).ECSComponent(nil, nil))
-	ecsimpl.Register((*Bounds).ECSComponent(nil, nil))
-	ecsimpl.Register((*Item).ECSElement(nil, nil))
-	ecsimpl.Register((*Aim).ECSComponent(nil, nil))
-	ecsimpl.Register((*Likes).ECSComponent(nil, nil))
-	ecsimpl.Register((*Needs).ECSComponent(nil, nil))
-	ecsimpl.Register((*Script).ECSResource(nil, nil))
-	ecsimpl.Register((*Changes).ECSResource(nil, nil))
-	ecsimpl.Register((*Mirror).ECSResource(nil, nil))
-	ecsimpl.Register((*Found).ECSResource(nil, nil))
+	ecsimpl.Register(ecsIDType)
+	ecsimpl.Register(ecsPosType)
+	ecsimpl.Register(ecsRefType)
+	ecsimpl.Register(ecsTagType)
+	ecsimpl.Register(ecsBigType)
+	ecsimpl.Register(ecsSwitchType)
+	ecsimpl.Register(ecsMuteType)
+	ecsimpl.Register(ecsTeamType)
+	ecsimpl.Register(ecsZoneType)
+	ecsimpl.Register(ecsBoundsType)
+	ecsimpl.Register(ecsItemType)
+	ecsimpl.Register(ecsAimType)
+	ecsimpl.Register(ecsLikesType)
+	ecsimpl.Register(ecsNeedsType)
+	ecsimpl.Register(ecsScriptType)
+	ecsimpl.Register(ecsChangesType)
+	ecsimpl.Register(ecsMirrorType)
+	ecsimpl.Register(ecsFoundType)
 }
 
 // EveryoneQuery is the entities that match Everyone. A system takes it as a parameter.
@@ -210,8 +232,8 @@ func (q EveryoneQuery) ECSQuery() ecsimpl.View {
 func (EveryoneQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-			{Type: (*Switch).ECSComponent(nil, nil), Write: true, Optional: true},
+			{Type: ecsIDType},
+			{Type: ecsSwitchType, Write: true, Optional: true},
 		},
 	}
 }
@@ -271,7 +293,7 @@ func (q EveryoneQuery) Chunks() iter.Seq[EveryoneChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q EveryoneQuery) Get(e ecs.Entity) (Everyone, bool) {
 	return ecsimpl.InlineGet(func() (Everyone, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Everyone{}, false
 		}
@@ -334,10 +356,10 @@ func (q PlacedQuery) ECSQuery() ecsimpl.View {
 func (PlacedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-			{Type: (*Pos).ECSComponent(nil, nil), Write: true},
+			{Type: ecsIDType},
+			{Type: ecsPosType, Write: true},
 		},
-		Without: []*ecsimpl.Decl{(*Tag).ECSComponent(nil, nil)},
+		Without: []*ecsimpl.Decl{ecsTagType},
 	}
 }
 
@@ -394,7 +416,7 @@ func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q PlacedQuery) Get(e ecs.Entity) (Placed, bool) {
 	return ecsimpl.InlineGet(func() (Placed, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Placed{}, false
 		}
@@ -449,10 +471,8 @@ func (q TaggedQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (TaggedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-		},
-		With: []*ecsimpl.Decl{(*Tag).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsIDType}},
+		With:    []*ecsimpl.Decl{ecsTagType},
 	}
 }
 
@@ -507,7 +527,7 @@ func (q TaggedQuery) Chunks() iter.Seq[TaggedChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q TaggedQuery) Get(e ecs.Entity) (Tagged, bool) {
 	return ecsimpl.InlineGet(func() (Tagged, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Tagged{}, false
 		}
@@ -554,11 +574,9 @@ func (q ActiveQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (ActiveQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-		},
-		With:    []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
-		Without: []*ecsimpl.Decl{(*Mute).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsIDType}},
+		With:    []*ecsimpl.Decl{ecsSwitchType},
+		Without: []*ecsimpl.Decl{ecsMuteType},
 	}
 }
 
@@ -613,7 +631,7 @@ func (q ActiveQuery) Chunks() iter.Seq[ActiveChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q ActiveQuery) Get(e ecs.Entity) (Active, bool) {
 	return ecsimpl.InlineGet(func() (Active, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Active{}, false
 		}
@@ -660,10 +678,8 @@ func (q EitherQuery) ECSQuery() ecsimpl.View {
 // ECSFilter describes the query to the runtime.
 func (EitherQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
-		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-		},
-		Any: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil), (*Mute).ECSComponent(nil, nil), (*Big).ECSComponent(nil, nil)},
+		Columns: []ecsimpl.Term{{Type: ecsIDType}},
+		Any:     []*ecsimpl.Decl{ecsSwitchType, ecsMuteType, ecsBigType},
 	}
 }
 
@@ -718,7 +734,7 @@ func (q EitherQuery) Chunks() iter.Seq[EitherChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q EitherQuery) Get(e ecs.Entity) (Either, bool) {
 	return ecsimpl.InlineGet(func() (Either, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Either{}, false
 		}
@@ -766,8 +782,8 @@ func (q TeamedQuery) ECSQuery() ecsimpl.View {
 func (TeamedQuery) ECSFilter() ecsimpl.Filter {
 	return ecsimpl.Filter{
 		Columns: []ecsimpl.Term{
-			{Type: (*ID).ECSComponent(nil, nil)},
-			{Type: (*Team).ECSComponent(nil, nil)},
+			{Type: ecsIDType},
+			{Type: ecsTeamType},
 		},
 	}
 }
@@ -825,7 +841,7 @@ func (q TeamedQuery) Chunks() iter.Seq[TeamedChunk] {
 // Get returns e, or false if it is dead or does not match.
 func (q TeamedQuery) Get(e ecs.Entity) (Teamed, bool) {
 	return ecsimpl.InlineGet(func() (Teamed, bool) {
-		row := ecsimpl.View(q).Find(e)
+		row := ecsimpl.View(q).Locate(e)
 		if !row.Found() {
 			return Teamed{}, false
 		}
@@ -843,7 +859,7 @@ func (q TeamedQuery) Single() (Teamed, bool) {
 
 // WhereTeam returns the query narrowed to the entities whose Team equals value.
 func (q TeamedQuery) WhereTeam(value Team) TeamedQuery {
-	return TeamedQuery(ecsimpl.Where(ecsimpl.View(q), (*Team).ECSComponent(nil, nil), value))
+	return TeamedQuery(ecsimpl.Where(ecsimpl.View(q), ecsTeamType, value))
 }
 
 // TeamedChunk is a run of rows that match Teamed. It is good until the next structural change.
@@ -950,10 +966,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(Script, *ecs.Commands))(Play),
 		Run:       ecsRunPlay,
 		Exclusive: true,
+		Resources: []ecsimpl.Term{{Type: ecsScriptType}},
 		Commands:  true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Script).ECSResource(nil, nil)},
-		},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -962,14 +976,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunChangesAdded,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Switch).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSwitchType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Changes).ECSResource(nil, nil), Write: true},
-		},
-		Added: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsChangesType, Write: true}},
+		Added:     []*ecsimpl.Decl{ecsSwitchType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -978,15 +988,11 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunChangesChanged,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Switch).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsSwitchType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Changes).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsChangesType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsSwitchType},
+		Changed:   []*ecsimpl.Decl{ecsSwitchType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -995,11 +1001,9 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunChangesRemoved,
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
-		Resources: []ecsimpl.Term{
-			{Type: (*Changes).ECSResource(nil, nil), Write: true},
-		},
-		Removed: []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
-		Old:     []*ecsimpl.Decl{(*Switch).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsChangesType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsSwitchType},
+		Removed:   []*ecsimpl.Decl{ecsSwitchType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
@@ -1008,29 +1012,19 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunMirrorCopy,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Pos).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsPosType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Mirror).ECSResource(nil, nil), Write: true},
-		},
-		Touched: []*ecsimpl.Decl{(*Pos).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsMirrorType, Write: true}},
+		Touched:   []*ecsimpl.Decl{ecsPosType},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
-		Name:    "storage.Found.look",
-		Func:    (func(*Found, EveryoneQuery, ecs.Lookup[Pos]))((*Found).look),
-		Run:     ecsRunFoundLook,
-		Resources: []ecsimpl.Term{
-			{Type: (*Found).ECSResource(nil, nil), Write: true},
-		},
-		Queries: []ecsimpl.Filter{
-			EveryoneQuery{}.ECSFilter(),
-		},
-		Lookups: []ecsimpl.Term{
-			{Type: (*Pos).ECSComponent(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Found.look",
+		Func:      (func(*Found, EveryoneQuery, ecs.Lookup[Pos]))((*Found).look),
+		Run:       ecsRunFoundLook,
+		Resources: []ecsimpl.Term{{Type: ecsFoundType, Write: true}},
+		Queries:   []ecsimpl.Filter{EveryoneQuery{}.ECSFilter()},
+		Lookups:   []ecsimpl.Term{{Type: ecsPosType}},
 	},
 }
 
@@ -1038,31 +1032,46 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "storage.Schedule",
-	Update: []ecsimpl.Node{
-		// 0: Play
-		{System: ECSSystems_39d1ee89ffd79388[0]},
-	},
+	Name:   "storage.Schedule",
+	Update: []ecsimpl.Node{{System: ecsStorageSystems["storage.Play"]}},
 	Post: []ecsimpl.Node{
-		// 0: Changes.added
-		{System: ECSSystems_39d1ee89ffd79388[1]},
-		// 1: Changes.changed
-		{System: ECSSystems_39d1ee89ffd79388[2], After: []ecsimpl.Edge{
-			{From: 0, Reason: "both write Changes"},
-		}},
-		// 2: Changes.removed
-		{System: ECSSystems_39d1ee89ffd79388[3], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write Changes"},
-		}},
-		// 3: Mirror.copy
-		{System: ECSSystems_39d1ee89ffd79388[4]},
-		// 4: Found.look
-		{System: ECSSystems_39d1ee89ffd79388[5], After: []ecsimpl.Edge{
-			{From: 2, Reason: "Changes.removed reads Switch and Found.look writes it"},
-			{From: 3, Reason: "Mirror.copy may write behind the references in Mirror, and Found.look may reach the same memory through Found"},
+		{System: ecsStorageSystems["storage.Changes.added"]},
+		{System: ecsStorageSystems["storage.Changes.changed"], After: []ecsimpl.Edge{{From: 0 /* Changes.added */, Reason: "both write Changes"}}},
+		{System: ecsStorageSystems["storage.Changes.removed"], After: []ecsimpl.Edge{{From: 1 /* Changes.changed */, Reason: "both write Changes"}}},
+		{System: ecsStorageSystems["storage.Mirror.copy"]},
+		{System: ecsStorageSystems["storage.Found.look"], After: []ecsimpl.Edge{
+			{From: 2 /* Changes.removed */, Reason: "Changes.removed reads Switch and Found.look writes it"},
+			{From: 3 /* Mirror.copy */, Reason: "Mirror.copy may write behind the references in Mirror, and Found.look may reach the same memory through Found"},
 		}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsStorageSystems = ecsimpl.ByName(ECSSystems_39d1ee89ffd79388[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsIDType      = ecsimpl.Describe((*ID).ECSComponent)
+	ecsPosType     = ecsimpl.Describe((*Pos).ECSComponent)
+	ecsRefType     = ecsimpl.Describe((*Ref).ECSComponent)
+	ecsTagType     = ecsimpl.Describe((*Tag).ECSComponent)
+	ecsBigType     = ecsimpl.Describe((*Big).ECSComponent)
+	ecsSwitchType  = ecsimpl.Describe((*Switch).ECSComponent)
+	ecsMuteType    = ecsimpl.Describe((*Mute).ECSComponent)
+	ecsTeamType    = ecsimpl.Describe((*Team).ECSComponent)
+	ecsZoneType    = ecsimpl.Describe((*Zone).ECSComponent)
+	ecsBoundsType  = ecsimpl.Describe((*Bounds).ECSComponent)
+	ecsItemType    = ecsimpl.Describe((*Item).ECSElement)
+	ecsAimType     = ecsimpl.Describe((*Aim).ECSComponent)
+	ecsLikesType   = ecsimpl.Describe((*Likes).ECSComponent)
+	ecsNeedsType   = ecsimpl.Describe((*Needs).ECSComponent)
+	ecsScriptType  = ecsimpl.Describe((*Script).ECSResource)
+	ecsChangesType = ecsimpl.Describe((*Changes).ECSResource)
+	ecsMirrorType  = ecsimpl.Describe((*Mirror).ECSResource)
+	ecsFoundType   = ecsimpl.Describe((*Found).ECSResource)
+)
 
 // ECSModel_39d1ee89ffd79388 names this version of the package's declarations.
 const ECSModel_39d1ee89ffd79388 = 0

@@ -70,7 +70,8 @@ func (m model) despawn(ids ...ID) {
 				if !m.dangles(k, r[k]) {
 					continue
 				}
-				if delete(r, k); k.cascade {
+				delete(r, k)
+				if k.cascade {
 					ids = append(ids, id)
 				}
 			}

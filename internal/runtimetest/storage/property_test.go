@@ -22,7 +22,8 @@ func TestAgainstModel(t *testing.T) {
 			h := newHistory(t, uint64(seed))
 			// A third of the histories fill several chunks; the rest are small, and so long.
 			rounds := 150
-			if h.crowded = seed%3 == 0; h.crowded {
+			h.crowded = seed%3 == 0
+			if h.crowded {
 				rounds = 20
 			}
 			for round := range rounds {
@@ -109,7 +110,8 @@ func (h *history) edit(ed ecs.Editor) {
 			got, want = k.set(ed, e, h.value(c)), h.model.set(id, k, c)
 		case roll < 80 && roll%2 == 0 && k.switched:
 			got = k.setEnabled(ed, e, roll%4 == 0)
-			if c, want = h.model[id][k]; want {
+			c, want = h.model[id][k]
+			if want {
 				c.off = roll%4 != 0
 				h.model[id][k] = c
 			}

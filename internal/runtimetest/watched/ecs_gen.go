@@ -3,134 +3,149 @@
 package watched
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [13]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Position ecsimpl.Decl
+	Velocity ecsimpl.Decl
+	Health   ecsimpl.Decl
+	Frozen   ecsimpl.Decl
+	Shield   ecsimpl.Decl
+	Team     ecsimpl.Decl
+	Waypoint ecsimpl.Decl
+	Label    ecsimpl.Decl
+	Mover    ecsimpl.Decl
+	Score    ecsimpl.Decl
+	Screen   ecsimpl.Decl
+	Script   ecsimpl.Decl
+	Tangle   ecsimpl.Decl
+}
 
 // ECSComponent makes Position a component.
 func (*Position) ECSComponent(*Position) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Position)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Position) {
+		ecsimpl.Declare(&ecsDecls.Position, (*Position)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Position
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.Declare(&ecsDecls[1], (*Velocity)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Velocity) {
+		ecsimpl.Declare(&ecsDecls.Velocity, (*Velocity)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Velocity
 }
 
 // ECSComponent makes Health a component.
 func (*Health) ECSComponent(*Health) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.Declare(&ecsDecls[2], (*Health)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Health) {
+		ecsimpl.Declare(&ecsDecls.Health, (*Health)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Health
 }
 
 // ECSComponent makes Frozen a component.
 func (*Frozen) ECSComponent(*Frozen) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.Declare(&ecsDecls[3], (*Frozen)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Frozen) {
+		ecsimpl.Declare(&ecsDecls.Frozen, (*Frozen)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Frozen
 }
 
 // ECSComponent makes Shield a component.
 func (*Shield) ECSComponent(*Shield) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.Declare(&ecsDecls[4], (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
+	if !ecsimpl.Ready(&ecsDecls.Shield) {
+		ecsimpl.Declare(&ecsDecls.Shield, (*Shield)(nil), ecsimpl.Component, ecsimpl.Enableable)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Shield
 }
 
 // ECSComponent makes Team a shared component.
 func (*Team) ECSComponent(*Team) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.DeclareShared[Team](&ecsDecls[5], 0)
+	if !ecsimpl.Ready(&ecsDecls.Team) {
+		ecsimpl.DeclareShared[Team](&ecsDecls.Team, 0)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Team
 }
 
 // ECSElement makes Waypoint a buffer element.
 func (*Waypoint) ECSElement(*Waypoint) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls[6], 0, 2)
+	if !ecsimpl.Ready(&ecsDecls.Waypoint) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Waypoint], Waypoint](&ecsDecls.Waypoint, 0, 2)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Waypoint
 }
 
 // ECSComponent makes Label a component.
 func (*Label) ECSComponent(*Label) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.Declare(&ecsDecls[7], (*Label)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Label) {
+		ecsimpl.Declare(&ecsDecls.Label, (*Label)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Label
 }
 
 // ECSComponent makes Mover a bundle.
 func (*Mover) ECSComponent(*Mover) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*Mover)(nil), ecsimpl.Bundle, 0)
+	if !ecsimpl.Ready(&ecsDecls.Mover) {
+		ecsimpl.Declare(&ecsDecls.Mover, (*Mover)(nil), ecsimpl.Bundle, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Mover
 }
 
 // ECSResource makes Score a resource.
 func (*Score) ECSResource(*Score) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.Declare(&ecsDecls[9], (*Score)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Score) {
+		ecsimpl.Declare(&ecsDecls.Score, (*Score)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.Score
 }
 
 // ECSResource makes Screen a resource.
 func (*Screen) ECSResource(*Screen) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.Declare(&ecsDecls[10], (*Screen)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Screen) {
+		ecsimpl.Declare(&ecsDecls.Screen, (*Screen)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.Screen
 }
 
 // ECSResource makes Script a resource.
 func (*Script) ECSResource(*Script) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.Declare(&ecsDecls[11], (*Script)(nil), ecsimpl.Resource, 0)
+	if !ecsimpl.Ready(&ecsDecls.Script) {
+		ecsimpl.Declare(&ecsDecls.Script, (*Script)(nil), ecsimpl.Resource, 0)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.Script
 }
 
 // ECSResource makes Tangle a resource.
 func (*Tangle) ECSResource(*Tangle) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.DeclareTyped[Tangle](&ecsDecls[12], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Tangle) {
+		ecsimpl.DeclareTyped[Tangle](&ecsDecls.Tangle, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Tangle
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Position).ECSComponent(nil, nil))
-	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
-	ecsimpl.Register((*Health).ECSComponent(nil, nil))
-	ecsimpl.Register((*Frozen).ECSComponent(nil, nil))
-	ecsimpl.Register((*Shield).ECSComponent(nil, nil))
-	ecsimpl.Register((*Team).ECSComponent(nil, nil))
-	ecsimpl.Register((*Waypoint).ECSElement(nil, nil))
-	ecsimpl.Register((*Label).ECSComponent(nil, nil))
-	ecsimpl.Register((*Score).ECSResource(nil, nil))
-	ecsimpl.Register((*Screen).ECSResource(nil, nil))
-	ecsimpl.Register((*Script).ECSResource(nil, nil))
-	ecsimpl.Register((*Tangle).ECSResource(nil, nil))
+	ecsimpl.Register(ecsPositionType)
+	ecsimpl.Register(ecsVelocityType)
+	ecsimpl.Register(ecsHealthType)
+	ecsimpl.Register(ecsFrozenType)
+	ecsimpl.Register(ecsShieldType)
+	ecsimpl.Register(ecsTeamType)
+	ecsimpl.Register(ecsWaypointType)
+	ecsimpl.Register(ecsLabelType)
+	ecsimpl.Register(ecsScoreType)
+	ecsimpl.Register(ecsScreenType)
+	ecsimpl.Register(ecsScriptType)
+	ecsimpl.Register(ecsTangleType)
 }
 
 // ecsRunBegin runs begin.
@@ -223,22 +238,18 @@ var ECSSystems_1aac3821063eb958 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.begin",
-		Func:    (func(*Tangle))(begin),
-		Run:     ecsRunBegin,
-		Resources: []ecsimpl.Term{
-			{Type: (*Tangle).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.begin",
+		Func:      (func(*Tangle))(begin),
+		Run:       ecsRunBegin,
+		Resources: []ecsimpl.Term{{Type: ecsTangleType, Write: true}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.tick",
-		Func:    (func(*Score))(tick),
-		Run:     ecsRunTick,
-		Resources: []ecsimpl.Term{
-			{Type: (*Score).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.tick",
+		Func:      (func(*Score))(tick),
+		Run:       ecsRunTick,
+		Resources: []ecsimpl.Term{{Type: ecsScoreType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
@@ -250,10 +261,10 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil), Write: true},
-				{Type: (*Velocity).ECSComponent(nil, nil)},
+				{Type: ecsPositionType, Write: true},
+				{Type: ecsVelocityType},
 			},
-			Without: []*ecsimpl.Decl{(*Frozen).ECSComponent(nil, nil)},
+			Without: []*ecsimpl.Decl{ecsFrozenType},
 		},
 	},
 	{
@@ -266,8 +277,8 @@ var ecsSystems = [...]*ecsimpl.System{
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
-				{Type: (*Position).ECSComponent(nil, nil)},
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
+				{Type: ecsPositionType},
+				{Type: ecsVelocityType, Write: true},
 			},
 		},
 	},
@@ -280,19 +291,15 @@ var ecsSystems = [...]*ecsimpl.System{
 		PerEntity: true,
 		Pure:      true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Velocity).ECSComponent(nil, nil), Write: true},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsVelocityType, Write: true}},
 		},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.count",
-		Func:    (func(*Score))(count),
-		Run:     ecsRunCount,
-		Resources: []ecsimpl.Term{
-			{Type: (*Score).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.count",
+		Func:      (func(*Score))(count),
+		Run:       ecsRunCount,
+		Resources: []ecsimpl.Term{{Type: ecsScoreType, Write: true}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
@@ -301,33 +308,25 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunWounded,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			Columns: []ecsimpl.Term{
-				{Type: (*Health).ECSComponent(nil, nil)},
-			},
+			Columns: []ecsimpl.Term{{Type: ecsHealthType}},
 		},
-		Resources: []ecsimpl.Term{
-			{Type: (*Score).ECSResource(nil, nil), Write: true},
-		},
-		Changed: []*ecsimpl.Decl{(*Health).ECSComponent(nil, nil)},
+		Resources: []ecsimpl.Term{{Type: ecsScoreType, Write: true}},
+		Changed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:     "watched.direct",
-		Func:     (func(Script, *ecs.Commands) error)(direct),
-		Run:      ecsRunDirect,
-		Commands: true,
-		Resources: []ecsimpl.Term{
-			{Type: (*Script).ECSResource(nil, nil)},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.direct",
+		Func:      (func(Script, *ecs.Commands) error)(direct),
+		Run:       ecsRunDirect,
+		Resources: []ecsimpl.Term{{Type: ecsScriptType}},
+		Commands:  true,
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
-		Name:    "watched.paint",
-		Func:    (func(*Screen))(paint),
-		Run:     ecsRunPaint,
-		Resources: []ecsimpl.Term{
-			{Type: (*Screen).ECSResource(nil, nil), Write: true},
-		},
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/watched",
+		Name:      "watched.paint",
+		Func:      (func(*Screen))(paint),
+		Run:       ecsRunPaint,
+		Resources: []ecsimpl.Term{{Type: ecsScreenType, Write: true}},
 	},
 }
 
@@ -335,42 +334,40 @@ var ecsSystems = [...]*ecsimpl.System{
 var Schedule = ecsPlanSchedule
 
 var ecsPlanSchedule = &ecs.Plan{
-	Name: "watched.Schedule",
-	Startup: []ecsimpl.Node{
-		// 0: begin
-		{System: ECSSystems_1aac3821063eb958[0]},
-	},
-	Fixed: []ecsimpl.Node{
-		// 0: tick
-		{System: ECSSystems_1aac3821063eb958[1]},
-	},
+	Name:    "watched.Schedule",
+	Startup: []ecsimpl.Node{{System: ecsWatchedSystems["watched.begin"]}},
+	Fixed:   []ecsimpl.Node{{System: ecsWatchedSystems["watched.tick"]}},
 	Update: []ecsimpl.Node{
-		// 0: move
-		{System: ECSSystems_1aac3821063eb958[2]},
-		// 1: bounce
-		{System: ECSSystems_1aac3821063eb958[3], After: []ecsimpl.Edge{
-			{From: 0, Reason: "move writes Position and bounce reads it"},
-		}},
-		// 2: drag
-		{System: ECSSystems_1aac3821063eb958[4], After: []ecsimpl.Edge{
-			{From: 1, Reason: "both write Velocity"},
-		}},
-		// 3: count
-		{System: ECSSystems_1aac3821063eb958[5]},
-		// 4: wounded
-		{System: ECSSystems_1aac3821063eb958[6], After: []ecsimpl.Edge{
-			{From: 3, Reason: "both write Score"},
-		}},
+		{System: ecsWatchedSystems["watched.move"]},
+		{System: ecsWatchedSystems["watched.bounce"], After: []ecsimpl.Edge{{From: 0 /* move */, Reason: "move writes Position and bounce reads it"}}},
+		{System: ecsWatchedSystems["watched.drag"], After: []ecsimpl.Edge{{From: 1 /* bounce */, Reason: "both write Velocity"}}},
+		{System: ecsWatchedSystems["watched.count"]},
+		{System: ecsWatchedSystems["watched.wounded"], After: []ecsimpl.Edge{{From: 3 /* count */, Reason: "both write Score"}}},
 	},
-	Post: []ecsimpl.Node{
-		// 0: direct
-		{System: ECSSystems_1aac3821063eb958[7]},
-	},
-	Draw: []ecsimpl.Node{
-		// 0: paint
-		{System: ECSSystems_1aac3821063eb958[8]},
-	},
+	Post: []ecsimpl.Node{{System: ecsWatchedSystems["watched.direct"]}},
+	Draw: []ecsimpl.Node{{System: ecsWatchedSystems["watched.paint"]}},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsWatchedSystems = ecsimpl.ByName(ECSSystems_1aac3821063eb958[:])
+)
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsPositionType = ecsimpl.Describe((*Position).ECSComponent)
+	ecsVelocityType = ecsimpl.Describe((*Velocity).ECSComponent)
+	ecsHealthType   = ecsimpl.Describe((*Health).ECSComponent)
+	ecsFrozenType   = ecsimpl.Describe((*Frozen).ECSComponent)
+	ecsShieldType   = ecsimpl.Describe((*Shield).ECSComponent)
+	ecsTeamType     = ecsimpl.Describe((*Team).ECSComponent)
+	ecsWaypointType = ecsimpl.Describe((*Waypoint).ECSElement)
+	ecsLabelType    = ecsimpl.Describe((*Label).ECSComponent)
+	ecsScoreType    = ecsimpl.Describe((*Score).ECSResource)
+	ecsScreenType   = ecsimpl.Describe((*Screen).ECSResource)
+	ecsScriptType   = ecsimpl.Describe((*Script).ECSResource)
+	ecsTangleType   = ecsimpl.Describe((*Tangle).ECSResource)
+)
 
 // ECSModel_1aac3821063eb958 names this version of the package's declarations.
 const ECSModel_1aac3821063eb958 = 0

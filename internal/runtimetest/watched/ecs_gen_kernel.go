@@ -4,9 +4,10 @@ package watched
 
 import (
 	"embed"
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
-	"unsafe"
 )
 
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as

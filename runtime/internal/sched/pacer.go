@@ -37,7 +37,8 @@ func (p *pacer) record(took time.Duration) {
 		return
 	}
 	p.spent += took
-	if p.runs++; p.runs < paceWindow {
+	p.runs++
+	if p.runs < paceWindow {
 		return
 	}
 	p.windows++

@@ -67,7 +67,9 @@ type System struct {
 	PerEntity bool
 	// Pure is set when the function only computes on its own rows, and If on its arguments,
 	// so that nobody can tell if its calls are interleaved with those of its neighbours.
-	Pure     bool
+	Pure bool
+	// Fusable is Pure, but for If, in the output of the first release.
+	Fusable  bool
 	Commands bool
 	Rand     bool
 

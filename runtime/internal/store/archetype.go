@@ -106,12 +106,11 @@ func newArchetype(types []*Type, number int) *archetype {
 	for i, t := range types {
 		a.columns[t.id-a.firstID] = int32(i + 1)
 		a.rowBytes += t.stride
-		switch t.Kind {
-		case Shared:
+		a.perChunk = a.perChunk || t.chunkOwned()
+		if t.Interned {
 			a.shared = append(a.shared, int32(i))
-		case PerChunk:
-			a.perChunk = true
-		case Buffer:
+		}
+		if t.inline > 0 {
 			a.rowBytes += uintptr(t.inline) * t.element.Size
 		}
 	}

@@ -55,12 +55,12 @@ func (w *World) fill(c *Chunk, first int, values []Value) {
 	for _, v := range values {
 		col := c.column(v.Type)
 		col.version = w.lease.Tick
-		switch v.Type.Kind {
-		case Plain:
+		switch {
+		case v.Type.plain:
 			v.Type.fill(col.at(first), v.Ptr, c.Len()-first)
-		case PerChunk:
+		case v.Type.Uniform:
 			col.assign(0, v.Ptr)
-		case Buffer:
+		default:
 			for row := first; row < c.Len(); row++ {
 				col.assign(row, v.Ptr)
 			}

@@ -11,7 +11,8 @@ import (
 func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, int) {
 	w.change()
 	if g == nil {
-		if g = &ed.to.only; len(ed.to.shared) > 0 {
+		g = &ed.to.only
+		if len(ed.to.shared) > 0 {
 			g = w.groupIn(ed.to, src, nil)
 		}
 	}

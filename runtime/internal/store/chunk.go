@@ -114,7 +114,8 @@ func (w *World) leave(c *Chunk) {
 	for i := range c.columns {
 		c.columns[i].home.index.note(c, nil)
 	}
-	if g.chunks--; g.chunks == 0 && len(a.shared) > 0 {
+	g.chunks--
+	if g.chunks == 0 && len(a.shared) > 0 {
 		w.dropGroup(g)
 	}
 	c.arch, c.group = nil, nil

@@ -70,7 +70,7 @@ func (w *World) renameRow(e entity.Entity, to copies) {
 	for _, t := range w.chunks[w.entities.Slot(e).Chunk].arch.types {
 		col, row := w.locate(e, t)
 		switch {
-		case t.Kind == Shared && len(t.layout.entities) > 0:
+		case t.Interned && len(t.layout.entities) > 0:
 			v := Value{t, w.Stage(t)}
 			t.Copy(v.Ptr, col.data)
 			t.Rename(v.Ptr, to)

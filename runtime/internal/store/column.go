@@ -123,9 +123,9 @@ func (c *column) vacate(row, n int) {
 // assign gives a row a copy of the value at src. A shared value is set by the
 // choice of chunk instead.
 func (c *column) assign(row int, src unsafe.Pointer) {
-	switch t := c.typ; t.Kind {
-	case Shared:
-	case Buffer:
+	switch t := c.typ; {
+	case t.Interned:
+	case t.Kind == Buffer:
 		t.lists.assign(c.at(row), src, c.roomAt(row), t.inline)
 	default:
 		t.Copy(c.at(row), src)
@@ -143,7 +143,7 @@ func (c *column) pageClass(class uint8) uint8 {
 // open gives the column its page. Shared columns have none of their own.
 func (c *column) open(h *home, class uint8) {
 	*c = column{typ: h.typ, home: h, stride: uint32(h.typ.stride), simple: h.typ.simple}
-	if h.typ.Kind != Shared {
+	if !h.typ.Interned {
 		c.page = h.pages.get(h.typ, c.pageClass(class))
 	}
 }
@@ -151,10 +151,10 @@ func (c *column) open(h *home, class uint8) {
 // close gives back the page of a column with n rows in use.
 func (c *column) close(n int, class uint8) {
 	c.vacate(0, n)
-	if c.typ.Kind == PerChunk {
+	if c.typ.chunkOwned() {
 		c.typ.Zero(c.data)
 	}
-	if c.typ.Kind != Shared {
+	if !c.typ.Interned {
 		c.home.pages.put(c.page, c.pageClass(class))
 	}
 	*c = column{}

@@ -112,7 +112,8 @@ func (w *World) groupKey(values []*sharedValue) []byte {
 func (w *World) dropGroup(g *group) {
 	delete(g.arch.groups, string(w.groupKey(g.values)))
 	for i, s := range g.values {
-		if s.groups--; s.groups == 0 {
+		s.groups--
+		if s.groups == 0 {
 			w.home(g.arch.types[g.arch.shared[i]]).sharer.forget(s)
 		}
 	}

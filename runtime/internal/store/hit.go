@@ -42,8 +42,8 @@ type Hit struct {
 // Found reports whether h is a row.
 func (h Hit) Found() bool { return h.cells != nil }
 
-// Find returns e's row, if e is alive and matches. All but its last line is inlined into the caller.
-func (v View) Find(e entity.Entity) Hit {
+// Locate returns e's row, if e is alive and matches. All but its last line is inlined into the caller.
+func (v View) Locate(e entity.Entity) Hit {
 	return inline(func() Hit {
 		if v.v != nil {
 			if x := v.v.index.Load(); x != nil {
@@ -77,6 +77,12 @@ func (v View) findByArchetype(e entity.Entity) Hit {
 		p.index.Store(x)
 	}
 	return Hit{x.at(c.id), uintptr(row)}
+}
+
+// Find is Locate as the output of the first release calls it, which other modules may hold.
+func (v View) Find(e entity.Entity, r *Rows) bool {
+	p := v.live()
+	return p.query.enterRow(e, r, p.admits, p.lease.Tick)
 }
 
 // find returns where e is. The match is nil unless e is alive and matches.

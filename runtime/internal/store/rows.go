@@ -44,7 +44,8 @@ func (r *Rows) advanceByBits(n int) bool {
 	word := r.hi >> 6
 	pass := r.word(word) &^ (1<<(r.hi&63) - 1)
 	for pass == 0 {
-		if word++; word*64 >= n {
+		word++
+		if word*64 >= n {
 			r.hi = n
 			return false
 		}
@@ -53,7 +54,8 @@ func (r *Rows) advanceByBits(n int) bool {
 	r.lo = word*64 + bits.TrailingZeros64(pass)
 	stops := r.stops(word, pass) &^ (1<<(r.lo&63) - 1)
 	for stops == 0 {
-		if word++; word*64 >= n {
+		word++
+		if word*64 >= n {
 			r.hi = n
 			return r.lo < n
 		}
@@ -113,8 +115,12 @@ func (q *Query) findLost(one []entity.Entity, r *Rows, tick uint64) bool {
 		*r = Rows{hi: 1, gone: one}
 		return q.filter.admitsNothing()
 	}
-	c, m, row := q.find(one[0])
-	if m == nil {
+	return q.enterRow(one[0], r, func(*Chunk) bool { return true }, tick)
+}
+
+func (q *Query) enterRow(e entity.Entity, r *Rows, admits func(*Chunk) bool, tick uint64) bool {
+	c, m, row := q.find(e)
+	if m == nil || !admits(c) {
 		return false
 	}
 	r.Span, r.lo, r.hi = Span{chunk: c, match: m}, row, row+1

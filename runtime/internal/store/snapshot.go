@@ -161,10 +161,10 @@ func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
 
 // PerRows returns how many values a [ColumnImage] of n rows holds.
 func (t *Type) PerRows(n int) int {
-	switch t.Kind {
-	case Shared:
+	switch {
+	case t.Interned:
 		return 0
-	case PerChunk:
+	case t.Uniform:
 		return 1
 	}
 	return n

@@ -9,21 +9,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 )
 
-// A Kind says how values of a type are stored.
-type Kind uint8
-
-// The kinds. Those up to Relation are components.
-const (
-	Plain Kind = iota
-	Shared
-	PerChunk
-	Buffer
-	Relation
-	Bundle
-	Resource
-	Event
-)
-
 // Flags are the options of a declaration.
 type Flags uint8
 
@@ -42,6 +27,7 @@ type Type struct {
 	ready atomic.Bool
 	Kind  Kind
 	Flags Flags
+	Traits
 	// pointers is set when the collector must see a value.
 	pointers bool
 	// simple is set when moving a row is copying stride bytes.
@@ -109,12 +95,13 @@ func DeclareBuffer[B, E any](t *Type, flags Flags, inline int) {
 func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish func()) {
 	t.once.Do(func() {
 		t.Go, t.memory, t.Kind, t.Flags, t.Size = rt, m, kind, flags, rt.Size()
+		t.Traits = kind.Traits()
 		t.id = int(lastID.Add(1) - 1)
 		t.layout = layoutOf(rt)
 		t.pointers = t.layout.references || len(t.layout.strings) > 0
 		t.simple = !t.pointers && flags&Enableable == 0
 		t.leaves, t.plain = []leaf{{t, 0}}, kind == Plain
-		if kind != Shared && kind != PerChunk {
+		if !t.Uniform {
 			t.stride = t.Size
 		}
 		switch kind {
@@ -122,6 +109,7 @@ func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish
 			t.flatten()
 		case Relation:
 			t.target = fieldOffset(rt, "Target")
+		case Plain, Shared, PerChunk, Buffer, Resource, Event:
 		}
 		if finish != nil {
 			finish()

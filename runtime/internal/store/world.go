@@ -96,6 +96,7 @@ func (w *World) newHome(t *Type) *home {
 		h.sharer = t.sharing()
 	case Relation:
 		h.relation = w.newRelation(t)
+	case Plain, PerChunk, Buffer, Bundle, Resource, Event:
 	}
 	w.homes[t.id] = h
 	return h
@@ -218,7 +219,7 @@ func (w *World) SetEnabled(e entity.Entity, t *Type, on bool) bool {
 
 // MustBeMutable panics unless a value of t can be changed in place.
 func (t *Type) MustBeMutable() {
-	if t.Kind == Shared || t.Kind == Relation || t.Kind == Bundle {
+	if !t.Mutable {
 		t.panicImmutable()
 	}
 }

@@ -16,177 +16,95 @@ var Headless = ecsPlanHeadless
 var ecsPlanHeadless = &ecs.Plan{
 	Name: "main.Headless",
 	Startup: []ecsimpl.Node{
-		// 0: sim.Arena.Build
-		{System: sim.ECSSystems_1cf15fea244bc2bc[0]},
-		// 1: sim.Paths.Open
-		{System: sim.ECSSystems_1cf15fea244bc2bc[22]},
-		// 2: sim.Enter
-		{System: sim.ECSSystems_1cf15fea244bc2bc[29]},
-		// 3: sim.Equip
-		{System: sim.ECSSystems_1cf15fea244bc2bc[33]},
+		{System: ecsSimSystems["sim.Arena.Build"]},
+		{System: ecsSimSystems["sim.Paths.Open"]},
+		{System: ecsSimSystems["sim.Enter"]},
+		{System: ecsSimSystems["sim.Equip"]},
 	},
 	Pre: []ecsimpl.Node{
-		// 0: bot.Decide
-		{System: bot.ECSSystems_3c8cd33ad69f0e36[0]},
-		// 1: sim.Pause
-		{System: sim.ECSSystems_1cf15fea244bc2bc[10], After: []ecsimpl.Edge{
-			{From: 0, Reason: "bot.Decide reads sim.Game and sim.Pause writes it"},
-		}},
-		// 2: sim.Choose
-		{System: sim.ECSSystems_1cf15fea244bc2bc[35], After: []ecsimpl.Edge{
-			{From: 1, Reason: "sim.Choose has after=sim.Pause"},
-		}},
-		// 3: sim.Mount
-		{System: sim.ECSSystems_1cf15fea244bc2bc[1], After: []ecsimpl.Edge{
-			{From: 2, Reason: "sim.Mount has after=sim.Choose"},
-		}},
-		// 4: sim.Tick
-		{System: sim.ECSSystems_1cf15fea244bc2bc[11], After: []ecsimpl.Edge{
-			{From: 2, Reason: "sim.Choose has before=sim.Tick"},
-		}},
-		// 5: sim.Grid.Index
-		{System: sim.ECSSystems_1cf15fea244bc2bc[14]},
-		// 6: sim.Waves.Send
-		{System: sim.ECSSystems_1cf15fea244bc2bc[36], After: []ecsimpl.Edge{
-			{From: 4, Reason: "sim.Waves.Send has after=sim.Tick"},
-		}},
+		{System: ecsBotSystems["bot.Decide"]},
+		{System: ecsSimSystems["sim.Pause"], After: []ecsimpl.Edge{{From: 0 /* bot.Decide */, Reason: "bot.Decide reads sim.Game and sim.Pause writes it"}}},
+		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 1 /* sim.Pause */, Reason: "sim.Choose has after=sim.Pause"}}},
+		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 2 /* sim.Choose */, Reason: "sim.Mount has after=sim.Choose"}}},
+		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 2 /* sim.Choose */, Reason: "sim.Choose has before=sim.Tick"}}},
+		{System: ecsSimSystems["sim.Grid.Index"]},
+		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 4 /* sim.Tick */, Reason: "sim.Waves.Send has after=sim.Tick"}}},
 	},
 	Update: []ecsimpl.Node{
-		// 0: bot.Dodge
-		{System: bot.ECSSystems_3c8cd33ad69f0e36[1]},
-		// 1: sim.Spin
-		{System: sim.ECSSystems_1cf15fea244bc2bc[2]},
-		// 2: sim.Cut
-		{System: sim.ECSSystems_1cf15fea244bc2bc[3]},
-		// 3: sim.Feel
-		{System: sim.ECSSystems_1cf15fea244bc2bc[4]},
-		// 4: sim.Chase
-		{System: sim.ECSSystems_1cf15fea244bc2bc[9]},
-		// 5: sim.Fire
-		{System: sim.ECSSystems_1cf15fea244bc2bc[15]},
-		// 6: sim.Strike
-		{System: sim.ECSSystems_1cf15fea244bc2bc[16]},
-		// 7: sim.Throb
-		{System: sim.ECSSystems_1cf15fea244bc2bc[20]},
-		// 8: sim.Blast
-		{System: sim.ECSSystems_1cf15fea244bc2bc[21]},
-		// 9: sim.Bitten
-		{System: sim.ECSSystems_1cf15fea244bc2bc[32]},
-		// 10: sim.Ask
-		{System: sim.ECSSystems_1cf15fea244bc2bc[23]},
-		// 11: sim.Paths.Answer
-		{System: sim.ECSSystems_1cf15fea244bc2bc[24], After: []ecsimpl.Edge{
-			{From: 10, Reason: "both write sim.Paths"},
+		{System: ecsBotSystems["bot.Dodge"]},
+		{System: ecsSimSystems["sim.Spin"]},
+		{System: ecsSimSystems["sim.Cut"]},
+		{System: ecsSimSystems["sim.Feel"]},
+		{System: ecsSimSystems["sim.Chase"]},
+		{System: ecsSimSystems["sim.Fire"]},
+		{System: ecsSimSystems["sim.Strike"]},
+		{System: ecsSimSystems["sim.Throb"]},
+		{System: ecsSimSystems["sim.Blast"]},
+		{System: ecsSimSystems["sim.Bitten"]},
+		{System: ecsSimSystems["sim.Ask"]},
+		{System: ecsSimSystems["sim.Paths.Answer"], After: []ecsimpl.Edge{{From: 10 /* sim.Ask */, Reason: "both write sim.Paths"}}},
+		{System: ecsSimSystems["sim.Follow"], After: []ecsimpl.Edge{
+			{From: 4 /* sim.Chase */, Reason: "sim.Follow has after=sim.Chase"},
+			{From: 10 /* sim.Ask */, Reason: "sim.Ask writes sim.Tracker and sim.Follow reads it"},
 		}},
-		// 12: sim.Follow
-		{System: sim.ECSSystems_1cf15fea244bc2bc[25], After: []ecsimpl.Edge{
-			{From: 4, Reason: "sim.Follow has after=sim.Chase"},
-			{From: 10, Reason: "sim.Ask writes sim.Tracker and sim.Follow reads it"},
+		{System: ecsSimSystems["sim.Jostle"], After: []ecsimpl.Edge{
+			{From: 3 /* sim.Feel */, Reason: "sim.Feel writes sim.Crowd and sim.Jostle reads it"},
+			{From: 12 /* sim.Follow */, Reason: "sim.Jostle has after=sim.Follow"},
 		}},
-		// 13: sim.Jostle
-		{System: sim.ECSSystems_1cf15fea244bc2bc[5], After: []ecsimpl.Edge{
-			{From: 3, Reason: "sim.Feel writes sim.Crowd and sim.Jostle reads it"},
-			{From: 12, Reason: "sim.Jostle has after=sim.Follow"},
+		{System: ecsSimSystems["sim.Attract"]},
+		{System: ecsSimSystems["sim.Walk"], After: []ecsimpl.Edge{
+			{From: 0 /* bot.Dodge */, Reason: "bot.Dodge writes sim.Input and sim.Walk reads it"},
+			{From: 9 /* sim.Bitten */, Reason: "both write sim.Player"},
 		}},
-		// 14: sim.Attract
-		{System: sim.ECSSystems_1cf15fea244bc2bc[27]},
-		// 15: sim.Walk
-		{System: sim.ECSSystems_1cf15fea244bc2bc[30], After: []ecsimpl.Edge{
-			{From: 0, Reason: "bot.Dodge writes sim.Input and sim.Walk reads it"},
-			{From: 9, Reason: "both write sim.Player"},
+		{System: ecsSimSystems["sim.Slide"], After: []ecsimpl.Edge{
+			{From: 13 /* sim.Jostle */, Reason: "sim.Slide has after=sim.Jostle"},
+			{From: 14 /* sim.Attract */, Reason: "sim.Slide has after=sim.Attract"},
+			{From: 15 /* sim.Walk */, Reason: "sim.Slide has after=sim.Walk"},
 		}},
-		// 16: sim.Slide
-		{System: sim.ECSSystems_1cf15fea244bc2bc[17], After: []ecsimpl.Edge{
-			{From: 13, Reason: "sim.Slide has after=sim.Jostle"},
-			{From: 14, Reason: "sim.Slide has after=sim.Attract"},
-			{From: 15, Reason: "sim.Slide has after=sim.Walk"},
+		{System: ecsSimSystems["sim.Move"], After: []ecsimpl.Edge{
+			{From: 5 /* sim.Fire */, Reason: "sim.Fire has before=sim.Move"},
+			{From: 6 /* sim.Strike */, Reason: "sim.Strike has before=sim.Move"},
+			{From: 7 /* sim.Throb */, Reason: "sim.Throb has before=sim.Move"},
+			{From: 8 /* sim.Blast */, Reason: "sim.Blast has before=sim.Move"},
+			{From: 16 /* sim.Slide */, Reason: "sim.Move has after=sim.Slide"},
 		}},
-		// 17: sim.Move
-		{System: sim.ECSSystems_1cf15fea244bc2bc[18], After: []ecsimpl.Edge{
-			{From: 5, Reason: "sim.Fire has before=sim.Move"},
-			{From: 6, Reason: "sim.Strike has before=sim.Move"},
-			{From: 7, Reason: "sim.Throb has before=sim.Move"},
-			{From: 8, Reason: "sim.Blast has before=sim.Move"},
-			{From: 16, Reason: "sim.Move has after=sim.Slide"},
-		}},
-		// 18: sim.Collect
-		{System: sim.ECSSystems_1cf15fea244bc2bc[28], After: []ecsimpl.Edge{
-			{From: 17, Reason: "sim.Collect has after=sim.Move"},
-		}},
-		// 19: sim.Track
-		{System: sim.ECSSystems_1cf15fea244bc2bc[31], After: []ecsimpl.Edge{
-			{From: 11, Reason: "sim.Paths.Answer reads sim.Quarry and sim.Track writes it"},
-			{From: 17, Reason: "sim.Track has after=sim.Move"},
+		{System: ecsSimSystems["sim.Collect"], After: []ecsimpl.Edge{{From: 17 /* sim.Move */, Reason: "sim.Collect has after=sim.Move"}}},
+		{System: ecsSimSystems["sim.Track"], After: []ecsimpl.Edge{
+			{From: 11 /* sim.Paths.Answer */, Reason: "sim.Paths.Answer reads sim.Quarry and sim.Track writes it"},
+			{From: 17 /* sim.Move */, Reason: "sim.Track has after=sim.Move"},
 		}},
 	},
 	Post: []ecsimpl.Node{
-		// 0: sim.Hurt
-		{System: sim.ECSSystems_1cf15fea244bc2bc[6]},
-		// 1: sim.Die
-		{System: sim.ECSSystems_1cf15fea244bc2bc[7], After: []ecsimpl.Edge{
-			{From: 0, Reason: "sim.Hurt writes sim.Health and sim.Die reads it"},
+		{System: ecsSimSystems["sim.Hurt"]},
+		{System: ecsSimSystems["sim.Die"], After: []ecsimpl.Edge{{From: 0 /* sim.Hurt */, Reason: "sim.Hurt writes sim.Health and sim.Die reads it"}}},
+		{System: ecsSimSystems["sim.Scatter"], After: []ecsimpl.Edge{{From: 1 /* sim.Die */, Reason: "sim.Die sends sim.Death and sim.Scatter reads it"}}},
+		{System: ecsSimSystems["sim.Expire"]},
+		{System: ecsSimSystems["sim.Spill"], After: []ecsimpl.Edge{{From: 1 /* sim.Die */, Reason: "sim.Spill has after=sim.Die"}}},
+		{System: ecsSimSystems["sim.Score"], After: []ecsimpl.Edge{
+			{From: 3 /* sim.Expire */, Reason: "sim.Score has after=sim.Expire"},
+			{From: 4 /* sim.Spill */, Reason: "sim.Score has after=sim.Spill"},
 		}},
-		// 2: sim.Scatter
-		{System: sim.ECSSystems_1cf15fea244bc2bc[8], After: []ecsimpl.Edge{
-			{From: 1, Reason: "sim.Die sends sim.Death and sim.Scatter reads it"},
-		}},
-		// 3: sim.Expire
-		{System: sim.ECSSystems_1cf15fea244bc2bc[19]},
-		// 4: sim.Spill
-		{System: sim.ECSSystems_1cf15fea244bc2bc[26], After: []ecsimpl.Edge{
-			{From: 1, Reason: "sim.Spill has after=sim.Die"},
-		}},
-		// 5: sim.Score
-		{System: sim.ECSSystems_1cf15fea244bc2bc[12], After: []ecsimpl.Edge{
-			{From: 3, Reason: "sim.Score has after=sim.Expire"},
-			{From: 4, Reason: "sim.Score has after=sim.Spill"},
-		}},
-		// 6: sim.Lose
-		{System: sim.ECSSystems_1cf15fea244bc2bc[13], After: []ecsimpl.Edge{
-			{From: 5, Reason: "sim.Lose has after=sim.Score"},
-		}},
-		// 7: sim.Promote
-		{System: sim.ECSSystems_1cf15fea244bc2bc[34], After: []ecsimpl.Edge{
-			{From: 6, Reason: "sim.Promote has after=sim.Lose"},
-		}},
-		// 8: transform.adopt2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[0]},
-		// 9: transform.orphan2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[1], After: []ecsimpl.Edge{
-			{From: 8, Reason: "both write transform.Local2D"},
-		}},
-		// 10: transform.findMoved2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[2], After: []ecsimpl.Edge{
-			{From: 9, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"},
-		}},
-		// 11: transform.placeRoots2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[3], After: []ecsimpl.Edge{
-			{From: 10, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"},
-		}},
-		// 12: transform.Propagate2D
-		{System: transform.ECSSystems_0d7ed37c274522bd[4], After: []ecsimpl.Edge{
-			{From: 11, Reason: "both write transform.World2D"},
-		}},
-		// 13: transform.adopt3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[5]},
-		// 14: transform.orphan3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[6], After: []ecsimpl.Edge{
-			{From: 13, Reason: "both write transform.Local3D"},
-		}},
-		// 15: transform.findMoved3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[7], After: []ecsimpl.Edge{
-			{From: 14, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"},
-		}},
-		// 16: transform.placeRoots3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[8], After: []ecsimpl.Edge{
-			{From: 15, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"},
-		}},
-		// 17: transform.Propagate3D
-		{System: transform.ECSSystems_0d7ed37c274522bd[9], After: []ecsimpl.Edge{
-			{From: 16, Reason: "both write transform.World3D"},
-		}},
+		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{{From: 5 /* sim.Score */, Reason: "sim.Lose has after=sim.Score"}}},
+		{System: ecsSimSystems["sim.Promote"], After: []ecsimpl.Edge{{From: 6 /* sim.Lose */, Reason: "sim.Promote has after=sim.Lose"}}},
+		{System: ecsTransformSystems["transform.adopt2D"]},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 8 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 9 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 10 /* transform.findMoved2D */, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 11 /* transform.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsTransformSystems["transform.adopt3D"]},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 13 /* transform.adopt3D */, Reason: "both write transform.Local3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 14 /* transform.orphan3D */, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 15 /* transform.findMoved3D */, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 16 /* transform.placeRoots3D */, Reason: "both write transform.World3D"}}},
 	},
 }
+
+// A compile error here means that a package's declarations have changed: run go generate.
+var (
+	ecsBotSystems       = ecsimpl.ByName(bot.ECSSystems_3c8cd33ad69f0e36[:])
+	ecsSimSystems       = ecsimpl.ByName(sim.ECSSystems_1cf15fea244bc2bc[:])
+	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
+)
 
 // ECSModel_2168937f7f2dd9f5 names this version of the package's declarations.
 const ECSModel_2168937f7f2dd9f5 = 0

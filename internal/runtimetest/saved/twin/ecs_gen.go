@@ -4,21 +4,28 @@ package values
 
 import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [1]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	Twin ecsimpl.Decl
+}
 
 // ECSComponent makes Twin a component.
 func (*Twin) ECSComponent(*Twin) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.Declare(&ecsDecls[0], (*Twin)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Twin) {
+		ecsimpl.Declare(&ecsDecls.Twin, (*Twin)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.Twin
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*Twin).ECSComponent(nil, nil))
+	ecsimpl.Register(ecsTwinType)
 }
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsTwinType = ecsimpl.Describe((*Twin).ECSComponent)
+)
 
 // ECSModel_eebc06db86a42aa4 names this version of the package's declarations.
 const ECSModel_eebc06db86a42aa4 = 0

@@ -3,136 +3,168 @@
 package values
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"math/big"
 	rand "math/rand/v2"
 	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
-// ecsDecls describes the package's types to the runtime. Each is filled on first use.
-var ecsDecls [13]ecsimpl.Decl
+// ecsDecls describes the package's types to the runtime. Their methods fill it, so that a variable's initialiser can use them.
+var ecsDecls struct {
+	All      ecsimpl.Decl
+	Tree     ecsimpl.Decl
+	Note     ecsimpl.Decl
+	Brain    ecsimpl.Decl
+	Leaky    ecsimpl.Decl
+	Wrapped  ecsimpl.Decl
+	Sprite   ecsimpl.Decl
+	Click    ecsimpl.Decl
+	Twin     ecsimpl.Decl
+	OldShip  ecsimpl.Decl
+	NewShip  ecsimpl.Decl
+	BadShip  ecsimpl.Decl
+	Velocity ecsimpl.Decl
+}
 
 // ECSComponent makes All a component.
 func (*All) ECSComponent(*All) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[0]) {
-		ecsimpl.DeclareTyped[All](&ecsDecls[0], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.All) {
+		ecsimpl.DeclareTyped[All](&ecsDecls.All, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[0]
+	return &ecsDecls.All
 }
 
 // ECSComponent makes Tree a component.
 func (*Tree) ECSComponent(*Tree) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[1]) {
-		ecsimpl.DeclareTyped[Tree](&ecsDecls[1], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Tree) {
+		ecsimpl.DeclareTyped[Tree](&ecsDecls.Tree, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[1]
+	return &ecsDecls.Tree
 }
 
 // ECSElement makes Note a buffer element.
 func (*Note) ECSElement(*Note) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[2]) {
-		ecsimpl.DeclareBuffer[ecs.Buffer[Note], Note](&ecsDecls[2], ecsimpl.References, 1)
+	if !ecsimpl.Ready(&ecsDecls.Note) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Note], Note](&ecsDecls.Note, ecsimpl.References, 1)
 	}
-	return &ecsDecls[2]
+	return &ecsDecls.Note
 }
 
 // ECSComponent makes Brain a component.
 func (*Brain) ECSComponent(*Brain) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[3]) {
-		ecsimpl.DeclareTyped[Brain](&ecsDecls[3], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Brain) {
+		ecsimpl.DeclareTyped[Brain](&ecsDecls.Brain, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[3]
+	return &ecsDecls.Brain
 }
 
 // ECSComponent makes Leaky a component.
 func (*Leaky) ECSComponent(*Leaky) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[4]) {
-		ecsimpl.DeclareTyped[Leaky](&ecsDecls[4], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Leaky) {
+		ecsimpl.DeclareTyped[Leaky](&ecsDecls.Leaky, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[4]
+	return &ecsDecls.Leaky
 }
 
 // ECSResource makes Wrapped a resource.
 func (*Wrapped) ECSResource(*Wrapped) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[5]) {
-		ecsimpl.DeclareTyped[Wrapped](&ecsDecls[5], ecsimpl.Resource, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.Wrapped) {
+		ecsimpl.DeclareTyped[Wrapped](&ecsDecls.Wrapped, ecsimpl.Resource, ecsimpl.References)
 	}
-	return &ecsDecls[5]
+	return &ecsDecls.Wrapped
 }
 
 // ECSComponent makes Sprite a component.
 func (*Sprite) ECSComponent(*Sprite) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[6]) {
-		ecsimpl.DeclareTyped[Sprite](&ecsDecls[6], ecsimpl.Component, ecsimpl.References|ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Sprite) {
+		ecsimpl.DeclareTyped[Sprite](&ecsDecls.Sprite, ecsimpl.Component, ecsimpl.References|ecsimpl.Transient)
 	}
-	return &ecsDecls[6]
+	return &ecsDecls.Sprite
 }
 
 // ECSEvent makes Click an event.
 func (*Click) ECSEvent(*Click) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[7]) {
-		ecsimpl.DeclareTyped[Click](&ecsDecls[7], ecsimpl.Event, ecsimpl.References|ecsimpl.Transient)
+	if !ecsimpl.Ready(&ecsDecls.Click) {
+		ecsimpl.DeclareTyped[Click](&ecsDecls.Click, ecsimpl.Event, ecsimpl.References|ecsimpl.Transient)
 	}
-	return &ecsDecls[7]
+	return &ecsDecls.Click
 }
 
 // ECSComponent makes Twin a component.
 func (*Twin) ECSComponent(*Twin) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[8]) {
-		ecsimpl.Declare(&ecsDecls[8], (*Twin)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Twin) {
+		ecsimpl.Declare(&ecsDecls.Twin, (*Twin)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[8]
+	return &ecsDecls.Twin
 }
 
 // ECSComponent makes OldShip a component.
 func (*OldShip) ECSComponent(*OldShip) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[9]) {
-		ecsimpl.DeclareTyped[OldShip](&ecsDecls[9], ecsimpl.Component, ecsimpl.Enableable|ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.OldShip) {
+		ecsimpl.DeclareTyped[OldShip](&ecsDecls.OldShip, ecsimpl.Component, ecsimpl.Enableable|ecsimpl.References)
 	}
-	return &ecsDecls[9]
+	return &ecsDecls.OldShip
 }
 
 // ECSComponent makes NewShip a component.
 func (*NewShip) ECSComponent(*NewShip) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[10]) {
-		ecsimpl.DeclareTyped[NewShip](&ecsDecls[10], ecsimpl.Component, ecsimpl.Enableable|ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.NewShip) {
+		ecsimpl.DeclareTyped[NewShip](&ecsDecls.NewShip, ecsimpl.Component, ecsimpl.Enableable|ecsimpl.References)
 	}
-	return &ecsDecls[10]
+	return &ecsDecls.NewShip
 }
 
 // ECSComponent makes BadShip a component.
 func (*BadShip) ECSComponent(*BadShip) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[11]) {
-		ecsimpl.DeclareTyped[BadShip](&ecsDecls[11], ecsimpl.Component, ecsimpl.References)
+	if !ecsimpl.Ready(&ecsDecls.BadShip) {
+		ecsimpl.DeclareTyped[BadShip](&ecsDecls.BadShip, ecsimpl.Component, ecsimpl.References)
 	}
-	return &ecsDecls[11]
+	return &ecsDecls.BadShip
 }
 
 // ECSComponent makes Velocity a component.
 func (*Velocity) ECSComponent(*Velocity) *ecsimpl.Decl {
-	if !ecsimpl.Ready(&ecsDecls[12]) {
-		ecsimpl.Declare(&ecsDecls[12], (*Velocity)(nil), ecsimpl.Component, 0)
+	if !ecsimpl.Ready(&ecsDecls.Velocity) {
+		ecsimpl.Declare(&ecsDecls.Velocity, (*Velocity)(nil), ecsimpl.Component, 0)
 	}
-	return &ecsDecls[12]
+	return &ecsDecls.Velocity
 }
 
 // Saved worlds find these types by name.
 func init() {
-	ecsimpl.Register((*All).ECSComponent(nil, nil))
-	ecsimpl.Register((*Tree).ECSComponent(nil, nil))
-	ecsimpl.Register((*Note).ECSElement(nil, nil))
-	ecsimpl.Register((*Brain).ECSComponent(nil, nil))
-	ecsimpl.Register((*Leaky).ECSComponent(nil, nil))
-	ecsimpl.Register((*Wrapped).ECSResource(nil, nil))
-	ecsimpl.Register((*Sprite).ECSComponent(nil, nil))
-	ecsimpl.Register((*Click).ECSEvent(nil, nil))
-	ecsimpl.Register((*Twin).ECSComponent(nil, nil))
-	ecsimpl.Register((*OldShip).ECSComponent(nil, nil))
-	ecsimpl.Register((*NewShip).ECSComponent(nil, nil), "AgoShip")
-	ecsimpl.Register((*BadShip).ECSComponent(nil, nil))
-	ecsimpl.Register((*Velocity).ECSComponent(nil, nil))
+	ecsimpl.Register(ecsAllType)
+	ecsimpl.Register(ecsTreeType)
+	ecsimpl.Register(ecsNoteType)
+	ecsimpl.Register(ecsBrainType)
+	ecsimpl.Register(ecsLeakyType)
+	ecsimpl.Register(ecsWrappedType)
+	ecsimpl.Register(ecsSpriteType)
+	ecsimpl.Register(ecsClickType)
+	ecsimpl.Register(ecsTwinType)
+	ecsimpl.Register(ecsOldShipType)
+	ecsimpl.Register(ecsNewShipType, "AgoShip")
+	ecsimpl.Register(ecsBadShipType)
+	ecsimpl.Register(ecsVelocityType)
 }
+
+// The runtime's descriptions of the types that this file names.
+var (
+	ecsAllType      = ecsimpl.Describe((*All).ECSComponent)
+	ecsTreeType     = ecsimpl.Describe((*Tree).ECSComponent)
+	ecsNoteType     = ecsimpl.Describe((*Note).ECSElement)
+	ecsBrainType    = ecsimpl.Describe((*Brain).ECSComponent)
+	ecsLeakyType    = ecsimpl.Describe((*Leaky).ECSComponent)
+	ecsWrappedType  = ecsimpl.Describe((*Wrapped).ECSResource)
+	ecsSpriteType   = ecsimpl.Describe((*Sprite).ECSComponent)
+	ecsClickType    = ecsimpl.Describe((*Click).ECSEvent)
+	ecsTwinType     = ecsimpl.Describe((*Twin).ECSComponent)
+	ecsOldShipType  = ecsimpl.Describe((*OldShip).ECSComponent)
+	ecsNewShipType  = ecsimpl.Describe((*NewShip).ECSComponent)
+	ecsBadShipType  = ecsimpl.Describe((*BadShip).ECSComponent)
+	ecsVelocityType = ecsimpl.Describe((*Velocity).ECSComponent)
+)
 
 // ECSModel_15c146c0c0523cd0 names this version of the package's declarations.
 const ECSModel_15c146c0c0523cd0 = 0

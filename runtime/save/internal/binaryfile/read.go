@@ -219,14 +219,14 @@ func (r *reader) column(t *savedType, rows int) store.ColumnImage {
 			col.Off = nil
 		}
 	}
-	switch t.Kind {
-	case store.Shared:
+	switch traits := t.Kind.Traits(); {
+	case traits.Interned:
 		row := r.shared[r.count(len(r.shared)-1)]
 		if row.saved != t {
 			r.fail("a shared value of %s is a %s", t.Name, row.saved.Name)
 		}
 		col.Shared = row.index
-	case store.PerChunk:
+	case traits.Uniform:
 		col.Values = r.load(t, 1)
 	default:
 		col.Values = r.load(t, rows)

@@ -56,7 +56,7 @@ func (r *reader) Entities(_ *[]store.Value, archetypes *[]store.ArchetypeImage) 
 	for _, c := range drafts {
 		a := &(*archetypes)[c.archetype]
 		for j, t := range a.Types {
-			if t.Kind != store.Shared && t.Kind != store.PerChunk {
+			if !t.Uniform {
 				c.Columns[j].Values = r.list(t, c.rows[j])
 			}
 		}
@@ -77,7 +77,7 @@ func (c *draft) add(e entity.Entity) {
 // component, it adds that to the column and to key.
 func (r *reader) common(m member, key *shape.Encoder, shared map[string]int) store.ColumnImage {
 	col := store.ColumnImage{Stamp: sceneTick}
-	if m.typ.Kind != store.Shared && m.typ.Kind != store.PerChunk {
+	if !m.typ.Uniform {
 		return col
 	}
 	v, start := r.single(m), len(key.Bytes)

@@ -150,11 +150,9 @@ func (w *writer) row(types []*store.Type, shared []store.Value, c store.ChunkIma
 		for i, t := range types {
 			col := c.Columns[i]
 			p := col.First
-			switch t.Kind {
-			case store.Shared:
+			if t.Interned {
 				p = shared[col.Shared].Ptr
-			case store.PerChunk:
-			default:
+			} else if !t.Uniform {
 				p = t.At(p, row)
 			}
 			w.key(w.name(t)).value(t.Shape(), p)

@@ -7,17 +7,12 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-var nouns = [...]string{
-	store.Plain: "component", store.Shared: "shared component", store.PerChunk: "chunk component",
-	store.Buffer: "buffer", store.Relation: "relation", store.Resource: "resource", store.Event: "event",
-}
-
 // Noun returns what messages call a kind of type.
-func Noun(k store.Kind) string { return nouns[k] }
+func Noun(k store.Kind) string { return k.Traits().Noun }
 
 // Family returns Plain for any component, and any other kind as it is.
 func Family(k store.Kind) store.Kind {
-	if k <= store.Relation {
+	if k.Traits().Component {
 		return store.Plain
 	}
 	return k
