@@ -50,6 +50,10 @@ func (t *entry) signature() []jen.Code {
 
 func (s *kernelSource) emitEntry(sys simdSystem) {
 	t := s.newEntry(sys)
+	assign := "="
+	if sys.isSmall() {
+		assign = ":=" // the func literal then captures values, not variables
+	}
 	var body []jen.Code
 	for i, p := range sys.Params {
 		switch column := jen.Id(t.params[i]); {
@@ -57,7 +61,7 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 		case body == nil:
 			body = append(body, jen.Id(t.n).Op(":=").Add(impl("Len")).Call(column))
 		default:
-			body = append(body, column.Op(":=").Id(t.params[i]).Index(jen.Op(":").Id(t.n)))
+			body = append(body, column.Op(assign).Id(t.params[i]).Index(jen.Op(":").Id(t.n)))
 		}
 	}
 	rows := jen.Id(t.row).Op(":=").Range().Id(t.n)
@@ -72,9 +76,19 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 		}
 		body = append(append(body, s.newEntry(sys).vectorCalls()), t.twinLoop(rows)...)
 	}
+	if sys.isSmall() {
+		body = []jen.Code{impl("Inline").Call(jen.Func().Params().Block(body...))}
+	}
 	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
 	s.Comment("it can, and then in Go that gives the same bits.")
-	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(t.signature()...).Block(impl("Inline").Call(jen.Func().Params().Block(body...)))
+	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(t.signature()...).Block(body...)
+}
+
+// isSmall reports whether the entry is sure to be within the 800 that ecsimpl.Inline
+// can take, by Go's count of its cost. In a larger func literal nothing would be inlined.
+func (sys simdSystem) isSmall() bool {
+	stmts := len(sys.Prelude) + len(sys.Twin.Prelude) + len(ir.All[ir.Stmt](sys.Twin.Body))
+	return 300+25*len(sys.Params)+10*stmts+200*len(ir.All[*ir.Check](sys.Twin.Body)) <= 800
 }
 
 // vectorCalls returns the statement that calls the first target that will do. It

@@ -10,6 +10,7 @@ TEXT ·ecsAVX2MoveVector(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS tDelta+24(FP), Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -55,6 +56,7 @@ TEXT ·ecsAVX2Move64(SB), $0-32
 	VMOVUPS      -96(DI)(CX*1), Y5
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -109,6 +111,7 @@ TEXT ·ecsAVX2Steer(SB), $0-48
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y6
 	VBROADCASTSS gSpeed+32(FP), Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y1
@@ -186,6 +189,7 @@ TEXT ·ecsAVX2Steer3(SB), $96-48
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y14
 	VMOVAPS      Y14, 32(BX)
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -263,6 +267,7 @@ TEXT ·ecsAVX2Add(SB), $0-40
 	MOVQ         $0x000004d2000004d2, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0

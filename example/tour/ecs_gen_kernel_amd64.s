@@ -13,6 +13,7 @@ TEXT ·ecsAVX2Drift(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y9
 	VMOVUPS      -32(DI)(CX*1), Y10
 	VBROADCASTSS tDelta+24(FP), Y5
+	PCALIGN      $0x20
 
 group:
 	PREFETCHT0   3200(DI)

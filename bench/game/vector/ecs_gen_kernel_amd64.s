@@ -12,6 +12,7 @@ TEXT ·ecsAVX2Gravity(SB), $0-32
 	MOVQ         $0x411ccccd411ccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -67,6 +68,7 @@ TEXT ·ecsAVX2Wind(SB), $0-32
 	MOVQ         $0x3dcccccd3dcccccd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -117,6 +119,7 @@ TEXT ·ecsAVX2Seek(SB), $0-48
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
 	VBROADCASTSS tDelta+32(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -170,6 +173,7 @@ TEXT ·ecsAVX2Accelerate(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS tDelta+24(FP), Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -212,6 +216,7 @@ TEXT ·ecsAVX2ClearForce(SB), $0-24
 	MOVQ         $0x0000000000000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      Y0, (DI)
@@ -244,6 +249,7 @@ TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         $0x3f7d70a43f7d70a4, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -285,6 +291,7 @@ TEXT ·ecsAVX2LimitSpeed(SB), $0-24
 	MOVQ         $0x41a0000041a00000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -324,6 +331,7 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS tDelta+24(FP), Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -369,6 +377,7 @@ TEXT ·ecsAVX2Wrap(SB), $0-24
 	MOVQ         $0x42c8000042c80000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y1
@@ -416,6 +425,7 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         $0xbf000000bf000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y6
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -463,6 +473,7 @@ TEXT ·ecsAVX2DriftGoal(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS tDelta+16(FP), Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -501,6 +512,7 @@ TEXT ·ecsAVX2Aim(SB), $0-40
 	MOVQ         a+8(FP), DI
 	MOVQ         p+16(FP), R8
 	MOVQ         g2+24(FP), R9
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R9), Y0
@@ -543,6 +555,7 @@ TEXT ·ecsAVX2Turn(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
 	VBROADCASTSS tDelta+16(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -585,6 +598,7 @@ TEXT ·ecsAVX2SlowSpin(SB), $0-24
 	MOVQ         $0x3f7eb8523f7eb852, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -626,6 +640,7 @@ TEXT ·ecsAVX2WrapAngle(SB), $0-24
 	MOVQ         $0x40c8f5c340c8f5c3, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y5
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y1
@@ -671,6 +686,7 @@ TEXT ·ecsAVX2Roll(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
 	VBROADCASTSS tDelta+24(FP), Y5
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -718,6 +734,7 @@ TEXT ·ecsAVX2Grow(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y2
 	VMOVUPS      -32(DI)(CX*1), Y3
 	VBROADCASTSS product+16(FP), Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -757,6 +774,7 @@ TEXT ·ecsAVX2Squash(SB), $0-32
 	MOVQ         $0x3a83126f3a83126f, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -800,6 +818,7 @@ TEXT ·ecsAVX2Heal(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS product+16(FP), Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -838,6 +857,7 @@ TEXT ·ecsAVX2CapHealth(SB), $0-24
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -883,6 +903,7 @@ TEXT ·ecsAVX2Burn(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
 	VBROADCASTSS tDelta+24(FP), Y5
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -929,6 +950,7 @@ TEXT ·ecsAVX2Recharge(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
 	VBROADCASTSS tDelta+16(FP), Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -973,6 +995,7 @@ TEXT ·ecsAVX2Absorb(SB), $0-32
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1024,6 +1047,7 @@ TEXT ·ecsAVX2PowerShield(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
 	VBROADCASTSS tDelta+24(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1067,6 +1091,7 @@ TEXT ·ecsAVX2Generate(SB), $0-32
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS product+16(FP), Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1102,6 +1127,7 @@ TEXT ·ecsAVX2Thrust(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
 	VBROADCASTSS tDelta+24(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1151,6 +1177,7 @@ TEXT ·ecsAVX2Warm(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
 	VBROADCASTSS tDelta+24(FP), Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1194,6 +1221,7 @@ TEXT ·ecsAVX2Cool(SB), $0-32
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
 	VBROADCASTSS tDelta+16(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1231,6 +1259,7 @@ TEXT ·ecsAVX2Friction(SB), $0-32
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1271,6 +1300,7 @@ TEXT ·ecsAVX2BurnFuel(SB), $0-32
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS product+16(FP), Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1302,6 +1332,7 @@ TEXT ·ecsAVX2CoolDown(SB), $0-32
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS tDelta+16(FP), Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1338,6 +1369,7 @@ TEXT ·ecsAVX2Reload(SB), $0-24
 	MOVQ         $0x3f0000003f000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1376,6 +1408,7 @@ TEXT ·ecsAVX2Recoil(SB), $0-40
 	MOVQ         $0x3a83126f3a83126f, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R9), Y0
@@ -1434,6 +1467,7 @@ TEXT ·ecsAVX2Fade(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y10
 	VMOVUPS      -32(DI)(CX*1), Y11
 	VBROADCASTSS product+16(FP), Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), X0
@@ -1499,6 +1533,7 @@ TEXT ·ecsAVX2Glow(SB), $0-32
 	MOVQ         $0x3c23d70a3c23d70a, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1561,6 +1596,7 @@ TEXT ·ecsAVX2ShowHealth(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         c+8(FP), DI
 	MOVQ         h+16(FP), R8
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -1632,6 +1668,7 @@ TEXT ·ecsAVX2Dim(SB), $0-24
 	MOVQ         $0x3f7d70a43f7d70a4, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), X0
@@ -1703,6 +1740,7 @@ TEXT ·ecsAVX2Follow(SB), $0-40
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
 	VBROADCASTSS tDelta+24(FP), Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1750,6 +1788,7 @@ TEXT ·ecsAVX2Sink(SB), $0-32
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
 	VBROADCASTSS product+16(FP), Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -1791,6 +1830,7 @@ TEXT ·ecsAVX2Age(SB), $0-24
 	MOVQ         $0x0000000100000001, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0

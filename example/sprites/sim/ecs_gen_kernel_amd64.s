@@ -30,6 +30,7 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         $0x8000000080000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y8
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -151,6 +152,7 @@ TEXT ·ecsAVX2Avoid(SB), $512-64
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y14
 	VMOVAPS      Y14, 96(BX)
+	PCALIGN      $0x20
 
 group:
 	PREFETCHT0   1280(R8)
@@ -311,6 +313,7 @@ TEXT ·ecsAVX2Fill(SB), $0-48
 	MOVQ         $0x0704030001060502, AX
 	VMOVQ        AX, X0
 	VPMOVZXBD    X0, Y11
+	PCALIGN      $0x20
 
 group:
 	PREFETCHT0   4480(DI)

@@ -24,6 +24,7 @@ TEXT ·ecsAVX2Jostle(SB), $64-32
 	MOVQ         $0x4270000042700000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y11
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -103,6 +104,7 @@ TEXT ·ecsAVX2Chase(SB), $0-48
 	MOVQ         $0x358637bd358637bd, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y7
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y1
@@ -159,6 +161,7 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS tDelta+24(FP), Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -213,6 +216,7 @@ TEXT ·ecsAVX2Attract(SB), $0-40
 	MOVQ         $0x43b9000043b90000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y10
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0

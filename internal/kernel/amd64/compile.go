@@ -73,6 +73,7 @@ func compile(f kernel.Function) *compiler {
 	c.start, c.body = c.body, nil
 
 	const next = regalloc.Label("group")
+	c.do("PCALIGN", operand.U8(32)) // or a short loop's speed depends on what precedes it
 	c.place(next)
 	if k.Flat {
 		c.flat(k.Body)

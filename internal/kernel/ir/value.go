@@ -100,6 +100,8 @@ func (v *Value) Hint() string {
 		return v.Name
 	case v.Op == Counter:
 		return "j"
+	case v.Type == Bool:
+		return "cond"
 	}
 	return v.Op.String()
 }

@@ -144,7 +144,12 @@ func (z *vectorizer) loop(r *repeat) {
 	mark := len(z.undo)
 	z.enter()
 	z.define(r.counter, l.Counter)
-	if z.oneLane || z.narrow(z.staying(r)) { // one lane that leaves ends the loop
+	if z.oneLane { // it ends the loop by leaving, so no round starts after that
+		for _, exit := range r.exits {
+			z.assign(exit.left, z.boolean(false))
+		}
+	}
+	if z.narrow(z.staying(r)) {
 		z.run(r.body)
 	}
 	z.mask = outer

@@ -11,6 +11,7 @@ TEXT ·ecsAVX2XFromY(SB), $0-32
 	MOVQ         $0x3f0000003f000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -53,6 +54,7 @@ TEXT ·ecsAVX2YFromXTagged(SB), $0-32
 	MOVQ         $0x3f0000003f000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y3
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -90,6 +92,7 @@ TEXT ·ecsAVX2XFromSum(SB), $0-32
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y2
 	VBROADCASTSS product+16(FP), Y1
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0

@@ -10,6 +10,7 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
 	VBROADCASTSS tDelta+24(FP), Y2
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
@@ -59,6 +60,7 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         $0x8000000080000000, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y6
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R8), Y0
@@ -109,6 +111,7 @@ TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         $0x3f7fbe773f7fbe77, AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y4
+	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (DI), Y0
