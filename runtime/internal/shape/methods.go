@@ -48,12 +48,13 @@ func methodsOf(rt reflect.Type) methods {
 	// The name is a constant, so the linker keeps this method and no other.
 	m, ok := self.MethodByName("Clone")
 	clones := ok && m.Type.NumIn() == receivers && m.Type.NumOut() == 1 && (m.Type.Out(0) == t || m.Type.Out(0) == self)
-	return methods{clones: clones, marshals: Implements(t, marshalerType)}
+	return methods{clones: clones, marshals: Implements(rt, marshalerType)}
 }
 
-// Implements reports whether *t has the methods of iface and no embedded field
-// does. Promoted methods would leave out all the other fields.
-func Implements(t, iface reflect.Type) bool {
+// Implements reports whether rt, or a pointer to it, has the methods of iface and
+// no embedded field does. Promoted methods would leave out all the other fields.
+func Implements(rt, iface reflect.Type) bool {
+	t := subject(rt)
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
 			if f.Anonymous && (f.Type.Implements(iface) || reflect.PointerTo(f.Type).Implements(iface)) {

@@ -4,7 +4,6 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
@@ -72,10 +71,6 @@ func (h *hasher) Values(_ string, t *store.Type, v *store.Values) {
 	}
 }
 
-func (h *hasher) ValuesOf(key string, t *store.Type, _ []entity.Entity, _ *bool, v *store.Values) {
-	h.Values(key, t, v)
-}
-
 func (h *hasher) Column(t *store.Type, col *store.ColumnImage) {
 	h.Out.Count(col.Shared)
 	h.Out.Count(len(col.Off))
@@ -83,17 +78,6 @@ func (h *hasher) Column(t *store.Type, col *store.ColumnImage) {
 		h.Out.Uint64(word)
 	}
 	h.Values("", t, &col.Values)
-}
-
-func (h *hasher) Relations(relations *[]store.RelationImage) {
-	h.Out.Count(len(*relations))
-	for _, r := range *relations {
-		h.Type(r.Type)
-		h.Out.Count(len(r.Sources))
-		for _, index := range r.Sources {
-			h.Out.Count(int(index))
-		}
-	}
 }
 
 func (h *hasher) Queues(queues *[]event.QueueImage) {

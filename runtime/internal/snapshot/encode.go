@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -42,22 +43,27 @@ func (e *Encoder) Flags(flags Flags) {
 	e.Out.Count(bits)
 }
 
-func (e *Encoder) Resources(_ string, list *[]store.Value) {
+// ValuesOf leaves it to the owners to say how many values a file holds.
+func (e *Encoder) ValuesOf(_ string, t *store.Type, _ []entity.Entity, _ *bool, v *store.Values) {
+	if e.Out.Sum {
+		e.Out.Count(v.Len)
+	}
+	e.Out.Values(t.Shape(), v.First, v.Len)
+}
+
+func (e *Encoder) Resources(key string, list *[]store.Value) {
 	e.Out.Count(len(*list))
 	for _, v := range *list {
 		e.Dialect.Type(v.Type)
-		if e.Out.Sum {
-			e.Out.Count(1)
-		}
-		e.Out.Values(v.Type.Shape(), v.Ptr, 1)
+		e.ValuesOf(key, v.Type, nil, nil, &store.Values{First: v.Ptr, Len: 1})
 	}
 }
 
-func (e *Encoder) List(_ string, _ store.Kind, types []*store.Type, record func(*store.Type)) {
+func (e *Encoder) List(_ string, _ store.Kind, types []*store.Type, record func(i int, t *store.Type)) {
 	e.Out.Count(len(types))
-	for _, t := range types {
+	for i, t := range types {
 		e.Dialect.Type(t)
-		record(t)
+		record(i, t)
 	}
 }
 
@@ -75,6 +81,21 @@ func (e *Encoder) Entities(shared *[]store.Value, archetypes *[]store.ArchetypeI
 			e.Out.Count(c.Opening)
 			for i, t := range a.Types {
 				e.Dialect.Column(t, &c.Columns[i])
+			}
+		}
+	}
+}
+
+func (e *Encoder) Relations(relations *[]store.RelationImage) {
+	e.Out.Count(len(*relations))
+	for _, r := range *relations {
+		e.Dialect.Type(r.Type)
+		e.Out.Count(len(r.Sources))
+		for _, index := range r.Sources {
+			if e.Out.Sum {
+				e.Out.Count(int(index))
+			} else {
+				e.Out.Bytes = binary.LittleEndian.AppendUint32(e.Out.Bytes, index)
 			}
 		}
 	}

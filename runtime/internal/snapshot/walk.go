@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -38,9 +37,9 @@ type Format interface {
 	// Resources takes one value each of several types.
 	Resources(key string, list *[]store.Value)
 	// List takes records that each belong to a type of the kind, or to any component for
-	// Plain. A writer calls record for each of types. A reader calls it for each that it
-	// finds, with nil if the program lacks the type.
-	List(key string, kind store.Kind, types []*store.Type, record func(*store.Type))
+	// Plain. A writer calls record for each of types. A reader calls it with -1 for each
+	// that it finds, and with nil if the program lacks the type.
+	List(key string, kind store.Kind, types []*store.Type, record func(i int, t *store.Type))
 
 	// Each medium arranges these in its own way: JSON goes by entity, the rest by column.
 	Dead(*[]entity.Entity)
@@ -136,14 +135,14 @@ func walkList[R any](f Format, key string, kind store.Kind, records *[]R, typeOf
 	for i := range *records {
 		types = append(types, *typeOf(&(*records)[i]))
 	}
-	next := 0
-	f.List(key, kind, types, func(t *store.Type) {
-		if next == len(*records) {
-			*records = append(*records, *new(R))
-			*typeOf(&(*records)[next]) = t
+	f.List(key, kind, types, func(i int, t *store.Type) {
+		if i < 0 {
+			i, *records = len(*records), append(*records, *new(R))
+			*typeOf(&(*records)[i]) = t
 		}
-		walk(f, &(*records)[next])
-		next++
+		walk(f, &(*records)[i])
+		if t == nil {
+			*records = (*records)[:i]
+		}
 	})
-	*records = slices.DeleteFunc(*records, func(r R) bool { return *typeOf(&r) == nil })
 }

@@ -152,10 +152,10 @@ func (r *reader) Resources(_ string, list *[]store.Value) {
 	}
 }
 
-func (r *reader) List(_ string, kind store.Kind, _ []*store.Type, record func(*store.Type)) {
+func (r *reader) List(_ string, kind store.Kind, _ []*store.Type, record func(i int, t *store.Type)) {
 	for range r.count(maxTable) {
 		r.recordType = r.typ(kind)
-		record(r.recordType.Type)
+		record(-1, r.recordType.Type)
 	}
 }
 

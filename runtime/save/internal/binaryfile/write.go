@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
@@ -69,10 +68,6 @@ func (w *writer) Values(_ string, t *store.Type, v *store.Values) {
 	w.Out.Values(t.Shape(), v.First, v.Len)
 }
 
-func (w *writer) ValuesOf(_ string, t *store.Type, _ []entity.Entity, _ *bool, v *store.Values) {
-	w.Out.Values(t.Shape(), v.First, v.Len)
-}
-
 func (w *writer) Column(t *store.Type, col *store.ColumnImage) {
 	w.Out.Uint64(col.Stamp)
 	w.Out.Count(min(len(col.Off), 1))
@@ -83,17 +78,6 @@ func (w *writer) Column(t *store.Type, col *store.ColumnImage) {
 		w.Out.Count(col.Shared)
 	} else {
 		w.Out.Values(t.Shape(), col.First, col.Len)
-	}
-}
-
-func (w *writer) Relations(relations *[]store.RelationImage) {
-	w.Out.Count(len(*relations))
-	for _, r := range *relations {
-		w.Type(r.Type)
-		w.Out.Count(len(r.Sources))
-		for _, index := range r.Sources {
-			w.Out.Bytes = le.AppendUint32(w.Out.Bytes, index)
-		}
 	}
 }
 

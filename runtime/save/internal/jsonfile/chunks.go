@@ -18,7 +18,7 @@ type draft struct {
 
 // Entities sorts the entities into chunks. One joins the last chunk that has its
 // components, shared values and chunk values, unless it says that it starts one.
-func (r *reader) Entities(_ *[]store.Value, archetypes *[]store.ArchetypeImage) {
+func (r *reader) Entities(shared *[]store.Value, archetypes *[]store.ArchetypeImage) {
 	for _, n := range r.history.get("archetypes").array() {
 		var types []*store.Type
 		for _, item := range n.array() {
@@ -29,7 +29,7 @@ func (r *reader) Entities(_ *[]store.Value, archetypes *[]store.ArchetypeImage) 
 		r.image.ArchetypeOf(types)
 	}
 	var drafts []*draft
-	last, shared := map[string]*draft{}, map[string]int{}
+	last, numbers := map[string]*draft{}, map[string]int{}
 	for i, m := range r.current.get("entities").array() {
 		members := r.members(m.member("components"), store.Plain)
 		types := make([]*store.Type, len(members))
@@ -40,7 +40,7 @@ func (r *reader) Entities(_ *[]store.Value, archetypes *[]store.ArchetypeImage) 
 		key.Count(archetype)
 		columns := make([]store.ColumnImage, len(members))
 		for j, member := range members {
-			columns[j] = r.common(member, &key, shared)
+			columns[j] = r.common(member, &key, shared, numbers)
 		}
 		c := last[string(key.Bytes)]
 		if c == nil || len(c.Entities) == store.ChunkRows || !m.member("chunk").absent() {
@@ -74,8 +74,8 @@ func (c *draft) add(e entity.Entity) {
 }
 
 // common returns a column without rows. If all of a chunk has one value of the
-// component, it adds that to the column and to key.
-func (r *reader) common(m member, key *shape.Encoder, shared map[string]int) store.ColumnImage {
+// component, it adds that to the column and to key. numbers indexes shared by encoding.
+func (r *reader) common(m member, key *shape.Encoder, shared *[]store.Value, numbers map[string]int) store.ColumnImage {
 	col := store.ColumnImage{Stamp: sceneTick}
 	if !m.typ.Uniform {
 		return col
@@ -87,10 +87,10 @@ func (r *reader) common(m member, key *shape.Encoder, shared map[string]int) sto
 		col.Values = store.Values{First: v.Ptr, Len: 1}
 		return col
 	}
-	n, ok := shared[string(key.Bytes[start:])]
+	n, ok := numbers[string(key.Bytes[start:])]
 	if !ok {
-		n = len(r.image.Shared)
-		shared[string(key.Bytes[start:])], r.image.Shared = n, append(r.image.Shared, v)
+		n = len(*shared)
+		numbers[string(key.Bytes[start:])], *shared = n, append(*shared, v)
 	}
 	col.Shared = n
 	return col

@@ -21,10 +21,9 @@ import (
 type printer struct {
 	text    []byte
 	indent  int
-	oneLine bool              // the open object or array is
-	items   int               // that it has so far
-	depth   int               // of slices and maps
-	keys    map[string]string // quoted, as the same few come again and again
+	oneLine bool // the open object or array is
+	items   int  // that it has so far
+	depth   int  // of slices and maps
 }
 
 // maxNesting is how deep encoding/json reads.
@@ -52,13 +51,8 @@ func (p *printer) item() *printer {
 
 // key starts a member of the open object.
 func (p *printer) key(name string) *printer {
-	quoted, ok := p.keys[name]
-	if !ok {
-		quoted = quote(name) + ": "
-		p.keys[name] = quoted
-	}
-	p.item()
-	p.text = append(p.text, quoted...)
+	p.item().string(name)
+	p.text = append(p.text, ": "...)
 	return p
 }
 
@@ -105,21 +99,20 @@ func printEach[T any](p *printer, list []T, print func(T)) {
 
 // string writes bytes that are not UTF-8 as an array of numbers.
 func (p *printer) string(s string) {
-	if !utf8.ValidString(s) {
+	switch {
+	case !utf8.ValidString(s):
 		printEach(p, []byte(s), func(b byte) { p.print(b) })
-		return
+	case strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }):
+		quoted, _ := json.Marshal(s) // it takes any string
+		p.text = append(p.text, respell.Replace(string(quoted))...)
+	default:
+		p.text = append(append(append(p.text, '"'), s...), '"')
 	}
-	p.text = append(p.text, quote(s)...)
 }
 
-// respell turns the escapes of encoding/json into those that scenes have always had.
+// respell turns the escapes of encoding/json into those of format 1.
 var respell = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\t`, `\u0009`, `\f`, `\u000c`, `\r`, `\u000d`,
 	`\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\u2028`, "\u2028", `\u2029`, "\u2029")
-
-func quote(s string) string {
-	text, _ := json.Marshal(s) // it takes any string
-	return respell.Replace(string(text))
-}
 
 func (p *printer) entity(e entity.Entity) {
 	if e.IsZero() {

@@ -147,10 +147,10 @@ func (r *reader) Resources(key string, list *[]store.Value) {
 }
 
 // List passes over the records of unknown types, which lose nothing unless they hold events.
-func (r *reader) List(key string, kind store.Kind, _ []*store.Type, record func(*store.Type)) {
+func (r *reader) List(key string, kind store.Kind, _ []*store.Type, record func(i int, t *store.Type)) {
 	for _, item := range r.current.get(key).object() {
 		if t := r.lookup(item, item.key, kind); t != nil {
-			r.within(item, func() { record(t) })
+			r.within(item, func() { record(-1, t) })
 		} else if kind == store.Event && len(item.member("held").array()) > 0 {
 			r.need(item, item.key, kind)
 		}

@@ -103,13 +103,7 @@ type textual interface {
 var durationType = reflect.TypeFor[time.Duration]()
 
 // hasText reports whether a type that marshals itself can do so as text.
-func hasText(s *shape.Shape) bool {
-	t := s.Go
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return shape.Implements(t, reflect.TypeFor[textual]())
-}
+func hasText(s *shape.Shape) bool { return shape.Implements(s.Go, reflect.TypeFor[textual]()) }
 
 // value sets the zero value at p.
 func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {

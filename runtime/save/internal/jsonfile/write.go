@@ -17,9 +17,7 @@ import (
 
 // Write writes a scene of img. It may shape.Fail.
 func Write(dst io.Writer, img *snapshot.Image) error {
-	w := &writer{image: img, declared: migrate.Declarations(), names: map[*store.Type]string{}}
-	w.keys = map[string]string{}
-	w.history = printer{keys: w.keys, indent: 2}
+	w := &writer{image: img, history: printer{indent: 2}, declared: migrate.Declarations(), names: map[*store.Type]string{}}
 	w.block('{', func() {
 		w.key("format").print(format.Version)
 		img.Walk(w)
@@ -101,11 +99,11 @@ func (w *writer) Resources(key string, list *[]store.Value) {
 	})
 }
 
-func (w *writer) List(key string, kind store.Kind, types []*store.Type, record func(*store.Type)) {
+func (w *writer) List(key string, kind store.Kind, types []*store.Type, record func(i int, t *store.Type)) {
 	short := kind == store.Event // those of components list entities
 	w.section(key, '{', func() {
-		for _, t := range types {
-			w.key(w.name(t)).enclose('{', short, func() { record(t) })
+		for i, t := range types {
+			w.key(w.name(t)).enclose('{', short, func() { record(i, t) })
 		}
 	})
 }

@@ -3,6 +3,7 @@ package migrate
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -106,10 +107,15 @@ func Resolve(saved []*SavedType) {
 	}
 }
 
-var separators = strings.NewReplacer("_", "", "-", "", " ", "")
-
 // Fold makes maxHP, max_hp and MAX-HP one.
-func Fold(key string) string { return strings.ToLower(separators.Replace(key)) }
+func Fold(key string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, key)
+}
 
 // Answers returns the types of a family that best answer to a name as a person writes it.
 func Answers(declared []Declared, family store.Kind, text string) []Declared {
