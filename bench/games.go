@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/bench/game"
@@ -50,13 +51,15 @@ func rippling(workers int) func(int) side {
 	}
 }
 
-// sizeRows compare a simd system with the same one plain, around the sizes at which a kernel changes its ways.
+// sizeRows compare a simd system with the same one plain, around the sizes at which a kernel changes
+// its ways. There are many archetypes of each size, or the cost of a frame would hide the difference.
 func sizeRows() (rows []row) {
-	for _, n := range []int{1, 2, 4, 7, 8, 9, 15, 17, 33, 100} {
+	for _, size := range []int{1, 2, 4, 7, 8, 9, 15, 17, 33, 100} {
+		n, of := size*archetypes, fmt.Sprintf(", simd, archetypes of %d", size)
 		rows = append(rows,
-			row{"small: position += velocity × dt, simd", "plain", n, moves(1, "move"), moves(1, "moveVector")},
-			row{"small: steering, 3 floats, simd", "plain", n, steers3("steer3Plain"), steers3("steer3")},
-			row{"small: int32, simd", "plain", n, adds("addPlain"), adds("add")},
+			row{"position += velocity × dt" + of, "plain", n, scattered(bySystem("move")), scattered(bySystem("moveVector"))},
+			row{"steering, 3 floats" + of, "plain", n, steers3("steer3Plain", tagged), steers3("steer3", tagged)},
+			row{"b += a + c + 1234" + of, "plain", n, adds("addPlain", tagged), adds("add", tagged)},
 		)
 	}
 	return rows

@@ -29,12 +29,12 @@ var loopRows = []row{
 	{"position += velocity, 2 × float64, simd", "flat", few, flatMoves64, vectorMoves64},
 	{"position += velocity × dt, 2 × float32, simd", "flat", few, flatMoves, moves(1, "moveVector")},
 	{"steering, 2 floats, simd", "flat", few, flatSteers, vectorSteers},
-	{"steering, 3 floats, simd", "flat", few, flatSteers3, steers3("steer3")},
-	{"b += a + c + 1234, int32, simd", "flat", few, flatAdds, adds("add")},
+	{"steering, 3 floats, simd", "flat", few, flatSteers3, steers3("steer3", untagged)},
+	{"b += a + c + 1234, int32, simd", "flat", few, flatAdds, adds("add", untagged)},
 	{"plain system", "flat", few, flatMoves, moves(1, "move")},
 	{"plain system", "flat", many, flatMoves, moves(1, "move")},
 	{"plain system", "flat", 10 * many, flatMoves, moves(1, "move")},
-	{"plain system, 32 archetypes", "flat", few, flatMoves, scattered(bySystem)},
+	{"plain system, 32 archetypes", "flat", few, flatMoves, scattered(bySystem("move"))},
 	{"Chunks() loop", "flat", few, flatMoves, queried(byChunks)},
 	{"Chunks() loop", "flat", many, flatMoves, queried(byChunks)},
 	{"Chunks() loop, 32 archetypes", "flat", few, flatMoves, scattered(byChunks)},
@@ -128,7 +128,9 @@ func moves(workers int, system string) func(int) side {
 // A way moves the movers of a world.
 type way func(w *ecs.World, result func() float64) side
 
-func bySystem(w *ecs.World, result func() float64) side { return framed(w, result, "move") }
+func bySystem(name string) way {
+	return func(w *ecs.World, result func() float64) side { return framed(w, result, name) }
+}
 
 func byChunks(w *ecs.World, result func() float64) side {
 	q := work.NewMoversQuery(w)
@@ -166,17 +168,19 @@ func queried(move way) func(int) side {
 }
 
 func scattered(move way) func(int) side {
-	return func(n int) side {
-		return move(movers(n, func(i int) []any {
-			var tags []any
-			for bit, tag := range []any{work.Tag0{}, work.Tag1{}, work.Tag2{}, work.Tag3{}, work.Tag4{}} {
-				if i>>bit&1 != 0 {
-					tags = append(tags, tag)
-				}
-			}
-			return tags
-		}))
+	return func(n int) side { return move(movers(n, tagged)) }
+}
+
+// archetypes is how many sets of tags tagged deals out.
+const archetypes = 32
+
+func tagged(i int) (tags []any) {
+	for bit, tag := range []any{work.Tag0{}, work.Tag1{}, work.Tag2{}, work.Tag3{}, work.Tag4{}} {
+		if i>>bit&1 != 0 {
+			tags = append(tags, tag)
+		}
 	}
+	return tags
 }
 
 func flatMoves64(n int) side {
@@ -207,11 +211,11 @@ func flatSteers3(n int) side {
 	return side{run: func() { flatSteer3(vs, ps, goal) }, result: sum(vs, vel3Sum)}
 }
 
-func steers3(system string) func(int) side {
+func steers3(system string, tags func(int) []any) func(int) side {
 	return func(n int) side {
 		w := ecs.NewWorld()
 		*ecs.Resource[work.Goal](w) = goal
-		es := table(n, func(i int) ecs.Entity { return w.Spawn(pos3(i), work.Vel3{}) })
+		es := table(n, func(i int) ecs.Entity { return w.Spawn(append(tags(i), pos3(i), work.Vel3{})...) })
 		return framed(w, sumOf(w, es, vel3Sum), system)
 	}
 }
@@ -222,10 +226,10 @@ func flatAdds(n int) side {
 	return side{run: func() { flatAdd(bs, as, cs) }, result: sum(bs, bSum)}
 }
 
-func adds(system string) func(int) side {
+func adds(system string, tags func(int) []any) func(int) side {
 	return func(n int) side {
 		w := ecs.NewWorld()
-		es := table(n, func(i int) ecs.Entity { return w.Spawn(work.A(i), work.B(0), work.C(i%5)) })
+		es := table(n, func(i int) ecs.Entity { return w.Spawn(append(tags(i), work.A(i), work.B(0), work.C(i%5))...) })
 		return framed(w, sumOf(w, es, bSum), system)
 	}
 }

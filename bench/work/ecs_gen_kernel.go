@@ -218,7 +218,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "work"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "work.go", Hash: "8bfc6c7b6992a34be03388f32495d16b870fbc666f4511e9da7ad25774131ba1"},
+			{FS: ecsSIMDSource, Name: "work.go", Hash: "32c0b3a978347f3aecb91c8213dc1dd57d76ca2da6de81b7c7d23f176bb68675"},
 		}
 	}
 	return origin

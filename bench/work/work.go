@@ -131,10 +131,18 @@ func steer3(v *Vel3, p Pos3, g Goal) {
 func add(b *B, a A, c C) { *b += B(a) + B(c) + 1234 }
 
 //ecs:system
-func addPlain(b *B, a A, c C) { add(b, a, c) }
+func addPlain(b *B, a A, c C) { *b += B(a) + B(c) + 1234 }
 
 //ecs:system
-func steer3Plain(v *Vel3, p Pos3, g Goal) { steer3(v, p, g) }
+func steer3Plain(v *Vel3, p Pos3, g Goal) {
+	dx, dy, dz := g.X-p.X, g.Y-p.Y, g.Z-p.Z
+	if d := float32(math.Sqrt(float64(dx*dx + dy*dy + dz*dz))); d > 1 {
+		k := g.Speed / d
+		v.X, v.Y, v.Z = dx*k, dy*k, dz*k
+	} else {
+		v.X, v.Y, v.Z = 0, 0, 0
+	}
+}
 
 // Total is what the systems that only read add up.
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -57,27 +58,54 @@ func resolve(to Editor) (w *World, cmd *Commands) {
 // returns. It is faster than n calls of [Spawn]. The entities are made in
 // batches, so value cannot count on the one before being there yet.
 func SpawnN[T any, P Component[T]](to Editor, n int, value func(i int) T) {
-	t := P(nil).ECSComponent(nil)
-	w, _ := resolve(to)
-	if w == nil || !t.AllPlain() {
-		for i := range n {
-			Spawn[T, P](to, value(i))
+	// With the loop inlined into the caller, value can be too, which spares each result a copy.
+	ecsimpl.Inline(func() {
+		s := spawner[T, P]{to: to, left: n}
+		for done := 0; done < n; {
+			batch := s.next()
+			for i := range batch {
+				batch[i] = value(done + i)
+			}
+			s.spawn(batch)
+			done += len(batch)
 		}
+	})
+}
+
+// A spawner takes the values of one SpawnN, a batch at a time.
+type spawner[T any, P Component[T]] struct {
+	to    Editor
+	left  int
+	world *store.World // nil if the values are spawned one by one
+	typ   *store.Type
+	place store.Values
+	one   [1]T
+}
+
+// next returns the place for the next values.
+func (s *spawner[T, P]) next() []T {
+	if s.typ == nil {
+		s.typ = P(nil).ECSComponent(nil)
+		if w, _ := resolve(s.to); w != nil && s.typ.AllPlain() {
+			s.world, s.place = w.store(), w.store().BorrowBatch(s.typ, s.left)
+		}
+	}
+	if s.world == nil {
+		return s.one[:]
+	}
+	return unsafe.Slice((*T)(s.place.First), min(s.place.Len, s.left))
+}
+
+func (s *spawner[T, P]) spawn(batch []T) {
+	s.left -= len(batch)
+	if s.world == nil {
+		Spawn[T, P](s.to, batch[0])
 		return
 	}
-	if n <= 0 {
-		return
+	s.world.SpawnBatch(s.typ, s.place.First, len(batch), s.left)
+	if s.left == 0 {
+		s.world.ReturnBatch(s.typ, s.place, s.place.Len)
 	}
-	place := w.store().BorrowBatch(t, n)
-	for done := 0; done < n; done += place.Len {
-		batch := unsafe.Slice((*T)(place.First), min(place.Len, n-done))
-		for i := range batch {
-			to := &batch[i] // first, or the value is copied twice
-			*to = value(done + i)
-		}
-		w.store().SpawnBatch(t, place.First, len(batch), n-done-len(batch))
-	}
-	w.store().ReturnBatch(t, place, min(place.Len, n))
 }
 
 // Set gives e a component, or all those of a bundle, adding or overwriting. It
@@ -160,3 +188,6 @@ func SetEnabled[T any, P Component[T]](in Editor, e Entity, on bool) bool {
 	}
 	return w.store().SetEnabled(e, t, on)
 }
+
+// The compiler offers other packages only those function bodies that it has inlined here.
+var _ = func() { ecsimpl.Inline(func() {}) }

@@ -10,6 +10,9 @@ import (
 // spare the user's module an import of its own.
 var X86, ARM64 = cpu.X86, cpu.ARM64
 
+// HasAVX2 serves the output of the first release, which other modules may hold.
+func HasAVX2() bool { return X86.HasAVX2 }
+
 // Inline calls f. The compiler inlines a func literal that is called once up to ten
 // times the size of a named function, so a kernel's entry whose body is passed here
 // becomes part of its caller. On a run of a few rows, the call would be most of the work.

@@ -53,13 +53,19 @@ func (t *Table) New(chunk, row uint32) Entity {
 // NewRun fills out with new entities whose rows are consecutive.
 func (t *Table) NewRun(out []Entity, chunk, row uint32) {
 	i, free, slots := 0, t.free, t.slots
-	for ; i < len(out) && free != 0; i++ {
-		index := free - 1
-		s := &slots[index]
-		gen := s.gen&^freeBit + 1
-		free = s.Row
-		*s = Slot{gen, chunk, row + uint32(i)}
-		out[i] = Entity{index, gen}
+	for i < len(out) && free != 0 {
+		// Free slots mostly follow one another. Counting through those spares each the wait for the link before.
+		for index := free - 1; ; index++ {
+			s := &slots[index]
+			gen := s.gen&^freeBit + 1
+			free = s.Row
+			*s = Slot{gen, chunk, row + uint32(i)}
+			out[i] = Entity{index, gen}
+			i++
+			if free-2 != index || i == len(out) {
+				break
+			}
+		}
 	}
 	t.free = free
 	if fresh := out[i:]; len(fresh) > 0 {
