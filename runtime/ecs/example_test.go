@@ -43,6 +43,20 @@ func ExampleQuery() {
 	// 0
 }
 
+func ExampleNewLookupRW() {
+	w := ecs.NewWorld()
+	positions := ecs.NewLookupRW[tour.Position](w)
+	e := w.Spawn(tour.Position{})
+	positions.Mut(e).X = 3
+	ecs.Set(w, e, tour.Velocity{}) // moves the entity
+	fmt.Println(positions.Get(e))
+	w.Despawn(e)
+	fmt.Println(ecs.NewLookup[tour.Position](w).Get(e))
+	// Output:
+	// {3 0} true
+	// {0 0} false
+}
+
 func ExampleCommands() {
 	w := ecs.NewWorld()
 	e := w.Spawn(tour.Gun{}, tour.Position{X: 3})

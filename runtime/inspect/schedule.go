@@ -50,7 +50,7 @@ func traits(p sched.Placed) (all []string) {
 	add(p.Exclusive, "exclusive")
 	add(p.Sync, "sync")
 	add(p.Split, "split")
-	add(p.Fused, "fused")
+	add(p.Interleaved, "interleaved")
 	add(p.If != nil, "if")
 	add(p.Commands, "commands")
 	return all

@@ -27,7 +27,7 @@ func TestSchedule(t *testing.T) {
 	assert.Equal(t, 3, s.Workers)
 	got := s.Systems[3]
 	got.Package = ""
-	traits := []string{"split", "fused"}
+	traits := []string{"split", "interleaved"}
 	if store.Debug {
 		traits = traits[:1]
 	}

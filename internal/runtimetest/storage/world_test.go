@@ -70,20 +70,22 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 	e := w.Spawn(ID(1), Team{}, Likes{})
 	spawn := func(values ...any) func() { return func() { w.Spawn(values...) } }
 	for want, f := range map[string]func(){
-		"pass the storage.Pos itself":                spawn(&Pos{}),
-		"storage.player, which is not a component":   spawn(player{}),
-		"int, which is not a component":              spawn(7),
-		"given nil":                                  spawn(nil),
-		"storage.Pos is given twice":                 spawn(Body{}, Pos{}),
-		"storage.Team cannot be changed in place":    func() { ecs.Mut[Team](w, e) },
-		"storage.Likes cannot be changed in place":   func() { ecs.Mut[Likes](w, e) },
-		"declare it //ecs:component enableable":      func() { ecs.SetEnabled[ID](w, e, false) },
-		"storage.ID is not a relation":               func() { ecs.NewRelated[ID](w) },
-		"mark it //ecs:buffer":                       func() { ecs.Spawn(w, ecs.BufferOf(1)) },
-		"belongs to another world":                   func() { w.DespawnAll(NewTaggedQuery(ecs.NewWorld())) },
-		"a zero query":                               func() { TaggedQuery{}.Len() },
-		"a zero Commands":                            func() { new(ecs.Commands).Despawn(e) },
-		"a zero World cannot be used; make one with": func() { ecs.Spawn(new(ecs.World), Tag{}) },
+		"pass the storage.Pos itself":                   spawn(&Pos{}),
+		"storage.player, which is not a component":      spawn(player{}),
+		"int, which is not a component":                 spawn(7),
+		"given nil":                                     spawn(nil),
+		"storage.Pos is given twice":                    spawn(Body{}, Pos{}),
+		"storage.Team cannot be changed in place":       func() { ecs.Mut[Team](w, e) },
+		"storage.Likes cannot be changed in place":      func() { ecs.Mut[Likes](w, e) },
+		"declare it //ecs:component enableable":         func() { ecs.SetEnabled[ID](w, e, false) },
+		"storage.ID is not a relation":                  func() { ecs.NewRelated[ID](w) },
+		"storage.Body is a bundle, which has no lookup": func() { ecs.NewLookup[Body](w) },
+		"storage.Zone cannot be changed in place":       func() { ecs.NewLookupRW[Zone](w) },
+		"mark it //ecs:buffer":                          func() { ecs.Spawn(w, ecs.BufferOf(1)) },
+		"belongs to another world":                      func() { w.DespawnAll(NewTaggedQuery(ecs.NewWorld())) },
+		"a zero query":                                  func() { TaggedQuery{}.Len() },
+		"a zero Commands":                               func() { new(ecs.Commands).Despawn(e) },
+		"a zero World cannot be used; make one with":    func() { ecs.Spawn(new(ecs.World), Tag{}) },
 	} {
 		assert.Contains(t, panicText(f), want)
 	}

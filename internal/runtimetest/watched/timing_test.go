@@ -90,7 +90,7 @@ func TestEachSystemHasItsOwnTime(t *testing.T) {
 		eventually(t, func() error { return app.Run(move) }, func() bool { return timing(app, "move").Total > moved.Total })
 		assert.Equal(t, bounced, timing(app, "bounce"))
 
-		// With no row left, the fused systems have nothing to be charged for.
+		// With no row left, the interleaved systems have nothing to be charged for.
 		w.Reset()
 		require.NoError(t, update())
 		assert.Zero(t, timing(app, "move").Last)

@@ -11,7 +11,7 @@ const traitHelp = {
   exclusive: "Runs alone, on the goroutine that called the app",
   sync: "Pending commands are played back before it",
   split: "Its chunks are spread over the workers",
-  fused: "Takes turns with its neighbours, chunk by chunk",
+  interleaved: "Takes turns with its neighbours, some rows at a time",
   if: "Has a run condition",
   commands: "Records structural changes",
 };

@@ -12,8 +12,8 @@ type Placed struct {
 	*System
 	Phase string
 	After []Edge // From counts in [Outline.Systems]
-	// Fused is set when it takes turns with a neighbour, chunk by chunk.
-	Fused bool
+	// Interleaved is set when it shares a [stage] with a neighbour.
+	Interleaved bool
 }
 
 var phaseNames = [numPhases]string{"startup", "pre", "fixed", "update", "post", "draw"}
@@ -33,7 +33,7 @@ func (a *App) Outline() Outline {
 		for _, s := range a.phases[phase] {
 			for _, st := range s.stages {
 				for _, t := range st.tasks {
-					o.Systems[first+t.index].Fused = len(st.tasks) > 1
+					o.Systems[first+t.index].Interleaved = len(st.tasks) > 1
 				}
 			}
 			first += len(s.tasks)
