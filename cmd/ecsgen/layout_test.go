@@ -47,6 +47,7 @@ var layers = [][2]string{
 	{"runtime/job", sys},
 	{"runtime/arena", sys},
 	{"runtime/strhash", ""},
+	{"runtime/num", ""},
 	{"runtime/internal/entity", ""},
 	{"runtime/internal/shape", "runtime/internal/entity"},
 	{"runtime/internal/store", "runtime/internal/entity runtime/internal/shape runtime/job"},

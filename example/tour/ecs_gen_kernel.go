@@ -55,7 +55,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
 			{FS: ecsSIMDSource, Name: "vector.go", Hash: "ac6572ee6b813276a6354934b938451162e721f7b67aaa10d9029855085712d6"},
-			{FS: transform.ECSSource, Name: "plane.go", Hash: "05b8d9fe190a58a220ba4f74c7b093d50c0bbb5448d533e344056a9d40fbd5d7"},
+			{FS: transform.ECSSource, Name: "plane.go", Hash: "e66596e815636c67d8a9e53d6e041e4ac9b945f3c832bf0b3898d7b2ab773ad6"},
 		}
 	}
 	return origin

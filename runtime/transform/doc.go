@@ -8,5 +8,5 @@
 // without a world matrix counts as the origin.
 //
 // Chunks that nothing wrote are skipped, and only the subtrees under what really
-// moved are recomputed, on all workers.
+// moved are recomputed, on all workers. The matrices are the same on every platform.
 package transform

@@ -3,10 +3,12 @@ package transform
 import (
 	"cmp"
 	"math"
+
+	"github.com/ecsgen/ecsgen/runtime/num"
 )
 
 // Products are converted explicitly here and in space.go so that no compiler
-// fuses them: a matrix must come out the same wherever it is recomputed.
+// fuses them, and sines come from num: a matrix must come out the same wherever it is recomputed.
 
 // A Vec2 is a point or a direction in the plane.
 type Vec2 struct{ X, Y float32 }
@@ -55,8 +57,7 @@ func (l Local2D) Matrix() World2D {
 	scale := cmp.Or(l.Scale, Vec2{1, 1})
 	sin, cos := float32(0), float32(1)
 	if l.Rotation != 0 {
-		s, c := math.Sincos(float64(l.Rotation))
-		sin, cos = float32(s), float32(c)
+		sin, cos = num.Sincos(l.Rotation)
 	}
 	return World2D{
 		X:      Vec2{cos, sin}.Scale(scale.X),

@@ -3,6 +3,8 @@ package transform
 import (
 	"cmp"
 	"math"
+
+	"github.com/ecsgen/ecsgen/runtime/num"
 )
 
 // A Vec3 is a point or a direction in space.
@@ -13,9 +15,9 @@ type Quat struct{ X, Y, Z, W float32 }
 
 // AxisAngle returns the rotation by so many radians about a unit axis, by the right-hand rule.
 func AxisAngle(axis Vec3, radians float32) Quat {
-	sin, cos := math.Sincos(float64(radians) / 2)
-	v := axis.Scale(float32(sin))
-	return Quat{v.X, v.Y, v.Z, float32(cos)}
+	sin, cos := num.Sincos(radians / 2)
+	v := axis.Scale(sin)
+	return Quat{v.X, v.Y, v.Z, cos}
 }
 
 // Local3D places an entity in its parent's space: scaled, then turned, then
