@@ -220,3 +220,20 @@ func BeyondLength(h *Heading, env Env) {
 
 //ecs:system simd
 func Nothing(h *Heading) {}
+
+//ecs:component
+type Mode struct{ Kind, Next int32 }
+
+func (m Mode) is(kind int32) bool { return m.Kind == kind }
+
+// Inlined, these conditions are ones that go vet objects to. To the assembler, g is a register.
+//
+//ecs:system simd
+func SuspectOnceInlined(g *Mode) {
+	if g.is(1) && g.is(2) {
+		g.Next++
+	}
+	if !g.is(3) || !g.is(4) {
+		g.Next *= 3
+	}
+}
