@@ -43,7 +43,7 @@ func (s *source) declaration(t *model.Type, decl jen.Code) jen.Code {
 		return impl(info.Declarer).Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
 	case info.Declarer != "":
 		return impl(info.Declarer).Types(self).Call(decl, flags(t))
-	case t.References:
+	case t.References || t.Owns:
 		return impl("DeclareTyped").Types(self).Call(decl, impl(info.Constant), flags(t))
 	default:
 		return impl("Declare").Call(decl, jen.Parens(jen.Op("*").Add(self)).Call(jen.Nil()), impl(info.Constant), flags(t))

@@ -8,8 +8,11 @@ type Data struct {
 	Kind       Kind
 	Enableable bool
 	// References is set when a value holds a pointer, slice, map, channel, func
-	// or interface. For a Buffer it speaks of the element.
+	// or interface. For a Buffer it speaks of the element. A component's owned
+	// field does not count, though what its elements hold does.
 	References bool
+	// Owns is set when a component has an owned field.
+	Owns bool
 	// Reaches lists, sorted, the types of the memory behind those references. If
 	// it has AnyMemory, it has nothing else.
 	Reaches []string

@@ -62,6 +62,9 @@ func (p *Package) Hash() string {
 // unhashed lists the fields that may change without making output stale.
 var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Name.Pkg Param.Name System.WhyNotSplit")
 
+// hashedIfSet lists the fields that released output knows nothing of, and whose zero values leave its hash as it is.
+var hashedIfSet = strings.Fields("Data.Owns")
+
 func digest(w io.Writer, v reflect.Value) {
 	if t := v.Type(); t == reflect.TypeFor[Kind]() || t == reflect.TypeFor[ParamKind]() {
 		// Released output, which other modules hold, counts kinds from 0.
@@ -83,7 +86,8 @@ func digest(w io.Writer, v reflect.Value) {
 			return
 		}
 		for i := range t.NumField() {
-			if !slices.Contains(unhashed, t.Name()+"."+t.Field(i).Name) {
+			name := t.Name() + "." + t.Field(i).Name
+			if !slices.Contains(unhashed, name) && !(slices.Contains(hashedIfSet, name) && v.Field(i).IsZero()) {
 				digest(w, v.Field(i))
 			}
 		}

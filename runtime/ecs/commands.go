@@ -11,8 +11,8 @@ import "github.com/ecsgen/ecsgen/runtime/internal/command"
 // what its query matches at playback.
 //
 // The handle from a spawn or a clone is provisional. It is good as the target of
-// later commands of the same Commands, and in a field, array or [Buffer] of a
-// value given to them, where playback replaces it by the real one.
+// later commands of the same Commands, and in a field, array, [Buffer] or owned field
+// of a value given to them, where playback replaces it by the real one.
 type Commands command.Buffer
 
 func (c *Commands) buffer() *command.Buffer { return (*command.Buffer)(c) }

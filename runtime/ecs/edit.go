@@ -34,7 +34,7 @@ func Spawn[T any, P Component[T]](to Editor, value T) Entity {
 	if cmd != nil {
 		return cmd.buffer().Spawn(put(t, cmd.buffer().Place(t), value))
 	}
-	if t.Kind == store.Plain {
+	if t.Assignable() {
 		e, p := w.store().SpawnPlain(t)
 		*(*T)(p) = value
 		return e
@@ -123,7 +123,7 @@ func Set[T any, P Component[T]](to Editor, e Entity, value T) bool {
 		}
 		cmd.buffer().Set(e, put(t, cmd.buffer().Place(t), value))
 		return true
-	case t.Kind == store.Plain:
+	case t.Assignable():
 		p := w.store().SetPlain(e, t)
 		if p != nil {
 			*(*T)(p) = value

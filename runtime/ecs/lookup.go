@@ -7,8 +7,9 @@ import "github.com/ecsgen/ecsgen/runtime/internal/store"
 type Lookup[T any] store.Lookup
 
 // NewLookup returns the world's Lookup for use outside systems. It stays good for
-// as long as the world, and is faster than [Get]. The elements of a [Buffer] that
-// it gives are the entity's own, and not a copy. It panics for a bundle.
+// as long as the world, and is faster than [Get]. The elements of a [Buffer] or an
+// owned field that it gives are the entity's own, and not a copy.
+// It panics for a bundle.
 func NewLookup[T any, P Component[T]](w *World) Lookup[T] {
 	return Lookup[T](w.store().Lookup(P(nil).ECSComponent(nil), nil))
 }

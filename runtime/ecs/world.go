@@ -54,8 +54,9 @@ func (w *World) DespawnAll(q Query) { w.store().DespawnAll(q.ECSQuery()) }
 // Clone copies e and its descendants by [ChildOf], and returns the copy of e,
 // which has e's parent. It returns the zero Entity if e is dead.
 //
-// Where a field, array or buffer names one of the copied entities, the copy
-// names that entity's copy. Buffers are copied; pointers, slices and maps are shared.
+// Where a field, array, buffer or owned field names one of the copied entities,
+// the copy names that entity's copy. Buffers and fields tagged `ecs:"owned"` are
+// copied; other pointers, slices and maps are shared.
 func (w *World) Clone(e Entity) Entity { return w.store().Clone(e) }
 
 // Reset ends every entity, zeroes the resources, drops all events and sets the

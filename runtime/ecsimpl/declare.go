@@ -44,7 +44,7 @@ func Declare(d *Decl, pointer any, kind Kind, flags Flags) {
 	store.DeclarePlain(d, pointer, kind, flags)
 }
 
-// DeclareTyped is [Declare] for a type that holds references.
+// DeclareTyped is [Declare] for a type that holds references, or has owned fields.
 func DeclareTyped[T any](d *Decl, kind Kind, flags Flags) { store.Declare[T](d, kind, flags) }
 
 // DeclareShared is [Declare] for a shared component.

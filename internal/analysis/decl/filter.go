@@ -114,7 +114,7 @@ func (r *reader) readSelection(s site, sys *model.System) {
 	var changed []mention
 	for _, m := range r.mentions(s, "changed") {
 		if m.References {
-			remedy := "use touched=, or keep a version number in a component of its own"
+			remedy := "tag its slices and maps `ecs:\"owned\"`, use touched=, or keep a version number in a component of its own"
 			if m.Kind.Info().Storage == model.PerWorld {
 				remedy = "keep a version number in a resource of its own, or send an event"
 			}

@@ -2,6 +2,7 @@ package decl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -205,4 +206,29 @@ import "lib"
 func Run(w *lib.Weight) {}
 `)
 	assert.Equal(t, "lib.Weight", m.Spell(m.Systems[0].Params[0].Data.Name).String())
+}
+
+func TestOwnedFieldsAreNoReferences(t *testing.T) {
+	for _, c := range []struct {
+		directive, field string
+		owns             bool
+		reaches          []string
+	}{
+		{"component", "F []int `ecs:\"owned\"`", true, nil},
+		{"buffer", "F [2]struct{ M map[string]int `ecs:\"owned\"` }", true, nil},
+		{"component", "F []T `ecs:\"owned\"`", true, nil},
+		{"component", "F []*bool `ecs:\"owned\"`", true, []string{"bool"}},
+		{"component", "F [][]int `ecs:\"owned\"`", true, []string{"int"}},
+		{"component", "F []int `ecs:\"owned\"`; G []int", true, []string{"int"}},
+		{"component", "F *struct{ S []int `ecs:\"owned\"` }", false, []string{"int", "struct{S []_}"}},
+		{"resource", "F struct{ S []int `ecs:\"owned\"` }", false, []string{"int"}},
+	} {
+		t.Run(c.directive+" "+c.field, func(t *testing.T) {
+			types := mustRead(t, common, snippet("//ecs:"+c.directive+"\ntype T struct{ "+c.field+" }")).Types
+			d := types[slices.IndexFunc(types, func(t *model.Type) bool { return t.Name.Ident == "T" })]
+			assert.Equal(t, c.owns, d.Owns)
+			assert.Equal(t, c.reaches, d.Reaches)
+			assert.Equal(t, c.reaches != nil, d.References)
+		})
+	}
 }

@@ -10,7 +10,12 @@ import (
 // readReferences sets what d says about the references that a value of t holds.
 func (r *reader) readReferences(d *model.Data, t types.Type) {
 	w := referenceWalk{r: r, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
-	w.follow(t)
+	if d.Kind.IsComponent() {
+		w.own(t, map[types.Type]bool{})
+	} else {
+		w.follow(t)
+	}
+	d.Owns = w.owns
 	switch {
 	case w.anything:
 		d.References, d.Reaches = true, []string{model.AnyMemory}
@@ -24,7 +29,34 @@ type referenceWalk struct {
 	r                 *reader
 	seen              map[types.Type]bool
 	targets, interior map[string]bool
-	anything          bool
+	anything, owns    bool
+}
+
+// own is follow for memory that belongs to one entity, as that of its owned fields does too.
+func (w *referenceWalk) own(t types.Type, seen map[types.Type]bool) {
+	if seen[t] {
+		return
+	}
+	seen[t] = true
+	st, ok := element(t).(*types.Struct)
+	if !ok || w.r.opaque(innermost(t)) {
+		w.follow(t)
+		return
+	}
+	for i := range st.NumFields() {
+		if !Owned(st, i) {
+			w.own(st.Field(i).Type(), seen)
+			continue
+		}
+		w.owns = true
+		switch u := st.Field(i).Type().Underlying().(type) {
+		case *types.Slice:
+			w.own(u.Elem(), seen)
+		case *types.Map:
+			w.own(u.Key(), seen)
+			w.own(u.Elem(), seen)
+		}
+	}
 }
 
 // follow visits each reference that a value of t holds.
@@ -79,11 +111,14 @@ func (w *referenceWalk) fields(t types.Type) {
 }
 
 // element returns t's underlying type, or for an array its innermost element's.
-func element(t types.Type) types.Type {
+func element(t types.Type) types.Type { return innermost(t).Underlying() }
+
+// innermost returns t, or for an array the type of its innermost element.
+func innermost(t types.Type) types.Type {
 	if a, ok := t.Underlying().(*types.Array); ok {
-		return element(a.Elem())
+		return innermost(a.Elem())
 	}
-	return t.Underlying()
+	return t
 }
 
 // memoryName gives equal names to any two types that could be the same memory.

@@ -21,6 +21,7 @@ func (r *reader) readSaving(s typeSite) {
 		}
 		t.Was = append(t.Was, w.text)
 	}
+	r.checkOwner(s)
 	if t.Kind.Info().Storage != model.InMembers {
 		r.checkTags(s.named, t, map[types.Type]bool{})
 	}
@@ -56,15 +57,17 @@ func (r *reader) checkTags(typ types.Type, owner *model.Type, seen map[types.Typ
 }
 
 func (r *reader) checkTag(f *types.Var, tag string, target bool) {
-	options := []string{"transient", "was="}
+	options := []string{"owned", "transient", "was="}
 	naming := false
-	for word := range strings.FieldsFuncSeq(tag, func(r rune) bool { return r == ',' || r == ' ' }) {
+	for word := range tagWords(tag) {
 		name, was := strings.CutPrefix(word, "was=")
 		naming = naming || was
 		switch {
 		case word == "transient" && target:
 			r.errorf(f.Pos(), "the Target of a relation cannot be transient; remove the tag")
-		case word == "transient":
+		case word == "transient", word == ownedTag && ownable(f.Type()):
+		case word == ownedTag && !naming:
+			r.errorf(f.Pos(), "field %s is not a slice or a map, so it cannot be owned; %s", f.Name(), ownedRemedy(f.Type()))
 		case naming && !token.IsIdentifier(name):
 			r.errorf(f.Pos(), "tag %s of field %s gives no field's name; write the name that it had, as in was=Old", word, f.Name())
 		case !naming && slices.Contains([]string{"readonly", "optional"}, word):

@@ -82,6 +82,7 @@ func (h *history) check() {
 	for _, k := range kinds {
 		h.checkKind(k)
 	}
+	h.checkUnshared()
 	for i, q := range h.queries() {
 		want := h.model.matching(q.match)
 		require.Equal(h.t, want, q.ids(), "query %d", i)

@@ -77,6 +77,58 @@ type Aim struct {
 	Also [2]ecs.Entity
 }
 
+// Pack owns slices and maps, in every place that one can be.
+//
+//ecs:component
+type Pack struct {
+	Marks  []int32               `ecs:"owned"`
+	Grudge map[ecs.Entity]Pocket `ecs:"owned"`
+	Sides  [2]struct{ Inner Pocket }
+}
+
+// A Pocket owns a list of its own type. It is a buffer's element too.
+//
+//ecs:buffer inline=1
+type Pocket struct {
+	Label string
+	For   ecs.Entity
+	More  []Pocket `ecs:"owned"`
+}
+
+// Grid owns elements that hold references.
+//
+//ecs:component
+type Grid struct {
+	Rows [][]int `ecs:"owned"`
+	Pins []*int  `ecs:"owned"`
+}
+
+// Roster is a chunk's, with an owned field.
+//
+//ecs:component chunk
+type Roster struct {
+	Names []string `ecs:"owned"`
+}
+
+// Packer is a bundle with owned fields.
+//
+//ecs:bundle
+type Packer struct {
+	ID      ID
+	Pack    Pack
+	Pockets ecs.Buffer[Pocket]
+}
+
+// Repacks are the first marks of each Pack that changed, before and after.
+//
+//ecs:resource
+type Repacks [][2]int32
+
+//ecs:system phase=post changed=Pack
+func (r *Repacks) note(p Pack, old ecs.Old[Pack]) {
+	*r = append(*r, [2]int32{old.Value.Marks[0], p.Marks[0]})
+}
+
 // Likes is a relation.
 //
 //ecs:relation

@@ -23,6 +23,12 @@ var ecsDecls struct {
 	Bounds  ecsimpl.Decl
 	Item    ecsimpl.Decl
 	Aim     ecsimpl.Decl
+	Pack    ecsimpl.Decl
+	Pocket  ecsimpl.Decl
+	Grid    ecsimpl.Decl
+	Roster  ecsimpl.Decl
+	Packer  ecsimpl.Decl
+	Repacks ecsimpl.Decl
 	Likes   ecsimpl.Decl
 	Needs   ecsimpl.Decl
 	Body    ecsimpl.Decl
@@ -129,6 +135,54 @@ func (*Aim) ECSComponent(*Aim) *ecsimpl.Decl {
 	return &ecsDecls.Aim
 }
 
+// ECSComponent makes Pack a component.
+func (*Pack) ECSComponent(*Pack) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Pack) {
+		ecsimpl.DeclareTyped[Pack](&ecsDecls.Pack, ecsimpl.Component, 0)
+	}
+	return &ecsDecls.Pack
+}
+
+// ECSElement makes Pocket a buffer element.
+func (*Pocket) ECSElement(*Pocket) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Pocket) {
+		ecsimpl.DeclareBuffer[ecs.Buffer[Pocket], Pocket](&ecsDecls.Pocket, 0, 1)
+	}
+	return &ecsDecls.Pocket
+}
+
+// ECSComponent makes Grid a component.
+func (*Grid) ECSComponent(*Grid) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Grid) {
+		ecsimpl.DeclareTyped[Grid](&ecsDecls.Grid, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.Grid
+}
+
+// ECSComponent makes Roster a chunk component.
+func (*Roster) ECSComponent(*Roster) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Roster) {
+		ecsimpl.DeclareTyped[Roster](&ecsDecls.Roster, ecsimpl.PerChunk, 0)
+	}
+	return &ecsDecls.Roster
+}
+
+// ECSComponent makes Packer a bundle.
+func (*Packer) ECSComponent(*Packer) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Packer) {
+		ecsimpl.DeclareTyped[Packer](&ecsDecls.Packer, ecsimpl.Bundle, ecsimpl.References)
+	}
+	return &ecsDecls.Packer
+}
+
+// ECSResource makes Repacks a resource.
+func (*Repacks) ECSResource(*Repacks) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Repacks) {
+		ecsimpl.DeclareTyped[Repacks](&ecsDecls.Repacks, ecsimpl.Resource, ecsimpl.References)
+	}
+	return &ecsDecls.Repacks
+}
+
 // ECSComponent makes Likes a relation.
 func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Likes) {
@@ -207,6 +261,11 @@ func init() {
 	ecsimpl.Register(ecsBoundsType)
 	ecsimpl.Register(ecsItemType)
 	ecsimpl.Register(ecsAimType)
+	ecsimpl.Register(ecsPackType)
+	ecsimpl.Register(ecsPocketType)
+	ecsimpl.Register(ecsGridType)
+	ecsimpl.Register(ecsRosterType)
+	ecsimpl.Register(ecsRepacksType)
 	ecsimpl.Register(ecsLikesType)
 	ecsimpl.Register(ecsNeedsType)
 	ecsimpl.Register(ecsScriptType)
@@ -884,6 +943,20 @@ func (c TeamedChunk) Team() Team {
 	return c.ecsTeam
 }
 
+// ecsRunRepacksNote runs Repacks.note.
+func ecsRunRepacksNote(c *ecsimpl.Call) error {
+	r := ecsimpl.ResourceAt[Repacks](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		p := ecsimpl.Column[Pack](&c.Rows, 0, n)
+		entities := c.Rows.Entities()[:n]
+		for i := range n {
+			(*Repacks).note(r, p[i], ecs.Old[Pack]{Value: ecsimpl.Old[Pack](c, 0, entities[i])})
+		}
+	}
+	return nil
+}
+
 // ecsRunPlay runs Play.
 func ecsRunPlay(c *ecsimpl.Call) error {
 	s := ecsimpl.ResourceAt[Script](c, 0)
@@ -956,10 +1029,23 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_39d1ee89ffd79388 holds the package's systems, for schedules.
-var ECSSystems_39d1ee89ffd79388 = ecsSystems
+// ECSSystems_c3f3a375c2777446 holds the package's systems, for schedules.
+var ECSSystems_c3f3a375c2777446 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
+	{
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
+		Name:      "storage.Repacks.note",
+		Func:      (func(*Repacks, Pack, ecs.Old[Pack]))((*Repacks).note),
+		Run:       ecsRunRepacksNote,
+		PerEntity: true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsPackType}},
+		},
+		Resources: []ecsimpl.Term{{Type: ecsRepacksType, Write: true}},
+		Old:       []*ecsimpl.Decl{ecsPackType},
+		Changed:   []*ecsimpl.Decl{ecsPackType},
+	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/storage",
 		Name:      "storage.Play",
@@ -1035,20 +1121,21 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name:   "storage.Schedule",
 	Update: []ecsimpl.Node{{System: ecsStorageSystems["storage.Play"]}},
 	Post: []ecsimpl.Node{
+		{System: ecsStorageSystems["storage.Repacks.note"]},
 		{System: ecsStorageSystems["storage.Changes.added"]},
-		{System: ecsStorageSystems["storage.Changes.changed"], After: []ecsimpl.Edge{{From: 0 /* Changes.added */, Reason: "both write Changes"}}},
-		{System: ecsStorageSystems["storage.Changes.removed"], After: []ecsimpl.Edge{{From: 1 /* Changes.changed */, Reason: "both write Changes"}}},
+		{System: ecsStorageSystems["storage.Changes.changed"], After: []ecsimpl.Edge{{From: 1 /* Changes.added */, Reason: "both write Changes"}}},
+		{System: ecsStorageSystems["storage.Changes.removed"], After: []ecsimpl.Edge{{From: 2 /* Changes.changed */, Reason: "both write Changes"}}},
 		{System: ecsStorageSystems["storage.Mirror.copy"]},
 		{System: ecsStorageSystems["storage.Found.look"], After: []ecsimpl.Edge{
-			{From: 2 /* Changes.removed */, Reason: "Changes.removed reads Switch and Found.look writes it"},
-			{From: 3 /* Mirror.copy */, Reason: "Mirror.copy may write behind the references in Mirror, and Found.look may reach the same memory through Found"},
+			{From: 3 /* Changes.removed */, Reason: "Changes.removed reads Switch and Found.look writes it"},
+			{From: 4 /* Mirror.copy */, Reason: "Mirror.copy may write behind the references in Mirror, and Found.look may reach the same memory through Found"},
 		}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsStorageSystems = ecsimpl.ByName(ECSSystems_39d1ee89ffd79388[:])
+	ecsStorageSystems = ecsimpl.ByName(ECSSystems_c3f3a375c2777446[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1065,6 +1152,11 @@ var (
 	ecsBoundsType  = ecsimpl.Describe((*Bounds).ECSComponent)
 	ecsItemType    = ecsimpl.Describe((*Item).ECSElement)
 	ecsAimType     = ecsimpl.Describe((*Aim).ECSComponent)
+	ecsPackType    = ecsimpl.Describe((*Pack).ECSComponent)
+	ecsPocketType  = ecsimpl.Describe((*Pocket).ECSElement)
+	ecsGridType    = ecsimpl.Describe((*Grid).ECSComponent)
+	ecsRosterType  = ecsimpl.Describe((*Roster).ECSComponent)
+	ecsRepacksType = ecsimpl.Describe((*Repacks).ECSResource)
 	ecsLikesType   = ecsimpl.Describe((*Likes).ECSComponent)
 	ecsNeedsType   = ecsimpl.Describe((*Needs).ECSComponent)
 	ecsScriptType  = ecsimpl.Describe((*Script).ECSResource)
@@ -1073,8 +1165,8 @@ var (
 	ecsFoundType   = ecsimpl.Describe((*Found).ECSResource)
 )
 
-// ECSModel_39d1ee89ffd79388 names this version of the package's declarations.
-const ECSModel_39d1ee89ffd79388 = 0
+// ECSModel_c3f3a375c2777446 names this version of the package's declarations.
+const ECSModel_c3f3a375c2777446 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1102,6 +1194,29 @@ var (
 		At   ecs.Entity
 		Also [2]ecs.Entity
 	})((*Aim)(nil))
+	_ = (*struct {
+		Marks  []int32               `ecs:"owned"`
+		Grudge map[ecs.Entity]Pocket `ecs:"owned"`
+		Sides  [2]struct{ Inner Pocket }
+	})((*Pack)(nil))
+	_ = (*struct {
+		Label string
+		For   ecs.Entity
+		More  []Pocket `ecs:"owned"`
+	})((*Pocket)(nil))
+	_ = (*struct {
+		Rows [][]int `ecs:"owned"`
+		Pins []*int  `ecs:"owned"`
+	})((*Grid)(nil))
+	_ = (*struct {
+		Names []string `ecs:"owned"`
+	})((*Roster)(nil))
+	_ = (*struct {
+		ID      ID
+		Pack    Pack
+		Pockets ecs.Buffer[Pocket]
+	})((*Packer)(nil))
+	_ = (*[][2]int32)((*Repacks)(nil))
 	_ = (*struct {
 		N      int
 		Target ecs.Entity

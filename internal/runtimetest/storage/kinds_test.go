@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"reflect"
 	"strconv"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -35,12 +36,21 @@ type kind struct {
 
 func kindOf[T any, P ecs.Component[T]](k kind, from func(value) T, to func(T) value) *kind {
 	k.box = func(v value) any { return from(v) }
-	k.set = func(ed ecs.Editor, e ecs.Entity, v value) bool { return ecs.Set[T, P](ed, e, from(v)) }
-	k.setAll = func(ed ecs.Editor, q ecs.Query, v value) { ecs.SetAll[T, P](ed, q, from(v)) }
+	k.set = func(ed ecs.Editor, e ecs.Entity, v value) bool {
+		c := from(v)
+		defer scribble(c)
+		return ecs.Set[T, P](ed, e, c)
+	}
+	k.setAll = func(ed ecs.Editor, q ecs.Query, v value) {
+		c := from(v)
+		ecs.SetAll[T, P](ed, q, c)
+		scribble(c)
+	}
 	k.remove, k.removeAll = ecs.Remove[T, P], ecs.RemoveAll[T, P]
 	k.enabled, k.setEnabled = ecs.Enabled[T, P], ecs.SetEnabled[T, P]
 	k.get = func(w *ecs.World, e ecs.Entity) (value, bool) {
 		if c, ok := ecs.Get[T, P](w, e); ok {
+			defer scribble(c)
 			return to(c), true
 		}
 		return value{}, false
@@ -100,6 +110,12 @@ var (
 			}
 			return v
 		})
+	packKind    = kindOf(kind{name: "Pack", numbers: 4, refers: true}, pack, unpack)
+	pocketsKind = kindOf(kind{name: "Pockets", numbers: 3, refers: true}, pockets,
+		func(b ecs.Buffer[Pocket]) value {
+			v := value{b.Len() - 1, b.At(0).For}
+			return agreed(v, reflect.DeepEqual(b, pockets(v)))
+		})
 	aimKind = kindOf(kind{name: "Aim", numbers: 1, refers: true},
 		func(v value) Aim { return Aim{v.target, [2]ecs.Entity{1: v.target}} },
 		func(a Aim) value { return agreed(value{target: a.At}, a.Also == [2]ecs.Entity{1: a.At}) })
@@ -113,6 +129,6 @@ var (
 
 	kinds = []*kind{
 		posKind, refKind, tagKind, bigKind, switchKind, muteKind, teamKind, zoneKind, boundsKind,
-		itemsKind, aimKind, likesKind, needsKind, childKind,
+		itemsKind, packKind, pocketsKind, aimKind, likesKind, needsKind, childKind,
 	}
 )

@@ -143,6 +143,9 @@ func (h *history) spawn(ed ecs.Editor) {
 		}
 	}
 	h.handles[id] = ed.Spawn(values...)
+	for _, v := range values {
+		scribble(v)
+	}
 	h.model.spawn(id, r)
 }
 
@@ -156,8 +159,19 @@ func (h *history) spawnMany(ed ecs.Editor) {
 		h.model.spawn(id, row{posKind: {n: v.n}, refKind: {n: v.n}, tagKind: {}})
 		return Body{id, Pos{int8(v.n), int64(v.n)}, ref(v), Tag{}}
 	}
-	if h.rng.IntN(2) == 0 {
+	switch h.rng.IntN(5) {
+	case 0, 1:
 		ecs.SpawnN(ed, n, body)
+		return
+	case 2:
+		template := Packer{Pack: pack(value{n: 2}), Pockets: pockets(value{n: 1})}
+		ecs.SpawnN(ed, min(n, 300), func(int) Packer {
+			template.ID = h.newID()
+			h.model.spawn(template.ID, row{packKind: {n: 2}, pocketsKind: {n: 1}})
+			return template
+		})
+		scribble(template.Pack)
+		scribble(template.Pockets)
 		return
 	}
 	ecs.SpawnN(ed, n, func(i int) Soldier {

@@ -79,7 +79,7 @@ func (b *Buffer) list(t *store.Type) *store.List {
 	return &b.lists[len(b.lists)-1]
 }
 
-// own copies the elements of v's buffers, which may change before playback.
+// own copies the elements of v's buffers and owned fields, which may change before playback.
 func (b *Buffer) own(v store.Value) store.Value {
 	if !v.Type.AllPlain() {
 		v.Type.DetachInto(v.Ptr, b.places)

@@ -210,7 +210,7 @@ func (b builder) outlineStruct(s *Shape) {
 	default:
 		s.Kind = Struct
 		for f := range rt.Fields() {
-			transient, was := readTag(f.Tag)
+			transient, _, was := readTag(f)
 			if transient {
 				s.partial, s.Transient = true, append(append(s.Transient, f.Name), was...)
 			} else if f.Name != "_" {
@@ -222,15 +222,25 @@ func (b builder) outlineStruct(s *Shape) {
 
 var bufferPackage = strings.TrimSuffix(entityType.PkgPath(), "internal/entity") + "ecs"
 
-// readTag reads `ecs:"transient"` and `ecs:"was=A,B"`. ecsgen reports any other word.
-func readTag(tag reflect.StructTag) (transient bool, was []string) {
-	for word := range strings.FieldsFuncSeq(tag.Get("ecs"), func(r rune) bool { return r == ',' || r == ' ' }) {
-		if name, ok := strings.CutPrefix(word, "was="); ok || was != nil && word != "transient" {
+// readTag reads `ecs:"transient"`, `ecs:"owned"` and `ecs:"was=A,B"`. ecsgen reports any other word.
+func readTag(f reflect.StructField) (transient, owned bool, was []string) {
+	for word := range strings.FieldsFuncSeq(f.Tag.Get("ecs"), func(r rune) bool { return r == ',' || r == ' ' }) {
+		switch name, naming := strings.CutPrefix(word, "was="); {
+		case word == "transient":
+			transient = true
+		case word == "owned" && (f.Type.Kind() == reflect.Slice || f.Type.Kind() == reflect.Map):
+			owned = true
+		case naming || was != nil:
 			was = append(was, name)
 		}
-		transient = transient || word == "transient"
 	}
-	return transient, was
+	return transient, owned, was
+}
+
+// Owned reports whether f is a slice or map tagged `ecs:"owned"`.
+func Owned(f reflect.StructField) bool {
+	_, owned, _ := readTag(f)
+	return owned
 }
 
 // plan needs the methods of all parts to have been chosen.

@@ -186,11 +186,19 @@ func (b *Baseline) remember(e entity.Entity, value unsafe.Pointer) {
 		b.sheets[n] = s
 	}
 	s.gens[i] = entity.Generation(e)
-	switch {
-	case !b.values:
-	case b.typ.Kind == Buffer:
-		b.typ.lists.assign(b.typ.At(s.values, i), value, nil, 0)
-	default:
-		b.typ.Copy(b.typ.At(s.values, i), value)
+	if !b.values {
+		return
+	}
+	t, old := b.typ, b.typ.At(s.values, i)
+	if t.owns && !t.shares() && t.SameBits(old, value) {
+		return // a copy would allocate
+	}
+	if t.Kind == Buffer {
+		t.lists.assign(old, value, nil, 0)
+	} else {
+		t.Copy(old, value)
+	}
+	if t.owns {
+		t.detachOwned(old)
 	}
 }

@@ -62,24 +62,36 @@ func (listsOf[E]) detach(buffer unsafe.Pointer) {
 	*s = slices.Clone(*s)
 }
 
-// Detach gives the buffer at p memory of its own.
-func (t *Type) Detach(p unsafe.Pointer) { t.lists.detach(p) }
+// detach gives the component at p copies of its elements and its owned fields.
+func (t *Type) detach(p unsafe.Pointer) {
+	if t.Kind == Buffer {
+		t.lists.detach(p)
+	}
+	if t.owns {
+		t.detachOwned(p)
+	}
+}
 
 // DetachInto moves the elements of every buffer in the value at p to the memory
-// that place gives, so that later changes to the originals do not show.
+// that place gives, and copies its owned fields, so that later changes to the originals do not show.
 func (t *Type) DetachInto(p unsafe.Pointer, place func(element *Type, n int) unsafe.Pointer) {
 	for _, l := range t.leaves {
-		if l.typ.Kind != Buffer {
-			continue
+		component := unsafe.Add(p, l.offset)
+		if l.typ.Kind == Buffer {
+			if from, n := l.typ.lists.items(component); n > 0 {
+				to := place(l.typ.element, n)
+				l.typ.element.memory.copy(to, from, n)
+				l.typ.lists.point(component, to, n)
+			}
 		}
-		buffer := unsafe.Add(p, l.offset)
-		if from, n := l.typ.lists.items(buffer); n > 0 {
-			to := place(l.typ.element, n)
-			l.typ.element.memory.copy(to, from, n)
-			l.typ.lists.point(buffer, to, n)
+		if l.typ.owns {
+			l.typ.detachOwned(component)
 		}
 	}
 }
 
-// AllPlain reports whether the value is made of plain components only.
+// AllPlain reports whether the value is made of plain components only, none with an owned field.
 func (t *Type) AllPlain() bool { return t.plain }
+
+// Assignable reports whether t is one such component, which an assignment to its row sets.
+func (t *Type) Assignable() bool { return t.assignable }

@@ -129,7 +129,7 @@ func (w *World) SetPlain(e entity.Entity, t *Type) unsafe.Pointer {
 // nothing and reports false if e, or the target of a relation in v, is dead,
 // and returns an error if the hierarchy would get a cycle.
 func (w *World) Set(e entity.Entity, v Value) (bool, error) {
-	if v.Type.Kind == Plain {
+	if v.Type.assignable {
 		p := w.SetPlain(e, v.Type)
 		if p != nil {
 			v.Type.Copy(p, v.Ptr)

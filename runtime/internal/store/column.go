@@ -130,6 +130,9 @@ func (c *column) assign(row int, src unsafe.Pointer) {
 	default:
 		t.Copy(c.at(row), src)
 	}
+	if c.typ.owns {
+		c.typ.detachOwned(c.at(row))
+	}
 }
 
 // pageClass returns the size of the column's page in a chunk of the given class.

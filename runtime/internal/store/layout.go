@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 )
 
 // A layout says what lies where in a value, so that no hot path needs reflection.
@@ -13,45 +14,63 @@ type layout struct {
 	spans      []span    // the bytes that carry meaning: no padding, strings or references
 	strings    []uintptr // offsets
 	entities   []uintptr // offsets
+	owned      []ownedField
 	references bool
+	shares     bool // some reference, here or in what is owned, may lead to another value's memory
 }
+
+// pointers reports whether the collector must see a value.
+func (l *layout) pointers() bool { return l.references || len(l.strings) > 0 }
 
 type span struct{ offset, size uintptr }
 
 func layoutOf(rt reflect.Type) layout {
 	var l layout
-	l.add(rt, 0)
+	known := containers{}
+	l.add(rt, 0, known)
+	known.settle()
+	for _, c := range known {
+		l.shares = l.shares || c.key.shares || c.elem.shares
+	}
 	return l
 }
 
-func (l *layout) add(rt reflect.Type, offset uintptr) {
+func (l *layout) add(rt reflect.Type, offset uintptr, known containers) {
 	switch rt.Kind() {
 	case reflect.Struct:
 		if rt.ConvertibleTo(entityGoType) {
 			l.entities = append(l.entities, offset)
 		}
 		for f := range rt.Fields() {
-			l.add(f.Type, offset+f.Offset)
+			if shape.Owned(f) {
+				l.owned, l.references = append(l.owned, ownedField{offset + f.Offset, known.of(f.Type)}), true
+			} else {
+				l.add(f.Type, offset+f.Offset, known)
+			}
 		}
 	case reflect.Array:
-		l.addArray(rt, offset)
+		l.addArray(rt, offset, known)
 	case reflect.String:
 		l.strings = append(l.strings, offset)
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface, reflect.UnsafePointer:
-		l.references = true
+		l.references, l.shares = true, true
 	default:
 		l.addSpan(offset, rt.Size())
 	}
 }
 
-func (l *layout) addArray(rt reflect.Type, offset uintptr) {
+func (l *layout) addArray(rt reflect.Type, offset uintptr, known containers) {
 	size := rt.Elem().Size()
-	if el := layoutOf(rt.Elem()); len(el.entities) == 0 && len(el.spans) == 1 && el.spans[0].size == size {
+	var el layout
+	if size > 0 && rt.Len() > 0 {
+		el.add(rt.Elem(), 0, known)
+	}
+	if len(el.entities) == 0 && len(el.spans) == 1 && el.spans[0].size == size {
 		l.addSpan(offset, rt.Size())
 		return
 	}
 	for i := uintptr(0); i < rt.Size(); i += size {
-		l.add(rt.Elem(), offset+i)
+		l.add(rt.Elem(), offset+i, known)
 	}
 }
 
@@ -75,8 +94,8 @@ func fieldOffset(rt reflect.Type, name string) (offset uintptr) {
 	return offset
 }
 
-// SameBits reports whether two values without references hold the same bits.
-// Padding is left out, and strings and buffers are compared by content.
+// SameBits reports whether two values that share nothing hold the same bits.
+// Padding is left out, and strings, buffers and owned fields are compared by content.
 func (t *Type) SameBits(a, b unsafe.Pointer) bool {
 	if t.Kind == Buffer {
 		pa, na := t.lists.items(a)
@@ -87,13 +106,22 @@ func (t *Type) SameBits(a, b unsafe.Pointer) bool {
 		}
 		return same
 	}
-	for _, s := range t.layout.spans {
+	return t.layout.same(a, b)
+}
+
+func (l *layout) same(a, b unsafe.Pointer) bool {
+	for _, s := range l.spans {
 		if !bytes.Equal(bytesAt(unsafe.Add(a, s.offset), s.size), bytesAt(unsafe.Add(b, s.offset), s.size)) {
 			return false
 		}
 	}
-	for _, offset := range t.layout.strings {
+	for _, offset := range l.strings {
 		if *(*string)(unsafe.Add(a, offset)) != *(*string)(unsafe.Add(b, offset)) {
+			return false
+		}
+	}
+	for _, f := range l.owned {
+		if !f.same(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
 			return false
 		}
 	}
@@ -105,21 +133,30 @@ type Renamer interface {
 	Rename(entity.Entity) entity.Entity
 }
 
-// Rename replaces each handle in the fields, arrays and buffers of the value at p.
+// Rename replaces each handle in the fields, arrays, buffers and owned fields of the value at p.
 func (t *Type) Rename(p unsafe.Pointer, r Renamer) {
-	for _, offset := range t.layout.entities {
+	if t.plain && len(t.layout.entities) == 0 {
+		return
+	}
+	t.layout.rename(p, r)
+	for _, l := range t.leaves {
+		if el := l.typ.element; el != nil && el.layout.names() {
+			items, n := l.typ.lists.items(unsafe.Add(p, l.offset))
+			for i := range n {
+				el.layout.rename(el.At(items, i), r)
+			}
+		}
+	}
+}
+
+func (l *layout) rename(p unsafe.Pointer, r Renamer) {
+	for _, offset := range l.entities {
 		e := (*entity.Entity)(unsafe.Add(p, offset))
 		*e = r.Rename(*e)
 	}
-	if t.plain {
-		return
-	}
-	for _, l := range t.leaves {
-		if el := l.typ.element; el != nil && len(el.layout.entities) > 0 {
-			items, n := l.typ.lists.items(unsafe.Add(p, l.offset))
-			for i := range n {
-				el.Rename(el.At(items, i), r)
-			}
+	for _, f := range l.owned {
+		if f.names {
+			f.rename(unsafe.Add(p, f.offset), r)
 		}
 	}
 }

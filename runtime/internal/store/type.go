@@ -32,8 +32,12 @@ type Type struct {
 	pointers bool
 	// simple is set when moving a row is copying stride bytes.
 	simple bool
-	// plain is set when every leaf is of kind Plain.
+	// plain is set when every leaf is of kind Plain, and owns nothing.
 	plain bool
+	// assignable is set for a plain type that is no bundle.
+	assignable bool
+	// owns is set when a value, or a buffer's element, has owned fields.
+	owns bool
 	// id depends on the order of first use, so it must never decide a result.
 	id     int
 	Size   uintptr
@@ -89,6 +93,7 @@ func DeclareBuffer[B, E any](t *Type, flags Flags, inline int) {
 	t.declare(reflect.TypeFor[B](), typed[B]{}, Buffer, flags, func() {
 		t.element, t.inline, t.lists = new(Type), inline, listsOf[E]{}
 		Declare[E](t.element, Plain, flags&References)
+		t.owns = t.element.owns
 	})
 }
 
@@ -98,9 +103,11 @@ func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish
 		t.Traits = kind.Traits()
 		t.id = int(lastID.Add(1) - 1)
 		t.layout = layoutOf(rt)
-		t.pointers = t.layout.references || len(t.layout.strings) > 0
+		t.pointers, t.owns = t.layout.pointers(), len(t.layout.owned) > 0
+		t.Gathered = t.Gathered || t.owns
 		t.simple = !t.pointers && flags&Enableable == 0
-		t.leaves, t.plain = []leaf{{t, 0}}, kind == Plain
+		t.leaves, t.plain = []leaf{{t, 0}}, kind == Plain && !t.owns
+		t.assignable = t.plain
 		if !t.Uniform {
 			t.stride = t.Size
 		}
@@ -133,9 +140,12 @@ func (t *Type) flatten() {
 }
 
 // Stale reports whether the type has gained references since it was generated.
-func (t *Type) Stale() bool {
+func (t *Type) Stale() bool { return t.shares() && t.Flags&References == 0 }
+
+// shares reports whether a copy of a value may still refer to the original's memory.
+func (t *Type) shares() bool {
 	if t.Kind == Buffer {
-		return t.element.Stale()
+		return t.element.shares()
 	}
-	return t.layout.references && t.Flags&References == 0
+	return t.layout.shares
 }

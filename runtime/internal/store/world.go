@@ -171,9 +171,7 @@ func (w *World) Gather(e entity.Entity, t *Type, dst unsafe.Pointer) bool {
 	for _, l := range t.leaves {
 		p := unsafe.Add(dst, l.offset)
 		l.typ.Copy(p, w.Get(e, l.typ))
-		if l.typ.Kind == Buffer {
-			l.typ.Detach(p)
-		}
+		l.typ.detach(p)
 	}
 	return true
 }
