@@ -29,6 +29,7 @@ var layers = [][2]string{
 	{"internal/analysis", "internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
 	{"internal/analysis/load", "internal/model " + tools + " golang.org/x/sync/..."},
 	{"internal/analysis/decl", "internal/model runtime/strhash"},
+	{"internal/analysis/effects/derive", "internal/analysis/effects/... " + tools},
 	{"internal/analysis/effects/solve", "internal/analysis/effects/ir internal/analysis/effects/library"},
 	{"internal/analysis/effects/summarize", "internal/analysis/effects/ir internal/analysis/effects/library " + tools},
 	{"internal/analysis/effects/library", "internal/analysis/effects/ir internal/model"},

@@ -50,6 +50,7 @@ const (
 	OpBox                       // Dst = an interface holding Src, of type Types[0]
 	OpAssert                    // Dst = Src.(Types[0])
 	OpAssertInto                // *p = Src.(T), where the interface Addr holds p, a *T
+	OpElements                  // Dst = *Src.(*[]T), for any T
 	OpHaving                    // Dst = Src, where its type has method Name
 	OpNarrow                    // Dst = Src, which if found in a region is one of Funcs or has one of Types
 	OpPart                      // Dst = a part of slice Src that a parallel call owns

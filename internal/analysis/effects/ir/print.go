@@ -32,6 +32,7 @@ var forms = [...]string{
 	OpBox:         "$Dst = box$Types $Src",
 	OpAssert:      "$Dst = assert$Types $Src",
 	OpAssertInto:  "assert into $Addr = $Src",
+	OpElements:    "$Dst = elements $Src",
 	OpHaving:      "$Dst = $Src having $Name",
 	OpNarrow:      "$Dst = narrow$Types $Src; Funcs",
 	OpPart:        "$Dst = part $Src",

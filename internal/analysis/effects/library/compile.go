@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -70,7 +71,7 @@ func (c *compiler) function(lit *ast.FuncLit) {
 	for _, p := range lit.Type.Params.List {
 		c.f.Params = append(c.f.Params, c.define(types.ExprString(p.Type)))
 	}
-	c.f.Results = []ir.Reg{c.define("r"), c.define("r2")}
+	c.f.Results = []ir.Reg{c.define("r"), c.define("r2"), c.define("r3")}
 	c.f.Self = c.define("self")
 	for _, stmt := range lit.Body.List {
 		switch stmt := stmt.(type) {
@@ -78,14 +79,33 @@ func (c *compiler) function(lit *ast.FuncLit) {
 			c.expr(stmt.X)
 		case *ast.AssignStmt:
 			store, ok := map[token.Token]ir.Opcode{token.ASSIGN: ir.OpStore, token.OR_ASSIGN: ir.OpFill}[stmt.Tok]
-			if !ok || len(stmt.Lhs) > 1 {
-				panic(c.errorf("an assignment must be x = y or x |= y"))
+			if !ok || len(stmt.Rhs) > 1 {
+				panic(c.errorf("an assignment must be x = y, x |= y or x, y = f()"))
 			}
-			c.assign(stmt.Lhs[0], c.expr(stmt.Rhs[0]), store)
+			for i, src := range c.values(stmt.Rhs[0], len(stmt.Lhs)) {
+				c.assign(stmt.Lhs[i], src, store)
+			}
 		default:
 			panic(c.errorf("unexpected %T", stmt))
 		}
 	}
+}
+
+// values compiles e, which must be a call if it is to have more than one value.
+func (c *compiler) values(e ast.Expr, n int) []ir.Reg {
+	first := c.expr(e)
+	if n == 1 {
+		return []ir.Reg{first}
+	}
+	last := len(c.f.Ops) - 1
+	if last < 0 || !slices.Contains(c.f.Ops[last].Results, first) {
+		panic(c.errorf("%s has one value", types.ExprString(e)))
+	}
+	call := &c.f.Ops[last]
+	for len(call.Results) < n {
+		call.Results = append(call.Results, c.f.NewReg())
+	}
+	return call.Results
 }
 
 func (c *compiler) assign(to ast.Expr, src ir.Reg, store ir.Opcode) {
@@ -182,7 +202,7 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 		return r
 	case "region", "empty":
 		return c.compute(ir.Op{Code: opcodes[word], Name: ir.Name{Ident: args.literal(0)}, Types: args.typeArg()})
-	case "part", "apart", "inside":
+	case "part", "apart", "inside", "elements":
 		return c.compute(ir.Op{Code: opcodes[word], Src: args.reg(0)})
 	case "boxed", "unbox":
 		return c.compute(ir.Op{Code: opcodes[word], Src: args.reg(0), Types: args.typeArg()})
@@ -221,7 +241,7 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 var (
 	opcodes = map[string]ir.Opcode{
 		"region": ir.OpRegion, "empty": ir.OpEmptyRegion, "part": ir.OpPart, "apart": ir.OpApart, "inside": ir.OpInside,
-		"boxed": ir.OpBox, "unbox": ir.OpAssert, "keep": ir.OpKeep, "unboxInto": ir.OpAssertInto,
+		"boxed": ir.OpBox, "unbox": ir.OpAssert, "keep": ir.OpKeep, "unboxInto": ir.OpAssertInto, "elements": ir.OpElements,
 	}
 	noteKinds  = map[string]ir.Kind{"varies": ir.Varying, "unordered": ir.MapOrder, "waits": ir.Waiting, "atomic": ir.AtomicWrite, "use": ir.Use}
 	formatters = map[string]ir.Formatter{"format": ir.Fmt, "log": ir.Slog, "marshal": ir.JSON}

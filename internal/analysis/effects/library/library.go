@@ -1,23 +1,23 @@
 // Package library says what code that is not analysed does: the standard library
 // and the runtime, whose source would be slow to follow and full of unsafe.
 //
-// Each function has a [Model]. The solver takes it on trust. Tests hold that each
-// one compiles, names a function that exists and uses its callbacks, but not that
-// it is true to that function's source. Some are not: that of io.Copy calls only
-// Read and Write. And a wildcard also covers whatever a later Go adds.
+// Each function has a [Model] under its own name, and one with none is unknown. The solver
+// takes a model on trust; the tests of package derive hold it to the function's source.
 package library
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 )
 
 // A Model describes a function as Go statements over untyped values. The
-// parameters are a, b, c, d, e and f, the receiver first; the results are r and
-// r2; self points to what a func value captured; any other name is a variable,
+// parameters are a, b, c, d, e and f, the receiver first; the results are r, r2
+// and r3; self points to what a func value captured; any other name is a variable,
 // which must be assigned before it is used. Beyond that order does not matter.
-// Whatever a parameter points to counts as read.
+// Whatever a parameter points to counts as read. Fields have the names that the source gives them.
 //
 //	*x, x.name            what x points to (a slice's elements), or a field of it;
 //	                      a map has the fields key and val
@@ -26,6 +26,7 @@ import (
 //	x | y                 either
 //	nil                   a value that holds no reference
 //	x = y                 assigns; through a pointer this is a write
+//	x, y = f()            assigns the results of a call
 //	x |= y                fills memory without counting as a write
 //	keep(p, x)            the same as *p |= x, but with the effect Keep
 //	inside(p)             a pointer to new memory that belongs where p points
@@ -45,6 +46,7 @@ import (
 //	unbox(x)              what the interface x holds
 //	unbox(x, n)           the same, if its type is type argument n
 //	unboxInto(p, x)       stores it where the pointer in the interface p points, if it fits
+//	elements(x)           the slice, if the interface x holds a pointer to one
 //	having(x, "M")        the interface x, if it has method M
 //	write(x…), atomic(x…), use(x…)            Write, AtomicWrite and Use of what x points to
 //	format(x), log(x), marshal(x)             prints an interface as fmt, slog or json does
@@ -54,14 +56,14 @@ type Model string
 // Pure is the model of a function that only reads its arguments, and returns no reference.
 const Pure Model = ""
 
-// A table holds models by package. A key is a list of names, such as "Sort" or
-// "Builder.Len", in which "Builder.*" stands for the type's other methods and
-// "*" for all the rest of the package.
-type table map[string]map[string]Model
+// A Table holds models by package. A key is a list of names, such as "Sort" or "Builder.Len".
+// Before the dot may also stand a variable that holds an interface, or a hidden type.
+type Table map[string]map[string]Model
 
-var models = index(stdCollections, stdText, stdNumbers, stdImages, stdSystem, runtimeTable)
+var models = Index(stdCollections, stdText, stdNumbers, stdImages, stdSystem, runtimeTable)
 
-func index(tables ...table) map[ir.Name]Model {
+// Index returns the models of some tables by name. It panics if a name has two.
+func Index(tables ...Table) map[ir.Name]Model {
 	all := map[ir.Name]Model{}
 	for _, t := range tables {
 		for pkg, entries := range t {
@@ -81,11 +83,9 @@ func index(tables ...table) map[ir.Name]Model {
 
 // Find returns the model of a function.
 func Find(name ir.Name) (Model, bool) {
-	owner, _, _ := strings.Cut(name.Ident, ".")
-	for _, ident := range []string{name.Ident, owner + ".*", "*"} {
-		if m, ok := models[ir.Name{Pkg: name.Pkg, Ident: ident}]; ok {
-			return m, true
-		}
-	}
-	return "", false
+	m, ok := models[name]
+	return m, ok
 }
+
+// Names returns the names that have a model, in order.
+func Names() []ir.Name { return slices.SortedFunc(maps.Keys(models), ir.Name.Compare) }

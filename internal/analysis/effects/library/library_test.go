@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -41,12 +40,13 @@ func TestModels(t *testing.T) {
 		for name, m := range models {
 			assert.NoError(t, m.Compile().Check(), name)
 			assert.True(t, name.Pkg == "" || IsStandard(name.Pkg) || IsRuntime(name.Pkg), name)
-			if name.Pkg == "" || name.Ident == "*" {
+			if name.Pkg == "" {
 				continue
 			}
 			owner, method, _ := strings.Cut(name.Ident, ".")
 			obj := pkgs[name.Pkg].Scope().Lookup(owner)
-			if obj != nil && method != "" && method != "*" {
+			// What an interface holds may have more methods than it does. Package derive checks those.
+			if obj != nil && method != "" && !types.IsInterface(obj.Type()) {
 				obj, _, _ = types.LookupFieldOrMethod(obj.Type(), true, nil, method)
 			}
 			assert.True(t, obj != nil && (obj.Exported() || !IsRuntime(name.Pkg)), name)
@@ -66,25 +66,25 @@ func TestModels(t *testing.T) {
 		}
 	})
 
-	// A wildcard also covers what a later Go adds, so it counts only for the functions that are listed.
+	// The manual calls these whole, so a later Go's additions are to be given models.
 	t.Run("the everyday packages are whole", func(t *testing.T) {
-		list, err := os.ReadFile("testdata/everyday.txt")
-		require.NoError(t, err)
-		for entry := range strings.SplitSeq(string(list), "\n\n") {
-			if strings.HasPrefix(entry, "#") {
-				continue
-			}
-			words := strings.Fields(entry)
-			var unnamed []string
-			for _, fn := range exportedFunctions(pkgs[words[0]]) {
-				name := ir.FuncName(fn)
-				_, ok := Find(name)
+		for path := range strings.FieldsSeq(`bytes cmp container/heap container/list container/ring encoding/binary errors
+			image/color iter maps math math/bits math/cmplx math/rand math/rand/v2 path slices sort strconv strings
+			sync/atomic unicode unicode/utf16 unicode/utf8 unique`) {
+			for _, fn := range exportedFunctions(pkgs[path]) {
+				_, ok := Find(ir.FuncName(fn))
 				assert.True(t, ok, "%s has no model", fn.FullName())
-				if _, named := models[name]; !named {
-					unnamed = append(unnamed, name.Ident)
-				}
 			}
-			assert.ElementsMatch(t, words[1:], unnamed, "the functions of %s that are left to a wildcard", words[0])
+		}
+	})
+
+	t.Run("what a later Go adds is unknown", func(t *testing.T) {
+		for name := range models {
+			owner, _, _ := strings.Cut(name.Ident, ".")
+			for _, ident := range []string{"Later", owner + ".Later"} {
+				_, ok := Find(ir.Name{Pkg: name.Pkg, Ident: ident})
+				assert.False(t, ok, "%s.%s", name.Pkg, ident)
+			}
 		}
 	})
 
@@ -132,6 +132,7 @@ func TestMalformedModels(t *testing.T) {
 		"if a { b() }": "unexpected *ast.IfStmt",
 		"r = a + b":    "unexpected *ast.BinaryExpr",
 		"r, r2 = a, b": "an assignment must be",
+		"r, r2 = a":    "a has one value",
 		"r = v{a}":     "a field has no name",
 		"a[0] = b":     "cannot assign",
 		"write(a":      "missing ','",

@@ -32,7 +32,7 @@ func IsRuntime(path string) bool {
 //
 // A Buffer's field ecsBuffer points to its elements. The regions "component",
 // "resource" and "event" are the world's storage, as a *World gives it.
-var runtimeTable = table{
+var runtimeTable = Table{
 	model.ECSPath: {
 		"Seed Workers FixedStep MaxSteps EventBacklog": Pure,
 		"NewWorld NewRand": "r = fresh()",
@@ -71,7 +71,8 @@ var runtimeTable = table{
 		"EventReader.Len":       "use(a)",
 		"EventReader.Close":     `use(a); waits("closes an event reader")`,
 
-		"Rand.*":       "write(a); r = fresh()",
+		`Rand.ExpFloat64 Rand.Float32 Rand.Float64 Rand.Int Rand.Int32 Rand.Int32N Rand.Int64 Rand.Int64N Rand.IntN
+		Rand.NormFloat64 Rand.Perm Rand.Uint Rand.Uint32 Rand.Uint32N Rand.Uint64 Rand.Uint64N Rand.UintN`: "write(a); r = fresh()",
 		"Rand.Shuffle": "write(a); c()",
 
 		"BufferOf":      "r = v{ecsBuffer: fresh(*a)}",
@@ -92,7 +93,7 @@ var runtimeTable = table{
 		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,
 		"NewApp App.Update App.Draw App.Step App.Run App.Close": `use(a); waits("drives an app")`,
 	},
-	EntityPath: {"Entity.*": Pure},
+	EntityPath: {"Entity.IsZero Entity.String": Pure},
 	model.ArenaPath: {
 		"Alloc":       "write(a); r = inside(a.memory)",
 		"Arena.Reset": "write(a)",
@@ -103,14 +104,14 @@ var runtimeTable = table{
 		"Sort":   "write(b); parallel(d, c, *b, *b)",
 		"Group":  "write(b, b.indices); b.indices |= fresh(); parallel(f, e, *c)",
 
-		"Multimap.Bucket":  "r = a.indices",
-		"Multimap.Buckets": Pure,
-		"Panic.*":          "",
-		"Pool.Workers":     `varies("asks for the number of workers")`,
-		"Handle.Done":      `varies("asks whether a job is done")`,
-		"Pool.Schedule":    `waits("schedules a job"); b()`,
-		"Pool.ScheduleAt":  `waits("schedules a job"); c()`,
-		"Handle.Wait":      `waits("waits for a job")`,
+		"Multimap.Bucket":          "r = a.indices",
+		"Multimap.Buckets":         Pure,
+		"Panic.Error Panic.Unwrap": "",
+		"Pool.Workers":             `varies("asks for the number of workers")`,
+		"Handle.Done":              `varies("asks whether a job is done")`,
+		"Pool.Schedule":            `waits("schedules a job"); b()`,
+		"Pool.ScheduleAt":          `waits("schedules a job"); c()`,
+		"Handle.Wait":              `waits("waits for a job")`,
 
 		"NewPool Pool.Close Pool.Drive Pool.Notify": `waits("controls a pool")`,
 	},

@@ -8,10 +8,19 @@ const (
 	appendsB Model = "write(b); r = b | fresh()"
 )
 
+// The steps of container/list and container/ring. In each, x is the elements at hand.
+const (
+	listEnds    = `x = field(a.root, "next") | field(a.root, "prev"); `
+	relinks     = "x = x.next | x.prev; x.next = x; x.prev = x; "
+	relinksList = listEnds + "x = a; a.root = v{next: x}; a.root = v{prev: x}; " + relinks
+	// Whichever method first meets a zero Ring links it to itself.
+	startsRing = "a.next = a; a.prev = a; "
+)
+
 // Every error in the chain that starts at a.
 const errorChain = `x = a; x = field(unbox(x), "wrapped"); u = having(x, "Unwrap").Unwrap(); x = u | *u; `
 
-var stdCollections = table{
+var stdCollections = Table{
 	"cmp": {"Compare Less": Pure, "Or": "r = *a"},
 	"slices": {
 		"BinarySearch Compare Contains Equal Index IsSorted Max Min": Pure,
@@ -56,7 +65,8 @@ var stdCollections = table{
 	},
 	"sort": {
 		"Float64sAreSorted IntsAreSorted StringsAreSorted SearchFloat64s SearchInts SearchStrings": Pure,
-		"Float64Slice.* IntSlice.* StringSlice.*":                                                  Pure,
+		`Float64Slice.Len Float64Slice.Less Float64Slice.Search IntSlice.Len IntSlice.Less IntSlice.Search StringSlice.Len
+		StringSlice.Less StringSlice.Search`: Pure,
 
 		"Float64s Float64Slice.Sort Float64Slice.Swap Ints IntSlice.Sort IntSlice.Swap Strings StringSlice.Sort StringSlice.Swap": writesA,
 
@@ -71,28 +81,29 @@ var stdCollections = table{
 		"Push":       "a.Len(); a.Less(); a.Swap(); a.Push(b)",
 		"Pop Remove": "a.Len(); a.Less(); a.Swap(); r = a.Pop()",
 	},
-	// A list refers to all its elements, and each of them to the list.
 	"container/list": {
-		"New":                       makes,
+		"New":                       "r = fresh(); r.root |= v{next: r, prev: r}",
 		"List.Len":                  Pure,
-		"List.Init":                 "write(a); r = a",
-		"List.Back List.Front":      "r = a.all",
-		"Element.Next Element.Prev": "r = a | a.list.all",
-		"List.Remove":               "write(a, b); r = b.Value",
+		"List.Init":                 "a.root = v{next: a, prev: a}; r = a",
+		"List.Back List.Front":      listEnds + "r = x",
+		"Element.Next Element.Prev": "r = a.next | a.prev",
+		"List.Remove":               "write(a); x = b; " + relinks + "r = b.Value",
 
-		"List.MoveAfter List.MoveBefore List.MoveToBack List.MoveToFront": "write(a, b)",
-		"List.InsertAfter List.InsertBefore List.PushBack List.PushFront": "r = fresh(v{Value: b, list: a}); a.all = r; write(a.all)",
-		"List.PushBackList List.PushFrontList":                            "a.all = fresh(v{Value: b.all.Value, list: a}); write(a.all)",
+		"List.MoveToBack List.MoveToFront":     "x = b; " + relinksList,
+		"List.MoveAfter List.MoveBefore":       "x = b | c; " + relinksList,
+		"List.PushBack List.PushFront":         "r = fresh(v{Value: b, list: a}); x = r; " + relinksList,
+		"List.InsertAfter List.InsertBefore":   "r = fresh(v{Value: b, list: a}); x = r | c; " + relinksList,
+		"List.PushBackList List.PushFrontList": `y = field(b.root, "next") | field(b.root, "prev"); y = y.next | y.prev; x = fresh(v{Value: y.Value, list: a}); ` + relinksList,
 	},
 	"container/ring": {
-		"New":                           makes,
-		"Ring.Len":                      Pure,
-		"Ring.Move Ring.Next Ring.Prev": "r = a | a.next",
-		"Ring.Do":                       "b(a.Value | a.next.Value)",
-		"Ring.Link":                     "a.next = b | b.next; b.next = a | a.next; r = a | a.next",
-		"Ring.Unlink":                   "write(a, a.next); r = a | a.next",
+		"New":                           "r = fresh(); r.next |= r; r.prev |= r",
+		"Ring.Len":                      startsRing,
+		"Ring.Move Ring.Next Ring.Prev": startsRing + "r = a; r = r.next | r.prev",
+		"Ring.Do":                       startsRing + "x = a; x = x.next; b(x.Value)",
+		"Ring.Link":                     "x = a | b; " + relinks + "r = x",
+		"Ring.Unlink":                   "x = a; " + relinks + "r = x",
 	},
-	"unique": {"Make": "r = v{value: a}", "Handle.Value": `r = field(a, "value")`},
+	"unique": {"Make": "r = v{value: fresh(a)}", "Handle.Value": `r = *field(a, "value")`},
 	"errors": {
 		"New":    `r = hidden("error", nil)`,
 		"Join":   `r = hidden("error", v{wrapped: *a})`,
@@ -103,7 +114,6 @@ var stdCollections = table{
 	},
 	"": {
 		OnceFunc:       "r = *self; r2 = *self",
-		"error.*":      Pure,
 		"error.Error":  `format(field(a, "wrapped"))`,
 		"error.Unwrap": `w = field(a, "wrapped"); r = w | fresh(w)`,
 	},

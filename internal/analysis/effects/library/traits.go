@@ -31,6 +31,22 @@ var FormatMethods = [...][]string{
 // unknown type, they are looked for only where a formatter would look.
 var Observers = []string{"Error", "String", "Unwrap", "RGBA"}
 
+// Consults reports whether fn only asks a question with the given method. On a value of
+// unknown type it is then looked for as one of [Observers] is.
+func Consults(fn ir.Name, method string) bool {
+	switch fn.Pkg {
+	case "encoding/binary":
+		return strings.Contains(method, "Uint") // of a ByteOrder
+	case "log/slog":
+		return method == "Level"
+	}
+	return fn.Pkg == "errors"
+}
+
+// PlainError is the hidden type of what errors.New, errors.Join and fmt.Errorf return. It has
+// only the methods that have a model, whereas another method of another hidden type is unknown.
+var PlainError = ir.Name{Ident: "error"}
+
 // OnceFunc names the funcs that sync.OnceValue and its kin return. All callers share the results.
 const OnceFunc = "once"
 

@@ -67,6 +67,8 @@ func (s *solver) apply(at site) {
 		s.assert(dst, src, want)
 	case ir.OpAssertInto:
 		s.assertInto(at)
+	case ir.OpElements:
+		s.elements(at)
 	case ir.OpHaving:
 		s.watch(src, func(r ref) {
 			if r := r.pointer(); r.obj.boxed == nil || s.mayHave(r.obj.boxed, o.Name) {
@@ -196,6 +198,26 @@ func (s *solver) assertInto(at site) {
 		s.assert(value, at.frame.node(at.op.Src), want)
 		s.store(at, addr, value, transfer{})
 	})
+}
+
+// elements follows the interfaces that may hold a pointer to a slice, to that slice.
+func (s *solver) elements(at site) {
+	s.watch(at.frame.node(at.op.Src), func(r ref) {
+		if t := r.pointer().obj.boxed; t == nil || t.Kind == ir.ParamType || t.Kind == ir.PointerType && s.mayBeSlice(t.Args[0]) {
+			pointer := new(node)
+			s.loadFrom(pointer, r, transfer{})
+			s.flow(at.frame.node(at.op.Dst), s.loaded(at, pointer, ""), transfer{})
+		}
+	})
+}
+
+func (s *solver) mayBeSlice(t *ir.Type) bool {
+	if t.Kind == ir.NamedType {
+		if d := s.summary(t.Home).Decl(t.Name); d != nil && d.Underlying != nil {
+			t = d.Underlying
+		}
+	}
+	return t.Kind == ir.SliceType || t.Kind == ir.ParamType
 }
 
 func (s *solver) assert(dst, src *node, want *ir.Type) {

@@ -218,8 +218,7 @@ func (c *call) invokeUnseen(obj *object, name ir.Name) {
 			c.unknownTarget(obj)
 			return
 		}
-	case len(c.args) == 0 && slices.Contains(library.Observers, name.Ident),
-		c.frame.name.Pkg == "errors":
+	case len(c.args) == 0 && slices.Contains(library.Observers, name.Ident), library.Consults(c.frame.name, name.Ident):
 		candidates = c.formattable(obj)
 		if name.Ident == "Unwrap" {
 			for _, result := range c.results {
@@ -258,6 +257,10 @@ func (s *solver) lookup(dynamic *ir.Type, name ir.Name) (m *ir.Method, known boo
 }
 
 func (s *solver) mayHave(dynamic *ir.Type, name ir.Name) bool {
+	if dynamic.Kind == ir.HiddenType {
+		_, modelled := s.Model(dynamic.Name.Member(name.Ident))
+		return modelled
+	}
 	m, known := s.lookup(dynamic, name)
 	return m != nil || !known
 }
@@ -278,7 +281,9 @@ func (c *call) method(dynamic *ir.Type, value *node, name ir.Name, trusted bool)
 		return
 	}
 	if dynamic.Kind == ir.HiddenType {
-		c.enter(target{closure: closure{name: dynamic.Name.Member(name.Ident)}, receiver: []*node{receiver}, trusted: trusted})
+		if c.mayHave(dynamic, name) || dynamic.Name != library.PlainError {
+			c.enter(target{closure: closure{name: dynamic.Name.Member(name.Ident)}, receiver: []*node{receiver}, trusted: trusted})
+		}
 		return
 	}
 	m, known := c.lookup(dynamic, name)
