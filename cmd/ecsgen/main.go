@@ -63,6 +63,7 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 		fmt.Fprintln(stdout, "ecsgen", version(), runtime.Version())
 		return 0
 	}
+	c.opts.Warnings = stderr
 	c.opts.Dir, err = os.Getwd()
 	if err == nil {
 		switch c.verb {

@@ -20,12 +20,11 @@ import (
 type checker struct {
 	*Program
 	*Source
-	path         string
-	unit         *unit
-	decls        map[ir.Name]*ast.FuncDecl // the user's functions
-	reported     map[string]bool           // findings, by place and message
-	reportedSums map[model.Pos]bool        // those that may be fused
-	blamed       map[model.Pos]bool        // the steps of the findings in systems
+	path     string
+	unit     *unit
+	decls    map[ir.Name]*ast.FuncDecl // the user's functions
+	reported map[string]bool           // findings, by place and message
+	blamed   map[model.Pos]bool        // the steps of the findings in systems
 }
 
 // check returns a package, with its findings and the facts of its systems.
@@ -36,14 +35,13 @@ func (p *Program) check(path string) *unit {
 	}
 	u.checked = true
 	c := &checker{
-		Program:      p,
-		Source:       u.source,
-		path:         path,
-		unit:         u,
-		decls:        map[ir.Name]*ast.FuncDecl{},
-		reported:     map[string]bool{},
-		reportedSums: map[model.Pos]bool{},
-		blamed:       map[model.Pos]bool{},
+		Program:  p,
+		Source:   u.source,
+		path:     path,
+		unit:     u,
+		decls:    map[ir.Name]*ast.FuncDecl{},
+		reported: map[string]bool{},
+		blamed:   map[model.Pos]bool{},
 	}
 	if len(c.Files) > 0 {
 		c.run()
@@ -74,6 +72,7 @@ func (c *checker) run() {
 	if pkg != nil {
 		c.checkSystems(pkg)
 		c.checkSchedules(pkg)
+		c.checkDeterminism(pkg)
 	}
 	c.checkQueryUsers()
 	c.checkCalls()

@@ -29,6 +29,9 @@ type Source struct {
 type Result struct {
 	// Errors holds the faults in its declarations and the findings, in source order.
 	Errors []model.Error
+	// Warnings holds what may differ between machines, in a schedule that is
+	// deterministic with no level. [Analyzer] does not report them.
+	Warnings []model.Error
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.
 	UnusedWrites map[string][]string
@@ -53,6 +56,7 @@ type unit struct {
 
 	checked  bool
 	findings []finding
+	warnings []model.Error
 	systems  []systemFacts
 }
 
@@ -69,7 +73,7 @@ func (p *Program) Check(path string) *Result {
 		p.units[path] = &unit{source: p.load(path)}
 	}
 	u := p.check(path)
-	r := &Result{UnusedWrites: map[string][]string{}}
+	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}}
 	for _, f := range u.findings {
 		r.Errors = append(r.Errors, f.Error)
 	}

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,19 +15,14 @@ import (
 type systemFacts struct {
 	System model.Name
 	// Varies holds what a deterministic schedule would report.
-	Varies []nondeterminism
+	Varies []variation
+	// Variables lists the package variables that it uses, whose initial values may vary.
+	Variables []variableUse
 	// Shares lists where it stores a package variable's references in the world,
 	// and Writes where it writes behind the world's references.
 	Shares, Writes []indirectAccess
 
 	unusedWrites []string
-}
-
-// A nondeterminism is a finding for a deterministic schedule.
-type nondeterminism struct {
-	model.Error
-	// Sum is the place of a sum that may be fused. However many systems reach it, it takes one edit.
-	Sum model.Pos
 }
 
 // An indirectAccess is a place behind the references of a component or resource.
@@ -54,10 +48,8 @@ func (s *subject) facts(all []solve.Effect) systemFacts {
 		case s.outside():
 		case isUnknown(e):
 			visible = false
-		case e.Kind == ir.Varying || e.Kind == ir.MapOrder || e.Kind == ir.FMA:
-			if message := s.whyNondeterministic(e); message != "" {
-				facts.vary(s, e, message)
-			}
+		case e.Kind.IsVariation():
+			s.noteVariation(&facts, e)
 		case r == nil:
 		case e.Kind == ir.Write || e.Kind == ir.AtomicWrite:
 			written[r.data.Name] = true
@@ -84,17 +76,6 @@ func (s *subject) facts(all []solve.Effect) systemFacts {
 	return facts
 }
 
-func (facts *systemFacts) vary(s *subject, e solve.Effect, message string) {
-	chain := e.Chain()
-	v := nondeterminism{Error: s.finding(chain, message).Error}
-	if e.Kind == ir.FMA && len(chain) > 1 {
-		v.Sum = modelPos(chain[len(chain)-1].Position)
-	}
-	if !slices.ContainsFunc(facts.Varies, func(old nondeterminism) bool { return old.Pos == v.Pos && old.Msg == v.Msg }) {
-		facts.Varies = append(facts.Varies, v)
-	}
-}
-
 // bundleMember returns the component that a trail into a component or bundle leads
 // to, and the rest of the trail.
 func (p *Program) bundleMember(name ir.Name, trail solve.Trail) (model.Name, solve.Trail) {
@@ -110,26 +91,6 @@ func (p *Program) bundleMember(name ir.Name, trail solve.Trail) (model.Name, sol
 	return t.Name, trail
 }
 
-// whyNondeterministic returns what a deterministic schedule has against e, or "".
-func (s *subject) whyNondeterministic(e solve.Effect) string {
-	if sys := s.system; sys != nil {
-		changesWorld := slices.ContainsFunc(sys.Accesses(), func(a model.Access) bool { return a.Write }) ||
-			slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind.Info().Structural })
-		// A kernel rounds every product, and what only draws cannot change a run.
-		if sys.SIMD && e.Kind == ir.FMA || sys.Phase == model.Draw && !changesWorld {
-			return ""
-		}
-	}
-	remedy := "use ecs.Time, *ecs.Rand or a resource"
-	switch e.Kind {
-	case ir.MapOrder:
-		remedy = "range over slices.Sorted(maps.Keys(m))"
-	case ir.FMA:
-		remedy = "some processors fuse the two, so convert the product, as in float32(x*y) + z"
-	}
-	return fmt.Sprintf("%s, though its schedule is deterministic; %s", s.actionText(e), remedy)
-}
-
 func (c *checker) checkSchedules(pkg *model.Package) {
 	for _, schedule := range pkg.Schedules {
 		systems := slices.Clone(c.unit.systems)
@@ -137,31 +98,10 @@ func (c *checker) checkSchedules(pkg *model.Package) {
 			systems = append(systems, c.check(path).systems...)
 		}
 		for _, facts := range systems {
-			if schedule.Deterministic {
-				c.checkDeterministic(schedule, facts)
-			}
 			for _, share := range facts.Shares {
 				c.checkShare(schedule, facts.System, share, systems)
 			}
 		}
-	}
-}
-
-func (c *checker) checkDeterministic(schedule *model.Schedule, facts systemFacts) {
-	for _, v := range facts.Varies {
-		if v.Sum != (model.Pos{}) && c.reportedSums[v.Sum] {
-			continue
-		}
-		c.reportedSums[v.Sum] = true
-		e := v.Error
-		if facts.System.Pkg != c.path {
-			notes := e.Notes
-			if len(notes) == 0 {
-				notes = []model.Note{{Pos: e.Pos, Msg: "here"}}
-			}
-			e = model.Error{Pos: schedule.Pos, Msg: fmt.Sprintf("in package %s, %s", facts.System.PkgName, e.Msg), Notes: notes}
-		}
-		c.reportError(e)
 	}
 }
 

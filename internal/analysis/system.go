@@ -43,6 +43,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 				conditions[cond.Func] = s.check(s.entry(cond.Params))
 			}
 			facts.Varies = append(facts.Varies, conditions[cond.Func].Varies...)
+			facts.Variables = append(facts.Variables, conditions[cond.Func].Variables...)
 		}
 		c.unit.systems = append(c.unit.systems, facts)
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	Out string
 	// Vet runs the analyzer.
 	Vet bool
+	// Warnings, if set, receives what the analyzer finds that does not fail the run.
+	Warnings io.Writer
 }
 
 // Errors is every fault that one run found, in source order.
@@ -95,6 +97,7 @@ type run struct {
 	sources map[string]*packages.Package
 	// errs keep output from being written; findings do not.
 	errs, findings []model.Error
+	warnings       []model.Error
 }
 
 // runPipeline runs the pipeline and then, if it had no errors, finish.
@@ -116,17 +119,28 @@ func runPipeline(opts Options, finish func(*run) error) error {
 	if err != nil {
 		r.errorf(model.Pos{}, "%v", err)
 	}
-	all := model.SortErrors(append(r.errs, r.findings...))
-	for i := range all {
-		all[i].Pos.File = r.short(all[i].Pos.File)
-		for j := range all[i].Notes {
-			all[i].Notes[j].Pos.File = r.short(all[i].Notes[j].Pos.File)
+	if r.Warnings != nil {
+		for _, w := range r.forDisplay(r.warnings) {
+			w.Msg = "warning: " + w.Msg
+			fmt.Fprintln(r.Warnings, w.Error())
 		}
 	}
-	if len(all) > 0 {
-		return Errors(all)
+	if all := r.forDisplay(append(r.errs, r.findings...)); len(all) > 0 {
+		return all
 	}
 	return nil
+}
+
+// forDisplay sorts a list, drops repeats and shortens the names of files, in place.
+func (r *run) forDisplay(list []model.Error) Errors {
+	list = model.SortErrors(list)
+	for i := range list {
+		list[i].Pos.File = r.short(list[i].Pos.File)
+		for j := range list[i].Notes {
+			list[i].Notes[j].Pos.File = r.short(list[i].Notes[j].Pos.File)
+		}
+	}
+	return list
 }
 
 func (r *run) load() (err error) {

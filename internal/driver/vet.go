@@ -37,6 +37,7 @@ func (r *run) vet() {
 		if !u.failed && (u.Editable || u.Named) {
 			u.vetted = prog.Check(u.Path)
 			r.findings = append(r.findings, u.vetted.Errors...)
+			r.warnings = append(r.warnings, u.vetted.Warnings...)
 		}
 	}
 	for _, p := range r.runtimeUsers() {

@@ -70,6 +70,10 @@ func digest(w io.Writer, v reflect.Value) {
 		// Released output, which other modules hold, counts kinds from 0.
 		v = reflect.ValueOf(max(v.Uint(), 1) - 1)
 	}
+	if v.Type() == reflect.TypeFor[Determinism]() {
+		// Released output knows no levels, and no output depends on them.
+		v = reflect.ValueOf(Determinism(v.Uint()) != Unchecked)
+	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		if !v.IsNil() {

@@ -76,14 +76,26 @@ func (n Name) From(path string) string {
 // A Schedule is a //ecs:schedule directive, or the one that a package with
 // systems and no such directive is given.
 type Schedule struct {
-	Name          string
-	Pos           Pos
-	Uses          []string // import paths, as listed
-	Implicit      bool
-	Strict        bool
-	Dataflow      bool
-	Deterministic bool
+	Name        string
+	Pos         Pos
+	Uses        []string // import paths, as listed
+	Implicit    bool
+	Strict      bool
+	Dataflow    bool
+	Determinism Determinism
 }
+
+// Determinism is a level of the schedule option deterministic. Each refuses all
+// that the one before it does.
+type Determinism uint8
+
+// The levels.
+const (
+	Unchecked   Determinism = iota
+	SameMachine             // deterministic=machine
+	Warned                  // plain deterministic: some differences between machines are only warnings
+	Portable                // deterministic=portable
+)
 
 // MayImport reports whether Go's rule on internal packages lets the package at
 // importer import the one at path.

@@ -30,7 +30,7 @@ var grammar = map[string][]string{
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
 		"phase=", "after=", "before=", "if=", "sync", "exclusive", "serial", "parallel", "simd",
 	},
-	scheduleKeyword: {"uses=", "order=", "strict", "deterministic"},
+	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,
 	hashKeyword:     nil,
 }
@@ -193,14 +193,14 @@ func (d *directive) setFlag(key word) []fault {
 
 func (d *directive) setValues(key word, values []word) (faults []fault) {
 	switch known := grammar[d.keyword]; {
-	case slices.Contains(known, key.text):
+	case slices.Contains(known, key.text) && !slices.Contains(known, key.text+"="):
 		return []fault{faultf(key.pos, "option %s takes no value; write it alone, or leave it out", key.text)}
 	case !slices.Contains(known, key.text+"="):
 		return []fault{d.unknownOption(key, key.text+"=")}
 	case len(values) == 0:
 		return []fault{faultf(key.pos, "option %s= has no value; add one after the sign, or remove the option", key.text)}
 	}
-	single := key.text == "phase" || key.text == "order" || key.text == "inline"
+	single := key.text == "phase" || key.text == "order" || key.text == "inline" || key.text == "deterministic"
 	for _, v := range values {
 		have := d.values[key.text]
 		switch {

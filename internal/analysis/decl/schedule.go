@@ -24,7 +24,7 @@ func (r *reader) readSchedules(sites []site) {
 }
 
 func (r *reader) readSchedule(s site) {
-	sched := &model.Schedule{Name: s.name.text, Pos: r.pos(s.pos), Strict: s.has("strict"), Deterministic: s.has("deterministic")}
+	sched := &model.Schedule{Name: s.name.text, Pos: r.pos(s.pos), Strict: s.has("strict"), Determinism: r.readDeterminism(s)}
 	for _, w := range s.values["order"] {
 		if orders := []string{"source", "dataflow"}; !slices.Contains(orders, w.text) {
 			r.errorf(w.pos, "unknown order %s; %s", w.text, choose(w.text, orders, "the orders are"))
@@ -54,4 +54,21 @@ func (r *reader) readSchedule(s site) {
 	default:
 		r.pkg.Schedules = append(r.pkg.Schedules, sched)
 	}
+}
+
+var determinismLevels = map[string]model.Determinism{"machine": model.SameMachine, "portable": model.Portable}
+
+func (r *reader) readDeterminism(s site) (level model.Determinism) {
+	if s.has("deterministic") {
+		level = model.Warned
+	}
+	for _, w := range s.values["deterministic"] {
+		level = determinismLevels[w.text]
+		if level == model.Unchecked {
+			r.errorf(w.pos, "unknown level %s of deterministic; %s", w.text, choose(w.text, sortedKeys(determinismLevels), "the levels are"))
+		} else if s.has("deterministic") {
+			r.errorf(s.flags["deterministic"], "deterministic is given both with and without a level; remove one")
+		}
+	}
+	return level
 }

@@ -45,6 +45,11 @@ const (
 	OpEmptyRegion               // the same, but it holds none at first
 	OpPanics                    // Dst = the address of the value in flight from panic to recover
 	OpProduct                   // Dst = the mark of an unrounded product
+	OpPowerOfTwo                // Dst = the mark of a constant that is one
+	OpQuotient                  // Dst = the mark of a product, if the divisor Src is a power of two
+	OpRelay                     // Dst = the marks in Src, which have come by a roundabout way
+	OpStoreFloat                // (*Addr).To = the marks in Src, for the loads that follow
+	OpLoadFloat                 // Dst.To = the marks that earlier stores left at (*Addr).From
 	OpClosure                   // Dst = function Name[Types], capturing Args
 	OpLiteral                   // Dst = Literal, capturing Args
 	OpBox                       // Dst = an interface holding Src, of type Types[0]
@@ -72,6 +77,8 @@ type Op struct {
 	Shape                   Shape // of the value that is moved
 	Formatter               Formatter
 	Swap                    bool // the store is one half of a, b = b, a
+	Rank                    Rank // of a call, or a store or load of floats
+	Repeat                  Repeat
 	Dst, Src, Addr          Reg
 	Param                   int32 // counts from 1 the parameter whose variable the new memory is
 	From, To                Path
@@ -143,6 +150,8 @@ const (
 	Varying            // a result differs from run to run
 	MapOrder           // something happens in the order of a map
 	FMA                // a product and a sum may be fused, as they are on some processors only
+	Platform           // a result differs from machine to machine
+	Mention            // the package variable that is the effect's place is named
 )
 
 // HasPlace reports whether an effect of kind k is done to a place in memory.

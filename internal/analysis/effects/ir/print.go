@@ -27,6 +27,11 @@ var forms = [...]string{
 	OpEmptyRegion: "$Dst = empty region $Name$Types",
 	OpPanics:      "$Dst = panics",
 	OpProduct:     "$Dst = product",
+	OpPowerOfTwo:  "$Dst = power of two",
+	OpQuotient:    "$Dst = quotient by $Src",
+	OpRelay:       "$Dst = relay $Src",
+	OpStoreFloat:  "store float $Addr$To = $Src",
+	OpLoadFloat:   "$Dst$To = load float $Addr$From",
 	OpClosure:     "$Dst = closure $Name$Types($Args)",
 	OpLiteral:     "$Dst = closure($Args) $Literal",
 	OpBox:         "$Dst = box$Types $Src",
@@ -48,7 +53,7 @@ var forms = [...]string{
 }
 
 var kindNames = strings.Fields(`Write AtomicWrite Keep Use SharedWrite SharedRead UnknownCode UnknownTarget
-	Incomplete Concurrency Waiting Varying MapOrder FMA`)
+	Incomplete Concurrency Waiting Varying MapOrder FMA Platform Mention`)
 
 func (k Kind) String() string      { return kindNames[k] }
 func (s Shape) String() string     { return [...]string{"Any", "NoReference", "OneReference"}[s] }
@@ -64,7 +69,7 @@ func (r Reg) String() string {
 // String prints f, an operation to a line.
 func (f *Func) String() string {
 	text := fmt.Sprintf("func %s(%s) (%s)", f.Ident, regList(f.Params), regList(f.Results)) +
-		namedFields(reflect.ValueOf(*f), "FloatParams FloatResults Self Trusted Wrapper")
+		namedFields(reflect.ValueOf(*f), "FloatParams FloatResults Self Trusted Wrapper Total Orderless")
 	for _, o := range f.Ops {
 		text += strings.ReplaceAll("\n"+o.String(), "\n", "\n\t")
 	}
@@ -106,7 +111,7 @@ func namedFields(fields reflect.Value, names string) (text string) {
 func (f *Func) Check() error {
 	foreign := func(r Reg) bool { return r < 0 || r > f.Regs }
 	for _, o := range f.Ops {
-		used := strings.FieldsFunc("Code At "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
+		used := strings.FieldsFunc("Code At Rank Repeat "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
 		for field, v := range reflect.ValueOf(o).Fields() {
 			if !v.IsZero() && !slices.Contains(used, field.Name) {
 				return fmt.Errorf("%v: %s is set", o, field.Name)

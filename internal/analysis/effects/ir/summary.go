@@ -66,6 +66,8 @@ type Package struct {
 	Decls  []*TypeDecl
 	Boxed  []*Type  // its types that it puts in interfaces, if they have a method such as String
 	Errors []string // its variables of type error
+
+	Initializers []Initializer
 }
 
 // Func returns the function with the given identifier, or nil.
@@ -97,6 +99,8 @@ type Func struct {
 	Ops                       []Op
 	Trusted                   bool // it is taken to affect only what its arguments reach
 	Wrapper                   bool // it is made up, for a method value or a method expression
+	Total                     bool // it compares two values, and returns 0 only if they are the same
+	Orderless                 bool // its own stores have the same result in whichever order it is given a map's entries
 }
 
 // NewReg returns a register that is not yet in use.

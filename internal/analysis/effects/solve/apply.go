@@ -2,7 +2,6 @@ package solve
 
 import (
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // apply states the constraint of one operation.
@@ -44,6 +43,7 @@ func (s *solver) apply(at site) {
 		if f.trusted {
 			place.Origin = Trusted
 		}
+		s.vary(at, Effect{Kind: ir.Mention, Place: place, Phrase: Phrase{Text: "uses " + o.Name.Ident}})
 		s.add(dst, ref{obj: s.rootAt(place, true)})
 	case ir.OpRegion, ir.OpEmptyRegion:
 		s.add(dst, ref{obj: s.rootAt(f.region(o), o.Code == ir.OpRegion)})
@@ -53,8 +53,8 @@ func (s *solver) apply(at site) {
 		}
 	case ir.OpPanics:
 		s.add(dst, ref{obj: &s.inFlight})
-	case ir.OpProduct:
-		s.add(dst, ref{obj: &s.product})
+	case ir.OpProduct, ir.OpPowerOfTwo, ir.OpQuotient, ir.OpRelay, ir.OpStoreFloat, ir.OpLoadFloat:
+		s.applyFloat(at)
 	case ir.OpClosure, ir.OpLiteral:
 		s.makeClosure(at)
 	case ir.OpBox:
@@ -133,11 +133,8 @@ func (s *solver) note(at site, kind ir.Kind, what Phrase, args []*node) {
 		for _, arg := range args {
 			s.events = append(s.events, event{site: at, kind: kind, addr: arg})
 		}
-	case kind == ir.MapOrder && at.frame.summary == nil && library.Sorts(at.frame.caller.frame.name):
-	case kind == ir.FMA && len(args) > 0:
-		for _, arg := range args {
-			s.watch(arg, func(ref) { s.note(at, kind, what, nil) })
-		}
+	case kind.IsVariation():
+		s.noteVariation(at, kind, what, args)
 	case !at.frame.trusted:
 		s.events = append(s.events, event{site: at, kind: kind, Phrase: what})
 	case (kind == ir.UnknownCode || kind == ir.UnknownTarget) && !s.Lenient:

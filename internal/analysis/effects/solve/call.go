@@ -57,6 +57,7 @@ func (c *call) enter(to target) {
 		c.join(to, args, nil)
 		return
 	}
+	c.noteVaryingCall(to.name)
 	if m, ok := c.Model(to.name); ok {
 		if m != library.Pure || c.frame.loop != nil { // in a loop its reads count
 			to.fn = m.Compile()
@@ -111,7 +112,7 @@ func (c *call) join(to target, args []*node, summary *ir.Package) {
 		for i, r := range f.fn.Results[:min(len(f.fn.Results), len(c.results))] {
 			c.flow(c.results[i], f.node(r), transfer{})
 		}
-		c.joinFloats(f, len(to.receiver))
+		c.joinFloats(f, to.receiver)
 	}
 	for i, p := range f.fn.Params[:min(len(f.fn.Params), len(args))] {
 		if !joined || i < len(to.receiver) {
@@ -120,18 +121,6 @@ func (c *call) join(to target, args []*node, summary *ir.Package) {
 	}
 	if to.self != nil {
 		c.add(f.node(f.fn.Self), ref{obj: to.self})
-	}
-}
-
-// joinFloats joins the float registers, but for that of a receiver from an interface.
-func (c *call) joinFloats(f *frame, receivers int) {
-	for i, r := range c.op.FloatArgs {
-		if i+receivers < len(f.fn.FloatParams) {
-			c.flow(f.node(f.fn.FloatParams[i+receivers]), c.frame.node(r), transfer{})
-		}
-	}
-	for i, r := range c.op.FloatResults[:min(len(c.op.FloatResults), len(f.fn.FloatResults))] {
-		c.flow(c.frame.node(r), f.node(f.fn.FloatResults[i]), transfer{})
 	}
 }
 

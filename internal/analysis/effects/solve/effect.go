@@ -73,6 +73,7 @@ type Effect struct {
 	// Assigned is how the source spells the variable, if the effect is an assignment's.
 	Assigned string
 	Phrase
+	Variation Variation // if the kind is one
 
 	site site
 }

@@ -27,6 +27,9 @@ type Query struct {
 	// External, if set, names packages whose functions count as unseen unless they
 	// are handed a pointer to a region's own bytes.
 	External func(path string) bool
+	// Initializing says that the subject runs as its package is initialised. A loop
+	// over a map then counts only if its result may depend on the order.
+	Initializing bool
 }
 
 // limits bound one attempt at a query. Past maxWork it is given up, and past the
@@ -58,9 +61,9 @@ type solver struct {
 	copies   map[frameKey]int
 	roots    map[Place]*object
 	inFlight object // from panic to recover
-	product  object
-	events   []event
-	reads    []event // those in the bodies of parallel loops
+	variations
+	events []event
+	reads  []event // those in the bodies of parallel loops
 }
 
 // A site is an operation in a frame.
@@ -96,7 +99,7 @@ func Solve(q Query) (effects []Effect) {
 			continue
 		}
 		s.work = 0
-		effects = s.report()
+		effects = append(s.report(), s.reportVariations()...)
 		if solved && !s.exhausted() {
 			return effects
 		}

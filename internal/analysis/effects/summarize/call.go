@@ -25,7 +25,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		o.FloatArgs = append(o.FloatArgs, l.products(arg))
 	}
 	if value != nil {
-		o.FloatResults = l.floatResults(value)
+		o.FloatResults, o.Rank = l.floatResults(value), l.rank(value)
 	}
 	switch fn, static := c.Value.(*ssa.Function); {
 	case c.IsInvoke():
@@ -52,6 +52,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 			l.pos = body.Fn.Pos()
 		}
 	}
+	o.Repeat = l.syntax.mapOrder.repeats[l.pos]
 	l.emit(o)
 }
 

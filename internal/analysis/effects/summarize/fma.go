@@ -1,14 +1,16 @@
 package summarize
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // Go lets a compiler compute x*y + z with one rounding unless a conversion
@@ -16,11 +18,16 @@ import (
 // the product passes through a variable or an inlined function.
 // That is a fused multiply-add, or FMA. To find one, products are followed in
 // the float registers that [ir.Func] describes.
+//
+// A product goes straight to a sum through variables, arguments and results, and
+// from a store to a nearby load that is spelt alike. Any other way is roundabout:
+// the solver matches the stores and loads, and [ir.OpRelay] covers the rest.
 
 // Bounds on following a product through memory.
 const (
-	maxFloatLeaves = 16
-	maxFloatSearch = 100
+	maxFloatLeaves    = 64 // floats of one value
+	maxStraightLeaves = 16 // those for which nearby stores are sought
+	maxFloatSearch    = 100
 )
 
 // arithmetic notes an operation that could be fused.
@@ -28,18 +35,75 @@ func (l *lowerer) arithmetic(v *ssa.BinOp) {
 	b, ok := termOf[*types.Basic](v.Type())
 	switch {
 	case ok && v.Op == token.MUL && b.Info()&types.IsComplex != 0:
-		l.note(ir.FMA, "multiplies complex numbers")
+		l.note(ir.FMA, ir.TimesComplex)
+	case ok && v.Op == token.QUO && b.Info()&types.IsComplex != 0:
+		l.note(ir.Platform, ir.DividesComplex)
 	case v.Op == token.ADD || v.Op == token.SUB:
-		var operands []ir.Reg
+		operands := make([]ir.Reg, 2)
 		for i, x := range []ssa.Value{v.X, v.Y} {
-			if r := l.products(x); r != 0 && !l.syntax.roundedOperands[operand{v.Pos(), i}] {
-				operands = append(operands, r)
+			if !l.syntax.roundedOperands[operand{v.Pos(), i}] {
+				operands[i] = l.computedProducts(x)
 			}
 		}
-		if len(operands) > 0 {
-			l.note(ir.FMA, "adds to a product that is not rounded", operands...)
+		l.sum(operands...)
+	}
+}
+
+func (l *lowerer) sum(operands ...ir.Reg) {
+	if slices.Max(operands) > 0 {
+		l.note(ir.FMA, "adds to a product that is not rounded", operands...)
+	}
+}
+
+// computedProducts is products, where it is of no interest whether v is a power of two.
+func (l *lowerer) computedProducts(v ssa.Value) ir.Reg {
+	if _, ok := v.(*ssa.Const); ok {
+		return 0
+	}
+	return l.products(v)
+}
+
+// relayed returns a float register for what those of vs hold, by a roundabout way.
+func (l *lowerer) relayed(vs ...ssa.Value) (r ir.Reg) {
+	for _, v := range vs {
+		if src := l.computedProducts(v); src != 0 {
+			if r == 0 {
+				r = l.f.NewReg()
+			}
+			l.emit(ir.Op{Code: ir.OpRelay, Dst: r, Src: src})
 		}
 	}
+	return r
+}
+
+// floatCall covers the builtins and library functions that a product passes into or out of.
+func (l *lowerer) floatCall(call *ssa.Call) {
+	args := call.Call.Args
+	switch callee := call.Call.Value.(type) {
+	case *ssa.Builtin:
+		if name := callee.Name(); name == "complex" || name == "real" || name == "imag" {
+			l.move(l.floatResults(call)[0], l.relayed(args...))
+		}
+	case *ssa.Function:
+		switch library.FloatRoleOf(calleeName(callee)) {
+		case library.Adds:
+			l.sum(l.relayed(args[0]), l.relayed(args[1]))
+		case library.Passes:
+			l.move(l.floatResults(call)[0], l.relayed(args...))
+		case library.Multiplies:
+			l.emit(ir.Op{Code: ir.OpQuotient, Dst: l.floatResults(call)[0], Src: l.compute(ir.Op{Code: ir.OpPowerOfTwo}), At: l.locate(call.Pos())})
+		}
+	}
+}
+
+// isPowerOfTwo reports whether the compiler divides by c by multiplying.
+func isPowerOfTwo(c *ssa.Const) bool {
+	if c.Value == nil || !slices.ContainsFunc(terms(c.Type()), isFloat) {
+		return false
+	}
+	x, _ := constant.Float64Val(constant.ToFloat(c.Value))
+	fraction, exponent := math.Frexp(math.Abs(x))
+	return fraction == 0.5 && exponent != 1
 }
 
 // floatLeaves returns the paths of the floats in a value of type t, or of the
@@ -74,7 +138,7 @@ func (p *summarizer) floatLeaves(t types.Type) []ir.Path {
 
 func isFloat(t types.Type) bool {
 	b, ok := t.(*types.Basic)
-	return ok && b.Info()&types.IsFloat != 0
+	return ok && b.Info()&(types.IsFloat|types.IsComplex) != 0
 }
 
 func (l *lowerer) floatRegFor(t types.Type) ir.Reg {
@@ -100,18 +164,38 @@ func (l *lowerer) products(v ssa.Value) ir.Reg {
 		l.floats[v] = r
 	}
 	switch v := v.(type) {
+	case *ssa.Const:
+		if isPowerOfTwo(v) {
+			define()
+			l.emit(ir.Op{Code: ir.OpPowerOfTwo, Dst: r})
+		}
 	case *ssa.Parameter:
 		define()
+	case *ssa.FreeVar: // the receiver of a method value
+		define()
+		l.emit(ir.Op{Code: ir.OpRelay, Dst: r, Src: l.compute(ir.Op{Code: ir.OpLoad, Addr: l.f.Self, From: ir.IndexPath(0)})})
+	case *ssa.TypeAssert:
+		define()
+		l.unboxFloats(r, v)
 	case *ssa.Call:
 		return l.floatResults(v)[0]
 	case *ssa.Extract:
 		if call, ok := v.Tuple.(*ssa.Call); ok {
 			return l.floatResults(call)[v.Index]
 		}
+		if assertion, ok := v.Tuple.(*ssa.TypeAssert); ok {
+			define()
+			l.unboxFloats(r, assertion)
+		}
 	case *ssa.BinOp:
 		if v.Op == token.MUL {
 			define()
-			l.emit(ir.Op{Code: ir.OpProduct, Dst: r})
+			l.emit(ir.Op{Code: ir.OpProduct, Dst: r, At: l.locate(v.Pos())})
+		} else if v.Op == token.QUO {
+			define()
+			if divisor := l.products(v.Y); divisor != 0 {
+				l.emit(ir.Op{Code: ir.OpQuotient, Dst: r, Src: divisor, At: l.locate(v.Pos())})
+			}
 		}
 	case *ssa.ChangeType:
 		if _, scalar := v.Type().Underlying().(*types.Basic); !scalar {
@@ -126,16 +210,14 @@ func (l *lowerer) products(v ssa.Value) ir.Reg {
 	case *ssa.Phi:
 		define()
 		for _, e := range v.Edges {
-			take(e, "", "")
+			l.move(r, l.computedProducts(e))
 		}
 	case *ssa.UnOp:
 		if v.Op != token.MUL {
 			return l.products(v.X)
 		}
 		define()
-		for _, leaf := range l.floatLeaves(v.Type()) {
-			l.floatStores(v, leaf, func(s *ssa.Store, from ir.Path) { take(s.Val, from, leaf) })
-		}
+		l.loadFloats(r, v)
 	}
 	return r
 }
@@ -155,39 +237,5 @@ func indexPath(index ssa.Value) ir.Path {
 	if c, ok := index.(*ssa.Const); ok {
 		return ir.IndexPath(int(c.Int64()))
 	}
-	return index.Name() + "."
-}
-
-// elementAddress is addressOf, but it also sees through indexing.
-func elementAddress(v ssa.Value) (at address) {
-	switch v := v.(type) {
-	case *ssa.FieldAddr:
-		at = elementAddress(v.X)
-		at.path += fieldPath(v)
-	case *ssa.IndexAddr:
-		at = elementAddress(v.X)
-		at.path += indexPath(v.Index)
-	default:
-		at.base = v
-	}
-	return at
-}
-
-// floatStores visits the nearby stores from which load may get the float at leaf.
-func (l *lowerer) floatStores(load *ssa.UnOp, leaf ir.Path, visit func(s *ssa.Store, from ir.Path)) {
-	want := elementAddress(load.X)
-	want.path += leaf
-	budget := maxFloatSearch
-	// No compiler carries a store round a loop.
-	forward := func(pred, b *ssa.BasicBlock) bool { return pred != load.Block() && !b.Dominates(pred) }
-	l.eachBefore(load, forward, func(instr ssa.Instruction) (stop bool) {
-		budget--
-		if s, ok := instr.(*ssa.Store); ok && budget >= 0 {
-			if to := elementAddress(s.Addr); sameValue(to.base, want.base) && strings.HasPrefix(want.path, to.path) {
-				visit(s, want.path[len(to.path):])
-				return true
-			}
-		}
-		return budget < 0
-	})
+	return "?" + index.Name() + "."
 }

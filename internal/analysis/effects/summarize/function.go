@@ -22,6 +22,7 @@ type lowerer struct {
 	floatTuples map[*ssa.Call][]ir.Reg
 	promoted    map[ssa.Instruction]bool // loads and stores that localVariable has dealt with
 	order       map[ssa.Instruction]int  // place in the block
+	ranks       []ir.Rank                // of the blocks, once one is needed
 	stores      map[address][]*ssa.Store
 	reads       map[address]bool
 	pos         token.Pos // of the instruction in hand
@@ -78,8 +79,10 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 				l.pos = instr.Pos()
 			}
 			l.instruction(instr)
+			l.variations(instr)
 		}
 	}
+	l.sourceVariations()
 	return l.f
 }
 
@@ -106,12 +109,18 @@ func (l *lowerer) signature() {
 // emit adds o to the summary, with its position if a message could show it.
 func (l *lowerer) emit(o ir.Op) {
 	switch o.Code {
-	case ir.OpReturn, ir.OpLoad, ir.OpStore, ir.OpCall, ir.OpCallValue, ir.OpInvoke, ir.OpGo, ir.OpNote:
-		if at := l.Fset.Position(l.pos); at.IsValid() {
-			o.At = ir.Locate(l.fileNumber(at.Filename), at, l.pos)
-		}
+	case ir.OpReturn, ir.OpLoad, ir.OpStore, ir.OpCall, ir.OpCallValue, ir.OpInvoke, ir.OpGo, ir.OpNote, ir.OpGlobal:
+		o.At = l.locate(l.pos)
 	}
 	l.f.Ops = append(l.f.Ops, o)
+}
+
+func (p *summarizer) locate(pos token.Pos) ir.Position {
+	at := p.Fset.Position(pos)
+	if !at.IsValid() {
+		return ir.Position{}
+	}
+	return ir.Locate(p.fileNumber(at.Filename), at, pos)
 }
 
 // compute emits o with a new register for its result.
@@ -197,9 +206,7 @@ func (l *lowerer) results(v ssa.Value) []ir.Reg {
 func (l *lowerer) instruction(instr ssa.Instruction) {
 	switch v := instr.(type) {
 	case *ssa.Alloc, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.ChangeInterface,
-		*ssa.Jump, *ssa.If, *ssa.RunDefers, *ssa.DebugRef:
-	case *ssa.BinOp:
-		l.arithmetic(v)
+		*ssa.Jump, *ssa.If, *ssa.RunDefers, *ssa.DebugRef, *ssa.BinOp, *ssa.Range:
 	case *ssa.Phi:
 		for _, e := range v.Edges {
 			l.move(l.reg(v), l.reg(e))
@@ -246,10 +253,6 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		l.assign(entry, ir.Op{Addr: l.reg(v.Map), To: ir.MapValue, Src: l.reg(v.Value)})
 		if key := l.reg(v.Key); key != 0 {
 			l.assign(entry, ir.Op{Addr: l.reg(v.Map), To: ir.MapKey, Src: key})
-		}
-	case *ssa.Range:
-		if is[*types.Map](v.X.Type()) && !l.syntax.orderless[v.Pos()] {
-			l.note(ir.MapOrder, "ranges over a map")
 		}
 	case *ssa.Next:
 		if m, ok := termOf[*types.Map](v.Iter.(*ssa.Range).X.Type()); ok {

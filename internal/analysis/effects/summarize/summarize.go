@@ -16,7 +16,8 @@
 //   - A func or interface that only this package can set has the targets that its
 //     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
 //
-// The search for products that may be fused (fma.go) is only a best effort.
+// What may vary between runs or machines is noted too: products that may be fused
+// (fma.go), the order of maps (maporder.go), and the rest (varying.go).
 package summarize
 
 import (
@@ -109,6 +110,7 @@ func Package(src Source) (s *ir.Summary) {
 	}
 	slices.SortFunc(p.out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Ident, b.Ident) })
 	p.declareAll()
+	p.out.Initializers = p.initializers()
 	for _, name := range p.Pkg.Scope().Names() {
 		if v, ok := p.Pkg.Scope().Lookup(name).(*types.Var); ok && v.Type() == types.Universe.Lookup("error").Type() {
 			p.out.Errors = append(p.out.Errors, name)

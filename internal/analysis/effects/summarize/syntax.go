@@ -4,19 +4,17 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
-
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 // syntaxFacts are what a summary needs and SSA form does not keep.
 type syntaxFacts struct {
-	named           []*types.Named     // declared, but for interfaces
-	elements        map[token.Pos]bool // where composite literals set fields
-	copies          map[token.Pos]bool // the variables declared as x := y
-	rounded         map[token.Pos]bool // the operators and calls whose value a conversion rounds
-	roundedOperands map[operand]bool   // the operands that are conversions
-	orderless       map[token.Pos]bool // range statements whose order cannot matter
+	named           []*types.Named            // declared, but for interfaces
+	elements        map[token.Pos]bool        // where composite literals set fields
+	copies          map[token.Pos]bool        // the variables declared as x := y
+	rounded         map[token.Pos]bool        // the operators and calls whose value a conversion rounds
+	roundedOperands map[operand]bool          // the operands that are conversions
+	constants       map[types.Object]ast.Expr // the values of those that the package declares
+	mapOrder        *mapOrderFacts
 }
 
 // An operand is the left (0) or right (1) side of the operation at pos.
@@ -26,20 +24,19 @@ type operand struct {
 }
 
 func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
-	s := syntaxFacts{elements: map[token.Pos]bool{}, copies: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, roundedOperands: map[operand]bool{}, orderless: map[token.Pos]bool{}}
-	statements := func(list []ast.Stmt) {
-		for i, stmt := range list {
-			if loop, ok := stmt.(*ast.RangeStmt); ok && orderless(loop, list[i+1:], info) {
-				s.orderless[loop.For] = true
-			}
-		}
-	}
+	s := syntaxFacts{elements: map[token.Pos]bool{}, copies: map[token.Pos]bool{}, rounded: map[token.Pos]bool{}, roundedOperands: map[operand]bool{}, constants: map[types.Object]ast.Expr{}, mapOrder: scanMapOrder(files, info)}
 	for _, f := range files {
 		ast.Inspect(f, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.TypeSpec:
 				if t, ok := info.Defs[n.Name].Type().(*types.Named); ok && !n.Assign.IsValid() && !types.IsInterface(t) {
 					s.named = append(s.named, t)
+				}
+			case *ast.ValueSpec:
+				for i, name := range n.Names {
+					if c, ok := info.Defs[name].(*types.Const); ok && i < len(n.Values) {
+						s.constants[c] = n.Values[i]
+					}
 				}
 			case *ast.CompositeLit:
 				for _, e := range n.Elts {
@@ -71,10 +68,6 @@ func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
 				if converted(n.Rhs[0], info) != nil {
 					s.roundedOperands[operand{n.Pos(), 1}] = true
 				}
-			case *ast.BlockStmt:
-				statements(n.List)
-			case *ast.CaseClause:
-				statements(n.Body)
 			}
 			return true
 		})
@@ -98,37 +91,4 @@ func unsigned(e ast.Expr) ast.Expr {
 		return unsigned(sign.X)
 	}
 	return e
-}
-
-// orderless reports whether loop does nothing but collect into a slice that
-// the next statement sorts: the usual way to put a map's keys in order.
-func orderless(loop *ast.RangeStmt, rest []ast.Stmt, info *types.Info) bool {
-	if len(loop.Body.List) != 1 || len(rest) == 0 {
-		return false
-	}
-	assign, ok := loop.Body.List[0].(*ast.AssignStmt)
-	next, isExpr := rest[0].(*ast.ExprStmt)
-	if !ok || !isExpr || len(assign.Lhs) != 1 {
-		return false
-	}
-	slice := types.ExprString(assign.Lhs[0])
-	calls := func(e ast.Expr, names ...string) (args []ast.Expr, ok bool) {
-		call, ok := e.(*ast.CallExpr)
-		if !ok || len(call.Args) == 0 || types.ExprString(call.Args[0]) != slice {
-			return nil, false
-		}
-		switch callee := typeutil.Callee(info, call).(type) {
-		case *types.Func:
-			return call.Args, slices.Contains(names, callee.FullName())
-		case *types.Builtin:
-			return call.Args, slices.Contains(names, callee.Name())
-		}
-		return nil, false
-	}
-	added, appends := calls(assign.Rhs[0], "append")
-	_, sorts := calls(next.X, "slices.Sort", "slices.SortFunc", "sort.Ints", "sort.Strings", "sort.Float64s", "sort.Slice")
-	return appends && sorts && !slices.ContainsFunc(added[1:], func(e ast.Expr) bool {
-		_, plain := e.(*ast.Ident)
-		return !plain
-	})
 }

@@ -1,0 +1,179 @@
+package summarize
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// variations notes what an instruction does that may differ between runs or machines.
+func (l *lowerer) variations(instr ssa.Instruction) {
+	switch v := instr.(type) {
+	case *ssa.BinOp:
+		l.arithmetic(v)
+	case *ssa.Store:
+		l.storeFloats(v)
+	case *ssa.MakeInterface:
+		l.packFloats(v, "", v.X)
+	case *ssa.MakeClosure:
+		for i, captured := range v.Bindings {
+			l.packFloats(v, ir.IndexPath(i), captured)
+		}
+	case *ssa.Range:
+		if is[*types.Map](v.X.Type()) {
+			l.mapRange(v)
+		}
+	case *ssa.Call:
+		l.floatCall(v)
+		l.mapOrderCall(v)
+		if zoneRole(v) == library.SetsZone && showsZone(v, map[ssa.Value]bool{}) {
+			l.note(ir.Platform, ir.UsesLocalZone)
+		}
+	}
+}
+
+func zoneRole(call *ssa.Call) library.ZoneRole {
+	if fn := call.Call.StaticCallee(); fn != nil {
+		return library.ZoneRoleOf(calleeName(fn))
+	}
+	return library.MayShowZone
+}
+
+// showsZone reports whether any use of t, a time, may depend on its zone or pass it on.
+func showsZone(t ssa.Value, seen map[ssa.Value]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	return slices.ContainsFunc(*t.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.Phi:
+			return showsZone(use, seen)
+		case *ssa.Call:
+			role := zoneRole(use)
+			return role == library.MayShowZone || role == library.KeepsZone && showsZone(use, seen)
+		}
+		return true
+	})
+}
+
+// sourceVariations notes what only the function's syntax shows: SSA form has folded
+// constants, and has put the operands of fmt in interfaces.
+func (l *lowerer) sourceVariations() {
+	var roots []ast.Node
+	switch syntax := l.fn.Syntax().(type) {
+	case *ast.FuncDecl:
+		roots = append(roots, syntax.Body)
+		l.f.Total = l.syntax.mapOrder.totalFunc(syntax.Recv, syntax.Type, syntax.Body)
+	case *ast.FuncLit:
+		roots = append(roots, syntax.Body)
+		l.f.Total = l.syntax.mapOrder.totalFunc(nil, syntax.Type, syntax.Body)
+		l.f.Orderless = l.syntax.mapOrder.orderlessFuncs[syntax]
+	case nil:
+		if l.fn.Name() == "init" {
+			for _, init := range l.Info.InitOrder {
+				roots = append(roots, init.Rhs)
+			}
+		}
+	}
+	for _, root := range roots {
+		ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+			l.pos = n.Pos()
+			switch n := n.(type) {
+			case *ast.FuncLit:
+				return false
+			case *ast.Ident:
+				if text := l.platformValue(l.Info.Uses[n]); text != "" && !onlyShown(stack, l.Info) {
+					l.note(ir.Platform, text)
+				}
+			case *ast.CallExpr:
+				if l.Info.Types[n].Value == nil && showsAddress(n, stack, l.Info) && !onlyShown(stack, l.Info) {
+					l.note(ir.Varying, ir.ShowsAddress)
+				}
+			}
+			return true
+		})
+	}
+}
+
+// platformValue says how a use of obj depends on the machine, or returns "".
+func (p *summarizer) platformValue(obj types.Object) string {
+	if obj == nil || obj.Pkg() == nil {
+		return ""
+	}
+	if value := p.syntax.constants[obj]; value != nil {
+		for n := range ast.Preorder(value) {
+			id, _ := n.(*ast.Ident)
+			if text := p.platformValue(p.Info.Uses[id]); text != "" {
+				return text
+			}
+		}
+	}
+	name := ir.Name{Pkg: obj.Pkg().Path(), Ident: obj.Name()}
+	_, isType := obj.(*types.TypeName)
+	switch {
+	case isType || obj.Pkg() == p.Pkg || obj.Parent() != obj.Pkg().Scope():
+	case name == ir.Name{Pkg: "time", Ident: "Local"}:
+		return ir.UsesLocalZone
+	case library.IsPlatformValue(name):
+		return "depends on " + name.String()
+	}
+	return ""
+}
+
+// initializers returns the pieces of the code that runs as the package is initialised.
+func (p *summarizer) initializers() (all []ir.Initializer) {
+	for _, init := range p.Info.InitOrder {
+		piece := p.initializer("init#0", init.Rhs)
+		for _, v := range init.Lhs {
+			piece.Sets = append(piece.Sets, ir.Name{Pkg: p.Pkg.Path(), Ident: v.Name()})
+		}
+		all = append(all, piece)
+	}
+	for _, fn := range p.funcs {
+		decl, ok := fn.Syntax().(*ast.FuncDecl)
+		if !ok || decl.Recv != nil || decl.Name.Name != "init" || p.inTest(decl.Pos()) {
+			continue
+		}
+		for _, stmt := range decl.Body.List {
+			all = append(all, p.initializer(p.names[fn].Ident, stmt))
+		}
+	}
+	return all
+}
+
+// initializer describes n, a piece of function fn. It is taken to set each local variable that it names.
+func (p *summarizer) initializer(fn string, n ast.Node) ir.Initializer {
+	init := ir.Initializer{Func: fn, Start: p.locate(n.Pos()), End: p.locate(n.End())}
+	for n := range ast.Preorder(n) {
+		id, _ := n.(*ast.Ident)
+		v, ok := p.Info.ObjectOf(id).(*types.Var)
+		if !ok || v.IsField() {
+			continue
+		}
+		name := ir.Name{Pkg: v.Pkg().Path(), Ident: v.Name()}
+		if v.Parent() != v.Pkg().Scope() {
+			name = ir.Name{Ident: p.Fset.PositionFor(v.Pos(), false).String()}
+		}
+		if !slices.Contains(init.Uses, name) {
+			init.Uses = append(init.Uses, name)
+			if name.Pkg == "" {
+				init.Sets = append(init.Sets, name)
+			}
+		}
+	}
+	return init
+}
+
+// noteAt is note, at another place than that of the instruction in hand.
+func (l *lowerer) noteAt(pos token.Pos, o ir.Op) {
+	defer func(old token.Pos) { l.pos = old }(l.pos)
+	l.pos, o.Code = pos, ir.OpNote
+	l.emit(o)
+}
