@@ -133,6 +133,20 @@ func TestShrinkFreesMemory(t *testing.T) {
 	assert.Less(t, bytes, 500_000)
 }
 
+func TestShrinkFreesThePagesThatGetHasReached(t *testing.T) {
+	bytes := heapOf(func(w *ecs.World) {
+		ecs.SpawnN(w, 200_000, func(i int) ID { return ID(i) })
+		q := NewEveryoneQuery(w)
+		for e := range q.All() {
+			_, ok := q.Get(e.Entity)
+			require.True(t, ok)
+		}
+		w.DespawnAll(q)
+		w.Shrink()
+	})
+	assert.Less(t, bytes, 200_000*13) // an entity's slot has 12
+}
+
 func TestWarmChangesDoNotAllocate(t *testing.T) {
 	w := ecs.NewWorld()
 	text := "kept"

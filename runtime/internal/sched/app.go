@@ -135,6 +135,9 @@ func (a *App) Shrink() {
 	for _, t := range a.tasks {
 		t.shrink()
 	}
+	for _, s := range a.singles {
+		s.tasks[0].shrink()
+	}
 }
 
 // World returns the world that the app runs on.

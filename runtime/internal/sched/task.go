@@ -199,8 +199,14 @@ func (t *task) complete() {
 	}
 }
 
-// shrink drops the memory that earlier runs needed.
+// shrink drops the memory that earlier runs needed. While the app runs, it keeps what the frame may be using.
 func (t *task) shrink() {
+	for _, v := range t.views {
+		v.Shrink()
+	}
+	if t.app.running {
+		return
+	}
 	t.spans, t.spansOf, t.masks, t.lost, t.outputs = nil, 0, nil, nil, nil
 	t.bindReduction()
 }

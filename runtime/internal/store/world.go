@@ -286,5 +286,8 @@ func (w *World) Shrink() {
 			w.resize(c, classFor(c.Len()), false)
 		}
 	}
+	for _, v := range w.views {
+		v.Shrink()
+	}
 	w.doomed, w.singles, w.wholes = nil, nil, nil
 }

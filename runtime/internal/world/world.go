@@ -137,7 +137,7 @@ func (w *World) Shrink() {
 	for _, q := range w.queues {
 		q.Shrink()
 	}
-	if w.app != nil && !w.app.Running() {
+	if w.app != nil {
 		w.app.Shrink()
 	}
 }
