@@ -39,13 +39,7 @@ func Get[T any, P Component[T]](w *World, e Entity) (value T, ok bool) {
 
 func getByType[T any](w *World, e Entity, t *store.Type) (value T, ok bool) {
 	if t.Gathered {
-		staged := store.Value{Type: t, Ptr: w.store().Stage(t)}
-		ok = w.store().Gather(e, t, staged.Ptr)
-		if ok {
-			value = *(*T)(staged.Ptr)
-			staged.Release()
-		}
-		return value, ok
+		return store.Gather[T](w.store(), e, t)
 	}
 	w.store().AddShortcut((*T)(nil), t)
 	if p := w.store().Get(e, t); p != nil {

@@ -40,9 +40,7 @@ type EventReader[E any] event.Reader[E]
 func NewEventReader[E any, P Event[E]](w *World) EventReader[E] {
 	_, file, line, _ := runtime.Caller(1)
 	name := fmt.Sprintf("the reader made by NewEventReader at %s:%d", filepath.Base(file), line)
-	cursor := w.core().Queue(P(nil).ECSEvent(nil)).NewCursor(name)
-	cursor.Open()
-	return EventReader[E](event.Following[E](cursor))
+	return EventReader[E](event.Following[E](w.core().Follow(P(nil).ECSEvent(nil), name)))
 }
 
 // All yields the events, oldest first. For a reader from [NewEventReader], each

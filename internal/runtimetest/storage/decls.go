@@ -201,6 +201,24 @@ type Teamed struct {
 	Team Team
 }
 
+// Ping is an event that no system reads.
+//
+//ecs:event
+type Ping int
+
+// Level is a resource that no system takes, so a world makes it on first use.
+//
+//ecs:resource
+type Level int
+
+// Place is a bundle without pointers.
+//
+//ecs:bundle
+type Place struct {
+	ID  ID
+	Pos Pos
+}
+
 // Script is what Play records.
 //
 //ecs:resource

@@ -33,6 +33,9 @@ var ecsDecls struct {
 	Needs   ecsimpl.Decl
 	Body    ecsimpl.Decl
 	Soldier ecsimpl.Decl
+	Ping    ecsimpl.Decl
+	Level   ecsimpl.Decl
+	Place   ecsimpl.Decl
 	Script  ecsimpl.Decl
 	Changes ecsimpl.Decl
 	Mirror  ecsimpl.Decl
@@ -215,6 +218,30 @@ func (*Soldier) ECSComponent(*Soldier) *ecsimpl.Decl {
 	return &ecsDecls.Soldier
 }
 
+// ECSEvent makes Ping an event.
+func (*Ping) ECSEvent(*Ping) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Ping) {
+		ecsimpl.Declare(&ecsDecls.Ping, (*Ping)(nil), ecsimpl.Event, 0)
+	}
+	return &ecsDecls.Ping
+}
+
+// ECSResource makes Level a resource.
+func (*Level) ECSResource(*Level) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Level) {
+		ecsimpl.Declare(&ecsDecls.Level, (*Level)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls.Level
+}
+
+// ECSComponent makes Place a bundle.
+func (*Place) ECSComponent(*Place) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Place) {
+		ecsimpl.Declare(&ecsDecls.Place, (*Place)(nil), ecsimpl.Bundle, 0)
+	}
+	return &ecsDecls.Place
+}
+
 // ECSResource makes Script a resource.
 func (*Script) ECSResource(*Script) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Script) {
@@ -268,6 +295,8 @@ func init() {
 	ecsimpl.Register(ecsRepacksType)
 	ecsimpl.Register(ecsLikesType)
 	ecsimpl.Register(ecsNeedsType)
+	ecsimpl.Register(ecsPingType)
+	ecsimpl.Register(ecsLevelType)
 	ecsimpl.Register(ecsScriptType)
 	ecsimpl.Register(ecsChangesType)
 	ecsimpl.Register(ecsMirrorType)
@@ -1029,8 +1058,8 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_c3f3a375c2777446 holds the package's systems, for schedules.
-var ECSSystems_c3f3a375c2777446 = ecsSystems
+// ECSSystems_229dec98b1a97966 holds the package's systems, for schedules.
+var ECSSystems_229dec98b1a97966 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1135,7 +1164,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsStorageSystems = ecsimpl.ByName(ECSSystems_c3f3a375c2777446[:])
+	ecsStorageSystems = ecsimpl.ByName(ECSSystems_229dec98b1a97966[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1159,14 +1188,16 @@ var (
 	ecsRepacksType = ecsimpl.Describe((*Repacks).ECSResource)
 	ecsLikesType   = ecsimpl.Describe((*Likes).ECSComponent)
 	ecsNeedsType   = ecsimpl.Describe((*Needs).ECSComponent)
+	ecsPingType    = ecsimpl.Describe((*Ping).ECSEvent)
+	ecsLevelType   = ecsimpl.Describe((*Level).ECSResource)
 	ecsScriptType  = ecsimpl.Describe((*Script).ECSResource)
 	ecsChangesType = ecsimpl.Describe((*Changes).ECSResource)
 	ecsMirrorType  = ecsimpl.Describe((*Mirror).ECSResource)
 	ecsFoundType   = ecsimpl.Describe((*Found).ECSResource)
 )
 
-// ECSModel_c3f3a375c2777446 names this version of the package's declarations.
-const ECSModel_c3f3a375c2777446 = 0
+// ECSModel_229dec98b1a97966 names this version of the package's declarations.
+const ECSModel_229dec98b1a97966 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1233,6 +1264,12 @@ var (
 		team  Team
 		Items ecs.Buffer[Item]
 	})((*Soldier)(nil))
+	_ = (*int)((*Ping)(nil))
+	_ = (*int)((*Level)(nil))
+	_ = (*struct {
+		ID  ID
+		Pos Pos
+	})((*Place)(nil))
 	_ = (*struct{ Record func(*ecs.Commands) })((*Script)(nil))
 	_ = (*[]Change)((*Changes)(nil))
 	_ = (*map[ecs.Entity]int)((*Mirror)(nil))

@@ -51,6 +51,9 @@ func (q *Queue) place(number uint64) int { return int(max(number, q.first) - q.f
 // Capture makes img an image of q, with its events in arena.
 func (q *Queue) Capture(img *QueueImage, arena *store.ValueArena) {
 	*img = QueueImage{q.Type(), arena.CaptureList(&q.events), q.place(q.settled), img.readers[:0]}
+	if arena.Shallow { // it is for a file or a checksum, beside which readers may move
+		return
+	}
 	for _, c := range q.cursors {
 		img.readers = append(img.readers, place{c, q.place(c.next)})
 	}

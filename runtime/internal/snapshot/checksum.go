@@ -34,7 +34,8 @@ var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc
 func Checksum(w *world.World) uint64 {
 	h := hashers.Get().(*hasher)
 	defer hashers.Put(h)
-	err := Capture(w, &h.image)
+	var err error
+	w.Store().SetUp(func() { err = Capture(w, &h.image) })
 	if err == nil {
 		err = h.hash()
 	}

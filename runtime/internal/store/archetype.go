@@ -92,6 +92,7 @@ func (w *World) archetypeOf(types []*Type) *archetype {
 		a = newArchetype(slices.Clone(types), len(w.archetypes))
 		w.archetypes = append(w.archetypes, a)
 		w.byKey[string(w.key)] = a
+		w.archetypeVersion++
 	}
 	return a
 }

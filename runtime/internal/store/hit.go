@@ -100,8 +100,8 @@ func (q *Query) find(e entity.Entity) (*Chunk, *match, int) {
 }
 
 func (q *Query) fillIndex(c *Chunk, m *match) *chunkIndex {
-	q.indexing.Lock()
-	defer q.indexing.Unlock()
+	q.setup.Lock()
+	defer q.setup.Unlock()
 	w, x, width := q.world, q.index.Load(), max(len(m.columns), 1)
 	if x == nil || x.chunks < uint(len(w.chunks)) {
 		chunks := len(w.chunks) + len(w.chunks)/2
@@ -152,6 +152,6 @@ func (h Hit) Optional(term uintptr) unsafe.Pointer {
 // Stamp marks a column of a hit as written, if the chunk has it.
 func (v View) Stamp(h Hit, term uintptr) {
 	if col := h.cell(term).column; col != nil {
-		col.version = v.v.lease.Tick
+		col.stamp(v.v.lease.Tick)
 	}
 }

@@ -43,8 +43,8 @@ func (w *World) Lookup(t *Type, lease *Lease) Lookup {
 	if !t.Component {
 		panic(fmt.Sprintf("ecs: %s is a bundle, which has no lookup; make one for each of its components, or use ecs.Get", t))
 	}
-	w.indexing.Lock()
-	defer w.indexing.Unlock()
+	w.setup.Lock()
+	defer w.setup.Unlock()
 	return Lookup{w.indexOf(w.home(t)), cmp.Or(lease, &w.lease)}
 }
 
@@ -87,8 +87,8 @@ func (w *World) AddShortcut(key any, t *Type) {
 	if place.Load() != nil {
 		return
 	}
-	w.indexing.Lock()
-	defer w.indexing.Unlock()
+	w.setup.Lock()
+	defer w.setup.Unlock()
 	if h := w.knownHome(t); h != nil && place.Load() == nil {
 		w.indexOf(h).Key = key
 		place.Store(&h.index.Shortcut)
@@ -119,7 +119,7 @@ func (l Lookup) Mut(e entity.Entity) unsafe.Pointer {
 	if col == nil {
 		return nil
 	}
-	col.version = l.lease.Tick
+	col.stamp(l.lease.Tick)
 	return col.at(row)
 }
 

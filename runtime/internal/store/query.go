@@ -27,8 +27,9 @@ type Query struct {
 	known   []*match // by archetype number; nil where it does not match
 	era     uint64   // the world's, when known was begun
 
-	indexing sync.Mutex
-	index    atomic.Pointer[chunkIndex]
+	setup sync.Mutex
+	seen  atomic.Uint64 // the world's archetypeVersion, once matches and known are right for it
+	index atomic.Pointer[chunkIndex]
 }
 
 // A match says how a query reads one archetype. Its numbers are column indices.
@@ -49,12 +50,14 @@ func (w *World) NewQuery(f Filter) *Query { return &Query{world: w, filter: f} }
 // Refresh catches up with the archetypes made since the last call. After it,
 // and until the next structural change, using the query does not write to it.
 func (q *Query) Refresh() {
-	if q.era != q.world.era || len(q.known) < len(q.world.archetypes) {
+	if q.seen.Load() != q.world.archetypeVersion {
 		q.catchUp()
 	}
 }
 
 func (q *Query) catchUp() {
+	q.setup.Lock()
+	defer q.setup.Unlock()
 	if q.era != q.world.era {
 		q.matches, q.known, q.era = nil, q.known[:0], q.world.era
 	}
@@ -65,6 +68,7 @@ func (q *Query) catchUp() {
 			q.matches = append(q.matches, m)
 		}
 	}
+	q.seen.Store(q.world.archetypeVersion)
 }
 
 func (f *Filter) admits(a *archetype) bool {
@@ -147,9 +151,17 @@ func (m *match) count(c *Chunk) int {
 	return n
 }
 
+// stamp marks the written columns of a chunk that no other goroutine is in.
 func (m *match) stamp(c *Chunk, tick uint64) {
 	for _, i := range m.writes {
 		c.columns[i].version = tick
+	}
+}
+
+// stampTogether is stamp for a chunk that the other workers of a parallel loop may be in.
+func (m *match) stampTogether(c *Chunk, tick uint64) {
+	for _, i := range m.writes {
+		c.columns[i].stamp(tick)
 	}
 }
 

@@ -160,6 +160,8 @@ func (w *World) Related(t *Type, lease *Lease) Related {
 	if t.Kind != Relation {
 		panic(fmt.Sprintf("ecs: %s is not a relation; declare it //ecs:relation", t))
 	}
+	w.setup.Lock()
+	defer w.setup.Unlock()
 	return Related{w, w.home(t).relation, cmp.Or(lease, &w.lease)}
 }
 

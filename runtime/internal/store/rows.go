@@ -124,6 +124,6 @@ func (q *Query) enterRow(e entity.Entity, r *Rows, admits func(*Chunk) bool, tic
 		return false
 	}
 	r.Span, r.lo, r.hi = Span{chunk: c, match: m}, row, row+1
-	m.stamp(c, tick)
+	m.stampTogether(c, tick)
 	return true
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -146,8 +147,8 @@ func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
 	to.Opening, to.Columns = max(int(c.opening), 0), to.Columns[:0]
 	for _, t := range c.arch.byName() {
 		col, out := c.column(t), Next(&to.Columns)
-		*out = ColumnImage{Values: img.CaptureValues(t, col.data, t.PerRows(n)), Stamp: col.version, Off: out.Off[:0]}
-		if later(c.arrived, col.version) {
+		*out = ColumnImage{Values: img.CaptureValues(t, col.data, t.PerRows(n)), Stamp: atomic.LoadUint64(&col.version), Off: out.Off[:0]}
+		if later(c.arrived, out.Stamp) {
 			out.Stamp = c.arrived
 		}
 		if col.disabled > 0 {

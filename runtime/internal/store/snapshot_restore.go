@@ -90,6 +90,7 @@ func (w *World) dropArchetypes(n int) {
 		}
 	}
 	w.era++
+	w.archetypeVersion++
 }
 
 // truncate releases all but the first n chunks of a.

@@ -53,6 +53,8 @@ type Type struct {
 	lists   lists         // Buffer
 	sharing func() sharer // Shared
 
+	gathering sync.Pool // of pointers to zero values, for Gather
+
 	once  sync.Once
 	shape atomic.Pointer[shape.Shape] // made when first saved
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -27,14 +28,22 @@ type view struct {
 func (q *Query) View(lease *Lease) View { return View{&view{query: q, lease: lease}} }
 
 // View returns the view that code outside systems uses for the query that key
-// identifies. It calls filter the first time only.
+// identifies. It calls filter only until there is one.
 func (w *World) View(key any, filter func() Filter) View {
-	v, ok := w.views[key]
-	if !ok {
-		v = w.NewQuery(filter()).View(&w.lease)
-		w.views[key] = v
+	if v, ok := published(&w.views)[key]; ok {
+		return v
 	}
-	return v
+	return w.newView(key, filter())
+}
+
+func (w *World) newView(key any, f Filter) View {
+	w.setup.Lock()
+	defer w.setup.Unlock()
+	w.mustBeMade()
+	views := map[any]View{key: w.NewQuery(f).View(&w.lease)}
+	maps.Copy(views, published(&w.views)) // another goroutine's wins
+	w.views.Store(&views)
+	return views[key]
 }
 
 func (v View) live() *view {
@@ -149,7 +158,7 @@ func (it *Iter) Next() bool {
 				continue
 			}
 			if it.write {
-				m.stamp(c, it.view.lease.Tick)
+				m.stampTogether(c, it.view.lease.Tick)
 			}
 			return true
 		}

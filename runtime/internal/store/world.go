@@ -32,9 +32,13 @@ type World struct {
 	relations   []*relation
 	watched     bool // some type has a baseline
 	lastShared  uint64
-	views       map[any]View
-	indexing    sync.Mutex // guards the making of indexes, which readers may ask for at once
-	shortcuts   [shortcuts]atomic.Pointer[Shortcut]
+
+	// See concurrent.go.
+	setup            sync.Mutex
+	archetypeVersion uint64 // differs once an archetype has been added or dropped
+	views            atomic.Pointer[map[any]View]
+	resources        atomic.Pointer[[]unsafe.Pointer] // by type id
+	shortcuts        [shortcuts]atomic.Pointer[Shortcut]
 
 	// Scratch memory, kept so that a steady frame allocates nothing.
 	key     []byte
@@ -65,7 +69,6 @@ type home struct {
 // Init readies a zero World.
 func (w *World) Init() {
 	w.byKey = map[string]*archetype{}
-	w.views = map[any]View{}
 }
 
 func (w *World) home(t *Type) *home {
@@ -83,10 +86,14 @@ func (w *World) knownHome(t *Type) *home {
 	return nil
 }
 
-func (w *World) newHome(t *Type) *home {
+func (w *World) mustBeMade() {
 	if w.byKey == nil {
 		panic("ecs: a zero World cannot be used; make one with ecs.NewWorld")
 	}
+}
+
+func (w *World) newHome(t *Type) *home {
+	w.mustBeMade()
 	if t.id >= len(w.homes) {
 		w.homes = append(w.homes, make([]*home, t.id+1-len(w.homes))...)
 	}
@@ -132,7 +139,23 @@ func (w *World) change() {
 }
 
 // Resource returns the world's value of t. Its address never changes.
-func (w *World) Resource(t *Type) unsafe.Pointer { return w.Stage(t) }
+func (w *World) Resource(t *Type) unsafe.Pointer {
+	if known := w.resources.Load(); known != nil && uint(t.id) < uint(len(*known)) && (*known)[t.id] != nil {
+		return (*known)[t.id]
+	}
+	return w.newResource(t)
+}
+
+func (w *World) newResource(t *Type) unsafe.Pointer {
+	w.setup.Lock()
+	defer w.setup.Unlock()
+	value, old := w.Stage(t), published(&w.resources)
+	known := make([]unsafe.Pointer, max(len(old), t.id+1))
+	copy(known, old)
+	known[t.id] = value
+	w.resources.Store(&known)
+	return value
+}
 
 // Stage returns a place to put a value on its way into the world. A value
 // cannot be passed by its own address, which would move it to the heap.
@@ -163,15 +186,41 @@ func (w *World) Get(e entity.Entity, t *Type) unsafe.Pointer {
 	return col.at(row)
 }
 
-// Gather copies all of e's components of a bundle to dst, if it has them all.
-func (w *World) Gather(e entity.Entity, t *Type, dst unsafe.Pointer) bool {
-	if !w.Has(e, t) {
-		return false
+// Gather returns a copy of e's value of t, which is T, if e has all of its components.
+func Gather[T any](w *World, e entity.Entity, t *Type) (value T, ok bool) {
+	if !t.pointers {
+		ok = w.gatherBytes(e, t, unsafe.Pointer(&value))
+		return value, ok
 	}
+	if !w.Has(e, t) {
+		return value, false
+	}
+	// The collector must see the copies, and passing &value to what makes them would move it to the heap.
+	staged, _ := t.gathering.Get().(*T)
+	if staged == nil {
+		staged = new(T)
+	}
+	w.gather(e, t, unsafe.Pointer(staged))
+	value, *staged = *staged, value
+	t.gathering.Put(staged)
+	return value, true
+}
+
+func (w *World) gather(e entity.Entity, t *Type, dst unsafe.Pointer) {
 	for _, l := range t.leaves {
 		p := unsafe.Add(dst, l.offset)
 		l.typ.Copy(p, w.Get(e, l.typ))
 		l.typ.detach(p)
+	}
+}
+
+// gatherBytes is gather for a type without pointers. It reports whether e has it.
+func (w *World) gatherBytes(e entity.Entity, t *Type, dst unsafe.Pointer) bool {
+	if !w.Has(e, t) {
+		return false
+	}
+	for _, l := range t.leaves {
+		copyBytes(unsafe.Add(dst, l.offset), w.Get(e, l.typ), l.typ.Size)
 	}
 	return true
 }
@@ -189,7 +238,7 @@ func (w *World) Mut(e entity.Entity, t *Type) unsafe.Pointer {
 	if col == nil {
 		return nil
 	}
-	col.version = w.lease.Tick
+	col.stamp(w.lease.Tick)
 	return col.at(row)
 }
 

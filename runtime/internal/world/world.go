@@ -100,6 +100,15 @@ func (w *World) Queue(t *store.Type) *event.Queue {
 	return q
 }
 
+// Follow returns an open cursor on the events of type t, for the named reader outside systems.
+func (w *World) Follow(t *store.Type, name string) (c *event.Cursor) {
+	w.store.SetUp(func() {
+		c = w.Queue(t).NewCursor(name)
+		c.Open()
+	})
+	return c
+}
+
 // Send adds an event from outside systems, which the caller must write.
 func (w *World) Send(t *store.Type) unsafe.Pointer {
 	q := w.Queue(t)
