@@ -177,7 +177,7 @@ func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, err
 }
 
 func explainAccess(b *bytes.Buffer, sys *model.System) {
-	home := sys.Name.Pkg
+	pkgPath := sys.Name.Pkg
 	if sys.TakesWorld() {
 		b.WriteString("  may read and write the whole world\n")
 	}
@@ -200,7 +200,7 @@ func explainAccess(b *bytes.Buffer, sys *model.System) {
 		if a.Rows == nil && a.Data.Kind.IsComponent() {
 			scope += " on any entity"
 		}
-		fmt.Fprintf(b, "  %s %s%s (%s, %s)\n", verb, a.Data.Name.From(home), scope, a.Data.Kind, a.Via)
+		fmt.Fprintf(b, "  %s %s%s (%s, %s)\n", verb, a.Data.Name.From(pkgPath), scope, a.Data.Kind, a.Via)
 	}
 	for _, f := range []struct {
 		label string
@@ -208,7 +208,7 @@ func explainAccess(b *bytes.Buffer, sys *model.System) {
 	}{{"with", sys.Filter.With}, {"without", sys.Filter.Without}, {"with any of", sys.Filter.Any}} {
 		var names []string
 		for _, d := range f.list {
-			names = append(names, d.Name.From(home))
+			names = append(names, d.Name.From(pkgPath))
 		}
 		if names != nil {
 			fmt.Fprintf(b, "  only entities %s %s\n", f.label, strings.Join(names, ", "))

@@ -33,7 +33,7 @@ func (p *phase) conflict(u, v *vertex) string {
 }
 
 func (p *phase) describe(u *vertex, a *model.Access, v *vertex, b *model.Access) string {
-	typ := a.Data.Name.From(p.home)
+	typ := a.Data.Name.From(p.pkgPath)
 	if a.Write && b.Write {
 		return "both write " + typ
 	}
@@ -59,7 +59,7 @@ func (p *phase) writesBehind(u, v *vertex) string {
 		for j := 0; a.Behind && j < len(v.accesses); j++ {
 			if b := &v.accesses[j]; b.Value && a.Data.Overlaps(b.Data) {
 				return fmt.Sprintf("%s may write behind the references in %s, and %s may reach the same memory through %s",
-					p.name(u), a.Data.Name.From(p.home), p.name(v), b.Data.Name.From(p.home))
+					p.name(u), a.Data.Name.From(p.pkgPath), p.name(v), b.Data.Name.From(p.pkgPath))
 			}
 		}
 	}

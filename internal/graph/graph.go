@@ -53,8 +53,8 @@ func Build(pkg *model.Package, imports func(path string) *model.Package) ([]*Sch
 
 // A phase is the work of building one phase of one schedule.
 type phase struct {
-	decl *model.Schedule
-	home string // the path of the schedule's package, from which names are shown
+	decl    *model.Schedule
+	pkgPath string // the path of the schedule's package, from which names are shown
 	// vertices are in source order at first, and in the total order once sorted.
 	vertices []*vertex
 	errs     []model.Error
@@ -77,7 +77,7 @@ type rule struct {
 }
 
 func newPhase(s *Schedule, which model.Phase) *phase {
-	p := &phase{decl: s.Decl, home: s.home()}
+	p := &phase{decl: s.Decl, pkgPath: s.pkgPath()}
 	for _, pkg := range s.Packages {
 		for _, sys := range pkg.Systems {
 			if sys.Phase == which {
@@ -104,9 +104,9 @@ func (p *phase) build() []Node {
 	return p.link()
 }
 
-func (s *Schedule) home() string { return s.Packages[len(s.Packages)-1].Path }
+func (s *Schedule) pkgPath() string { return s.Packages[len(s.Packages)-1].Path }
 
 // Name returns how the schedule's own package would name a system of it.
-func (s *Schedule) Name(n Node) string { return n.System.Name.From(s.home()) }
+func (s *Schedule) Name(n Node) string { return n.System.Name.From(s.pkgPath()) }
 
-func (p *phase) name(v *vertex) string { return v.System.Name.From(p.home) }
+func (p *phase) name(v *vertex) string { return v.System.Name.From(p.pkgPath) }

@@ -184,7 +184,7 @@ func (p *phase) reportCycle(waits []int) []*vertex {
 		if r.option == "before" {
 			owner = r.first
 		}
-		if owner.Package.Path == p.home {
+		if owner.Package.Path == p.pkgPath {
 			err.Pos = r.pos
 		}
 	}

@@ -113,7 +113,7 @@ type (
 func JSON(schedules []*Schedule) ([]byte, error) {
 	list := []jsonSchedule{}
 	for _, s := range schedules {
-		js := jsonSchedule{Name: s.Decl.Name, Package: s.home(), Phases: []jsonPhase{}}
+		js := jsonSchedule{Name: s.Decl.Name, Package: s.pkgPath(), Phases: []jsonPhase{}}
 		for ph, nodes := range s.Phases {
 			phase := jsonPhase{Name: model.Phase(ph).String()}
 			for _, n := range nodes {
@@ -146,7 +146,7 @@ func (s *Schedule) describe(n Node, phase []Node) jsonSystem {
 		}
 		if u := (use{a.Data.Name, a.Write}); !seen[u] {
 			seen[u] = true
-			*list = append(*list, a.Data.Name.From(s.home()))
+			*list = append(*list, a.Data.Name.From(s.pkgPath()))
 		}
 	}
 	for _, e := range n.After {

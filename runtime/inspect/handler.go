@@ -73,7 +73,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch name {
 	case "pause", "step", "resume":
 		if allowed(w, r, http.MethodPost) {
-			h.control(w, name, observe.PauseMode(r.URL.Query().Get("manner")))
+			h.control(w, name, observe.PauseMode(r.URL.Query().Get("mode")))
 		}
 	case "schedule":
 		if allowed(w, r, http.MethodGet) {
@@ -128,7 +128,7 @@ func (h *handler) control(w http.ResponseWriter, action string, mode observe.Pau
 	}
 	switch {
 	case mode != "" && mode != observe.Hold && mode != observe.Skip:
-		fail(w, http.StatusBadRequest, fmt.Sprintf("manner %q is unknown; give hold or skip, or none", mode))
+		fail(w, http.StatusBadRequest, fmt.Sprintf("mode %q is unknown; give hold or skip, or none", mode))
 		return
 	case action == "resume" || h.closed:
 		h.observer.Resume()

@@ -65,7 +65,7 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 	}{
 		{"GET", "pause", 405, "use POST"},
 		{"POST", "state", 405, "use GET"},
-		{"POST", "pause?manner=gently", 400, "give hold or skip"},
+		{"POST", "pause?mode=gently", 400, "give hold or skip"},
 		{"GET", "state?view=moon", 400, "give systems, timeline"},
 		{"GET", "state?page=-1", 400, "give a number from 0"},
 		{"GET", "handler.go", 404, "no such file"},

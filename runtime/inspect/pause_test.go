@@ -27,8 +27,8 @@ func TestAWindowIsToldFromAHeadlessLoop(t *testing.T) {
 	assert.Equal(t, observe.Hold, guessPauseMode(observe.Loop{HasDrawn: true, Frames: enoughFrames}), "it drew once, but no longer")
 }
 
-func halted(manner string) func(state) bool {
-	return func(s state) bool { return s.Halted == manner }
+func halted(mode string) func(state) bool {
+	return func(s state) bool { return s.Halted == mode }
 }
 
 func TestPausedHeadlessLoopLosesNoFrame(t *testing.T) {
@@ -74,14 +74,14 @@ func TestPausedWindowGoesOnDrawing(t *testing.T) {
 
 	r.post("step")
 	r.until("", func(s state) bool { return s.Reading.Frame == at+1 })
-	r.post("pause?manner=hold")
+	r.post("pause?mode=hold")
 	r.until("", halted("hold"))
 	assert.Equal(t, at+1, r.read("").Frame)
 }
 
 func TestAnyLoopCanBeToldToSkip(t *testing.T) {
 	r := newRig(t, 10)
-	r.post("pause?manner=skip")
+	r.post("pause?mode=skip")
 	var calls atomic.Int64
 	r.loop(func() error {
 		calls.Add(1)

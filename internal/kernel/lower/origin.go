@@ -22,8 +22,8 @@ import (
 // origin collects what the kernel's meaning depends on.
 type origin struct {
 	ir.Origin
-	packages map[string]*Package // whose code has been inlined, by path
-	home     *ast.File           // the system's
+	packages   map[string]*Package // whose code has been inlined, by path
+	systemFile *ast.File
 	// mentioned are the types and variables whose declarations may matter.
 	mentioned []types.Object
 	seen      map[string]bool
@@ -53,8 +53,8 @@ func (l *lowerer) source(path string) (*Package, error) {
 
 // guardFunction makes the kernel stale if fn, or what it mentions, changes.
 func (l *lowerer) guardFunction(fn *function) error {
-	if l.origin.home == nil {
-		l.origin.home = fn.file
+	if l.origin.systemFile == nil {
+		l.origin.systemFile = fn.file
 	} else if l.origin.first("func", fn.name) {
 		l.origin.Inlined = append(l.origin.Inlined, fn.name)
 	}
@@ -77,7 +77,7 @@ func (l *lowerer) guardFile(pkg *Package, f *ast.File) error {
 	name, cgo := pkg.filename(f)
 	// Generated code is built only when the system's own file is. For any other
 	// file, a build could choose a different one that the guard never sees.
-	if f != l.origin.home && (cgo || isConstrained(name, f)) {
+	if f != l.origin.systemFile && (cgo || isConstrained(name, f)) {
 		return fmt.Errorf("%s has a build constraint, so another build may use other code; move it to a file with none", filepath.Base(name))
 	}
 	if !l.canImport(pkg.Types.Path()) {

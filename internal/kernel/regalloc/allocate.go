@@ -38,9 +38,9 @@ func (m Machine) Allocate(insts []*Inst, regs int) []*Inst {
 	w := rewriter{Machine: m, colours: m.colour(insts, conflicts, coalesce(insts, conflicts))}
 	for colour := range slices.Max(w.colours) + 1 {
 		if colour < m.Registers {
-			w.homes = append(w.homes, m.Register(colour, Reg(0)))
+			w.locations = append(w.locations, m.Register(colour, Reg(0)))
 		} else {
-			w.homes = append(w.homes, m.NewSlot())
+			w.locations = append(w.locations, m.NewSlot())
 		}
 	}
 	for _, i := range insts {
@@ -129,9 +129,9 @@ func (m Machine) colour(insts []*Inst, conflicts []regSet, find func(Reg) Reg) [
 // A rewriter replaces Regs by their registers and slots.
 type rewriter struct {
 	Machine
-	colours []int     // by Reg
-	homes   []Operand // by colour
-	out     []*Inst
+	colours   []int     // by Reg
+	locations []Operand // by colour
+	out       []*Inst
 }
 
 func (w *rewriter) rewrite(i *Inst) {
@@ -149,11 +149,11 @@ func (w *rewriter) rewrite(i *Inst) {
 			operands[n] = w.Register(colour, op)
 		case n == len(i.sources()):
 			operands[n] = w.Register(w.Registers, op)
-			after = append(after, w.Copy(w.homes[colour], w.Register(w.Registers, Reg(0))))
+			after = append(after, w.Copy(w.locations[colour], w.Register(w.Registers, Reg(0))))
 		case n == w.MemorySource(i):
-			operands[n] = w.homes[colour]
+			operands[n] = w.locations[colour]
 		default:
-			w.out = append(w.out, w.Copy(w.Register(carrier, Reg(0)), w.homes[colour]))
+			w.out = append(w.out, w.Copy(w.Register(carrier, Reg(0)), w.locations[colour]))
 			operands[n] = w.Register(carrier, op)
 			carrier++
 		}
@@ -161,13 +161,13 @@ func (w *rewriter) rewrite(i *Inst) {
 	w.out = append(append(w.out, &Inst{Opcode: i.Opcode, Operands: operands, Label: i.Label}), after...)
 }
 
-// copy copies between the homes of two colours.
+// copy copies between the locations of two colours.
 func (w *rewriter) copy(dst, src int) {
 	switch carrier := w.Register(w.Registers, Reg(0)); {
 	case dst == src:
 	case min(dst, src) >= w.Registers:
-		w.out = append(w.out, w.Copy(carrier, w.homes[src]), w.Copy(w.homes[dst], carrier))
+		w.out = append(w.out, w.Copy(carrier, w.locations[src]), w.Copy(w.locations[dst], carrier))
 	default:
-		w.out = append(w.out, w.Copy(w.homes[dst], w.homes[src]))
+		w.out = append(w.out, w.Copy(w.locations[dst], w.locations[src]))
 	}
 }

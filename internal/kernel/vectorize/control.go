@@ -105,12 +105,12 @@ func (z *vectorizer) rewind(mark int) []outcome {
 	return outcomes
 }
 
-// isOpen reports whether v is a field of a column whose home is being run.
+// isOpen reports whether v is a field of a column that is loaded and stored in a block being run.
 func (z *vectorizer) isOpen(v *Var) bool {
 	if v.field == nil {
 		return false
 	}
-	_, ok := z.homeOf[v.field.Root]
+	_, ok := z.scopeOf[v.field.Root]
 	return ok
 }
 

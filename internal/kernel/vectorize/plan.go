@@ -25,9 +25,9 @@ type strategy struct {
 type plan struct {
 	strategy
 	skipped map[*block]bool
-	// homes lists, for the top block and the skipped ones, the columns that are
+	// columnsIn lists, for the top block and the skipped ones, the columns that are
 	// loaded and stored there, in order of first use.
-	homes map[*block][]*ir.Root
+	columnsIn map[*block][]*ir.Root
 	// written lists each column's assigned fields, by offset.
 	written map[*ir.Root][]*Var
 }
@@ -40,15 +40,15 @@ type planner struct {
 
 func makePlan(p *Program, s strategy) plan {
 	pl := &planner{
-		plan:   plan{strategy: s, skipped: map[*block]bool{}, homes: map[*block][]*ir.Root{}, written: map[*ir.Root][]*Var{}},
+		plan:   plan{strategy: s, skipped: map[*block]bool{}, columnsIn: map[*block][]*ir.Root{}, written: map[*ir.Root][]*Var{}},
 		around: map[*ir.Root][]*block{},
 	}
 	pl.weigh(&p.top, false)
 	pl.findUses(&p.top, []*block{&p.top})
 	for _, c := range pl.columns {
 		around := pl.around[c]
-		home := around[len(around)-1]
-		pl.homes[home] = append(pl.homes[home], c)
+		innermost := around[len(around)-1]
+		pl.columnsIn[innermost] = append(pl.columnsIn[innermost], c)
 		slices.SortFunc(pl.written[c], func(a, b *Var) int { return int(a.field.Offset() - b.field.Offset()) })
 	}
 	return pl.plan

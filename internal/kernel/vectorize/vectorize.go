@@ -66,7 +66,7 @@ type vectorizer struct {
 	undo []change
 	// mask is the running lanes, and everyone all of them.
 	mask, everyone *mask
-	homeOf         map[*ir.Root]*scope // where each column in use is loaded and stored
+	scopeOf        map[*ir.Root]*scope // where each column in use is loaded and stored
 	loads          map[*Var]*ir.Value
 	sites          map[*ir.Loop]Site
 	refusal        *Refusal
@@ -98,7 +98,7 @@ func vectorize(p *Program, s strategy) (*ir.Kernel, *Refusal) {
 		builder: newBuilder(),
 		plan:    makePlan(p, s),
 		vars:    map[*Var]binding{},
-		homeOf:  map[*ir.Root]*scope{},
+		scopeOf: map[*ir.Root]*scope{},
 		loads:   map[*Var]*ir.Value{},
 		sites:   map[*ir.Loop]Site{},
 	}
@@ -124,8 +124,8 @@ func (z *vectorizer) refuse(why Reason, site Site) {
 }
 
 func (z *vectorizer) run(b *block) {
-	for _, column := range z.homes[b] {
-		z.homeOf[column] = z.cur
+	for _, column := range z.columnsIn[b] {
+		z.scopeOf[column] = z.cur
 	}
 	for _, i := range b.instrs {
 		if z.refusal != nil {
@@ -133,7 +133,7 @@ func (z *vectorizer) run(b *block) {
 		}
 		z.step(i)
 	}
-	for _, column := range z.homes[b] {
+	for _, column := range z.columnsIn[b] {
 		z.store(column)
 	}
 }
@@ -182,7 +182,7 @@ func (z *vectorizer) lookup(v *Var) binding {
 	if z.loads[v] == nil {
 		z.loads[v] = z.fresh(ir.Load, v.Type)
 		z.loads[v].Place = v.field
-		z.homeOf[v.field.Root].add(z.loads[v])
+		z.scopeOf[v.field.Root].add(z.loads[v])
 	}
 	return binding{z.loads[v], z.everyone}
 }
@@ -274,7 +274,7 @@ func (z *vectorizer) store(column *ir.Root) {
 			delete(z.loads, v)
 		}
 	}
-	delete(z.homeOf, column)
+	delete(z.scopeOf, column)
 	if len(s.Fields) > 0 {
 		z.cur.add(s)
 	}

@@ -14,7 +14,7 @@ const restFactor = 50, leastRestMs = 250, mostRestMs = 1500;
 
 const byId = (id) => document.getElementById(id);
 
-let schedule, current, paused = false, manner = "", halted = "";
+let schedule, current, paused = false, pauseMode = "", halted = "";
 let poll = new AbortController();
 
 async function get(path, signal) {
@@ -76,8 +76,8 @@ function notify(kind, text, offer) {
   byId("notice").hidden = !text;
   byId("notice").className = kind;
   if (byId("message").textContent !== text) byId("message").textContent = text;
-  byId("manner").hidden = !offer;
-  byId("manner").textContent = offer ?? "";
+  byId("mode").hidden = !offer;
+  byId("mode").textContent = offer ?? "";
   document.body.classList.toggle("stale", kind === "trouble");
 }
 
@@ -105,7 +105,7 @@ function showFigures({ entities, frame, tick, history }) {
 
 async function control(action) {
   try {
-    const response = await fetch(`${action}?manner=${manner}`, { method: "POST" });
+    const response = await fetch(`${action}?mode=${pauseMode}`, { method: "POST" });
     if (!response.ok) throw new Error(await response.text());
     paused = action !== "resume";
     refresh();
@@ -116,8 +116,8 @@ async function control(action) {
 
 byId("pause").onclick = () => control(paused ? "resume" : "pause");
 byId("step").onclick = () => control("step");
-byId("manner").onclick = () => {
-  manner = halted === "hold" ? "skip" : "hold";
+byId("mode").onclick = () => {
+  pauseMode = halted === "hold" ? "skip" : "hold";
   control("pause");
 };
 addEventListener("keydown", (event) => {

@@ -103,7 +103,7 @@ func TestPauseAndStep(t *testing.T) {
 
 	p.click("#step")
 	p.await(".value", updates(frame+1))
-	p.click("#manner")
+	p.click("#mode")
 	p.await("#message", "Update blocks")
 	p.click("#step")
 	p.await(".value", updates(frame+2))
