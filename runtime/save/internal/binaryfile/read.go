@@ -83,7 +83,7 @@ func (r *reader) tables() {
 func (r *reader) typ(kind store.Kind) *savedType {
 	t := r.types[r.count(len(r.types)-1)]
 	if t.Kind != kind && migrate.Family(t.Kind) != kind {
-		r.fail("%s %s is out of place", migrate.Noun(t.Kind), t.Name)
+		r.fail("%s %s is out of place", t.Kind.Traits().Noun, t.Name)
 	}
 	return t
 }
@@ -94,7 +94,7 @@ func (r *reader) load(t *savedType, n int) store.Values {
 		return store.Values{}
 	}
 	if t.Type == nil {
-		r.lose("%s %s, %s", migrate.Noun(t.Kind), t.Name, t.Why)
+		r.lose("%s %s, %s", t.Kind.Traits().Noun, t.Name, t.Why)
 		r.skip(t.form, n, 0)
 		return store.Values{}
 	}

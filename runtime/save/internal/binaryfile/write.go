@@ -74,7 +74,7 @@ func (w *writer) Column(t *store.Type, col *store.ColumnImage) {
 	for _, word := range col.Off {
 		w.Out.Uint64(word)
 	}
-	if t.Kind == store.Shared {
+	if t.Interned {
 		w.Out.Count(col.Shared)
 	} else {
 		w.Out.Values(t.Shape(), col.First, col.Len)
@@ -115,14 +115,17 @@ func tables(types []*store.Type) []byte {
 	}
 	list.Count(len(types))
 	for _, t := range types {
-		name, s := migrate.NameOf(t), t.Shape()
+		name, s, role := migrate.NameOf(t), t.Shape(), slices.Index(roles, t.Kind)
+		if role < 0 {
+			shape.Fail(fmt.Errorf("the binary format has no role for %s %s", t.Noun, name))
+		}
 		if t.Check(shape.InFile) != nil { // then the world has no value of it
 			s = shape.Transient(t.Go)
 		}
 		list.Text(name.Path)
 		list.Text(name.Package)
 		list.Text(name.Ident)
-		list.Count(slices.Index(roles, t.Kind))
+		list.Count(role)
 		list.Count(number(s))
 	}
 	for i := 0; i < len(queue); i++ {

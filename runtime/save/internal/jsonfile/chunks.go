@@ -83,7 +83,7 @@ func (r *reader) common(m member, key *shape.Encoder, shared *[]store.Value, num
 	v, start := r.single(m), len(key.Bytes)
 	key.Text(migrate.NameOf(m.typ).Full())
 	key.Values(m.typ.Shape(), v.Ptr, 1)
-	if m.typ.Kind == store.PerChunk {
+	if !m.typ.Interned {
 		col.Values = store.Values{First: v.Ptr, Len: 1}
 		return col
 	}

@@ -66,7 +66,7 @@ type reader struct {
 	found    map[typeKey][]migrate.Declared
 }
 
-// A object is an object, which may be absent, and the keys that it has been asked for.
+// An object is a JSON object, which may be absent, and the keys that it has been asked for.
 type object struct {
 	node  *node
 	asked []string

@@ -32,7 +32,7 @@ func (r *reader) lookup(n *node, text string, kind store.Kind) *store.Type {
 func (r *reader) need(n *node, text string, kind store.Kind) *store.Type {
 	t := r.lookup(n, text, kind)
 	if t == nil {
-		r.lost.Add(n.where(), "%s %s, which is not declared", migrate.Noun(kind), text)
+		r.lost.Add(n.where(), "%s %s, which is not declared", kind.Traits().Noun, text)
 	}
 	return t
 }

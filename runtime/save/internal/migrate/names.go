@@ -8,9 +8,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// Noun returns what messages call a kind of type.
-func Noun(k store.Kind) string { return k.Traits().Noun }
-
 // Family returns Plain for any component, and any other kind as it is.
 func Family(k store.Kind) store.Kind {
 	if k.Traits().Component {
@@ -93,7 +90,7 @@ func Resolve(saved []*SavedType) {
 			case rivals[found[0].Type] > 1:
 				s.Why = "which is one of several that could be " + found[0].Full()
 			case found[0].Type.Kind != s.Kind:
-				s.Why = "which is now a " + Noun(found[0].Type.Kind)
+				s.Why = "which is now a " + found[0].Type.Noun
 			default:
 				s.Type = found[0].Type
 			}
