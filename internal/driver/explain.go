@@ -84,11 +84,7 @@ func Explain(opts Options, names []string, w io.Writer) error {
 		}
 		var texts [][]byte
 		for _, sys := range systems {
-			text, err := r.explain(sys, places[sys], len(names) > 0)
-			if err != nil {
-				return err
-			}
-			texts = append(texts, text)
+			texts = append(texts, r.explain(sys, places[sys], len(names) > 0))
 		}
 		if len(names) == 0 {
 			texts = append(texts, r.unscheduled(places)...)
@@ -138,7 +134,7 @@ type place struct {
 }
 
 // explain describes one system, with its kernel in full if asked.
-func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, error) {
+func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	var b bytes.Buffer
 	u := r.units[sys.Name.Pkg]
 	fmt.Fprintf(&b, "%s (%s:%d)\n", sys.Name, r.short(sys.Pos.File), sys.Pos.Line)
@@ -165,15 +161,12 @@ func (r *run) explain(sys *model.System, places []place, full bool) ([]byte, err
 	case !full || !u.Editable:
 		fmt.Fprintf(&b, "  vectorised; \"ecsgen explain %s %s\" shows the kernel\n", sys.Name.Ident, u.Path)
 	default:
-		text, err := explainKernel(u.model, u.kernels.Kernels, sys)
-		if err != nil {
-			return nil, err
-		}
+		text := explainKernel(u.model, u.kernels.Kernels, sys)
 		for line := range strings.Lines(strings.TrimSpace(text) + "\n") {
 			b.WriteString("  " + line)
 		}
 	}
-	return b.Bytes(), nil
+	return b.Bytes()
 }
 
 func explainAccess(b *bytes.Buffer, sys *model.System) {
@@ -218,7 +211,7 @@ func explainAccess(b *bytes.Buffer, sys *model.System) {
 
 func (p place) explain(b *bytes.Buffer) {
 	s := p.schedule
-	fmt.Fprintf(b, "  number %d of %d in %s.%s\n", p.index+1, len(p.nodes), s.Packages[len(s.Packages)-1].Name, s.Decl.Name)
+	fmt.Fprintf(b, "  number %d of %d in %s.%s\n", p.index+1, len(p.nodes), s.Package().Name, s.Decl.Name)
 	for _, e := range p.nodes[p.index].After {
 		fmt.Fprintf(b, "    after %s: %s\n", s.Name(p.nodes[e.From]), e.Reason)
 	}

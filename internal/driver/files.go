@@ -13,14 +13,10 @@ import (
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/model"
-	"github.com/ecsgen/ecsgen/templates"
 )
 
-const (
-	// outputPrefix begins the name of every file that is generated for a package.
-	outputPrefix = "ecs_gen"
-	mainOutput   = templates.FileName
-)
+// outputPrefix begins the name of every file that is generated for a package.
+const outputPrefix = "ecs_gen"
 
 var ourHeader = regexp.MustCompile(`^\x{FEFF}?(?:(?:<{7}|\|{7}|={7}).*\n)*(?://|%%) ` + regexp.QuoteMeta(model.Header) + `\r?\n`)
 

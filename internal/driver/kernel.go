@@ -66,12 +66,8 @@ func declaringDir(in decl.Input, s *model.System) string {
 }
 
 // explainKernel says how a simd system was vectorised, a fact to a line, and then gives its assembly.
-func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) (string, error) {
-	i := slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.System == s.Name.Ident })
-	if i < 0 {
-		return "", fmt.Errorf("system %s has no kernel", s.Name)
-	}
-	k := kernels[i]
+func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) string {
+	k := kernels[slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.System == s.Name.Ident })]
 	var b strings.Builder
 	if pkg.Cgo {
 		b.WriteString("runs as its Go twin: a package that uses cgo may hold no assembly\n")
@@ -116,5 +112,5 @@ func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) (s
 	for _, target := range targets(pkg) {
 		b.WriteString("\n" + target.Compile(templates.KernelFunction(pkg, target, k)))
 	}
-	return b.String(), nil
+	return b.String()
 }

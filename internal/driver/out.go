@@ -24,7 +24,7 @@ const (
 
 // recorded returns the directory that the package's old output records, or "".
 func (u *unit) recorded(record string) string {
-	path := filepath.Join(u.Dir, mainOutput)
+	path := filepath.Join(u.Dir, templates.FileName)
 	if !slices.Contains(u.Outputs, path) {
 		return ""
 	}
@@ -44,7 +44,7 @@ func (u *unit) recorded(record string) string {
 func (u *unit) record(record string, other *unit) error {
 	rel, err := filepath.Rel(u.Dir, other.Dir)
 	for i, f := range u.files {
-		if f.Name == mainOutput {
+		if f.Name == templates.FileName {
 			header, rest, _ := bytes.Cut(f.Data, []byte("\n"))
 			u.files[i].Data = slices.Concat(header, []byte("\n"+record+filepath.ToSlash(rel)+"\n"), rest)
 		}

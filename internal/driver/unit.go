@@ -90,7 +90,7 @@ func (r *run) visit(path string) *unit {
 	}
 	u := &unit{Package: p, imports: p.Imports}
 	r.units[path] = u
-	if p.Editable || p.Local() && !isRuntime(path) || slices.Contains(p.Sources, filepath.Join(p.Dir, mainOutput)) {
+	if p.Editable || p.Local() && !isRuntime(path) || slices.Contains(p.Sources, filepath.Join(p.Dir, templates.FileName)) {
 		files := r.prog.Parse(p.Sources...)
 		u.imports, u.outline = load.ImportsOf(files), decl.ReadOutline(r.prog.Fset, files...)
 	}

@@ -77,7 +77,7 @@ type rule struct {
 }
 
 func newPhase(s *Schedule, which model.Phase) *phase {
-	p := &phase{decl: s.Decl, pkgPath: s.pkgPath()}
+	p := &phase{decl: s.Decl, pkgPath: s.Package().Path}
 	for _, pkg := range s.Packages {
 		for _, sys := range pkg.Systems {
 			if sys.Phase == which {
@@ -104,9 +104,10 @@ func (p *phase) build() []Node {
 	return p.link()
 }
 
-func (s *Schedule) pkgPath() string { return s.Packages[len(s.Packages)-1].Path }
+// Package returns the package that declares the schedule.
+func (s *Schedule) Package() *model.Package { return s.Packages[len(s.Packages)-1] }
 
 // Name returns how the schedule's own package would name a system of it.
-func (s *Schedule) Name(n Node) string { return n.System.Name.From(s.pkgPath()) }
+func (s *Schedule) Name(n Node) string { return n.System.Name.From(s.Package().Path) }
 
 func (p *phase) name(v *vertex) string { return v.System.Name.From(p.pkgPath) }

@@ -67,7 +67,7 @@ func draw(schedules []*Schedule, format drawingFormat) []byte {
 			}
 			group := fmt.Sprintf("s%d_%s", i, model.Phase(ph))
 			id := func(n int) string { return fmt.Sprintf("%s_%d", group, n) }
-			fmt.Fprintf(&b, format.group, group, fmt.Sprintf("%s.%s: %s", s.Packages[len(s.Packages)-1].Name, s.Decl.Name, model.Phase(ph)))
+			fmt.Fprintf(&b, format.group, group, fmt.Sprintf("%s.%s: %s", s.Package().Name, s.Decl.Name, model.Phase(ph)))
 			for n, node := range nodes {
 				fmt.Fprintf(&b, format.node, id(n), s.Name(node), strings.Join(Traits(node.System), ", "))
 			}
@@ -113,7 +113,7 @@ type (
 func JSON(schedules []*Schedule) ([]byte, error) {
 	list := []jsonSchedule{}
 	for _, s := range schedules {
-		js := jsonSchedule{Name: s.Decl.Name, Package: s.pkgPath(), Phases: []jsonPhase{}}
+		js := jsonSchedule{Name: s.Decl.Name, Package: s.Package().Path, Phases: []jsonPhase{}}
 		for ph, nodes := range s.Phases {
 			phase := jsonPhase{Name: model.Phase(ph).String()}
 			for _, n := range nodes {
@@ -146,7 +146,7 @@ func (s *Schedule) describe(n Node, phase []Node) jsonSystem {
 		}
 		if u := (use{a.Data.Name, a.Write}); !seen[u] {
 			seen[u] = true
-			*list = append(*list, a.Data.Name.From(s.pkgPath()))
+			*list = append(*list, a.Data.Name.From(s.Package().Path))
 		}
 	}
 	for _, e := range n.After {
