@@ -335,7 +335,7 @@ func (w *World) Shrink() {
 			w.resize(c, classFor(c.Len()), false)
 		}
 	}
-	for _, v := range w.views {
+	for _, v := range published(&w.views) {
 		v.Shrink()
 	}
 	w.doomed, w.singles, w.wholes = nil, nil, nil
