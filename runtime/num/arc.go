@@ -52,7 +52,8 @@ func asin32(x float32) float32 {
 	s, tail := arcsine32(a)
 	angle := s + tail
 	if a > 0.5 {
-		angle = float32(2 * (quarterPi32 - (s + (tail - quarterPiLo32))))
+		// π/2 - 2(s + tail), split so that the first difference is exact where the result is below 1.
+		angle = (1.5 - (s + s)) + (math.Pi/2 - 1.5 - (tail + tail))
 	}
 	angle = flip32(angle, math.Float32bits(x))
 	if !(a <= 1) {
@@ -66,7 +67,7 @@ func asin64(x float64) float64 {
 	s, tail := arcsine64(a)
 	angle := s + tail
 	if a > 0.5 {
-		angle = float64(2 * (quarterPi64 - (s + (tail - quarterPiLo64))))
+		angle = (1.5 - (s + s)) + (math.Pi/2 - 1.5 - (tail + tail))
 	}
 	angle = flip64(angle, math.Float64bits(x))
 	if !(a <= 1) {
@@ -77,18 +78,15 @@ func asin64(x float64) float64 {
 
 // acos finishes Acos(x), from what [arcsine32] gives for |x| and from π/2 in two parts.
 func acos[F float](x, s, tail, halfPi, halfPiLo F) F {
-	var angle F
-	switch {
-	case !(math.Abs(float64(x)) <= 1):
+	a, sign := math.Abs(float64(x)), F(math.Copysign(1, float64(x)))
+	s, tail = F(s*sign), F(tail*sign)
+	angle := halfPi - (s + (tail - halfPiLo))
+	if a > 0.5 {
+		quarters := 1 - sign
+		angle = linear(quarters, s+s+linear(quarters, tail+tail, halfPiLo), halfPi)
+	}
+	if !(a <= 1) {
 		angle = F(math.NaN())
-	case x > 0.5:
-		angle = F(2 * (s + tail))
-	case x >= 0:
-		angle = halfPi - (s + (tail - halfPiLo))
-	case x >= -0.5:
-		angle = halfPi + (s + (tail + halfPiLo))
-	default:
-		angle = F(2 * (halfPi - (s + (tail - halfPiLo))))
 	}
 	return angle
 }
@@ -123,9 +121,8 @@ func arcsine64(a float64) (s, tail float64) {
 
 func angle32(y, x float32) float32 {
 	eighths, t := octant(abs32(y), abs32(x))
-	if math.Float32bits(x)&sign32 != 0 {
-		eighths, t = 4-eighths, -t
-	}
+	// A negative x mirrors the angle in the Y axis.
+	eighths, t = 2+flip32(eighths-2, math.Float32bits(x)), flip32(t, math.Float32bits(x))
 	z := float32(t * t)
 	// (atan t - t)/t³ to 2^-29.7, for |t| ≤ 9/16.
 	p := linear(z, -0.3333331, linear(float32(z*z),
@@ -141,9 +138,7 @@ func angle32(y, x float32) float32 {
 
 func angle64(y, x float64) float64 {
 	eighths, t := octant(math.Abs(y), math.Abs(x))
-	if math.Signbit(x) {
-		eighths, t = 4-eighths, -t
-	}
+	eighths, t = 2+flip64(eighths-2, math.Float64bits(x)), flip64(t, math.Float64bits(x))
 	z := float64(t * t)
 	z2 := float64(z * z)
 	// As for float32, to 2^-61.7.

@@ -14,12 +14,36 @@ func reduce32(a float32) (quadrant uint32, r, lo float32) {
 	r, lo = exactSum(a-float32(k*0x1.922p+0)-float32(k*-0x1.2cp-18), float32(k*-0x1.11p-26))
 	lo -= float32(k * 0x1.68c234p-39)
 	if a > 1<<12 {
-		wideQuadrant, wide, wideLo := reduce64(float64(a))
-		wide += wideLo
-		quadrant, r = uint32(wideQuadrant), float32(wide)
-		lo = float32(wide - float64(r))
+		quadrant, r, lo = reduceLarge32(float64(a))
 	}
 	return quadrant, r, lo
+}
+
+// halfPiHead is π/2 to 31 bits.
+const halfPiHead = 0x1.921fb544p+0
+
+// reduceLarge32 is [reduce32] in float64, where two parts of π/2 are enough.
+func reduceLarge32(a float64) (quadrant uint32, r, lo float32) {
+	k := float64(a*(2/math.Pi)) + rounder64 - rounder64
+	rest := a - float64(k*halfPiHead) - float64(k*(math.Pi/2-halfPiHead))
+	if a > 1<<22 {
+		k, rest = reduceHuge32(a)
+	}
+	r = float32(rest)
+	return uint32(math.Float64bits(k + rounder64)), r, float32(rest - float64(r))
+}
+
+// reduceHuge32 returns the float32 a as k·π/2 + rest, less some whole turns. It multiplies by
+// 2/π in digits of 29 bits, which is exact, and keeps only a fraction of each product.
+// [reduceHuge64] would do, but makes a kernel three times as long.
+func reduceHuge32(a float64) (k, rest float64) {
+	for i := range int32(7) {
+		quarters := float64(a * twoOverPi29(i))
+		quarters -= float64(4 * math.Trunc(float64(quarters*0.25)))
+		whole := rest + quarters + rounder64 - rounder64
+		k, rest = k+whole, quarters-whole+rest
+	}
+	return k, float64(rest * (math.Pi / 2))
 }
 
 // reduce64 is [reduce32] for float64.
@@ -27,18 +51,18 @@ func reduce64(a float64) (quadrant uint64, r, lo float64) {
 	rounded := float64(a*(2/math.Pi)) + rounder64
 	quadrant = math.Float64bits(rounded)
 	k := rounded - rounder64
-	r, lo = exactSum(a-float64(k*0x1.921fb544p+0)-float64(k*0x1.0b462p-34), float64(k*0x1.cb3b399cp-55))
+	r, lo = exactSum(a-float64(k*halfPiHead)-float64(k*0x1.0b462p-34), float64(k*0x1.cb3b399cp-55))
 	lo += float64(k * 0x1.747f23e32ed7p-87)
 	if a > 1<<22 {
-		quadrant, r, lo = reduceHuge(a)
+		quadrant, r, lo = reduceHuge64(a)
 	}
 	return quadrant, r, lo
 }
 
-// reduceHuge is [reduce64] by Payne and Hanek's method: it multiplies a by just
+// reduceHuge64 is [reduce64] by Payne and Hanek's method: it multiplies a by just
 // those 192 bits of 2/π that make neither whole turns nor too little to matter.
 // No float64 is within 2^-62 of a multiple of π/2, so over 60 bits of the rest are right.
-func reduceHuge(a float64) (quadrant uint64, r, lo float64) {
+func reduceHuge64(a float64) (quadrant uint64, r, lo float64) {
 	bits := math.Float64bits(a)
 	mantissa := bits&(1<<52-1) | 1<<52
 	// a is mantissa·2^e. The integer word of 2/π, and e-2 bits more, make whole turns.
@@ -48,7 +72,7 @@ func reduceHuge(a float64) (quadrant uint64, r, lo float64) {
 		if i > skip/64+3 {
 			break
 		}
-		w0, w1, w2, w3 = w1, w2, w3, twoOverPi(i)
+		w0, w1, w2, w3 = w1, w2, w3, twoOverPi64(i)
 	}
 	left, right := skip%64, 64-skip%64
 	w0, w1, w2 = w0<<left|w1>>right, w1<<left|w2>>right, w2<<left|w3>>right
@@ -80,10 +104,31 @@ func productHigh(x, y uint64) uint64 {
 	return (x>>32)*(y>>32) + cross>>32 + ((x&half)*(y>>32)+cross&half)>>32
 }
 
+// twoOverPi29 returns a digit of 2/π in base 2^29, times the value of its place.
+func twoOverPi29(i int32) (digit float64) {
+	switch i {
+	case 0:
+		digit = 0x145f306dp-29
+	case 1:
+		digit = 0x19391054p-58
+	case 2:
+		digit = 0x14fe13abp-87
+	case 3:
+		digit = 0x1d1f534dp-116
+	case 4:
+		digit = 0x1b81b6c5p-145
+	case 5:
+		digit = 0x05664f10p-174
+	case 6:
+		digit = 0x1c820ff2p-203
+	}
+	return digit
+}
+
 const twoOverPiWords = 20
 
-// twoOverPi returns a digit of 2/π in base 2^64. Digit 0 is before the point.
-func twoOverPi(i uint32) (digit uint64) {
+// twoOverPi64 returns a digit of 2/π in base 2^64. Digit 0 is before the point.
+func twoOverPi64(i uint32) (digit uint64) {
 	switch i {
 	case 1:
 		digit = 0xa2f9836e4e441529
