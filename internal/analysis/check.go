@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -25,6 +26,7 @@ type checker struct {
 	decls    map[ir.Name]*ast.FuncDecl // the user's functions
 	reported map[string]bool           // findings, by place and message
 	blamed   map[model.Pos]bool        // the steps of the findings in systems
+	stored   func() []ir.Stored        // storedTypes, worked out once
 }
 
 // check returns a package, with its findings and the facts of its systems.
@@ -43,6 +45,7 @@ func (p *Program) check(path string) *unit {
 		reported: map[string]bool{},
 		blamed:   map[model.Pos]bool{},
 	}
+	c.stored = sync.OnceValue(c.storedTypes)
 	if len(c.Files) > 0 {
 		c.run()
 	}
@@ -149,23 +152,28 @@ func (c *checker) tokenPos(p model.Pos) token.Pos {
 	return c.Files[0].Package
 }
 
+// nodesAround returns the nodes that hold pos, the innermost first.
+func (c *checker) nodesAround(pos token.Pos) []ast.Node {
+	for _, f := range c.Files {
+		if f.FileStart <= pos && pos <= f.FileEnd {
+			path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
+			return path
+		}
+	}
+	return nil
+}
+
 // extent returns the statement or call to point at for an operation at pos.
 func (c *checker) extent(pos token.Pos) (start, end token.Pos) {
-	for _, f := range c.Files {
-		if pos < f.FileStart || pos > f.FileEnd {
-			continue
-		}
-		path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
-		for _, n := range path {
-			switch n.(type) {
-			case *ast.CallExpr, ast.Stmt:
-				if line := c.position(pos).Line; c.position(n.Pos()).Line != line {
-					return pos, token.NoPos
-				} else if c.position(n.End()).Line != line {
-					return n.Pos(), token.NoPos
-				}
-				return n.Pos(), n.End()
+	for _, n := range c.nodesAround(pos) {
+		switch n.(type) {
+		case *ast.CallExpr, ast.Stmt:
+			if line := c.position(pos).Line; c.position(n.Pos()).Line != line {
+				return pos, token.NoPos
+			} else if c.position(n.End()).Line != line {
+				return n.Pos(), token.NoPos
 			}
+			return n.Pos(), n.End()
 		}
 	}
 	return pos, token.NoPos

@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
@@ -41,25 +40,20 @@ func (c *checker) variationEdits(e solve.Effect) []analysis.TextEdit {
 // enclosing returns the innermost operation, assignment or call that SSA form places at
 // pos, and then the nodes around it, out to the file.
 func (c *checker) enclosing(pos token.Pos) []ast.Node {
-	for _, f := range c.Files {
-		if pos < f.FileStart || pos >= f.FileEnd {
-			continue
-		}
-		path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
-		for i, n := range path {
-			switch n := n.(type) {
-			case *ast.BinaryExpr:
-				if n.OpPos == pos {
-					return path[i:]
-				}
-			case *ast.CallExpr:
-				if n.Lparen == pos {
-					return path[i:]
-				}
-			case *ast.AssignStmt, *ast.IncDecStmt:
-				if n.Pos() == pos {
-					return path[i:]
-				}
+	path := c.nodesAround(pos)
+	for i, n := range path {
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			if n.OpPos == pos {
+				return path[i:]
+			}
+		case *ast.CallExpr:
+			if n.Lparen == pos {
+				return path[i:]
+			}
+		case *ast.AssignStmt, *ast.IncDecStmt:
+			if n.Pos() == pos {
+				return path[i:]
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func TestManual(t *testing.T) {
 			continue // it needs golangci-lint's module
 		}
 		text := examples[0][1] + "\n" + example[1]
-		for _, imp := range []string{"log", "slices", "sync", "sync/atomic", model.ECSPath, model.JobPath} {
+		for _, imp := range []string{"log", "slices", "strings", "sync", "sync/atomic", model.ECSPath, model.JobPath} {
 			if strings.Contains(text, path.Base(imp)+".") {
 				text = fmt.Sprintf("import %q\n%s", imp, text)
 			}

@@ -31,6 +31,7 @@ func isUnknown(e solve.Effect) bool {
 
 // reportEffects reports the subject's violations, each by its shortest chain.
 func (s *subject) reportEffects(all []solve.Effect) {
+	s.effects = all
 	var violations []violation
 	for _, e := range all {
 		if v := s.judge(e); v.message != "" {

@@ -217,7 +217,12 @@ func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where strin
 	case kept.data.Kind == model.Resource:
 		return reject("keeps a pointer into %s in %s, where the schedule cannot guard it; take the resource as a parameter wherever it is needed, or store a copy", kept.what, where)
 	default:
-		return reject("keeps a pointer into %s in %s, though storage moves after the call; keep the ecs.Entity or a copy", kept.what, where)
+		if v, ok := s.judgeOwnAddress(e, kept, in); ok {
+			return v
+		}
+		v := reject("keeps a pointer into %s in %s, though storage moves after the call; keep the ecs.Entity or a copy", kept.what, where)
+		v.about = pointerInto(kept, where)
+		return v
 	}
 	return verdict{}
 }

@@ -28,6 +28,7 @@ type subject struct {
 	lenient   bool          // only the rules for exclusive systems apply
 	mayWait   bool          // it may wait for a goroutine
 	regions   map[string]*region
+	effects   []solve.Effect // all that it has, once it is solved
 }
 
 func (c *checker) checkSystems(pkg *model.Package) {
@@ -73,7 +74,7 @@ func callModel(fn ir.Name, args ...string) string {
 
 // check solves entry and reports what the subject may not do.
 func (s *subject) check(entry string) systemFacts {
-	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Home: s.path, Lenient: s.lenient, Aliased: s.aliased}
+	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Home: s.path, Stored: s.stored, Lenient: s.lenient, Aliased: s.aliased}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
 		q.External = func(path string) bool { return !s.inModule(path) }

@@ -68,6 +68,16 @@ type Package struct {
 	Errors []string // its variables of type error
 
 	Initializers []Initializer
+	Stored       []Stored
+}
+
+// A Stored is a type with methods such as String, that a package assigns to an interface in
+// a field of some name, or else in a package variable.
+type Stored struct {
+	Field    Path
+	Variable Name
+	Type     *Type
+	Methods  []Name
 }
 
 // Func returns the function with the given identifier, or nil.

@@ -19,8 +19,13 @@ const scans = `write(unbox(x)); r2 = having(x, "Scan").Scan(nil)`
 var stdText = Table{
 	"unicode": {`In Is IsControl IsDigit IsGraphic IsLetter IsLower IsMark IsNumber IsOneOf IsPrint IsPunct IsSpace IsSymbol IsTitle
 		IsUpper SimpleFold SpecialCase.ToLower SpecialCase.ToTitle SpecialCase.ToUpper To ToLower ToTitle ToUpper`: Pure},
-	"unicode/utf8": {`DecodeLastRune DecodeLastRuneInString DecodeRune DecodeRuneInString FullRune FullRuneInString RuneCount
-		RuneCountInString RuneLen RuneStart Valid ValidRune ValidString`: Pure, "EncodeRune": writesA, "AppendRune": appendsA},
+	"unicode/utf8": {
+		`DecodeLastRune DecodeLastRuneInString DecodeRune DecodeRuneInString FullRune FullRuneInString RuneCount
+		RuneCountInString RuneLen RuneStart Valid ValidRune ValidString`: Pure,
+
+		"EncodeRune": writesA,
+		"AppendRune": appendsA,
+	},
 	"unicode/utf16": {"Decode DecodeRune Encode EncodeRune IsSurrogate RuneLen": makes, "AppendRune": appendsA},
 	"path":          {"Base Clean Dir Ext IsAbs Join Match Split": Pure},
 	"path/filepath": {"Base Clean Dir Ext FromSlash IsAbs Join Match Rel Split ToSlash": Pure},

@@ -43,9 +43,36 @@ func Consults(fn ir.Name, method string) bool {
 	return fn.Pkg == "errors"
 }
 
-// PlainError is the hidden type of what errors.New, errors.Join and fmt.Errorf return. It has
-// only the methods that have a model, whereas another method of another hidden type is unknown.
-var PlainError = ir.Name{Ident: "error"}
+// Lacks reports whether a hidden type is known not to have a method for which it has no model.
+// Code asks any error, and any writer, for more than its interface has. Other methods are unknown.
+func Lacks(hidden ir.Name, method string) bool {
+	return hidden == ir.Name{Ident: "error"} || slices.Contains(writerExtras, method)
+}
+
+var writerExtras = strings.Fields("Close Flush Grow ReadFrom Sync WriteByte WriteRune WriteString")
+
+// An AddressHolder is a type whose values come to hold their own address, and so may not move.
+type AddressHolder struct {
+	Type    ir.Name
+	Reset   string // the method that makes it forget the address, if it has one
+	Instead string // what to hold in its place
+}
+
+var addressHolders = []AddressHolder{
+	{ir.Name{Pkg: "strings", Ident: "Builder"}, "Reset", "a string, a []byte or a *strings.Builder"},
+	{ir.Name{Pkg: "container/list", Ident: "List"}, "", "the pointer that list.New returns"},
+	{ir.Name{Pkg: "container/ring", Ident: "Ring"}, "", "the pointer that ring.New returns"},
+}
+
+// HoldsOwnAddress returns the type of fn's receiver, if it is such a one.
+func HoldsOwnAddress(fn ir.Name) (AddressHolder, bool) {
+	for _, h := range addressHolders {
+		if fn.Pkg == h.Type.Pkg && strings.HasPrefix(fn.Ident, h.Type.Ident+".") {
+			return h, true
+		}
+	}
+	return AddressHolder{}, false
+}
 
 // OnceFunc names the funcs that sync.OnceValue and its kin return. All callers share the results.
 const OnceFunc = "once"

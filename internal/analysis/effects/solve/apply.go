@@ -209,12 +209,8 @@ func (s *solver) elements(at site) {
 }
 
 func (s *solver) mayBeSlice(t *ir.Type) bool {
-	if t.Kind == ir.NamedType {
-		if d := s.summary(t.Home).Decl(t.Name); d != nil && d.Underlying != nil {
-			t = d.Underlying
-		}
-	}
-	return t.Kind == ir.SliceType || t.Kind == ir.ParamType
+	kind := s.underlying(t).Kind
+	return kind == ir.SliceType || kind == ir.ParamType
 }
 
 func (s *solver) assert(dst, src *node, want *ir.Type) {

@@ -270,7 +270,7 @@ func (c *call) method(dynamic *ir.Type, value *node, name ir.Name, trusted bool)
 		return
 	}
 	if dynamic.Kind == ir.HiddenType {
-		if c.mayHave(dynamic, name) || dynamic.Name != library.PlainError {
+		if c.mayHave(dynamic, name) || !library.Lacks(dynamic.Name, name.Ident) {
 			c.enter(target{closure: closure{name: dynamic.Name.Member(name.Ident)}, receiver: []*node{receiver}, trusted: trusted})
 		}
 		return

@@ -48,8 +48,8 @@
 //     library say what they take for granted.
 //   - Nothing else changes the references in that memory during the call.
 //   - An interface from before the entry, when it is formatted, examined by package
-//     errors or asked for one of [library.Observers], has a type of [Query.Home] or
-//     of the variable's own package. Other types' methods are not looked at.
+//     errors or asked for one of [library.Observers], has a type of [Query.Home], of
+//     the variable's own package or of [Query.Stored]. Other types' methods are not looked at.
 //   - A trusted function keeps its word, and the query is not lenient.
 //
 // A place is a way to reach memory, not its identity. Two roots, or two trails from

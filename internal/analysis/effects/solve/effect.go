@@ -93,6 +93,14 @@ type Step struct {
 	Callee   ir.Name
 }
 
+// Func returns the function, or the model, that has the effect itself.
+func (e Effect) Func() ir.Name {
+	if e.site.frame == nil {
+		return ir.Name{}
+	}
+	return e.site.frame.name.Declared()
+}
+
 // Chain returns the steps that lead to e. The first is the last one to be
 // written in the subject. Steps inside models and wrappers are left out.
 func (e Effect) Chain() []Step {

@@ -34,6 +34,21 @@ func (f *formatter) dynamic(iface *node) {
 // formattable returns the types, of those with a formatter's methods, that obj is
 // taken to have: it is a value in an interface that the solver did not see made.
 func (s *solver) formattable(obj *object) []*ir.Type {
+	candidates := slices.Clip(s.boxedNearby(obj))
+	if s.Stored == nil || obj.parent == nil {
+		return candidates
+	}
+	for _, stored := range s.Stored() {
+		if stored.Field != "" && strings.HasSuffix("."+obj.via, "."+stored.Field) ||
+			stored.Field == "" && obj.depth == 1 && obj.root.place.Origin == Global && obj.root.place.Name == stored.Variable {
+			candidates = append(candidates, stored.Type)
+		}
+	}
+	return candidates
+}
+
+// boxedNearby returns those that the home package, or that of obj's variable, puts in any interface.
+func (s *solver) boxedNearby(obj *object) []*ir.Type {
 	home := s.summary(s.Home).Boxed
 	place := obj.root.place
 	if place.Origin == Outside {
@@ -68,21 +83,14 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 		return
 	}
 	f.methods(t, merged)
-	if t.Kind == ir.NamedType {
-		d := f.summary(t.Home).Decl(t.Name)
-		if d == nil || d.Underlying == nil {
-			return // it is unknown, which methods has reported, or modelled
-		}
-		t = d.Underlying.With(t.Args)
-	}
-	switch t.Kind {
+	switch t := f.underlying(t); t.Kind {
 	case ir.InterfaceType:
 		f.dynamic(merged)
 	case ir.ArrayType:
 		f.value(t.Args[0], merged, false)
 	case ir.PointerType, ir.SliceType:
-		if f.op.Formatter == ir.JSON && t.Kind == ir.SliceType { // the elements are addressable
-			f.methods(&ir.Type{Kind: ir.PointerType, Args: t.Args}, merged)
+		if f.op.Formatter == ir.JSON {
+			f.addressable(t.Args[0], merged)
 		}
 		f.value(t.Args[0], f.loaded(f.site, merged, ""), false)
 	case ir.MapType:
@@ -93,6 +101,31 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 			f.value(t.Args[i], f.field(merged, field), false)
 		}
 	}
+}
+
+// addressable calls the methods of a pointer to the t at addr, and to each of its parts, as json does.
+func (f *formatter) addressable(t *ir.Type, addr *node) {
+	f.methods(&ir.Type{Kind: ir.PointerType, Args: []*ir.Type{t}}, addr)
+	switch t := f.underlying(t); t.Kind {
+	case ir.ArrayType:
+		f.addressable(t.Args[0], addr)
+	case ir.StructType:
+		for i, field := range t.Fields {
+			part := new(node)
+			f.address(part, addr, field)
+			f.addressable(t.Args[i], part)
+		}
+	}
+}
+
+// underlying returns the underlying type of t, or t itself if that is unknown or modelled.
+func (s *solver) underlying(t *ir.Type) *ir.Type {
+	if t.Kind == ir.NamedType {
+		if d := s.summary(t.Home).Decl(t.Name); d != nil && d.Underlying != nil {
+			return d.Underlying.With(t.Args)
+		}
+	}
+	return t
 }
 
 func (f *formatter) methods(t *ir.Type, value *node) {

@@ -19,6 +19,8 @@ type Query struct {
 	// Home is the package whose types a formatter is taken to meet in an interface
 	// that the solver cannot see into.
 	Home string
+	// Stored, if set, returns more such types, each for the field or variable that it names.
+	Stored func() []ir.Stored
 	// Lenient makes code that cannot be seen do nothing but call its callbacks.
 	Lenient bool
 	// Aliased, if set, reports whether two regions may be the same memory. It

@@ -309,3 +309,11 @@ func Published(l Life) {
 		config.Store(item)
 	}
 }
+
+// Order may be set by any package.
+var Order binary.ByteOrder = binary.LittleEndian
+
+//ecs:system parallel
+func Decoded(b *Bones) {
+	binary.Read(bytes.NewReader(nil), Order, &b.Angles)
+}

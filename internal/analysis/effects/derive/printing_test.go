@@ -1,0 +1,58 @@
+package derive
+
+import (
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// The solver takes it that the standard library prints its types without changing them, whether
+// or not they have models. ECSGEN_LONG checks all of it, and not just what has models or is imported by that.
+func TestPrintingChangesNothing(t *testing.T) {
+	s := modelled(t)
+	if os.Getenv("ECSGEN_LONG") != "" {
+		var err error
+		s, err = Load("std")
+		require.NoError(t, err)
+	}
+	checked := 0
+	for _, path := range slices.Sorted(maps.Keys(s.packages)) {
+		// The types of go/types and go/constant do complete themselves when printed, as the manual's limits say.
+		if isOpaque(path) || strings.Contains(path, "internal") || strings.HasPrefix(path, "vendor/") || path == "go/types" || path == "go/constant" {
+			continue
+		}
+		for _, fn := range printingMethods(s.packages[path].Types) {
+			for fact := range s.Observe(fn) {
+				assert.NotRegexp(t, `^assigns a\b`, fact, fn.FullName())
+			}
+			checked++
+		}
+	}
+	assert.Greater(t, checked, 50)
+}
+
+// printingMethods returns the methods of a package's types that a formatter calls.
+func printingMethods(pkg *types.Package) (methods []*types.Func) {
+	for _, name := range pkg.Scope().Names() {
+		named, ok := pkg.Scope().Lookup(name).Type().(*types.Named)
+		if !ok || named.Obj() != pkg.Scope().Lookup(name) {
+			continue
+		}
+		for m := range named.Methods() {
+			params, results := m.Signature().Params(), m.Signature().Results()
+			fits := params.Len() == 0 && results.Len() > 0 && results.At(0).Type().String() != "error" || m.Name() == "Format"
+			if fits && slices.Contains(slices.Concat(library.FormatMethods[:]...), m.Name()) {
+				methods = append(methods, m)
+			}
+		}
+	}
+	return methods
+}
