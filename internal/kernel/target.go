@@ -16,8 +16,8 @@ import (
 type Target struct {
 	Name   string // in reports, and in the names of functions
 	GOARCH string
-	// Features, one or more, must all hold at run time. Each names a field of a variable of
-	// golang.org/x/sys/cpu, such as "X86.HasAVX2".
+	// Features, one or more, must all hold at run time. Each names a field of a variable that
+	// ecsimpl copies from golang.org/x/sys/cpu, such as "X86.HasAVX2".
 	Features []string
 	// Lanes is how many rows a function takes at a time, and MinRows the
 	// fewest that it may be called for.
