@@ -29,14 +29,11 @@ func (s *kernelSource) newEntry(sys simdSystem) *entry {
 	return t
 }
 
-// isColumn reports whether an entry takes p as a slice.
-func isColumn(p model.Param) bool { return p.Kind.Info().PerEntity && !p.Uniform() }
-
 func (t *entry) signature() []jen.Code {
 	var params []jen.Code
 	for i, p := range t.sys.Params {
 		param := jen.Id(t.params[i]).Op("*")
-		if isColumn(p) {
+		if p.IsColumn() {
 			param = jen.Id(t.params[i]).Index()
 		}
 		if info := p.Kind.Info(); info.Type != "" {
@@ -57,7 +54,7 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 	var body []jen.Code
 	for i, p := range sys.Params {
 		switch column := jen.Id(t.params[i]); {
-		case !isColumn(p):
+		case !p.IsColumn():
 		case body == nil:
 			body = append(body, jen.Id(t.n).Op(":=").Add(impl("Len")).Call(column))
 		default:
@@ -129,7 +126,7 @@ func (t *entry) userCall() jen.Code {
 	var args []jen.Code
 	for i, p := range t.sys.Params {
 		switch {
-		case !isColumn(p):
+		case !p.IsColumn():
 			args = append(args, inForm(p, jen.Id(t.params[i])))
 		case p.Form == model.Pointer:
 			args = append(args, jen.Op("&").Id(t.params[i]).Index(jen.Id(t.row)))

@@ -102,9 +102,7 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 
 func TestKernelIdioms(t *testing.T) {
 	t.Parallel()
-	source, err := os.ReadFile("testdata/idioms.go")
-	require.NoError(t, err)
-	harness(t, string(source)).runNatively()
+	harness(t, testdata(t, "idioms.go")).runNatively()
 }
 
 func TestKernelOperations(t *testing.T) {

@@ -38,6 +38,8 @@ func newUserModule(t *testing.T, archive string) userModule {
 	return m
 }
 
+func testdata(t *testing.T, name string) string { return userModule{t, "testdata"}.read(name) }
+
 func (m userModule) read(name string) string {
 	data, err := os.ReadFile(filepath.Join(m.dir, name))
 	require.NoError(m, err)

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -40,9 +39,7 @@ func TestSystemsCallNum(t *testing.T) {
 	for name, call := range calls {
 		source += fmt.Sprintf(numSystem, name+"Narrow", "float32", call) + fmt.Sprintf(numSystem, name+"Wide", "float64", call)
 	}
-	archive, err := os.ReadFile("testdata/num.txtar")
-	require.NoError(t, err)
-	m := newUserModule(t, string(archive))
+	m := newUserModule(t, testdata(t, "num.txtar"))
 	m.write("systems.go", source)
 	require.NoError(t, m.generate())
 

@@ -13,9 +13,7 @@ import (
 )
 
 func generated(t *testing.T, name string) userModule {
-	archive, err := os.ReadFile(filepath.Join("testdata", name))
-	require.NoError(t, err)
-	m := newUserModule(t, string(archive))
+	m := newUserModule(t, testdata(t, name))
 	require.NoError(t, m.generate())
 	return m
 }

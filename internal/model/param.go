@@ -32,6 +32,11 @@ func (p Param) Uniform() bool {
 	return p.Kind.Info().Scope == OwnRows && p.Data.Kind.Info().Storage == PerRun
 }
 
+// IsColumn reports whether p is plain data of which each entity has its own value.
+func (p Param) IsColumn() bool {
+	return p.Kind.Info().PerEntity && p.Kind.Info().InKernel && !p.Uniform()
+}
+
 // A Form says how a parameter is passed.
 type Form uint8
 
@@ -108,7 +113,7 @@ type ParamInfo struct {
 	Structural  bool // it can spawn, despawn, add and remove
 	Repeatable  bool // a system may take it twice for one type, as nested loops need
 	InCondition bool // an if= function may take it
-	InKernel    bool // it is plain data, which a kernel or a block of rows can take
+	InKernel    bool // it is plain data, which a kernel, a block of rows or a pure system can take
 
 	// Getter is the method of ecsimpl.Call that gives it, unless the runner has
 	// code of its own. Field is the list or flag of ecsimpl.System that asks for it.

@@ -13,7 +13,7 @@ import (
 // loopRegisters is how many general registers are kept back for innermost loops.
 const loopRegisters = 3
 
-// A loop is the state of a ir.Loop in general registers or the frame.
+// A loop is the state of an ir.Loop in general registers or the frame.
 type loop struct {
 	counter regalloc.Operand
 	cursors []cursor

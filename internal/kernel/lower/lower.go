@@ -84,7 +84,7 @@ func (l *lowerer) lowerSystem() {
 		l.refuseAt(top, "it has no body in Go; remove simd")
 	case l.system.Mode == model.EachChunk:
 		l.refuseAt(top, "it takes slices; take one entity's components (*T or T) and drop the loop, or remove simd")
-	case !slices.ContainsFunc(l.system.Params, isColumn):
+	case !slices.ContainsFunc(l.system.Params, model.Param.IsColumn):
 		l.refuseAt(top, "it takes nothing that differs between entities; take a component, or remove simd")
 	case l.system.ReturnsError:
 		l.refuseAt(top, "it returns an error; drop the result, or remove simd")

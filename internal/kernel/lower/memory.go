@@ -51,18 +51,13 @@ func unfit(p model.Param) string {
 	return ""
 }
 
-// isColumn reports whether each entity has its own value of p.
-func isColumn(p model.Param) bool {
-	return p.Kind.Info().PerEntity && p.Kind.Info().InKernel && !p.Uniform()
-}
-
 // parameter returns the system's i'th parameter, which has type t.
 func (l *lowerer) parameter(i int, t types.Type) *object {
 	p := l.system.Params[i]
 	if why := unfit(p); why != "" {
 		return &object{typ: t, unfit: why}
 	}
-	root := &ir.Root{Param: i, Name: p.Name, Column: isColumn(p)}
+	root := &ir.Root{Param: i, Name: p.Name, Column: p.IsColumn()}
 	o := &object{typ: t, mem: &memory{typ: t, root: root}}
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		o.typ, o.mem.typ = pointer.Elem(), pointer.Elem()

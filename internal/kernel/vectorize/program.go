@@ -1,6 +1,10 @@
 package vectorize
 
-import "github.com/ecsgen/ecsgen/internal/kernel/ir"
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+)
 
 // A Program is a system's body for one row, as assignments to numbers and
 // bools. Its methods append to it, in the order that the source would run.
@@ -192,12 +196,7 @@ func (p *Program) Block(body func(end *Label)) {
 	start, outer := p.cur, p.exits
 	p.exits = nil
 	body(end)
-	var further []*Label
-	for _, l := range p.exits {
-		if l != end {
-			further = append(further, l)
-		}
-	}
+	further := slices.DeleteFunc(p.exits, func(l *Label) bool { return l == end })
 	p.cur, p.exits = start, outer
 	p.unlessLeft(further)
 }
@@ -229,13 +228,9 @@ func (p *Program) unlessLeft(exits []*Label) {
 		return
 	}
 	left := p.Const(ir.Bool, 0)
-	seen := map[*Label]bool{}
-	for _, l := range exits {
-		if !seen[l] {
-			seen[l] = true
-			left = p.Op(ir.Or, ir.Bool, left, l.left)
-			p.exits = append(p.exits, l)
-		}
+	for _, l := range ir.AppendNew(nil, exits...) {
+		left = p.Op(ir.Or, ir.Bool, left, l.left)
+		p.exits = append(p.exits, l)
 	}
 	rest := &choice{cond: p.Op(ir.Not, ir.Bool, left), then: &block{}, els: &block{}}
 	p.add(rest)
