@@ -103,7 +103,7 @@ func declared(f *ast.File) (names []string) {
 	return names
 }
 
-var importable = strings.Fields("bytes errors fmt io log math net/http os slices strings time " +
+var importable = strings.Fields("bytes cmp errors fmt io log maps math net/http os slices strings time " +
 	"@ecs @job @arena @request @strhash @num @transform @save @inspect")
 
 // file returns declarations as a file that imports what they mention.

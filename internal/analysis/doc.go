@@ -18,6 +18,7 @@ code that it calls, and reports
   - goroutines, channel operations, and a World that is not a parameter;
   - unsafe, reflect, cgo, assembly, and calls whose targets it cannot tell;
   - a provisional entity stored anywhere but in a command;
+  - in a deterministic schedule, what differs between runs or machines;
   - generated code that no longer matches the declarations.
 
 In any function it reports writes to a query's read-only fields and columns, and

@@ -109,7 +109,7 @@ type Func struct {
 	Ops                       []Op
 	Trusted                   bool // it is taken to affect only what its arguments reach
 	Wrapper                   bool // it is made up, for a method value or a method expression
-	Total                     bool // it compares two values, and returns 0 only if they are the same
+	Total                     bool // it is a three-way comparison that orders any two values that differ
 	Orderless                 bool // its own stores have the same result in whichever order it is given a map's entries
 }
 

@@ -22,6 +22,7 @@ const (
 	Plain     Repeat = iota
 	Orderless        // the note's loop leaves the same result in any order, if its calls change nothing
 	PerEntry         // the call is in the body of such a loop
+	Counts           // the note is of len(m), which matters only while maps.DeleteFunc works on m
 )
 
 // An Initializer is the initial value of some package variables, or a statement

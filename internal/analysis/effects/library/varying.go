@@ -166,6 +166,7 @@ const (
 	Adds                 // it adds or subtracts its two arguments
 	Multiplies           // it returns a product
 	Passes               // it returns its argument, signs aside
+	Picks                // it returns an element of its argument
 )
 
 // FloatRoleOf returns the role of a library function.
@@ -177,13 +178,15 @@ func FloatRoleOf(fn ir.Name) FloatRole {
 		return Multiplies
 	case ir.Name{Pkg: "math/cmplx", Ident: "Conj"}:
 		return Passes
+	case ir.Name{Pkg: "slices", Ident: "Max"}, ir.Name{Pkg: "slices", Ident: "Min"}:
+		return Picks
 	}
 	return Rounds
 }
 
-// ComparesTotally reports whether fn returns 0 only for arguments that are the same.
+// ComparesTotally reports whether fn is a three-way comparison that orders any two values that differ.
 func ComparesTotally(fn ir.Name) bool {
-	return (fn.Pkg == "cmp" || fn.Pkg == "strings") && fn.Ident == "Compare"
+	return fn.Ident == "Compare" && slices.Contains([]string{"bytes", "cmp", "slices", "strings"}, fn.Pkg)
 }
 
 // CallsPerEntry reports whether fn calls a func for each entry of a map, in no

@@ -299,7 +299,9 @@ func (c *call) method(dynamic *ir.Type, value *node, name ir.Name, trusted bool)
 		}
 	}
 	if pointer && !m.PointerRecv {
-		receiver = c.loaded(c.site, receiver, "")
+		addr := receiver
+		receiver = c.loaded(c.site, addr, "")
+		c.loadFloats(floatAccess{site: c.site, dst: receiver}, addr)
 	}
 	if m.Func == (ir.Name{}) {
 		c.invoke(receiver, name)

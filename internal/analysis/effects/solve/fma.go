@@ -15,20 +15,17 @@ type mark struct {
 	roundabout bool
 }
 
-// A floatAccess is a store or a load of one float in an object.
+// A floatAccess is a store or a load of floats in an object.
 type floatAccess struct {
 	site
-	path ir.Path // it has such indices as the function knows
-	mark mark    // of a store
+	fields ir.Path // from the start of the object
+	path   ir.Path // from the address, with such indices as the function knows
+	mark   mark    // of a store
+	dst    *node   // of a load
 }
 
-// floatMemory holds the accesses to one field of an object.
+// floatMemory holds the accesses to one object.
 type floatMemory struct{ stores, loads []floatAccess }
-
-type floatField struct {
-	obj  *object
-	path ir.Path
-}
 
 func (s *solver) addMark(dst *node, at ir.Path, m mark) {
 	if s.marks == nil {
@@ -78,39 +75,49 @@ func (s *solver) applyFloat(at site) {
 	case ir.OpStoreFloat:
 		s.watchMarks(src, func(leaf ir.Path, m mark) {
 			m.roundabout = true
-			s.watch(addr, func(p ref) {
-				store := floatAccess{at, o.To + leaf, m}
-				memory := s.floatsAt(p.pointer(), store.path)
-				if !slices.Contains(memory.stores, store) {
-					memory.stores = append(memory.stores, store)
-					for _, load := range memory.loads {
-						s.forward(store, load, p.pointer().obj)
-					}
-				}
-			})
-		})
-	case ir.OpLoadFloat:
-		s.watch(addr, func(p ref) {
-			load := floatAccess{site: at, path: o.From}
-			memory := s.floatsAt(p.pointer(), load.path)
-			memory.loads = append(memory.loads, load)
-			for _, store := range memory.stores {
-				s.forward(store, load, p.pointer().obj)
+			if m.product != nil {
+				s.storeFloat(floatAccess{site: at, path: o.To + leaf, mark: m}, addr)
 			}
 		})
+	case ir.OpLoadFloat:
+		s.loadFloats(floatAccess{site: at, path: o.From, dst: dst}, addr)
 	}
 }
 
-func (s *solver) floatsAt(p ref, path ir.Path) *floatMemory {
-	fields, _ := splitIndices(path)
-	key := floatField{p.obj, p.off + fields}
-	if s.floats == nil {
-		s.floats = map[floatField]*floatMemory{}
-	}
-	if s.floats[key] == nil {
-		s.floats[key] = new(floatMemory)
-	}
-	return s.floats[key]
+func (s *solver) storeFloat(store floatAccess, addr *node) {
+	s.watchAccess(store, addr, func(store floatAccess, obj *object, memory *floatMemory) {
+		if !slices.Contains(memory.stores, store) {
+			memory.stores = append(memory.stores, store)
+			for _, load := range memory.loads {
+				s.forward(store, load, obj)
+			}
+		}
+	})
+}
+
+func (s *solver) loadFloats(load floatAccess, addr *node) {
+	s.watchAccess(load, addr, func(load floatAccess, obj *object, memory *floatMemory) {
+		memory.loads = append(memory.loads, load)
+		for _, store := range memory.stores {
+			s.forward(store, load, obj)
+		}
+	})
+}
+
+// watchAccess completes an access for each object that addr may point into.
+func (s *solver) watchAccess(access floatAccess, addr *node, f func(floatAccess, *object, *floatMemory)) {
+	fields, _ := splitIndices(access.path)
+	s.watch(addr, func(p ref) {
+		p = p.pointer()
+		if s.floats == nil {
+			s.floats = map[*object]*floatMemory{}
+		}
+		if s.floats[p.obj] == nil {
+			s.floats[p.obj] = new(floatMemory)
+		}
+		access.fields = p.off + fields
+		f(access, p.obj, s.floats[p.obj])
+	})
 }
 
 // splitIndices parts the path of a float into its fields and its indices. An index
@@ -126,10 +133,11 @@ func splitIndices(path ir.Path) (fields ir.Path, indices []string) {
 	return fields, indices
 }
 
-// forward gives a load the mark of a store to the same field of obj, if a compiler could.
+// forward gives a load the mark of a store to obj, if a compiler could.
 func (s *solver) forward(store, load floatAccess, obj *object) {
-	if !differentElements(store, load) && s.precedes(store.site, load.site, obj) {
-		s.addMark(load.frame.node(load.op.Dst), load.op.To, store.mark)
+	rest, covered := strings.CutPrefix(store.fields, load.fields)
+	if covered && !differentElements(store, load) && s.precedes(store.site, load.site, obj) {
+		s.addMark(load.dst, load.op.To+rest, store.mark)
 	}
 }
 

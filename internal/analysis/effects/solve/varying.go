@@ -24,7 +24,8 @@ type variations struct {
 	varying     []Effect
 	marks       map[*object]mark
 	markObjects map[mark]*object
-	floats      map[floatField]*floatMemory
+	floats      map[*object]*floatMemory
+	counts      []event // where the entries of a map are counted
 }
 
 func (s *solver) vary(at site, e Effect) {
@@ -53,6 +54,8 @@ func (s *solver) noteVariation(at site, kind ir.Kind, what Phrase, args []*node)
 	case kind != ir.MapOrder:
 		s.vary(at, e)
 	case at.op.Repeat == ir.Orderless && s.Initializing:
+	case at.op.Repeat == ir.Counts:
+		s.counts = append(s.counts, event{site: at, addr: args[0]})
 	case len(args) > 0:
 		s.noteTies(at, args[0])
 	case f.summary == nil && library.Sorts(f.caller.frame.name):
@@ -110,7 +113,21 @@ func (s *solver) reportVariations() []Effect {
 			}
 		}
 	}
+	for _, e := range s.counts {
+		for f := e.frame; f != nil; f = f.caller.frame {
+			if f.name == (ir.Name{Pkg: "maps", Ident: "DeleteFunc"}) && overlap(e.addr, f.node(f.fn.Params[0])) {
+				s.vary(e.site, Effect{Kind: ir.MapOrder, Phrase: Phrase{Text: ir.ReadsInMapOrder}})
+			}
+		}
+	}
 	return s.varying
+}
+
+// overlap reports whether two references may be to one object.
+func overlap(a, b *node) bool {
+	return a != nil && slices.ContainsFunc(a.refs, func(p ref) bool {
+		return slices.ContainsFunc(b.refs, func(q ref) bool { return p.pointer().obj == q.pointer().obj })
+	})
 }
 
 // perEntry reports whether a call is made for each entry of a map, by code that is not reported for that.

@@ -22,7 +22,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	}
 	o := ir.Op{Args: l.regsOf(c.Args), Results: results}
 	for _, arg := range c.Args {
-		o.FloatArgs = append(o.FloatArgs, l.products(arg))
+		o.FloatArgs = append(o.FloatArgs, l.handedOn(arg))
 	}
 	if value != nil {
 		o.FloatResults, o.Rank = l.floatResults(value), l.rank(value)

@@ -45,6 +45,7 @@ type trial struct {
 	asked           int              // how many have been used
 	answers         map[[2]term]int  // how the first term compares with the second
 	signs           map[term][2]term // the results of three-way comparisons
+	unknowns        int              // expressions that it has no term for
 	depth           int
 	failed          bool // it met code that it cannot run
 }
@@ -84,7 +85,7 @@ func parameterNames(recv *ast.FieldList, sig *ast.FuncType) (names []*ast.Ident)
 	return names
 }
 
-// totalFunc reports whether a function is a three-way comparison that returns 0 only for equal values.
+// totalFunc reports whether a function is a three-way comparison that orders any two different values.
 func (m *mapOrderFacts) totalFunc(recv *ast.FieldList, sig *ast.FuncType, body *ast.BlockStmt) bool {
 	params := parameterNames(recv, sig)
 	if len(params) != 2 || slices.Contains(params, nil) || sig.Results.NumFields() != 1 || m.info.TypeOf(sig.Results.List[0].Type) != types.Typ[types.Int] {
@@ -92,13 +93,14 @@ func (m *mapOrderFacts) totalFunc(recv *ast.FieldList, sig *ast.FuncType, body *
 	}
 	a, b := m.object(params[0]), m.object(params[1])
 	return types.Identical(a.Type(), b.Type()) && m.alwaysOrders(a.Type(), func(t *trial) bool {
-		return t.compare(t.call(body, variables{a: first, b: second}), zero) == 0
+		less := func(x, y term) bool { return t.compare(t.call(body, variables{a: x, b: y}), zero) < 0 }
+		return less(first, second) == less(second, first)
 	})
 }
 
 // totalExpr is totalFunc for a literal, or the name of a function.
 func (m *mapOrderFacts) totalExpr(e ast.Expr) bool {
-	if lit, ok := e.(*ast.FuncLit); ok {
+	if lit, ok := m.definition(e).(*ast.FuncLit); ok {
 		return m.totalFunc(nil, lit.Type, lit.Body)
 	}
 	call := &ast.CallExpr{Fun: e}
@@ -111,7 +113,7 @@ func (m *mapOrderFacts) totalExpr(e ast.Expr) bool {
 
 // totalLess reports whether less, as sort.Slice takes it, orders any two different elements of slice.
 func (m *mapOrderFacts) totalLess(slice, less ast.Expr) bool {
-	lit, ok := less.(*ast.FuncLit)
+	lit, ok := m.definition(less).(*ast.FuncLit)
 	s, isSlice := termOf[*types.Slice](m.info.TypeOf(slice))
 	if !ok || !isSlice {
 		return false
@@ -120,7 +122,7 @@ func (m *mapOrderFacts) totalLess(slice, less ast.Expr) bool {
 	i, j := m.object(params[0]), m.object(params[1])
 	return m.alwaysOrders(s.Elem(), func(t *trial) bool {
 		a, b := t.value(slice, nil)+"@"+first, t.value(slice, nil)+"@"+second
-		return !t.holds(t.call(lit.Body, variables{i: a, j: b})) && !t.holds(t.call(lit.Body, variables{i: b, j: a}))
+		return t.holds(t.call(lit.Body, variables{i: a, j: b})) == t.holds(t.call(lit.Body, variables{i: b, j: a}))
 	})
 }
 
@@ -212,7 +214,14 @@ func (t *trial) run(list []ast.Stmt, vars variables) (result term, returned bool
 			}
 			return t.value(s.Results[0], vars), true
 		case *ast.AssignStmt:
-			t.assign(s, vars)
+			t.failed = t.failed || s.Tok != token.DEFINE && s.Tok != token.ASSIGN
+			t.assign(s.Lhs, s.Rhs, vars)
+		case *ast.DeclStmt:
+			for _, spec := range s.Decl.(*ast.GenDecl).Specs {
+				if spec, ok := spec.(*ast.ValueSpec); ok {
+					t.assign(identExprs(spec.Names), spec.Values, vars)
+				}
+			}
 		case *ast.IfStmt:
 			t.run([]ast.Stmt{s.Init}, vars)
 			next = []ast.Stmt{s.Else}
@@ -232,16 +241,16 @@ func (t *trial) run(list []ast.Stmt, vars variables) (result term, returned bool
 	return "", false
 }
 
-func (t *trial) assign(s *ast.AssignStmt, vars variables) {
-	if len(s.Lhs) != len(s.Rhs) || s.Tok != token.DEFINE && s.Tok != token.ASSIGN {
+func (t *trial) assign(targets, values []ast.Expr, vars variables) {
+	if len(targets) != len(values) {
 		t.failed = true
 		return
 	}
 	old := maps.Clone(vars)
-	for i, target := range s.Lhs {
+	for i, target := range targets {
 		obj := t.object(target)
 		t.failed = t.failed || obj == nil
-		vars[obj] = t.value(s.Rhs[i], old)
+		vars[obj] = t.value(values[i], old)
 	}
 }
 
@@ -273,6 +282,10 @@ func (t *trial) value(e ast.Expr, vars variables) term {
 			return element
 		}
 		return x + "[" + index + "]"
+	case *ast.SliceExpr:
+		if e.Low == nil && e.High == nil {
+			return t.value(e.X, vars)
+		}
 	case *ast.UnaryExpr:
 		switch x := t.value(e.X, vars); e.Op {
 		case token.NOT:
@@ -287,7 +300,8 @@ func (t *trial) value(e ast.Expr, vars variables) term {
 	case *ast.CallExpr:
 		return t.result(e, vars)
 	}
-	return fmt.Sprintf("‹unknown %d›", t.choose(1)+t.asked)
+	t.unknowns++
+	return fmt.Sprintf("‹unknown %d›", t.unknowns)
 }
 
 // threeWay returns a term that has the sign of x - y.
@@ -317,6 +331,12 @@ func (t *trial) binary(e *ast.BinaryExpr, vars variables) term {
 		fallthrough
 	case token.LSS, token.LEQ, token.GTR, token.GEQ:
 		return fmt.Sprint(constant.Compare(constant.MakeInt64(int64(t.compare(x, y))), e.Op, constant.MakeInt64(0)))
+	case token.MUL:
+		if x == "-1" {
+			return t.threeWay(zero, y)
+		} else if y == "-1" {
+			return t.threeWay(zero, x)
+		}
 	case token.SUB:
 		if kind&types.IsInteger != 0 && kind&types.IsUnsigned == 0 {
 			return t.threeWay(x, y)

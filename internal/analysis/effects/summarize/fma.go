@@ -81,8 +81,11 @@ func (l *lowerer) floatCall(call *ssa.Call) {
 	args := call.Call.Args
 	switch callee := call.Call.Value.(type) {
 	case *ssa.Builtin:
-		if name := callee.Name(); name == "complex" || name == "real" || name == "imag" {
+		switch name := callee.Name(); {
+		case name == "complex", name == "real", name == "imag", (name == "min" || name == "max") && len(args) == 1:
 			l.move(l.floatResults(call)[0], l.relayed(args...))
+		case name == "append" && listsElements(args[1]):
+			l.appendFloats(call)
 		}
 	case *ssa.Function:
 		switch library.FloatRoleOf(calleeName(callee)) {
@@ -90,7 +93,9 @@ func (l *lowerer) floatCall(call *ssa.Call) {
 			l.sum(l.relayed(args[0]), l.relayed(args[1]))
 		case library.Passes:
 			l.move(l.floatResults(call)[0], l.relayed(args...))
-		case library.Multiplies:
+		case library.Picks:
+			l.emit(ir.Op{Code: ir.OpLoadFloat, Dst: l.floatResults(call)[0], Addr: l.reg(args[0]), From: "?.", Rank: l.rank(call)})
+		case library.Multiplies: // as a quotient does, by a roundabout way
 			l.emit(ir.Op{Code: ir.OpQuotient, Dst: l.floatResults(call)[0], Src: l.compute(ir.Op{Code: ir.OpPowerOfTwo}), At: l.locate(call.Pos())})
 		}
 	}
@@ -102,8 +107,8 @@ func isPowerOfTwo(c *ssa.Const) bool {
 		return false
 	}
 	x, _ := constant.Float64Val(constant.ToFloat(c.Value))
-	fraction, exponent := math.Frexp(math.Abs(x))
-	return fraction == 0.5 && exponent != 1
+	fraction, _ := math.Frexp(math.Abs(x))
+	return fraction == 0.5
 }
 
 // floatLeaves returns the paths of the floats in a value of type t, or of the
@@ -128,12 +133,40 @@ func (p *summarizer) floatLeaves(t types.Type) []ir.Path {
 			add(ir.IndexPath(i), u.Elem())
 		}
 	case *types.Basic, *types.Interface:
-		if slices.ContainsFunc(terms(t), isFloat) {
+		if slices.ContainsFunc(terms(t), isFloat) || isOpaque(t) {
 			leaves = []ir.Path{""}
 		}
 	}
 	p.leaves[t] = leaves[:min(len(leaves), maxFloatLeaves)]
 	return p.leaves[t]
+}
+
+// isOpaque reports whether t is a type parameter that may be any type. All its floats count as one leaf.
+func isOpaque(t types.Type) bool { return len(terms(t)) == 0 }
+
+// handedOn returns the float register of an argument or a result. Generic code is a roundabout way.
+func (l *lowerer) handedOn(v ssa.Value) ir.Reg {
+	if hasOpaque(v.Type()) {
+		return l.relayed(v)
+	}
+	return l.products(v)
+}
+
+func hasOpaque(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return hasOpaque(u.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return hasOpaque(f.Type()) })
+	}
+	return isOpaque(t)
+}
+
+// returnFloats fills the float register of result i. A constant is one to the caller only if nothing else is returned.
+func (l *lowerer) returnFloats(i int, v ssa.Value) {
+	if _, constant := v.(*ssa.Const); !constant || len(l.fn.Blocks) == 1 {
+		l.move(l.f.FloatResults[i], l.handedOn(v))
+	}
 }
 
 func isFloat(t types.Type) bool {
@@ -206,7 +239,14 @@ func (l *lowerer) products(v ssa.Value) ir.Reg {
 		take(v.X, fieldPath(v), "")
 	case *ssa.Index:
 		define()
-		take(v.X, indexPath(v.Index), "")
+		if _, constant := v.Index.(*ssa.Const); constant {
+			take(v.X, indexPath(v.Index), "")
+		} else if array, ok := termOf[*types.Array](v.X.Type()); ok && loopVariable(v.Index) == nil {
+			elements := l.relayed(v.X)
+			for i := range min(int(array.Len()), maxFloatLeaves) {
+				l.emit(ir.Op{Code: ir.OpMove, Dst: r, Src: elements, From: ir.IndexPath(i)})
+			}
+		}
 	case *ssa.Phi:
 		define()
 		for _, e := range v.Edges {

@@ -1,6 +1,9 @@
 package summarize
 
 import (
+	"cmp"
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -20,6 +23,9 @@ func elementAddress(v ssa.Value) (at address) {
 		at.path += fieldPath(v)
 	case *ssa.IndexAddr:
 		at = elementAddress(v.X)
+		if _, converted := v.X.(*ssa.SliceToArrayPointer); converted || is[*types.Slice](v.X.Type()) {
+			at.path += "?" // it may start at any element
+		}
 		at.path += indexPath(v.Index)
 	default:
 		at.base = v
@@ -28,10 +34,46 @@ func elementAddress(v ssa.Value) (at address) {
 }
 
 func (l *lowerer) storeFloats(s *ssa.Store) {
-	if src := l.products(s.Val); src != 0 {
+	if src := l.computedProducts(s.Val); src != 0 {
 		at := elementAddress(s.Addr)
 		l.emit(ir.Op{Code: ir.OpStoreFloat, Addr: l.reg(at.base), To: at.path, Src: src, Rank: l.rank(s)})
 	}
+}
+
+// appendFloats copies the marks of the listed elements to the slice that call returns.
+func (l *lowerer) appendFloats(call *ssa.Call) {
+	s, _ := termOf[*types.Slice](call.Type())
+	for _, leaf := range l.floatLeaves(s.Elem()) {
+		element := l.compute(ir.Op{Code: ir.OpLoadFloat, Addr: l.reg(call.Call.Args[1]), From: "?." + leaf, Rank: l.rank(call)})
+		l.emit(ir.Op{Code: ir.OpStoreFloat, Addr: l.reg(call), To: "?." + leaf, Src: element, Rank: l.rank(call)})
+	}
+}
+
+// loopVariable returns the value that a loop changes each time round, if index is that, give or take a constant.
+func loopVariable(index ssa.Value) *ssa.Phi {
+	switch v := index.(type) {
+	case *ssa.Phi:
+		if slices.ContainsFunc(v.Block().Preds, v.Block().Dominates) {
+			return v
+		}
+	case *ssa.BinOp:
+		if _, constant := v.Y.(*ssa.Const); constant && (v.Op == token.ADD || v.Op == token.SUB) {
+			return loopVariable(v.X)
+		}
+	}
+	return nil
+}
+
+// indexingLoop returns the loop variable that addr is indexed by, if any. No store from
+// before the loop has that address, as far as a compiler can tell.
+func indexingLoop(addr ssa.Value) *ssa.Phi {
+	switch v := addr.(type) {
+	case *ssa.FieldAddr:
+		return indexingLoop(v.X)
+	case *ssa.IndexAddr:
+		return cmp.Or(loopVariable(v.Index), indexingLoop(v.X))
+	}
+	return nil
 }
 
 // loadFloats fills dst, the float register of load.
@@ -39,23 +81,32 @@ func (l *lowerer) loadFloats(dst ir.Reg, load *ssa.UnOp) {
 	at := elementAddress(load.X)
 	for i, leaf := range l.floatLeaves(load.Type()) {
 		want := address{at.base, at.path + leaf}
-		complete := i < maxStraightLeaves && l.floatStores(load, want, func(s *ssa.Store, from ir.Path) {
-			if src := l.products(s.Val); src != 0 {
-				l.emit(ir.Op{Code: ir.OpMove, Dst: dst, Src: src, From: from, To: leaf})
+		var stores []*ssa.Store
+		complete := false
+		if i < maxStraightLeaves {
+			stores, complete = l.floatStores(load, want)
+		}
+		for _, s := range stores {
+			src := l.computedProducts(s.Val)
+			if complete && len(stores) == 1 { // so a constant stays one
+				src = l.products(s.Val)
 			}
-		})
+			if src != 0 {
+				l.emit(ir.Op{Code: ir.OpMove, Dst: dst, Src: src, From: want.path[len(elementAddress(s.Addr).path):], To: leaf})
+			}
+		}
 		if !complete {
 			l.emit(ir.Op{Code: ir.OpLoadFloat, Dst: dst, To: leaf, Addr: l.reg(at.base), From: want.path, Rank: l.rank(load)})
 		}
 	}
 }
 
-// floatStores visits the nearby stores from which load may get the float at want.
-// It reports whether there can be no others.
-func (l *lowerer) floatStores(load *ssa.UnOp, want address, visit func(s *ssa.Store, from ir.Path)) (complete bool) {
+// floatStores returns the nearby stores from which load may get the float at want,
+// and whether they tell all that it may get.
+func (l *lowerer) floatStores(load *ssa.UnOp, want address) (stores []*ssa.Store, complete bool) {
 	variable, _ := want.base.(*ssa.Alloc)
 	private := variable != nil && !variable.Heap
-	budget, doubt := maxFloatSearch, false
+	budget, doubt, loop := maxFloatSearch, false, indexingLoop(load.X)
 	// No compiler carries a store round a loop.
 	forward := func(pred, b *ssa.BasicBlock) bool { return pred != load.Block() && !b.Dominates(pred) }
 	reachesEntry := l.eachBefore(load, forward, func(instr ssa.Instruction) (stop bool) {
@@ -66,13 +117,15 @@ func (l *lowerer) floatStores(load *ssa.UnOp, want address, visit func(s *ssa.St
 		switch instr := instr.(type) {
 		case *ssa.Alloc:
 			return instr == variable
+		case *ssa.Phi:
+			return instr == loop
 		case *ssa.Call:
 			doubt = doubt || !private && l.mayStoreFloat(instr)
 		case *ssa.Store:
 			to := elementAddress(instr.Addr)
 			same := sameValue(to.base, want.base)
 			if same && strings.HasPrefix(want.path, to.path) {
-				visit(instr, want.path[len(to.path):])
+				stores, doubt = append(stores, instr), doubt || strings.Contains(want.path[len(to.path):], "?")
 				return true
 			}
 			mayAlias := same && strings.Contains(to.path+want.path, "?") || !same && !private
@@ -80,7 +133,7 @@ func (l *lowerer) floatStores(load *ssa.UnOp, want address, visit func(s *ssa.St
 		}
 		return false
 	})
-	return !reachesEntry && !doubt && budget >= 0
+	return stores, !reachesEntry && !doubt && budget >= 0
 }
 
 func (l *lowerer) mayStoreFloat(call *ssa.Call) bool {

@@ -261,7 +261,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		}
 	case *ssa.Return:
 		for i, r := range v.Results {
-			l.move(l.f.FloatResults[i], l.products(r))
+			l.returnFloats(i, r)
 			if src := l.reg(r); src != 0 {
 				l.emit(ir.Op{Code: ir.OpReturn, Dst: l.f.Results[i], Src: src, Text: "returns it"})
 			}

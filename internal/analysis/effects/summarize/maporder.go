@@ -13,9 +13,9 @@ import (
 
 // mapOrderFacts say where the order of a map's entries cannot matter.
 type mapOrderFacts struct {
-	info     *types.Info
-	decls    map[*types.Func]*ast.FuncDecl
-	literals map[types.Object]*ast.CompositeLit // the initial values of variables
+	info   *types.Info
+	decls  map[*types.Func]*ast.FuncDecl
+	values map[types.Object][]ast.Expr // all that the package gives a variable or parameter; nil for what has no expression
 
 	sorts          map[token.Pos]sorting   // by the loop that only collects what it sorts
 	sortedLoops    map[token.Pos]token.Pos // those loops, by the call that sorts with a func
@@ -36,7 +36,7 @@ const (
 
 func scanMapOrder(files []*ast.File, info *types.Info) *mapOrderFacts {
 	m := &mapOrderFacts{
-		info: info, decls: map[*types.Func]*ast.FuncDecl{}, literals: map[types.Object]*ast.CompositeLit{},
+		info: info, decls: map[*types.Func]*ast.FuncDecl{}, values: map[types.Object][]ast.Expr{},
 		sorts: map[token.Pos]sorting{}, sortedLoops: map[token.Pos]token.Pos{}, repeats: map[token.Pos]ir.Repeat{},
 		orderlessFuncs: map[*ast.FuncLit]bool{}, rereads: map[token.Pos]bool{},
 	}
@@ -52,8 +52,10 @@ func scanMapOrder(files []*ast.File, info *types.Info) *mapOrderFacts {
 			}
 		}
 	}
+	for _, f := range files {
+		ast.Inspect(f, m.noteValues)
+	}
 	for _, init := range info.InitOrder {
-		m.literals[init.Lhs[0]], _ = init.Rhs.(*ast.CompositeLit)
 		m.collection(init.Lhs[0].Name(), init.Rhs, atStart)
 	}
 	for _, f := range files {
@@ -64,11 +66,49 @@ func scanMapOrder(files []*ast.File, info *types.Info) *mapOrderFacts {
 			case *ast.CaseClause:
 				m.statements(n.Body)
 			case *ast.CallExpr:
-				m.callback(n)
+				m.callback(n, nil)
 			}
 		}
 	}
 	return m
+}
+
+func identExprs(names []*ast.Ident) (list []ast.Expr) {
+	for _, name := range names {
+		list = append(list, name)
+	}
+	return list
+}
+
+func (m *mapOrderFacts) noteValues(n ast.Node) bool {
+	var targets, values []ast.Expr
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		targets, values = n.Lhs, n.Rhs
+	case *ast.ValueSpec:
+		targets, values = identExprs(n.Names), n.Values
+	case *ast.CallExpr:
+		if d := m.declOf(n); d != nil && d.Recv == nil && !d.Name.IsExported() {
+			targets, values = identExprs(parameterNames(nil, d.Type)), n.Args
+		}
+	}
+	if len(targets) != len(values) {
+		values = make([]ast.Expr, len(targets))
+	}
+	for i, target := range targets {
+		if obj := m.object(target); obj != nil {
+			m.values[obj] = append(m.values[obj], values[i])
+		}
+	}
+	return true
+}
+
+// definition returns the value of e, if that is a variable which is given only one, or else e.
+func (m *mapOrderFacts) definition(e ast.Expr) ast.Expr {
+	if values := m.values[m.object(e)]; len(values) == 1 {
+		return values[0]
+	}
+	return e
 }
 
 func (m *mapOrderFacts) statements(list []ast.Stmt) {
@@ -76,6 +116,8 @@ func (m *mapOrderFacts) statements(list []ast.Stmt) {
 		switch stmt := stmt.(type) {
 		case *ast.RangeStmt:
 			m.loop(stmt, list[i+1:])
+		case *ast.ExprStmt:
+			m.callback(stmt.X, list[i+1:])
 		case *ast.AssignStmt:
 			m.collection(types.ExprString(stmt.Lhs[0]), stmt.Rhs[0], list[i+1:])
 		}
@@ -109,7 +151,7 @@ func (m *mapOrderFacts) loop(loop *ast.RangeStmt, rest []ast.Stmt) {
 	}
 	m.repeats[loop.For], m.repeats[loop.Range] = ir.Orderless, ir.Orderless
 	for n := range ast.Preorder(loop.Body) {
-		if call, ok := n.(*ast.CallExpr); ok {
+		if call, ok := n.(*ast.CallExpr); ok && !body.orderlessCall(call) {
 			m.repeats[call.Lparen] = ir.PerEntry
 		}
 	}
@@ -194,21 +236,22 @@ func mentions(n ast.Node, spelling string) (count int) {
 	return count
 }
 
-// callback notes what the literal does, if call is maps.DeleteFunc(m, func…).
-func (m *mapOrderFacts) callback(call *ast.CallExpr) {
-	if name, _ := calledName(call, m.info); name != (ir.Name{Pkg: "maps", Ident: "DeleteFunc"}) || len(call.Args) < 2 {
+// callback notes what the literal does, if e is maps.DeleteFunc(m, func…).
+func (m *mapOrderFacts) callback(e ast.Expr, rest []ast.Stmt) {
+	name, call := calledName(e, m.info)
+	if name != (ir.Name{Pkg: "maps", Ident: "DeleteFunc"}) || len(call.Args) < 2 {
 		return
 	}
-	lit, ok := call.Args[1].(*ast.FuncLit)
-	if !ok {
+	lit, ok := m.definition(call.Args[1]).(*ast.FuncLit)
+	if _, done := m.rereads[call.Lparen]; done || !ok {
 		return
 	}
 	params := append(parameterNames(nil, lit.Type), nil, nil)
-	body := newLoopBody(m, lit.Body, nil)
+	body := newLoopBody(m, lit.Body, rest)
 	body.over(call.Args[0], params[0], params[1])
 	body.mayReturn = true
 	m.orderlessFuncs[lit] = body.orderless()
-	m.rereads[call.Lparen] = !body.onlyAtKey(types.ExprString(call.Args[0]))
+	m.rereads[call.Lparen] = body.readsOtherEntries(types.ExprString(call.Args[0]))
 }
 
 func (l *lowerer) mapRange(v *ssa.Range) {
@@ -230,5 +273,8 @@ func (l *lowerer) mapOrderCall(call *ssa.Call) {
 	}
 	if facts.rereads[call.Pos()] {
 		l.note(ir.MapOrder, ir.ReadsInMapOrder)
+	}
+	if isLen(call) && is[*types.Map](call.Call.Args[0].Type()) {
+		l.emit(ir.Op{Code: ir.OpNote, Kind: ir.MapOrder, Repeat: ir.Counts, Args: l.regsOf(call.Call.Args)})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 )
@@ -17,6 +18,7 @@ type loopBody struct {
 	block     *ast.BlockStmt
 	rest      []ast.Stmt     // what follows the loop
 	unique    []types.Object // the variables that differ for each entry
+	value     types.Object   // the variable that holds the entry's value; what it points to is taken to be the entry's own
 	mayReturn bool           // a return ends the work for one entry, and not the loop
 	folded    map[string]fold
 }
@@ -36,8 +38,9 @@ func (b *loopBody) over(m, key, value ast.Expr) {
 	if obj := b.object(key); obj != nil {
 		b.unique = append(b.unique, obj)
 	}
-	if obj := b.object(value); obj != nil && b.distinctValues(b.literals[b.object(m)]) {
-		b.unique = append(b.unique, obj)
+	b.value = b.object(value)
+	if b.value != nil && b.distinctValues(m, maxCallDepth) {
+		b.unique = append(b.unique, b.value)
 	}
 }
 
@@ -48,9 +51,14 @@ func (m *mapOrderFacts) object(e ast.Expr) types.Object {
 	return nil
 }
 
-// distinctValues reports whether a map literal's values are constants that all differ.
-func (b *loopBody) distinctValues(lit *ast.CompositeLit) bool {
-	if lit == nil || len(lit.Elts) == 0 {
+// distinctValues reports whether m is a map literal whose values are constants
+// that all differ, or a variable or parameter that is given only those.
+func (b *loopBody) distinctValues(m ast.Expr, depth int) bool {
+	if values := b.values[b.object(m)]; len(values) > 0 && depth > 0 {
+		return !slices.ContainsFunc(values, func(v ast.Expr) bool { return !b.distinctValues(v, depth-1) })
+	}
+	lit, ok := m.(*ast.CompositeLit)
+	if !ok || len(lit.Elts) == 0 || !is[*types.Map](b.info.TypeOf(lit)) {
 		return false
 	}
 	seen := map[string]bool{}
@@ -69,11 +77,54 @@ func (b *loopBody) orderless() bool {
 		return false
 	}
 	for target, f := range b.folded {
-		if mentions(b.block, target) > f.mentions {
+		if mentions(b.block, target) > f.mentions || b.handsOn(target) {
 			return false
 		}
 	}
 	return true
+}
+
+// handsOn reports whether the body gives a call something that target is a part of.
+func (b *loopBody) handsOn(target string) bool {
+	holds := func(e ast.Expr) bool {
+		return strings.HasPrefix(target, strings.TrimPrefix(types.ExprString(e), "&")+".")
+	}
+	for n := range ast.Preorder(b.block) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok && holds(method.X) || slices.ContainsFunc(call.Args, holds) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// orderlessCall reports whether call, in the body, is of a function of this package
+// that is orderless itself, and calls only builtins and plain functions of text.
+func (b *loopBody) orderlessCall(call *ast.CallExpr) bool {
+	d := b.declOf(call)
+	if d == nil {
+		return false
+	}
+	callee := newLoopBody(b.mapOrderFacts, d.Body, nil)
+	callee.mayReturn = true
+	for i, param := range parameterNames(nil, d.Type) {
+		if i < len(call.Args) && b.isUnique(call.Args[i]) {
+			callee.unique = append(callee.unique, b.object(param))
+		}
+	}
+	for n := range ast.Preorder(d.Body) {
+		if inner, ok := n.(*ast.CallExpr); ok && !b.info.Types[inner.Fun].IsType() {
+			name, _ := calledName(inner, b.info)
+			if name.Ident == "" || strings.Contains(name.Ident, ".") || !slices.Contains([]string{"", "errors", "fmt", "log", "strconv", "strings"}, name.Pkg) {
+				return false
+			}
+		}
+		if index, ok := n.(*ast.IndexExpr); ok && !b.onlyAtKey(types.ExprString(index.X)) {
+			return false
+		}
+	}
+	return callee.orderless()
 }
 
 // commutes checks a statement. An unlabelled break in a nested one stays within the entry.
@@ -177,12 +228,16 @@ func (b *loopBody) ownsTarget(e ast.Expr) bool {
 		obj := b.object(e)
 		return e.Name == "_" || obj != nil && b.block.Pos() < obj.Pos() && obj.Pos() < b.block.End()
 	case *ast.SelectorExpr:
-		return b.info.Selections[e] != nil && !b.info.Selections[e].Indirect() && b.ownsTarget(e.X)
+		return b.isValue(e.X) || b.info.Selections[e] != nil && !b.info.Selections[e].Indirect() && b.ownsTarget(e.X)
+	case *ast.StarExpr:
+		return b.isValue(e.X)
 	case *ast.IndexExpr:
 		return b.isUnique(e.Index) && b.onlyAtKey(types.ExprString(e.X)) || b.ownsTarget(e.X) && b.isElement(e.X)
 	}
 	return false
 }
+
+func (b *loopBody) isValue(e ast.Expr) bool { return b.value != nil && b.object(e) == b.value }
 
 // isElement reports whether e is an array, or is itself an element of a collection.
 func (b *loopBody) isElement(e ast.Expr) bool {
@@ -194,7 +249,7 @@ func (b *loopBody) isUnique(e ast.Expr) bool {
 	if call, ok := e.(*ast.CallExpr); ok && b.info.Types[call.Fun].IsType() && keepsValue(b.info.TypeOf(call.Args[0]), b.info.TypeOf(call)) {
 		return b.isUnique(call.Args[0])
 	}
-	return slices.Contains(b.unique, b.object(e))
+	return b.object(e) != nil && slices.Contains(b.unique, b.object(e))
 }
 
 // onlyAtKey reports whether the body mentions a collection only to index it by the entry.
@@ -206,4 +261,14 @@ func (b *loopBody) onlyAtKey(collection string) bool {
 		}
 	}
 	return others == 0
+}
+
+// readsOtherEntries reports whether the body indexes a map by something other than the entry.
+func (b *loopBody) readsOtherEntries(m string) bool {
+	for n := range ast.Preorder(b.block) {
+		if index, ok := n.(*ast.IndexExpr); ok && types.ExprString(index.X) == m && !b.isUnique(index.Index) {
+			return true
+		}
+	}
+	return false
 }

@@ -73,6 +73,8 @@ type summarizer struct {
 	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
 	boxed      map[string]bool
 	targets    *targetFinder
+
+	platformFiles map[*token.File]bool
 }
 
 // Package returns the summary of a package. It does not fail: a function

@@ -89,7 +89,7 @@ func (l *lowerer) sourceVariations() {
 			case *ast.FuncLit:
 				return false
 			case *ast.Ident:
-				if text := l.platformValue(l.Info.Uses[n]); text != "" && !onlyShown(stack, l.Info) {
+				if text := l.platformValue(n); text != "" && !onlyShown(stack, l.Info) {
 					l.note(ir.Platform, text)
 				}
 			case *ast.CallExpr:
@@ -100,75 +100,6 @@ func (l *lowerer) sourceVariations() {
 			return true
 		})
 	}
-}
-
-// platformValue says how a use of obj depends on the machine, or returns "".
-func (p *summarizer) platformValue(obj types.Object) string {
-	if obj == nil || obj.Pkg() == nil {
-		return ""
-	}
-	if value := p.syntax.constants[obj]; value != nil {
-		for n := range ast.Preorder(value) {
-			id, _ := n.(*ast.Ident)
-			if text := p.platformValue(p.Info.Uses[id]); text != "" {
-				return text
-			}
-		}
-	}
-	name := ir.Name{Pkg: obj.Pkg().Path(), Ident: obj.Name()}
-	_, isType := obj.(*types.TypeName)
-	switch {
-	case isType || obj.Pkg() == p.Pkg || obj.Parent() != obj.Pkg().Scope():
-	case name == ir.Name{Pkg: "time", Ident: "Local"}:
-		return ir.UsesLocalZone
-	case library.IsPlatformValue(name):
-		return "depends on " + name.String()
-	}
-	return ""
-}
-
-// initializers returns the pieces of the code that runs as the package is initialised.
-func (p *summarizer) initializers() (all []ir.Initializer) {
-	for _, init := range p.Info.InitOrder {
-		piece := p.initializer("init#0", init.Rhs)
-		for _, v := range init.Lhs {
-			piece.Sets = append(piece.Sets, ir.Name{Pkg: p.Pkg.Path(), Ident: v.Name()})
-		}
-		all = append(all, piece)
-	}
-	for _, fn := range p.funcs {
-		decl, ok := fn.Syntax().(*ast.FuncDecl)
-		if !ok || decl.Recv != nil || decl.Name.Name != "init" || p.inTest(decl.Pos()) {
-			continue
-		}
-		for _, stmt := range decl.Body.List {
-			all = append(all, p.initializer(p.names[fn].Ident, stmt))
-		}
-	}
-	return all
-}
-
-// initializer describes n, a piece of function fn. It is taken to set each local variable that it names.
-func (p *summarizer) initializer(fn string, n ast.Node) ir.Initializer {
-	init := ir.Initializer{Func: fn, Start: p.locate(n.Pos()), End: p.locate(n.End())}
-	for n := range ast.Preorder(n) {
-		id, _ := n.(*ast.Ident)
-		v, ok := p.Info.ObjectOf(id).(*types.Var)
-		if !ok || v.IsField() {
-			continue
-		}
-		name := ir.Name{Pkg: v.Pkg().Path(), Ident: v.Name()}
-		if v.Parent() != v.Pkg().Scope() {
-			name = ir.Name{Ident: p.Fset.PositionFor(v.Pos(), false).String()}
-		}
-		if !slices.Contains(init.Uses, name) {
-			init.Uses = append(init.Uses, name)
-			if name.Pkg == "" {
-				init.Sets = append(init.Sets, name)
-			}
-		}
-	}
-	return init
 }
 
 // noteAt is note, at another place than that of the instruction in hand.

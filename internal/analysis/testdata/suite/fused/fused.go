@@ -7,6 +7,7 @@ package fused
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"suite/vectors"
 )
@@ -49,6 +50,10 @@ func over(x, y float32) float32            { return x / y }
 func both(x, y float32) (float32, float32) { return x * y, x }
 func times[T ~float32](x, y T) T           { return x * y }
 func roundedTimes[T ~float32](x, y T) T    { return T(x * y) }
+
+func same[T any](x T) T               { return x }
+func at(xs [2]float32, i int) float32 { return xs[i] }
+func (o offset) value() float32       { return o.by }
 
 func once(x float32) iter.Seq[float32] { return func(yield func(float32) bool) { yield(x) } }
 
@@ -318,4 +323,55 @@ func NextTurn(b *Body) {
 		b.advance()
 		b.damp()
 	}
+}
+
+//ecs:system
+func AnyType(b *Body) {
+	b.P.X += same(b.V.X * b.K) // want `not rounded`
+}
+
+//ecs:system
+func IndexArgument(b *Body) {
+	b.P.X += at([2]float32{1, b.V.X * b.K}, 1) // want `not rounded`
+}
+
+//ecs:system
+func Resliced(b *Body) {
+	xs := []float32{1, b.V.X * b.K}
+	b.P.X += xs[1:][0] // want `not rounded`
+}
+
+//ecs:system
+func Appended(b *Body) {
+	xs := append([]float32(nil), b.V.X*b.K)
+	b.P.X += xs[0] // want `not rounded`
+}
+
+//ecs:system
+func Largest(b *Body) {
+	b.P.X += slices.Max([]float32{b.V.X * b.K}) // want `not rounded`
+}
+
+//ecs:system
+func PointerInInterface(b *Body) {
+	var v interface{ value() float32 } = &offset{b.V.X * b.K}
+	b.P.X += v.value() // want `not rounded`
+}
+
+//ecs:system
+func FillThenTotal(b *Body) {
+	for i := range len(b.List) {
+		b.List[i] = b.List[i] * b.K
+	}
+	for _, x := range b.List {
+		b.P.X += x
+	}
+}
+
+//ecs:system
+func DefaultDivisor(b *Body) {
+	if b.K == 0 {
+		b.K = 1
+	}
+	b.P.X += b.V.X / b.K
 }

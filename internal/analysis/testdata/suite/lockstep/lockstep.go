@@ -160,3 +160,8 @@ func Trusted(v *Value) {
 func Drawn(v Value) {
 	log.Print(math.Sin(v.X))
 }
+
+//ecs:system
+func Tuned(v *Value) {
+	v.N += stride() // want `uses stride, whose file is built only for some platforms`
+}

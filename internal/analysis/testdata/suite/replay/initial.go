@@ -181,3 +181,29 @@ func ReadInputs(s *State) {
 func ReadFolded(s *State) {
 	s.N = total + dearest + doubled["axe"] + len(byCode[1]) + prices["axe"]
 }
+
+var (
+	inverted = invert(codes)
+	registry = map[string]int{}
+)
+
+func invert[K, V comparable](m map[K]V) map[V]K {
+	inverse := map[V]K{}
+	for k, v := range m {
+		inverse[v] = k
+	}
+	return inverse
+}
+
+func register(name string, price int) { registry[name] = price }
+
+func init() {
+	for name, price := range prices {
+		register(name, price)
+	}
+}
+
+//ecs:system
+func ReadThroughHelpers(s *State) {
+	s.N = len(inverted[1]) + registry["axe"]
+}

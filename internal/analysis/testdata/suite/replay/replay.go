@@ -30,6 +30,7 @@ type State struct {
 	Cells        map[vectors.Cell]int
 	Owners       map[ecs.Entity]int
 	Slots        map[slot]int
+	Timers       map[int32]*vectors.Cell
 	Order        []int32
 	N            int
 	X            float64
@@ -50,6 +51,11 @@ func (s slot) less(t slot) bool {
 }
 
 func (s *State) record(id int32) { s.Order = append(s.Order, id) }
+
+func (s *State) enough() bool { return s.N > 3 }
+func (s *State) crowded(int32, int) bool {
+	return len(s.Score) > 3
+}
 
 func descending(a, b int32) int {
 	switch {
@@ -264,4 +270,65 @@ func DeleteAndCount(s *State) {
 		delete(s.Other, id)
 		return true
 	})
+}
+
+//ecs:system
+func NeverZero(s *State) {
+	s.Order = slices.SortedFunc(maps.Keys(s.Score), func(a, b int32) int { // want `may leave ties`
+		if s.Score[a] < s.Score[b] {
+			return -1
+		}
+		return 1
+	})
+}
+
+//ecs:system
+func ByPosition(s *State) {
+	var ids []int32
+	for id := range s.Score { // want `may leave ties`
+		ids = append(ids, id)
+	}
+	sort.Slice(ids, func(i, j int) bool { return i < j })
+	s.Order = ids
+}
+
+//ecs:system
+func ByFuncVariable(s *State) {
+	var ids []int32
+	less := func(i, j int) bool { return ids[i] > ids[j] }
+	for id := range s.Score {
+		ids = append(ids, id)
+	}
+	sort.Slice(ids, less)
+	s.Order = ids
+}
+
+//ecs:system
+func DeleteCrowded(s *State) {
+	maps.DeleteFunc(s.Score, s.crowded) // want `reads a map that it is deleting from`
+}
+
+//ecs:system
+func DeleteUntil(s *State) {
+	maps.DeleteFunc(s.Score, func(int32, int) bool {
+		s.N++ // want `makes changes in the order of a map`
+		return s.enough()
+	})
+}
+
+//ecs:system
+func DeleteCountsDown(s *State) {
+	maps.DeleteFunc(s.Timers, func(_ int32, c *vectors.Cell) bool {
+		c.X--
+		return c.X <= 0
+	})
+}
+
+//ecs:system
+func DeleteThenSort(s *State) {
+	maps.DeleteFunc(s.Score, func(id int32, _ int) bool {
+		s.Order = append(s.Order, id)
+		return true
+	})
+	slices.Sort(s.Order)
 }

@@ -57,3 +57,10 @@ func Zone(b *Body) {
 func Initial(b *Body) {
 	b.X = threeQuarters // warns: whose initialiser adds to a product
 }
+
+func same[T any](x T) T { return x }
+
+//ecs:system
+func AnyType(b *Body) {
+	b.X += same(b.X * b.X) // warns: not rounded
+}

@@ -1,0 +1,5 @@
+//go:build !wasm
+
+package lockstep
+
+func stride() int { return 2 }

@@ -1,0 +1,3 @@
+package lockstep
+
+func stride() int { return 1 }
