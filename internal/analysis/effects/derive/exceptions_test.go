@@ -44,6 +44,7 @@ var exceptions = []exception{
 		TextHandler.Enabled TextHandler.Handle TextHandler.WithAttrs TextHandler.WithGroup`, `.*`,
 		"it locks its output; its options count as called where it is made, and an attribute as printed where that is"},
 
+	{"image/draw", "Draw DrawMask", `(writes|assigns) a`, "it writes the pixels of the image types that it knows, as their Set does"},
 	{"math/rand", "Read Shuffle", `is unknown: calls (r\.)?src\.Int63 .*`, "the global source is the runtime's, or has a lock"},
 	{"math/rand/v2", "Shuffle", `is unknown: calls r\.src\.Uint64 .*`, "the global source is the runtime's"},
 	{"os", "File.ReadFrom", `b\.WriteTo:a reaches a.*`, "a File locks itself, so the model hands over io.Discard in its place"},

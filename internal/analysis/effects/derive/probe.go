@@ -109,14 +109,19 @@ type location struct {
 
 func (l location) String() string { return strings.TrimSuffix(l.region+"."+l.field, ".") }
 
+// hold notes that a location refers to a region before the call.
+func (h *harness) hold(holder location, region string) {
+	h.given[keeps(region, holder.String())] = true
+	h.behind[holder.region] = append(h.behind[holder.region], region)
+}
+
 // produce returns a value of type t, which is to be stored in holder.
 func (s *script) produce(t types.Type, name string, holder location, hops int) string {
 	if hops > maxHops || strings.Count(name, ":") > maxCalls {
 		return "nil"
 	}
 	region := func(name string) string {
-		s.given[keeps(name, holder.String())] = true
-		s.behind[holder.region] = append(s.behind[holder.region], name)
+		s.hold(holder, name)
 		return fmt.Sprintf("empty(%q)", name)
 	}
 	switch u := structure(t).(type) {
@@ -149,7 +154,9 @@ func (s *script) produce(t types.Type, name string, holder location, hops int) s
 		return fmt.Sprintf("func(%s) {\n%s\n}", strings.Join(parameterNames, ", "), body)
 	case *types.Interface:
 		s.probes = append(s.probes, probe{name, u})
-		return fmt.Sprintf(`hidden("%s.%d", %s)`, probePackage, len(s.probes)-1, region(name))
+		s.hold(holder, name)
+		// An assertion may give it any type, so its region unfolds as far as the code goes.
+		return fmt.Sprintf(`hidden("%s.%d", region(%q))`, probePackage, len(s.probes)-1, name)
 	case nil:
 		return region(name)
 	}

@@ -8,8 +8,7 @@
 // over its model, which is right if it shows every fact that the source does.
 //
 // The source is that of the toolchain and platform at hand, and the leaves are taken on trust.
-// Reads are not facts, nor is a result that refers to a package variable. What an interface
-// argument holds has no fields, so code that asserts it to a concrete type is followed one step.
+// Reads are not facts, nor is a result that refers to a package variable.
 package derive
 
 import (
