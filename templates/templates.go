@@ -38,6 +38,8 @@ type Input struct {
 	Pure []*model.System
 	// Rejected marks the systems so that no app will run them.
 	Rejected bool
+	// Fingerprint is that of the source, or "" for output that is not to notice a change.
+	Fingerprint string
 }
 
 // Package returns the output of a package.
@@ -54,11 +56,16 @@ func Package(in Input) ([]File, error) {
 	s.declVariables()
 	s.guards(in.Import)
 	file, err := s.render(FileName)
+	files := []File{file}
+	if err == nil && in.Fingerprint != "" {
+		file, err = fingerprintFile(in)
+		files = append(files, file)
+	}
 	if err != nil || len(in.Kernels) == 0 {
-		return []File{file}, err
+		return files, err
 	}
 	kernels, err := kernelFiles(in)
-	return append([]File{file}, kernels...), err
+	return append(files, kernels...), err
 }
 
 // Schedules returns the output of a package that holds nothing but schedules.

@@ -26,7 +26,7 @@ var layers = [][2]string{
 	{"cmd/ecsgen", "internal/driver internal/analysis runtime/ecs " + tools},
 	{"analyzer", "internal/analysis " + tools},
 	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates runtime/ecsimpl golang.org/x/mod/... " + tools},
-	{"internal/analysis", "internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
+	{"internal/analysis", "runtime/ecsimpl internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
 	{"internal/analysis/load", "internal/model " + tools + " golang.org/x/sync/..."},
 	{"internal/analysis/decl", "internal/model runtime/strhash"},
 	{"internal/analysis/effects/derive", "internal/analysis/effects/... " + tools},
@@ -43,7 +43,7 @@ var layers = [][2]string{
 	{"internal/kernel/regalloc", ""},
 	{"internal/kernel", "internal/kernel/ir internal/kernel/regalloc"},
 	{"internal/kernel/...", "internal/kernel internal/kernel/ir internal/kernel/regalloc github.com/mmcloughlin/avo/..."}, // a back end
-	{"templates", "internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
+	{"templates", "runtime/ecsimpl internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
 
 	{"runtime/job", sys},
 	{"runtime/arena", sys},

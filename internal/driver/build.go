@@ -183,6 +183,13 @@ func (r *run) importer(path string) (*types.Package, error) {
 
 func (u *unit) rejected() bool { return u.vetted != nil && len(u.vetted.Errors) > 0 }
 
+// watched reports whether programs are to notice when u's output is stale. They do
+// not for ecsgen's runtime, which is not the user's to generate, or for string hashes alone.
+func (u *unit) watched() bool {
+	m := u.model
+	return !isRuntime(u.Path) && len(m.Types)+len(m.Queries)+len(m.Systems)+len(m.Schedules) > 0
+}
+
 // emit sets the unit's files from all that is known of it so far.
 func (r *run) emit(u *unit) (err error) {
 	switch {
@@ -198,6 +205,12 @@ func (r *run) emit(u *unit) (err error) {
 	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
 	if u.out == nil {
 		in.Schedules = u.schedules
+	}
+	if u.watched() {
+		in.Fingerprint, err = r.fingerprints.Fingerprint(u.Dir)
+		if err != nil {
+			return err
+		}
 	}
 	u.files, err = templates.Package(in)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // Options says what to work on.
@@ -94,7 +95,8 @@ type run struct {
 	units map[string]*unit
 	order []*unit
 	// sources caches the packages that are no units but whose code was needed.
-	sources map[string]*packages.Package
+	sources      map[string]*packages.Package
+	fingerprints ecsimpl.Sources
 	// errs keep output from being written; findings do not.
 	errs, findings []model.Error
 	warnings       []model.Error
@@ -105,7 +107,7 @@ func runPipeline(opts Options, finish func(*run) error) error {
 	if len(opts.Patterns) == 0 {
 		opts.Patterns = []string{"."}
 	}
-	r := &run{Options: opts, sources: map[string]*packages.Package{}}
+	r := &run{Options: opts, sources: map[string]*packages.Package{}, fingerprints: ecsimpl.Sources{}}
 	err := r.load()
 	if r.prog != nil {
 		defer r.prog.Close()

@@ -80,7 +80,7 @@ func (r *run) pairOutputs() (missing []string) {
 				case source == nil:
 				case source.onlyInOtherBuilds():
 					u.excluded.Directives = source.excluded.Directives
-				case len(source.Outputs) == 0:
+				case !slices.Contains(source.Outputs, filepath.Join(source.Dir, templates.FileName)):
 					orphans[source] = u.Dir
 				}
 			}

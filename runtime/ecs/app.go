@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
 )
@@ -42,12 +43,18 @@ func EventBacklog(n int) Option { return Option{func(c *sched.Config) { c.EventB
 
 // NewApp returns an app that runs schedule on w. It fails if w has an open app,
 // if an option is out of range, or if ecsgen rejected one of the systems.
+//
+// Under go run and go test, if any generated code is older than its source, it
+// logs one warning, and the app has one worker whatever the options say.
 func NewApp(w *World, schedule *Plan, options ...Option) (*App, error) {
 	config := sched.Config{Workers: runtime.GOMAXPROCS(0), FixedStep: time.Second / 60, MaxSteps: 8, EventBacklog: 1 << 20}
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(&config)
 		}
+	}
+	if ecsimpl.Stale() {
+		config.Workers, config.Unchecked = min(config.Workers, 1), true
 	}
 	app, err := sched.NewApp(w.core(), (*sched.Schedule)(schedule), config)
 	if err != nil {

@@ -44,15 +44,20 @@ func (g *KernelGuard) Fresh(origin func() KernelOrigin) bool {
 }
 
 func (g *KernelGuard) check(origin func() KernelOrigin) bool {
+	if pkg, changed := g.checkOnce(origin); changed != "" {
+		log.Printf("ecs: warning: the simd kernels of %s are stale, as %s has changed, so its systems run unvectorised; run go generate", pkg, changed)
+	}
+	return g.fresh.Load()
+}
+
+// checkOnce tells its first caller, who must warn, what has changed in which package.
+func (g *KernelGuard) checkOnce(origin func() KernelOrigin) (pkg, changed string) {
 	g.once.Do(func() {
 		o := origin()
-		if changed := o.changed(); changed != "" {
-			log.Printf("ecs: warning: the simd kernels of %s are stale, as %s has changed, so its systems run unvectorised; run go generate", o.Package, changed)
-			return
-		}
-		g.fresh.Store(true)
+		pkg, changed = o.Package, o.changed()
+		g.fresh.Store(changed == "")
 	})
-	return g.fresh.Load()
+	return pkg, changed
 }
 
 // changed names the first thing that is not as it was, or returns "".

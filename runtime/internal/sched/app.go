@@ -20,6 +20,8 @@ type Config struct {
 	FixedStep    time.Duration
 	MaxSteps     int
 	EventBacklog int
+	// Unchecked is set when bodies may have changed since they were found pure, so none is interleaved.
+	Unchecked bool
 }
 
 func (c Config) check() error {

@@ -76,7 +76,7 @@ func newTask(a *App, s *System, phase int) *task {
 	t.bindMessages()
 	t.newLease()
 	simple := !store.Debug && phase != startup && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
-	t.plain, t.interleaves = simple && s.If == nil, simple && s.Split && (s.Pure || s.Fusable && s.If == nil)
+	t.plain, t.interleaves = simple && s.If == nil, simple && !a.config.Unchecked && s.Split && (s.Pure || s.Fusable && s.If == nil)
 	return t
 }
 

@@ -1,0 +1,40 @@
+package analysis
+
+import (
+	"go/ast"
+	"path/filepath"
+	"strconv"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
+)
+
+// checkFingerprint reports output that was made from other source, as "ecsgen check"
+// does by making it again. The generator's own runs have no need of it.
+func checkFingerprint(pass *analysis.Pass) {
+	for _, f := range pass.Files {
+		name := pass.Fset.Position(f.Package).Filename
+		if filepath.Base(name) != ecsimpl.FingerprintFile || !decl.IsOutput(f) {
+			continue
+		}
+		for n := range ast.Preorder(f) {
+			if key, value := keyedString(n); key == "Fingerprint" && (ecsimpl.Sources{}).Changed(filepath.Dir(name), value, func(string) bool { return true }) {
+				pass.ReportRangef(n, "the generated code of package %s is out of date with its source, or that of a package which it imports; run go generate", pass.Pkg.Name())
+			}
+		}
+	}
+}
+
+// keyedString returns the parts of an element such as Key: "value", or nothing.
+func keyedString(n ast.Node) (key, value string) {
+	if element, ok := n.(*ast.KeyValueExpr); ok {
+		name, _ := element.Key.(*ast.Ident)
+		if literal, ok := element.Value.(*ast.BasicLit); ok && name != nil {
+			value, _ = strconv.Unquote(literal.Value) // a number gives ""
+			return name.Name, value
+		}
+	}
+	return "", ""
+}
