@@ -31,7 +31,7 @@ var help string
 
 func main() {
 	if fromVet(os.Args[1:]) {
-		unitchecker.Main(analysis.Analyzer)
+		unitchecker.Main(analysis.Analyzer, analysis.Fingerprint)
 	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -21,12 +21,8 @@ var Analyzer = &analysis.Analyzer{
 	URL:      "https://" + model.Module + "/blob/main/docs/safety.md",
 	Requires: []*analysis.Analyzer{factsAnalyzer},
 	Run: func(pass *analysis.Pass) (any, error) {
-		findings := pass.ResultOf[factsAnalyzer].([]finding)
-		for _, f := range findings {
+		for _, f := range pass.ResultOf[factsAnalyzer].([]finding) {
 			pass.Report(f.diagnostic())
-		}
-		if len(findings) == 0 { // go generate would fail, or has been asked for
-			checkFingerprint(pass)
 		}
 		return nil, nil
 	},

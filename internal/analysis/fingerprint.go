@@ -11,8 +11,21 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
-// checkFingerprint reports output that was made from other source, as "ecsgen check"
-// does by making it again. The generator's own runs have no need of it.
+// Fingerprint reports output that was made from other source, as "ecsgen check" does by
+// making it again. It is apart from [Analyzer], which editors run after every edit.
+var Fingerprint = &analysis.Analyzer{
+	Name:     "ecsfingerprint",
+	Doc:      "report ecsgen output that is older than its source",
+	Requires: []*analysis.Analyzer{factsAnalyzer},
+	Run: func(pass *analysis.Pass) (any, error) {
+		// After a finding go generate would fail, or has been asked for already.
+		if len(pass.ResultOf[factsAnalyzer].([]finding)) == 0 {
+			checkFingerprint(pass)
+		}
+		return nil, nil
+	},
+}
+
 func checkFingerprint(pass *analysis.Pass) {
 	for _, f := range pass.Files {
 		name := pass.Fset.Position(f.Package).Filename
