@@ -40,8 +40,11 @@ var loopCalls = map[string]func(w *ecs.World, e ecs.Entity, id ID) bool{
 		return b.Len() == int(id)+1
 	},
 	"Mut":      func(w *ecs.World, e ecs.Entity, id ID) bool { return ecs.Mut[Pos](w, e).N == int64(id) },
-	"Resource": func(w *ecs.World, _ ecs.Entity, _ ID) bool { return ecs.Resource[Level](w) == ecs.Resource[Level](w) },
-	"Checksum": func(w *ecs.World, _ ecs.Entity, _ ID) bool { return w.Checksum() == w.Checksum() },
+	"Resource": func(w *ecs.World, _ ecs.Entity, _ ID) bool { return *ecs.Resource[Level](w) == 0 },
+	"Checksum": func(w *ecs.World, _ ecs.Entity, _ ID) bool {
+		first := w.Checksum()
+		return w.Checksum() == first
+	},
 	"Lookup": func(w *ecs.World, e ecs.Entity, id ID) bool {
 		p, _ := ecs.NewLookup[Pos](w).Get(e)
 		return p.N == int64(id) && !ecs.NewLookup[Mute](w).Has(e) && ecs.NewLookup[Switch](w).Enabled(e)

@@ -66,8 +66,8 @@ var runtimeTable = Table{
 		"Related.Of":  "r = func(y) { use(a); y() }",
 
 		"Send EventWriter.Send": "use(a); a.queue = b",
-		"NewEventReader":        `use(a); r = fresh(v{rows: region("event", 0)})`,
-		"EventReader.All":       "r = func(y) { use(a); y(*a.rows) }",
+		"NewEventReader":        `use(a); r = fresh(v{rows: region("event", 0), cursor: fresh()})`,
+		"EventReader.All":       "r = func(y) { use(a); write(a.cursor); y(*a.rows) }",
 		"EventReader.Len":       "use(a)",
 		"EventReader.Close":     `use(a); waits("closes an event reader")`,
 
