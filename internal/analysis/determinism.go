@@ -43,6 +43,9 @@ func (s *subject) noteVariation(facts *systemFacts, e solve.Effect) {
 	}
 	chain := e.Chain()
 	message := fmt.Sprintf("%s, though its schedule is deterministic; %s", s.actionText(e), variationRemedy(e))
+	if refusedFrom(e) > model.SameMachine && s.moduleExit(chain) >= 0 {
+		message += ", in your own copy of that code; or settle for deterministic=machine"
+	}
 	v := variation{Error: s.finding(chain, message).Error, RefusedFrom: refusedFrom(e), edits: s.variationEdits(e)}
 	if e.Kind == ir.FMA && len(chain) > 1 {
 		v.Sum = modelPos(chain[len(chain)-1].Position)
