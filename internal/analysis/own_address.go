@@ -9,15 +9,16 @@ import (
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A few standard types come to hold their own address when they are used. In storage
 // such a value breaks when its row moves, and in a clone it refers to the original.
 
-// judgeOwnAddress judges e, which keeps a pointer into storage, if it is the work of such a type.
+// judgeOwnAddress judges e, which keeps a reference to storage, if it is the work of such a type.
 func (s *subject) judgeOwnAddress(e solve.Effect, kept, in *region) (v verdict, ok bool) {
 	holder, ok := library.HoldsOwnAddress(e.Func())
-	if !ok || kept != in || kept.behind(e.Place.Trail) {
+	if !ok || kept != in || kept.data.Kind == model.Resource || kept.behind(e.Place.Trail) || kept.behind(e.Kept.Trail) {
 		return verdict{}, false
 	}
 	if holder.Reset != "" && s.isScratch(e, kept, holder.Type.Member(holder.Reset)) {

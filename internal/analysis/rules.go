@@ -201,6 +201,9 @@ func (s *subject) judgeGoroutine(e solve.Effect, kept *region) verdict {
 }
 
 func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where string, edit bool) verdict {
+	if v, ok := s.judgeOwnAddress(e, kept, in); ok {
+		return v
+	}
 	trail := e.Kept.Trail
 	home := kept == in && kept.single
 	switch {
@@ -217,9 +220,6 @@ func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where strin
 	case kept.data.Kind == model.Resource:
 		return reject("keeps a pointer into %s in %s, where the schedule cannot guard it; take the resource as a parameter wherever it is needed, or store a copy", kept.what, where)
 	default:
-		if v, ok := s.judgeOwnAddress(e, kept, in); ok {
-			return v
-		}
 		v := reject("keeps a pointer into %s in %s, though storage moves after the call; keep the ecs.Entity or a copy", kept.what, where)
 		v.about = pointerInto(kept, where)
 		return v
