@@ -67,7 +67,7 @@ func (s *kernelSource) staleGuard() {
 	o := s.locals().name("origin")
 	body := []jen.Code{jen.Id(o).Op(":=").Add(impl("KernelOrigin")).Values(keyed("Package", jen.Lit(s.pkg.Name)))}
 	if constants != nil {
-		body = append(body, jen.Id(o).Dot("Constants").Op("=").Index().Add(impl("KernelConstant"), lines(constants...)))
+		body = append(body, jen.Comment("Halving a one of the constant's kind tells an integer from a float of the same value."), jen.Id(o).Dot("Constants").Op("=").Index().Add(impl("KernelConstant"), lines(constants...)))
 	}
 	s.doc("%s returns what the kernels were made from.", s.origin)
 	s.Func().Id(s.origin).Params().Add(impl("KernelOrigin")).Block(append(body,

@@ -174,6 +174,7 @@ var ecsSIMDSource embed.FS
 // ecsSIMDOrigin returns what the kernels were made from.
 func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "sim"}
+	// Halving a one of the constant's kind tells an integer from a float of the same value.
 	origin.Constants = []ecsimpl.KernelConstant{
 		{Name: "HalfWidth", Same: HalfWidth == 80 && (HalfWidth*0+1)/2 == 0},
 		{Name: "HalfHeight", Same: HalfHeight == 50 && (HalfHeight*0+1)/2 == 0},

@@ -172,6 +172,7 @@ var ecsSIMDSource embed.FS
 // ecsSIMDOrigin returns what the kernels were made from.
 func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "sim"}
+	// Halving a one of the constant's kind tells an integer from a float of the same value.
 	origin.Constants = []ecsimpl.KernelConstant{
 		{Name: "magnetReach", Same: magnetReach == 85 && (magnetReach*0+1)/2 == 0},
 		{Name: "playerSpeed", Same: playerSpeed == 185 && (playerSpeed*0+1)/2 == 0},

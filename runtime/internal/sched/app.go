@@ -123,8 +123,8 @@ func (a *App) Restart() {
 	a.started = true
 	a.resets++
 	for _, t := range a.tasks {
-		a.started = a.started && (t.phase != startup || t.mem.Started)
-		t.mem.Listen(t.phase != startup || !t.mem.Started)
+		a.started = a.started && (t.phase != startup || t.state.Started)
+		t.state.Listen(t.phase != startup || !t.state.Started)
 		t.key = world.SystemKey(a.world.Seed(), t.sys.Name)
 	}
 }
@@ -214,7 +214,7 @@ func (a *App) Run(fn any) error {
 	if phase == fixed {
 		a.now = clock.At(a.config.FixedStep, clock.FixedElapsed)
 	}
-	if m := seg.tasks[0].mem; phase == startup && m.Started {
+	if m := seg.tasks[0].state; phase == startup && m.Started {
 		m.Listen(true)
 		defer m.Listen(false)
 	}

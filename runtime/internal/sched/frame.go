@@ -134,8 +134,8 @@ func (a *App) play() (first error) {
 				first = err
 			}
 			if t.phase == startup {
-				t.mem.Started = true
-				t.mem.Listen(false)
+				t.state.Started = true
+				t.state.Listen(false)
 			}
 		}
 	}

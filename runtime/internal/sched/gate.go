@@ -25,7 +25,7 @@ func (a *App) AskGates(of *store.Type) {
 			t.pauseInboxes()
 			continue
 		}
-		for _, c := range t.mem.Cursors {
+		for _, c := range t.state.Cursors {
 			c.Resume()
 		}
 	}

@@ -103,19 +103,19 @@ func (t *task) collectEvents() {
 }
 
 func (t *task) pauseInboxes() {
-	for _, c := range t.mem.Cursors {
+	for _, c := range t.state.Cursors {
 		c.Pause()
 	}
 }
 
 func (t *task) openInboxes() {
-	for i, c := range t.mem.Cursors {
+	for i, c := range t.state.Cursors {
 		t.inboxes[i].first, t.inboxes[i].n = c.Take()
 	}
 }
 
 func (t *task) closeInboxes() {
-	for _, c := range t.mem.Cursors {
+	for _, c := range t.state.Cursors {
 		c.Done()
 	}
 }

@@ -22,21 +22,21 @@ type selection struct {
 
 func (t *task) bindSelection() {
 	s := t.sys
-	onRows := len(t.mem.Watches)+len(s.Touched) > 0
+	onRows := len(t.state.Watches)+len(s.Touched) > 0
 	t.selective = onRows || len(s.ChangedResources) > 0
 	t.onlyResources = t.selective && !onRows
 	for _, typ := range s.ChangedResources {
 		t.watched = append(t.watched, t.app.world.Store().Resource(typ))
 	}
 	for _, typ := range s.Removed {
-		t.losers = append(t.losers, t.mem.Baseline(typ))
+		t.losers = append(t.losers, t.state.Baseline(typ))
 	}
 }
 
 func (t *task) noteResources() {
 	t.resourceChanged = false
 	for i, typ := range t.sys.ChangedResources {
-		if !t.mem.Ran || !typ.SameBits(t.mem.Resources[i], t.watched[i]) {
+		if !t.state.Ran || !typ.SameBits(t.state.Resources[i], t.watched[i]) {
 			t.resourceChanged = true
 		}
 	}
@@ -53,16 +53,16 @@ func (t *task) selectRows() {
 	t.spans = t.rows.Spans(t.spans[:0])
 	switch {
 	case t.resourceChanged:
-	case len(t.mem.Watches) > 0:
+	case len(t.state.Watches) > 0:
 		t.selectExactly()
-	case t.mem.Ran:
+	case t.state.Ran:
 		t.spans = slices.DeleteFunc(t.spans, t.untouched)
 	}
 }
 
 func (t *task) untouched(s store.Span) bool {
 	for _, typ := range t.sys.Touched {
-		if s.Touched(typ, t.mem.LastRun) {
+		if s.Touched(typ, t.state.LastRun) {
 			return false
 		}
 	}
@@ -79,7 +79,7 @@ func (t *task) selectExactly() {
 		if !clean {
 			*mask, clean = store.Mask{}, true
 		}
-		for _, w := range t.mem.Watches {
+		for _, w := range t.state.Watches {
 			if w.Select(s, mask, w.Added, w.Changed) {
 				clean = false
 			}
@@ -92,11 +92,11 @@ func (t *task) selectExactly() {
 }
 
 func (t *task) commitSelection() {
-	for _, w := range t.mem.Watches {
+	for _, w := range t.state.Watches {
 		w.Commit(t.lease.Tick)
 	}
 	for i, typ := range t.sys.ChangedResources {
-		typ.Copy(t.mem.Resources[i], t.watched[i])
+		typ.Copy(t.state.Resources[i], t.watched[i])
 	}
-	t.mem.Ran, t.mem.LastRun = true, t.lease.Tick
+	t.state.Ran, t.state.LastRun = true, t.lease.Tick
 }

@@ -14,8 +14,8 @@ const noPart = math.MaxInt32
 
 // A task is a system bound to a world.
 type task struct {
-	sys *System
-	mem *world.SystemState
+	sys   *System
+	state *world.SystemState
 	// body is sys.Run, or wraps it while the task is timed.
 	body   func(*Call) error
 	timed  bool
@@ -57,7 +57,7 @@ type task struct {
 
 func newTask(a *App, s *System, phase int) *task {
 	w := a.world.Store()
-	t := &task{sys: s, body: s.Run, app: a, phase: phase, mem: a.world.System(s.spec(phase)), key: world.SystemKey(a.world.Seed(), s.Name)}
+	t := &task{sys: s, body: s.Run, app: a, phase: phase, state: a.world.System(s.spec(phase)), key: world.SystemKey(a.world.Seed(), s.Name)}
 	t.failingPart.Store(noPart)
 	if s.Rows != nil {
 		t.rows = w.NewQuery(*s.Rows)
@@ -69,7 +69,7 @@ func newTask(a *App, s *System, phase int) *task {
 		t.queries = append(t.queries, w.NewQuery(f))
 	}
 	for _, typ := range s.Old {
-		t.olds = append(t.olds, t.mem.Baseline(typ))
+		t.olds = append(t.olds, t.state.Baseline(typ))
 	}
 	t.bindSelection()
 	t.bindReduction()
@@ -126,7 +126,7 @@ func (t *task) refreshSpans() {
 
 // prepare reports whether the system runs at all, and if so readies what it reads.
 func (t *task) prepare(c *Call) bool {
-	if t.phase == startup && t.mem.Started && !t.app.alone {
+	if t.phase == startup && t.state.Started && !t.app.alone {
 		return false
 	}
 	t.collectEvents()

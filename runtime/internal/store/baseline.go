@@ -40,8 +40,8 @@ func (w *World) NewBaseline(t *Type, values bool) *Baseline {
 	if values {
 		b.zero = t.Alloc(1)
 	}
-	h := w.home(t)
-	h.baselines, w.watched = append(h.baselines, b), true
+	ts := w.stateOf(t)
+	ts.baselines, w.watched = append(ts.baselines, b), true
 	return b
 }
 

@@ -99,7 +99,7 @@ func (w *World) moveAll(c *Chunk, ed *edge, g *group, values []Value) {
 			if src := &c.columns[i]; j >= 0 {
 				dst.columns[j].takeRun(row, src, done, n)
 			} else {
-				src.home.loseAll(dst.entities[row:])
+				src.state.loseAll(dst.entities[row:])
 			}
 		}
 		w.fill(dst, row, values)
@@ -123,12 +123,12 @@ func (w *World) moveWhole(c *Chunk, ed *edge, g *group) {
 			c.columns[j] = old[i]
 			continue
 		}
-		old[i].home.loseAll(c.entities)
+		old[i].state.loseAll(c.entities)
 		old[i].close(c.Len(), c.class)
 	}
 	for j, t := range g.arch.types {
 		if c.columns[j].typ == nil {
-			c.columns[j].open(w.home(t), c.class)
+			c.columns[j].open(w.stateOf(t), c.class)
 		}
 	}
 	clear(old)
@@ -136,10 +136,10 @@ func (w *World) moveWhole(c *Chunk, ed *edge, g *group) {
 	w.join(c, g)
 }
 
-func (h *home) loseAll(es []entity.Entity) {
-	if h.minded() {
+func (ts *typeState) loseAll(es []entity.Entity) {
+	if ts.tracked() {
 		for _, e := range es {
-			h.report(e)
+			ts.report(e)
 		}
 	}
 }
@@ -150,8 +150,8 @@ func (w *World) DespawnAll(v View) {
 	wholes, singles := w.collect(v, !slices.ContainsFunc(w.relations, func(r *relation) bool { return r.linked > 0 }))
 	for _, c := range slices.Backward(wholes) {
 		w.change()
-		for i := 0; w.minding() && i < len(c.columns); i++ {
-			c.columns[i].home.loseAll(c.entities)
+		for i := 0; w.anyTracked() && i < len(c.columns); i++ {
+			c.columns[i].state.loseAll(c.entities)
 		}
 		w.entities.FreeRun(c.entities)
 		w.clear(c)

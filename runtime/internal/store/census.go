@@ -28,8 +28,8 @@ func (c Census) Archetypes(yield func(ArchetypeInfo) bool) {
 
 // Types yields every type that the world has met.
 func (c Census) Types(yield func(*Type) bool) {
-	for _, h := range c.w.homes {
-		if h != nil && !yield(h.typ) {
+	for _, ts := range c.w.states {
+		if ts != nil && !yield(ts.typ) {
 			return
 		}
 	}
@@ -37,8 +37,8 @@ func (c Census) Types(yield func(*Type) bool) {
 
 // Resources yields each resource that has been asked for.
 func (c Census) Resources(yield func(*Type, reflect.Value) bool) {
-	for _, h := range c.w.homes {
-		if h != nil && h.typ.Kind == Resource && h.value != nil && !yield(h.typ, reflect.NewAt(h.typ.Go, h.value).Elem()) {
+	for _, ts := range c.w.states {
+		if ts != nil && ts.typ.Kind == Resource && ts.value != nil && !yield(ts.typ, reflect.NewAt(ts.typ.Go, ts.value).Elem()) {
 			return
 		}
 	}

@@ -37,7 +37,7 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 			shift[[12]byte](dst, q.to, row, data, from, last)
 		}
 	}
-	if ed.rest || w.minding() {
+	if ed.rest || w.anyTracked() {
 		ed.moveRest(e, dst, row, src, from)
 	}
 	if w.dropEntity(src, from, last) {
@@ -65,7 +65,7 @@ func (ed *edge) moveRest(e entity.Entity, dst *Chunk, row int, src *Chunk, from 
 	for i, j := range ed.columns {
 		col := &src.columns[i]
 		if j < 0 {
-			col.home.lose(e)
+			col.state.lose(e)
 		}
 		switch {
 		case col.typ.quick():
@@ -83,24 +83,24 @@ func (ed *edge) moveRest(e entity.Entity, dst *Chunk, row int, src *Chunk, from 
 	}
 }
 
-// minding reports whether any component is minded.
-func (w *World) minding() bool { return w.watched || len(w.relations) > 0 }
+// anyTracked reports whether any component is tracked.
+func (w *World) anyTracked() bool { return w.watched || len(w.relations) > 0 }
 
-// minded reports whether anything needs to hear of an entity losing this component.
-func (h *home) minded() bool { return h.relation != nil || len(h.baselines) > 0 }
+// tracked reports whether anything needs to hear of an entity losing this component.
+func (ts *typeState) tracked() bool { return ts.relation != nil || len(ts.baselines) > 0 }
 
 // lose notes that e no longer has this component.
-func (h *home) lose(e entity.Entity) {
-	if h.minded() {
-		h.report(e)
+func (ts *typeState) lose(e entity.Entity) {
+	if ts.tracked() {
+		ts.report(e)
 	}
 }
 
-func (h *home) report(e entity.Entity) {
-	if h.relation != nil {
-		h.relation.unlink(entity.Index(e))
+func (ts *typeState) report(e entity.Entity) {
+	if ts.relation != nil {
+		ts.relation.unlink(entity.Index(e))
 	}
-	for _, b := range h.baselines {
+	for _, b := range ts.baselines {
 		b.lose(e)
 	}
 }
@@ -214,9 +214,9 @@ func (w *World) Despawn(e entity.Entity) bool {
 // end removes an entity that nothing points at.
 func (w *World) end(e entity.Entity, s *entity.Slot) {
 	c, row := w.chunks[s.Chunk], int(s.Row)
-	if w.minding() {
+	if w.anyTracked() {
 		for i := range c.columns {
-			c.columns[i].home.lose(e)
+			c.columns[i].state.lose(e)
 		}
 	}
 	w.entities.Free(e)

@@ -57,7 +57,7 @@ func (w *World) newChunk(g *group, class uint8) *Chunk {
 	c.entities = w.entityPage(class)
 	c.columns = resized(c.columns, len(g.arch.types))
 	for i, t := range g.arch.types {
-		c.columns[i].open(w.home(t), class)
+		c.columns[i].open(w.stateOf(t), class)
 	}
 	w.join(c, g)
 	return c
@@ -97,7 +97,7 @@ func (w *World) join(c *Chunk, g *group) {
 	for i := range c.columns {
 		col := &c.columns[i]
 		col.version = w.lease.Tick
-		col.home.index.note(c, col)
+		col.state.index.note(c, col)
 	}
 }
 
@@ -112,7 +112,7 @@ func (w *World) leave(c *Chunk) {
 		g.markFull(c)
 	}
 	for i := range c.columns {
-		c.columns[i].home.index.note(c, nil)
+		c.columns[i].state.index.note(c, nil)
 	}
 	g.chunks--
 	if g.chunks == 0 && len(a.shared) > 0 {
@@ -147,9 +147,9 @@ func (w *World) resize(c *Chunk, class uint8, recycle bool) {
 	for i := range c.columns {
 		if col := &c.columns[i]; col.stride > 0 {
 			if old := col.repage(c.Len(), class); recycle {
-				col.home.pages.put(old, c.class)
+				col.state.pages.put(old, c.class)
 			}
-			col.home.index.note(c, col)
+			col.state.index.note(c, col)
 		}
 	}
 	entities := append(w.entityPage(class), c.entities...)

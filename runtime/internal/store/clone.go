@@ -79,7 +79,7 @@ func (w *World) renameRow(e entity.Entity, to copies) {
 		case col.stride > 0:
 			t.Rename(col.at(row), to)
 			if t.Kind == Relation {
-				col.home.relation.point(e, Value{t, col.at(row)}.target())
+				col.state.relation.point(e, Value{t, col.at(row)}.target())
 			}
 		}
 	}

@@ -12,10 +12,11 @@ func (m *Mask) set(row int)      { m[row>>6] |= 1 << (row & 63) }
 // systems that run at once stamp the versions of neighbouring columns.
 type column struct {
 	page
-	version  uint64 // the tick at which somebody last had write access
-	off      *Mask  // the disabled rows; nil until there is one
+	// version is the tick at which somebody last had write access. Workers write it atomically, so on 32 bits it must be aligned.
+	version  uint64
+	off      *Mask // the disabled rows; nil until there is one
 	typ      *Type
-	home     *home
+	state    *typeState
 	shared   *sharedValue
 	stride   uint32
 	disabled int16 // bits set in off
@@ -144,10 +145,10 @@ func (c *column) pageClass(class uint8) uint8 {
 }
 
 // open gives the column its page. Shared columns have none of their own.
-func (c *column) open(h *home, class uint8) {
-	*c = column{typ: h.typ, home: h, stride: uint32(h.typ.stride), simple: h.typ.simple}
-	if !h.typ.Interned {
-		c.page = h.pages.get(h.typ, c.pageClass(class))
+func (c *column) open(ts *typeState, class uint8) {
+	*c = column{typ: ts.typ, state: ts, stride: uint32(ts.typ.stride), simple: ts.typ.simple}
+	if !ts.typ.Interned {
+		c.page = ts.pages.get(ts.typ, c.pageClass(class))
 	}
 }
 
@@ -158,7 +159,7 @@ func (c *column) close(n int, class uint8) {
 		c.typ.Zero(c.data)
 	}
 	if !c.typ.Interned {
-		c.home.pages.put(c.page, c.pageClass(class))
+		c.state.pages.put(c.page, c.pageClass(class))
 	}
 	*c = column{}
 }
@@ -166,7 +167,7 @@ func (c *column) close(n int, class uint8) {
 // repage moves n rows to a page of another class, and returns the old page, vacated.
 func (c *column) repage(n int, class uint8) page {
 	t, old := c.typ, *c
-	c.page = c.home.pages.get(t, class)
+	c.page = c.state.pages.get(t, class)
 	if c.room == nil {
 		t.memory.copy(c.data, old.data, n)
 	} else {

@@ -7,7 +7,7 @@ import "sync/atomic"
 //
 //   - What is made on first use is made under World.setup, or under the query's own
 //     mutex. It is then read under that too, or found through an atomic value.
-//     World.homes is not atomic, so only structural changes read it without the mutex.
+//     World.states is not atomic, so only structural changes read it without the mutex.
 //   - Versions are stamped atomically.
 //   - Nothing is staged in the world's scratch memory.
 

@@ -93,7 +93,7 @@ func (w *World) pickedGroup(a *archetype) *group {
 }
 
 func (w *World) intern(v Value) *sharedValue {
-	s := w.home(v.Type).sharer.intern(v.Ptr)
+	s := w.stateOf(v.Type).sharer.intern(v.Ptr)
 	if s.id == 0 {
 		w.lastShared++
 		s.id = w.lastShared
@@ -114,7 +114,7 @@ func (w *World) dropGroup(g *group) {
 	for i, s := range g.values {
 		s.groups--
 		if s.groups == 0 {
-			w.home(g.arch.types[g.arch.shared[i]]).sharer.forget(s)
+			w.stateOf(g.arch.types[g.arch.shared[i]]).sharer.forget(s)
 		}
 	}
 }

@@ -45,21 +45,21 @@ func (w *World) Lookup(t *Type, lease *Lease) Lookup {
 	}
 	w.setup.Lock()
 	defer w.setup.Unlock()
-	return Lookup{w.indexOf(w.home(t)), cmp.Or(lease, &w.lease)}
+	return Lookup{w.indexOf(w.stateOf(t)), cmp.Or(lease, &w.lease)}
 }
 
-func (w *World) indexOf(h *home) *columnIndex {
-	if h.index == nil {
-		h.index = &columnIndex{Shortcut: Shortcut{Finder: entity.Finder{Table: &w.entities}}, typ: h.typ}
-		w.indexes = append(w.indexes, h.index)
+func (w *World) indexOf(ts *typeState) *columnIndex {
+	if ts.index == nil {
+		ts.index = &columnIndex{Shortcut: Shortcut{Finder: entity.Finder{Table: &w.entities}}, typ: ts.typ}
+		w.indexes = append(w.indexes, ts.index)
 		for _, c := range w.chunks {
-			h.index.extend()
+			ts.index.extend()
 			if c.arch != nil {
-				h.index.note(c, c.column(h.typ))
+				ts.index.note(c, c.column(ts.typ))
 			}
 		}
 	}
-	return h.index
+	return ts.index
 }
 
 // A Shortcut is an index that can be found by its component's Go type. Generic
@@ -89,9 +89,9 @@ func (w *World) AddShortcut(key any, t *Type) {
 	}
 	w.setup.Lock()
 	defer w.setup.Unlock()
-	if h := w.knownHome(t); h != nil && place.Load() == nil {
-		w.indexOf(h).Key = key
-		place.Store(&h.index.Shortcut)
+	if ts := w.knownState(t); ts != nil && place.Load() == nil {
+		w.indexOf(ts).Key = key
+		place.Store(&ts.index.Shortcut)
 	}
 }
 

@@ -110,7 +110,7 @@ func (w *World) checkCycle(e entity.Entity, v Value) error {
 	if v.Type.Flags&Hierarchy == 0 || v.target().IsZero() {
 		return nil
 	}
-	r, self := w.home(v.Type).relation, entity.Index(e)+1
+	r, self := w.stateOf(v.Type).relation, entity.Index(e)+1
 	at := entity.Index(v.target()) + 1
 	// An entity without children is nobody's ancestor, which spares the walk
 	// for each link of a chain that grows downwards.
@@ -162,7 +162,7 @@ func (w *World) Related(t *Type, lease *Lease) Related {
 	}
 	w.setup.Lock()
 	defer w.setup.Unlock()
-	return Related{w, w.home(t).relation, cmp.Or(lease, &w.lease)}
+	return Related{w, w.stateOf(t).relation, cmp.Or(lease, &w.lease)}
 }
 
 func (r Related) of(target entity.Entity) node {

@@ -78,8 +78,8 @@ func (a *archetype) byName() []*Type {
 }
 
 // saved reports whether h is a resource that an image holds.
-func (h *home) saved() bool {
-	return h != nil && h.typ.Kind == Resource && h.value != nil && !h.typ.Shape().IsZero(h.value)
+func (ts *typeState) saved() bool {
+	return ts != nil && ts.typ.Kind == Resource && ts.value != nil && !ts.typ.Shape().IsZero(ts.value)
 }
 
 // Check returns an error if the world holds a value that cannot be saved.
@@ -95,9 +95,9 @@ func (w *World) Check(use shape.Use) error {
 		}
 	}
 	var first *Type
-	for _, h := range w.homes {
-		if h != nil && h.typ.Kind == Resource && h.typ.Check(use) != nil && h.saved() && (first == nil || CompareTypes(h.typ, first) < 0) {
-			first = h.typ
+	for _, ts := range w.states {
+		if ts != nil && ts.typ.Kind == Resource && ts.typ.Check(use) != nil && ts.saved() && (first == nil || CompareTypes(ts.typ, first) < 0) {
+			first = ts.typ
 		}
 	}
 	if first != nil {
@@ -133,9 +133,9 @@ func (w *World) Capture(img *Image) {
 		}
 	}
 	slices.SortFunc(img.Relations, func(a, b RelationImage) int { return CompareTypes(a.Type, b.Type) })
-	for _, h := range w.homes {
-		if h.saved() {
-			img.Resources = append(img.Resources, img.CaptureValue(h.typ, h.value))
+	for _, ts := range w.states {
+		if ts.saved() {
+			img.Resources = append(img.Resources, img.CaptureValue(ts.typ, ts.value))
 		}
 	}
 	slices.SortFunc(img.Resources, func(a, b Value) int { return CompareTypes(a.Type, b.Type) })
@@ -275,8 +275,8 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 
 // Close makes the world forget b.
 func (b *Baseline) Close() {
-	h := b.world.home(b.typ)
-	h.baselines = slices.DeleteFunc(h.baselines, func(o *Baseline) bool { return o == b })
+	ts := b.world.stateOf(b.typ)
+	ts.baselines = slices.DeleteFunc(ts.baselines, func(o *Baseline) bool { return o == b })
 }
 
 // Target returns the target of the i'th of the relations in v.

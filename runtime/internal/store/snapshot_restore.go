@@ -33,15 +33,15 @@ func (w *World) Restore(img *Image) {
 		r.reset()
 	}
 	for _, ri := range img.Relations {
-		r := w.home(ri.Type).relation
+		r := w.stateOf(ri.Type).relation
 		for _, index := range ri.Sources {
 			e := w.entities.At(index)
 			r.point(e, Value{ri.Type, w.Get(e, ri.Type)}.target())
 		}
 	}
-	for _, h := range w.homes {
-		if h != nil && h.typ.Kind == Resource && h.value != nil && h.typ.Flags&Transient == 0 {
-			h.typ.Zero(h.value)
+	for _, ts := range w.states {
+		if ts != nil && ts.typ.Kind == Resource && ts.value != nil && ts.typ.Flags&Transient == 0 {
+			ts.typ.Zero(ts.value)
 		}
 	}
 	for _, v := range img.Resources {
@@ -84,9 +84,9 @@ func (w *World) dropArchetypes(n int) {
 	for _, a := range w.archetypes {
 		a.adding, a.removing = edges{}, edges{}
 	}
-	for _, h := range w.homes {
-		if h != nil {
-			h.alone = nil
+	for _, ts := range w.states {
+		if ts != nil {
+			ts.alone = nil
 		}
 	}
 	w.era++
@@ -117,7 +117,7 @@ func (w *World) unpinShared(img *Image) {
 	for i, s := range w.pinned {
 		s.groups--
 		if s.groups == 0 {
-			w.home(img.Shared[i].Type).sharer.forget(s)
+			w.stateOf(img.Shared[i].Type).sharer.forget(s)
 		}
 	}
 	clear(w.pinned)

@@ -7,23 +7,23 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
-// spawner returns the home of t, with the archetype of t's components and no other.
-func (w *World) spawner(t *Type) *home {
-	if h := w.knownHome(t); h != nil && h.alone != nil {
-		return h
+// spawner returns the state of t, with the archetype of t's components and no other.
+func (w *World) spawner(t *Type) *typeState {
+	if ts := w.knownState(t); ts != nil && ts.alone != nil {
+		return ts
 	}
 	return w.newSpawner(t)
 }
 
-func (w *World) newSpawner(t *Type) *home {
-	h := w.home(t)
+func (w *World) newSpawner(t *Type) *typeState {
+	ts := w.stateOf(t)
 	w.types = w.types[:0]
 	for _, l := range t.leaves {
 		w.types = append(w.types, l.typ)
 	}
-	h.alone = w.archetypeOf(w.types)
-	h.places = h.alone.places(t)
-	return h
+	ts.alone = w.archetypeOf(w.types)
+	ts.places = ts.alone.places(t)
+	return ts
 }
 
 // newRow makes an entity in g. The caller must write all of its values.
@@ -48,12 +48,12 @@ func (w *World) SpawnPlain(t *Type) (entity.Entity, unsafe.Pointer) {
 // Spawn makes an entity from a copy of v.
 func (w *World) Spawn(v Value) entity.Entity {
 	w.change()
-	h := w.spawner(v.Type)
+	ts := w.spawner(v.Type)
 	if !v.Type.plain {
-		return w.spawnIn(h.alone, w.spread(v))
+		return w.spawnIn(ts.alone, w.spread(v))
 	}
-	e, c, row := w.newRow(&h.alone.only)
-	c.store(row, h.places, v.Ptr)
+	e, c, row := w.newRow(&ts.alone.only)
+	c.store(row, ts.places, v.Ptr)
 	return e
 }
 
@@ -109,7 +109,7 @@ func (w *World) write(c *Chunk, row int, v Value) {
 	col := c.column(v.Type)
 	col.version = w.lease.Tick
 	col.assign(row, v.Ptr)
-	if r := col.home.relation; r != nil {
+	if r := col.state.relation; r != nil {
 		r.point(c.entities[row], v.target())
 	}
 }
@@ -121,9 +121,9 @@ const batchBytes = 8 << 10
 // It is borrowed because the user's code that fills it may spawn a batch too.
 func (w *World) BorrowBatch(t *Type, want int) Values {
 	n := max(1, min(want, int(batchBytes/max(t.Size, 8))))
-	h := w.home(t)
-	batch := h.batch
-	h.batch = Values{}
+	ts := w.stateOf(t)
+	batch := ts.batch
+	ts.batch = Values{}
 	if batch.Len < n {
 		batch = Values{t.Alloc(n), n}
 	}
@@ -133,21 +133,21 @@ func (w *World) BorrowBatch(t *Type, want int) Values {
 // ReturnBatch gives back a borrowed place, of which n values were used.
 func (w *World) ReturnBatch(t *Type, batch Values, n int) {
 	t.Release(batch.First, n)
-	w.home(t).batch = batch
+	w.stateOf(t).batch = batch
 }
 
 // SpawnBatch makes an entity from each of the n values at src, all of plain
 // components, and room for as many as are to follow.
 func (w *World) SpawnBatch(t *Type, src unsafe.Pointer, n, toFollow int) {
 	w.change()
-	h := w.spawner(t)
+	ts := w.spawner(t)
 	w.entities.Reserve(n + toFollow)
 	for done := 0; done < n; {
-		c := w.vacancy(&h.alone.only, n-done+toFollow)
+		c := w.vacancy(&ts.alone.only, n-done+toFollow)
 		k := min(n-done, cap(c.entities)-c.Len())
 		row := w.occupy(c, k)
 		w.entities.NewRun(c.entities[row:], c.id, uint32(row))
-		for _, p := range h.places {
+		for _, p := range ts.places {
 			col := &c.columns[p.column]
 			col.typ.gather(col.at(row), unsafe.Add(t.At(src, done), p.offset), t.Size, k)
 		}

@@ -108,3 +108,9 @@ func TestReadersMayRunAtOnce(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+func TestAColumnFitsACacheLineAndKeepsItsVersionAligned(t *testing.T) {
+	assert.LessOrEqual(t, unsafe.Sizeof(column{}), uintptr(cacheLine))
+	assert.Zero(t, unsafe.Sizeof(column{})%8)
+	assert.Zero(t, unsafe.Offsetof(column{}.version)%8)
+}

@@ -13,8 +13,8 @@ import (
 // A World holds entities, their components and resources.
 type World struct {
 	entities entity.Table
-	chunks   []*Chunk // by id, spare ones too
-	homes    []*home  // by type id
+	chunks   []*Chunk     // by id, spare ones too
+	states   []*typeState // by type id
 	// version counts structural changes.
 	version uint64
 	// chunkVersion counts those that add, drop or resize a chunk, which few do.
@@ -52,8 +52,8 @@ type World struct {
 	wholes  []*Chunk
 }
 
-// A home is what one world keeps about one type.
-type home struct {
+// A typeState is what one world keeps about one type.
+type typeState struct {
 	typ       *Type
 	index     *columnIndex
 	pages     pagePool
@@ -71,17 +71,17 @@ func (w *World) Init() {
 	w.byKey = map[string]*archetype{}
 }
 
-func (w *World) home(t *Type) *home {
-	if h := w.knownHome(t); h != nil {
-		return h
+func (w *World) stateOf(t *Type) *typeState {
+	if ts := w.knownState(t); ts != nil {
+		return ts
 	}
-	return w.newHome(t)
+	return w.newState(t)
 }
 
-// knownHome is the part of home that can be inlined.
-func (w *World) knownHome(t *Type) *home {
-	if uint(t.id) < uint(len(w.homes)) {
-		return w.homes[t.id]
+// knownState is the part of stateOf that can be inlined.
+func (w *World) knownState(t *Type) *typeState {
+	if uint(t.id) < uint(len(w.states)) {
+		return w.states[t.id]
 	}
 	return nil
 }
@@ -92,21 +92,21 @@ func (w *World) mustBeMade() {
 	}
 }
 
-func (w *World) newHome(t *Type) *home {
+func (w *World) newState(t *Type) *typeState {
 	w.mustBeMade()
-	if t.id >= len(w.homes) {
-		w.homes = append(w.homes, make([]*home, t.id+1-len(w.homes))...)
+	if t.id >= len(w.states) {
+		w.states = append(w.states, make([]*typeState, t.id+1-len(w.states))...)
 	}
-	h := &home{typ: t}
+	ts := &typeState{typ: t}
 	switch t.Kind {
 	case Shared:
-		h.sharer = t.sharing()
+		ts.sharer = t.sharing()
 	case Relation:
-		h.relation = w.newRelation(t)
+		ts.relation = w.newRelation(t)
 	case Plain, PerChunk, Buffer, Bundle, Resource, Event:
 	}
-	w.homes[t.id] = h
-	return h
+	w.states[t.id] = ts
+	return ts
 }
 
 // Len returns the number of live entities.
@@ -160,12 +160,12 @@ func (w *World) newResource(t *Type) unsafe.Pointer {
 // Stage returns a place to put a value on its way into the world. A value
 // cannot be passed by its own address, which would move it to the heap.
 func (w *World) Stage(t *Type) unsafe.Pointer {
-	if h := w.knownHome(t); h != nil && h.value != nil {
-		return h.value
+	if ts := w.knownState(t); ts != nil && ts.value != nil {
+		return ts.value
 	}
-	h := w.home(t)
-	h.value = t.Alloc(1)
-	return h.value
+	ts := w.stateOf(t)
+	ts.value = t.Alloc(1)
+	return ts.value
 }
 
 // locate returns the column and row of e's t. The column is nil if there is none.
@@ -296,17 +296,17 @@ func (w *World) Reset() {
 			w.release(c)
 		}
 	}
-	for _, h := range w.homes {
-		if h == nil {
+	for _, ts := range w.states {
+		if ts == nil {
 			continue
 		}
-		if h.value != nil && h.typ.Flags&Transient == 0 {
-			h.typ.Zero(h.value)
+		if ts.value != nil && ts.typ.Flags&Transient == 0 {
+			ts.typ.Zero(ts.value)
 		}
-		if h.relation != nil {
-			h.relation.reset()
+		if ts.relation != nil {
+			ts.relation.reset()
 		}
-		for _, b := range h.baselines {
+		for _, b := range ts.baselines {
 			b.reset()
 		}
 	}
@@ -323,9 +323,9 @@ func (w *World) Shrink() {
 		a.chunks = slices.Clone(a.chunks)
 	}
 	w.entityPages = pagePool{}
-	for _, h := range w.homes {
-		if h != nil {
-			h.pages, h.batch = pagePool{}, Values{}
+	for _, ts := range w.states {
+		if ts != nil {
+			ts.pages, ts.batch = pagePool{}, Values{}
 		}
 	}
 	for _, c := range w.chunks {
