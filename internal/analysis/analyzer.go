@@ -50,6 +50,8 @@ type packageSummary struct {
 	Model   *model.Package
 	Summary *ir.Summary
 	Systems []systemFacts
+	Owned   []ownedType
+	Sharing sharingFacts
 }
 
 func (*packageFact) AFact() {}
@@ -73,14 +75,14 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, declsRead: true, checked: true}
+			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, declsRead: true, checked: true}
 		}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
 	p.units[path] = u
 	p.check(path)
 
-	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems}
+	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems, Owned: u.owned, Sharing: u.sharing}
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil

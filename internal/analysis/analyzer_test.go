@@ -141,7 +141,19 @@ func Alone(p Pos) { engine.Fill(p.X); engine.Zero(&p.X) }
 	found := m.findings()
 	require.Len(t, found, 2)
 	assert.Equal(t, "system Paint calls engine.Fill, which writes package variable engine.calls; "+
-		"make the system exclusive, or move the call into a function marked //ecs:trust", found[0].Msg)
+		"make the system exclusive (which does not guard it from another world's systems), or move the call into a function marked //ecs:trust", found[0].Msg)
 	assert.Len(t, found[0].Notes, 2)
 	assert.Contains(t, found[1].Msg, "system Alone writes Pos")
+}
+
+func TestOtherBuildsAreNamed(t *testing.T) {
+	m := newModule(t)
+	m.write("p.go", position+"\n//ecs:system\nfunc Move(p *Pos) { p.step() }\n")
+	m.write("fast.go", "//go:build !slow\n\npackage p\n\nfunc (p *Pos) step() { p.X++ }\n")
+	m.write("slow.go", "//go:build slow\n\npackage p\n\nvar steps int\n\nfunc (p *Pos) step() { steps++ }\n")
+	m.write("window.go", "//go:build slow\n\npackage p\n\nfunc open() {}\n")
+	var warnings strings.Builder
+	require.NoError(t, driver.Generate(driver.Options{Dir: m.dir, Vet: true, Warnings: &warnings}, &warnings))
+	assert.Regexp(t, `^slow.go:7:1: warning: this version of Pos.step, which a system calls, was not checked.*\n$`, warnings.String())
+	assert.ErrorContains(t, driver.Check(driver.Options{Dir: m.dir, Vet: true, Tags: "slow"}), "writes package variable steps")
 }

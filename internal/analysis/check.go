@@ -74,11 +74,11 @@ func (c *checker) run() {
 	c.checkOutput(pkg)
 	if pkg != nil {
 		c.checkSystems(pkg)
-		c.checkSchedules(pkg)
 		c.checkDeterminism(pkg)
 	}
 	c.checkQueryUsers()
 	c.checkCalls()
+	c.checkSharing()
 }
 
 func (c *checker) indexFunctions() {

@@ -19,6 +19,8 @@ code that it calls, and reports
   - unsafe, reflect, cgo, assembly, and calls whose targets it cannot tell;
   - a provisional entity stored anywhere but in a command;
   - in a deterministic schedule, what differs between runs or machines;
+  - memory that systems or set-up code share between entities, resources and
+    package variables, where the schedule does not order its users;
   - generated code that no longer matches the declarations.
 
 In any function it reports writes to a query's read-only fields and columns, and

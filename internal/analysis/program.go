@@ -35,6 +35,9 @@ type Result struct {
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.
 	UnusedWrites map[string][]string
+	// Called has, by package, the functions that its systems may run beside others:
+	// "Hurt" or "Index.Add". Another build's versions of those are unchecked.
+	Called map[string]map[string]bool
 }
 
 // A Program checks packages, and remembers what it learns of their dependencies.
@@ -51,6 +54,7 @@ type unit struct {
 	declsRead bool
 	model     *model.Package // nil if it declares nothing
 	faults    []model.Error
+	owned     []ownedType
 
 	summary *ir.Summary
 
@@ -58,6 +62,8 @@ type unit struct {
 	findings []finding
 	warnings []model.Error
 	systems  []systemFacts
+	called   []ir.Name // by its systems and run conditions, but for the exclusive ones
+	sharing  sharingFacts
 }
 
 // NewProgram returns a program whose packages come from load, which returns nil
@@ -73,7 +79,13 @@ func (p *Program) Check(path string) *Result {
 		p.units[path] = &unit{source: p.load(path)}
 	}
 	u := p.check(path)
-	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}}
+	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}, Called: map[string]map[string]bool{}}
+	for _, name := range u.called {
+		if r.Called[name.Pkg] == nil {
+			r.Called[name.Pkg] = map[string]bool{}
+		}
+		r.Called[name.Pkg][name.Ident] = true
+	}
 	for _, f := range u.findings {
 		r.Errors = append(r.Errors, f.Error)
 	}
@@ -127,6 +139,8 @@ func (p *Program) model(path string) *model.Package {
 		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model})
 		if u.model.Empty() {
 			u.model = nil
+		} else {
+			u.owned = readOwned(u.model, src.Pkg.Scope())
 		}
 	}
 	return u.model

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"strconv"
-	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -26,10 +25,11 @@ const (
 
 // A region is memory that a system is given.
 type region struct {
-	role role
-	what string // its name in a message
-	data model.Data
-	rows *model.Rows // the entities, where a query limits them
+	role  role
+	what  string // its name in a message
+	data  model.Data
+	owned ownedFields
+	rows  *model.Rows // the entities, where a query limits them
 
 	writable bool
 	shallow  bool   // by parallel: what is behind its references is read-only
@@ -69,12 +69,7 @@ const entityColumn = "the column of entities"
 const bufferItems = "ecsBuffer.*"
 
 // behind reports whether trail leaves the world's storage.
-func (r *region) behind(trail solve.Trail) bool {
-	if r.data.Kind == model.Buffer {
-		trail = solve.Trail(strings.TrimPrefix(string(trail), bufferItems))
-	}
-	return trail.Behind()
-}
+func (r *region) behind(trail solve.Trail) bool { return r.owned.behind(trail) }
 
 // spellData returns the type of a parameter or field that holds d, as package from writes it.
 func spellData(d model.Data, from string) string {
@@ -87,6 +82,7 @@ func spellData(d model.Data, from string) string {
 // add registers a region, and returns its name.
 func (s *subject) add(r region) string {
 	name := strconv.Itoa(len(s.regions))
+	r.owned = s.ownership(r.data.Name).Owned
 	s.regions[name] = &r
 	return name
 }
@@ -103,6 +99,7 @@ func (s *subject) region(place solve.Place) *region {
 		if r == nil {
 			r = s.worldRegion(place)
 		}
+		r.owned = s.ownership(r.data.Name).Owned
 		s.regions[key] = r
 	}
 	return r

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
@@ -120,11 +121,11 @@ func (c *checker) moduleExit(chain []solve.Step) int {
 
 // blameModule words a violation in code that the user cannot change.
 func (s *subject) blameModule(o violation, exit int) string {
-	what := o.Text + o.Aside
+	what, exclusive := o.Text+o.Aside, s.orExclusive()
 	if o.Place.Origin == solve.Global {
-		what = "writes " + s.describe(o.Place)
+		what, exclusive = "writes "+s.describe(o.Place), strings.Replace(exclusive, ",", oneWorld+",", 1)
 	}
-	return fmt.Sprintf("calls %s, which %s; %smove the call into a function marked //ecs:trust", o.chain[exit].Callee, what, s.orExclusive())
+	return fmt.Sprintf("calls %s, which %s; %smove the call into a function marked //ecs:trust", o.chain[exit].Callee, what, exclusive)
 }
 
 // finding places a message at the line in the subject where a chain starts.

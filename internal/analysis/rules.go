@@ -65,6 +65,9 @@ func (s *subject) orExclusive() string {
 	return "make the system exclusive, or "
 }
 
+// oneWorld qualifies that advice where a package variable is written.
+const oneWorld = " (which does not guard it from another world's systems)"
+
 // actionText says what e does and, unless it is the subject's own code, where.
 func (s *subject) actionText(e solve.Effect) string {
 	if chain := e.Chain(); len(chain) > 0 {
@@ -102,9 +105,9 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 	place := e.Place
 	switch {
 	case place.Origin == solve.Global && e.Kind == ir.Write && !s.lenient:
-		what, remedy := s.describe(place), "make it a resource, use sync/atomic, or make the system exclusive"
+		what, remedy := s.describe(place), "make it a resource, use sync/atomic, or make the system exclusive"+oneWorld
 		if place.Trail.Behind() {
-			what, remedy = "memory behind "+what, "work on a clone, make it a resource, or make the system exclusive"
+			what, remedy = "memory behind "+what, "work on a clone, make it a resource, or make the system exclusive"+oneWorld
 		}
 		if slices.ContainsFunc(e.Chain(), func(step solve.Step) bool { return library.DrawsRandom(step.Callee) }) {
 			remedy = "take a *ecs.Rand for random numbers"
@@ -215,6 +218,7 @@ func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where strin
 		if e.Place.Origin == solve.Global && !s.lenient {
 			return reject("shares memory behind %s with %s, where the schedule cannot guard it; store a clone", kept.what, where)
 		}
+	case kept.data.Kind != model.Buffer && kept.owned.inElements(trail): // they do not move, and whyShared judges the rest
 	case kept.data.Kind == model.Resource && in != nil && kept.data.Name == in.data.Name: // resources do not move
 	case home && kept.data.Kind == model.Buffer && strings.HasSuffix(string(e.Route), bufferItems):
 	case kept.data.Kind == model.Resource:
@@ -231,6 +235,9 @@ func (s *subject) judgeLoop(e solve.Effect) verdict {
 	what := s.describe(e.Place)
 	if e.Place.Origin == solve.Local || e.Place.Origin == solve.Param {
 		what = "memory that the calls share"
+	}
+	if e.OfAtomic {
+		return reject("reads %s without sync/atomic in a parallel loop that updates it atomically; use sync/atomic here too", what)
 	}
 	if e.Kind == ir.SharedRead {
 		v := reject("reads %s in a parallel loop that writes its parts; read only the part, or write to a second slice and pass the first in ctx", what)

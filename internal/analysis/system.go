@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +38,8 @@ func (c *checker) checkSystems(pkg *model.Package) {
 		s := c.newSubject("system "+sys.Name.Ident, irName(sys.Name), sys.Pos)
 		s.system, s.lenient = sys, sys.Exclusive
 		facts := s.check(s.entry(sys.Params))
-		facts.System = sys.Name
+		facts.System, facts.Split = sys.Name, sys.Split
+		facts.Footprint.Accesses = append(facts.Footprint.Accesses, s.resourceReads()...)
 		for _, cond := range sys.Conditions {
 			if _, ok := conditions[cond.Func]; !ok {
 				s := c.newSubject("run condition "+cond.Func.From(c.path), irName(cond.Func), cond.Pos)
@@ -45,6 +47,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 			}
 			facts.Varies = append(facts.Varies, conditions[cond.Func].Varies...)
 			facts.Variables = append(facts.Variables, conditions[cond.Func].Variables...)
+			facts.Footprint.add(conditions[cond.Func].Footprint)
 		}
 		c.unit.systems = append(c.unit.systems, facts)
 	}
@@ -78,13 +81,24 @@ func (s *subject) check(entry string) systemFacts {
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
 		q.External = func(path string) bool { return !s.inModule(path) }
+		q.Model = s.lenientModel
+	}
+	if !s.outside() {
+		q.Footprint = new(solve.Footprint)
 	}
 	all := solve.Solve(q)
 	s.checkAssignments()
 
 	s.mayWait = slices.ContainsFunc(all, func(e solve.Effect) bool { return e.Kind == ir.Waiting || isUnknown(e) })
 	s.reportEffects(all)
-	return s.facts(all)
+	facts := s.facts(all)
+	if q.Footprint != nil {
+		facts.Footprint = s.footprint(*q.Footprint)
+	}
+	if !s.lenient {
+		s.unit.called = slices.AppendSeq(s.unit.called, maps.Keys(q.Footprint.Reached))
+	}
+	return facts
 }
 
 // outside reports whether the subject is neither a system nor a run condition.

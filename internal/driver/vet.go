@@ -3,11 +3,15 @@ package driver
 import (
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/ecsgen/ecsgen/internal/analysis"
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -38,6 +42,7 @@ func (r *run) vet() {
 			u.vetted = prog.Check(u.Path)
 			r.findings = append(r.findings, u.vetted.Errors...)
 			r.warnings = append(r.warnings, u.vetted.Warnings...)
+			r.warnOfOtherBuilds(u.vetted.Called)
 		}
 	}
 	for _, p := range r.runtimeUsers() {
@@ -50,6 +55,39 @@ func (r *run) vet() {
 			r.findings = append(r.findings, prog.Check(p.Path).Errors...)
 		}
 	}
+}
+
+// warnOfOtherBuilds names the user's files that this build leaves out, and that have
+// their own version of a function that a system calls.
+func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
+	for path, functions := range called {
+		p := r.prog.Packages[path]
+		if p == nil || !p.Editable {
+			continue
+		}
+		sources := slices.DeleteFunc(slices.Clone(p.Excluded), func(file string) bool { return strings.HasSuffix(file, "_test.go") })
+		for _, f := range r.prog.Parse(sources...) {
+			if f.Name.Name != p.Name || decl.IsOutput(f) {
+				continue
+			}
+			for _, d := range f.Decls {
+				if fn, ok := d.(*ast.FuncDecl); ok && functions[funcIdent(fn)] {
+					r.warnings = append(r.warnings, model.Errorf(model.PosOf(r.prog.Fset.Position(fn.Pos())),
+						"this version of %s, which a system calls, was not checked, as this build leaves its file out; run ecsgen check with its -tags, GOOS or GOARCH", funcIdent(fn)))
+					break
+				}
+			}
+		}
+	}
+}
+
+// funcIdent returns "Hurt" for a function and "Index.Add" for a method.
+func funcIdent(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return fn.Name.Name
+	}
+	receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
+	return strings.Trim(receiver, "*()") + "." + fn.Name.Name
 }
 
 // source returns a package with its syntax and types, for the analyzer or for a

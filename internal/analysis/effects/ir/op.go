@@ -79,6 +79,8 @@ type Op struct {
 	Swap                    bool // the store is one half of a, b = b, a
 	Rank                    Rank // of a call, or a store or load of floats
 	Repeat                  Repeat
+	Hint                    Hint
+	Loops                   []int32 // the function's loops that repeat a store, an allocation or a call
 	Dst, Src, Addr          Reg
 	Param                   int32 // counts from 1 the parameter whose variable the new memory is
 	From, To                Path
@@ -108,6 +110,19 @@ func Locate(file int32, at token.Position, pos token.Pos) Position {
 
 // Pos is valid only in the process that made the summary.
 func (p Position) Pos() token.Pos { return p.pos }
+
+// A Hint tells what the order of a function's statements, or their spelling, shows
+// of a store or a move. It matters only to whether memory comes to be shared.
+type Hint uint8
+
+// The hints.
+const (
+	NoHint    Hint = iota
+	Handover       // the store takes its value from a place that is then given another
+	Rewrite        // the store's value comes from behind the very pointer that it goes through
+	Carry          // the move takes a value into the next turn of a loop; Loops has those around that one
+	Remainder      // the move is of a slice that starts further on
+)
 
 // A Shape says what a value can hold, where its type is known to limit that.
 type Shape uint8

@@ -13,14 +13,14 @@ import (
 // forms gives the printed form of each opcode, and so the fields that it may use.
 // Those after the semicolon are printed by name, if they are set.
 var forms = [...]string{
-	OpMove:        "$Dst$To = $Src$From; Shape",
+	OpMove:        "$Dst$To = $Src$From; Shape Hint Loops",
 	OpReturn:      "return $Dst = $Src; Text",
 	OpLoad:        "$Dst$To = load $Addr$From; Shape",
-	OpStore:       "store $Addr$To = $Src; Swap Text Expr",
+	OpStore:       "store $Addr$To = $Src; Swap Hint Loops Text Expr",
 	OpKeep:        "keep $Addr = $Src",
 	OpFill:        "fill $Addr$To = $Src$From; Shape Swap",
 	OpAddr:        "$Dst = &$Src$To",
-	OpAlloc:       "$Dst = alloc; Param",
+	OpAlloc:       "$Dst = alloc; Param Loops",
 	OpInside:      "$Dst = inside $Src",
 	OpGlobal:      "$Dst = global $Name",
 	OpRegion:      "$Dst = region $Name$Types",
@@ -42,10 +42,10 @@ var forms = [...]string{
 	OpNarrow:      "$Dst = narrow$Types $Src; Funcs",
 	OpPart:        "$Dst = part $Src",
 	OpApart:       "$Dst = apart $Src",
-	OpCall:        "($Results) = call $Name$Types($Args); FloatArgs FloatResults",
-	OpCallValue:   "($Results) = call $Src($Args); FloatArgs FloatResults Expr",
+	OpCall:        "($Results) = call $Name$Types($Args); FloatArgs FloatResults Loops",
+	OpCallValue:   "($Results) = call $Src($Args); FloatArgs FloatResults Loops Expr",
 	OpParallel:    "($Results) = parallel $Src($Args)",
-	OpInvoke:      "($Results) = invoke $Src.$Name($Args); FloatArgs FloatResults Expr",
+	OpInvoke:      "($Results) = invoke $Src.$Name($Args); FloatArgs FloatResults Loops Expr",
 	OpTryInvoke:   "($Results) = try $Src.$Name($Args)",
 	OpFormat:      "format $Src as $Formatter",
 	OpGo:          "go($Args); Text",
@@ -55,8 +55,11 @@ var forms = [...]string{
 var kindNames = strings.Fields(`Write AtomicWrite Keep Use SharedWrite SharedRead UnknownCode UnknownTarget
 	Incomplete Concurrency Waiting Varying MapOrder FMA Platform Mention`)
 
-func (k Kind) String() string      { return kindNames[k] }
-func (s Shape) String() string     { return [...]string{"Any", "NoReference", "OneReference"}[s] }
+func (k Kind) String() string  { return kindNames[k] }
+func (s Shape) String() string { return [...]string{"Any", "NoReference", "OneReference"}[s] }
+func (h Hint) String() string {
+	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder"}[h]
+}
 func (f Formatter) String() string { return [...]string{"fmt", "slog", "json"}[f] }
 
 func (r Reg) String() string {

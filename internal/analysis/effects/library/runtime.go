@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -11,6 +12,13 @@ import (
 const EntityPath = internalPath + "entity"
 
 const internalPath = model.Module + "/runtime/internal/"
+
+// The names in the runtime's models that others look for.
+const (
+	QueueField  ir.Path = "queue."
+	BufferField ir.Path = "ecsBuffer."
+	CopyRegion          = "copy"
+)
 
 // IsRuntime reports whether a package is one of the runtime's that have models.
 // The rest of the runtime is plain code over them, and is analysed.
@@ -31,7 +39,8 @@ func IsRuntime(path string) bool {
 //	memory   points to what an arena hands out
 //
 // A Buffer's field ecsBuffer points to its elements. The regions "component",
-// "resource" and "event" are the world's storage, as a *World gives it.
+// "resource" and "event" are the world's storage, as a *World gives it, and "copy"
+// is a component as Get returns it, with copies of what its entity owns.
 var runtimeTable = Table{
 	model.ECSPath: {
 		"Seed Workers FixedStep MaxSteps EventBacklog": Pure,
@@ -51,7 +60,7 @@ var runtimeTable = Table{
 		"Remove SetEnabled": "w = unbox(a); use(w); write(w)",
 		"RemoveAll":         "w = unbox(a); use(w, unbox(b)); write(w)",
 
-		"Get":      `use(a); r = *region("component", 0)`,
+		"Get":      `use(a); r = *region("copy", 0)`,
 		"Mut":      `use(a); r = region("component", 0)`,
 		"Resource": `use(a); r = region("resource", 0)`,
 
@@ -65,7 +74,7 @@ var runtimeTable = Table{
 		"Related.Len": "use(a)",
 		"Related.Of":  "r = func(y) { use(a); y() }",
 
-		"Send EventWriter.Send": "use(a); a.queue = b",
+		"Send EventWriter.Send": "use(a); a.queue = boxed(b, 0)",
 		"NewEventReader":        `use(a); r = fresh(v{rows: region("event", 0), cursor: fresh()})`,
 		"EventReader.All":       "r = func(y) { use(a); write(a.cursor); y(*a.rows) }",
 		"EventReader.Len":       "use(a)",

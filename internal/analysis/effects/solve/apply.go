@@ -11,6 +11,10 @@ func (s *solver) apply(at site) {
 	how := transfer{from: o.From, to: o.To, shape: o.Shape, swapped: o.Swap}
 	switch o.Code {
 	case ir.OpMove:
+		if o.Hint == ir.Carry {
+			s.carries = append(s.carries, event{site: at, value: src})
+		}
+		how.swapped = s.SetUp && o.Hint == ir.Remainder
 		s.flow(dst, src, how)
 	case ir.OpReturn:
 		s.flow(dst, src, how)
@@ -31,7 +35,8 @@ func (s *solver) apply(at site) {
 	case ir.OpAddr:
 		s.address(dst, src, o.To)
 	case ir.OpAlloc:
-		obj := &object{frame: f}
+		obj := &object{frame: f, alloc: o}
+		s.objects = append(s.objects, obj)
 		if f.isSubject() {
 			obj.param = int(o.Param)
 		}
@@ -105,7 +110,7 @@ func (s *solver) handOver(at site, to Origin, value *node) {
 }
 
 func (s *solver) read(at site, addr *node, from ir.Path) {
-	if at.frame.loop != nil && addr != nil {
+	if addr != nil && (at.frame.loop != nil || s.Footprint != nil && !s.SetUp) {
 		s.reads = append(s.reads, event{site: at, Phrase: Phrase{Text: "reads it"}, addr: addr, path: from})
 	}
 }

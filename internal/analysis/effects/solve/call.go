@@ -58,10 +58,18 @@ func (c *call) enter(to target) {
 		return
 	}
 	c.noteVaryingCall(to.name)
+	c.frame.locks = c.frame.locks || library.Locks(to.name)
+	if c.Footprint != nil && library.Logs(to.name) {
+		c.Footprint.Logs = true
+	}
 	if m, ok := c.Model(to.name); ok {
 		if m != library.Pure || c.frame.loop != nil { // in a loop its reads count
 			to.fn = m.Compile()
 			c.join(to, args, nil)
+			return
+		}
+		for _, arg := range args {
+			c.read(c.site, arg, "")
 		}
 		return
 	}
@@ -76,7 +84,7 @@ func (c *call) enter(to target) {
 		followed := false
 		for _, arg := range args {
 			c.watch(arg, func(r ref) {
-				if !followed && !r.lazy && r.obj.ownBytes() {
+				if !followed && !c.SetUp && !r.lazy && r.obj.ownBytes() {
 					followed = true
 					follow()
 				}
@@ -156,7 +164,28 @@ func (c *call) unseen(kind ir.Kind, what Phrase, args []*node) {
 			if !r.lazy && r.obj.closure != nil {
 				callback.enterClosure(r.obj)
 			}
+			if c.SetUp && !r.lazy && r.obj.boxed != nil {
+				callback.exportedMethods(r.obj)
+			}
 		})
+	}
+}
+
+// exportedMethods calls each one that the value in an interface has, as an engine may.
+func (c *call) exportedMethods(iface *object) {
+	named := iface.boxed
+	if named.Kind == ir.PointerType {
+		named = named.Args[0]
+	}
+	if named.Kind != ir.NamedType || named.Home != named.Name.Pkg || c.External != nil && c.External(named.Home) {
+		return
+	}
+	if d := c.summary(named.Home).Decl(named.Name); d != nil {
+		for _, m := range d.Methods {
+			if m.Name.Pkg == "" {
+				(&call{solver: c.solver, site: c.site, reportedUnseen: true}).method(iface.boxed, &iface.content, m.Name, false)
+			}
+		}
 	}
 }
 
@@ -166,6 +195,9 @@ func (c *call) outsideResults() {
 		place.Origin = Trusted
 	}
 	for _, result := range c.results {
+		if c.SetUp {
+			place.Serial = len(c.roots)
+		}
 		c.add(result, ref{obj: c.rootAt(place, true), lazy: true})
 	}
 }

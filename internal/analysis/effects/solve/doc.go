@@ -55,6 +55,7 @@
 // A place is a way to reach memory, not its identity. Two roots, or two trails from
 // one, are taken to be apart, so a write through one is not reported for another that
 // earlier code made an alias of it. The package variables that a trusted function uses
-// are roots of their own, too. Reads are reported only in a parallel loop. The checks
+// are roots of their own, too. Reads are reported only in a parallel loop. A [Footprint]
+// has the reads and the stored references, from which a caller can find such aliases. The checks
 // of such loops, and the effects that have no place, are not claimed to be complete.
 package solve

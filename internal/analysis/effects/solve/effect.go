@@ -32,6 +32,7 @@ type Place struct {
 	// type's own argument, if it has one.
 	Name, Of ir.Name
 	Param    int // counts from 0, the receiver included
+	Serial   int // in a [Footprint], tells apart the objects that are Local or Outside
 	Trail    Trail
 }
 
@@ -72,6 +73,8 @@ type Effect struct {
 	Boxed ir.Name
 	// Assigned is how the source spells the variable, if the effect is an assignment's.
 	Assigned string
+	// OfAtomic is set for a SharedRead of what the other calls update through sync/atomic.
+	OfAtomic bool
 	Phrase
 	Variation Variation // if the kind is one
 

@@ -15,6 +15,8 @@ type frame struct {
 	nodes    []node
 	caller   site    // the first; unset for the entry
 	subject  ir.Name // the function, called by the entry, that leads here
+	merged   bool    // it stands for calls that are written apart
+	locks    bool    // it locks a mutex
 }
 
 // A frameKey holds what calls must agree on to share a frame.
@@ -57,13 +59,17 @@ func (f *frame) within(loop *frame) bool {
 
 // region returns the place that an operation names.
 func (f *frame) region(o *ir.Op) Place {
-	place := Place{Origin: Region, Region: o.Name.Ident}
-	if len(o.Types) > 0 {
-		t := o.Types[0].With(f.typeArgs)
-		place.Name = t.Name
-		if len(t.Args) == 1 {
-			place.Of = t.Args[0].Name
-		}
+	if len(o.Types) == 0 {
+		return Place{Origin: Region, Region: o.Name.Ident}
+	}
+	return regionOf(o.Name.Ident, o.Types[0].With(f.typeArgs))
+}
+
+// regionOf returns the region of a name that is for values of type t.
+func regionOf(name string, t *ir.Type) Place {
+	place := Place{Origin: Region, Region: name, Name: t.Name}
+	if len(t.Args) == 1 {
+		place.Of = t.Args[0].Name
 	}
 	return place
 }
@@ -76,7 +82,7 @@ func (s *solver) frameFor(at site, f *frame) *frame {
 	if f.isSubject() {
 		f.subject = f.name
 	}
-	if from.inSubject() {
+	if from.inSubject() || s.SetUp && from.summary != nil {
 		f.anchor = at.op
 	}
 	if at.op.Code == ir.OpParallel {
@@ -92,6 +98,7 @@ func (s *solver) frameFor(at site, f *frame) *frame {
 	s.copies[key]++
 	if s.copies[key] > s.maxCopies || s.frames >= s.maxFrames || selfContained(f.fn) {
 		if old := s.shared[key]; old != nil {
+			old.merged = true
 			return old
 		}
 		s.shared[key] = f

@@ -12,6 +12,7 @@ import (
 type object struct {
 	content node   // what the code has stored in it
 	frame   *frame // the one that allocated it, if any
+	alloc   *ir.Op // the OpAlloc that did, if any
 	param   int    // counts from 1 the subject's parameter that it holds
 
 	// Memory that was there before the entry.
@@ -88,7 +89,7 @@ type ref struct {
 	obj     *object
 	off     ir.Path
 	lazy    bool
-	swapped bool   // it has been through a, b = b, a
+	swapped bool   // it has been through a, b = b, a; or in set-up code, it is the remainder of a slice
 	apart   *frame // a parallel loop that checks, as it runs, that this is no part of its slice
 	owner   *part  // it points into a part of a parallel loop's slice
 }

@@ -10,6 +10,10 @@ import (
 // report turns the events of a solved query into effects.
 func (s *solver) report() []Effect {
 	r := reporter{solver: s, parts: map[*frame][]ref{}}
+	if s.SetUp {
+		r.footprint()
+		return nil
+	}
 	for _, e := range s.events {
 		r.event(e)
 	}
@@ -17,6 +21,10 @@ func (s *solver) report() []Effect {
 		for loop := e.frame.loop; loop != nil; loop = loop.loop {
 			r.read(e, loop)
 		}
+	}
+	r.atomicsInLoops()
+	if s.Footprint != nil {
+		r.footprint()
 	}
 	return r.effects
 }
@@ -109,6 +117,39 @@ func (r *reporter) read(e event, loop *frame) {
 		}) {
 			r.emit(e, Effect{Kind: ir.SharedRead, Place: placeOf(p)})
 		}
+	}
+}
+
+// atomicsInLoops reports the plain reads, in a parallel loop, of what its calls update atomically.
+func (r *reporter) atomicsInLoops() {
+	type shared struct {
+		loop *frame
+		obj  *object
+	}
+	updated := map[shared][]ir.Path{}
+	eachShared := func(e event, visit func(shared, ref)) {
+		for loop := e.frame.loop; loop != nil; loop = loop.loop {
+			for _, p := range e.pointers() {
+				if !p.owner.of(loop) && !p.obj.frame.within(loop) {
+					visit(shared{loop, p.obj}, p)
+				}
+			}
+		}
+	}
+	for _, e := range r.events {
+		if e.kind == ir.AtomicWrite {
+			eachShared(e, func(at shared, p ref) { updated[at] = append(updated[at], p.off) })
+		}
+	}
+	for _, e := range r.reads {
+		if len(updated) == 0 || e.frame.isAtomic() || e.frame.trusted {
+			continue
+		}
+		eachShared(e, func(at shared, p ref) {
+			if slices.ContainsFunc(updated[at], func(off ir.Path) bool { return ir.Overlap(off, p.off) }) {
+				r.emit(e, Effect{Kind: ir.SharedRead, Place: placeOf(p), OfAtomic: true})
+			}
+		})
 	}
 }
 

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
@@ -32,6 +33,12 @@ type Query struct {
 	// Initializing says that the subject runs as its package is initialised. A loop
 	// over a map then counts only if its result may depend on the order.
 	Initializing bool
+	// Footprint, if set, is filled in with the memory that the entry links and touches.
+	Footprint *Footprint
+	// SetUp says that the subject is no system, and that only its Footprint is wanted.
+	// External packages are then never followed, and code that cannot be seen may
+	// call the exported methods of what it is given.
+	SetUp bool
 }
 
 // limits bound one attempt at a query. Past maxWork it is given up, and past the
@@ -51,6 +58,13 @@ var attempts = []limits{
 	{maxWork: 5_000_000, maxRecursion: 1, maxFrames: 50, coarse: true},
 }
 
+// setUpAttempts never merge the frames of two calls that are written apart, as that
+// would make one object of all that a constructor returns.
+var setUpAttempts = []limits{
+	{maxWork: 500_000, maxRecursion: 1, maxCopies: 64, maxFrames: math.MaxInt},
+	{maxWork: 1_500_000, maxRecursion: 1, maxCopies: 2, maxFrames: math.MaxInt, coarse: true},
+}
+
 // A solver solves the constraints that the summaries of an entry's callees make.
 type solver struct {
 	Query
@@ -64,8 +78,11 @@ type solver struct {
 	roots    map[Place]*object
 	inFlight object // from panic to recover
 	variations
-	events []event
-	reads  []event // those in the bodies of parallel loops
+	events  []event
+	reads   []event
+	carries []event   // the moves with the hint [ir.Carry]
+	objects []*object // those that OpAlloc made
+	reached map[ir.Name]bool
 }
 
 // A site is an operation in a frame.
@@ -93,8 +110,12 @@ func Solve(q Query) (effects []Effect) {
 			effects = []Effect{{Kind: ir.Incomplete, Phrase: Phrase{Text: fmt.Sprintf("the analyzer failed on it (%v)", r)}}}
 		}
 	}()
+	attempts := attempts
+	if q.SetUp {
+		attempts = setUpAttempts
+	}
 	for i, l := range attempts {
-		s := &solver{Query: q, limits: l, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}}
+		s := &solver{Query: q, limits: l, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}, reached: map[ir.Name]bool{}}
 		s.run(q.Entry.Compile())
 		solved := !s.exhausted()
 		if !solved && i < len(attempts)-1 {
@@ -134,6 +155,9 @@ func (s *solver) run(entry *ir.Func) {
 func (s *solver) start(f *frame) {
 	f.nodes = make([]node, f.fn.Regs)
 	s.frames++
+	if f.summary != nil {
+		s.reached[f.name.Declared()] = true
+	}
 	s.work += len(f.nodes)
 	s.pending = append(s.pending, f)
 }

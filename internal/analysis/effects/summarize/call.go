@@ -70,10 +70,10 @@ func (l *lowerer) storesAfterPublishing(call *ssa.Call) {
 	var shared ir.Reg
 	eachAfter(call, pointer, func(instr ssa.Instruction) {
 		if s, ok := instr.(*ssa.Store); ok && elementAddress(s.Addr).base == pointer {
+			l.pos = s.Pos()
 			if shared == 0 {
 				shared = l.compute(ir.Op{Code: ir.OpLoad, Addr: l.reg(args[0])})
 			}
-			l.pos = s.Pos()
 			l.assign(describeVariable(s.Addr), ir.Op{Addr: shared})
 		}
 	})
@@ -126,7 +126,7 @@ func (l *lowerer) elements(s ssa.Value) ir.Reg {
 
 // append counts as a write to s unless s is known to have no room.
 func (l *lowerer) append(s, more ssa.Value, dst ir.Reg) {
-	grown, added := l.compute(ir.Op{Code: ir.OpAlloc}), l.elements(more)
+	grown, added := l.compute(ir.Op{Code: ir.OpAlloc, Loops: l.loops[l.block]}), l.elements(more)
 	for _, src := range []ir.Reg{l.elements(s), added} {
 		if src != 0 {
 			l.emit(ir.Op{Code: ir.OpFill, Addr: grown, Src: src})

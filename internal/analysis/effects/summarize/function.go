@@ -25,7 +25,9 @@ type lowerer struct {
 	ranks       []ir.Rank                // of the blocks, once one is needed
 	stores      map[address][]*ssa.Store
 	reads       map[address]bool
-	pos         token.Pos // of the instruction in hand
+	loops       map[*ssa.BasicBlock][]int32
+	block       *ssa.BasicBlock // of the instruction in hand
+	pos         token.Pos       // of the same
 }
 
 func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
@@ -41,6 +43,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		order:       map[ssa.Instruction]int{},
 		stores:      map[address][]*ssa.Store{},
 		reads:       map[address]bool{},
+		loops:       loopsOf(fn),
 		pos:         fn.Pos(),
 	}
 	defer func() {
@@ -74,6 +77,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		l.localVariable(a)
 	}
 	for _, b := range fn.Blocks {
+		l.block = b
 		for _, instr := range b.Instrs {
 			if instr.Pos().IsValid() {
 				l.pos = instr.Pos()
@@ -111,6 +115,10 @@ func (l *lowerer) emit(o ir.Op) {
 	switch o.Code {
 	case ir.OpReturn, ir.OpLoad, ir.OpStore, ir.OpCall, ir.OpCallValue, ir.OpInvoke, ir.OpGo, ir.OpNote, ir.OpGlobal:
 		o.At = l.locate(l.pos)
+	}
+	switch o.Code {
+	case ir.OpStore, ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+		o.Loops = l.loops[l.block]
 	}
 	l.f.Ops = append(l.f.Ops, o)
 }
@@ -169,7 +177,9 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 			l.move(r, variable)
 			l.emit(ir.Op{Code: ir.OpLoad, Dst: r, Addr: variable})
 		}
-	case *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.ChangeInterface, *ssa.Range:
+	case *ssa.Slice:
+		r = l.sliced(v)
+	case *ssa.SliceToArrayPointer, *ssa.ChangeInterface, *ssa.Range:
 		r = l.reg(firstOperand(v))
 	case *ssa.Global:
 		r = l.compute(ir.Op{Code: ir.OpGlobal, Name: ir.Name{Pkg: v.Pkg.Pkg.Path(), Ident: v.Name()}})
@@ -177,7 +187,7 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 		name, args := l.callee(v)
 		r = l.compute(ir.Op{Code: ir.OpClosure, Name: name, Types: args})
 	case *ssa.Alloc:
-		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v))})
+		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v)), Loops: l.loops[v.Block()]})
 	case *ssa.FieldAddr:
 		at := addressOf(v)
 		r = l.compute(ir.Op{Code: ir.OpAddr, Src: l.reg(at.base), To: at.path})
@@ -208,9 +218,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Alloc, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.ChangeInterface,
 		*ssa.Jump, *ssa.If, *ssa.RunDefers, *ssa.DebugRef, *ssa.BinOp, *ssa.Range:
 	case *ssa.Phi:
-		for _, e := range v.Edges {
-			l.move(l.reg(v), l.reg(e))
-		}
+		l.phi(v)
 	case *ssa.Extract:
 		l.move(l.narrowed(v), l.results(v.Tuple)[v.Index])
 	case *ssa.Field:
@@ -232,7 +240,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Store:
 		l.store(v)
 	case *ssa.MakeSlice, *ssa.MakeMap, *ssa.MakeChan:
-		l.emit(ir.Op{Code: ir.OpAlloc, Dst: l.reg(v.(ssa.Value))})
+		l.emit(ir.Op{Code: ir.OpAlloc, Dst: l.reg(v.(ssa.Value)), Loops: l.loops[l.block]})
 	case *ssa.MakeClosure:
 		name, _ := l.callee(v.Fn.(*ssa.Function))
 		l.emit(ir.Op{Code: ir.OpClosure, Dst: l.reg(v), Name: name, Args: l.regsOf(v.Bindings)})
@@ -337,7 +345,7 @@ func (l *lowerer) convert(v ssa.Value) {
 	}
 	dst, src := l.reg(v), l.reg(x)
 	if is[*types.Basic](from) && is[*types.Slice](to) {
-		l.emit(ir.Op{Code: ir.OpAlloc, Dst: dst})
+		l.emit(ir.Op{Code: ir.OpAlloc, Dst: dst, Loops: l.loops[l.block]})
 	} else if is[*types.Slice](from) && !is[*types.Slice](to) {
 		l.emit(ir.Op{Code: ir.OpLoad, Dst: dst, Addr: src}) // to a string or an array
 	}

@@ -1,0 +1,268 @@
+package solve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+)
+
+// A Footprint is what the rest of a program needs to know of an entry, to tell whether
+// two ways to memory lead to the same: the references that it leaves behind, and the
+// places that it touches.
+type Footprint struct {
+	Links    []Link
+	Accesses []Access // one for each place and way; for set-up code, only what loggers write
+	Logs     bool     // it prints through a logger
+	Reached  map[ir.Name]bool
+}
+
+// A Link is a reference that outlasts the entry. Place holds it, and it points to Kept.
+// Either may be Local: memory that the entry made, and that a root now leads to.
+type Link struct {
+	Effect
+	// Copy says that Place holds a copy of the value at Kept, with whatever references that has.
+	Copy bool
+	// Queued says that Place is in a value given to Spawn, Set or Send. It is then a
+	// Region with no name but that of its type, or with none at all if that is not known.
+	Queued bool
+	Hint   ir.Hint // of the store; Remainder if the reference is that of a slice
+	// Repeated says that the store may put the same Local memory in several places.
+	Repeated bool
+	Store    int // links with the same number are made by one store
+}
+
+// An Access is a read or a write of memory that was there before the entry.
+type Access struct {
+	Effect
+	AccessMode
+}
+
+// An AccessMode is how memory is touched.
+type AccessMode struct {
+	Writes  bool
+	Atomic  bool
+	Guarded bool // by a function that is trusted, or that takes a mutex
+	Logger  bool // by a logger's writer or handler
+	// Loop numbers from 1 the parallel loop that writes its parts there, or that reads
+	// there outside its part. Such an access is listed with no Loop too.
+	Loop int
+}
+
+// pointers returns the addresses that e touches.
+func (e event) pointers() (all []ref) {
+	if e.addr == nil {
+		return nil
+	}
+	for _, p := range e.addr.refs {
+		if p.at == "" { // a model reads through each parameter, though it be a struct
+			p = p.pointer()
+			p.off += e.path
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+func (f *frame) isAtomic() bool { return f.summary == nil && f.name.Pkg == "sync/atomic" }
+
+// A tracer makes a footprint.
+type tracer struct {
+	*reporter
+	serials  map[identity]int
+	current  int // the number of the store in hand
+	expanded map[*object]bool
+	listed   map[listedAccess]bool
+	loops    map[*frame]int
+	holders  map[*object][]site // where what holds an object was made, or carried it round a loop
+}
+
+// An identity is a local object. One of a merged frame stands for memory that is
+// surely not all the same, so each store of it is taken to have its own.
+type identity struct {
+	obj   *object
+	store int
+}
+
+// maxRelinked is the number of links past which the contents of such an object are listed for no more stores.
+const maxRelinked = 5000
+
+func (t *tracer) identify(obj *object) identity {
+	for f := obj.frame; f != nil; f = f.caller.frame {
+		if f.merged {
+			return identity{obj, t.current}
+		}
+	}
+	return identity{obj: obj}
+}
+
+type listedAccess struct {
+	Place
+	AccessMode
+}
+
+func (r *reporter) footprint() {
+	t := tracer{reporter: r, serials: map[identity]int{}, expanded: map[*object]bool{}, listed: map[listedAccess]bool{}, loops: map[*frame]int{}}
+	*r.Footprint = Footprint{Logs: r.Footprint.Logs, Reached: r.reached}
+	// It has a bound of its own, so that it never costs the entry its verdict.
+	defer func(work int) { r.work = work }(r.work)
+	r.work = 0
+	t.findHolders()
+	for i, e := range r.events {
+		if e.value != nil {
+			t.current = i + 1
+			t.store(e)
+		}
+	}
+	for _, e := range r.events {
+		if e.kind == ir.Write || e.kind == ir.AtomicWrite {
+			t.touch(e, AccessMode{Writes: true, Atomic: e.kind == ir.AtomicWrite})
+		}
+	}
+	for _, e := range r.reads {
+		// The runtime copies what it is given, and follows none of its references.
+		if e.op.Dst != 0 || e.frame.summary != nil || !library.IsRuntime(e.frame.name.Pkg) || strings.HasPrefix(e.frame.name.Ident, "Buffer") {
+			t.touch(e, AccessMode{Atomic: e.frame.isAtomic()})
+		}
+	}
+}
+
+// place is placeOf, but gives local objects an identity.
+func (t *tracer) place(p ref) Place {
+	if p.obj.root != nil {
+		return placeOf(p)
+	}
+	return Place{Serial: t.serials[t.identify(p.obj)], Trail: Trail(p.off)}
+}
+
+func (t *tracer) touch(e event, how AccessMode) {
+	for f := e.frame; f != nil; f = f.caller.frame {
+		how.Logger = how.Logger || t.Lenient && library.SetsUpLogger(f.name)
+		how.Guarded = how.Guarded || f.trusted || f.locks
+	}
+	if t.SetUp && !how.Logger {
+		return
+	}
+	for _, p := range e.pointers() {
+		place := t.place(p)
+		if place.Origin == Local && (place.Serial == 0 || !how.Logger) || place.Origin == Trusted && e.frame.trusted && !how.Logger && !how.Atomic {
+			continue
+		}
+		t.list(e, place, how)
+		for loop := e.frame.loop; loop != nil && !p.swapped && !how.Atomic; loop = loop.loop {
+			if how.Writes == p.owner.of(loop) && (how.Writes || p.apart != loop) {
+				if t.loops[loop] == 0 {
+					t.loops[loop] = len(t.loops) + 1
+				}
+				t.list(e, place, AccessMode{Writes: how.Writes, Loop: t.loops[loop]})
+			}
+		}
+	}
+}
+
+func (t *tracer) list(e event, place Place, how AccessMode) {
+	if key := (listedAccess{place, how}); !t.listed[key] {
+		t.listed[key] = true
+		t.Footprint.Accesses = append(t.Footprint.Accesses, Access{Effect{Place: place, site: e.site}, how})
+	}
+}
+
+// store lists the links that a store makes.
+func (t *tracer) store(e event) {
+	link := Link{Effect: Effect{Kind: ir.Keep, site: e.site}, Hint: e.op.Hint, Store: t.current}
+	if e.frame.summary == nil && e.path == library.QueueField && library.IsRuntime(e.frame.name.Pkg) {
+		link.Queued = true
+		for _, r := range e.value.refs {
+			box := r.pointer().obj
+			switch {
+			case box.boxed != nil:
+				t.link(link, regionOf("", box.boxed), box.content.refs)
+			case box.prefilled:
+				t.link(link, Place{Origin: Region}, []ref{{obj: box, lazy: true}})
+			}
+		}
+		return
+	}
+	for _, p := range e.pointers() {
+		if p.obj.root != nil {
+			t.link(link, placeOf(p), e.value.refs)
+		}
+	}
+}
+
+// link lists the references of a value that is put at holder, and those of the local
+// memory that they are the first to lead to.
+func (t *tracer) link(store Link, holder Place, refs []ref) {
+	for _, r := range refs {
+		t.work++
+		if t.exhausted() {
+			return
+		}
+		first := r.obj.root == nil && t.serials[t.identify(r.obj)] == 0
+		if first {
+			t.serials[t.identify(r.obj)] = len(t.serials) + 1
+		}
+		l := store
+		l.Place, l.Kept, l.Copy = holder, t.place(r), r.lazy
+		l.Place.Trail += Trail(r.at)
+		l.Repeated = r.obj.alloc != nil && t.repeats(store.site, r.obj)
+		if r.swapped && t.SetUp {
+			l.Hint = ir.Remainder
+		}
+		t.Footprint.Links = append(t.Footprint.Links, l)
+		if first && (!t.expanded[r.obj] || len(t.Footprint.Links) < maxRelinked) {
+			t.expanded[r.obj] = true
+			t.link(Link{Effect: store.Effect, Store: store.Store}, t.place(ref{obj: r.obj}), r.obj.content.refs)
+		}
+	}
+}
+
+func (t *tracer) findHolders() {
+	t.holders = map[*object][]site{}
+	hold := func(at site, refs []ref) {
+		for _, r := range refs {
+			if r.obj.alloc != nil {
+				t.holders[r.obj] = append(t.holders[r.obj], at)
+			}
+		}
+	}
+	for _, obj := range t.objects {
+		hold(site{obj.frame, obj.alloc}, obj.content.refs)
+	}
+	for _, e := range t.carries {
+		hold(e.site, e.value.refs)
+	}
+}
+
+// repeats reports whether a store may run twice with one instance of obj. It may not
+// if each loop around it also makes obj anew, and all that obj passes through.
+func (t *tracer) repeats(store site, obj *object) bool {
+	around := store.loops()
+	outlasts := func(made site) bool {
+		renewed := made.loops()
+		return slices.ContainsFunc(around, func(l loop) bool { return !slices.Contains(renewed, l) })
+	}
+	return len(around) > 0 && (outlasts(site{obj.frame, obj.alloc}) || slices.ContainsFunc(t.holders[obj], outlasts))
+}
+
+// A loop is one in a frame's source, or a model's calls of a callback.
+type loop struct {
+	frame *frame
+	head  int32
+}
+
+const callbackLoop = -1
+
+// loops returns those that repeat a site, in its function and on the way to that.
+func (at site) loops() (all []loop) {
+	for ; at.frame != nil; at = at.frame.caller {
+		for _, head := range at.op.Loops {
+			all = append(all, loop{at.frame, head})
+		}
+		if at.frame.summary == nil && (at.op.Code == ir.OpCallValue || at.op.Code == ir.OpParallel) {
+			all = append(all, loop{at.frame, callbackLoop})
+		}
+	}
+	return all
+}

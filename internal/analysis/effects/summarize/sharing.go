@@ -1,0 +1,147 @@
+package summarize
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
+
+// This file finds the loops and hints by which the solver tells a store that
+// shares memory from one that only moves it.
+
+// loopsOf returns the natural loops that each block lies in, named by their heads' indexes.
+func loopsOf(fn *ssa.Function) map[*ssa.BasicBlock][]int32 {
+	loops := map[*ssa.BasicBlock][]int32{}
+	for _, head := range fn.Blocks {
+		id := int32(head.Index)
+		var enter func(b *ssa.BasicBlock)
+		enter = func(b *ssa.BasicBlock) {
+			if !head.Dominates(b) || slices.Contains(loops[b], id) {
+				return
+			}
+			loops[b] = append(loops[b], id)
+			for _, pred := range b.Preds {
+				enter(pred)
+			}
+		}
+		for _, pred := range head.Preds {
+			enter(pred)
+		}
+	}
+	return loops
+}
+
+func (l *lowerer) phi(v *ssa.Phi) {
+	head := v.Block()
+	for i, e := range v.Edges {
+		dst, src := l.reg(v), l.reg(e)
+		if dst == 0 || src == 0 || !head.Dominates(head.Preds[i]) {
+			l.move(dst, src)
+			continue
+		}
+		around := slices.DeleteFunc(slices.Clone(l.loops[head]), func(id int32) bool { return id == int32(head.Index) })
+		l.emit(ir.Op{Code: ir.OpMove, Dst: dst, Src: src, Hint: ir.Carry, Loops: append([]int32(nil), around...)})
+	}
+}
+
+// sliced returns the register of a slice expression.
+func (l *lowerer) sliced(v *ssa.Slice) ir.Reg {
+	whole := l.reg(v.X)
+	if low, constant := v.Low.(*ssa.Const); whole == 0 || v.Low == nil || constant && low.Int64() == 0 {
+		return whole
+	}
+	return l.compute(ir.Op{Code: ir.OpMove, Src: whole, Hint: ir.Remainder})
+}
+
+func (l *lowerer) storeHint(s *ssa.Store) ir.Hint {
+	switch {
+	case l.content(s.Val.Type()) != references:
+		return ir.NoHint
+	case l.handsOver(s):
+		return ir.Handover
+	}
+	base, seen := addressOf(s.Addr).base, map[ssa.Value]bool{}
+	if l.comesFrom(s.Val, base, seen) && seen[base] {
+		return ir.Rewrite
+	}
+	return ir.NoHint
+}
+
+// loadOf returns the load that v is, or is a slice of, or nil.
+func loadOf(v ssa.Value) *ssa.UnOp {
+	switch v := v.(type) {
+	case *ssa.Slice:
+		return loadOf(v.X)
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return v
+		}
+	}
+	return nil
+}
+
+// handsOver reports whether the place that s takes its value from is given another
+// value in the same block, as in a swap, a rotation or a = b; b = nil.
+func (l *lowerer) handsOver(s *ssa.Store) bool {
+	const near = 40 // instructions
+	source := loadOf(s.Val)
+	if source == nil || source.Block() != s.Block() || l.promoted[source] {
+		return false
+	}
+	after := s.Block().Instrs[l.order[source]:]
+	return slices.ContainsFunc(after[:min(len(after), near)], func(instr ssa.Instruction) bool {
+		other, ok := instr.(*ssa.Store)
+		if !ok || other == s || !sameValue(other.Addr, source.X) {
+			return false
+		}
+		next := loadOf(other.Val)
+		if next == nil {
+			return other.Val != s.Val
+		}
+		takesBack := sameValue(next.X, s.Addr) && next.Block() == s.Block() && l.order[next] > l.order[s]
+		return !takesBack && !sameValue(next.X, source.X)
+	})
+}
+
+// comesFrom reports whether each reference in v is new, or was reached from the pointer
+// base, in which case that is added to seen. A call is taken to return what it makes or is given.
+func (l *lowerer) comesFrom(v, base ssa.Value, seen map[ssa.Value]bool) bool {
+	if sameValue(v, base) {
+		seen[base] = true
+		return true
+	}
+	if seen[v] || l.content(v.Type()) != references && !isTuple(v) {
+		return true
+	}
+	seen[v] = true
+	all := func(values ...ssa.Value) bool {
+		return !slices.ContainsFunc(values, func(v ssa.Value) bool { return !l.comesFrom(v, base, seen) })
+	}
+	switch v := v.(type) {
+	case *ssa.Const, *ssa.Function, *ssa.MakeSlice, *ssa.MakeMap:
+		return true
+	case *ssa.Slice, *ssa.ChangeType, *ssa.Field, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Extract, *ssa.UnOp:
+		return all(firstOperand(v))
+	case *ssa.Phi:
+		return all(v.Edges...)
+	case *ssa.Alloc:
+		return !slices.ContainsFunc(usesOf(v, "", nil), func(u use) bool { return u.kind == stored && !all(u.instr.(*ssa.Store).Val) })
+	case *ssa.Call:
+		if b, ok := v.Call.Value.(*ssa.Builtin); ok {
+			return b.Name() == "append" && all(v.Call.Args[0])
+		}
+		// A callback, such as that of slices.DeleteFunc, is not what comes back.
+		given := slices.DeleteFunc(slices.Clone(v.Call.Args), func(arg ssa.Value) bool { return is[*types.Signature](arg.Type()) })
+		return v.Call.StaticCallee() != nil && all(given...)
+	}
+	return false
+}
+
+func isTuple(v ssa.Value) bool {
+	_, ok := v.Type().(*types.Tuple)
+	return ok
+}

@@ -1,0 +1,108 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// Set-up code is all of a package that is no system, whenever it runs. It may do as it
+// likes, so only the references that it leaves for systems to find are of interest.
+
+// packageInit names the function that initialises a package's variables, and calls its init functions.
+const packageInit = "init#0"
+
+// maxDivided bounds the functions of a package that are followed again in parts.
+const maxDivided = 4
+
+// setUp returns the footprint of the package's set-up code. It is followed from each
+// function that no other calls by name, and so sees what callers pass to their helpers.
+func (c *checker) setUp(visible []string) (all footprint) {
+	summary := c.summary(c.path).Open()
+	reached := map[ir.Name]bool{}
+	if pkg := c.model(c.path); pkg != nil {
+		for _, sys := range pkg.Systems {
+			reached[irName(sys.Name)] = true
+		}
+	}
+	callees, called := map[ir.Name][]ir.Name{}, map[ir.Name]bool{}
+	for _, fn := range summary.Funcs {
+		caller := ir.Name{Pkg: c.path, Ident: fn.Ident}.Declared()
+		for _, o := range fn.Ops {
+			if o.Code == ir.OpCall && o.Name.Pkg == c.path && o.Name != caller && c.isSetUp(caller) {
+				callees[caller], called[o.Name] = append(callees[caller], o.Name), true
+			}
+		}
+	}
+	queue := []ir.Name{{Pkg: c.path, Ident: packageInit}, {Pkg: c.path, Ident: "main"}}
+	for _, fn := range summary.Funcs {
+		if name := (ir.Name{Pkg: c.path, Ident: fn.Ident}); !called[name] {
+			queue = append(queue, name)
+		}
+	}
+	divided := 0
+	for ; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if reached[name] || !c.isSetUp(name) {
+			continue
+		}
+		f, followed := c.traceSetUp(name, visible)
+		all.add(f)
+		reached[name] = true
+		if followed == nil && divided < maxDivided { // it is too much at once, so its parts are taken one by one
+			divided++
+			queue = append(queue, callees[name]...)
+		}
+		for callee := range followed {
+			reached[callee] = true
+		}
+	}
+	return all
+}
+
+// isSetUp reports whether a function is the package's own, and not a test's.
+func (c *checker) isSetUp(name ir.Name) bool {
+	d := c.decls[name]
+	return name.Ident == packageInit || d != nil && !strings.HasSuffix(c.Fset.File(d.Pos()).Name(), "_test.go")
+}
+
+// traceSetUp returns the footprint of a function, and all that it calls. If the solver
+// gave up, the first is only a part and the second is nil.
+func (c *checker) traceSetUp(name ir.Name, visible []string) (footprint, map[ir.Name]bool) {
+	s := c.newSubject("", name, c.position(c.Files[0].Package))
+	s.lenient = true
+	var args []string
+	for range s.variables {
+		args = append(args, pointerOrCopy(s.add(region{role: unrelated}), false))
+	}
+	var traced solve.Footprint
+	effects := solve.Solve(solve.Query{
+		Entry:     library.Model(callModel(name, args...)),
+		Summary:   c.summary,
+		Model:     c.lenientModel,
+		Home:      c.path,
+		Lenient:   true,
+		External:  func(path string) bool { return !c.inModule(path) && !slices.Contains(visible, path) },
+		Footprint: &traced,
+		SetUp:     true,
+	})
+	if slices.ContainsFunc(effects, isUnknown) {
+		traced.Reached = nil
+	}
+	return s.footprint(traced), traced.Reached
+}
+
+// lenientModel is functionModel for code that may set up loggers and schedules.
+func (p *Program) lenientModel(name ir.Name) (library.Model, bool) {
+	if m, ok := library.FindForSetUp(name); ok {
+		return m, true
+	}
+	if name.Pkg == model.ImplPath {
+		return library.Pure, true // it is given the systems, but they are checked as such
+	}
+	return p.functionModel(name)
+}
