@@ -27,11 +27,21 @@ func TestPacerFindsTheFasterWay(t *testing.T) {
 	assert.Greater(t, inlineShare(new(pacer), µs, 5*µs), 0.98)
 	assert.Greater(t, inlineShare(new(pacer), 10*µs, 15*µs), 0.9)
 	assert.Less(t, inlineShare(new(pacer), 40*µs, 25*µs), 0.1)
+	assert.Less(t, inlineShare(new(pacer), 800*µs, 450*µs), 0.005)
+	assert.Greater(t, inlineShare(new(pacer), 150*µs, 250*µs), 0.95, "as when another program has the second core")
 	assert.Zero(t, inlineShare(new(pacer), 2000*µs, 1000*µs))
 }
 
 func TestPacerLeavesInlineAfterOneLongRun(t *testing.T) {
 	p := &pacer{inline: true}
 	p.record(time.Millisecond)
+	assert.False(t, p.inline)
+}
+
+func TestPacerSoonTriesThePoolWhenTheWorkGrows(t *testing.T) {
+	p := &pacer{inline: true, mean: 10 * time.Microsecond, windows: paceRetry}
+	for range paceWindow {
+		p.record(100 * time.Microsecond)
+	}
 	assert.False(t, p.inline)
 }
