@@ -35,7 +35,7 @@ type Query struct {
 	Initializing bool
 	// Footprint, if set, is filled in with the memory that the entry links and touches.
 	Footprint *Footprint
-	// SetUp says that the subject is no system, and that only its Footprint is wanted.
+	// SetUp says that the subject is no system, and that of its effects on memory only the Footprint is wanted.
 	// External packages are then never followed, and code that cannot be seen may
 	// call the exported methods of what it is given.
 	SetUp bool

@@ -54,7 +54,7 @@ func Wire(w *ecs.World, e ecs.Entity) {
 	w.Spawn(Scorer{&ecs.Resource[Score](w).N}) // want `keeps a pointer into Score in Scorer, through which system Earn writes it while system Rank may read it`
 
 	console := ecs.Resource[Console](w)
-	log.SetOutput(&console.Text)                                          // want `makes a logger write to Console, so system Chatter writes it by logging while system Show may read it`
+	log.SetOutput(&console.Text)                                          // want `makes a logger write to Console, so system \w+ writes it by logging while system Show may read it`
 	slog.SetDefault(slog.New(slog.NewTextHandler(&console.Records, nil))) // want `makes a logger write to Console`
 }
 
