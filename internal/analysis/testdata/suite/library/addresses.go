@@ -46,6 +46,16 @@ func InBuffer(pages *ecs.Buffer[Page]) {
 	pages.Items()[0].Text.WriteByte('x') // want `uses a strings.Builder that ecs.Buffer\[Page\] holds by value`
 }
 
+//ecs:component
+type Book struct {
+	Owned []strings.Builder `ecs:"owned"`
+}
+
+//ecs:system
+func InOwned(b *Book) {
+	b.Owned[0].WriteByte('x') // want `uses a strings.Builder that Book holds by value`
+}
+
 //ecs:system
 func InWorld(w *ecs.World) {
 	ecs.Mut[Diary](w, ecs.Entity{}).Text.Grow(1) // want `uses a strings.Builder that Diary holds by value`
