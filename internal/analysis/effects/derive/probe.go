@@ -285,7 +285,7 @@ func (h *harness) method(p probe, ident string) library.Model {
 	body := &script{harness: h}
 	name := p.name + "." + ident
 	body.add("write(empty(%q))", callPrefix+name)
-	if strings.Contains(p.name, "."+ident+":") { // as with Unwrap, it would never end
+	if strings.Contains(strings.ReplaceAll(p.name, "'", ""), "."+ident+":") { // as with Unwrap, it would never end
 		return library.Model(body.String())
 	}
 	signatures := signaturesIn(p.iface, ident)
@@ -294,6 +294,7 @@ func (h *harness) method(p probe, ident string) library.Model {
 	}
 	for _, sig := range signatures {
 		body.answer(name, sig, parameterNames[1:6])
+		name += "'" // each has regions of its own
 	}
 	return library.Model(body.String())
 }
@@ -320,6 +321,7 @@ func (s *Source) signatures(path, ident string) (found []*types.Signature) {
 			}
 		}
 	}
+	slices.SortFunc(found, func(a, b *types.Signature) int { return strings.Compare(a.String(), b.String()) })
 	return found
 }
 
