@@ -84,7 +84,7 @@ func (o *ownedType) add(t types.Type, at solve.Trail, list *ownedFields, depth i
 
 // ownership returns what an entity owns of its component of a type.
 func (p *Program) ownership(name model.Name) ownedType {
-	if p.model(name.Pkg) != nil {
+	if name != (model.Name{}) && p.model(name.Pkg) != nil {
 		for _, t := range p.unit(name.Pkg).owned {
 			if t.Ident == name.Ident {
 				return t
