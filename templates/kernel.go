@@ -78,6 +78,7 @@ func newKernelSource(in Input, targets []*kernel.Target, constraint string) *ker
 // each architecture that has targets, the assembly and a file that declares it.
 func kernelFiles(in Input) ([]File, error) {
 	s := newKernelSource(in, in.Targets, "")
+	s.Comment("//lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.")
 	for _, sys := range s.systems {
 		s.emitEntry(sys)
 		s.assertTypes(sys)

@@ -57,7 +57,9 @@ func (t *twin) stmts(body []ir.Stmt) (code []jen.Code) {
 	for _, s := range body {
 		for _, b := range ir.Blocks(s) {
 			for _, phi := range b.Joins {
-				if t.owner(phi) == phi {
+				if t.setInBothArms(s, phi) {
+					code = append(code, jen.Var().Add(t.local(phi)).Id(phi.Type.String()))
+				} else if t.owner(phi) == phi {
 					code = append(code, t.local(phi).Op(":=").Add(t.operand(phi.Args[0])))
 				}
 			}
@@ -78,6 +80,14 @@ func (t *twin) stmts(body []ir.Stmt) (code []jen.Code) {
 		}
 	}
 	return code
+}
+
+// setInBothArms reports whether phi starts as a field's old value that nothing reads, since s sets it either way.
+func (t *twin) setInBothArms(s ir.Stmt, phi *ir.Value) bool {
+	b, _ := s.(*ir.Branch)
+	old := phi.Args[0]
+	return b != nil && b.Else != nil && t.inlined[old] && old.Op == ir.Load && len(old.Args) == 0 && len(t.uses[phi]) == 1 &&
+		slices.ContainsFunc(b.Else.Joins, func(next *ir.Value) bool { return t.heirs[next] == phi })
 }
 
 func (t *twin) define(v *ir.Value) []jen.Code {

@@ -11,6 +11,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+//lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.
+
 // ecsKernelMoveVector runs moveVector for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
@@ -98,8 +100,8 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 			dx := gX - p[i].X
 			dy := gY - p[i].Y
 			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
-			vX := v[i].X
-			vY := v[i].Y
+			var vX float32
+			var vY float32
 			if d > 1 {
 				k := float32(gSpeed / d)
 				vX, vY = float32(dx*k), float32(dy*k)
@@ -148,9 +150,9 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 			dy := gY - p[i].Y
 			dz := gZ - p[i].Z
 			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy) + float32(dz*dz))))
-			vX := v[i].X
-			vY := v[i].Y
-			vZ := v[i].Z
+			var vX float32
+			var vY float32
+			var vZ float32
 			if d > 1 {
 				k := float32(gSpeed / d)
 				vX, vY, vZ = float32(dx*k), float32(dy*k), float32(dz*k)

@@ -11,6 +11,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+//lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.
+
 // ecsKernelJostle runs Jostle for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelJostle(v []Velocity, c []Crowd) {

@@ -10,6 +10,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+//lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.
+
 // ecsKernelMove runs move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
