@@ -11,8 +11,13 @@ import (
 // the code that makes one is taken to log at once, to learn what its writer or handler
 // writes, and whatever logs is taken to write all of that.
 
-// setOutput has the models that only set-up code may use: in a system the call would race with all logging.
-var setOutput = Index(Table{"log": {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"}})
+// setOutput has the models that only set-up code may use.
+var setOutput = Index(Table{
+	// In a system the call would race with all logging.
+	"log": {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
+	// The result stands for each of the writers.
+	"io": {"MultiWriter": "r = *a"},
+})
 
 // FindForSetUp returns the model of a function that [Find] has none for, as no system may call it.
 func FindForSetUp(fn ir.Name) (Model, bool) {

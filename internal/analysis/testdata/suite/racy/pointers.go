@@ -2,6 +2,7 @@ package racy
 
 import (
 	"bytes"
+	"io"
 	"log"
 	"log/slog"
 	"sort"
@@ -15,7 +16,7 @@ import (
 type Camera struct{ X, Zoom, Tilt, Roll, Shake float32 }
 
 //ecs:resource
-type Console struct{ Text, Records bytes.Buffer }
+type Console struct{ Text, Records, Copies bytes.Buffer }
 
 //ecs:resource
 type Map struct{ Tiles []uint32 }
@@ -56,6 +57,8 @@ func Wire(w *ecs.World, e ecs.Entity) {
 	console := ecs.Resource[Console](w)
 	log.SetOutput(&console.Text)                                          // want `makes a logger write to Console, so system \w+ writes it by logging while system Show may read it`
 	slog.SetDefault(slog.New(slog.NewTextHandler(&console.Records, nil))) // want `makes a logger write to Console`
+
+	log.SetOutput(io.MultiWriter(io.Discard, &console.Copies)) // want `makes a logger write to Console`
 }
 
 // An engine's methods are called only through an interface.
@@ -104,7 +107,7 @@ func Rank(s Score) {}
 func Chatter() { log.Print("hello") }
 
 //ecs:system readonly=c
-func Show(c *Console) { _ = c.Text.Len() }
+func Show(c *Console) { _ = c.Text.Len() + c.Copies.Len() }
 
 var (
 	alive, born int64
