@@ -1,12 +1,15 @@
 package analysis_test
 
+// The differential tests make random programs and run them. Each program that
+// does harm when it runs must have been refused by the analyzer.
+
 import (
+	"cmp"
 	"flag"
-	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,222 +18,72 @@ import (
 )
 
 var (
-	programs = flag.Int("programs", 120, "how many random systems TestDifferential makes")
-	seed     = flag.Uint64("seed", 1, "the seed of TestDifferential")
+	programs = flag.Int("programs", 0, "how many random programs each differential test makes; 0 is a few")
+	seed     = flag.Uint64("seed", 1, "the seed of the differential tests")
+	refusals = flag.Bool("refusals", false, "log the harmless programs that the differential tests see refused")
 )
 
-// origins are pointers into read-only data (r and b), a package variable (g), a
-// writable component (w) and new memory.
-var origins = [][]string{
-	{"&r.N", "r.P", "&r.S[1]", "r.M[0]", "&r.Next.N", "&r.A[1]", "r.I.(*int)", "b.P", "&b.S[0]", "new(*r).P", "maps.Clone(b.M)[0]"},
-	{"&g.N", "g.P", "&g.S[0]", "g.M[0]", "global().Next.P"},
-	{"&w.N", "w.P", "&w.S[0]", "w.M[0]", "&w.Next.N"},
-	{"new(int)", "new(r.N)", "&new(*r).N", "&slices.Clone(b.S)[0]", "&append([]int(nil), g.S...)[1]", "&new(*g.Next).A[0]"},
-}
+func programCount(usual int) int { return cmp.Or(*programs, usual) }
 
-// steps are statements that set $x from the pointers $a and $b. $t is a spare name.
-var steps = []string{
-	"$x := first($a, $b)",
-	"$x := new(*$a); _ = $b",
-	"$t := pair{$a, $b}; $x := $t.b",
-	"$t := &pair{a: $a}; $t.b = $b; $x := $t.get()",
-	"$t := pair{$a, $a}; $t.b = $b; $x := $t.b",
-	"$t := pair{$a, $b}; $t.a, $t.b = $t.b, $t.a; $x := $t.a",
-	"$t := pair{$a, $b}; $t.swap(); $x := $t.a",
-	"$t := pair{a: $a}; if *$b > 3 { $t.a = $b }; $x := $t.a",
-	"$t := pair{a: $a}; var $x *int; for range 2 { $x = $t.a; $t.a = $b }",
-	"$t := outer{pair{$a, $b}}; $x := getter($t).get()",
-	"$t := pair{$a, $b}.get; $x := $t()",
-	"$t := [2]*int{$a, $b}; $x := $t[1]",
-	"$x := map[*int]*int{$a: $b}[$a]",
-	"$x := $a; for $t := range map[*int]*int{$b: $a} { $x = $t }",
-	"$t := make([]*int, 1, 2); $t[0] = $a; _ = append($t, $b); $x := $t[:2][1]",
-	"$t := []*int{$a}; copy($t, []*int{$b}); $x := $t[0]",
-	"$x := slices.Concat([]*int{$a}, nil)[0]; _ = $b",
-	"$x := cmp.Or($a, $b)",
-	"$x := $a; assign(&$x, $b)",
-	"$x := $a; $t := &$x; $x = new(int); *$t = $b",
-	"$x := $a; func() { $x = $b }()",
-	"$t := func() *int { return $a }; _ = $b; $x := $t()",
-	"$t := func(p *int) func() *int { return func() *int { return p } }; _ = $t($a); $x := $t($b)()",
-	"$x := any(pair{$a, $b}).(pair).a",
-	"$x := $a; switch $t := any((*count)($b)).(type) { case *int: $x = new(int); case *count: $x = (*int)($t) }",
-	"$x := apply($a, func(p *int) *int { _ = *$b; return p })",
-	"var $x *int; for $t := range both($a, $b) { $x = $t; break }",
-	"$x := slices.Collect(both($a, $b))[1]",
-	"$x := turn(3, $a, $b)",
-	"$x := deferred($a, $b)",
-	"$x := recovered($a); _ = $b",
-	"$t := &stack[*int]{}; $t.push($a); _ = $b; $x := $t.pop()",
-	"$t := list.New(); $t.PushBack($a); _ = $b; $x := $t.Back().Value.(*int)",
-	"$t := &Data{Next: &Data{P: $a}, P: $b}; $x := last($t).P",
-	"var $t pointed; errors.As(fmt.Errorf(\"%w\", pointed{$a}), &$t); _ = $b; $x := $t.p",
-	"$x := w.Next.P; w.Next.P = $a; _ = $b",
-	"w.Next.Next = &Data{P: $a}; _ = $b; $x := w.Next.Next.P",
-}
+func pick[T any](random *rand.Rand, list ...T) T { return list[random.IntN(len(list))] }
 
-var writes = []string{
-	"*$a++",
-	"assign($a, *$a+1)",
-	"defer func() { *$a++ }()",
-	"(*count)($a).bump()",
-	"bumpAll((*count)($a))",
-	"for p := range both($a, $a) { *p++ }",
-	`fmt.Sscan("99", $a)`,
-	"_ = fmt.Sprint((*count)($a))",
-}
+var innermostChoice = regexp.MustCompile(`«[^«»]*»`)
 
-func randomSystem(random *rand.Rand, name string) string {
-	pick := func(list []string) string { return list[random.IntN(len(list))] }
-	var body, pointers []string
-	for i := range 3 {
-		// Forbidden origins are rarer, so that about half of the systems are harmless.
-		group := origins[[]int{0, 0, 1, 2, 2, 3, 3, 3}[random.IntN(8)]]
-		pointers = append(pointers, fmt.Sprint("p", i))
-		body = append(body, fmt.Sprintf("p%d := %s; _ = p%[1]d", i, pick(group)))
+// choose replaces each «a|b|c» in text by one of its alternatives. They may nest.
+func choose(random *rand.Rand, text string) string {
+	for innermostChoice.MatchString(text) {
+		text = innermostChoice.ReplaceAllStringFunc(text, func(choice string) string {
+			return pick(random, strings.Split(strings.Trim(choice, "«»"), "|")...)
+		})
 	}
-	for range 1 + random.IntN(5) {
-		x, a, b := fmt.Sprint("p", len(pointers)), pointers[len(pointers)-1], pick(pointers)
-		if random.IntN(2) == 0 {
-			a, b = b, a
-		}
-		body = append(body, strings.NewReplacer("$x", x, "$t", "t"+x, "$a", a, "$b", b).Replace(pick(steps)))
-		pointers = append(pointers, x)
-	}
-	body = append(body, strings.ReplaceAll(pick(writes), "$a", pointers[len(pointers)-1]))
-	return fmt.Sprintf("//ecs:system readonly=r\nfunc %s(r *Read, b ByValue, w *Written) {\n\t%s\n}\n", name, strings.Join(body, "\n\t"))
+	return text
 }
 
-const differentialPrelude = `package main
-
-import (
-	"cmp"
-	"container/list"
-	"errors"
-	"fmt"
-	"iter"
-	"maps"
-	"reflect"
-	"slices"
-)
-
-var _ = []any{cmp.Or[int], list.New, errors.As, maps.Clone[map[int]int], slices.Clip[[]int]}
-
-type Data struct {
-	N    int
-	A    [2]int
-	P    *int
-	S    []int
-	M    map[int]*int
-	I    any
-	Next *Data
+// An outcome is what the analyzer and a real run made of one program.
+type outcome struct {
+	source  string
+	refusal string // a finding, or empty if the program was accepted
+	harm    string // what the run showed, or empty
 }
 
-//ecs:component
-type Read Data
-
-//ecs:component
-type ByValue Data
-
-//ecs:component
-type Written Data
-
-var g Data
-
-type (
-	pair         struct{ a, b *int }
-	outer        struct{ pair }
-	getter       interface{ get() *int }
-	count        int
-	pointed      struct{ p *int }
-	stack[T any] []T
-)
-
-func (p pair) get() *int      { return p.a }
-func (p *pair) swap()         { *p = pair{p.b, p.a} }
-func (c *count) bump()        { *c++ }
-func (c *count) String() string { c.bump(); return "" }
-func (pointed) Error() string { return "" }
-func (s *stack[T]) push(x T)  { *s = append(*s, x) }
-func (s stack[T]) pop() T     { return s[len(s)-1] }
-
-func global() *Data                         { return &g }
-func first[T any](a, _ T) T                 { return a }
-func assign[T any](p *T, x T)               { *p = x }
-func apply[T any](x T, f func(T) T) T       { return f(x) }
-func bumpAll[T interface{ bump() }](x ...T) { x[0].bump() }
-func both(a, b *int) iter.Seq[*int]         { return func(yield func(*int) bool) { _ = yield(a) && yield(b) } }
-func deferred(a, b *int) (p *int)           { defer func() { p = b }(); return a }
-func recovered(a *int) (p *int)             { defer func() { p = recover().(*int) }(); panic(a) }
-
-func turn(n int, a, b *int) *int {
-	if n == 0 {
-		return a
-	}
-	return turn(n-1, b, a)
-}
-
-func last(d *Data) *Data {
-	if d.Next == nil {
-		return d
-	}
-	return last(d.Next)
-}
-
-func data() Data {
-	return Data{1, [2]int{2, 3}, new(4), []int{5, 6}, map[int]*int{0: new(7)}, new(8), &Data{N: 9, P: new(10)}}
-}
-
-// run calls a system twice, and prints its name if it changed what it may not.
-func run(name string, system func(*Read, ByValue, *Written)) {
-	r, b, w := Read(data()), ByValue(data()), Written(data())
-	g = data()
-	system(&r, b, &w)
-	system(&r, b, &w)
-	if !reflect.DeepEqual([]Data{Data(r), Data(b), g}, []Data{data(), data(), data()}) {
-		fmt.Println(name)
-	}
-}
-`
-
-// TestDifferential runs random systems for real, and holds that each one that
-// changed read-only data or a package variable was rejected for a write.
-func TestDifferential(t *testing.T) {
-	random := rand.New(rand.NewPCG(*seed, 0))
-	systems := map[string]string{}
-	var text, calls strings.Builder
-	for i := range *programs {
-		name := fmt.Sprint("S", i)
-		systems[name] = randomSystem(random, name)
-		text.WriteString("\n" + systems[name])
-		fmt.Fprintf(&calls, "\trun(%q, %[1]s)\n", name)
-	}
-	m := newModule(t)
-	m.write("main.go", differentialPrelude+text.String()+"\nfunc main() {\n"+calls.String()+"}\n")
-
-	rejected := map[string]bool{}
-	finding := regexp.MustCompile(`^system (S\d+) (writes|keeps|shares) `)
-	for _, e := range m.findings() {
-		match := finding.FindStringSubmatch(e.Msg)
-		require.NotNil(t, match, e.Error())
-		rejected[match[1]] = rejected[match[1]] || match[2] == "writes"
-	}
-	run := exec.Command("go", "run", ".")
-	run.Dir = m.dir
-	out, err := run.CombinedOutput()
-	require.NoError(t, err, string(out))
-	harmful := strings.Fields(string(out))
-
-	refused := 0
-	for name, source := range systems {
-		if slices.Contains(harmful, name) {
-			assert.True(t, rejected[name], "accepted, but it does harm:\n%s", source)
-		} else if rejected[name] {
+// compare fails for each harmful program that was accepted. It also fails if the
+// runs showed so little harm, or the analyzer refused so much, that this is no test.
+func compare(t *testing.T, outcomes []outcome) {
+	t.Helper()
+	var harmful, missed, refused int
+	for _, o := range outcomes {
+		switch {
+		case o.harm != "":
+			harmful++
+			if o.refusal == "" {
+				missed++
+				t.Errorf("accepted, but %s\n%s", o.harm, o.source)
+			}
+		case o.refusal != "":
 			refused++
+			if *refusals {
+				t.Logf("harmless, but refused: %s\n%s", o.refusal, o.source)
+			}
 		}
 	}
-	harmless := len(systems) - len(harmful)
-	t.Logf("%d systems: %d did harm; of the %d harmless ones, %d were refused", len(systems), len(harmful), harmless, refused)
-	assert.Greater(t, len(harmful), len(systems)/5)
-	assert.Less(t, refused, harmless/2)
+	harmless := len(outcomes) - harmful
+	t.Logf("%d programs: of the %d harmful ones, %d were accepted; of the %d harmless ones, %d were refused", len(outcomes), harmful, missed, harmless, refused)
+	assert.Greater(t, harmful, len(outcomes)/5, "too few programs did harm")
+	assert.Less(t, refused, harmless/2, "too many harmless programs were refused")
+}
+
+// try runs a command in the module, with more environment variables.
+func (m module) try(env []string, words ...string) (output string, err error) {
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// run is try for a command that must succeed.
+func (m module) run(env []string, words ...string) string {
+	m.Helper()
+	out, err := m.try(env, words...)
+	require.NoError(m, err, "%s\n%s", words, out)
+	return out
 }
