@@ -130,7 +130,7 @@ func (c *checker) checkDeterminism(pkg *model.Package) {
 			continue
 		}
 		paths := append([]string{c.path}, schedule.Uses...)
-		initial := newInitialValues(c, paths)
+		initial := newInitialValues(c, slices.Concat(paths, c.moduleImports()))
 		for _, path := range paths {
 			for _, facts := range c.check(path).systems {
 				for _, v := range slices.Concat(facts.Varies, initial.variations(facts.Variables)) {
@@ -158,6 +158,16 @@ func (c *checker) checkDeterminism(pkg *model.Package) {
 			c.unit.warnings = append(c.unit.warnings, v.Error)
 		}
 	}
+}
+
+// moduleImports returns the packages of the module that this one imports by name.
+func (c *checker) moduleImports() (paths []string) {
+	for _, imp := range c.Pkg.Imports() {
+		if c.inModule(imp.Path()) {
+			paths = append(paths, imp.Path())
+		}
+	}
+	return paths
 }
 
 // seenFrom returns v as a finding at a schedule that uses the system's package.

@@ -17,7 +17,7 @@ import (
 // uses a variable that does.
 type initialValues struct {
 	*checker
-	schedule []string // the packages that a schedule runs: their initialisers may set any variable
+	schedule []string // the packages that a schedule runs, or its own imports: their initialisers may set any variable
 	packages map[string][]*initializer
 }
 

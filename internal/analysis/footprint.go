@@ -68,6 +68,8 @@ type link struct {
 	Queued         bool // by Spawn or Set, which copy what the entity is to own
 	Apart          bool // it takes memory over, or only its far end, so a parallel loop need not fear it
 	Trusted        bool // a trusted function gave the target
+	// Replaced is [solve.Link.Replaced].
+	Replaced string
 	// Shared is the finding for a buffer that is given shared elements, should a system write them.
 	Shared string
 }
@@ -178,7 +180,7 @@ func (s *subject) links(traced []solve.Link) (links []link) {
 	}
 	listed, sites := map[link]bool{}, map[int]site{}
 	for _, l := range traced {
-		out := link{Copy: l.Copy, Queued: l.Queued, Trusted: l.Kept.Origin == solve.Trusted}
+		out := link{Copy: l.Copy, Queued: l.Queued, Replaced: l.Replaced, Trusted: l.Kept.Origin == solve.Trusted}
 		target, ok := s.locate(l.Kept)
 		if !ok {
 			continue

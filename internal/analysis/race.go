@@ -63,7 +63,7 @@ func (w *whole) checkRaces() {
 			}
 			for _, target := range resolved[a.At] {
 				t := touch{a, sys, w.routeOf(a), target}
-				if w.checkMoving(t) {
+				if !a.Locked && w.checkMoving(t) {
 					continue
 				}
 				if byObject[target.Object()] == nil {
@@ -92,8 +92,7 @@ func (w *whole) checkWrite(write touch, touches *[numRoutes][]touch) {
 			continue
 		}
 		for _, other := range touches[r] {
-			synchronized := write.Atomic && other.Atomic || write.Logger && other.Logger || write.Guarded && other.Guarded
-			if !synchronized && write.target.Overlaps(other.target.Cell) && w.atOnce(write, other) {
+			if !synchronized(write, other) && write.target.Overlaps(other.target.Cell) && w.atOnce(write, other) {
 				if w.isNew(fmt.Sprint(write.At.path(), other.At.path(), other.Site.Pos)) {
 					w.reportPair(write, other)
 				}
@@ -102,6 +101,15 @@ func (w *whole) checkWrite(write touch, touches *[numRoutes][]touch) {
 		}
 	}
 	w.checkLent(write)
+}
+
+// synchronized reports whether two touches are taken to keep out of each other's way. What a trusted
+// function writes under its lock is held only against a plain read of the same variable.
+func synchronized(write, other touch) bool {
+	if write.Locked {
+		return other.Guarded || other.Trusted || other.Logger || other.At.Root != write.At.Root
+	}
+	return other.Locked || write.Atomic && other.Atomic || write.Logger && other.Logger || write.Guarded && other.Guarded
 }
 
 // checkMoving reports a touch that comes to a component's bytes by a kept pointer, and says whether it did.
@@ -182,6 +190,9 @@ func (w *whole) reportPair(write, other touch) {
 	case far.Logger:
 		w.reportRace(fmt.Sprintf("%s makes a logger write to %s, so %s writes it by logging %s; lock a mutex in the writer and wherever its text is used, or order the systems with after=",
 			w.spellFunc(far.Site), w.spellRoot(near.At.Root), name(far), meanwhile(far, near)), slices.Insert(shares, 0, far.step(), near.step())...)
+	case write.Locked:
+		w.reportRace(fmt.Sprintf("%s %ss %s without a lock %s under one; %s it in a trusted function that takes the lock",
+			name(other), other.verb(), w.spellRoot(other.At.Root), meanwhile(other, write), other.verb()), other.step(), write.step())
 	case write.Atomic && len(shares) == 0:
 		w.reportRace(fmt.Sprintf("%s %ss %s without sync/atomic %s atomically; use sync/atomic here too",
 			name(other), other.verb(), w.spellRoot(other.At.Root), meanwhile(other, write)), other.step(), write.step())

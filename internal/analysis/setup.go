@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,7 +39,14 @@ func (c *checker) setUp(visible []string) (all footprint) {
 			}
 		}
 	}
-	queue := []ir.Name{{Pkg: c.path, Ident: packageInit}, {Pkg: c.path, Ident: "main"}}
+	initialiser, main := ir.Name{Pkg: c.path, Ident: packageInit}, ir.Name{Pkg: c.path, Ident: "main"}
+	if c.isSetUp(main) { // together they show what main finds in the tables that initialisers fill
+		if f, followed := c.traceSetUp(main, visible, c.initialisers(visible)...); followed != nil {
+			all.add(f)
+			maps.Copy(reached, followed)
+		}
+	}
+	queue := []ir.Name{initialiser, main}
 	for _, fn := range summary.Funcs {
 		if name := (ir.Name{Pkg: c.path, Ident: fn.Ident}); !called[name] {
 			queue = append(queue, name)
@@ -64,27 +72,41 @@ func (c *checker) setUp(visible []string) (all footprint) {
 	return all
 }
 
+// initialisers returns those of the module's packages that are visible, or that this one imports.
+func (c *checker) initialisers(visible []string) (names []ir.Name) {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(visible, c.moduleImports())))) {
+		if path == c.path || c.inModule(path) && !c.isModelled(path) {
+			names = append(names, ir.Name{Pkg: path, Ident: packageInit})
+		}
+	}
+	return names
+}
+
 // isSetUp reports whether a function is the package's own, and not a test's.
 func (c *checker) isSetUp(name ir.Name) bool {
 	d := c.decls[name]
 	return name.Ident == packageInit || d != nil && !strings.HasSuffix(c.Fset.File(d.Pos()).Name(), "_test.go")
 }
 
-// traceSetUp returns the footprint of a function, and all that it calls. If the solver
-// gave up, the first is only a part and the second is nil.
-func (c *checker) traceSetUp(name ir.Name, visible []string) (footprint, map[ir.Name]bool) {
+// traceSetUp returns the footprint of a function, with those that run before it, and all that
+// they call. If the solver gave up, the first is only a part and the second is nil.
+func (c *checker) traceSetUp(name ir.Name, visible []string, before ...ir.Name) (footprint, map[ir.Name]bool) {
 	s := c.newSubject("", name, c.position(c.Files[0].Package))
 	s.lenient = true
 	var args []string
 	for range s.variables {
 		args = append(args, pointerOrCopy(s.add(region{role: unrelated}), false))
 	}
+	entry := callModel(name, args...)
+	for _, fn := range before {
+		entry = callModel(fn) + "\n" + entry
+	}
 	var traced solve.Footprint
 	effects := solve.Solve(solve.Query{
-		Entry:     library.Model(callModel(name, args...)),
+		Entry:     library.Model(entry),
 		Summary:   c.summary,
 		Model:     c.lenientModel,
-		Home:      c.path,
+		Home:      name.Pkg,
 		Lenient:   true,
 		External:  func(path string) bool { return !c.inModule(path) && !slices.Contains(visible, path) },
 		Footprint: &traced,

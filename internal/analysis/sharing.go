@@ -112,16 +112,24 @@ func (w *whole) include(f footprint) {
 }
 
 // includeInitialisers adds those of the module's packages that know of no world, but
-// whose variables are linked to one.
+// whose variables are linked to one or used by a system.
 func (w *whole) includeInitialisers() {
 	done := map[string]bool{"": true}
-	for i := 0; i < len(w.links); i++ { // one may lead to another
-		path := w.links[i].Target.Root.Variable.Pkg
+	include := func(r root) {
+		path := r.Variable.Pkg
 		if !done[path] && !slices.Contains(w.packages, path) && w.inModule(path) && !w.isModelled(path) {
 			f, _ := w.traceSetUp(ir.Name{Pkg: path, Ident: packageInit}, w.packages)
 			w.include(f)
 		}
 		done[path] = true
+	}
+	for _, sys := range w.systems {
+		for _, a := range sys.Footprint.Accesses {
+			include(a.At.Root)
+		}
+	}
+	for i := 0; i < len(w.links); i++ { // one may lead to another
+		include(w.links[i].Target.Root)
 	}
 }
 
@@ -141,7 +149,7 @@ func (w *whole) includeBundles() {
 				links = append(links, link{Holder: location{Root: dataRoot(m.Data)}, Target: field, Copy: true, Queued: true})
 			}
 			if untyped && (t.Kind == model.Bundle || t.Kind.IsComponent()) {
-				links = append(links, link{Holder: whole, Target: location{Root: anyComponent}, Copy: true, Queued: true})
+				links = append(links, link{Holder: whole, Target: location{anyComponent, solve.TypeTrail(t.Name.Ident)}, Copy: true, Queued: true})
 			}
 			w.include(footprint{Links: links})
 		}
@@ -183,7 +191,7 @@ func (w *whole) ownedBy(r root) ownedFields { return w.ownership(r.Data).Owned }
 func (w *whole) graph(links []link) *alias.Graph {
 	var all []alias.Link
 	for _, l := range links {
-		next := alias.Link{Holder: l.Holder.path(), Target: l.Target.path(), Copy: l.Copy}
+		next := alias.Link{Holder: l.Holder.path(), Target: l.Target.path(), Copy: l.Copy, Clones: strings.Fields(l.Replaced)}
 		if l.Queued {
 			t := w.ownership(l.Holder.Root.Data)
 			for _, field := range slices.Concat(t.Owned, t.Copied) {

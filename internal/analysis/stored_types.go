@@ -12,10 +12,8 @@ import (
 // stores in a field or variable, and that are not safe to print.
 func (c *checker) storedTypes() []ir.Stored {
 	all := slices.Clone(c.summary(c.path).Open().Stored)
-	for _, imp := range c.Pkg.Imports() {
-		if c.inModule(imp.Path()) {
-			all = append(all, c.summary(imp.Path()).Open().Stored...)
-		}
+	for _, path := range c.moduleImports() {
+		all = append(all, c.summary(path).Open().Stored...)
 	}
 	return slices.DeleteFunc(all, func(stored ir.Stored) bool { return !slices.ContainsFunc(stored.Methods, c.plainlyWrites) })
 }

@@ -84,6 +84,7 @@ type Op struct {
 	Dst, Src, Addr          Reg
 	Param                   int32 // counts from 1 the parameter whose variable the new memory is
 	From, To                Path
+	Replaced                []Path // the parts of a stored value that the function then always assigns anew
 	Args, Results           []Reg
 	FloatArgs, FloatResults []Reg
 	Name                    Name

@@ -17,6 +17,8 @@ var setOutput = Index(Table{
 	"log": {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
 	// The result stands for each of the writers.
 	"io": {"MultiWriter": "r = *a"},
+	// All that matters of a buffered writer is where its text ends up.
+	"bufio": {"NewWriter NewWriterSize": "r = fresh(v{wr: a})", "Writer.Write": "a.wr.Write(fresh())"},
 })
 
 // FindForSetUp returns the model of a function that [Find] has none for, as no system may call it.

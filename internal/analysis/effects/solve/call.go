@@ -15,6 +15,7 @@ type call struct {
 	frames         map[frameKey]*frame
 	receivers      map[receiverKey]*node
 	reportedUnseen bool // it has been found to have a target that cannot be seen
+	madeResults    bool // such a target has given it results
 }
 
 type receiverKey struct {
@@ -46,6 +47,7 @@ func (c *call) value(fn *node) {
 }
 
 func (c *call) enterClosure(obj *object) {
+	obj.closure.called = true
 	// Trust covers the code that a trusted function chooses to call, not its callbacks.
 	c.enter(target{closure: *obj.closure, self: obj, trusted: c.frame.trusted && obj.frame.trusted})
 }
@@ -160,6 +162,9 @@ func (c *call) unseen(kind ir.Kind, what Phrase, args []*node) {
 	}
 	callback := &call{solver: c.solver, site: c.site, reportedUnseen: true}
 	for _, arg := range args {
+		if c.SetUp {
+			c.decodeInto(arg)
+		}
 		c.watch(arg, func(r ref) {
 			if !r.lazy && r.obj.closure != nil {
 				callback.enterClosure(r.obj)
@@ -189,17 +194,45 @@ func (c *call) exportedMethods(iface *object) {
 	}
 }
 
+// outsideResults gives the call results from code that cannot be seen. It does so just once,
+// or a loop that calls a method of the last result would make new memory without end.
 func (c *call) outsideResults() {
+	if !c.madeResults {
+		c.madeResults = true
+		for _, result := range c.results {
+			c.add(result, c.outsideValue())
+		}
+	}
+}
+
+// outsideValue returns a value from code that cannot be seen. In set-up code each is apart from all others.
+func (c *call) outsideValue() ref {
 	place := Place{Origin: Outside}
 	if c.frame.trusted {
 		place.Origin = Trusted
 	}
-	for _, result := range c.results {
-		if c.SetUp {
-			place.Serial = len(c.roots)
-		}
-		c.add(result, ref{obj: c.rootAt(place, true), lazy: true})
+	if c.SetUp {
+		place.Serial = len(c.roots) + 1
 	}
+	return ref{obj: c.rootAt(place, true), lazy: true}
+}
+
+// decodeInto fills a local variable whose address is in the interface arg, as json.Unmarshal does.
+func (c *call) decodeInto(arg *node) {
+	filled := map[*object]bool{}
+	c.watch(arg, func(r ref) {
+		if r.lazy || r.obj.boxed == nil || r.obj.boxed.Kind != ir.PointerType {
+			return
+		}
+		c.watch(&r.obj.content, func(p ref) {
+			if !p.lazy && p.obj.alloc != nil && !filled[p.obj] {
+				filled[p.obj] = true
+				value := c.outsideValue()
+				value.at = p.off
+				c.add(&p.obj.content, value)
+			}
+		})
+	})
 }
 
 // invoke calls a method of whatever the interface holds.

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,8 +31,15 @@ type Link struct {
 	Hint   ir.Hint // of the store; Remainder if the reference is that of a slice
 	// Repeated says that the store may put the same Local memory in several places.
 	Repeated bool
+	// Replaced lists, parted by spaces, the trails from the root of Place to the references that
+	// a Copy does not leave behind, as they are assigned anew.
+	Replaced string
 	Store    int // links with the same number are made by one store
 }
+
+// TypeTrail selects, like a field, the value in an interface if its type, or that of a buffer's elements,
+// has a name. The links of such a value are listed both with that step and without.
+func TypeTrail(ident string) Trail { return Trail("(" + ident + ").") }
 
 // An Access is a read or a write of memory that was there before the entry.
 type Access struct {
@@ -45,6 +53,7 @@ type AccessMode struct {
 	Atomic  bool
 	Guarded bool // by a function that is trusted, or that takes a mutex
 	Logger  bool // by a logger's writer or handler
+	Locked  bool // it is a trusted function's own write, under a mutex
 	// Loop numbers from 1 the parallel loop that writes its parts there, or that reads
 	// there outside its part. Such an access is listed with no Loop too.
 	Loop int
@@ -109,6 +118,9 @@ func (r *reporter) footprint() {
 	defer func(work int) { r.work = work }(r.work)
 	r.work = 0
 	t.findHolders()
+	if r.SetUp {
+		r.events = slices.DeleteFunc(r.events, func(e event) bool { return e.frame.subject.Pkg != r.Home })
+	}
 	for i, e := range r.events {
 		if e.value != nil {
 			t.current = i + 1
@@ -137,7 +149,9 @@ func (t *tracer) place(p ref) Place {
 }
 
 func (t *tracer) touch(e event, how AccessMode) {
+	locks := false
 	for f := e.frame; f != nil; f = f.caller.frame {
+		locks = locks || f.locks
 		how.Logger = how.Logger || t.Lenient && library.SetsUpLogger(f.name)
 		how.Guarded = how.Guarded || f.trusted || f.locks
 	}
@@ -146,7 +160,13 @@ func (t *tracer) touch(e event, how AccessMode) {
 	}
 	for _, p := range e.pointers() {
 		place := t.place(p)
-		if place.Origin == Local && (place.Serial == 0 || !how.Logger) || place.Origin == Trusted && e.frame.trusted && !how.Logger && !how.Atomic {
+		if place.Origin == Local && (place.Serial == 0 || !how.Logger) {
+			continue
+		}
+		if place.Origin == Trusted && e.frame.trusted && !how.Logger && !how.Atomic {
+			if how.Writes && locks {
+				t.list(e, place, AccessMode{Writes: true, Guarded: true, Locked: true})
+			}
 			continue
 		}
 		t.list(e, place, how)
@@ -186,7 +206,14 @@ func (t *tracer) store(e event) {
 	}
 	for _, p := range e.pointers() {
 		if p.obj.root != nil {
-			t.link(link, placeOf(p), e.value.refs)
+			holder, replaced := placeOf(p), []string(nil)
+			for _, field := range e.op.Replaced {
+				replaced = append(replaced, string(holder.Trail)+field)
+			}
+			link.Replaced = strings.Join(replaced, " ")
+			t.link(link, holder, slices.DeleteFunc(slices.Clone(e.value.refs), func(r ref) bool {
+				return slices.ContainsFunc(e.op.Replaced, func(field ir.Path) bool { return strings.HasPrefix(r.at, field) })
+			}))
 		}
 	}
 }
@@ -213,7 +240,13 @@ func (t *tracer) link(store Link, holder Place, refs []ref) {
 		t.Footprint.Links = append(t.Footprint.Links, l)
 		if first && (!t.expanded[r.obj] || len(t.Footprint.Links) < maxRelinked) {
 			t.expanded[r.obj] = true
-			t.link(Link{Effect: store.Effect, Store: store.Store}, t.place(ref{obj: r.obj}), r.obj.content.refs)
+			inner, at := Link{Effect: store.Effect, Store: store.Store}, t.place(ref{obj: r.obj})
+			t.link(inner, at, r.obj.content.refs)
+			if boxed := r.obj.boxed; boxed != nil && boxed.Kind == ir.NamedType {
+				of := regionOf("", boxed)
+				at.Trail = TypeTrail(cmp.Or(of.Of.Ident, of.Name.Ident))
+				t.link(inner, at, r.obj.content.refs)
+			}
 		}
 	}
 }

@@ -43,6 +43,7 @@ type closure struct {
 	name     ir.Name
 	fn       *ir.Func // set for a literal in a model
 	typeArgs []*ir.Type
+	called   bool
 }
 
 // Bounds on how far a root is unfolded. Past them an object stands for all

@@ -3,6 +3,7 @@ package solve
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
@@ -37,7 +38,8 @@ type Query struct {
 	Footprint *Footprint
 	// SetUp says that the subject is no system, and that of its effects on memory only the Footprint is wanted.
 	// External packages are then never followed, and code that cannot be seen may
-	// call the exported methods of what it is given.
+	// call the exported methods of what it is given. If the entry calls functions of other packages
+	// than Home, they only fill the variables that the subject finds, and add nothing to the Footprint.
 	SetUp bool
 }
 
@@ -135,6 +137,31 @@ func (s *solver) exhausted() bool { return s.work >= s.maxWork }
 // run works towards the fixed point.
 func (s *solver) run(entry *ir.Func) {
 	s.start(&frame{frameKey: frameKey{fn: entry}})
+	s.settle()
+	for s.SetUp && !s.exhausted() && s.callHooks() {
+		s.settle()
+	}
+}
+
+// callHooks calls the func literals that set-up code leaves in package variables and has not
+// called, since other code may. It reports whether there were any.
+func (s *solver) callHooks() (found bool) {
+	r := reporter{solver: s}
+	for _, e := range s.events {
+		if e.value == nil || !slices.ContainsFunc(e.pointers(), func(p ref) bool { return p.obj.root != nil && p.obj.root.place.Origin == Global }) {
+			continue
+		}
+		r.reach(e.value.refs, false, func(kept reached) {
+			if c := kept.obj.closure; c != nil && !c.called && c.name != c.name.Declared() {
+				found = true
+				(&call{solver: s, site: e.site}).enterClosure(kept.obj)
+			}
+		})
+	}
+	return found
+}
+
+func (s *solver) settle() {
 	for !s.exhausted() && len(s.pending)+len(s.changed) > 0 {
 		// Oldest first, so that the frames nearest the entry are the last to be shared.
 		if len(s.changed) > 0 {

@@ -67,7 +67,7 @@ func (l *lowerer) store(s *ssa.Store) {
 	}
 	if !l.promoted[s] {
 		at := addressOf(s.Addr)
-		l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Hint: l.storeHint(s)})
+		l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Hint: l.storeHint(s), Replaced: l.replaced(s)})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -71,6 +72,31 @@ func (l *lowerer) storeHint(s *ssa.Store) ir.Hint {
 	return ir.NoHint
 }
 
+// soonAfter returns the first few instructions that follow one in its block.
+func (l *lowerer) soonAfter(instr ssa.Instruction) []ssa.Instruction {
+	const near = 40
+	after := instr.Block().Instrs[l.order[instr]+1:]
+	return after[:min(len(after), near)]
+}
+
+// replaced returns the fields of the struct that s stores which the same block
+// assigns anew, as in *b = level; b.Tiles = slices.Clone(level.Tiles).
+func (l *lowerer) replaced(s *ssa.Store) (fields []ir.Path) {
+	if !is[*types.Struct](s.Val.Type()) || l.content(s.Val.Type()) != references {
+		return nil
+	}
+	whole := addressOf(s.Addr)
+	for _, instr := range l.soonAfter(s) {
+		if later, ok := instr.(*ssa.Store); ok && l.content(later.Val.Type()) == references {
+			at := addressOf(later.Addr)
+			if field, within := strings.CutPrefix(at.path, whole.path); within && field != "" && at.base == whole.base {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
+}
+
 // loadOf returns the load that v is, or is a slice of, or nil.
 func loadOf(v ssa.Value) *ssa.UnOp {
 	switch v := v.(type) {
@@ -87,13 +113,11 @@ func loadOf(v ssa.Value) *ssa.UnOp {
 // handsOver reports whether the place that s takes its value from is given another
 // value in the same block, as in a swap, a rotation or a = b; b = nil.
 func (l *lowerer) handsOver(s *ssa.Store) bool {
-	const near = 40 // instructions
 	source := loadOf(s.Val)
 	if source == nil || source.Block() != s.Block() || l.promoted[source] {
 		return false
 	}
-	after := s.Block().Instrs[l.order[source]:]
-	return slices.ContainsFunc(after[:min(len(after), near)], func(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(l.soonAfter(source), func(instr ssa.Instruction) bool {
 		other, ok := instr.(*ssa.Store)
 		if !ok || other == s || !sameValue(other.Addr, source.X) {
 			return false
