@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -156,7 +157,12 @@ func (c *checker) tokenPos(p model.Pos) token.Pos {
 func (c *checker) nodesAround(pos token.Pos) []ast.Node {
 	for _, f := range c.Files {
 		if f.FileStart <= pos && pos <= f.FileEnd {
-			path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
+			// The search sorts a node's children each time, so it is shown just one declaration.
+			part := *f
+			i := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].End() > pos })
+			part.Decls = f.Decls[i:min(i+1, len(f.Decls))]
+			path, _ := astutil.PathEnclosingInterval(&part, pos, pos+1)
+			path[len(path)-1] = f
 			return path
 		}
 	}
