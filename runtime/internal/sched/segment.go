@@ -128,7 +128,7 @@ func (s *segment) runInline() {
 		for step := st.inlineParts(parts); next < parts; {
 			first := next
 			next = min(first+step, parts)
-			if err := st.run(c, first, next, &s.failing); err != nil {
+			if err := st.run(c, s, first, next); err != nil {
 				s.fail(c.task, first, errorOf(c.task, err))
 				st.end(c)
 				return
@@ -147,7 +147,7 @@ func (s *segment) catch(c *Call) {
 
 func (s *segment) guardRun(c *Call, st *stage, part int) {
 	defer s.catch(c)
-	if err := st.run(c, part, part+1, &s.failing); err != nil {
+	if err := st.run(c, s, part, part+1); err != nil {
 		s.fail(c.task, part, errorOf(c.task, err))
 	}
 }

@@ -1,9 +1,6 @@
 package sched
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "slices"
 
 // A stage is what the workers are handed: one system, or several neighbours that interleave.
 //
@@ -83,15 +80,15 @@ func (st *stage) inlineParts(parts int) int {
 
 // run runs the parts from first up to end, which may be several only if no system records anything.
 // It returns the error of the system that c is then left at.
-func (st *stage) run(c *Call, first, end int, failing *atomic.Int32) error {
+func (st *stage) run(c *Call, s *segment, first, end int) error {
 	for _, t := range st.tasks {
-		if int32(t.index) > failing.Load() || int32(first) >= t.failingPart.Load() {
+		if int32(t.index) > s.failing.Load() || int32(first) >= t.failingPart.Load() {
 			break
 		}
 		if !t.active {
 			continue
 		}
-		if err := t.run(c, first, end); err != nil {
+		if err := t.run(c, first, end, s.tick+uint64(t.index)); err != nil {
 			return err
 		}
 	}

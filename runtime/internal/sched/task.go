@@ -99,13 +99,20 @@ func (t *task) newLease() {
 	}
 }
 
-// begin readies a run at the given tick, and sets active.
+// begin readies a run at the given tick, and sets active. A plain task is mostly
+// left unwritten, or each other worker would have to fetch it again in every frame.
 func (t *task) begin(c *Call, tick uint64) {
-	t.active = false
-	if !t.plain && !t.prepare(c) {
-		return
+	active := (t.plain || t.prepare(c)) && t.findRows(tick)
+	if active != t.active {
+		t.active = active
 	}
-	t.lease.Tick = tick
+}
+
+// findRows reports whether the run has anything to run on.
+func (t *task) findRows(tick uint64) bool {
+	if !t.plain || len(t.lookups) > 0 {
+		t.lease.Tick = tick
+	}
 	if t.sys.Rand {
 		t.seedRun()
 	}
@@ -114,7 +121,7 @@ func (t *task) begin(c *Call, tick uint64) {
 	} else {
 		t.refreshSpans()
 	}
-	t.active = t.rows == nil || len(t.spans)+len(t.lost) > 0
+	return t.rows == nil || len(t.spans)+len(t.lost) > 0
 }
 
 // refreshSpans catches up with the world's chunks, unless a change filter picks them.
@@ -160,18 +167,18 @@ func (t *task) seedRun() {
 }
 
 // run runs the parts from first up to end.
-func (t *task) run(c *Call, first, end int) error {
+func (t *task) run(c *Call, first, end int, tick uint64) error {
 	c.task, c.part = t, first
 	switch {
 	case t.rows == nil:
 	case len(t.losers) > 0:
-		c.StartLost(t.rows, t.lost, t.lease.Tick)
+		c.StartLost(t.rows, t.lost, tick)
 	case !t.sys.Split:
-		c.Start(t.spans, store.Position{}, store.Position{Span: int32(len(t.spans))}, t.lease.Tick)
+		c.Start(t.spans, store.Position{}, store.Position{Span: int32(len(t.spans))}, tick)
 	case t.bounds[first] == t.bounds[end]:
 		return nil
 	default:
-		c.Start(t.spans, t.bounds[first], t.bounds[end], t.lease.Tick)
+		c.Start(t.spans, t.bounds[first], t.bounds[end], tick)
 	}
 	err := t.body(c)
 	c.retireArena()
