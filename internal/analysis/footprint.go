@@ -148,7 +148,31 @@ func (s *subject) footprint(traced solve.Footprint) footprint {
 			f.Accesses = append(f.Accesses, access{line, at, a.AccessMode, a.Place.Origin == solve.Trusted})
 		}
 	}
+	if !s.lenient {
+		f.Accesses = append(f.Accesses, s.copyReads(f.Links)...)
+	}
 	return f
+}
+
+// copyReads returns the reads that Spawn and Set make as they copy what an entity is to own.
+func (s *subject) copyReads(links []link) (reads []access) {
+	for _, l := range links {
+		if !l.Queued {
+			continue
+		}
+		t := s.ownership(l.Holder.Root.Data)
+		for _, field := range slices.Concat(t.Owned, t.Copied) {
+			at := l.Target
+			switch rest, inside := strings.CutPrefix(string(field), string(l.Holder.Trail)); {
+			case inside && l.Copy:
+				at.Trail += solve.Trail(rest + "*")
+			case field != l.Holder.Trail:
+				continue
+			}
+			reads = append(reads, access{Site: l.Site, At: at, Trusted: l.Trusted})
+		}
+	}
+	return reads
 }
 
 // resourceReads returns a read of each resource that the system's declaration gives it.
