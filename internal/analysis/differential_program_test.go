@@ -64,7 +64,7 @@ func judgePrograms(t *testing.T, count int, options string, generate generator, 
 func setupCase(number int) string { return fmt.Sprintf("\tcase %d:\n\t\tsetup_%[1]d(w)\n", number) }
 
 var importable = []string{
-	"bytes", "cmp", "container/ring", "fmt", "io", "iter", "log", "maps", "math", "math/cmplx", "slices", "strings", "sync", "sync/atomic",
+	"bufio", "bytes", "cmp", "container/ring", "fmt", "io", "iter", "log", "log/slog", "maps", "math", "math/cmplx", "slices", "strings", "sync", "sync/atomic",
 	model.Module + "/runtime/ecs", model.Module + "/runtime/job", model.Module + "/runtime/num",
 }
 

@@ -119,6 +119,124 @@ func setup#(w *ecs.World) {
 	}
 }
 `,
+	// Other loops, whose elements may point to one value.
+	`
+type Cell# struct{ N int }
+
+type Agent# struct {
+	Rank int
+	Home *Cell#
+}
+
+//ecs:resource
+type Crowd# struct {
+	Agents  []Agent#
+	Scratch []int
+	Sum     int
+	Index   job.Multimap
+}
+
+func (c *Crowd#) score(a Agent#) int {
+	defer pause()
+	«a.Home.N++|c.Scratch[0] = a.Rank|c.Scratch = append(c.Scratch[:0], a.Rank)|own := append(slices.Clip(c.Scratch), a.Rank); own[0]++|a.Rank++|»
+	return a.Rank + a.Home.N
+}
+
+//ecs:system
+func Survey#(c *Crowd#, pool *job.Pool) {
+	«c.Sum += job.Reduce(pool, c.Agents, 2, struct{}{}, func(_ struct{}, _ int, part []Agent#) int { return c.score(part[0]) }, func(a, b int) int { return a + b })|job.For(pool, c.Agents, 2, struct{}{}, func(_ struct{}, _ int, part []Agent#) { part[0].Rank = c.score(part[0]) })|job.For(pool, make([]int, 16), 2, struct{}{}, func(_ struct{}, first int, part []int) { part[0] = c.score(c.Agents[first]) })»
+}
+
+func setup#(w *ecs.World) {
+	c, home := ecs.Resource[Crowd#](w), &Cell#{}
+	c.Scratch = make([]int, 1)
+	for i := range 16 {
+		c.Agents = append(c.Agents, Agent#{i, home})
+	}
+}
+`,
+	// A split system that reaches one value from each row or chunk.
+	`
+type Cell# struct{ N int }
+
+//ecs:component «shared|chunk|enableable»
+type Kind# struct{ Stats *Cell# }
+
+//ecs:component
+type Pos# struct{ X int }
+
+//ecs:component
+type Odd# struct{}
+
+//ecs:resource
+type Tally# struct {
+	Seen []int
+	Best *Cell#
+}
+
+func (t *Tally#) Merge(o Tally#) { t.Seen = append(t.Seen, o.Seen...) }
+
+//ecs:resource
+type Rules# struct{ Spare []int }
+
+//ecs:system reduce=t
+func Count#(p *Pos#, k Kind#, t *Tally#, rules Rules#) {
+	«k.Stats.N++|t.Best = k.Stats; t.Best.N++|if t.Seen == nil { t.Seen = rules.Spare[:0] }|if t.Best != nil { t.Best.N++ }; t.Best = k.Stats|t.Best = new(*k.Stats); t.Best.N++|p.X += k.Stats.N|p.X += len(rules.Spare)»
+	t.Seen = append(t.Seen, p.X)
+	pause()
+}
+
+func setup#(w *ecs.World) {
+	ecs.Resource[Rules#](w).Spare = make([]int, 16)
+	orc := Kind#{&Cell#{}}
+	for i := range 8 {
+		w.Spawn(Pos#{i}, orc)
+		w.Spawn(Pos#{i}, orc, Odd#{})
+	}
+}
+`,
+	// An entity that takes a list from another, and then changes its own.
+	`
+//ecs:buffer«| inline=2»
+type Step# struct{ N int }
+
+//ecs:component
+type Plan# struct {
+	Steps []Step# ` + "`ecs:\"owned\"`" + `
+}
+
+//ecs:query
+type Walkers# struct {
+	Plan  *Plan#
+	Route *ecs.Buffer[Step#]
+}
+
+//ecs:system«| phase=startup| exclusive»
+func Follow#(q Walkers#Query) {
+	var ahead Walkers#
+	for w := range q.All() {
+		if ahead.Plan != nil {
+			«*w.Plan = *ahead.Plan|w.Plan.Steps = ahead.Plan.Steps[1:]|*w.Route = *ahead.Route|w.Plan.Steps = ahead.Route.Items()|w.Plan.Steps = append(ahead.Plan.Steps[:0], Step#{1})|*w.Plan, *ahead.Plan = *ahead.Plan, *w.Plan|*w.Route, *ahead.Route = *ahead.Route, *w.Route|w.Plan.Steps = append(w.Plan.Steps[:0], ahead.Plan.Steps...)|w.Route.Clear(); w.Route.Append(ahead.Plan.Steps...)|w.Plan.Steps, ahead.Plan.Steps = ahead.Plan.Steps, nil»
+		}
+		ahead = w
+	}
+}
+
+//ecs:system
+func Walk#(p *Plan#, route *ecs.Buffer[Step#]) {
+	for i := range p.Steps {
+		p.Steps[i].N++
+	}
+	route.Set(0, Step#{route.At(0).N + 1})
+	pause()
+}
+
+func setup#(w *ecs.World) {
+	for range 16 {
+		w.Spawn(Plan#{make([]Step#, 80)}, ecs.BufferOf(Step#{1}, Step#{2}, Step#{3}))
+	}
+}
+`,
 	// An atomic counter, and a read of it.
 	`
 //ecs:component
@@ -180,10 +298,13 @@ func setup#(w *ecs.World) {
 	ecs.SpawnN(w, 16, func(int) Screen# { return Screen#{} })
 }
 `,
-	// A logger that writes into a resource.
+	// A logger that writes into a resource. The analyzer does not see through other standard
+	// writers, or an unnamed struct that embeds one (see its limits), so those are left out.
 	`
-//ecs:resource
+//ecs:resource transient // some records hold the time
 type Console# struct{ Text bytes.Buffer }
+
+type prefixed# struct{ io.Writer }
 
 //ecs:component
 type Label# struct{ Empty bool }
@@ -204,7 +325,7 @@ func Show#(l *Label#, c *Console#) {
 
 func setup#(w *ecs.World) {
 	text := «&ecs.Resource[Console#](w).Text|&ecs.Resource[Console#](w).Text|new(bytes.Buffer)»
-	«logger#.SetOutput(text)|logger# = log.New(text, "", 0)|logger#.SetOutput(io.MultiWriter(text))»
+	«logger#.SetOutput(text)|logger# = log.New(text, "", 0)|logger#.SetOutput(io.MultiWriter(text))|logger#.SetOutput(bufio.NewWriterSize(text, 1))|logger# = slog.NewLogLogger(slog.NewTextHandler(text, nil), slog.LevelInfo)|logger#.SetOutput(prefixed#{text})»
 	ecs.SpawnN(w, 16, func(int) Label# { return Label#{} })
 }
 `,
@@ -268,7 +389,7 @@ func setup#(w *ecs.World) { ecs.SpawnN(w, 16, func(i int) Pos# { return Pos#{i} 
 }
 
 func randomProgram(random *rand.Rand) string {
-	if random.IntN(10) < 3 {
+	if random.IntN(10) < 4 {
 		return pick(random, scenarios...)
 	}
 	return randomSharing(random)

@@ -1,6 +1,7 @@
 package racy
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"log"
@@ -16,7 +17,7 @@ import (
 type Camera struct{ X, Zoom, Tilt, Roll, Shake float32 }
 
 //ecs:resource
-type Console struct{ Text, Records, Copies bytes.Buffer }
+type Console struct{ Text, Records, Copies, Late bytes.Buffer }
 
 //ecs:resource
 type Map struct{ Tiles []uint32 }
@@ -59,6 +60,7 @@ func Wire(w *ecs.World, e ecs.Entity) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(&console.Records, nil))) // want `makes a logger write to Console`
 
 	log.SetOutput(io.MultiWriter(io.Discard, &console.Copies)) // want `makes a logger write to Console`
+	log.SetOutput(bufio.NewWriter(&console.Late))              // want `makes a logger write to Console`
 }
 
 // An engine's methods are called only through an interface.
@@ -107,7 +109,7 @@ func Rank(s Score) {}
 func Chatter() { log.Print("hello") }
 
 //ecs:system readonly=c
-func Show(c *Console) { _ = c.Text.Len() + c.Copies.Len() }
+func Show(c *Console) { _ = c.Text.Len() + c.Copies.Len() + c.Late.Len() }
 
 var (
 	alive, born int64
