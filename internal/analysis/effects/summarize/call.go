@@ -13,7 +13,9 @@ import (
 // call lowers a call. Its value is nil for a go or defer statement.
 func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	var results []ir.Reg
-	if value != nil {
+	if shallow, split := l.shallow[value]; split {
+		results = []ir.Reg{shallow}
+	} else if value != nil {
 		results = l.results(value)
 	}
 	if b, ok := c.Value.(*ssa.Builtin); ok {

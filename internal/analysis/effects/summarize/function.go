@@ -20,9 +20,10 @@ type lowerer struct {
 	tuples      map[ssa.Value][]ir.Reg
 	floats      map[ssa.Value]ir.Reg // float registers
 	floatTuples map[*ssa.Call][]ir.Reg
-	promoted    map[ssa.Instruction]bool // loads and stores that localVariable has dealt with
-	order       map[ssa.Instruction]int  // place in the block
-	ranks       []ir.Rank                // of the blocks, once one is needed
+	promoted    map[ssa.Instruction]bool   // loads and stores that localVariable has dealt with
+	shallow     map[ssa.Instruction]ir.Reg // for a clone that splitClone has dealt with, and its early uses
+	order       map[ssa.Instruction]int    // place in the block
+	ranks       []ir.Rank                  // of the blocks, once one is needed
 	stores      map[address][]*ssa.Store
 	reads       map[address]bool
 	loops       map[*ssa.BasicBlock][]int32
@@ -40,6 +41,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		floats:      map[ssa.Value]ir.Reg{},
 		floatTuples: map[*ssa.Call][]ir.Reg{},
 		promoted:    map[ssa.Instruction]bool{},
+		shallow:     map[ssa.Instruction]ir.Reg{},
 		order:       map[ssa.Instruction]int{},
 		stores:      map[address][]*ssa.Store{},
 		reads:       map[address]bool{},
@@ -61,17 +63,23 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		return l.f
 	}
 	var allocs []*ssa.Alloc
+	var calls []*ssa.Call
 	for _, b := range fn.Blocks {
 		for i, instr := range b.Instrs {
 			l.order[instr] = i
 			switch instr := instr.(type) {
 			case *ssa.Alloc:
 				allocs = append(allocs, instr)
+			case *ssa.Call:
+				calls = append(calls, instr)
 			case *ssa.Store:
 				at := addressOf(instr.Addr)
 				l.stores[at] = append(l.stores[at], instr)
 			}
 		}
+	}
+	for _, call := range calls {
+		l.splitClone(call)
 	}
 	for _, a := range allocs {
 		l.localVariable(a)
@@ -170,7 +178,7 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 	switch v := v.(type) {
 	case *ssa.Const, *ssa.Builtin:
 	case *ssa.IndexAddr:
-		r = l.reg(v.X)
+		r = l.collection(v)
 		if elem, pointer := ir.Deref(v.X.Type()); pointer && len(terms(elem)) > 1 { // an array, or else a slice
 			variable := r
 			r = l.f.NewReg()
@@ -179,7 +187,9 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 		}
 	case *ssa.Slice:
 		r = l.sliced(v)
-	case *ssa.SliceToArrayPointer, *ssa.ChangeInterface, *ssa.Range:
+	case *ssa.Range:
+		r = l.collection(v)
+	case *ssa.SliceToArrayPointer, *ssa.ChangeInterface:
 		r = l.reg(firstOperand(v))
 	case *ssa.Global:
 		r = l.compute(ir.Op{Code: ir.OpGlobal, Name: ir.Name{Pkg: v.Pkg.Pkg.Path(), Ident: v.Name()}})
@@ -252,9 +262,9 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		}
 	case *ssa.Lookup:
 		if m, ok := termOf[*types.Map](v.X.Type()); ok && v.CommaOk {
-			l.load(l.results(v)[0], l.reg(v.X), ir.MapValue, m.Elem())
+			l.load(l.results(v)[0], l.collection(v), ir.MapValue, m.Elem())
 		} else if ok {
-			l.load(l.narrowed(v), l.reg(v.X), ir.MapValue, m.Elem())
+			l.load(l.narrowed(v), l.collection(v), ir.MapValue, m.Elem())
 		}
 	case *ssa.MapUpdate:
 		entry := describeValue(v.Map) + "[…]"

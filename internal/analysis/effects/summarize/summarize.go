@@ -13,6 +13,7 @@
 //   - A load just after a store to the same address sees only that store (memory.go).
 //     This takes it that no other goroutine stores there in between, nor a
 //     function that is passed no reference.
+//   - A clone no longer holds the elements that a loop has replaced (deepcopy.go).
 //   - A func or interface that only this package can set has the targets that its
 //     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
 //
