@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis"
 	"github.com/ecsgen/ecsgen/internal/driver"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // TestSuite holds the analyzer to the expectations in testdata/suite, and the
@@ -156,4 +158,16 @@ func TestOtherBuildsAreNamed(t *testing.T) {
 	require.NoError(t, driver.Generate(driver.Options{Dir: m.dir, Vet: true, Warnings: &warnings}, &warnings))
 	assert.Regexp(t, `^slow.go:7:1: warning: this version of Pos.step, which a system calls, was not checked.*\n$`, warnings.String())
 	assert.ErrorContains(t, driver.Check(driver.Options{Dir: m.dir, Vet: true, Tags: "slow"}), "writes package variable steps")
+}
+
+func TestSetUpThatIsNotFollowedIsNamed(t *testing.T) {
+	tangle := "\n\ntype node struct{ next *node }\n\nfunc Small() {}\n\nfunc Wire() {\n\tall := []*node{" + strings.Repeat("{}, ", 1000) + "}\n\tall[0].next = all[1]\n}\n"
+	m := newModule(t)
+	m.write("p/p.go", position+tangle)
+	m.write("tool/tool.go", "package tool\n\nimport _ \""+model.ECSPath+"\""+tangle)
+	m.write("user/user.go", "package user\n\nimport (_ \""+model.ECSPath+"\"; _ \"suite/p\")"+tangle)
+	var warnings strings.Builder
+	require.NoError(t, driver.Generate(driver.Options{Dir: m.dir, Patterns: []string{"./..."}, Vet: true, Warnings: &warnings}, io.Discard))
+	const warning = `:1: warning: function Wire was not followed whole, as it reaches more code and data .*\n`
+	assert.Regexp(t, `^p.p.go:11`+warning+`user.user.go:9`+warning+`$`, warnings.String())
 }

@@ -30,7 +30,8 @@ type Result struct {
 	// Errors holds the faults in its declarations and the findings, in source order.
 	Errors []model.Error
 	// Warnings holds what may differ between machines, in a schedule that is
-	// deterministic with no level. [Analyzer] does not report them.
+	// deterministic with no level, and the set-up code that was not followed whole.
+	// [Analyzer] does not report them.
 	Warnings []model.Error
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.

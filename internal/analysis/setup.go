@@ -112,10 +112,25 @@ func (c *checker) traceSetUp(name ir.Name, visible []string, before ...ir.Name) 
 		Footprint: &traced,
 		SetUp:     true,
 	})
-	if slices.ContainsFunc(effects, isUnknown) {
+	if i := slices.IndexFunc(effects, isUnknown); i >= 0 {
 		traced.Reached = nil
+		c.warnOfSetUp(name, visible, effects[i].Text)
 	}
 	return s.footprint(traced), traced.Reached
+}
+
+// warnOfSetUp names a function that the solver could not finish with. Code that sees no
+// declarations matters only by way of a caller that does, and is followed again from there.
+func (c *checker) warnOfSetUp(name ir.Name, visible []string, reason string) {
+	if !slices.ContainsFunc(visible, func(path string) bool { return c.model(path) != nil }) {
+		return
+	}
+	pos, what := c.Files[0].Package, "the initialisation of package "+name.Pkg
+	if d := c.decls[name]; d != nil {
+		pos, what = d.Pos(), "function "+name.Ident
+	}
+	c.unit.warnings = append(c.unit.warnings, model.Errorf(c.position(pos),
+		"%s was not followed whole, as %s; check by hand that it shares no memory that a system writes", what, reason))
 }
 
 // lenientModel is functionModel for code that may set up loggers and schedules.

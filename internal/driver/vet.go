@@ -52,7 +52,9 @@ func (r *run) vet() {
 		case errs != nil:
 			r.report(errs)
 		default:
-			r.findings = append(r.findings, prog.Check(p.Path).Errors...)
+			vetted := prog.Check(p.Path)
+			r.findings = append(r.findings, vetted.Errors...)
+			r.warnings = append(r.warnings, vetted.Warnings...)
 		}
 	}
 }
