@@ -1,26 +1,29 @@
 package sched
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A pacer decides whether a segment is worth the pool. Only the clock can tell:
 // a system that runs once may take a nanosecond or a second, and another program
 // may have the other cores. The results are the same either way.
 //
 // It starts on the pool. Unless runs are very short or very long, it now and then
-// tries the other way for a few runs, and stays with the faster.
+// tries the other way, and stays with the faster. It goes by medians, since one
+// stalled run says nothing of the next.
 type pacer struct {
-	inline  bool
-	runs    int           // in this window or trial
-	spent   time.Duration // by them
-	mean    time.Duration // of a run in the last window
-	trying  bool
-	windows int // until the next trial
+	inline, trying bool
+	runs           int // in this window or trial
+	times          [paceWindow]time.Duration
+	usual          time.Duration // in the last window
+	windows        int           // until the next trial
 }
 
 const (
 	paceWindow = 32
-	// paceTrial is how many runs a trial has. The first finds its rows in the wrong caches, and does not count.
-	paceTrial = 7
+	// inlineTrial is how many runs a trial off the pool has. One on it has a whole window, as the workers must wake.
+	inlineTrial = 7
 	// paceRetry is how many windows lie between two trials.
 	paceRetry = 16
 	// A run longer than paceLong stays on the pool, where a trial would show as a hitch. One shorter than paceShort never gains from it.
@@ -39,23 +42,26 @@ func (p *pacer) record(took time.Duration) {
 		*p = pacer{windows: paceRetry}
 		return
 	}
+	p.times[p.runs] = took
 	p.runs++
-	if !p.trying || p.runs > 1 {
-		p.spent += took
+	if p.runs == paceWindow || p.runs == inlineTrial && p.trying && p.inline {
+		slices.Sort(p.times[:p.runs])
+		p.decide(p.times[p.runs/2])
 	}
-	switch {
-	case p.trying && p.runs == paceTrial:
-		tried := p.spent / (paceTrial - 1)
-		*p = pacer{inline: p.inline == (tried < p.mean), mean: min(tried, p.mean), windows: paceRetry}
-	case p.runs == paceWindow:
-		mean := p.spent / paceWindow
-		if mean > 2*p.mean && p.mean > 0 {
-			p.windows = 0 // the last trial was of other work
-		}
-		*p = pacer{inline: p.inline, mean: mean, windows: max(p.windows-1, 0)}
-		settled := p.inline && p.mean < paceShort || !p.inline && p.mean > paceLong
-		if p.windows == 0 && !settled {
-			p.inline, p.trying = !p.inline, true
-		}
+}
+
+// decide ends a window or a trial.
+func (p *pacer) decide(median time.Duration) {
+	if p.trying {
+		*p = pacer{inline: p.inline == (median < p.usual), usual: min(median, p.usual), windows: paceRetry}
+		return
+	}
+	if median > 2*p.usual && p.usual > 0 {
+		p.windows = 0 // the last trial was of other work
+	}
+	p.runs, p.usual, p.windows = 0, median, max(p.windows-1, 0)
+	settled := p.inline && median < paceShort || !p.inline && median > paceLong
+	if p.windows == 0 && !settled {
+		p.inline, p.trying = !p.inline, true
 	}
 }

@@ -28,7 +28,7 @@ func TestPacerFindsTheFasterWay(t *testing.T) {
 	assert.Greater(t, inlineShare(new(pacer), 10*µs, 15*µs), 0.9)
 	assert.Less(t, inlineShare(new(pacer), 40*µs, 25*µs), 0.1)
 	assert.Less(t, inlineShare(new(pacer), 800*µs, 450*µs), 0.005)
-	assert.Greater(t, inlineShare(new(pacer), 150*µs, 250*µs), 0.95, "as when another program has the second core")
+	assert.Greater(t, inlineShare(new(pacer), 150*µs, 250*µs), 0.9, "as when another program has the second core")
 	assert.Zero(t, inlineShare(new(pacer), 2000*µs, 1000*µs))
 }
 
@@ -39,9 +39,17 @@ func TestPacerLeavesInlineAfterOneLongRun(t *testing.T) {
 }
 
 func TestPacerSoonTriesThePoolWhenTheWorkGrows(t *testing.T) {
-	p := &pacer{inline: true, mean: 10 * time.Microsecond, windows: paceRetry}
+	p := &pacer{inline: true, usual: 10 * time.Microsecond, windows: paceRetry}
 	for range paceWindow {
 		p.record(100 * time.Microsecond)
 	}
 	assert.False(t, p.inline)
+}
+
+func TestPacerStaysOnThePoolThoughSomeRunsStall(t *testing.T) {
+	p := new(pacer)
+	for i := range paceWindow {
+		p.record([]time.Duration{100 * time.Microsecond, 100 * time.Microsecond, 4 * time.Millisecond}[i%3])
+	}
+	assert.Less(t, inlineShare(p, 150*time.Microsecond, 100*time.Microsecond), 0.02)
 }

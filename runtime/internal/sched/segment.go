@@ -124,6 +124,14 @@ func (s *segment) runInline() {
 			continue
 		}
 		c.part, next, parts = 0, 0, 0
+		if t := st.bare; t != nil {
+			c.task = t
+			if err := t.body(c); err != nil {
+				s.fail(t, 0, errorOf(t, err))
+				return
+			}
+			continue
+		}
 		parts = st.begin(c, s.tick)
 		for step := st.inlineParts(parts); next < parts; {
 			first := next

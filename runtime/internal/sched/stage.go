@@ -10,6 +10,8 @@ import "slices"
 // waits between one system and the next.
 type stage struct {
 	tasks []*task
+	// bare is the one task, if that runs once and needs nothing readied or completed.
+	bare *task
 	// idleAt is the world's chunk version, plus one, at which the stage was found to have nothing to do, ever.
 	idleAt uint64
 	cutter
@@ -26,6 +28,9 @@ func newStages(tasks []*task, after [][]int) []*stage {
 		}
 		st := stages[len(stages)-1]
 		st.tasks, stageOf[i] = append(st.tasks, t), st
+		if t.plain && t.rows == nil && !t.sys.Rand && len(t.lookups) == 0 {
+			st.bare = t
+		}
 		for _, earlier := range after[i] {
 			if e := stageOf[earlier]; e != st && !slices.Contains(st.after, e) {
 				st.after = append(st.after, e)
