@@ -197,5 +197,5 @@ func TestDifferentialPortable(t *testing.T) {
 	if os.Getenv("ECSGEN_EMULATE") == "" {
 		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64")
 	}
-	compare(t, judgePrograms(t, programCount(batchSize), "deterministic=portable", randomFloatProgram, observePlatforms))
+	compare(t, judgePrograms(t, programCount(2*batchSize), "deterministic=portable", randomFloatProgram, observePlatforms))
 }
