@@ -41,8 +41,8 @@ func getByType[T any](w *World, e Entity, t *store.Type) (value T, ok bool) {
 	if t.Gathered {
 		return store.Gather[T](w.store(), e, t)
 	}
-	w.store().AddShortcut((*T)(nil), t)
 	if p := w.store().Get(e, t); p != nil {
+		w.store().AddShortcut((*T)(nil), t)
 		return *(*T)(p), true
 	}
 	return value, false

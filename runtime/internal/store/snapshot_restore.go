@@ -209,7 +209,7 @@ func (c *column) restore(img *ColumnImage, arena *ValueArena) {
 				arena.RestoreValues(t.element, to, Values{first, n})
 			}
 		}
-	case t.Kind != Shared:
+	case !t.Interned:
 		arena.RestoreValues(t, c.data, img.Values)
 	}
 	if len(img.Off) > 0 && c.off == nil {
