@@ -125,7 +125,7 @@ func (c *checker) spellFunc(at site) string {
 	switch name := c.spellName(at.Func); {
 	case at.System:
 		return "system " + name
-	case at.Func.Ident == packageInit:
+	case at.Func.Ident == ir.PackageInit:
 		return "an initialiser"
 	default:
 		name, _, _ = strings.Cut(name, "#") // one of several init functions

@@ -14,9 +14,6 @@ import (
 // Set-up code is all of a package that is no system, whenever it runs. It may do as it
 // likes, so only the references that it leaves for systems to find are of interest.
 
-// packageInit names the function that initialises a package's variables, and calls its init functions.
-const packageInit = "init#0"
-
 // maxDivided bounds the functions of a package that are followed again in parts.
 const maxDivided = 4
 
@@ -39,7 +36,7 @@ func (c *checker) setUp(visible []string) (all footprint) {
 			}
 		}
 	}
-	initialiser, main := ir.Name{Pkg: c.path, Ident: packageInit}, ir.Name{Pkg: c.path, Ident: "main"}
+	initialiser, main := ir.Name{Pkg: c.path, Ident: ir.PackageInit}, ir.Name{Pkg: c.path, Ident: "main"}
 	if c.isSetUp(main) { // together they show what main finds in the tables that initialisers fill
 		if f, followed := c.traceSetUp(main, visible, c.initialisers(visible)...); followed != nil {
 			all.add(f)
@@ -76,7 +73,7 @@ func (c *checker) setUp(visible []string) (all footprint) {
 func (c *checker) initialisers(visible []string) (names []ir.Name) {
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(visible, c.moduleImports())))) {
 		if path == c.path || c.inModule(path) && !c.isModelled(path) {
-			names = append(names, ir.Name{Pkg: path, Ident: packageInit})
+			names = append(names, ir.Name{Pkg: path, Ident: ir.PackageInit})
 		}
 	}
 	return names
@@ -85,7 +82,7 @@ func (c *checker) initialisers(visible []string) (names []ir.Name) {
 // isSetUp reports whether a function is the package's own, and not a test's.
 func (c *checker) isSetUp(name ir.Name) bool {
 	d := c.decls[name]
-	return name.Ident == packageInit || d != nil && !strings.HasSuffix(c.Fset.File(d.Pos()).Name(), "_test.go")
+	return name.Ident == ir.PackageInit || d != nil && !strings.HasSuffix(c.Fset.File(d.Pos()).Name(), "_test.go")
 }
 
 // traceSetUp returns the footprint of a function, with those that run before it, and all that

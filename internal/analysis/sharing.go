@@ -118,7 +118,7 @@ func (w *whole) includeInitialisers() {
 	include := func(r root) {
 		path := r.Variable.Pkg
 		if !done[path] && !slices.Contains(w.packages, path) && w.inModule(path) && !w.isModelled(path) {
-			f, _ := w.traceSetUp(ir.Name{Pkg: path, Ident: packageInit}, w.packages)
+			f, _ := w.traceSetUp(ir.Name{Pkg: path, Ident: ir.PackageInit}, w.packages)
 			w.include(f)
 		}
 		done[path] = true

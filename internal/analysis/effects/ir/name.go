@@ -12,6 +12,9 @@ import (
 // "Type.Method", and a function literal's is its parent's with "$n" added.
 type Name struct{ Pkg, Ident string }
 
+// PackageInit names the function that initialises a package's variables, and calls its init functions.
+const PackageInit = "init#0"
+
 // FuncName returns the name by which summaries and models know fn.
 func FuncName(fn *types.Func) Name {
 	name := Name{Ident: fn.Name()}

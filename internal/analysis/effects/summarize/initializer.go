@@ -11,7 +11,7 @@ import (
 // initializers returns the pieces of the code that runs as the package is initialised.
 func (p *summarizer) initializers() (all []ir.Initializer) {
 	for _, init := range p.Info.InitOrder {
-		piece := p.initializer("init#0", init.Rhs)
+		piece := p.initializer(ir.PackageInit, init.Rhs)
 		for _, v := range init.Lhs {
 			piece.Sets = append(piece.Sets, ir.Name{Pkg: p.Pkg.Path(), Ident: v.Name()})
 		}

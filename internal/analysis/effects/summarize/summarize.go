@@ -170,7 +170,7 @@ func (p *summarizer) add(fn *ssa.Function) {
 	case fn.Signature.Recv() != nil:
 		name = ir.FuncName(obj)
 	case fn.Synthetic != "":
-		name.Ident = "init#0"
+		name.Ident = ir.PackageInit
 	}
 	p.names[fn] = name
 	p.funcs = append(p.funcs, fn)
