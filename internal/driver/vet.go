@@ -67,9 +67,8 @@ func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
 		if p == nil || !p.Editable {
 			continue
 		}
-		sources := slices.DeleteFunc(slices.Clone(p.Excluded), func(file string) bool { return strings.HasSuffix(file, "_test.go") })
-		for _, f := range r.prog.Parse(sources...) {
-			if f.Name.Name != p.Name || decl.IsOutput(f) {
+		for _, f := range r.otherBuilds(p) {
+			if strings.HasSuffix(r.prog.Fset.PositionFor(f.Package, false).Filename, "_test.go") || decl.IsOutput(f) {
 				continue
 			}
 			for _, d := range f.Decls {
