@@ -60,7 +60,7 @@ const Pure Model = ""
 // Before the dot may also stand a variable that holds an interface, or a hidden type.
 type Table map[string]map[string]Model
 
-var models = Index(stdCollections, stdText, stdNumbers, stdImages, stdSystem, runtimeTable)
+var models = Index(stdCollections, stdText, stdNumbers, stdImages, stdSystem, stdSync, runtimeTable)
 
 // Index returns the models of some tables by name. It panics if a name has two.
 func Index(tables ...Table) map[ir.Name]Model {

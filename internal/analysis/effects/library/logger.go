@@ -42,9 +42,3 @@ func Logs(fn ir.Name) bool {
 	return isLogging(fn) && !strings.Contains(verb, ".") &&
 		slices.ContainsFunc(logVerbs, func(prefix string) bool { return strings.HasPrefix(verb, prefix) })
 }
-
-// PoolField leads from a sync.Pool to what it holds.
-const PoolField ir.Path = "item."
-
-// Locks reports whether fn takes a mutex.
-func Locks(fn ir.Name) bool { return fn.Pkg == "sync" && strings.HasSuffix(fn.Ident, "Lock") }
