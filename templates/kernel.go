@@ -97,7 +97,7 @@ func kernelFiles(in Input) ([]File, error) {
 	for _, arch := range slices.Sorted(maps.Keys(byArch)) {
 		const constraint = "gc && !purego"
 		s := newKernelSource(in, byArch[arch], constraint)
-		assembly := fmt.Sprintf("// %s\n\n%s\n%s", model.Header, buildLine(s.pkg.Constraint, constraint), s.vectors())
+		assembly := fmt.Sprintf("// %s\n\n%s\n\n#include \"textflag.h\"\n%s", model.Header, buildLine(s.pkg.Constraint, constraint), s.vectors())
 		declarations, err := s.render("ecs_gen_kernel_" + arch + ".go")
 		if err != nil {
 			return nil, err

@@ -116,7 +116,7 @@ func (t *entry) vectorCalls() jen.Code {
 		if i > 0 {
 			calls.Else()
 		}
-		calls.If(jen.Id(t.n).Op(">=").Lit(target.MinRows).Op("&&").Id(t.vector).Dot("has" + target.Name).Call()).Block(body...)
+		calls.If(jen.Id(t.n).Op(">=").Lit(target.MinRows(f.Kernel)).Op("&&").Id(t.vector).Dot("has" + target.Name).Call()).Block(body...)
 	}
 	return calls
 }

@@ -2,6 +2,8 @@
 
 //go:build gc && !purego
 
+#include "textflag.h"
+
 TEXT ·ecsAVX2MoveVector(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI

@@ -16,12 +16,13 @@ import (
 type Target struct {
 	Name   string // in reports, and in the names of functions
 	GOARCH string
-	// Features, one or more, must all hold at run time. Each names a field of a variable that
-	// ecsimpl copies from golang.org/x/sys/cpu, such as "X86.HasAVX2".
+	// Features, one or more, must all hold at run time. Each names a bool that ecsimpl
+	// has from golang.org/x/sys/cpu, such as "X86.HasAVX2", so GODEBUG can turn it off.
 	Features []string
-	// Lanes is how many rows a function takes at a time, and MinRows the
-	// fewest that it may be called for.
-	Lanes, MinRows int
+	// Lanes is how many rows a function takes at a time.
+	Lanes int
+	// MinRows returns the fewest rows that a kernel's function is called for, which is at least 2.
+	MinRows func(*ir.Kernel) int
 	// Completes reports whether a kernel's function always does all its rows.
 	Completes func(*ir.Kernel) bool
 	// Compile returns the function's assembly.

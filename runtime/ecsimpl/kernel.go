@@ -10,6 +10,10 @@ import (
 // spare the user's module an import of its own.
 var X86, ARM64 = cpu.X86, cpu.ARM64
 
+// AVX512 says whether it can run the parts of AVX-512 that kernels use. It needs AVX2
+// too, so that GODEBUG=cpu.avx2=off alone leaves no assembly running.
+var AVX512 = X86.HasAVX2 && X86.HasAVX512F && X86.HasAVX512DQ && X86.HasAVX512BW && X86.HasAVX512VL
+
 // HasAVX2 serves the output of the first release, which other modules may hold.
 func HasAVX2() bool { return X86.HasAVX2 }
 

@@ -2,6 +2,8 @@
 
 //go:build gc && !purego
 
+#include "textflag.h"
+
 TEXT ·ecsAVX2Gravity(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         f+8(FP), DI

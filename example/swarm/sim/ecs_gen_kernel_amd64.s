@@ -2,6 +2,8 @@
 
 //go:build gc && !purego
 
+#include "textflag.h"
+
 TEXT ·ecsAVX2Jostle(SB), $64-32
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX

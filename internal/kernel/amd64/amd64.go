@@ -15,7 +15,8 @@ import (
 // AVX2 is the target that this package compiles for.
 var AVX2 = &kernel.Target{
 	Name: "AVX2", GOARCH: "amd64", Features: []string{"X86.HasAVX2"},
-	Lanes: laneCount, MinRows: laneCount,
+	Lanes:   laneCount,
+	MinRows: func(*ir.Kernel) int { return laneCount },
 	Completes: func(k *ir.Kernel) bool {
 		_, overlaps := kernel.Overlap(k)
 		return overlaps && !ir.Has[*ir.Check](k.Body)

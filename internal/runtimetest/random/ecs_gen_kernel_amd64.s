@@ -2,6 +2,8 @@
 
 //go:build gc && !purego
 
+#include "textflag.h"
+
 TEXT ·ecsAVX2XFromY(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         to+8(FP), DI
