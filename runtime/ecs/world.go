@@ -9,7 +9,10 @@ import (
 
 // An Entity is a handle of 8 bytes, and is comparable. The zero value is never
 // alive, and the handle of a dead entity never reaches another, unless
-// [World.Restore] goes back to before it was made. It has the methods IsZero and String.
+// [World.Restore] goes back to before it was made.
+//
+// It has the methods IsZero, String and Compare. It marshals as text, such as "12v3" or
+// "none", so it may be a JSON value or key, and as 8 bytes.
 type Entity = entity.Entity
 
 // A World holds all the state of a simulation: entities, resources, events and time.

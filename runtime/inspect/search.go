@@ -179,23 +179,14 @@ func comparison(t reflect.Type, op, operand string) (func(reflect.Value) bool, e
 		}
 		return compare(reflect.Value.String, op, operand), nil
 	case t.Kind() == reflect.Struct && t.ConvertibleTo(entityType):
-		bits, err := parseHandle(operand)
-		return compare(entityBits, op, bits), advise(err, "a handle, as in 12v1, or none")
+		var e entity.Entity
+		err := e.UnmarshalText([]byte(operand))
+		return compare(entityBits, op, entity.Bits(e)), advise(err, "a handle, as in 12v1, or none")
 	}
 	return nil, errors.New("name a field that is a number, string, bool or entity")
 }
 
 func entityBits(v reflect.Value) uint64 { return entity.Bits(*as[entity.Entity](v)) }
-
-// parseHandle returns the bits of an entity that is written as its String method does.
-func parseHandle(text string) (uint64, error) {
-	if text == (entity.Entity{}).String() {
-		return 0, nil
-	}
-	var index, generation uint32
-	_, err := fmt.Sscanf(text, "%dv%d", &index, &generation)
-	return uint64(generation)<<32 | uint64(index), err
-}
 
 // compare differs from Go's operators in one way: NaN equals NaN, so that it can be searched for.
 func compare[T cmp.Ordered](read func(reflect.Value) T, op string, operand T) func(reflect.Value) bool {

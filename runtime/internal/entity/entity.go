@@ -1,7 +1,10 @@
 // Package entity hands out entity handles and records where each entity is stored.
 package entity
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // An Entity is a handle: a slot's index and the generation that the slot had
 // when the entity was made. Live generations start at 1, so the zero handle
@@ -19,6 +22,11 @@ const (
 
 // IsZero reports whether e is the zero handle, which is never alive.
 func (e Entity) IsZero() bool { return e == Entity{} }
+
+// Compare returns -1, 0 or +1. It orders by index and then by generation, so the zero handle comes first.
+func (e Entity) Compare(other Entity) int {
+	return cmp.Or(cmp.Compare(e.index, other.index), cmp.Compare(e.gen, other.gen))
+}
 
 // String returns the index and generation, as in "12v3".
 func (e Entity) String() string {

@@ -51,20 +51,6 @@ func methodsOf(rt reflect.Type) methods {
 	return methods{clones: clones, marshals: Implements(rt, marshalerType)}
 }
 
-// Implements reports whether rt, or a pointer to it, has the methods of iface and
-// no embedded field does. Promoted methods would leave out all the other fields.
-func Implements(rt, iface reflect.Type) bool {
-	t := subject(rt)
-	if t.Kind() == reflect.Struct {
-		for f := range t.Fields() {
-			if f.Anonymous && (f.Type.Implements(iface) || reflect.PointerTo(f.Type).Implements(iface)) {
-				return false
-			}
-		}
-	}
-	return reflect.PointerTo(t).Implements(iface)
-}
-
 func (s *Shape) serves(use Use) bool { return s.marshals || s.clones && use == InMemory }
 
 func (s *Shape) chooseMethods() {

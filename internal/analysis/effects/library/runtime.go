@@ -102,7 +102,11 @@ var runtimeTable = Table{
 		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,
 		"NewApp App.Update App.Draw App.Step App.Run App.Close": `use(a); waits("drives an app")`,
 	},
-	EntityPath: {"Entity.IsZero Entity.String": Pure},
+	EntityPath: {
+		"Entity.Compare Entity.IsZero Entity.String":  Pure,
+		"Entity.MarshalBinary Entity.MarshalText":     makes,
+		"Entity.UnmarshalBinary Entity.UnmarshalText": writesA,
+	},
 	model.ArenaPath: {
 		"Alloc":       "write(a); r = inside(a.memory)",
 		"Arena.Reset": "write(a)",

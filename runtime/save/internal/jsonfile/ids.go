@@ -2,8 +2,6 @@ package jsonfile
 
 import (
 	"encoding/json"
-	"strconv"
-	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
@@ -25,13 +23,6 @@ type ids struct {
 	explicit, slots uint32
 }
 
-func parseHandle(text string) (entity.Entity, bool) {
-	before, after, _ := strings.Cut(text, "v")
-	index, err1 := strconv.ParseUint(before, 10, 32)
-	gen, err2 := strconv.ParseUint(after, 10, 32)
-	return snapshot.Handle(uint32(index), uint32(gen)), err1 == nil && err2 == nil
-}
-
 func (n *node) id() string {
 	if number, ok := n.token.(json.Number); ok {
 		return string(number)
@@ -51,7 +42,7 @@ func newIDs(entities, dead []*node) *ids {
 	}
 	x := &ids{handles: make([]entity.Entity, len(entities)), named: map[string]entity.Entity{}, nodes: map[uint32]*node{}, gaps: map[uint32]uint32{}}
 	explicit := func(n *node) (entity.Entity, bool) {
-		e, ok := parseHandle(n.id())
+		e, ok := entity.Parse(n.id())
 		if ok && !snapshot.Possible(e, maxGaps+len(entities)+len(dead)) {
 			n.fail("the handle %s is out of range; give the entity a name instead", n.id())
 		}
@@ -111,7 +102,7 @@ func (x *ids) find(n *node) entity.Entity {
 	if ok {
 		return e
 	}
-	e, ok = parseHandle(n.id())
+	e, ok = entity.Parse(n.id())
 	index := entity.Index(e)
 	if !ok || index >= x.explicit && index < x.slots {
 		n.fail("no entity has the id %q; give one that id, or write null for none", n.id())
