@@ -61,6 +61,7 @@ func newKernelSource(in Input, targets []*kernel.Target, constraint string) *ker
 	for _, std := range []string{"embed", "math", "unsafe"} {
 		s.importAs(std, std)
 	}
+	s.importAs(ir.NumPath, "num")
 	for _, k := range in.Kernels {
 		i := slices.IndexFunc(s.pkg.Systems, func(sys *model.System) bool { return sys.Name.Ident == k.System })
 		s.systems = append(s.systems, simdSystem{s.pkg.Systems[i], k})

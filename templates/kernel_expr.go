@@ -8,7 +8,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
-	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 var boolOperators = map[ir.Op]token.Token{ir.And: token.LAND, ir.Or: token.LOR, ir.Xor: token.NEQ}
@@ -167,8 +166,10 @@ func (t *twin) call(v *ir.Value) *jen.Statement {
 	}
 	from := v.Args[0].Type
 	switch {
+	case v.Op.IsElementary():
+		return t.num(v.Op.Func()).Call(t.operands(v.Args)...)
 	case v.Op == ir.Min || v.Op == ir.Max:
-		return impl(model.Capitalize(v.Op.String())).Call(t.operand(v.Args[0]), t.assigned(v.Args[1]))
+		return impl(v.Op.Func()).Call(t.operand(v.Args[0]), t.assigned(v.Args[1]))
 	case v.Op == ir.Bitcast && v.Type.IsFloat():
 		return fromBits(v.Type, args[0])
 	case v.Op == ir.Bitcast:
@@ -183,5 +184,14 @@ func (t *twin) call(v *ir.Value) *jen.Statement {
 	for i := range args { // the rest are named after functions of package math
 		args[i] = converted(ir.Float64, from, args[i])
 	}
-	return converted(from, ir.Float64, jen.Qual("math", model.Capitalize(v.Op.String())).Call(args...))
+	return converted(from, ir.Float64, jen.Qual("math", v.Op.Func()).Call(args...))
+}
+
+func (t *twin) num(function string) *jen.Statement { return t.qual(ir.NumPath, "num", function) }
+
+func (t *twin) operands(values []*ir.Value) (code []jen.Code) {
+	for _, v := range values {
+		code = append(code, t.operand(v))
+	}
+	return code
 }

@@ -15,6 +15,7 @@ type layout struct {
 	inlined map[*ir.Value]bool
 	opaque  map[*ir.Value]bool      // see hideTruncations
 	heirs   map[*ir.Value]*ir.Value // from a Phi to the value whose variable it has
+	partner map[*ir.Value]*ir.Value // between a Sin and a Cos that one call computes
 
 	at      int
 	within  *span // the innermost loop
@@ -46,7 +47,7 @@ const maxInlined = 10
 func newLayout(prelude []*ir.Value, rest func(*layout)) *layout {
 	l := &layout{
 		inlined: map[*ir.Value]bool{}, opaque: map[*ir.Value]bool{}, heirs: map[*ir.Value]*ir.Value{}, within: &span{},
-		defined: map[*ir.Value]site{}, uses: map[*ir.Value][]site{}, stores: map[*ir.Place][]int{},
+		defined: map[*ir.Value]site{}, uses: map[*ir.Value][]site{}, stores: map[*ir.Place][]int{}, partner: map[*ir.Value]*ir.Value{},
 	}
 	for _, v := range prelude {
 		l.stmt(v)
@@ -69,6 +70,7 @@ func (l *layout) stmt(s ir.Stmt) {
 	switch s := s.(type) {
 	case *ir.Value:
 		l.use(s, ir.Operands(s)...)
+		l.pair(s)
 		l.values, l.defined[s] = append(l.values, s), site{at: l.at, loop: l.within}
 	case *ir.Check:
 		l.use(nil, s.Fails)
@@ -88,6 +90,16 @@ func (l *layout) stmt(s ir.Stmt) {
 		l.use(nil, append(ir.NthArgs(s.Joins, 0), s.Count)...)
 		l.joins = append(l.joins, join{s.Joins, site{at: l.at, loop: l.within}})
 		l.loop(s)
+	}
+}
+
+// pair makes partners of v and the statement before it, if they are the cosine and the sine of one angle.
+func (l *layout) pair(v *ir.Value) {
+	if v.Op != ir.Cos || len(l.values) == 0 {
+		return
+	}
+	if sin := l.values[len(l.values)-1]; sin.Op == ir.Sin && sin.Args[0] == v.Args[0] && l.defined[sin].at == l.at-1 {
+		l.partner[sin], l.partner[v] = v, sin
 	}
 }
 
@@ -148,7 +160,7 @@ func (l *layout) inline() {
 				size[v] += size[a]
 			}
 		}
-		l.inlined[v] = v.Op != ir.Select && len(l.uses[v]) == 1 && l.uses[v][0].loop == l.defined[v].loop
+		l.inlined[v] = v.Op != ir.Select && l.partner[v] == nil && len(l.uses[v]) == 1 && l.uses[v][0].loop == l.defined[v].loop
 	}
 	for _, v := range l.values {
 		overtaken := func(store int) bool { return l.defined[v].at < store && store < l.evaluated(l.uses[v][0]) }

@@ -92,8 +92,10 @@ func (t *twin) setInBothArms(s ir.Stmt, phi *ir.Value) bool {
 
 func (t *twin) define(v *ir.Value) []jen.Code {
 	switch {
-	case t.inlined[v]:
+	case t.inlined[v], t.partner[v] != nil && v.Op == ir.Cos:
 		return nil
+	case t.partner[v] != nil:
+		return []jen.Code{jen.List(t.local(v), t.local(t.partner[v])).Op(":=").Add(t.num("Sincos")).Call(t.operand(v.Args[0]))}
 	case v.Op == ir.Select:
 		return []jen.Code{
 			t.local(v).Op(":=").Add(t.operand(v.Args[2])),

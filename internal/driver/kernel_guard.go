@@ -42,7 +42,7 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its package does not load: %w", err)
 	}
-	if !inMainModule(p) && !embedsSource(p) {
+	if !inMainModule(p) && !embedsSource(p) && path != ir.NumPath {
 		return nil, unguarded
 	}
 	helpers := &lower.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo}

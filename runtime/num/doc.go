@@ -24,7 +24,7 @@ import "embed"
 // towards minimax, with each coefficient rounded before the later ones were
 // fitted again. The error quoted for one is relative to the whole function's value.
 
-// ECSSource lets the simd kernels that inline this package see when it changes.
+// ECSSource is what ecsgen makes vector code of. A system that calls package math has no other way to it.
 //
 //go:embed arc.go exp.go float.go hypot.go log.go mod.go pow.go reduce.go trig.go
 var ECSSource embed.FS

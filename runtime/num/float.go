@@ -5,8 +5,7 @@ import "math"
 type float interface{ ~float32 | ~float64 }
 
 // is32 reports whether F is a float32, which cannot tell these two numbers apart.
-// The compiler folds it, and so does a kernel for float32: that evaluates no
-// floats, but knows that an integer equals itself.
+// The compiler folds it, and so does the vectoriser.
 func is32[F float]() bool {
 	var even, odd F = 1 << 24, 1<<24 + 1
 	return int32(even) == int32(odd)

@@ -11,7 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/num"
 )
 
-// A kernel is stale if a file that it inlined is missing, and a test file would only swell users' programs.
+// The generator compiles the embedded files as a package.
 func TestSourceIsTheCodeAlone(t *testing.T) {
 	pkg, err := build.ImportDir(".", 0)
 	require.NoError(t, err)

@@ -66,6 +66,8 @@ type Branch struct {
 	// Else, which only a twin has, runs if the block does not. It follows the
 	// block, and sees its joins.
 	Else *Block
+	// Rare is set for a slow path that most programs never take.
+	Rare bool
 }
 
 // A Loop runs its block Count times, or not at all if that is negative. Count is

@@ -51,7 +51,34 @@ const (
 	// last two types take the low bits of the int64.
 	Convert
 	Bitcast // between a float and the unsigned integer of its size
+
+	// The functions of runtime/num, which only Go computes: they are in preludes and
+	// twins, and no back end sees them. A Cos follows the Sin of its angle, if that is used.
+	Sin
+	Cos
+	Tan
+	Asin
+	Acos
+	Atan
+	Atan2
+	Exp
+	Exp2
+	Log
+	Log2
+	Pow
+	Hypot
+	Mod
+	Tanh
 )
+
+// NumPath is the import path of runtime/num.
+const NumPath = "github.com/ecsgen/ecsgen/runtime/num"
+
+// IsElementary reports whether op is a function of runtime/num.
+func (op Op) IsElementary() bool { return Sin <= op && op <= Tanh }
+
+// Func returns the name of op's function, in package num or math.
+func (op Op) Func() string { return strings.ToUpper(op.String()[:1]) + op.String()[1:] }
 
 var opNames = [...]string{
 	Const: "const", Load: "load", Fetch: "fetch", Phi: "phi", Counter: "counter",
@@ -59,6 +86,8 @@ var opNames = [...]string{
 	And: "and", Or: "or", Xor: "xor", Shl: "shl", Shr: "shr", Min: "min", Max: "max", Copysign: "copysign",
 	Neg: "negated", Not: "not", Abs: "abs", Sqrt: "sqrt", Floor: "floor", Ceil: "ceil", Trunc: "trunc", RoundToEven: "roundToEven",
 	Eq: "equal", Lt: "less", Le: "atMost", InRange: "inRange", Select: "selected", Convert: "converted", Bitcast: "bitcast",
+	Sin: "sin", Cos: "cos", Tan: "tan", Asin: "asin", Acos: "acos", Atan: "atan", Atan2: "atan2",
+	Exp: "exp", Exp2: "exp2", Log: "log", Log2: "log2", Pow: "pow", Hypot: "hypot", Mod: "mod", Tanh: "tanh",
 }
 
 // String names the result of op.

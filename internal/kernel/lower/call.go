@@ -11,11 +11,12 @@ import (
 
 // A closure is a func value.
 type closure struct {
-	fn        *function
-	intrinsic intrinsic // in place of fn
-	receiver  *object
-	outer     *frame
-	typeArgs  map[*types.TypeParam]types.Type
+	fn         *function
+	intrinsic  intrinsic // in place of fn
+	elementary []ir.Op   // likewise
+	receiver   *object
+	outer      *frame
+	typeArgs   map[*types.TypeParam]types.Type
 }
 
 // function returns the package-level function that id names.
@@ -63,12 +64,18 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	if f := intrinsics[obj.Pkg().Path()+"."+name]; f != nil {
 		return &closure{intrinsic: f}
 	}
+	if ops := elementaryOps(obj); ops != nil {
+		return &closure{elementary: ops}
+	}
+	if obj.Pkg().Path() == ir.NumPath { // one of its own helpers
+		return &closure{fn: findFunction(l.frame.fn.pkg, name)}
+	}
 	full := name
 	if !l.isOwn(obj.Pkg()) {
 		full = obj.Pkg().Name() + "." + name
 	}
 	if obj.Pkg().Path() == "math" {
-		l.refuse(n, "it calls %s, which has no exact vector form; use arithmetic and Sqrt, Abs, Floor and their like, have another system compute it, or remove simd", full)
+		l.refuse(n, "it calls %s, which has no exact vector form; build it from the functions that runtime/num has, have another system compute it, or remove simd", full)
 	}
 	pkg, err := l.source(obj.Pkg().Path())
 	if err != nil {
@@ -100,6 +107,9 @@ func (l *lowerer) call(e *ast.CallExpr) []*object {
 	args := l.values(e.Args)
 	if c.receiver != nil {
 		args = slices.Insert(args, 0, c.receiver)
+	}
+	if c.elementary != nil {
+		return l.elementary(e, c.elementary, args)
 	}
 	if c.intrinsic == nil {
 		return l.inline(e, c, args)

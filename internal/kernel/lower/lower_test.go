@@ -21,7 +21,7 @@ import (
 
 // lowerAll lowers every system of a package in testdata. Only packages there can be inlined.
 func lowerAll(t *testing.T, name string) (map[string]*ir.Kernel, []model.Error) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax}, "./testdata/"+name+"/...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax}, "./testdata/"+name+"/...", ir.NumPath)
 	require.NoError(t, err)
 	byPath := map[string]*lower.Package{}
 	in := lower.Input{
@@ -77,7 +77,7 @@ func TestRefusals(t *testing.T) {
 	for _, n := range errs[len(errs)-1].Notes {
 		chain = append(chain, fmt.Sprintf("%s: %s", strings.TrimSpace(lines[n.Pos.Line-1][n.Pos.Col-1:][:5]), n.Msg))
 	}
-	assert.Equal(t, []string{"outer: calls outer", "inner: calls inner", "Cos(f: this prevents simd"}, chain)
+	assert.Equal(t, []string{"outer: calls outer", "inner: calls inner", "Erf(f: this prevents simd"}, chain)
 }
 
 func TestKernels(t *testing.T) {
@@ -118,5 +118,32 @@ func TestKernels(t *testing.T) {
 		}
 		assert.Equal(t, []ir.Op{ir.Load, ir.Abs, ir.Sqrt, ir.Mul}, ops)
 		assert.Len(t, k.Inputs, 1)
+	})
+
+	t.Run("a call that is the same for all entities is made once", func(t *testing.T) {
+		k := kernels["Damp"]
+		assert.True(t, k.Flat)
+		require.Len(t, k.Inputs, 1)
+		assert.Equal(t, ir.Exp, k.Inputs[0].Op)
+		assert.Equal(t, ir.Float32, k.Inputs[0].Type)
+		assert.Len(t, k.Twin.Prelude, len(k.Prelude))
+	})
+
+	t.Run("a sine and a cosine share their work, and slow paths are skipped", func(t *testing.T) {
+		for name, calls := range map[string]int{"Face": 1, "Grow": 2} {
+			rare := 0
+			for _, s := range kernels[name].Body {
+				if b, ok := s.(*ir.Branch); ok && b.Rare {
+					rare++
+				}
+			}
+			assert.Equal(t, calls, rare, name)
+		}
+	})
+
+	t.Run("a float64 function leaves out the code for float32", func(t *testing.T) {
+		for _, v := range ir.All[*ir.Value](kernels["Decay"].Body) {
+			assert.NotEqual(t, ir.Float32, v.Type)
+		}
 	})
 }

@@ -44,7 +44,7 @@ func (z *vectorizer) branch(cond *ir.Value, b *block, skip bool) *ir.Branch {
 		z.run(b)
 		return nil
 	}
-	br := &ir.Branch{Mask: z.mask.all}
+	br := &ir.Branch{Mask: z.mask.all, Rare: b.rare}
 	if z.oneLane {
 		z.mask.all, z.mask.taken = z.everyone.all, true
 	}
@@ -60,7 +60,10 @@ func (z *vectorizer) branch(cond *ir.Value, b *block, skip bool) *ir.Branch {
 	for _, c := range outcomes {
 		switch before := z.lookup(c.v); {
 		case c.after == before.value:
-		case z.oneLane && c.v.Type == ir.Bool && c.after.Op == ir.Const: // an exit, mostly
+		case !z.oneLane && c.after.Invariant: // it selects the old value itself, and a Phi would keep its users out of the prelude
+			z.bind(c.v, binding{c.after, before.under})
+		case z.oneLane && c.v.Type == ir.Bool && c.after.Op == ir.Const, // an exit, mostly
+			z.oneLane && br.Mask.Invariant && c.after.Invariant && before.value.Invariant:
 			z.bind(c.v, binding{z.choose(br.Mask, c.after, before.value), before.under})
 		default:
 			phi := z.fresh(ir.Phi, c.v.Type, before.value, c.after)

@@ -70,6 +70,8 @@ func (pl *planner) weigh(b *block, inLoop bool) int {
 			}
 		case *repeat:
 			cost += skipCost + pl.weigh(i.body, true)
+		case *elementary:
+			cost += pl.weighElementary(i)
 		case *choice:
 			for _, arm := range []*block{i.then, i.els} {
 				c := pl.weigh(arm, inLoop)
@@ -90,7 +92,7 @@ func isCondition(b *block) bool {
 			is = is && (i.define || i.dst.Type == ir.Bool && i.dst.field == nil)
 		case *fetch:
 			is = is && !slices.ContainsFunc(i.indices, func(i Index) bool { return i.InRange != nil })
-		case *repeat, *check:
+		case *repeat, *check, *elementary:
 			is = false
 		}
 	})

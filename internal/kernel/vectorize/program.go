@@ -38,7 +38,11 @@ type Label struct{ left *Var }
 // A Site is the caller's own number for a place in the source.
 type Site int
 
-type block struct{ instrs []instr }
+type block struct {
+	instrs []instr
+	rest   bool // it is what follows an exit
+	rare   bool // see [ir.Branch.Rare]
+}
 
 type (
 	instr interface{ instr() }
@@ -232,7 +236,7 @@ func (p *Program) unlessLeft(exits []*Label) {
 		left = p.Op(ir.Or, ir.Bool, left, l.left)
 		p.exits = append(p.exits, l)
 	}
-	rest := &choice{cond: p.Op(ir.Not, ir.Bool, left), then: &block{}, els: &block{}}
+	rest := &choice{cond: p.Op(ir.Not, ir.Bool, left), then: &block{rest: true}, els: &block{}}
 	p.add(rest)
 	p.cur = rest.then
 }

@@ -8,7 +8,6 @@ import (
 )
 
 // op returns op of args, or something simpler with the same bits in every case.
-// Float arithmetic is never folded: the prelude does it at no cost.
 func (b *builder) op(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 	if v := b.simplify(op, t, args); v != nil {
 		return v

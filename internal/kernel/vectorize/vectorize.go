@@ -158,6 +158,8 @@ func (z *vectorizer) step(i instr) {
 		z.choice(i)
 	case *repeat:
 		z.loop(i)
+	case *elementary:
+		z.elementary(i)
 	case *check:
 		fails := z.and(z.mask.all, z.not(z.read(i.cond)))
 		if passed := (valueKey{checked: fails}); !fails.Is(0) && z.find(passed) == nil {

@@ -50,3 +50,31 @@ func Search(p *Pos, v *Vel, paint *Paint, rocks Rocks, t ecs.Time) {
 func Length(p *Pos, t ecs.Time) {
 	p.X = float32(math.Sqrt(math.Abs(float64(p.Y)))) * (t.Delta*t.Delta + math.Pi)
 }
+
+func drag(rate, dt float32) float32 {
+	if rate > 1 {
+		rate = 1 / (1 / rate / rate)
+	}
+	return float32(math.Exp(float64(-rate * dt)))
+}
+
+//ecs:system simd
+func Damp(v *Vel, t ecs.Time) {
+	k := drag(t.Delta+0.5, t.Delta)
+	v.X *= k
+	v.Y *= k
+}
+
+//ecs:system simd
+func Face(v *Vel, p Pos) {
+	v.X, v.Y = float32(math.Cos(float64(p.X))), float32(math.Sin(float64(p.X)))
+}
+
+//ecs:system simd
+func Grow(p *Pos) { p.X, p.Y = float32(math.Exp(float64(p.X))), float32(math.Exp(float64(p.Y))) }
+
+//ecs:component
+type Precise struct{ X float64 }
+
+//ecs:system simd
+func Decay(p *Precise) { p.X = math.Log(p.X) }

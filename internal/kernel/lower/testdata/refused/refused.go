@@ -44,7 +44,7 @@ var counter float32
 //ecs:system simd
 func Calls(p *Pos, env Env) {
 	fmt.Println(p.X)                      // want: it calls fmt.Println, but it is not guarded
-	p.X = float32(math.Sin(float64(p.Y))) // want: math.Sin, which has no exact vector form
+	p.X = float32(math.Erf(float64(p.Y))) // want: math.Erf, which has no exact vector form
 	p.X = env.Func()                      // want: env.Func, which is not known before it runs
 	p.X = env.Shape.Area()                // want: Area through an interface
 	p.X = tagged(p.X)                     // want: tagged.go has a build constraint
@@ -190,11 +190,11 @@ func Fails(p *Pos) error { return nil } // want: it returns an error
 
 //ecs:system simd
 func Deep(p *Pos) {
-	p.X = outer(p.X) // want: math.Cos
+	p.X = outer(p.X) // want: math.Erf
 }
 
 func outer(x float32) float32 { return inner(x) }
 
 func inner(x float32) float32 {
-	return float32(math.Cos(float64(x)))
+	return float32(math.Erf(float64(x)))
 }
