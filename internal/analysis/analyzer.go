@@ -52,6 +52,9 @@ type packageSummary struct {
 	Systems []systemFacts
 	Owned   []ownedType
 	Sharing sharingFacts
+
+	Module      string
+	Assumptions model.Assumptions
 }
 
 func (*packageFact) AFact() {}
@@ -75,14 +78,14 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, declsRead: true, checked: true}
+			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
 		}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
 	p.units[path] = u
 	p.check(path)
 
-	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems, Owned: u.owned, Sharing: u.sharing}
+	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems, Owned: u.owned, Sharing: u.sharing, Module: module, Assumptions: u.assumptions}
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil

@@ -73,6 +73,7 @@ func (c *checker) run() {
 	}
 	c.indexFunctions()
 	c.checkOutput(pkg)
+	c.checkAssumptions()
 	if pkg != nil {
 		c.checkSystems(pkg)
 		c.checkDeterminism(pkg)

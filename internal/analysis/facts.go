@@ -23,10 +23,11 @@ type systemFacts struct {
 	Split     bool
 
 	unusedWrites []string
+	restsOn      []model.Assumption
 }
 
 func (s *subject) facts(all []solve.Effect) systemFacts {
-	var facts systemFacts
+	facts := systemFacts{restsOn: s.restsOn}
 	written, visible := map[model.Name]bool{}, true
 	for _, e := range all {
 		r := s.region(e.Place)

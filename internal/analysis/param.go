@@ -31,7 +31,7 @@ func (s *subject) parameter(i int, p model.Param) parameter {
 	}
 	switch p.Kind {
 	case model.ComponentParam:
-		data.shallow = s.system.Parallel
+		data.shallow = s.system.Shallow(p.Data)
 		return s.dataParameter(i, p, data)
 	case model.ResourceParam:
 		return s.dataParameter(i, p, data)

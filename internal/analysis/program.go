@@ -36,6 +36,8 @@ type Result struct {
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.
 	UnusedWrites map[string][]string
+	// Assumptions lists, in the same way, those that its verdict rests on.
+	Assumptions map[string][]model.Assumption
 	// Called has, by package, the functions that its systems may run beside others:
 	// "Hurt" or "Index.Add". Another build's versions of those are unchecked.
 	Called map[string]map[string]bool
@@ -56,6 +58,9 @@ type unit struct {
 	model     *model.Package // nil if it declares nothing
 	faults    []model.Error
 	owned     []ownedType
+
+	module      string
+	assumptions model.Assumptions
 
 	summary *ir.Summary
 
@@ -80,7 +85,7 @@ func (p *Program) Check(path string) *Result {
 		p.units[path] = &unit{source: p.load(path)}
 	}
 	u := p.check(path)
-	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}, Called: map[string]map[string]bool{}}
+	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}, Assumptions: map[string][]model.Assumption{}, Called: map[string]map[string]bool{}}
 	for _, name := range u.called {
 		if r.Called[name.Pkg] == nil {
 			r.Called[name.Pkg] = map[string]bool{}
@@ -91,6 +96,7 @@ func (p *Program) Check(path string) *Result {
 		r.Errors = append(r.Errors, f.Error)
 	}
 	for _, s := range u.systems {
+		r.Assumptions[s.System.Ident] = s.restsOn
 		if len(s.unusedWrites) > 0 {
 			r.UnusedWrites[s.System.Ident] = s.unusedWrites
 		}
@@ -138,6 +144,7 @@ func (p *Program) model(path string) *model.Package {
 	if src := u.source; !u.declsRead && src != nil {
 		u.declsRead = true
 		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model})
+		u.module, u.assumptions = src.Module, u.model.Assumptions
 		if u.model.Empty() {
 			u.model = nil
 		} else {

@@ -98,7 +98,7 @@ func (c *checker) inModule(path string) bool { return c.Module == "" || within(p
 // aboutOwnData reports whether the remedy for e lies in the user's declarations.
 func (s *subject) aboutOwnData(e solve.Effect) bool {
 	switch e.Place.Origin {
-	case solve.Region, solve.Param, solve.Goroutine:
+	case solve.Region, solve.Param, solve.Goroutine, solve.Assumed:
 		return true
 	case solve.Global:
 		return s.inModule(e.Place.Name.Pkg) || e.Kind == ir.Keep && !e.Kept.Trail.Behind()

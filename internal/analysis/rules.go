@@ -95,6 +95,8 @@ func (s *subject) describe(place solve.Place) string {
 		return s.region(place).what
 	case solve.Result:
 		return "its result"
+	case solve.Assumed:
+		return "memory that " + place.Name.String() + " returned"
 	case solve.Trusted:
 		return "memory that a trusted function returned"
 	}
@@ -116,6 +118,10 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 			remedy = "do that in a system"
 		}
 		return verdict{message: fmt.Sprintf("writes %s, which other systems may be using; %s", what, remedy), about: s.describe(place)}
+	case place.Origin == solve.Assumed && e.Kind == ir.Write && !s.lenient:
+		v := reject("writes %s, which its other callers may be using; work on a clone or, if each call returns its own, assume concurrent=%s()", s.describe(place), place.Name)
+		v.about = s.describe(place)
+		return v
 	case place.Origin == solve.Param && place.Name == s.name:
 		return s.lostWrite(place.Param)
 	}
@@ -125,9 +131,11 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 	}
 	behind := r.behind(place.Trail)
 	switch {
-	case behind && s.lenient:
+	case behind && (s.lenient || !r.data.References && !r.data.Owns && r.data.Kind != 0):
 	case !r.writable:
 		return readOnly(r, behind)
+	case behind && r.shallow && !s.system.Parallel:
+		return reject("writes memory behind a handle in %s, which entities may share, though it is split across workers; mark it serial or exclusive", r.what)
 	case behind && r.shallow:
 		return reject("writes memory behind %s, which entities may share, though it is declared parallel; remove parallel, or store a new value in place of changing the old one", r.what)
 	}

@@ -30,6 +30,7 @@ type subject struct {
 	mayWait   bool          // it may wait for a goroutine
 	regions   map[string]*region
 	effects   []solve.Effect // all that it has, once it is solved
+	restsOn   []model.Assumption
 }
 
 func (c *checker) checkSystems(pkg *model.Package) {
@@ -47,6 +48,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 			}
 			facts.Varies = append(facts.Varies, conditions[cond.Func].Varies...)
 			facts.Variables = append(facts.Variables, conditions[cond.Func].Variables...)
+			facts.restsOn = append(facts.restsOn, conditions[cond.Func].restsOn...)
 			facts.Footprint.add(conditions[cond.Func].Footprint)
 		}
 		c.unit.systems = append(c.unit.systems, facts)
@@ -77,7 +79,7 @@ func callModel(fn ir.Name, args ...string) string {
 
 // check solves entry and reports what the subject may not do.
 func (s *subject) check(entry string) systemFacts {
-	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Home: s.path, Stored: s.stored, Lenient: s.lenient, Aliased: s.aliased}
+	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Assumed: s.assumed, Home: s.path, Stored: s.stored, Lenient: s.lenient, Aliased: s.aliased}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
 		q.External = func(path string) bool { return !s.inModule(path) }

@@ -144,6 +144,13 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {
 			fmt.Fprintf(&b, "  never writes %s, though it may; make that access read-only, and more can run beside it\n", typ)
 		}
+		for _, a := range u.vetted.Assumptions[sys.Name.Ident] {
+			source := "shipped with ecsgen"
+			if a.Pos.File != "" {
+				source = fmt.Sprintf("%s:%d", r.short(a.Pos.File), a.Pos.Line)
+			}
+			fmt.Fprintf(&b, "  assumes %s (%s): %s\n", a.Text, source, a.Reason)
+		}
 	}
 	for _, p := range places {
 		p.explain(&b)

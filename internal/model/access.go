@@ -116,7 +116,7 @@ func (s *System) AccessesBy(p Param, via string) []Access {
 	case QueryRows:
 		return p.Query.accesses(via)
 	case OwnRows:
-		a.Rows, a.Behind = s.Rows(), a.Behind && !s.Parallel
+		a.Rows, a.Behind = s.Rows(), a.Behind && !s.Shallow(p.Data)
 	case NewValues:
 		a.Value, a.Behind = false, false
 	case AllValues:
@@ -125,6 +125,10 @@ func (s *System) AccessesBy(p Param, via string) []Access {
 	}
 	return []Access{a}
 }
+
+// Shallow reports whether the system may not write behind the references of d, a component of
+// its own entities, even if it may write d: other workers may be using what they reach.
+func (s *System) Shallow(d Data) bool { return s.Parallel || s.Split && d.Handles }
 
 func (q *Query) accesses(via string) []Access {
 	rows := q.Rows()

@@ -11,6 +11,8 @@ type Data struct {
 	// or interface. For a Buffer it speaks of the element. A component's owned
 	// field does not count, though what its elements hold does.
 	References bool
+	// Handles is set when it has references, and each is a handle or lies in one.
+	Handles bool
 	// Owns is set when a component has an owned field.
 	Owns bool
 	// Reaches lists, sorted, the types of the memory behind those references. If

@@ -35,6 +35,8 @@ type Package struct {
 	Scope []string
 	// Aliases give names to the types that the package uses but cannot name.
 	Aliases []Alias
+	// Assumptions hold for its code. They need no output.
+	Assumptions Assumptions
 }
 
 // An Alias is the way to name another package's unexported or internal type.

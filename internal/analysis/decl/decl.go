@@ -34,8 +34,26 @@ type Input struct {
 // declarations. If there is a fault, the model is fit only for resolving the
 // names that other packages mention.
 func Read(in Input) (*model.Package, []model.Error) {
+	pkg, errs := readWith(in, Shipped())
+	hasOutput := func(p *model.Package) bool { return in.Pkg.Scope().Lookup(model.HashPrefix+p.Hash()) != nil }
+	if slices.ContainsFunc(pkg.Systems, splitByHandles) && !hasOutput(pkg) {
+		// The first release knew no handles, and its output may be in a module that cannot be generated again.
+		if released, errs := readWith(in, nil); hasOutput(released) {
+			return released, errs
+		}
+	}
+	return pkg, errs
+}
+
+func splitByHandles(sys *model.System) bool {
+	return sys.Split && slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Write && p.Data.Handles })
+}
+
+// readWith is Read, with the assumptions that hold for every package.
+func readWith(in Input, shipped model.Assumptions) (*model.Package, []model.Error) {
 	r := &reader{
 		Input:   in,
+		shipped: shipped,
 		pkg:     &model.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name()},
 		indexes: map[string]*index{},
 		specs:   map[types.Object]ast.Spec{},
@@ -54,6 +72,7 @@ func Read(in Input) (*model.Package, []model.Error) {
 		sites = append(sites, found...)
 	}
 	sites = slices.DeleteFunc(sites, func(s site) bool { return s.keyword == trustKeyword })
+	sites = r.readAssumptions(sites)
 	r.readConstraint(sites)
 	sites = r.readNamespaces(sites)
 
@@ -85,6 +104,7 @@ func Trusted(fn *ast.FuncDecl) bool {
 // A reader holds the state of one call of Read.
 type reader struct {
 	Input
+	shipped model.Assumptions
 	pkg     *model.Package
 	errs    []model.Error
 	own     *index

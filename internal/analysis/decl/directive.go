@@ -20,6 +20,7 @@ const (
 	systemKeyword   = "system"
 	scheduleKeyword = "schedule"
 	trustKeyword    = "trust"
+	assumeKeyword   = "assume"
 	hashKeyword     = "hash"
 )
 
@@ -32,6 +33,7 @@ var grammar = map[string][]string{
 	},
 	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,
+	assumeKeyword:   {"pure=", "local=", "concurrent=", "handle="},
 	hashKeyword:     nil,
 }
 
@@ -46,7 +48,7 @@ func init() {
 type directive struct {
 	keyword string
 	pos     token.Pos
-	text    string               // all that follows the keyword
+	text    string               // all that follows the keyword; of //ecs:assume, the reason
 	name    word                 // of a schedule
 	flags   map[string]token.Pos // the options without values
 	values  map[string][]word    // the others, by key
@@ -118,6 +120,9 @@ func parseDirective(c *ast.Comment) (*directive, []fault) {
 	if keyword == hashKeyword {
 		return d, d.parseHashEntries(rest, at)
 	}
+	if keyword == assumeKeyword {
+		return d, d.parseAssume(rest, at)
+	}
 	options, _, _ := strings.Cut(rest, "//")
 	return d, d.parseOptions(split(options, at))
 }
@@ -135,9 +140,11 @@ func unknownKeyword(c *ast.Comment, keyword string) fault {
 var wordPattern = regexp.MustCompile(`[=,]|[^=,\s\p{Z}]+`)
 
 // split cuts text, which starts at pos, into names, commas and equals signs.
-func split(text string, pos token.Pos) []word {
+func split(text string, pos token.Pos) []word { return splitBy(wordPattern, text, pos) }
+
+func splitBy(pattern *regexp.Regexp, text string, pos token.Pos) []word {
 	var words []word
-	for _, m := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, m := range pattern.FindAllStringIndex(text, -1) {
 		words = append(words, word{text[m[0]:m[1]], pos + token.Pos(m[0])})
 	}
 	return words

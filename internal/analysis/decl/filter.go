@@ -113,7 +113,7 @@ func (r *reader) readSelection(s site, sys *model.System) {
 	added, removed, touched := r.mentions(s, "added"), r.mentions(s, "removed"), r.mentions(s, "touched")
 	var changed []mention
 	for _, m := range r.mentions(s, "changed") {
-		if m.References {
+		if m.References && !m.Handles {
 			remedy := "tag its slices and maps `ecs:\"owned\"`, use touched=, or keep a version number in a component of its own"
 			if m.Kind.Info().Storage == model.PerWorld {
 				remedy = "keep a version number in a resource of its own, or send an event"

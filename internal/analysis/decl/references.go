@@ -9,12 +9,16 @@ import (
 
 // readReferences sets what d says about the references that a value of t holds.
 func (r *reader) readReferences(d *model.Data, t types.Type) {
-	w := referenceWalk{r: r, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
-	if d.Kind.IsComponent() {
-		w.own(t, map[types.Type]bool{})
-	} else {
-		w.follow(t)
+	walk := func(skip func(types.Type) bool) *referenceWalk {
+		w := &referenceWalk{r: r, skip: skip, seen: map[types.Type]bool{}, targets: map[string]bool{}, interior: map[string]bool{}}
+		if d.Kind.IsComponent() {
+			w.own(t, map[types.Type]bool{})
+		} else {
+			w.follow(t)
+		}
+		return w
 	}
+	w := walk(func(types.Type) bool { return false })
 	d.Owns = w.owns
 	switch {
 	case w.anything:
@@ -22,11 +26,16 @@ func (r *reader) readReferences(d *model.Data, t types.Type) {
 	case len(w.targets) > 0:
 		d.References, d.Reaches, d.Interior = true, sortedKeys(w.targets), sortedKeys(w.interior)
 	}
+	if d.References {
+		others := walk(r.isHandle)
+		d.Handles = !others.anything && len(others.targets) == 0
+	}
 }
 
 // A referenceWalk collects the memory that a type's references lead to.
 type referenceWalk struct {
 	r                 *reader
+	skip              func(types.Type) bool
 	seen              map[types.Type]bool
 	targets, interior map[string]bool
 	anything, owns    bool
@@ -34,7 +43,7 @@ type referenceWalk struct {
 
 // own is follow for memory that belongs to one entity, as that of its owned fields does too.
 func (w *referenceWalk) own(t types.Type, seen map[types.Type]bool) {
-	if seen[t] {
+	if seen[t] || w.skip(t) {
 		return
 	}
 	seen[t] = true
@@ -61,7 +70,7 @@ func (w *referenceWalk) own(t types.Type, seen map[types.Type]bool) {
 
 // follow visits each reference that a value of t holds.
 func (w *referenceWalk) follow(t types.Type) {
-	if w.anything || w.seen[t] {
+	if w.anything || w.seen[t] || w.skip(t) {
 		return
 	}
 	w.seen[t] = true

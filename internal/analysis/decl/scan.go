@@ -81,9 +81,9 @@ func (r *reader) checkPlacement(d *directive, f *ast.File, owner ast.Node) (site
 
 	target, ok := "type", s.spec != nil
 	switch d.keyword {
-	case scheduleKeyword:
+	case scheduleKeyword, assumeKeyword:
 		if d.pos > f.Package {
-			r.errorf(d.pos, "//ecs:schedule belongs to the package clause; move it above the line \"package %s\"", f.Name.Name)
+			r.errorf(d.pos, "//ecs:%s belongs to the package clause; move it above the line \"package %s\"", d.keyword, f.Name.Name)
 		}
 		return s, d.pos < f.Package
 	case systemKeyword, trustKeyword:

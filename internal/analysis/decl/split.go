@@ -46,7 +46,7 @@ func (r *reader) whyNotSplit(sys *model.System) (reason, remedy string) {
 		}
 	}
 	for _, d := range written {
-		if d.References && !sys.Parallel {
+		if d.References && !d.Handles && !sys.Parallel {
 			return fmt.Sprintf("it writes %s, which holds references that entities could share (parallel declares that nothing behind them is written)", r.show(d)), ""
 		}
 	}

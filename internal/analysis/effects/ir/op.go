@@ -52,7 +52,7 @@ const (
 	OpLoadFloat                 // Dst.To = the marks that earlier stores left at (*Addr).From
 	OpClosure                   // Dst = function Name[Types], capturing Args
 	OpLiteral                   // Dst = Literal, capturing Args
-	OpBox                       // Dst = an interface holding Src, of type Types[0]
+	OpBox                       // Dst = an interface with the methods Funcs, holding Src, of type Types[0]
 	OpAssert                    // Dst = Src.(Types[0])
 	OpAssertInto                // *p = Src.(T), where the interface Addr holds p, a *T
 	OpElements                  // Dst = *Src.(*[]T), for any T
@@ -61,9 +61,9 @@ const (
 	OpPart                      // Dst = a part of slice Src that a parallel call owns
 	OpApart                     // Dst = Src, whose own references a parallel loop checks against its slice
 	OpCall                      // Results = Name[Types](Args)
-	OpCallValue                 // Results = Src(Args)
+	OpCallValue                 // Results = Src(Args); Funcs has the type of Src, if that is named
 	OpParallel                  // the same, on many goroutines at once
-	OpInvoke                    // Results = Src.Name(Args)
+	OpInvoke                    // Results = Src.Name(Args); Funcs has it as a method of named interfaces
 	OpTryInvoke                 // the same, but an unknown target just writes its receiver
 	OpFormat                    // call the methods that Formatter would call on Src
 	OpGo                        // Args are handed to a new goroutine
@@ -80,6 +80,7 @@ type Op struct {
 	Rank                    Rank // of a call, or a store or load of floats
 	Repeat                  Repeat
 	Hint                    Hint
+	Call                    CallFacts
 	Loops                   []int32 // the function's loops that repeat a store, an allocation or a call
 	Dst, Src, Addr          Reg
 	Param                   int32 // counts from 1 the parameter whose variable the new memory is
@@ -88,7 +89,7 @@ type Op struct {
 	Args, Results           []Reg
 	FloatArgs, FloatResults []Reg
 	Name                    Name
-	Funcs                   []Name
+	Funcs                   []Name // see OpNarrow, OpBox, OpCallValue and OpInvoke
 	Types                   []*Type
 	Literal                 *Func // only models have these
 
@@ -96,6 +97,15 @@ type Op struct {
 	Text string // what is done, as a verb phrase
 	Expr string // how the source spells the variable that is assigned, or the func that is called
 	At   Position
+}
+
+// CallFacts holds what the types and the uses of a call tell. It matters where the callee is
+// assumed, and not followed. The zero value tells nothing.
+type CallFacts struct {
+	Flat   uint16 // has a bit for each argument that refers to memory which holds no reference
+	Funcs  uint16 // has a bit for each that is a func
+	Error  bool   // the last result is an error
+	Unused bool   // the results are dropped, or only have methods called whose own results are unused
 }
 
 // A Position is a place in a package's source. That of a model's operation is zero.

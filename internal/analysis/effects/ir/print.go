@@ -34,7 +34,7 @@ var forms = [...]string{
 	OpLoadFloat:   "$Dst$To = load float $Addr$From",
 	OpClosure:     "$Dst = closure $Name$Types($Args)",
 	OpLiteral:     "$Dst = closure($Args) $Literal",
-	OpBox:         "$Dst = box$Types $Src",
+	OpBox:         "$Dst = box$Types $Src; Funcs",
 	OpAssert:      "$Dst = assert$Types $Src",
 	OpAssertInto:  "assert into $Addr = $Src",
 	OpElements:    "$Dst = elements $Src",
@@ -43,9 +43,9 @@ var forms = [...]string{
 	OpPart:        "$Dst = part $Src",
 	OpApart:       "$Dst = apart $Src",
 	OpCall:        "($Results) = call $Name$Types($Args); FloatArgs FloatResults Loops",
-	OpCallValue:   "($Results) = call $Src($Args); FloatArgs FloatResults Loops Expr",
+	OpCallValue:   "($Results) = call $Src($Args); FloatArgs FloatResults Loops Expr Funcs",
 	OpParallel:    "($Results) = parallel $Src($Args)",
-	OpInvoke:      "($Results) = invoke $Src.$Name($Args); FloatArgs FloatResults Loops Expr",
+	OpInvoke:      "($Results) = invoke $Src.$Name($Args); FloatArgs FloatResults Loops Expr Funcs",
 	OpTryInvoke:   "($Results) = try $Src.$Name($Args)",
 	OpFormat:      "format $Src as $Formatter",
 	OpGo:          "go($Args); Text",
@@ -114,7 +114,7 @@ func namedFields(fields reflect.Value, names string) (text string) {
 func (f *Func) Check() error {
 	foreign := func(r Reg) bool { return r < 0 || r > f.Regs }
 	for _, o := range f.Ops {
-		used := strings.FieldsFunc("Code At Rank Repeat "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
+		used := strings.FieldsFunc("Code At Rank Repeat Call "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
 		for field, v := range reflect.ValueOf(o).Fields() {
 			if !v.IsZero() && !slices.Contains(used, field.Name) {
 				return fmt.Errorf("%v: %s is set", o, field.Name)

@@ -46,6 +46,7 @@ const (
 	LeavesTies       = "sorts a map's entries in a way that may leave ties"
 	WritesInMapOrder = "makes changes in the order of a map"
 	ReadsInMapOrder  = "reads a map that it is deleting from, in the map's order"
+	UsesConcurrent   = "uses a result that depends on timing"
 	UsesLocalZone    = "uses the local time zone"
 	ShowsAddress     = "turns an address into text or a number"
 	DividesComplex   = "divides complex numbers"

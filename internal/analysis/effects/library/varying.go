@@ -28,6 +28,7 @@ type Variance struct {
 
 const (
 	useWorld    = "use ecs.Time, *ecs.Rand or a resource"
+	gonum       = "gonum.org/v1/gonum"
 	useResource = "have main put what is needed in a resource"
 )
 
@@ -41,6 +42,7 @@ func betweenMachines(text, remedy string) Variance {
 
 var (
 	hashesAtRandom = betweenRuns("hashes with a random seed", "use hash/fnv")
+	runsAssembly   = betweenMachines("runs assembly, whose last bits differ between machines", "write the loop in Go")
 	asksProcess    = betweenRuns("asks about the process", useResource)
 	asksMachine    = betweenMachines("asks about the machine", useResource)
 	refusedMachine = Variance{Kind: ir.Platform, Text: "asks the operating system", Remedy: useResource}
@@ -48,6 +50,12 @@ var (
 
 // variances has lists of names as its inner keys, in which "*" stands for a whole package.
 var variances = map[string]map[string]Variance{
+	gonum + "/graph/iterator":    {"mapIter.next": betweenRuns("ranges over a map", "sort the nodes or edges first")},
+	gonum + "/internal/asm/f64":  {"*": runsAssembly},
+	gonum + "/internal/asm/f32":  {"*": runsAssembly},
+	gonum + "/internal/asm/c128": {"*": runsAssembly},
+	gonum + "/internal/asm/c64":  {"*": runsAssembly},
+
 	"hash/maphash": {
 		"MakeSeed": betweenRuns("makes a random seed", "use hash/fnv"),
 		"Bytes Comparable String Hash.Seed Hash.Sum Hash.Sum64": hashesAtRandom,

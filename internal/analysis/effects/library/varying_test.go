@@ -17,6 +17,9 @@ func TestVariancesNameRealFunctions(t *testing.T) {
 	names := maps.Clone(exactFunctions)
 	names[NumPath] = numFunctions
 	for path, entries := range variances {
+		if !IsStandard(path) {
+			continue // internal/librarytest has those modules
+		}
 		for idents := range entries {
 			names[path] = append(names[path], strings.Fields(strings.Trim(idents, "*"))...)
 		}

@@ -63,7 +63,7 @@ func (s *solver) apply(at site) {
 	case ir.OpClosure, ir.OpLiteral:
 		s.makeClosure(at)
 	case ir.OpBox:
-		s.makeBox(dst, src, o.Types[0].With(f.typeArgs), f)
+		s.makeBox(at)
 	case ir.OpAssert:
 		want := &ir.Type{Kind: ir.HiddenType} // which is vague, and so matches all
 		if len(o.Types) > 0 {
@@ -178,12 +178,15 @@ func (s *solver) makeClosure(at site) {
 	s.add(f.node(o.Dst), ref{obj: obj})
 }
 
-func (s *solver) makeBox(dst, src *node, dynamic *ir.Type, maker *frame) {
+func (s *solver) makeBox(at site) {
+	f, o := at.frame, at.op
+	dst, src, dynamic := f.node(o.Dst), f.node(o.Src), o.Types[0].With(f.typeArgs)
 	if dynamic.Kind == ir.InterfaceType { // a type parameter's value that is one already
 		s.flow(dst, src, transfer{})
 		return
 	}
-	obj := box(dynamic, maker)
+	obj := box(dynamic, f)
+	obj.methods = o.Funcs
 	s.flow(&obj.content, src, transfer{})
 	s.add(dst, ref{obj: obj})
 }

@@ -14,6 +14,7 @@ type call struct {
 	args, results  []*node
 	frames         map[frameKey]*frame
 	receivers      map[receiverKey]*node
+	assumptions    map[ir.Name]*assumedCall
 	reportedUnseen bool // it has been found to have a target that cannot be seen
 	madeResults    bool // such a target has given it results
 }
@@ -40,7 +41,9 @@ func (c *call) value(fn *node) {
 		switch obj := r.pointer().obj; {
 		case obj.closure != nil:
 			c.enterClosure(obj)
-		case obj.prefilled:
+		case obj.assumed != nil:
+			c.callReturned(obj)
+		case obj.prefilled && !r.loose && !c.assumeThrough(obj, ""):
 			c.unknownTarget(obj)
 		}
 	})
@@ -60,6 +63,9 @@ func (c *call) enter(to target) {
 		return
 	}
 	c.noteVaryingCall(to.name)
+	if c.assume(to.name, to.receiver) {
+		return
+	}
 	c.frame.locks = c.frame.locks || library.Locks(to.name)
 	if c.Footprint != nil && library.Logs(to.name) {
 		c.Footprint.Logs = true
@@ -242,7 +248,9 @@ func (c *call) invoke(iface *node, name ir.Name) {
 		switch {
 		case obj.boxed != nil:
 			c.method(obj.boxed, &obj.content, name, c.frame.trusted && obj.frame.trusted)
-		case !obj.prefilled:
+		case obj.assumed != nil:
+			c.callReturned(obj)
+		case !obj.prefilled || r.loose || c.assumeThrough(obj, name.Ident):
 		case c.op.Code == ir.OpTryInvoke:
 			c.events = append(c.events, event{site: c.site, kind: ir.Write, addr: c.nodeOf(ref{obj: obj})})
 		default:

@@ -21,6 +21,7 @@ const (
 	Goroutine               // what a go statement is given
 	Trusted                 // known only to a trusted function
 	Outside                 // returned by code that cannot be seen
+	Assumed                 // returned by code that is assumed to be concurrent, and named after it
 )
 
 // A Place is a piece of memory.

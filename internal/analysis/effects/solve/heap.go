@@ -25,6 +25,8 @@ type object struct {
 	closure  *closure // set for the captured variables of a func
 	boxed    *ir.Type // set for the value in an interface
 	boxedKey string
+	methods  []ir.Name    // those of that interface
+	assumed  *assumedCall // set for all that assumed code makes
 }
 
 // A root is a region or a package variable, with everything behind it.
@@ -90,6 +92,7 @@ type ref struct {
 	obj     *object
 	off     ir.Path
 	lazy    bool
+	loose   bool   // it may be anywhere in the part at at, and point anywhere from off on
 	swapped bool   // it has been through a, b = b, a; or in set-up code, it is the remainder of a slice
 	apart   *frame // a parallel loop that checks, as it runs, that this is no part of its slice
 	owner   *part  // it points into a part of a parallel loop's slice
@@ -118,6 +121,10 @@ func (r ref) pointer() ref {
 func (r ref) selected(from ir.Path) (ref, bool) {
 	if rest, ok := strings.CutPrefix(r.at, from); ok {
 		r.at = rest
+		return r, true
+	}
+	if r.loose && strings.HasPrefix(from, r.at) {
+		r.at = ""
 		return r, true
 	}
 	if rest, ok := strings.CutPrefix(from, r.at); ok && r.lazy {
@@ -211,7 +218,7 @@ func (s *solver) flow(dst, src *node, how transfer) {
 
 // put adds r, which has been selected, to dst.
 func (s *solver) put(dst *node, r ref, how transfer) {
-	if how.shape == ir.NoReference && r.lazy || how.shape == ir.OneReference && r.at != "" {
+	if how.shape == ir.NoReference && (r.lazy || r.loose) || how.shape == ir.OneReference && r.at != "" {
 		return
 	}
 	if how.shape == ir.OneReference {
@@ -224,6 +231,9 @@ func (s *solver) put(dst *node, r ref, how transfer) {
 // loadFrom makes dst.to hold what (*p).from does.
 func (s *solver) loadFrom(dst *node, p ref, how transfer) {
 	p = p.pointer()
+	if p.loose && p.obj.assumed == nil {
+		return // it came with the object that holds all there is to find
+	}
 	how.from = p.off + how.from
 	if p.obj.prefilled {
 		s.put(dst, ref{obj: p.obj, off: how.from, lazy: true, swapped: p.swapped}, how)
@@ -250,7 +260,9 @@ func (s *solver) field(src *node, from ir.Path) *node {
 func (s *solver) address(dst, addr *node, to ir.Path) {
 	s.watch(addr, func(p ref) {
 		p = p.pointer()
-		p.off += to
+		if !p.loose {
+			p.off += to
+		}
 		s.add(dst, p)
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A Query says what to solve, and what code can be seen.
@@ -18,6 +19,9 @@ type Query struct {
 	// Model returns a model to use in place of a function's summary. [library.Find]
 	// is one such func.
 	Model func(ir.Name) (library.Model, bool)
+	// Assumed, if set, returns the assumption about a callee that holds for a package's code, or nil.
+	// It counts before a model or a summary does.
+	Assumed func(in string, callee ir.Name) *model.Assumption
 	// Home is the package whose types a formatter is taken to meet in an interface
 	// that the solver cannot see into.
 	Home string

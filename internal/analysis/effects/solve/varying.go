@@ -100,6 +100,7 @@ func (s *solver) comparesTotally(name ir.Name) bool {
 // reportVariations returns the variations of a solved query. They include each write
 // that is made for every entry of a map, to memory that outlasts the entry.
 func (s *solver) reportVariations() []Effect {
+	s.varyByResults()
 	for _, e := range s.events {
 		if e.kind != ir.Write || e.addr == nil {
 			continue

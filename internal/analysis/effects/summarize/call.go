@@ -22,7 +22,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		l.builtin(b.Name(), c.Args, cmp.Or(results...)) // a builtin has at most one
 		return
 	}
-	o := ir.Op{Args: l.regsOf(c.Args), Results: results}
+	o := ir.Op{Args: l.regsOf(c.Args), Results: results, Call: l.callFacts(c, value)}
 	for _, arg := range c.Args {
 		o.FloatArgs = append(o.FloatArgs, l.handedOn(arg))
 	}
@@ -32,7 +32,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	switch fn, static := c.Value.(*ssa.Function); {
 	case c.IsInvoke():
 		o.Code, o.Src, o.Name = ir.OpInvoke, l.receiver(c.Value), methodName(c.Method)
-		o.Expr = describeValue(c.Value) + "." + c.Method.Name()
+		o.Expr, o.Funcs = describeValue(c.Value)+"."+c.Method.Name(), calledThrough(c)
 		if t := c.Value.Type(); !isInterface(t) {
 			o.Src = l.compute(ir.Op{Code: ir.OpBox, Src: l.reg(c.Value), Types: l.describeAll(t)})
 		}
@@ -47,7 +47,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 			defer l.storesAfterPublishing(value)
 		}
 	default:
-		o.Code, o.Src, o.Expr = ir.OpCallValue, l.reg(c.Value), describeValue(c.Value)
+		o.Code, o.Src, o.Expr, o.Funcs = ir.OpCallValue, l.reg(c.Value), describeValue(c.Value), calledThrough(c)
 	}
 	if !c.Pos().IsValid() && len(c.Args) == 1 { // the call behind a range over a function
 		if body, ok := c.Args[0].(*ssa.MakeClosure); ok {

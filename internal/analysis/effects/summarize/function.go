@@ -343,10 +343,10 @@ func (l *lowerer) convert(v ssa.Value) {
 	from, to := x.Type(), v.Type()
 	if isInterface(to) && !isInterface(from) {
 		l.noteBoxed(from, l.pos)
-		l.emit(ir.Op{Code: ir.OpBox, Dst: l.reg(v), Src: l.reg(x), Types: l.describeAll(from)})
+		l.emit(ir.Op{Code: ir.OpBox, Dst: l.reg(v), Src: l.reg(x), Types: l.describeAll(from), Funcs: methodsOf(to)})
 		return
 	}
-	if isUnsafe(from) != isUnsafe(to) {
+	if isUnsafe(from) != isUnsafe(to) && (isUnsafe(from) || l.reg(x) == 0 || !l.onlyHandedOn(v)) {
 		var lost []ir.Reg // a pointer that becomes a number cannot be followed
 		if l.reg(v) == 0 {
 			lost = append(lost, l.reg(x))
