@@ -44,6 +44,8 @@ type Buffer struct {
 	stamp  uint32
 	spawns uint32
 
+	peak int // the most commands since the last trimming
+
 	made []entity.Entity // during playback, the real handles so far
 	mix  []store.Value
 }
@@ -184,6 +186,16 @@ func (b *Buffer) Reset() {
 	}
 	// Commands may point into memory that a list has outgrown.
 	clear(b.commands)
+	b.peak = max(b.peak, len(b.commands))
 	clear(b.mix[:cap(b.mix)])
 	b.commands, b.views, b.spawns = b.commands[:0], b.views[:0], 0
+}
+
+// Trim gives back room. The recording must be empty.
+func (b *Buffer) Trim(how store.Trimming) {
+	for i := range b.lists {
+		b.lists[i].Trim(how)
+	}
+	b.commands, b.made = store.Trimmed(b.commands, b.peak, how), store.Trimmed(b.made[:0], b.peak, how)
+	b.views, b.peak = store.Trimmed(b.views, b.peak, how), 0
 }

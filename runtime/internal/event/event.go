@@ -37,8 +37,8 @@ func (q *Queue) Publish(o *Outbox) {
 	o.Clear()
 }
 
-// Trim drops the events that every reader has seen.
-func (q *Queue) Trim() {
+// DropSeen drops the events that every reader has seen.
+func (q *Queue) DropSeen() {
 	keep := q.end()
 	for _, c := range q.cursors {
 		keep = min(keep, c.next)
@@ -57,7 +57,7 @@ func (q *Queue) Settle(limit int) (err error) {
 		}
 	}
 	q.settled = q.end()
-	q.Trim()
+	q.DropSeen()
 	return err
 }
 
@@ -66,11 +66,16 @@ func (q *Queue) Reset() {
 	for _, c := range q.cursors {
 		c.Forget()
 	}
-	q.Trim()
+	q.DropSeen()
 }
 
-// Shrink gives back the memory that the waiting events do not need.
-func (q *Queue) Shrink() { q.events.Shrink() }
+// Trim gives back room, that of the readers too.
+func (q *Queue) Trim(how store.Trimming) {
+	q.events.Trim(how)
+	for _, c := range q.cursors {
+		c.held.Trim(how)
+	}
+}
 
 // An Outbox holds what one worker's share of one system sends, until its turn to publish.
 type Outbox struct {
@@ -92,6 +97,9 @@ func (o *Outbox) Push() unsafe.Pointer {
 
 // Clear drops the events.
 func (o *Outbox) Clear() { o.events.Clear() }
+
+// Trim gives back room.
+func (o *Outbox) Trim(how store.Trimming) { o.events.Trim(how) }
 
 // A Cursor is one reader's place in a queue.
 type Cursor struct {

@@ -39,7 +39,7 @@ func TestEventsWaitForTheSlowestOpenCursor(t *testing.T) {
 
 	send(q, 3)
 	slow.Close()
-	q.Trim()
+	q.DropSeen()
 	slow.Open()
 	assert.Empty(t, take(slow))
 }
@@ -50,7 +50,7 @@ func TestAPauseKeepsWhatWaitedAndSkipsTheRest(t *testing.T) {
 	c.Pause()
 	send(q, 2)
 	c.Pause()
-	q.Trim()
+	q.DropSeen()
 	c.Resume()
 	send(q, 3)
 	assert.Equal(t, []int{1, 3}, take(c))

@@ -51,14 +51,15 @@ type App struct {
 	asking   *Call                // for their conditions
 	singles  map[*System]*segment // for Run
 
-	now      world.Time
-	unplayed []*segment // those whose commands wait
-	started  bool       // no startup system is pending
-	resets   int
-	running  bool
-	alone    bool // running for Run
-	closed   bool
-	drawn    bool
+	now       world.Time
+	unplayed  []*segment // those whose commands wait
+	started   bool       // no startup system is pending
+	resets    int
+	running   bool
+	alone     bool // running for Run
+	closed    bool
+	drawn     bool
+	untrimmed int // calls of Update and Step since memory was last trimmed
 
 	observer Observer
 	observed atomic.Bool // the present call is, or else the next
@@ -131,16 +132,6 @@ func (a *App) Restart() {
 
 // Running implements world.App.
 func (a *App) Running() bool { return a.running }
-
-// Shrink implements world.App.
-func (a *App) Shrink() {
-	for _, t := range a.tasks {
-		t.shrink()
-	}
-	for _, s := range a.singles {
-		s.tasks[0].shrink()
-	}
-}
 
 // World returns the world that the app runs on.
 func (a *App) World() *world.World { return a.world }

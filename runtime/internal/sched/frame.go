@@ -159,5 +159,6 @@ func (a *App) settle() (first error) {
 			first = err
 		}
 	}
+	a.countFrame()
 	return first
 }

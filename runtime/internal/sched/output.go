@@ -14,11 +14,12 @@ import (
 
 // messages holds a task's commands and events.
 type messages struct {
-	records bool      // the system has commands or sends events
-	outputs []*output // by part
-	used    int       // outputs that may hold something
-	inboxes []inbox
-	routes  []*route // as in System.Reads
+	records  bool      // the system has commands or sends events
+	outputs  []*output // by part
+	used     int       // outputs that may hold something
+	peakUsed int       // since the last trimming
+	inboxes  []inbox
+	routes   []*route // as in System.Reads
 }
 
 // An output is what one part records.
@@ -132,7 +133,7 @@ func (t *task) openOutputs(parts int) {
 		}
 		t.outputs = append(t.outputs, o)
 	}
-	t.used = parts
+	t.used, t.peakUsed = parts, max(t.peakUsed, parts)
 }
 
 // play plays back the task's commands, and returns the first that was refused.

@@ -48,9 +48,11 @@ func (t *task) selectRows() {
 		for i, b := range t.losers {
 			t.lost = b.Lost(t.lost, t.losers[:i])
 		}
+		t.peak = max(t.peak, len(t.lost))
 		return
 	}
 	t.spans = t.rows.Spans(t.spans[:0])
+	t.peak = max(t.peak, len(t.spans))
 	switch {
 	case t.resourceChanged:
 	case len(t.state.Watches) > 0:

@@ -33,6 +33,7 @@ type task struct {
 	spans       []store.Span
 	spansOf     uint64           // the world's chunk version when spans held all the chunks, plus one
 	bounds      []store.Position // of its parts in spans, if it is split
+	peak        int              // the most spans or lost entities since the last trimming
 	cursor      int              // in spans, while they are being cut
 	runKey      uint64
 	failure     *failure
@@ -204,16 +205,4 @@ func (t *task) complete() {
 	if store.Debug {
 		t.debugEnd()
 	}
-}
-
-// shrink drops the memory that earlier runs needed. While the app runs, it keeps what the frame may be using.
-func (t *task) shrink() {
-	for _, v := range t.views {
-		v.Shrink()
-	}
-	if t.app.running {
-		return
-	}
-	t.spans, t.spansOf, t.masks, t.lost, t.outputs = nil, 0, nil, nil, nil
-	t.bindReduction()
 }

@@ -13,7 +13,9 @@ type archetype struct {
 	columns []int32 // the index in types, plus one, of the type with id firstID+i
 	firstID int
 	chunks  []*Chunk
-	number  int // in World.archetypes
+	number  int    // in World.archetypes
+	rank    int    // in World.order
+	leftAt  uint64 // the tick at which it was made, or a chunk last left it
 
 	only     group             // the one group, when no type is shared
 	groups   map[string]*group // otherwise, by their values
@@ -90,6 +92,8 @@ func (w *World) archetypeOf(types []*Type) *archetype {
 	a := w.byKey[string(w.key)]
 	if a == nil {
 		a = newArchetype(slices.Clone(types), len(w.archetypes))
+		a.leftAt = w.lease.Tick
+		w.order.enter(a)
 		w.archetypes = append(w.archetypes, a)
 		w.byKey[string(w.key)] = a
 		w.archetypeVersion++

@@ -11,28 +11,17 @@ import (
 // system last ran. It goes by entity index and not by row, so that moving a row
 // loses nothing; chunk versions say where to look for differences.
 type Baseline struct {
-	world  *World
-	typ    *Type
-	all    *Query
-	values bool // whether values are kept
-	zero   unsafe.Pointer
-	sheets []*sheet
-	lost   []entity.Entity // remembered entities that were without it at some time since
-	since  uint64
-	primed bool // whether since is set
+	world    *World
+	typ      *Type
+	all      *Query
+	values   bool // whether values are kept
+	zero     unsafe.Pointer
+	sheets   []*sheet
+	lost     []entity.Entity // remembered entities that were without it at some time since
+	lostPeak int             // since the last trimming
+	since    uint64
+	primed   bool // whether since is set
 }
-
-const sheetSize = 256
-
-// A sheet covers sheetSize consecutive entity indices. Sheets are made on
-// demand, since a rare component should not cost memory for every entity.
-type sheet struct {
-	gens   [sheetSize]uint32 // of the remembered entity, or 0; with listed
-	values unsafe.Pointer
-}
-
-// listed marks the generation of an entity that is in Baseline.lost.
-const listed = 1 << 31
 
 // NewBaseline returns a baseline that remembers nobody yet.
 func (w *World) NewBaseline(t *Type, values bool) *Baseline {
@@ -49,6 +38,14 @@ func (b *Baseline) reset() {
 	b.sheets, b.lost, b.primed = nil, b.lost[:0], false
 }
 
+// kept returns the type of the values, or nil if none are kept.
+func (b *Baseline) kept() *Type {
+	if !b.values {
+		return nil
+	}
+	return b.typ
+}
+
 // find returns where e is remembered, or nil.
 func (b *Baseline) find(e entity.Entity) (*sheet, int) {
 	n, i := int(entity.Index(e)/sheetSize), int(entity.Index(e)%sheetSize)
@@ -61,7 +58,7 @@ func (b *Baseline) find(e entity.Entity) (*sheet, int) {
 // Old returns the remembered value of e, or a zero value.
 func (b *Baseline) Old(e entity.Entity) unsafe.Pointer {
 	if s, i := b.find(e); s != nil {
-		return b.typ.At(s.values, i)
+		return s.value(b.typ, i)
 	}
 	return b.zero
 }
@@ -105,7 +102,7 @@ func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
 			continue
 		}
 		at, i := b.find(e)
-		if at == nil && added || at != nil && changed && !b.typ.SameBits(b.typ.At(at.values, i), col.at(row)) {
+		if at == nil && added || at != nil && changed && !b.typ.SameBits(at.value(b.typ, i), col.at(row)) {
 			mask.set(row)
 			some = true
 		}
@@ -150,7 +147,7 @@ func (b *Baseline) Commit(tick uint64) {
 	for _, e := range b.lost {
 		b.forget(e)
 	}
-	b.lost = b.lost[:0]
+	b.lost, b.lostPeak = b.lost[:0], max(b.lostPeak, len(b.lost))
 	for c, col := range b.suspects {
 		for row, e := range c.entities {
 			if col.enabled(row) {
@@ -165,10 +162,7 @@ func (b *Baseline) Commit(tick uint64) {
 
 func (b *Baseline) forget(e entity.Entity) {
 	if s, i := b.find(e); s != nil {
-		s.gens[i] = 0
-		if b.values {
-			b.typ.Release(b.typ.At(s.values, i), 1)
-		}
+		s.free(b.kept(), i)
 	}
 }
 
@@ -180,16 +174,16 @@ func (b *Baseline) remember(e entity.Entity, value unsafe.Pointer) {
 	s := b.sheets[n]
 	if s == nil {
 		s = new(sheet)
-		if b.values {
-			s.values = b.typ.Alloc(sheetSize)
-		}
 		b.sheets[n] = s
+	}
+	if s.gens[i] == 0 {
+		s.take(b.kept(), i)
 	}
 	s.gens[i] = entity.Generation(e)
 	if !b.values {
 		return
 	}
-	t, old := b.typ, b.typ.At(s.values, i)
+	t, old := b.typ, s.value(b.typ, i)
 	if t.owns && !t.shares() && t.SameBits(old, value) {
 		return // a copy would allocate
 	}

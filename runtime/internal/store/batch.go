@@ -25,6 +25,7 @@ func (w *World) collect(v View, wantWholes bool) (wholes []*Chunk, singles []ent
 			w.singles = append(w.singles, it.Entities()...)
 		}
 	}
+	w.listPeak = max(w.listPeak, len(w.wholes), len(w.singles))
 	return w.wholes, w.singles
 }
 
@@ -84,9 +85,10 @@ func (w *World) RemoveAll(v View, t *Type) {
 // moveAll carries all the entities of c along an edge, into g, and gives them the values.
 func (w *World) moveAll(c *Chunk, ed *edge, g *group, values []Value) {
 	w.change()
-	if c.Len() >= minWhole {
+	if c.Len() >= minWhole && !g.merges(c.Len(), len(g.open)) {
 		w.moveWhole(c, ed, g)
 		w.fill(c, 0, values)
+		w.noteSparse(c)
 		return
 	}
 	for done := 0; done < c.Len(); {

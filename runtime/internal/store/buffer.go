@@ -19,6 +19,8 @@ type lists interface {
 	move(dst, src, dstRoom, srcRoom unsafe.Pointer, inline int)
 	// detach gives the buffer a copy of its elements.
 	detach(buffer unsafe.Pointer)
+	// shrink moves the elements to the row's room if they fit, or else to less memory if most of theirs is spare.
+	shrink(buffer, room unsafe.Pointer, inline int)
 }
 
 type listsOf[E any] struct{}
@@ -60,6 +62,23 @@ func (listsOf[E]) move(dst, src, dstRoom, srcRoom unsafe.Pointer, inline int) {
 func (listsOf[E]) detach(buffer unsafe.Pointer) {
 	s := (*[]E)(buffer)
 	*s = slices.Clone(*s)
+}
+
+func (listsOf[E]) shrink(buffer, room unsafe.Pointer, inline int) {
+	switch s := (*[]E)(buffer); {
+	case cap(*s) <= inline:
+	case inline > 0 && len(*s) <= inline:
+		*s = append(unsafe.Slice((*E)(room), inline)[:0], *s...)
+	case cap(*s) > 2*len(*s):
+		*s = append(make([]E, 0, len(*s)), *s...)
+	}
+}
+
+// shrinkBuffers gives back the spare capacity of the first n rows, if they are buffers.
+func (c *column) shrinkBuffers(n int) {
+	for row := 0; row < n && c.typ.Kind == Buffer; row++ {
+		c.typ.lists.shrink(c.at(row), c.roomAt(row), c.typ.inline)
+	}
 }
 
 // detach gives the component at p copies of its elements and its owned fields.

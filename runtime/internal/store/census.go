@@ -17,9 +17,9 @@ func (w *World) Census() Census { return Census{w} }
 // Len returns the number of live entities.
 func (c Census) Len() int { return c.w.Len() }
 
-// Archetypes yields the archetypes in the order of iteration, empty ones too.
+// Archetypes yields the archetypes in the order of iteration, empty ones too unless they are retired.
 func (c Census) Archetypes(yield func(ArchetypeInfo) bool) {
-	for _, a := range c.w.archetypes {
+	for a := range c.w.order.all {
 		if !yield(ArchetypeInfo{a}) {
 			return
 		}
@@ -58,7 +58,7 @@ func (c Census) Locate(index uint32) (chunk ChunkInfo, row int, ok bool) {
 type ArchetypeInfo struct{ a *archetype }
 
 // Number identifies the archetype within its world.
-func (a ArchetypeInfo) Number() int { return a.a.number }
+func (a ArchetypeInfo) Number() int { return a.a.rank }
 
 // Types returns its components.
 func (a ArchetypeInfo) Types() []*Type { return a.a.types }

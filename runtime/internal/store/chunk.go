@@ -17,10 +17,15 @@ type Chunk struct {
 	position int32  // in arch.chunks
 	opening  int32  // in group.open, or -1 when full
 	class    uint8
+	waits    bool    // it is in World.sparse
+	listed   []int32 // in the chunks of each of group.values
 }
 
 // Len returns the number of rows in use.
 func (c *Chunk) Len() int { return len(c.entities) }
+
+// order returns a number that rises in the order of iteration.
+func (c *Chunk) order() uint64 { return uint64(c.arch.rank)<<32 | uint64(c.position) }
 
 // column returns the chunk's column for t, or nil.
 func (c *Chunk) column(t *Type) *column {
@@ -53,6 +58,7 @@ func (w *World) newChunk(g *group, class uint8) *Chunk {
 			x.extend()
 		}
 	}
+	w.chunkPeak = max(w.chunkPeak, len(w.chunks)-len(w.spare))
 	c.class = class
 	c.entities = w.entityPage(class)
 	c.columns = resized(c.columns, len(g.arch.types))
@@ -90,6 +96,7 @@ func (w *World) join(c *Chunk, g *group) {
 	if c.Len() < ChunkRows {
 		g.markOpen(c)
 	}
+	c.list()
 	for i, at := range a.shared {
 		col := &c.columns[at]
 		col.shared, col.data = g.values[i], g.values[i].ptr
@@ -105,7 +112,11 @@ func (w *World) join(c *Chunk, g *group) {
 func (w *World) leave(c *Chunk) {
 	a, g := c.arch, c.group
 	w.chunkVersion++
+	w.sparse.remove(c)
+	c.unlist()
 	last := a.chunks[len(a.chunks)-1]
+	last.reordered()
+	a.leftAt = w.lease.Tick
 	a.chunks[c.position], last.position = last, c.position
 	a.chunks = a.chunks[:len(a.chunks)-1]
 	if c.opening >= 0 {
@@ -132,30 +143,18 @@ func (w *World) release(c *Chunk) {
 	w.spare = append(w.spare, c)
 }
 
-// emptied deals with a chunk whose last row has gone. An archetype keeps its
-// only chunk, so that an entity going back and forth costs no pages; nothing
-// but speed tells that from having released it.
-func (w *World) emptied(c *Chunk) {
-	if a := c.arch; len(a.chunks) > 1 || len(a.shared) > 0 || a.perChunk {
-		w.release(c)
-	}
-}
-
-// resize gives a chunk pages of another class, and recycles the old ones if asked to.
-func (w *World) resize(c *Chunk, class uint8, recycle bool) {
+// resize gives a chunk pages of another class.
+func (w *World) resize(c *Chunk, class uint8) {
 	w.chunkVersion++
+	w.sparse.remove(c)
 	for i := range c.columns {
 		if col := &c.columns[i]; col.stride > 0 {
-			if old := col.repage(c.Len(), class); recycle {
-				col.state.pages.put(old, c.class)
-			}
+			col.state.pages.put(col.repage(c.Len(), class), c.class)
 			col.state.index.note(c, col)
 		}
 	}
 	entities := append(w.entityPage(class), c.entities...)
-	if recycle {
-		w.putEntityPage(c)
-	}
+	w.putEntityPage(c)
 	c.entities, c.class = entities, class
 }
 
@@ -176,7 +175,7 @@ func (w *World) vacancy(g *group, n int) *Chunk {
 	}
 	c := g.open[len(g.open)-1]
 	if class := classFor(c.Len() + n); class > c.class {
-		w.resize(c, max(class, g.arch.nextClass(c.class)), true)
+		w.resize(c, max(class, g.arch.nextClass(c.class)))
 	}
 	return c
 }
@@ -262,14 +261,5 @@ func (w *World) dropEntity(c *Chunk, row, last int) bool {
 		w.entities.Slot(e).Row = uint32(row)
 	}
 	c.entities = c.entities[:last]
-	return last == 0 || last == ChunkRows-1
-}
-
-// shortened deals with a chunk that has just become empty, or stopped being full.
-func (w *World) shortened(c *Chunk) {
-	if c.Len() == 0 {
-		w.emptied(c)
-	} else {
-		c.group.markOpen(c)
-	}
+	return last&(last-1) == 0 || last == ChunkRows-1
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"slices"
-	"unsafe"
 )
 
 // A group is the entities of an archetype whose shared values are equal.
@@ -24,36 +23,6 @@ func (g *group) markFull(c *Chunk) {
 	g.open[c.opening], last.opening = last, c.opening
 	g.open, c.opening = g.open[:len(g.open)-1], -1
 }
-
-// A sharedValue is the one copy of a value of a shared component. It is never written.
-type sharedValue struct {
-	ptr    unsafe.Pointer
-	id     uint64
-	groups int
-}
-
-// A sharer finds the one copy of the values of a shared component.
-type sharer interface {
-	intern(value unsafe.Pointer) *sharedValue
-	forget(*sharedValue)
-}
-
-type sharedValues[T comparable] map[T]*sharedValue
-
-func (m sharedValues[T]) intern(value unsafe.Pointer) *sharedValue {
-	s := m[*(*T)(value)]
-	if s == nil {
-		held := new(*(*T)(value))
-		s = &sharedValue{ptr: unsafe.Pointer(held)}
-		// A value with a NaN equals nothing, and could never be deleted again.
-		if *held == *(*T)(value) {
-			m[*held] = s
-		}
-	}
-	return s
-}
-
-func (m sharedValues[T]) forget(s *sharedValue) { delete(m, *(*T)(s.ptr)) }
 
 // groupIn returns the group of a for an entity that is given values, and that
 // takes its other shared values from the chunk it is in. The caller must put a

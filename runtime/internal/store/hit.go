@@ -125,12 +125,6 @@ func (q *Query) fillIndex(c *Chunk, m *match) *chunkIndex {
 	return x
 }
 
-// Shrink drops the index, whose cells would keep the pages that chunks have left.
-func (v View) Shrink() {
-	v.v.index.Store(nil)
-	v.v.query.index.Store(nil)
-}
-
 // cell returns the cell of a column. A chunk has one for each, side by side.
 func (h Hit) cell(term uintptr) *cell {
 	return (*cell)(unsafe.Add(unsafe.Pointer(h.cells), term*unsafe.Sizeof(cell{})))

@@ -7,6 +7,7 @@ type List struct {
 	Type     *Type
 	first    unsafe.Pointer
 	len, cap int
+	peak     int // the greatest length before a Drop, since the last trimming
 }
 
 // Len returns the number of values.
@@ -56,6 +57,7 @@ func (l *List) Drop(n int) {
 	if n == 0 {
 		return
 	}
+	l.peak = max(l.peak, l.len)
 	rest := l.len - n
 	if rest > 0 {
 		l.Type.memory.copy(l.first, l.At(n), rest)
@@ -67,9 +69,17 @@ func (l *List) Drop(n int) {
 // Clear removes all values and keeps the memory.
 func (l *List) Clear() { l.Drop(l.len) }
 
-// Shrink gives back the memory that the values do not need.
-func (l *List) Shrink() {
+// Trim gives back room.
+func (l *List) Trim(how Trimming) {
+	n := how.needed(l.len, l.peak)
+	l.peak = 0
+	if n >= l.cap || !how.frees(uintptr(l.cap-n)*l.Type.Size, uintptr(n)*l.Type.Size) {
+		return
+	}
 	old := *l
 	*l = List{Type: l.Type}
-	l.Append(&old, 0)
+	if n > 0 {
+		l.grow(n)
+		l.Append(&old, 0)
+	}
 }

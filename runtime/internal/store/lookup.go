@@ -32,6 +32,15 @@ func (x *columnIndex) extend() {
 	x.columns, x.Pages = append(x.columns, nil), append(x.Pages, entity.Page{})
 }
 
+func (x *columnIndex) rebuild(chunks []*Chunk) {
+	x.columns, x.Pages = make([]*column, len(chunks)), make([]entity.Page, len(chunks))
+	for _, c := range chunks {
+		if c.arch != nil {
+			x.note(c, c.column(x.typ))
+		}
+	}
+}
+
 // A Lookup reaches any entity's value of one component.
 type Lookup struct {
 	index *columnIndex
@@ -52,12 +61,7 @@ func (w *World) indexOf(ts *typeState) *columnIndex {
 	if ts.index == nil {
 		ts.index = &columnIndex{Shortcut: Shortcut{Finder: entity.Finder{Table: &w.entities}}, typ: ts.typ}
 		w.indexes = append(w.indexes, ts.index)
-		for _, c := range w.chunks {
-			ts.index.extend()
-			if c.arch != nil {
-				ts.index.note(c, c.column(ts.typ))
-			}
-		}
+		ts.index.rebuild(w.chunks)
 	}
 	return ts.index
 }

@@ -27,19 +27,30 @@ type page struct {
 // A pagePool recycles the pages of one component. Full pages are cut from
 // slabs, so that a loop over many chunks mostly walks straight through memory.
 type pagePool struct {
-	free      [][]page // by class
+	classes   []pageClass
 	slab      unsafe.Pointer
 	slabLeft  int
 	slabPages int // in the last slab; each is twice the one before
 }
 
+// A pageClass is a pool's pages of one size.
+type pageClass struct {
+	free []page
+	lent int
+	peak int // of lent, since the last trimming
+}
+
 func (p *pagePool) get(t *Type, class uint8) page {
-	if int(class) < len(p.free) {
-		if free := p.free[class]; len(free) > 0 {
-			pg := free[len(free)-1]
-			p.free[class] = free[:len(free)-1]
-			return pg
-		}
+	if int(class) >= len(p.classes) {
+		p.classes = append(p.classes, make([]pageClass, int(class)+1-len(p.classes))...)
+	}
+	c := &p.classes[class]
+	c.lent++
+	c.peak = max(c.peak, c.lent)
+	if n := len(c.free); n > 0 {
+		pg := c.free[n-1]
+		c.free = c.free[:n-1]
+		return pg
 	}
 	var pg page
 	if t.inline > 0 {
@@ -60,8 +71,33 @@ func (p *pagePool) get(t *Type, class uint8) page {
 
 // put takes back a page that holds no pointers any more.
 func (p *pagePool) put(pg page, class uint8) {
-	if p.free == nil {
-		p.free = make([][]page, fullClass+1)
+	c := &p.classes[class]
+	c.free = append(c.free, pg)
+	c.lent--
+}
+
+// trim reports whether it has dropped the free pages, and whether any of those was cut from a slab.
+func (p *pagePool) trim(t *Type, how Trimming) (dropped, holes bool) {
+	row := t.Size
+	if t.inline > 0 {
+		row += uintptr(t.inline) * t.element.Size
 	}
-	p.free[class] = append(p.free[class], pg)
+	var idle, needed uintptr
+	for class := range p.classes {
+		c, size := &p.classes[class], row<<class+cacheLine
+		n := min(how.needed(c.lent, c.peak), c.lent+len(c.free))
+		idle, needed = idle+uintptr(c.lent+len(c.free)-n)*size, needed+uintptr(n)*size
+		c.peak = c.lent
+	}
+	if !how.frees(idle, needed) {
+		return false, false
+	}
+	holes = len(p.classes) > fullClass && len(p.classes[fullClass].free) > 0
+	for class := range p.classes {
+		p.classes[class].free = nil
+	}
+	if holes {
+		*p = pagePool{classes: p.classes}
+	}
+	return true, holes
 }

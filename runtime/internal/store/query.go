@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"sync"
@@ -23,7 +24,7 @@ type Term struct {
 type Query struct {
 	world   *World
 	filter  Filter
-	matches []*match
+	matches []*match // by rank
 	known   []*match // by archetype number; nil where it does not match
 	era     uint64   // the world's, when known was begun
 
@@ -59,13 +60,14 @@ func (q *Query) catchUp() {
 	q.setup.Lock()
 	defer q.setup.Unlock()
 	if q.era != q.world.era {
-		q.matches, q.known, q.era = nil, q.known[:0], q.world.era
+		q.matches, q.known, q.era = nil, nil, q.world.era
 	}
 	for len(q.known) < len(q.world.archetypes) {
 		m := q.filter.match(q.world.archetypes[len(q.known)])
 		q.known = append(q.known, m)
 		if m != nil {
-			q.matches = append(q.matches, m)
+			at, _ := slices.BinarySearchFunc(q.matches, m, func(a, b *match) int { return cmp.Compare(a.arch.rank, b.arch.rank) })
+			q.matches = slices.Insert(q.matches, at, m)
 		}
 	}
 	q.seen.Store(q.world.archetypeVersion)
@@ -193,7 +195,7 @@ func (s Span) Touched(t *Type, since uint64) bool {
 func (s Span) Len() int { return len(s.chunk.entities) }
 
 // Order returns a number that rises in the order that every query visits chunks.
-func (s Span) Order() uint64 { return uint64(s.chunk.arch.number)<<32 | uint64(s.chunk.position) }
+func (s Span) Order() uint64 { return s.chunk.order() }
 
 // SameChunk reports whether two spans, of any queries, are of one chunk.
 func (s Span) SameChunk(other Span) bool { return s.chunk == other.chunk }

@@ -57,6 +57,15 @@ func (r *relation) reset() {
 	r.version++
 }
 
+// trim drops the nodes after the last one in use.
+func (r *relation) trim(how Trimming) {
+	n := len(r.nodes)
+	for n > 0 && r.nodes[n-1] == (node{}) {
+		n--
+	}
+	r.nodes = Trimmed(r.nodes[:n], len(r.nodes), how)
+}
+
 // point makes source the last of those that point at target.
 func (r *relation) point(source, target entity.Entity) {
 	s, t := entity.Index(source), entity.Index(target)
@@ -68,7 +77,7 @@ func (r *relation) point(source, target entity.Entity) {
 		return
 	}
 	if n := int(max(s, t)) + 1; n > len(r.nodes) {
-		r.nodes = append(r.nodes, make([]node, n-len(r.nodes))...)
+		r.nodes = slices.Grow(r.nodes, n-len(r.nodes))[:n] // those beyond its length are zero
 	}
 	from, to := &r.nodes[s], &r.nodes[t]
 	from.target, from.prev = t+1, to.last
@@ -105,19 +114,37 @@ func (r *relation) unlink(s uint32) {
 	r.version++
 }
 
+// descends reports whether the node at is root or lies below it, in a hierarchy.
+//
+// It takes a step through root's subtree for each step up from at. A descendant
+// is fewer steps below root than the subtree has nodes, so the work is at most
+// the depth of at or the size of the subtree, whichever is less.
+func (r *relation) descends(at, root uint32) bool {
+	for below := root; at != root && at != 0 && below != 0; {
+		at, below = r.node(at-1).target, r.following(below, root)
+	}
+	return at == root
+}
+
+// following returns the node after at in a depth-first walk of root's subtree, or 0.
+func (r *relation) following(at, root uint32) uint32 {
+	if first := r.node(at - 1).first; first != 0 {
+		return first
+	}
+	for ; at != root; at = r.nodes[at-1].target {
+		if next := r.nodes[at-1].next; next != 0 {
+			return next
+		}
+	}
+	return 0
+}
+
 // checkCycle returns an error if v would make e its own ancestor.
 func (w *World) checkCycle(e entity.Entity, v Value) error {
 	if v.Type.Flags&Hierarchy == 0 || v.target().IsZero() {
 		return nil
 	}
-	r, self := w.stateOf(v.Type).relation, entity.Index(e)+1
-	at := entity.Index(v.target()) + 1
-	// An entity without children is nobody's ancestor, which spares the walk
-	// for each link of a chain that grows downwards.
-	for at != self && at != 0 && r.node(self-1).sources > 0 {
-		at = r.node(at - 1).target
-	}
-	if at != self {
+	if !w.stateOf(v.Type).relation.descends(entity.Index(v.target())+1, entity.Index(e)+1) {
 		return nil
 	}
 	return fmt.Errorf("making entity %v a child of %v would close a cycle in %s; detach %[2]v from %[1]v first, or choose another parent",
@@ -129,7 +156,7 @@ func (w *World) checkCycle(e entity.Entity, v Value) error {
 func (w *World) cascade(e entity.Entity) {
 	w.doomed = append(w.doomed[:0], e)
 	for n := 1; n > 0; n = len(w.doomed) {
-		e, w.doomed = w.doomed[n-1], w.doomed[:n-1]
+		e, w.doomed, w.listPeak = w.doomed[n-1], w.doomed[:n-1], max(w.listPeak, n)
 		if !w.Alive(e) {
 			continue
 		}

@@ -84,7 +84,7 @@ func (ts *typeState) saved() bool {
 
 // Check returns an error if the world holds a value that cannot be saved.
 func (w *World) Check(use shape.Use) error {
-	for _, a := range w.archetypes {
+	for a := range w.order.all {
 		if len(a.chunks) == 0 || a.chunks[0].Len() == 0 {
 			continue
 		}
@@ -118,10 +118,13 @@ func (w *World) Capture(img *Image) {
 	img.Clear()
 	defer func() { clear(img.numbers) }()
 	img.Tick, img.Dead = w.lease.Tick, w.entities.Dead(img.Dead)
-	for _, a := range w.archetypes {
+	for _, r := range w.order.ranks {
 		to := Next(&img.Archetypes)
-		to.Types, to.Chunks = append(to.Types[:0], a.byName()...), to.Chunks[:0]
-		for _, c := range a.chunks {
+		to.Types, to.Chunks = w.appendTypes(to.Types[:0], r), to.Chunks[:0]
+		if r.live == nil {
+			continue
+		}
+		for _, c := range r.live.chunks {
 			if c.Len() > 0 {
 				img.captureChunk(Next(&to.Chunks), c)
 			}
@@ -247,9 +250,8 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 	for _, s := range b.sheets {
 		if s != nil {
 			clear(s.gens[:])
-			if b.values {
-				b.typ.Release(s.values, sheetSize)
-			}
+			s.taken = 0
+			b.typ.Release(s.values, int(s.room))
 		}
 	}
 	b.lost, b.primed = b.lost[:0], false

@@ -24,10 +24,15 @@ func (w *World) Restore(img *Image) {
 	w.entities.Restore(live, img.Dead)
 	w.restoreArchetypeOrder(img)
 	w.pinShared(img)
-	for i, a := range w.archetypes {
-		w.restoreArchetype(a, &img.Archetypes[i], &img.ValueArena)
+	for a := range w.order.all {
+		w.restoreArchetype(a, &img.Archetypes[a.rank], &img.ValueArena)
 	}
 	w.unpinShared(img)
+	for _, c := range w.chunks {
+		if c.arch != nil {
+			w.noteSparse(c)
+		}
+	}
 
 	for _, r := range w.relations {
 		r.reset()
@@ -52,52 +57,34 @@ func (w *World) Restore(img *Image) {
 }
 
 // restoreArchetypeOrder keeps the archetypes that are in their places, and makes the rest anew.
+// One that is retired stays so unless it gets entities.
 func (w *World) restoreArchetypeOrder(img *Image) {
-	same := 0
-	for same < min(len(w.archetypes), len(img.Archetypes)) && w.archetypes[same].is(img.Archetypes[same].Types) {
+	same, ranks := 0, w.order.ranks
+	for same < min(len(ranks), len(img.Archetypes)) && w.ranked(ranks[same], img.Archetypes[same].Types) {
 		same++
 	}
-	if same < len(w.archetypes) {
+	if same < len(ranks) {
 		w.dropArchetypes(same)
 	}
-	for _, a := range img.Archetypes[same:] {
-		w.types = append(w.types[:0], a.Types...)
-		w.archetypeOf(w.types)
+	for i, a := range img.Archetypes {
+		if i >= same || w.order.ranks[i].live == nil && len(a.Chunks) > 0 {
+			w.types = append(w.types[:0], a.Types...)
+			w.archetypeOf(w.types)
+		}
 	}
+}
+
+// ranked reports whether r is the rank of the archetype of types.
+func (w *World) ranked(r rank, types []*Type) bool {
+	if r.live != nil {
+		return r.live.is(types)
+	}
+	w.key = appendRankKey(w.key[:0], types)
+	return string(w.key) == r.key
 }
 
 func (a *archetype) is(types []*Type) bool {
 	return len(types) == len(a.types) && !slices.ContainsFunc(types, func(t *Type) bool { return a.find(t) < 0 })
-}
-
-// dropArchetypes forgets all but the first n, with every shortcut that could lead to one.
-func (w *World) dropArchetypes(n int) {
-	for _, a := range slices.Backward(w.archetypes[n:]) {
-		w.truncate(a, 0)
-	}
-	for key, a := range w.byKey {
-		if a.number >= n {
-			delete(w.byKey, key)
-		}
-	}
-	w.archetypes = slices.Delete(w.archetypes, n, len(w.archetypes))
-	for _, a := range w.archetypes {
-		a.adding, a.removing = edges{}, edges{}
-	}
-	for _, ts := range w.states {
-		if ts != nil {
-			ts.alone = nil
-		}
-	}
-	w.era++
-	w.archetypeVersion++
-}
-
-// truncate releases all but the first n chunks of a.
-func (w *World) truncate(a *archetype, n int) {
-	for len(a.chunks) > n {
-		w.release(a.chunks[len(a.chunks)-1])
-	}
 }
 
 // pinShared finds the world's copy of each shared value, and keeps it while groups come and go.
@@ -175,7 +162,7 @@ func (w *World) restoreChunk(c *Chunk, class uint8, types []*Type, img *ChunkIma
 	if string(handleBytes(c.entities)) != string(handleBytes(img.Entities)) {
 		c.entities = c.entities[:0]
 		if class > c.class {
-			w.resize(c, class, true)
+			w.resize(c, class)
 		}
 		c.entities = append(c.entities, img.Entities...)
 		w.entities.Place(c.entities, c.id, 0)

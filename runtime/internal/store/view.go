@@ -2,7 +2,6 @@ package store
 
 import (
 	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -18,7 +17,7 @@ type view struct {
 	lease *Lease
 	// index is the query's, if there are no picks and no lease to check.
 	index atomic.Pointer[chunkIndex]
-	picks []func(*Chunk) bool // each admits the chunks with one shared value
+	picks []pick
 
 	mu       sync.Mutex
 	narrowed map[*Type]any // a map[T]View for each shared T
@@ -62,50 +61,27 @@ func (v View) Unleased() View {
 	return v
 }
 
-// maxNarrowed bounds the views that Where remembers for one component.
-const maxNarrowed = 1024
-
-// Where returns v narrowed to the entities whose shared component t is value.
-func Where[T comparable](v View, t *Type, value T) View {
-	p := v.live()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	known, _ := p.narrowed[t].(map[T]View)
-	if narrow, ok := known[value]; ok {
-		return narrow
-	}
-	if known == nil || len(known) >= maxNarrowed {
-		if p.narrowed == nil {
-			p.narrowed = map[*Type]any{}
-		}
-		known = map[T]View{}
-		p.narrowed[t] = known
-	}
-	wanted := value // a copy, so that only this path allocates
-	pick := func(c *Chunk) bool { return *(*T)(c.column(t).data) == wanted }
-	narrow := View{&view{query: p.query, lease: p.lease, picks: append(slices.Clip(p.picks), pick)}}
-	known[value] = narrow
-	return narrow
-}
-
-func (v *view) admits(c *Chunk) bool {
-	for _, pick := range v.picks {
-		if !pick(c) {
-			return false
-		}
-	}
-	return true
+// Trim drops what the view has cached, which could keep pages, archetypes and values that the world has let go.
+func (v View) Trim() {
+	v.v.index.Store(nil)
+	v.v.query.index.Store(nil)
+	v.v.query.Refresh()
+	v.v.narrowed = nil
 }
 
 // Len returns the number of matching entities.
 func (v View) Len() int {
-	p, n := v.live(), 0
-	p.query.Refresh()
-	for _, m := range p.query.matches {
+	it, n := v.iter(false), 0
+	for _, m := range it.matches {
 		for _, c := range m.arch.chunks {
-			if p.admits(c) {
+			if it.view.admits(c) {
 				n += m.count(c)
 			}
+		}
+	}
+	for _, c := range it.picked {
+		if m := it.view.query.known[c.arch.number]; m != nil && it.view.admits(c) {
+			n += m.count(c)
 		}
 	}
 	return n
@@ -129,8 +105,9 @@ type Iter struct {
 	Rows
 	view    *view
 	matches []*match
-	matchAt int // the one being walked
-	chunkAt int // its next chunk
+	matchAt int      // the one being walked
+	chunkAt int      // its next chunk
+	picked  []*Chunk // those still to come, in place of matches
 	write   bool
 }
 
@@ -140,7 +117,11 @@ func (v View) Iter() Iter { return v.iter(true) }
 func (v View) iter(write bool) Iter {
 	p := v.live()
 	p.query.Refresh()
-	return Iter{view: p, matches: p.query.matches, write: write}
+	matches, picked := p.query.matches, []*Chunk(nil)
+	if len(p.picks) > 0 {
+		matches, picked = p.sources()
+	}
+	return Iter{view: p, matches: matches, picked: picked, write: write}
 }
 
 // Next moves to the next run, and reports whether there is one.
@@ -163,8 +144,7 @@ func (it *Iter) Next() bool {
 			return true
 		}
 	}
-	it.end = 0
-	return false
+	return it.nextPicked()
 }
 
 // narrow moves from the whole chunk to its first run, and reports whether it has one.

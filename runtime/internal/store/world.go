@@ -23,15 +23,22 @@ type World struct {
 	lease  Lease
 	locked bool
 
-	archetypes  []*archetype // in order of creation, which is the order of iteration
+	order       archetypeOrder
+	archetypes  []*archetype // those that are not retired; new ones go last
 	byKey       map[string]*archetype
-	era         uint64 // counts the times that a restore has dropped archetypes
+	era         uint64 // counts the times that archetypes have been dropped or retired
 	spare       []*Chunk
+	sparse      sparseChunks
 	entityPages pagePool
 	indexes     []*columnIndex
 	relations   []*relation
 	watched     bool // some type has a baseline
 	lastShared  uint64
+
+	// What has been needed since the last trimming.
+	trimmedAt uint64 // its tick
+	chunkPeak int
+	listPeak  int // of doomed, singles and wholes
 
 	// See concurrent.go.
 	setup            sync.Mutex
@@ -289,8 +296,8 @@ func (t *Type) panicNotEnableable() {
 // Reset ends every entity and zeroes every resource that is not transient, and keeps the memory.
 func (w *World) Reset() {
 	w.change()
-	for _, a := range slices.Backward(w.archetypes) {
-		for len(a.chunks) > 0 {
+	for _, r := range slices.Backward(w.order.ranks) {
+		for a := r.live; a != nil && len(a.chunks) > 0; {
 			c := a.chunks[len(a.chunks)-1]
 			w.entities.FreeRun(c.entities)
 			w.release(c)
@@ -310,33 +317,4 @@ func (w *World) Reset() {
 			b.reset()
 		}
 	}
-}
-
-// Shrink gives back the memory that the present entities do not need. Every
-// chunk moves to new pages, since one page in use would keep a whole slab.
-func (w *World) Shrink() {
-	w.change()
-	for _, a := range w.archetypes {
-		if len(a.chunks) == 1 && a.chunks[0].Len() == 0 {
-			w.release(a.chunks[0])
-		}
-		a.chunks = slices.Clone(a.chunks)
-	}
-	w.entityPages = pagePool{}
-	for _, ts := range w.states {
-		if ts != nil {
-			ts.pages, ts.batch = pagePool{}, Values{}
-		}
-	}
-	for _, c := range w.chunks {
-		if c.arch == nil {
-			c.columns = nil
-		} else {
-			w.resize(c, classFor(c.Len()), false)
-		}
-	}
-	for _, v := range published(&w.views) {
-		v.Shrink()
-	}
-	w.doomed, w.singles, w.wholes = nil, nil, nil
 }

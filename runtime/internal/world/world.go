@@ -32,8 +32,8 @@ type App interface {
 	Running() bool
 	// Restart comes when the seed and the systems' states have been replaced.
 	Restart()
-	// Shrink drops the memory that earlier frames needed.
-	Shrink()
+	// Trim gives back memory that earlier frames needed. stale is as from [store.World.Trim].
+	Trim(how store.Trimming, stale bool)
 	// AskGates pauses or resumes the gated readers of one type of event.
 	AskGates(of *store.Type)
 }
@@ -114,7 +114,7 @@ func (w *World) Send(t *store.Type) unsafe.Pointer {
 	q := w.Queue(t)
 	// Without an app, no frame ever ends to drop what has been read.
 	if w.app == nil && q.Crowded() {
-		q.Trim()
+		q.DropSeen()
 	}
 	if !w.gated {
 		return q.Push()
@@ -143,10 +143,17 @@ func (w *World) Reset() {
 // Shrink gives back the memory that the world's present contents do not need.
 func (w *World) Shrink() {
 	w.store.Shrink()
+	w.trim(store.All, true)
+}
+
+// TrimIdle gives back memory that has not been needed since the last call. No result depends on when that is.
+func (w *World) TrimIdle() { w.trim(store.Idle, w.store.Trim(store.Idle)) }
+
+func (w *World) trim(how store.Trimming, stale bool) {
 	for _, q := range w.queues {
-		q.Shrink()
+		q.Trim(how)
 	}
 	if w.app != nil {
-		w.app.Shrink()
+		w.app.Trim(how, stale)
 	}
 }
