@@ -25,7 +25,7 @@ const (
 var layers = [][2]string{
 	{"cmd/ecsgen", "internal/driver internal/analysis runtime/ecs " + tools},
 	{"analyzer", "internal/analysis " + tools},
-	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates runtime/ecsimpl golang.org/x/mod/... " + tools},
+	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates runtime/ecsimpl runtime/num golang.org/x/mod/... " + tools},
 	{"internal/analysis", "runtime/ecsimpl internal/analysis/alias internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
 	{"internal/analysis/alias", ""},
 	{"internal/analysis/load", "internal/model " + tools + " golang.org/x/sync/..."},

@@ -53,8 +53,8 @@ func (s *subject) noteVariation(facts *systemFacts, e solve.Effect) {
 	facts.Varies = addVariation(facts.Varies, v, false)
 }
 
-// exempt reports whether e cannot change a run: a kernel rounds every product,
-// and some systems only draw.
+// exempt reports whether e cannot change a run: a kernel makes it portable,
+// or the system only draws.
 func (s *subject) exempt(e solve.Effect) bool {
 	sys := s.system
 	if sys == nil {
@@ -62,7 +62,19 @@ func (s *subject) exempt(e solve.Effect) bool {
 	}
 	changesWorld := slices.ContainsFunc(sys.Accesses(), func(a model.Access) bool { return a.Write }) ||
 		slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Kind.Info().Structural })
-	return sys.SIMD && e.Kind == ir.FMA || sys.Phase == model.Draw && !changesWorld
+	return s.portableInKernel(e) || sys.Phase == model.Draw && !changesWorld
+}
+
+// portableInKernel reports whether e is in the body of a simd system, and is a product, which
+// a kernel rounds, or a call of package math, for which it has num's function. Under simd=auto
+// neither counts: whether a world is portable must not hang on an estimate of speed.
+func (s *subject) portableInKernel(e solve.Effect) bool {
+	chain := e.Chain()
+	if !s.system.SIMD || len(chain) == 0 || chain[0].In.Declared() != s.name { // a Merge method runs as Go
+		return false
+	}
+	callee, _ := library.VarianceOf(lastStep(e).Callee)
+	return e.Kind == ir.FMA || e.Kind == ir.Platform && callee.Replacement != ""
 }
 
 func refusedFrom(e solve.Effect) model.Determinism {

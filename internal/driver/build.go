@@ -230,7 +230,7 @@ func (r *run) finish(u *unit) error {
 	}
 	simd := slices.ContainsFunc(u.model.Systems, func(s *model.System) bool { return s.SIMD })
 	if simd && u.Editable {
-		kernels, errs := buildKernels(r.input(u.checked), u.model, r.source)
+		kernels, errs := buildKernels(r.input(u.checked), u.model, r.helperSource)
 		switch {
 		case len(errs) == 0:
 			u.kernels = kernels
