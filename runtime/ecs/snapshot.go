@@ -22,7 +22,8 @@ type snapshotState struct {
 // Save overwrites s with the state of the world, reusing its memory. Call it
 // between frames.
 //
-// Slices and maps are copied deeply. Any other reference needs a Clone method,
+// Slices and maps are copied deeply, and what shares memory now shares it after
+// a restore. Any other reference needs a Clone method,
 // or else MarshalBinary and UnmarshalBinary, on its type or on a type around
 // it; or it must be left out, by the field tag `ecs:"transient"` or the
 // directive's option transient. Otherwise Save returns an error that names the

@@ -2,81 +2,180 @@ package shape
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
-// Copy makes n values at dst deep copies of those at src. dst must be zero, or
-// an earlier copy that nothing else refers to, whose slices are then reused.
-// The shape must pass Check(InMemory). Copy may [Fail].
-func (s *Shape) Copy(dst, src unsafe.Pointer, n int) { s.copy(dst, src, n, 0) }
+// A Copier copies values deeply, and each map, block or target of a pointer only once.
+// The zero Copier is enough for values that share nothing.
+type Copier struct {
+	heap   *Heap // nil to copy into new memory
+	pinned func(owner int) unsafe.Pointer
+	blocks []block     // among the originals, by address
+	copies []blockCopy // as in blocks
+	copied map[origin]header
+	// reentered is set once a block or a map has been met within itself.
+	reentered bool
+}
 
-func (s *Shape) copy(dst, src unsafe.Pointer, n, depth int) {
+// A blockCopy is the copy of a block, once one has been begun.
+type blockCopy struct {
+	data unsafe.Pointer
+	done bool
+}
+
+func (c *Copier) reset(heap *Heap) {
+	clear(c.blocks)
+	clear(c.copied)
+	c.heap, c.blocks, c.reentered = heap, c.blocks[:0], false
+}
+
+func (c *Copier) begin(blocks []block) {
+	c.blocks, c.copies = blocks, slices.Grow(c.copies[:0], len(blocks))[:len(blocks)]
+	clear(c.copies)
+}
+
+func (c *Copier) remember(key origin, to header) {
+	if c.copied == nil {
+		c.copied = map[origin]header{}
+	}
+	c.copied[key] = to
+}
+
+// Copy makes n values at dst deep copies of those at src, but for transient
+// fields, which it leaves. The shape must pass Check(InMemory). Copy may [Fail].
+func (c *Copier) Copy(s *Shape, dst, src unsafe.Pointer, n int) { c.values(s, dst, src, n, 0) }
+
+func (c *Copier) values(s *Shape, dst, src unsafe.Pointer, n, depth int) {
 	if s.bytes {
 		copy(bytesAt(dst, uintptr(n)*s.Size), bytesAt(src, uintptr(n)*s.Size))
 		return
 	}
 	for i := range n {
-		s.copyOne(s.At(dst, i), s.At(src, i), depth)
+		c.value(s, s.At(dst, i), s.At(src, i), s.Buffer, depth)
 	}
 }
 
-func (s *Shape) copyOne(dst, src unsafe.Pointer, depth int) {
+func (c *Copier) value(s *Shape, dst, src unsafe.Pointer, owned bool, depth int) {
 	if s.cloned {
-		s.clone(dst, src)
+		c.clone(s, dst, src, depth)
 		return
 	}
 	switch s.Kind {
 	case String:
 		*(*string)(dst) = *(*string)(src)
 	case Array:
-		s.Elem.copy(dst, src, s.Len, depth)
+		c.values(s.Elem, dst, src, s.Len, depth)
 	case Struct:
 		for i := range s.Fields {
-			f := &s.Fields[i]
-			f.copy(unsafe.Add(dst, f.Offset), unsafe.Add(src, f.Offset), 1, depth)
+			if f := &s.Fields[i]; f.Owned {
+				c.value(f.Shape, unsafe.Add(dst, f.Offset), unsafe.Add(src, f.Offset), true, depth)
+			} else {
+				c.values(f.Shape, unsafe.Add(dst, f.Offset), unsafe.Add(src, f.Offset), 1, depth)
+			}
 		}
 	case Slice:
-		s.copySlice((*header)(dst), (*header)(src), s.Deeper(depth))
+		c.slice(s, (*header)(dst), *(*header)(src), owned, s.Deeper(depth))
 	case Map:
-		s.copyMap(s.Value(dst), s.Value(src), s.Deeper(depth))
+		// A map is a pointer.
+		*(*unsafe.Pointer)(dst) = c.entries(s, src, owned, s.Deeper(depth))
 	}
 }
 
-func (s *Shape) copySlice(dst, src *header, depth int) {
+// nothing is what a slice that is not nil points to when it has no memory.
+var nothing uint64
+
+func (c *Copier) slice(s *Shape, dst *header, src header, owned bool, depth int) {
+	if owned {
+		src.cap = src.len
+	}
 	switch {
-	case s.Buffer && src.len == 0:
-		dst.len = 0
-		return
-	case src.data == nil:
+	case src.data == nil || s.Buffer && src.len == 0:
 		*dst = header{}
-		return
-	case dst.data == nil:
-		s.Make(unsafe.Pointer(dst), src.len)
-	case dst.cap < src.len:
-		s.Make(unsafe.Pointer(dst), max(src.len, 2*dst.cap))
+	case src.cap == 0 || s.Elem.Size == 0:
+		*dst = header{unsafe.Pointer(&nothing), src.len, src.cap}
+	case !owned && c.view(s.Elem, dst, &src, depth):
+	default:
+		*dst = header{c.heap.Take(s.Elem, src.cap), src.len, src.cap}
+		c.values(s.Elem, dst.data, src.data, s.Elem.live(src.len, src.cap), depth)
 	}
-	dst.len = src.len
-	s.Elem.copy(dst.data, src.data, src.len, depth)
 }
 
-func (s *Shape) copyMap(dst, src reflect.Value, depth int) {
-	switch {
-	case src.IsNil():
-		dst.SetZero()
-		return
-	case dst.IsNil():
-		dst.Set(reflect.MakeMapWithSize(s.Go, src.Len()))
-	default:
-		dst.Clear()
+// view sets dst and reports true if src is a slice of a block.
+func (c *Copier) view(elem *Shape, dst, src *header, depth int) bool {
+	i := c.find(src.data, uintptr(src.cap)*elem.Size)
+	if i < 0 {
+		return false
+	}
+	*dst = header{c.within(i, src.data, depth), src.len, src.cap}
+	if outer := c.blocks[i].elem; outer != elem && !outer.Shallow { // the array may be in a transient field
+		c.values(elem, dst.data, src.data, elem.live(src.len, src.cap), depth)
+	}
+	return true
+}
+
+// find returns the index of the block that holds size bytes from p on, or -1.
+func (c *Copier) find(p unsafe.Pointer, size uintptr) int {
+	low, high := 0, len(c.blocks)
+	for low < high {
+		if middle := (low + high) / 2; c.blocks[middle].from() <= uintptr(p) {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == 0 || uintptr(p)+size > c.blocks[low-1].to() {
+		return -1
+	}
+	return low - 1
+}
+
+// within returns the place in the copy of a block that p has in the block. It makes the copy if need be.
+func (c *Copier) within(i int, p unsafe.Pointer, depth int) unsafe.Pointer {
+	b, to := &c.blocks[i], &c.copies[i]
+	if to.data == nil {
+		if b.home.Owner != 0 && c.pinned != nil {
+			to.data = unsafe.Add(c.pinned(b.home.Owner), b.home.Offset)
+		} else {
+			to.data = c.heap.Take(b.elem, b.len)
+		}
+		c.values(b.elem, to.data, b.start, b.elem.live(b.used, b.len), depth)
+		to.done = true
+	}
+	c.reentered = c.reentered || !to.done
+	return unsafe.Add(to.data, uintptr(p)-b.from())
+}
+
+// entries returns the copy of the map at p.
+func (c *Copier) entries(s *Shape, p unsafe.Pointer, owned bool, depth int) unsafe.Pointer {
+	if s.IsNil(p) {
+		return nil
+	}
+	src := s.Value(p)
+	key := origin{address: src.Pointer()}
+	if earlier, ok := c.copied[key]; ok {
+		c.reentered = c.reentered || earlier.len == unfinished
+		return earlier.data
+	}
+	dst := c.heap.emptyMap(s, src.Len())
+	if !owned && s.Elem.shares {
+		c.remember(key, header{data: dst.UnsafePointer(), len: unfinished})
 	}
 	from, to := s.NewEntry(), s.NewEntry()
 	for it := src.MapRange(); it.Next(); {
 		from.read(it)
-		s.Key.copy(to.Key, from.Key, 1, depth)
-		s.Elem.copy(to.Elem, from.Elem, 1, depth)
+		c.values(s.Key, to.Key, from.Key, 1, depth)
+		c.values(s.Elem, to.Elem, from.Elem, 1, depth)
 		to.Store(dst)
 	}
+	if !owned {
+		c.remember(key, header{data: dst.UnsafePointer()})
+	}
+	return dst.UnsafePointer()
 }
+
+// unfinished is the length that is remembered for a map while it is being copied.
+const unfinished = -1
 
 // An Entry is a place for one key and element of a map.
 type Entry struct {

@@ -139,9 +139,9 @@ func (s *Shape) Unmarshal(p unsafe.Pointer, data []byte) error {
 func (s *Shape) clone(dst, src unsafe.Pointer) {
 	to, from := s.Value(dst), s.Value(src)
 	to.SetZero()
-	switch k := from.Kind(); {
-	case (k == reflect.Pointer || k == reflect.Interface) && from.IsNil():
-	case s.Go == timeType: // its Location is never written
+	switch {
+	// A time's Location is never written. A zero value may lie between two slices, where Clone never expected one.
+	case s.Go == timeType || from.IsZero():
 		to.Set(from)
 	case !s.clones:
 		data, _ := s.Marshal(src)
@@ -149,7 +149,7 @@ func (s *Shape) clone(dst, src unsafe.Pointer) {
 			Fail(err)
 		}
 	default:
-		if k != reflect.Interface {
+		if from.Kind() != reflect.Interface {
 			from = reflect.ValueOf(s.Receiver(src, false))
 		}
 		assign(to, from.MethodByName("Clone").Call(nil)[0])

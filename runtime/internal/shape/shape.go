@@ -9,8 +9,10 @@ package shape
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -61,6 +63,10 @@ type Shape struct {
 	bytes   bool  // Shallow, and without strings
 	flat    *flat // nil unless values can be written by moving bytes
 	faults  [2]error
+	shares  bool // a value may refer to the same memory as another
+	calls   bool // copying a value may call a method
+
+	list atomic.Pointer[reflect.Type] // a slice of the type, made when first needed
 }
 
 // A Field is a field that is saved.
@@ -70,6 +76,7 @@ type Field struct {
 	Was      []string
 	Offset   uintptr
 	Embedded bool
+	Owned    bool
 }
 
 // Saved returns the kind that values have in a file.
@@ -210,11 +217,11 @@ func (b builder) outlineStruct(s *Shape) {
 	default:
 		s.Kind = Struct
 		for f := range rt.Fields() {
-			transient, _, was := readTag(f)
+			transient, owned, was := readTag(f)
 			if transient {
 				s.partial, s.Transient = true, append(append(s.Transient, f.Name), was...)
 			} else if f.Name != "_" {
-				s.Fields = append(s.Fields, Field{b.outline(f.Type), f.Name, was, f.Offset, f.Anonymous})
+				s.Fields = append(s.Fields, Field{b.outline(f.Type), f.Name, was, f.Offset, f.Anonymous, owned})
 			}
 		}
 	}
@@ -247,12 +254,43 @@ func Owned(f reflect.StructField) bool {
 func (s *Shape) plan() {
 	s.Shallow = s.within(func(p *Shape) bool { return p.Kind <= String })
 	s.bytes = s.within(func(p *Shape) bool { return p.Kind < String })
+	s.shares = s.mayShare(s.Buffer, map[*Shape]bool{})
+	s.calls = s.Reaches(func(p *Shape) bool { return p.cloned && p.Go != timeType })
 	s.flat = flatten(s)
 	for _, use := range []Use{InMemory, InFile} {
 		if !s.serves(use) {
 			s.faults[use] = s.fault(use)
 		}
 	}
+}
+
+// mayShare reports whether a value holds a reference that is not its own. seen has the structs that have been looked at.
+func (s *Shape) mayShare(owned bool, seen map[*Shape]bool) bool {
+	switch s.Kind {
+	case Reference:
+		return s.Go != timeType
+	case Array, Slice, Map:
+		return s.Kind != Array && !owned || s.Elem.mayShare(s.Elem.Buffer, seen) || s.Key != nil && s.Key.mayShare(false, seen)
+	}
+	if seen[s] {
+		return false
+	}
+	seen[s] = true
+	return slices.ContainsFunc(s.Fields, func(f Field) bool { return f.mayShare(f.Owned || f.Buffer, seen) })
+}
+
+// Reaches reports whether is holds for s, or for the shape of any part of its values that is saved.
+func (s *Shape) Reaches(is func(*Shape) bool) bool {
+	seen := map[*Shape]bool{nil: true}
+	var visit func(*Shape) bool
+	visit = func(s *Shape) bool {
+		if seen[s] {
+			return false
+		}
+		seen[s] = true
+		return is(s) || visit(s.Key) || visit(s.Elem) || slices.ContainsFunc(s.Fields, func(f Field) bool { return visit(f.Shape) })
+	}
+	return visit(s)
 }
 
 // within reports whether no field in the value's own memory is transient, and ok holds for each leaf.

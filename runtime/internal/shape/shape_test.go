@@ -36,7 +36,7 @@ func TestFlatValuesLoseOnlyTheirPadding(t *testing.T) {
 func TestCollectionsAreCopiedDeeplyAndEncodedInOrder(t *testing.T) {
 	from, to := map[uint8][]uint8{3: {7}, 1: nil, 2: {}}, map[uint8][]uint8{9: nil}
 	s := Of(reflect.TypeOf(from))
-	s.Copy(unsafe.Pointer(&to), unsafe.Pointer(&from), 1)
+	new(Copier).Copy(s, unsafe.Pointer(&to), unsafe.Pointer(&from), 1)
 	from[3][0] = 8
 	var e Encoder
 	e.Values(s, unsafe.Pointer(&to), 1)

@@ -69,6 +69,7 @@ func Capture(w *world.World, img *Image) (err error) {
 	slices.SortFunc(img.Queues, func(a, b event.QueueImage) int { return store.CompareTypes(a.Type, b.Type) })
 
 	w.CaptureSystems(&img.Systems, &img.ValueArena)
+	img.Finish(w.Store())
 	return nil
 }
 
@@ -77,6 +78,11 @@ func Capture(w *world.World, img *Image) (err error) {
 func Restore(w *world.World, img *Image) error {
 	if err := w.Idle(); err != nil {
 		return err
+	}
+	if img.MayShare() {
+		own := *img
+		own.ValueArena = img.Restoring(w.Store())
+		img = &own
 	}
 	w.Store().Restore(&img.Image)
 	w.SetSeed(img.Seed)

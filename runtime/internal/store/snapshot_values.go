@@ -52,23 +52,15 @@ type Values struct {
 type ValueArena struct {
 	// Shallow is set, for good, when the image is used once and at once. Values
 	// are then borrowed from the world on the way in, and moved on the way out.
-	Shallow bool
-	byType  map[*Type]*blockList
+	Shallow  bool
+	capture  shape.Capture
+	pinned   []*Type       // resources, as capture numbers them
+	restorer *shape.Copier // only in the arena of [ValueArena.Restoring]
 }
-
-// A blockList is the memory for one type. Blocks never move, so a growing image copies nothing twice.
-type blockList struct {
-	blocks   []Values
-	at, used int // the block being filled, and how far
-}
-
-// blockBytes is where blocks stop doubling.
-const blockBytes = 1 << 20
 
 func (a *ValueArena) rewind() {
-	for _, p := range a.byType {
-		p.at, p.used = 0, 0
-	}
+	a.capture.Rewind()
+	a.pinned = a.pinned[:0]
 }
 
 // take returns room for n values, which may hold those of an earlier image.
@@ -76,28 +68,30 @@ func (a *ValueArena) take(t *Type, n int) Values {
 	if n == 0 {
 		return Values{}
 	}
-	p := a.byType[t]
-	if p == nil {
-		if a.byType == nil {
-			a.byType = map[*Type]*blockList{}
+	return Values{a.capture.Take(t.Shape(), n), n}
+}
+
+// Finish ends a capture of w. Values that can share memory are copied only now. It may shape.Fail.
+func (a *ValueArena) Finish(w *World) {
+	if !a.capture.MayShare() {
+		return
+	}
+	for _, ts := range w.states {
+		if ts != nil && ts.typ.Kind == Resource && ts.value != nil && ts.typ.Check(shape.InMemory) == nil {
+			a.pinned = append(a.pinned, ts.typ)
+			a.capture.Pin(ts.typ.Shape(), ts.value, len(a.pinned))
 		}
-		p = new(blockList)
-		a.byType[t] = p
 	}
-	if p.used > 0 && p.used+n > p.blocks[p.at].Len {
-		p.at, p.used = p.at+1, 0
-	}
-	if p.at == len(p.blocks) {
-		p.blocks = append(p.blocks, Values{})
-	}
-	b := &p.blocks[p.at]
-	if b.Len < n {
-		before := max(b.Len, p.blocks[max(p.at-1, 0)].Len)
-		b.Len = max(n+min(n, b.Len)/4, min(2*before, blockBytes/max(int(t.Size), 1)))
-		b.First = t.Alloc(b.Len)
-	}
-	p.used += n
-	return Values{t.At(b.First, p.used-n), n}
+	a.capture.Finish()
+}
+
+// MayShare reports whether a restore needs [ValueArena.Restoring].
+func (a *ValueArena) MayShare() bool { return a.capture.MayShare() }
+
+// Restoring returns the arena for one restore into w, which remembers what it has copied.
+// So a is only read, and several worlds can be restored from it at once.
+func (a *ValueArena) Restoring(w *World) ValueArena {
+	return ValueArena{restorer: a.capture.Restorer(func(owner int) unsafe.Pointer { return w.Resource(a.pinned[owner-1]) })}
 }
 
 // Zeros returns n zero values that last as long as the image.
@@ -107,7 +101,7 @@ func (a *ValueArena) Zeros(t *Type, n int) Values {
 	return v
 }
 
-// CaptureValues returns the image's version of the n values at src.
+// CaptureValues returns the image's version of the n values at src, which must stay there until [ValueArena.Finish].
 func (a *ValueArena) CaptureValues(t *Type, src unsafe.Pointer, n int) Values {
 	if a.Shallow || t.Size == 0 {
 		return Values{src, n}
@@ -121,7 +115,7 @@ func (a *ValueArena) copy(t *Type, dst, src unsafe.Pointer, n int) {
 	if s := t.Shape(); a.Shallow || s.Shallow {
 		t.memory.copy(dst, src, n)
 	} else {
-		s.Copy(dst, src, n)
+		a.capture.Copy(s, dst, src, n)
 	}
 }
 
@@ -131,15 +125,32 @@ func (a *ValueArena) RestoreValues(t *Type, dst unsafe.Pointer, v Values) {
 	if t.Size == 0 {
 		return
 	}
-	if !t.Shape().Shallow {
-		t.memory.clear(dst, v.Len)
+	s := t.Shape()
+	if a.Shallow || s.Shallow {
+		t.memory.copy(dst, v.First, v.Len)
+		return
 	}
-	a.copy(t, dst, v.First, v.Len)
+	t.memory.clear(dst, v.Len)
+	if a.restorer != nil {
+		a.restorer.Copy(s, dst, v.First, v.Len)
+	} else {
+		new(shape.Copier).Copy(s, dst, v.First, v.Len)
+	}
 }
 
 // CaptureValue is CaptureValues for one value.
 func (a *ValueArena) CaptureValue(t *Type, src unsafe.Pointer) Value {
 	return Value{t, a.CaptureValues(t, src, 1).First}
+}
+
+// CaptureWhole is CaptureValue for a value without references that an image keeps even if
+// its type is transient. Transient fields of other types are left out, as they are in the original.
+func (a *ValueArena) CaptureWhole(t *Type, src unsafe.Pointer) Value {
+	v := a.CaptureValue(t, src)
+	if t.Flags&Transient != 0 && v.Ptr != src {
+		t.Copy(v.Ptr, src)
+	}
+	return v
 }
 
 // RestoreValue is RestoreValues for one value.
