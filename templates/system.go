@@ -39,6 +39,11 @@ func (r *runner) describe(rejected, pure bool) jen.Code {
 		keyed("Func", jen.Parens(r.signature()).Call(r.function())),
 		keyed("Run", jen.Id(r.runName)),
 	}
+	var was []jen.Code
+	for _, name := range sys.Was {
+		was = append(was, jen.Lit(name.Text))
+	}
+	lit.list("Was", jen.String(), was)
 	if r.ifName != "" {
 		lit = append(lit, keyed("If", jen.Id(r.ifName)))
 		lit.flag("IfTakesTime", slices.ContainsFunc(sys.Conditions, func(c model.Condition) bool { return has(c.Params, model.TimeParam) }))

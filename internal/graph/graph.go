@@ -41,6 +41,7 @@ func Build(pkg *model.Package, imports func(path string) *model.Package) ([]*Sch
 			}
 		}
 		s.Packages = append(s.Packages, pkg)
+		errs = append(errs, s.checkFormerNames()...)
 		for ph := range model.NumPhases {
 			p := newPhase(s, ph)
 			s.Phases[ph] = p.build()

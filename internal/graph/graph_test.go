@@ -69,6 +69,8 @@ func parse(line string, n int) *model.System {
 			s.After = append(s.After, model.Order{System: d.Name, Pos: s.Pos})
 		case "before":
 			s.Before = append(s.Before, model.Order{System: d.Name, Pos: s.Pos})
+		case "was":
+			s.Was = append(s.Was, model.FormerName{Text: arg, Pos: s.Pos})
 		case "file":
 			s.Pos.File = arg + ".go"
 		case "sync":

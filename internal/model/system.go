@@ -54,6 +54,8 @@ type System struct {
 
 	After, Before []Order
 	Conditions    []Condition
+	// Was lists the names that saved worlds may know the system by.
+	Was []FormerName
 
 	// Exclusive and Sync are also set by a *ecs.World parameter.
 	Exclusive, Sync  bool
@@ -75,6 +77,12 @@ func (s *System) TakesWorld() bool {
 type Order struct {
 	System Name
 	Pos    Pos
+}
+
+// A FormerName is one name in was=, as it is written.
+type FormerName struct {
+	Text string
+	Pos  Pos
 }
 
 // A Condition is one function in if=. Its parameters are read-only resources

@@ -41,11 +41,13 @@ func Old[T any](c *Call, i int, e entity.Entity) T { return *(*T)(c.Old(i, e)) }
 // Inbox returns the events of the i'th type that the system reads.
 func Inbox[E any](c *Call, i int) event.Reader[E] { return event.Fixed[E](c.Inbox(i)) }
 
-// ByName returns a package's systems by their names.
+// ByName returns a package's systems by their names. Every release's output calls it for
+// each package that a schedule runs, so this is also how worlds learn which systems the program has.
 func ByName(systems []*System) map[string]*System {
 	named := make(map[string]*System, len(systems))
 	for _, s := range systems {
 		named[s.Name] = s
+		world.DeclareSystem(world.SystemID{Package: s.Package, Name: s.Name}, s.Was)
 	}
 	return named
 }

@@ -29,7 +29,7 @@ var grammar = map[string][]string{
 	queryKeyword: {"with=", "without=", "any="},
 	systemKeyword: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
-		"phase=", "after=", "before=", "if=", "sync", "exclusive", "serial", "parallel", "simd",
+		"phase=", "after=", "before=", "if=", "was=", "sync", "exclusive", "serial", "parallel", "simd",
 	},
 	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,

@@ -16,7 +16,7 @@ func (r *reader) readSaving(s typeSite) {
 	t := s.typ
 	t.Transient = s.has("transient")
 	for _, w := range s.values["was"] {
-		if !token.IsIdentifier(w.text[strings.LastIndex(w.text, ".")+1:]) || strings.HasPrefix(w.text, ".") {
+		if !isFormerName(w.text) {
 			r.errorf(w.pos, "was=%s is not a type's name; write the name that %s had, as in was=Old or was=pkg.Old", w.text, t.Name.Ident)
 		}
 		t.Was = append(t.Was, w.text)
@@ -25,6 +25,23 @@ func (r *reader) readSaving(s typeSite) {
 	if t.Kind.Info().Storage != model.InMembers {
 		r.checkTags(s.named, t, map[types.Type]bool{})
 	}
+}
+
+// isFormerName reports whether text is an identifier, with or without something and a dot before it.
+func isFormerName(text string) bool {
+	return token.IsIdentifier(text[strings.LastIndex(text, ".")+1:]) && !strings.HasPrefix(text, ".")
+}
+
+// readFormerNames reads a system's was=. Package graph compares the names with those of other systems.
+func (r *reader) readFormerNames(s site, sys *model.System) (names []model.FormerName) {
+	for _, w := range s.values["was"] {
+		if !isFormerName(w.text) || strings.ContainsAny(w.text, "()*") {
+			r.errorf(w.pos, "was=%s is not a system's name; write the name that %s had, as in was=Old, was=Type.Method or was=pkg.Old", w.text, sys.Name.Ident)
+			continue
+		}
+		names = append(names, model.FormerName{Text: w.text, Pos: r.pos(w.pos)})
+	}
+	return names
 }
 
 // checkTags checks the package's own structs within typ.

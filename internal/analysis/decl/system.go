@@ -30,7 +30,7 @@ func (r *reader) readSystems(sites []site) {
 	for i, s := range list {
 		sys := r.pkg.Systems[i]
 		sys.After, sys.Before = r.readOrder(s, sys, "after"), r.readOrder(s, sys, "before")
-		sys.Conditions = r.readConditions(s)
+		sys.Conditions, sys.Was = r.readConditions(s), r.readFormerNames(s, sys)
 		if r.callable(s.fn, sys) {
 			r.readSystem(s, sys)
 		}

@@ -50,9 +50,10 @@ type Edge struct {
 // A System is a user's function with all that its declaration says. The
 // generated Run finds each thing by its index in the list that names it here.
 type System struct {
-	Package string // import path
-	Name    string // qualified by the package's name
-	Func    any    // the user's own, by which App.Run finds it
+	Package string   // import path
+	Name    string   // qualified by the package's name
+	Was     []string // its names in earlier saves, as written
+	Func    any      // the user's own, by which App.Run finds it
 	Run     func(*Call) error
 	If      func(*Call) bool
 	// IfTakesTime is set when If has a meaning only just before the system.
@@ -99,6 +100,7 @@ type Reduction struct {
 func (s *System) spec(phase int) *world.SystemSpec {
 	return &world.SystemSpec{
 		SystemID: world.SystemID{Package: s.Package, Name: s.Name},
+		Was:      s.Was,
 		Draw:     phase == draw,
 		Gated:    s.gated() && phase != startup,
 		Reads:    s.Reads,

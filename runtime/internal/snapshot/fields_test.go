@@ -141,7 +141,7 @@ func TestLiveStateHasAPlaceInAnImage(t *testing.T) {
 		others      string // fields that go by another name, or are made anew from the rest
 	}{
 		{reflect.TypeFor[world.World](), reflect.TypeFor[snapshot.Image](), "store queueOf app schedule gated"},
-		{reflect.TypeFor[world.SystemState](), reflect.TypeFor[world.SystemImage](), "Watches spec restored standIn movable"},
+		{reflect.TypeFor[world.SystemState](), reflect.TypeFor[world.SystemImage](), "Watches spec restored standIn fromFile"},
 		{reflect.TypeFor[event.Queue](), reflect.TypeFor[event.QueueImage](), "first cursors"},
 		{reflect.TypeFor[event.Cursor](), reflect.TypeFor[event.CursorImage](), "queue name"},
 	} {

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
@@ -18,6 +19,8 @@ type SystemImage struct {
 	Cursors   []event.CursorImage
 	Baselines []store.BaselineImage
 	Resources []store.Value
+
+	fromFile bool // as in SystemState
 }
 
 // CheckSystems returns an error if a system remembers a value that cannot be saved.
@@ -44,7 +47,7 @@ func (w *World) CaptureSystems(images *[]SystemImage, arena *store.ValueArena) {
 }
 
 func (s *SystemState) capture(img *SystemImage, arena *store.ValueArena) {
-	*img = SystemImage{s.spec.SystemID, s.SystemStatus, s.spec.Draw, img.Cursors[:0], img.Baselines[:0], img.Resources[:0]}
+	*img = SystemImage{s.spec.SystemID, s.SystemStatus, s.spec.Draw, img.Cursors[:0], img.Baselines[:0], img.Resources[:0], s.fromFile}
 	for _, c := range s.Cursors {
 		img.Cursors = append(img.Cursors, c.Capture(arena))
 	}
@@ -52,7 +55,7 @@ func (s *SystemState) capture(img *SystemImage, arena *store.ValueArena) {
 		w.Capture(store.Next(&img.Baselines), arena)
 	}
 	for i, t := range s.spec.ChangedResources {
-		img.Resources = append(img.Resources, arena.CaptureValue(t, s.Resources[i]))
+		img.Resources = append(img.Resources, arena.CaptureWhole(t, s.Resources[i]))
 	}
 }
 
@@ -75,7 +78,7 @@ func (s *SystemState) restore(img *SystemImage, arena *store.ValueArena) {
 	}
 	for i, t := range s.spec.ChangedResources {
 		if j := slices.IndexFunc(img.Resources, func(o store.Value) bool { return o.Type == t }); j >= 0 {
-			arena.RestoreValue(s.Resources[i], img.Resources[j])
+			t.Copy(s.Resources[i], img.Resources[j].Ptr)
 		} else {
 			t.Zero(s.Resources[i])
 		}
@@ -94,13 +97,16 @@ func (w *World) RestoreSystems(images []SystemImage, arena *store.ValueArena) {
 			w.forget(s)
 		}
 	}
+	if arena.Shallow {
+		images = w.adopt(images)
+	}
 	strays := false
 	for i := range images {
 		img := &images[i]
 		s := w.find(img.SystemID)
 		if s == nil {
 			s, strays = w.System(img.standIn()), true
-			s.standIn, s.movable = true, arena.Shallow
+			s.standIn, s.fromFile = true, img.fromFile
 		}
 		s.restore(img, arena)
 		s.restored = true
@@ -110,13 +116,47 @@ func (w *World) RestoreSystems(images []SystemImage, arena *store.ValueArena) {
 			s.restore(&SystemImage{}, arena)
 		}
 	}
-	if strays {
+	if strays && w.app != nil {
 		w.inherit()
 	}
 	if w.app != nil {
 		w.stopListening()
 		w.app.Restart()
 	}
+}
+
+// adopt fits the systems of a file to this world, and leaves out those that the program has lost.
+// That a startup system has run is kept until an app comes, as this may be a tool that has none.
+func (w *World) adopt(images []SystemImage) (kept []SystemImage) {
+	for _, img := range images {
+		s := w.find(img.SystemID)
+		if s == nil && !w.wanted(img.SystemID) {
+			if !img.Started {
+				continue
+			}
+			img = SystemImage{SystemID: img.SystemID, SystemStatus: img.SystemStatus}
+		}
+		// A file holds nothing of a transient resource, so what the system has seen of one stays as it is.
+		for i, r := range img.Resources {
+			if r.Type.Flags&store.Transient != 0 {
+				img.Resources[i].Ptr = w.lastSeen(s, r.Type)
+			}
+		}
+		img.fromFile = true
+		kept = append(kept, img)
+	}
+	slices.SortStableFunc(kept, func(a, b SystemImage) int { return a.compare(b.SystemID) })
+	return kept
+}
+
+// lastSeen returns the system's copy of a resource, or the resource if it has none. s may be nil.
+func (w *World) lastSeen(s *SystemState, t *store.Type) unsafe.Pointer {
+	if s != nil && s.Ran {
+		if i := slices.Index(s.spec.ChangedResources, t); i >= 0 {
+			return s.Resources[i]
+		}
+	}
+	return w.store.Resource(t)
 }
 
 func (w *World) find(id SystemID) *SystemState {
@@ -141,48 +181,4 @@ func (img *SystemImage) standIn() *SystemSpec {
 		spec.ChangedResources = append(spec.ChangedResources, r.Type)
 	}
 	return spec
-}
-
-// inherit gives the systems of the schedule what their stand-ins remember. One
-// whose package has moved goes by its name, unless another has a better claim.
-func (w *World) inherit() {
-	var moved []*SystemSpec
-	for _, spec := range w.schedule {
-		switch s := w.find(spec.SystemID); {
-		case s != nil && s.standIn:
-			w.succeed(s, spec)
-		case s == nil || !s.restored && !s.Ran:
-			moved = append(moved, spec)
-		}
-	}
-	for _, spec := range moved {
-		var namesakes []*SystemState
-		for _, s := range w.systems {
-			if s.standIn && s.movable && s.spec.Name == spec.Name {
-				namesakes = append(namesakes, s)
-			}
-		}
-		if len(namesakes) == 1 {
-			w.succeed(namesakes[0], spec)
-		}
-	}
-}
-
-func (w *World) succeed(standIn *SystemState, spec *SystemSpec) {
-	var img SystemImage
-	arena := &store.ValueArena{Shallow: true}
-	standIn.capture(&img, arena)
-	w.forget(standIn)
-	s := w.System(spec)
-	s.restore(&img, arena)
-	s.restored = true
-}
-
-func (w *World) forget(s *SystemState) {
-	s.Listen(false)
-	for _, watch := range s.Watches {
-		watch.Close()
-	}
-	i, _ := w.search(s.spec.SystemID)
-	w.systems = slices.Delete(w.systems, i, i+1)
 }

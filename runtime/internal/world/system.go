@@ -12,11 +12,16 @@ import (
 // A SystemID identifies a system within a world.
 type SystemID struct{ Package, Name string }
 
+func (id SystemID) compare(other SystemID) int {
+	return cmp.Or(cmp.Compare(id.Name, other.Name), cmp.Compare(id.Package, other.Package))
+}
+
 // A SystemSpec is the part of a system's declaration that decides what a world
 // remembers about it.
 type SystemSpec struct {
 	SystemID
-	Draw bool // it is of the draw phase
+	Was  []string // its names in earlier saves
+	Draw bool     // it is of the draw phase
 	// Gated is set when it reads events under a condition that can be asked at any time.
 	Gated bool
 
@@ -36,7 +41,7 @@ type SystemState struct {
 	spec     SystemSpec
 	restored bool // the last restore had something for it
 	standIn  bool // spec was made up by a restore
-	movable  bool // it came from a file, so its package may have moved
+	fromFile bool // a stand-in came from a file, so its system may have moved, or be gone
 }
 
 // A SystemStatus is the part of a system's state that an image holds as it is.
@@ -65,9 +70,7 @@ func (w *World) System(spec *SystemSpec) *SystemState {
 }
 
 func (w *World) search(id SystemID) (index int, found bool) {
-	return slices.BinarySearchFunc(w.systems, id, func(s *SystemState, id SystemID) int {
-		return cmp.Or(cmp.Compare(s.spec.Name, id.Name), cmp.Compare(s.spec.Package, id.Package))
-	})
+	return slices.BinarySearchFunc(w.systems, id, func(s *SystemState, id SystemID) int { return s.spec.compare(id) })
 }
 
 func (w *World) newSystem(spec *SystemSpec) *SystemState {

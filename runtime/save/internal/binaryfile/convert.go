@@ -30,9 +30,16 @@ type fieldConversion struct {
 // A decoder reads values.
 type decoder struct {
 	input
+	migration
+}
+
+// A migration is the conversions that have been planned, with what they lose.
+type migration struct {
 	lost  *migrate.Losses
 	plans map[pair]*conversion
 }
+
+func newMigration(lost *migrate.Losses) migration { return migration{lost, map[pair]*conversion{}} }
 
 type pair struct {
 	from *form

@@ -28,7 +28,7 @@ func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses, buffer *[]by
 			return corrupt("more bytes follow its end")
 		}
 	}
-	r := &reader{decoder: decoder{input{data: body, unclaimed: len(body), free: maxFree}, lost, map[pair]*conversion{}}, image: b}
+	r := &reader{decoder: decoder{input{data: body, unclaimed: len(body), free: maxFree}, newMigration(lost)}, image: b, copies: newMigration(new(migrate.Losses))}
 	r.tables()
 	b.Walk(r)
 	if r.at < len(r.data) {
@@ -46,6 +46,7 @@ type reader struct {
 	image  *snapshot.Builder
 	types  []*savedType
 	shared []sharedRow
+	copies migration // for what change filters remember
 	// recordType is that of the record of a List that is being read.
 	recordType *savedType
 }
@@ -54,8 +55,7 @@ type reader struct {
 type savedType struct {
 	migrate.SavedType
 	form *form
-	// conversion is made when the first value is read, since a type without values loses nothing.
-	conversion *conversion
+	path string // its present name, for messages
 }
 
 // A sharedRow is a shared value of the file.
@@ -77,6 +77,11 @@ func (r *reader) tables() {
 		r.types, names = append(r.types, t), append(names, &t.SavedType)
 	}
 	migrate.Resolve(names)
+	for _, t := range r.types {
+		if t.Type != nil {
+			t.path = migrate.NameOf(t.Type).String()
+		}
+	}
 }
 
 // typ reads the number of a type of the given kind, or of any component for Plain.
@@ -98,17 +103,16 @@ func (r *reader) load(t *savedType, n int) store.Values {
 		r.skip(t.form, n, 0)
 		return store.Values{}
 	}
-	if t.conversion == nil {
-		t.conversion = &conversion{from: t.form}
-		if t.Type.Flags&store.Transient == 0 {
-			t.conversion = r.plan(t.form, t.Type.Shape(), migrate.NameOf(t.Type).String())
-		}
+	// The plan is made when the first value is read, since a type without values loses nothing.
+	plan := &conversion{from: t.form}
+	if t.Type.Flags&store.Transient == 0 {
+		plan = r.plan(t.form, t.Type.Shape(), t.path)
 	}
 	if t.form.least > 0 || t.Kind == store.Event { // other lists are as long as a list of handles
 		r.claim(n, t.form, t.Type.Size)
 	}
 	v := r.image.Zeros(t.Type, n)
-	r.values(t.conversion, v.First, n, 0)
+	r.values(plan, v.First, n, 0)
 	return v
 }
 
@@ -118,6 +122,15 @@ func (r *reader) appendValue(list *[]store.Value, t *savedType) {
 	if t.Type != nil {
 		*list = append(*list, store.Value{Type: t.Type, Ptr: v.First})
 	}
+}
+
+// remembering has read take the copies that a change filter keeps. They are no
+// data of the user's, so they become the nearest that fits, and are never a loss.
+func (r *reader) remembering(read func()) {
+	data := r.migration
+	r.migration = r.copies
+	read()
+	r.migration = data
 }
 
 func (r *reader) Medium() snapshot.Medium                 { return snapshot.Binary }
@@ -142,13 +155,20 @@ func (r *reader) Values(_ string, _ *store.Type, v *store.Values) {
 
 func (r *reader) ValuesOf(_ string, _ *store.Type, owners []entity.Entity, present *bool, v *store.Values) {
 	if *present {
-		*v = r.load(r.recordType, len(owners))
+		r.remembering(func() { *v = r.load(r.recordType, len(owners)) })
 	}
 }
 
 func (r *reader) Resources(_ string, list *[]store.Value) {
-	for range r.count(maxTable) {
-		r.appendValue(list, r.typ(store.Resource))
+	read := func() {
+		for range r.count(maxTable) {
+			r.appendValue(list, r.typ(store.Resource))
+		}
+	}
+	if list == &r.image.Resources {
+		read()
+	} else {
+		r.remembering(read)
 	}
 }
 
