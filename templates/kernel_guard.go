@@ -3,6 +3,8 @@ package templates
 import (
 	"fmt"
 	"go/constant"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,15 +23,39 @@ const (
 	SourceFileName = "ecs_source_gen.go"
 )
 
-// Source returns the file that declares [SourceVar] for a package with these
-// names in its scope. It does not depend on the helpers, so it is never stale.
-func Source(pkgPath, pkgName string, scope []string) (File, error) {
+// userHeading starts the comment over the files that one package's kernels inline.
+const userHeading = "// For the kernels of "
+
+// Source returns the file that declares [SourceVar] for a package with these names in
+// its scope. lists has the files to embed, by the path of the package that inlines them.
+func Source(pkgPath, pkgName string, scope []string, lists map[string][]string) (File, error) {
 	s := newSource(&model.Package{Path: pkgPath, Name: pkgName, Scope: scope})
+	for _, user := range slices.Sorted(maps.Keys(lists)) {
+		s.doc("%s%s:", userHeading, user)
+		s.Comment(embedLine(lists[user]))
+	}
 	s.doc("%s lets the simd kernels that inline this package's helpers see when those change.", SourceVar)
-	s.Comment("//")
-	s.Comment("//go:embed *.go")
 	s.Var().Id(SourceVar).Add(s.qual("embed", "embed", "FS"))
 	return s.render(SourceFileName)
+}
+
+// SourceUser returns the package whose list a comment of [Source] heads, or "".
+func SourceUser(comment string) string {
+	if user, ok := strings.CutPrefix(comment, userHeading); ok {
+		return strings.TrimSuffix(user, ":")
+	}
+	return ""
+}
+
+func embedLine(names []string) string {
+	line := "//go:embed"
+	for _, name := range names {
+		if strings.ContainsAny(name, " \t") {
+			name = strconv.Quote(name)
+		}
+		line += " " + name
+	}
+	return line
 }
 
 // staleGuard emits what tells whether the package's kernels are stale.
@@ -41,13 +67,15 @@ func (s *kernelSource) staleGuard() {
 		all.Builtins = ir.AppendNew(all.Builtins, sys.Origin.Builtins...)
 	}
 	var patterns []string
-	var sources, constants []jen.Code
+	var sources, libraries, constants []jen.Code
 	for _, source := range all.Sources {
+		if source.Library != nil {
+			libraries = append(libraries, s.library(source.Library))
+			continue
+		}
 		fs := jen.Id(s.embedded)
 		if source.Owner.Path != "" {
 			fs = s.qual(source.Owner.Path, source.Owner.Name, SourceVar)
-		} else if strings.ContainsAny(source.Name, " \t") {
-			patterns = append(patterns, strconv.Quote(source.Name))
 		} else {
 			patterns = append(patterns, source.Name)
 		}
@@ -61,13 +89,16 @@ func (s *kernelSource) staleGuard() {
 	s.Line()
 	s.Var().Id(s.guard).Add(impl("KernelGuard"))
 	s.Line()
-	s.Comment("//go:embed " + strings.Join(patterns, " "))
+	s.Comment(embedLine(patterns))
 	s.Var().Id(s.embedded).Qual("embed", "FS")
 
 	o := s.locals().name("origin")
 	body := []jen.Code{jen.Id(o).Op(":=").Add(impl("KernelOrigin")).Values(keyed("Package", jen.Lit(s.pkg.Name)))}
 	if constants != nil {
 		body = append(body, jen.Comment("Halving a one of the constant's kind tells an integer from a float of the same value."), jen.Id(o).Dot("Constants").Op("=").Index().Add(impl("KernelConstant"), lines(constants...)))
+	}
+	if libraries != nil {
+		body = append(body, jen.Id(o).Dot("Libraries").Op("=").Index().Add(impl("KernelLibrary"), lines(libraries...)))
 	}
 	s.doc("%s returns what the kernels were made from.", s.origin)
 	s.Func().Id(s.origin).Params().Add(impl("KernelOrigin")).Block(append(body,
@@ -79,6 +110,30 @@ func (s *kernelSource) staleGuard() {
 		s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
 		s.Const().Id("_").Op("=").Id(name).Call(jen.Lit(""))
 	}
+}
+
+// library returns l as an ecsimpl.KernelLibrary.
+func (s *kernelSource) library(l *ir.Library) jen.Code {
+	fields := []jen.Code{
+		keyed("Package", jen.Lit(l.Package)), keyed("Module", jen.Lit(l.Module)),
+		keyed("Release", jen.Lit(l.Release)), keyed("Hash", jen.Lit(l.Hash)),
+	}
+	a := l.Anchor
+	if a == nil {
+		return lines(fields...)
+	}
+	function := s.qual(a.Pkg.Path, a.Pkg.Name, a.Name)
+	if a.TypeArgs != nil {
+		function.Index(jen.Id(strings.Join(a.TypeArgs, ", ")))
+	}
+	if a.Pointer {
+		function = jen.Parens(jen.Op("*").Add(function))
+	}
+	if a.Method != "" {
+		function.Dot(a.Method)
+	}
+	dir, _ := filepath.Rel(a.Pkg.Path, l.Package) // both start with the module's path
+	return lines(append(fields, keyed("Anchor", function), keyed("Dir", jen.Lit(filepath.ToSlash(dir))))...)
 }
 
 func (s *kernelSource) sameConstant(c ir.Constant) jen.Code {

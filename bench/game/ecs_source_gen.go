@@ -4,7 +4,8 @@ package game
 
 import "embed"
 
+// For the kernels of github.com/ecsgen/ecsgen/bench/game/vector:
+//go:embed game.go systems.go
+
 // ECSSource lets the simd kernels that inline this package's helpers see when those change.
-//
-//go:embed *.go
 var ECSSource embed.FS

@@ -202,7 +202,7 @@ func (r *run) emit(u *unit) (err error) {
 	case u.model == nil || !u.Editable:
 		return nil
 	}
-	in := templates.Input{Package: u.model, Kernels: u.kernels.Kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
+	in := templates.Input{Package: u.model, Kernels: u.kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
 	if u.out == nil {
 		in.Schedules = u.schedules
 	}
@@ -242,7 +242,7 @@ func (r *run) finish(u *unit) error {
 		}
 	}
 	if u.Editable {
-		u.pure = pure.Systems(u.model, len(u.kernels.Kernels) > 0, r.fixedSource(u))
+		u.pure = pure.Systems(u.model, len(u.kernels) > 0, r.fixedSource(u))
 	}
 	if simd || len(u.pure) > 0 || u.rejected() {
 		return r.emit(u)

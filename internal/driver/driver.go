@@ -17,6 +17,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
+	"github.com/ecsgen/ecsgen/templates"
 )
 
 // Options says what to work on.
@@ -156,7 +157,7 @@ func (r *run) load() (err error) {
 		r.Out = absolute(r.Dir, r.Out)
 		fresh = []string{r.Out}
 	}
-	r.prog, err = load.Load(load.Config{Dir: r.Dir, Tags: r.Tags, Outputs: outputsIn}, r.Patterns, fresh...)
+	r.prog, err = load.Load(load.Config{Dir: r.Dir, Tags: r.Tags, Outputs: outputsIn, Embedder: templates.SourceFileName}, r.Patterns, fresh...)
 	if err != nil {
 		return err
 	}

@@ -163,12 +163,12 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	switch {
 	case !sys.SIMD:
 		b.WriteString("  not vectorised: it has no simd option\n")
-	case u.Editable && u.kernels.Kernels == nil:
+	case u.Editable && u.kernels == nil:
 		b.WriteString("  not vectorised: the package has findings\n")
 	case !full || !u.Editable:
 		fmt.Fprintf(&b, "  vectorised; \"ecsgen explain %s %s\" shows the kernel\n", sys.Name.Ident, u.Path)
 	default:
-		text := explainKernel(u.model, u.kernels.Kernels, sys)
+		text := explainKernel(u.model, u.kernels, sys)
 		for line := range strings.Lines(strings.TrimSpace(text) + "\n") {
 			b.WriteString("  " + line)
 		}

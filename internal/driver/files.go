@@ -90,7 +90,9 @@ func (r *run) changes() []change {
 		for _, f := range u.files {
 			want[filepath.Join(u.Dir, f.Name)] = f.Data
 		}
-		maps.Copy(want, u.kernels.Guards)
+	}
+	if err := r.sourceFiles(want); err != nil {
+		r.errorf(model.Pos{}, "%v", err)
 	}
 	var list []change
 	for _, path := range slices.Sorted(maps.Keys(want)) {

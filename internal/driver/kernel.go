@@ -1,7 +1,9 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,19 +28,12 @@ func targets(pkg *model.Package) []*kernel.Target {
 	return []*kernel.Target{amd64.AVX2}
 }
 
-// kernelOutput is what the simd systems of a package add to the output.
-type kernelOutput struct {
-	Kernels []*ir.Kernel
-	// Guards are files for other packages whose helpers are inlined, by absolute path.
-	Guards map[string][]byte
-}
-
 // buildKernels vectorises the simd systems of a well-typed package. source
 // gives a dependency with its syntax and module.
-func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*packages.Package, error)) (kernelOutput, []model.Error) {
+func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*packages.Package, error)) ([]*ir.Kernel, []model.Error) {
 	own := &lower.Package{Fset: in.Fset, Files: in.Files, Types: in.Pkg, Info: in.Info}
-	g := &guards{own: own, load: source, loaded: map[*lower.Package]*packages.Package{}, files: map[string][]byte{}}
-	out := kernelOutput{Guards: g.files}
+	g := &guards{own: own, load: source, loaded: map[*lower.Package]*packages.Package{}}
+	var kernels []*ir.Kernel
 	var errs []model.Error
 	for _, s := range pkg.Systems {
 		if !s.SIMD {
@@ -49,12 +44,12 @@ func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*
 		}
 		k, refusals := lower.System(lower.Input{Package: own, Import: g.importHelpers, Guard: g.guard}, s)
 		errs = append(errs, refusals...)
-		out.Kernels = append(out.Kernels, k)
+		kernels = append(kernels, k)
 	}
 	if len(errs) > 0 {
-		return kernelOutput{}, model.SortErrors(errs)
+		return nil, model.SortErrors(errs)
 	}
-	return out, nil
+	return kernels, nil
 }
 
 // declaringDir returns the directory of the system's package, whatever a //line comment says.
@@ -103,7 +98,11 @@ func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) st
 	count("checks for a panic", len(ir.All[*ir.Check](k.Body)))
 	var origin []string
 	for _, source := range k.Origin.Sources {
-		origin = append(origin, strings.TrimPrefix(source.Owner.Path+"/"+source.Name, "/"))
+		if l := source.Library; l != nil {
+			origin = ir.AppendNew(origin, cmp.Or(l.Release, l.Package+" (checked on disk)"))
+		} else {
+			origin = append(origin, path.Join(source.Owner.Path, source.Name))
+		}
 	}
 	for _, c := range k.Origin.Constants {
 		origin = append(origin, "const "+c.Name)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -16,15 +15,15 @@ import (
 	"github.com/ecsgen/ecsgen/templates"
 )
 
-// guards decides how the files behind one package's kernels get into the
-// program. go:embed reaches only down, and not into another module, so any
-// other package has to embed its own.
+// guards decides how a program will learn that the code behind one package's kernels has
+// changed. go:embed reaches only down, and not into another module, so any other package of
+// the user's has to embed its own files. One of another module need not: see [ir.Library].
 type guards struct {
-	own    *lower.Package
-	dir    string
-	load   func(path string) (*packages.Package, error)
-	loaded map[*lower.Package]*packages.Package
-	files  map[string][]byte // to write in those other packages
+	own       *lower.Package
+	dir       string
+	load      func(path string) (*packages.Package, error)
+	loaded    map[*lower.Package]*packages.Package
+	libraries []*ir.Library
 }
 
 func (g *guards) importHelpers(path string) (*lower.Package, error) {
@@ -33,17 +32,15 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 			return helpers, nil
 		}
 	}
-	unguarded := fmt.Errorf("only the helpers of your own module, or of a package that embeds its source, can be inlined, not those of %s; write one of your own, or remove simd", path)
 	top, _, _ := strings.Cut(path, "/")
-	if ownTop, _, _ := strings.Cut(g.own.Types.Path(), "/"); !strings.Contains(top, ".") && top != ownTop {
-		return nil, unguarded // the standard library
-	}
 	p, err := g.load(path)
-	if err != nil {
+	switch {
+	case !strings.Contains(top, ".") && (err != nil || p.Module == nil):
+		return nil, fmt.Errorf("the standard library's %s differs between releases of Go, so it is not inlined; write a helper of your own, or remove simd", path)
+	case err != nil:
 		return nil, fmt.Errorf("its package does not load: %w", err)
-	}
-	if !inMainModule(p) && !embedsSource(p) && path != ir.NumPath {
-		return nil, unguarded
+	case isRuntime(path) && !embedsSource(p) && path != ir.NumPath:
+		return nil, fmt.Errorf("%s is not inlined; do that in a system without simd", path)
 	}
 	helpers := &lower.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo}
 	g.loaded[helpers] = p
@@ -52,18 +49,22 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 
 func inMainModule(p *packages.Package) bool { return p.Module != nil && p.Module.Main }
 
-func embedsSource(p *packages.Package) bool {
-	v := p.Types.Scope().Lookup(templates.SourceVar)
-	return v != nil && v.Type().String() == "embed.FS"
-}
-
 func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
 	source := ir.Source{Name: filepath.Base(filename)}
-	if rel, below := g.below(filename); below {
-		source.Name = rel
-	} else if p := g.loaded[pkg]; p != nil {
+	p := g.loaded[pkg]
+	if p != nil {
 		source.Owner = ir.Package{Path: p.PkgPath, Name: p.Name}
-		if err := g.embedIn(p, filepath.Dir(filename)); err != nil {
+	}
+	switch rel, below := g.below(filename); {
+	case p != nil && !inMainModule(p):
+		if !embeds(p, source.Name) || !g.own.CanImport(p.PkgPath) {
+			library, err := g.library(p)
+			return ir.Source{Owner: source.Owner, Library: library}, err
+		}
+	case below:
+		source = ir.Source{Name: rel}
+	case p != nil:
+		if err := g.checkEmbeddable(p, source.Name); err != nil {
 			return source, err
 		}
 	}
@@ -82,7 +83,7 @@ func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
 // below returns the name by which the package can embed a file, if it can.
 func (g *guards) below(filename string) (string, bool) {
 	rel, err := filepath.Rel(g.dir, filename)
-	if err != nil || !filepath.IsLocal(rel) || strings.HasPrefix(filepath.ToSlash(rel), "vendor/") {
+	if err != nil || !filepath.IsLocal(rel) {
 		return "", false
 	}
 	for dir := filepath.Dir(rel); dir != "."; dir = filepath.Dir(dir) {
@@ -93,17 +94,15 @@ func (g *guards) below(filename string) (string, bool) {
 	return filepath.ToSlash(rel), true
 }
 
-// embedIn sees to it that p, in dir, embeds its source.
-func (g *guards) embedIn(p *packages.Package, dir string) error {
-	path := filepath.Join(dir, templates.SourceFileName)
-	scope := p.Types.Scope()
-	switch generated := slices.Contains(p.GoFiles, path); {
-	case embedsSource(p) && (!generated || !inMainModule(p)):
-		return nil
-	case !generated && scope.Lookup(templates.SourceVar) != nil:
+// checkEmbeddable says what keeps another package of the user's from embedding one of its files for the kernels.
+func (g *guards) checkEmbeddable(p *packages.Package, name string) error {
+	switch {
+	case !g.own.CanImport(p.PkgPath):
+		return fmt.Errorf("package %s is internal to another, so its source cannot be guarded; move the helper", p.PkgPath)
+	case embedsSource(p) && !embeds(p, name):
+		return fmt.Errorf("%s.%s does not hold %s; add that to its //go:embed line", p.Name, templates.SourceVar, name)
+	case !embedsSource(p) && p.Types.Scope().Lookup(templates.SourceVar) != nil:
 		return fmt.Errorf("package %s declares %s, which ecsgen needs for its source; rename it", p.Name, templates.SourceVar)
 	}
-	file, err := templates.Source(p.PkgPath, p.Name, scope.Names())
-	g.files[path] = file.Data
-	return err
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/graph"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/templates"
 )
@@ -33,7 +34,7 @@ type unit struct {
 	model     *model.Package
 	schedules []*graph.Schedule
 	vetted    *analysis.Result
-	kernels   kernelOutput
+	kernels   []*ir.Kernel
 	pure      []*model.System
 	files     []templates.File
 }

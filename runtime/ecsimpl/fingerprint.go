@@ -96,7 +96,7 @@ func (s Sources) read(dir string) ([]sourceFile, error) {
 	var files []sourceFile
 	for _, e := range entries {
 		name := e.Name()
-		if e.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || name[0] == '.' || name[0] == '_' {
+		if e.IsDir() || !isGoSource(name) {
 			continue
 		}
 		text, err := os.ReadFile(filepath.Join(dir, name))
@@ -109,6 +109,11 @@ func (s Sources) read(dir string) ([]sourceFile, error) {
 	}
 	s[dir] = files
 	return files, nil
+}
+
+// isGoSource reports whether a file of this name is part of a package, tests aside.
+func isGoSource(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_'
 }
 
 // A module is the zero value where there is no go.mod.

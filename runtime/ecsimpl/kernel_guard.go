@@ -15,6 +15,7 @@ type KernelOrigin struct {
 	Package   string
 	Constants []KernelConstant
 	Sources   []KernelSource
+	Libraries []KernelLibrary
 }
 
 // A KernelConstant is a constant that is built into a kernel.
@@ -44,32 +45,37 @@ func (g *KernelGuard) Fresh(origin func() KernelOrigin) bool {
 }
 
 func (g *KernelGuard) check(origin func() KernelOrigin) bool {
-	if pkg, changed := g.checkOnce(origin); changed != "" {
-		log.Printf("ecs: warning: the simd kernels of %s are stale, as %s has changed, so its systems run unvectorised; run go generate", pkg, changed)
+	if pkg, why := g.checkOnce(origin); why != "" {
+		log.Printf("ecs: warning: the simd kernels of %s are stale, as %s, so its systems run unvectorised; run go generate", pkg, why)
 	}
 	return g.fresh.Load()
 }
 
-// checkOnce tells its first caller, who must warn, what has changed in which package.
-func (g *KernelGuard) checkOnce(origin func() KernelOrigin) (pkg, changed string) {
+// checkOnce tells its first caller, who must warn, why the kernels of which package are stale.
+func (g *KernelGuard) checkOnce(origin func() KernelOrigin) (pkg, why string) {
 	g.once.Do(func() {
 		o := origin()
-		pkg, changed = o.Package, o.changed()
-		g.fresh.Store(changed == "")
+		pkg, why = o.Package, o.staleness()
+		g.fresh.Store(why == "")
 	})
-	return pkg, changed
+	return pkg, why
 }
 
-// changed names the first thing that is not as it was, or returns "".
-func (o KernelOrigin) changed() string {
+// staleness tells of the first thing that is not as it was, or returns "".
+func (o KernelOrigin) staleness() string {
 	for _, c := range o.Constants {
 		if !c.Same {
-			return "the constant " + c.Name
+			return "the constant " + c.Name + " has changed"
 		}
 	}
 	for _, s := range o.Sources {
 		if text, err := s.FS.ReadFile(s.Name); err != nil || SourceHash(text) != s.Hash {
-			return s.Name
+			return s.Name + " has changed"
+		}
+	}
+	for _, l := range o.Libraries {
+		if why := l.staleness(thisBuild()); why != "" {
+			return why
 		}
 	}
 	return ""

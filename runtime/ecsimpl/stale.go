@@ -67,15 +67,15 @@ func Stale() bool {
 		}
 		stale = append(stale, o.Package)
 		if o.Guard != nil { // this warning stands for the guard's
-			if _, changed := o.Guard.checkOnce(o.Origin); changed != "" {
-				causes = append(causes, changed)
+			if _, why := o.Guard.checkOnce(o.Origin); why != "" {
+				causes = append(causes, why)
 			}
 		}
 	}
 	if len(stale) > 0 {
 		watched.stale = true
-		log.Printf("ecs: warning: the generated code of %s is stale, as %s has changed, so systems run as they were last scheduled, and on one worker; run go generate",
-			strings.Join(stale, ", "), cmp.Or(cmp.Or(causes...), "the source"))
+		log.Printf("ecs: warning: the generated code of %s is stale, as %s, so systems run as they were last scheduled, and on one worker; run go generate",
+			strings.Join(stale, ", "), cmp.Or(cmp.Or(causes...), "the source has changed"))
 	}
 	return watched.stale
 }

@@ -27,6 +27,9 @@ type Config struct {
 	Tags string
 	// Outputs returns the paths of the generated files in a directory, to hide.
 	Outputs func(dir string) []string
+	// Embedder is the name of a generated file that only outputs use. In a main module it
+	// is hidden too, since it may name files that are gone.
+	Embedder string
 }
 
 // A Package is what the go command knows of one package. Paths are absolute.
@@ -104,7 +107,7 @@ func (p *Program) Add(dirs ...string) error {
 			return err
 		}
 		clear(p.Packages)
-		anyErrors := false
+		anyErrors, hidden := false, len(p.overlay.files)
 		for _, l := range listed {
 			pkg := p.newPackage(l)
 			p.Packages[pkg.Path] = pkg
@@ -112,7 +115,11 @@ func (p *Program) Add(dirs ...string) error {
 		}
 		// Old output can be at fault in many ways: conflict markers, a package's
 		// former name, a file that it embeds. Only then is a second listing paid for.
-		if !anyErrors || !p.hideAll() {
+		if !anyErrors {
+			return nil
+		}
+		p.hideAll()
+		if len(p.overlay.files) == hidden {
 			return nil
 		}
 	}
@@ -149,9 +156,13 @@ func (p *Program) newPackage(l listed) *Package {
 	if pkg.Editable {
 		pkg.Outputs = p.cfg.Outputs(pkg.Dir)
 	}
+	hidden := pkg.Outputs
+	if path := filepath.Join(l.Dir, p.cfg.Embedder); pkg.Local() && pkg.Module.Main && isFile(path) {
+		hidden, p.overlay.files[path] = append(slices.Clip(hidden), path), ""
+	}
 	files := func(names ...[]string) (paths []string) {
 		for _, name := range slices.Concat(names...) {
-			if path := filepath.Join(l.Dir, name); name != stubName && !slices.Contains(pkg.Outputs, path) {
+			if path := filepath.Join(l.Dir, name); name != stubName && !slices.Contains(hidden, path) {
 				paths = append(paths, path)
 			}
 		}
@@ -162,16 +173,18 @@ func (p *Program) newPackage(l listed) *Package {
 	return pkg
 }
 
-// hideAll hides the outputs of every known package from the go command, and
-// reports whether any was not hidden before.
-func (p *Program) hideAll() bool {
-	before := len(p.overlay.files)
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// hideAll hides the outputs of every known package from the go command.
+func (p *Program) hideAll() {
 	for _, pkg := range p.Packages {
 		if len(pkg.Outputs) > 0 {
 			p.hide(pkg.Dir)
 		}
 	}
-	return len(p.overlay.files) > before
 }
 
 // stubName is the file that stands in for a package with no source of its own.

@@ -21,6 +21,26 @@ type Source struct {
 	Owner Package
 	Name  string // relative to the owner's directory, with slashes
 	Hash  string
+	// Library is set, in place of Name and Hash, for all of an owner that embeds nothing.
+	Library *Library
+}
+
+// A Library is a package of another module. It is guarded by the module's version or,
+// where the module is a copy that can be edited, by its source on disk. The fields are
+// those of ecsimpl.KernelLibrary.
+type Library struct {
+	Package, Module string
+	Release, Hash   string
+	Anchor          *Anchor // or nil
+}
+
+// An Anchor is a function or a method, by which a program finds the source of its module.
+type Anchor struct {
+	Pkg      Package
+	Name     string // of the function, or of the method's type
+	TypeArgs []string
+	Method   string
+	Pointer  bool // the method takes one
 }
 
 // A Package identifies a Go package.

@@ -80,9 +80,6 @@ func (l *lowerer) guardFile(pkg *Package, f *ast.File) error {
 	if f != l.origin.systemFile && (cgo || isConstrained(name, f)) {
 		return fmt.Errorf("%s has a build constraint, so another build may use other code; move it to a file with none", filepath.Base(name))
 	}
-	if !l.canImport(pkg.Types.Path()) {
-		return fmt.Errorf("package %s is internal to another, so its source cannot be guarded; move the helper", pkg.Types.Path())
-	}
 	source, err := l.in.Guard(pkg, name)
 	if err == nil && !slices.Contains(l.origin.Sources, source) {
 		l.origin.Sources = append(l.origin.Sources, source)
@@ -239,11 +236,11 @@ func (l *lowerer) canName(obj types.Object) bool {
 	if l.isOwn(obj.Pkg()) {
 		return !strings.HasPrefix(obj.Name(), "_C") // cgo's
 	}
-	return obj.Exported() && l.canImport(obj.Pkg().Path())
+	return obj.Exported() && l.in.Package.CanImport(obj.Pkg().Path())
 }
 
-// canImport applies Go's rule for internal packages.
-func (l *lowerer) canImport(path string) bool {
+// CanImport applies Go's rule for internal packages.
+func (p *Package) CanImport(path string) bool {
 	i := strings.LastIndex(path+"/", "/internal/")
-	return i < 0 || strings.HasPrefix(l.in.Package.Types.Path()+"/", path[:i+1])
+	return i < 0 || strings.HasPrefix(p.Types.Path()+"/", path[:i+1])
 }

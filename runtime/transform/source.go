@@ -1,0 +1,8 @@
+package transform
+
+import "embed"
+
+// ECSSource lets the simd kernels that inline this package's vectors and matrices see when those change.
+//
+//go:embed plane.go space.go
+var ECSSource embed.FS
