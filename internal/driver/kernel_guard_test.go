@@ -29,7 +29,7 @@ func TestHelpersOfAnotherModule(t *testing.T) {
 	m.run("go", "build", "-o", "old.exe", ".")
 	assert.Equal(t, "2\n", m.run(filepath.Join(m.dir, "old.exe")))
 
-	undo := m.edit("lib/internal/factor/factor.go", "2", "3")
+	undo := m.edit("lib/internal/factor/factor.go", "return 2", "return 3")
 	stdout, _, err := m.try("go", "test", "-v", "-vet=off", ".")
 	require.NoError(t, err)
 	assert.Regexp(t, `stale, as example.com/lib/internal/factor has changed.*\n3\n`, stdout)
