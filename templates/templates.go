@@ -29,8 +29,7 @@ type Input struct {
 	// Import returns the model of a dependency, or nil if it declares nothing.
 	Import    func(path string) *model.Package
 	Schedules []*graph.Schedule
-	// Kernels holds one for each simd system, or none at all. With none, those
-	// systems call the user's function.
+	// Kernels holds one for each system that is vectorised. The others call the user's function.
 	Kernels []*ir.Kernel
 	// Targets are what the kernels are compiled to, the preferred first.
 	Targets []*kernel.Target
@@ -40,6 +39,14 @@ type Input struct {
 	Rejected bool
 	// Fingerprint is that of the source, or "" for output that is not to notice a change.
 	Fingerprint string
+}
+
+// KernelOf returns a system's kernel, or nil.
+func (in Input) KernelOf(sys *model.System) *ir.Kernel {
+	if i := slices.IndexFunc(in.Kernels, func(k *ir.Kernel) bool { return k.System == sys.Name.Ident }); i >= 0 {
+		return in.Kernels[i]
+	}
+	return nil
 }
 
 // Package returns the output of a package.

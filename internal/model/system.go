@@ -60,7 +60,8 @@ type System struct {
 	// Exclusive and Sync are also set by a *ecs.World parameter.
 	Exclusive, Sync  bool
 	Serial, Parallel bool
-	SIMD             bool
+	// SIMD insists on a kernel, and AutoSIMD asks for one where it pays. At most one is set.
+	SIMD, AutoSIMD bool
 
 	// Split is set when the system's chunks may be spread over workers.
 	// Otherwise WhyNotSplit gives the reason, to follow "not split: ".

@@ -29,7 +29,7 @@ var grammar = map[string][]string{
 	queryKeyword: {"with=", "without=", "any="},
 	systemKeyword: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
-		"phase=", "after=", "before=", "if=", "was=", "sync", "exclusive", "serial", "parallel", "simd",
+		"phase=", "after=", "before=", "if=", "was=", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
 	},
 	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,
@@ -207,7 +207,7 @@ func (d *directive) setValues(key word, values []word) (faults []fault) {
 	case len(values) == 0:
 		return []fault{faultf(key.pos, "option %s= has no value; add one after the sign, or remove the option", key.text)}
 	}
-	single := key.text == "phase" || key.text == "order" || key.text == "inline" || key.text == "deterministic"
+	single := key.text == "phase" || key.text == "order" || key.text == "inline" || key.text == "deterministic" || key.text == "simd"
 	for _, v := range values {
 		have := d.values[key.text]
 		switch {

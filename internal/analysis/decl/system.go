@@ -101,7 +101,8 @@ func (r *reader) readSystem(s site, sys *model.System) {
 		}
 	}
 	sys.Exclusive, sys.Sync = s.has("exclusive"), s.has("sync")
-	sys.Serial, sys.Parallel, sys.SIMD = s.has("serial"), s.has("parallel"), s.has("simd")
+	sys.Serial, sys.Parallel = s.has("serial"), s.has("parallel")
+	r.readSIMD(s, sys)
 
 	params := r.readParams(s.fn, name)
 	r.readParamOptions(s, params)
@@ -124,6 +125,20 @@ func (r *reader) readSystem(s site, sys *model.System) {
 	sys.Split = sys.WhyNotSplit == ""
 	if sys.Parallel && !sys.Split {
 		r.errorf(s.flags["parallel"], "system %s is marked parallel but cannot be split: %s; %s", name, sys.WhyNotSplit, remedy)
+	}
+}
+
+func (r *reader) readSIMD(s site, sys *model.System) {
+	sys.SIMD = s.has("simd")
+	for _, w := range s.values["simd"] {
+		switch {
+		case w.text != "auto":
+			r.errorf(w.pos, "unknown value %s of simd; write simd alone to insist on a kernel, or simd=auto for one where it pays", w.text)
+		case sys.SIMD:
+			r.errorf(w.pos, "simd is given both alone and as simd=auto; remove one")
+		default:
+			sys.AutoSIMD = true
+		}
 	}
 }
 
