@@ -39,7 +39,8 @@ func (s side) finish() {
 }
 
 func rows() []row {
-	return slices.Concat(gameRows, loopRows, sizeRows(), spriteRows, structureRows, frameRows)
+	backEnds, _ := backEndRows()
+	return slices.Concat(gameRows, loopRows, backEnds, sizeRows(), spriteRows, structureRows, frameRows)
 }
 
 func main() {
@@ -63,6 +64,10 @@ func main() {
 		fmt.Printf("| %s | %d | %.3g | %s | %.3g | %.2f | %d |\n", r.name, r.entities, s/n, r.against, b/n, b/s, allocations(subject.run))
 		base.finish()
 		subject.finish()
+	}
+	_, leftOut := backEndRows()
+	for _, what := range leftOut {
+		fmt.Printf("\nLeft out: %s.\n", what)
 	}
 }
 

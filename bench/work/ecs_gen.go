@@ -453,6 +453,31 @@ func (c PlacedChunk) Pos() []Pos64 {
 	return c.ecsPos
 }
 
+// ecsRunBounce3 runs bounce3.
+func ecsRunBounce3(c *ecsimpl.Call) error {
+	t := ecs.Time(c.Time())
+	for c.Next() {
+		n := c.Rows.Len()
+		p := ecsimpl.Column[Pos3](&c.Rows, 0, n)
+		v := ecsimpl.Column[Vel3](&c.Rows, 1, n)
+		ecsKernelBounce3(p, v, &t)
+	}
+	return nil
+}
+
+// ecsRunChase3 runs chase3.
+func ecsRunChase3(c *ecsimpl.Call) error {
+	g := ecsimpl.ResourceAt[Goal](c, 0)
+	t := ecs.Time(c.Time())
+	for c.Next() {
+		n := c.Rows.Len()
+		v := ecsimpl.Column[Vel3](&c.Rows, 0, n)
+		p := ecsimpl.Column[Pos3](&c.Rows, 1, n)
+		ecsKernelChase3(v, p, g, &t)
+	}
+	return nil
+}
+
 // ecsRunMove runs move.
 func ecsRunMove(c *ecsimpl.Call) error {
 	t := ecs.Time(c.Time())
@@ -745,10 +770,41 @@ func ecsRunReceive(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_d2c632cc643b0aee holds the package's systems, for schedules.
-var ECSSystems_d2c632cc643b0aee = ecsSystems
+// ECSSystems_7b6e3da1f03acfdf holds the package's systems, for schedules.
+var ECSSystems_7b6e3da1f03acfdf = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
+	{
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.bounce3",
+		Func:      (func(*Pos3, *Vel3, ecs.Time))(bounce3),
+		Run:       ecsRunBounce3,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsPos3Type, Write: true},
+				{Type: ecsVel3Type, Write: true},
+			},
+		},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/bench/work",
+		Name:      "work.chase3",
+		Func:      (func(*Vel3, Pos3, Goal, ecs.Time))(chase3),
+		Run:       ecsRunChase3,
+		Split:     true,
+		PerEntity: true,
+		Pure:      true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{
+				{Type: ecsVel3Type, Write: true},
+				{Type: ecsPos3Type},
+			},
+		},
+		Resources: []ecsimpl.Term{{Type: ecsGoalType}},
+	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/bench/work",
 		Name:      "work.move",
@@ -962,30 +1018,32 @@ var Schedule = ecsPlanSchedule
 var ecsPlanSchedule = &ecs.Plan{
 	Name: "work.Schedule",
 	Update: []ecsimpl.Node{
+		{System: ecsWorkSystems["work.bounce3"]},
+		{System: ecsWorkSystems["work.chase3"], After: []ecsimpl.Edge{{From: 0 /* bounce3 */, Reason: "bounce3 writes Pos3 and chase3 reads it"}}},
 		{System: ecsWorkSystems["work.move"]},
-		{System: ecsWorkSystems["work.moveVector"], After: []ecsimpl.Edge{{From: 0 /* move */, Reason: "both write Pos"}}},
+		{System: ecsWorkSystems["work.moveVector"], After: []ecsimpl.Edge{{From: 2 /* move */, Reason: "both write Pos"}}},
 		{System: ecsWorkSystems["work.move64"]},
-		{System: ecsWorkSystems["work.ripple"], After: []ecsimpl.Edge{{From: 2 /* move64 */, Reason: "both write Pos64"}}},
-		{System: ecsWorkSystems["work.steer"], After: []ecsimpl.Edge{{From: 1 /* moveVector */, Reason: "moveVector writes Pos and steer reads it"}}},
-		{System: ecsWorkSystems["work.steer3"]},
+		{System: ecsWorkSystems["work.ripple"], After: []ecsimpl.Edge{{From: 4 /* move64 */, Reason: "both write Pos64"}}},
+		{System: ecsWorkSystems["work.steer"], After: []ecsimpl.Edge{{From: 3 /* moveVector */, Reason: "moveVector writes Pos and steer reads it"}}},
+		{System: ecsWorkSystems["work.steer3"], After: []ecsimpl.Edge{{From: 1 /* chase3 */, Reason: "both write Vel3"}}},
 		{System: ecsWorkSystems["work.add"]},
-		{System: ecsWorkSystems["work.addPlain"], After: []ecsimpl.Edge{{From: 6 /* add */, Reason: "both write B"}}},
-		{System: ecsWorkSystems["work.steer3Plain"], After: []ecsimpl.Edge{{From: 5 /* steer3 */, Reason: "both write Vel3"}}},
-		{System: ecsWorkSystems["work.follow"], After: []ecsimpl.Edge{{From: 3 /* ripple */, Reason: "ripple writes Pos64 and follow reads it"}}},
-		{System: ecsWorkSystems["work.mirror"], After: []ecsimpl.Edge{{From: 4 /* steer */, Reason: "steer reads Pos and mirror writes it"}}},
+		{System: ecsWorkSystems["work.addPlain"], After: []ecsimpl.Edge{{From: 8 /* add */, Reason: "both write B"}}},
+		{System: ecsWorkSystems["work.steer3Plain"], After: []ecsimpl.Edge{{From: 7 /* steer3 */, Reason: "both write Vel3"}}},
+		{System: ecsWorkSystems["work.follow"], After: []ecsimpl.Edge{{From: 5 /* ripple */, Reason: "ripple writes Pos64 and follow reads it"}}},
+		{System: ecsWorkSystems["work.mirror"], After: []ecsimpl.Edge{{From: 6 /* steer */, Reason: "steer reads Pos and mirror writes it"}}},
 		{System: ecsWorkSystems["work.flip"]},
 		{System: ecsWorkSystems["work.tag"]},
-		{System: ecsWorkSystems["work.send"], After: []ecsimpl.Edge{{From: 3 /* ripple */, Reason: "ripple writes Pos64 and send reads it"}}},
+		{System: ecsWorkSystems["work.send"], After: []ecsimpl.Edge{{From: 5 /* ripple */, Reason: "ripple writes Pos64 and send reads it"}}},
 		{System: ecsWorkSystems["work.receive"], After: []ecsimpl.Edge{
-			{From: 9 /* follow */, Reason: "both write Total"},
-			{From: 13 /* send */, Reason: "send sends Hit and receive reads it"},
+			{From: 11 /* follow */, Reason: "both write Total"},
+			{From: 15 /* send */, Reason: "send sends Hit and receive reads it"},
 		}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsWorkSystems = ecsimpl.ByName(ECSSystems_d2c632cc643b0aee[:])
+	ecsWorkSystems = ecsimpl.ByName(ECSSystems_7b6e3da1f03acfdf[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1013,8 +1071,8 @@ var (
 	ecsHitType     = ecsimpl.Describe((*Hit).ECSEvent)
 )
 
-// ECSModel_d2c632cc643b0aee names this version of the package's declarations.
-const ECSModel_d2c632cc643b0aee = 0
+// ECSModel_7b6e3da1f03acfdf names this version of the package's declarations.
+const ECSModel_7b6e3da1f03acfdf = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

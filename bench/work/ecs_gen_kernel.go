@@ -13,6 +13,110 @@ import (
 
 //lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.
 
+// ecsKernelBounce3 runs bounce3 for a run of rows: in vector instructions as far as
+// it can, and then in Go that gives the same bits.
+func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(p)
+		v := v[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				bounce3(&p[i], &v[i], *t)
+			}
+			return
+		}
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			tDelta := t.Delta
+			ecsSIMD.ecsAVX512Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
+			tDelta2 := t.Delta
+			ecsSIMD.ecsAVX2Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta2, float32(10*tDelta2))
+			return
+		}
+		tDelta := t.Delta
+		product := float32(10 * tDelta)
+		for i := range n {
+			vY := v[i].Y - product
+			pY := p[i].Y + float32(vY*tDelta)
+			if pY < 0 {
+				pY, vY = -pY, -vY
+			}
+			v[i].Y = vY
+			p[i].X += float32(v[i].X * tDelta)
+			p[i].Y = pY
+			p[i].Z += float32(v[i].Z * tDelta)
+		}
+	})
+}
+
+// An error here means that the type of a field that bounce3 uses has changed: run go generate.
+func _(p []Pos3, v []Vel3, t *ecs.Time, i int) {
+	_ = (*float32)(&v[i].Y)
+	_ = (*float32)(&v[i].X)
+	_ = (*float32)(&p[i].X)
+	_ = (*float32)(&p[i].Y)
+	_ = (*float32)(&v[i].Z)
+	_ = (*float32)(&p[i].Z)
+	_ = (*float32)(&t.Delta)
+}
+
+// ecsKernelChase3 runs chase3 for a run of rows: in vector instructions as far as
+// it can, and then in Go that gives the same bits.
+func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+		for i := range n {
+			chase3(&v[i], p[i], *g, *t)
+		}
+		return
+	}
+	if n >= 4 && ecsSIMD.hasAVX512() {
+		gSpeed := g.Speed
+		ecsSIMD.ecsAVX512Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
+		return
+	} else if n >= 8 && ecsSIMD.hasAVX2() {
+		gSpeed2 := g.Speed
+		ecsSIMD.ecsAVX2Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed2, float32(gSpeed2*gSpeed2))
+		return
+	}
+	gX := g.X
+	tDelta := t.Delta
+	gY := g.Y
+	gZ := g.Z
+	gSpeed := g.Speed
+	product := float32(gSpeed * gSpeed)
+	for i := range n {
+		vX := v[i].X + float32((gX-p[i].X)*tDelta)
+		vY := v[i].Y + float32((gY-p[i].Y)*tDelta)
+		vZ := v[i].Z + float32((gZ-p[i].Z)*tDelta)
+		square := float32(vX*vX) + float32(vY*vY) + float32(vZ*vZ)
+		if product < square {
+			k := float32(gSpeed / float32(math.Sqrt(float64(square))))
+			vX, vY, vZ = float32(vX*k), float32(vY*k), float32(vZ*k)
+		}
+		v[i].X = vX
+		v[i].Y = vY
+		v[i].Z = vZ
+	}
+}
+
+// An error here means that the type of a field that chase3 uses has changed: run go generate.
+func _(v []Vel3, p []Pos3, g *Goal, t *ecs.Time, i int) {
+	_ = (*float32)(&p[i].X)
+	_ = (*float32)(&v[i].X)
+	_ = (*float32)(&p[i].Y)
+	_ = (*float32)(&v[i].Y)
+	_ = (*float32)(&p[i].Z)
+	_ = (*float32)(&v[i].Z)
+	_ = (*float32)(&g.X)
+	_ = (*float32)(&t.Delta)
+	_ = (*float32)(&g.Y)
+	_ = (*float32)(&g.Z)
+	_ = (*float32)(&g.Speed)
+}
+
 // ecsKernelMoveVector runs moveVector for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
@@ -25,7 +129,10 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -58,7 +165,10 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
 		}
@@ -89,7 +199,10 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 			return
 		}
@@ -137,7 +250,10 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 			return
 		}
@@ -193,7 +309,10 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		}
@@ -212,14 +331,19 @@ func _(b []B, a []A, c []C, i int) {
 
 var ecsSIMDGuard ecsimpl.KernelGuard
 
-//go:embed work.go
+//go:embed branches.go work.go
 var ecsSIMDSource embed.FS
 
 // ecsSIMDOrigin returns what the kernels were made from.
 func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "work"}
+	// Halving a one of the constant's kind tells an integer from a float of the same value.
+	origin.Constants = []ecsimpl.KernelConstant{
+		{Name: "Gravity", Same: Gravity == 10 && (Gravity*0+1)/2 == 0},
+	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
+			{FS: ecsSIMDSource, Name: "branches.go", Hash: "7b6ae92201ae6445b9dc734dd2c50137afb6a7e5ecb2fe53f1b7e8d4cf23f977"},
 			{FS: ecsSIMDSource, Name: "work.go", Hash: "32c0b3a978347f3aecb91c8213dc1dd57d76ca2da6de81b7c7d23f176bb68675"},
 		}
 	}
@@ -236,8 +360,48 @@ type ecsSIMDVector struct {
 
 type ecsSIMDNoVector struct{}
 
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX2Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX2Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int) {
+	return 0
 }
 
 func (ecsSIMDNoVector) ecsAVX2MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {

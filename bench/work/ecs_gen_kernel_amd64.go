@@ -10,9 +10,76 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int) {
+	return ecsAVX512Bounce3(rows, p, v, tDelta, product)
+}
+
+//go:noescape
+func ecsAVX512Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int) {
+	return ecsAVX512Chase3(rows, v, p, gX, tDelta, gY, gZ, gSpeed, product)
+}
+
+//go:noescape
+func ecsAVX512Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512MoveVector(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX512Move64(rows, p, v)
+}
+
+//go:noescape
+func ecsAVX512Move64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int) {
+	return ecsAVX512Steer(rows, v, p, gX, gY, gSpeed)
+}
+
+//go:noescape
+func ecsAVX512Steer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int) {
+	return ecsAVX512Steer3(rows, v, p, gX, gY, gZ, gSpeed)
+}
+
+//go:noescape
+func ecsAVX512Steer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX512Add(rows, b, a, c)
+}
+
+//go:noescape
+func ecsAVX512Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }
+
+func (ecsSIMDVector) ecsAVX2Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int) {
+	return ecsAVX2Bounce3(rows, p, v, tDelta, product)
+}
+
+//go:noescape
+func ecsAVX2Bounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX2Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int) {
+	return ecsAVX2Chase3(rows, v, p, gX, tDelta, gY, gZ, gSpeed, product)
+}
+
+//go:noescape
+func ecsAVX2Chase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int)
 
 func (ecsSIMDVector) ecsAVX2MoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
 	return ecsAVX2MoveVector(rows, p, v, tDelta)
@@ -48,6 +115,30 @@ func (ecsSIMDVector) ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c 
 
 //go:noescape
 func ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int)
+
+// An error here means that the layout of a type that bounce3 uses has changed: run go generate.
+func _(p []Pos3, v []Vel3, t *ecs.Time, i int) {
+	var _ [12]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
+	var _ [12]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof(v[i].Z)]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof(p[i].Z)]struct{}{}
+}
+
+// An error here means that the layout of a type that chase3 uses has changed: run go generate.
+func _(v []Vel3, p []Pos3, g *Goal, t *ecs.Time, i int) {
+	var _ [12]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
+	var _ [12]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof(p[i].Z)]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof(v[i].Z)]struct{}{}
+}
 
 // An error here means that the layout of a type that moveVector uses has changed: run go generate.
 func _(p []Pos, v []Vel, t *ecs.Time, i int) {

@@ -4,6 +4,918 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Bounce3<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsAVX512Bounce3<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsAVX512Bounce3<>+32(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsAVX512Bounce3<>+48(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsAVX512Bounce3<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsAVX512Bounce3<>+80(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsAVX512Bounce3<>+96(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsAVX512Bounce3<>+112(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Bounce3<>+128(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsAVX512Bounce3<>+144(SB)/4, $0x00000000
+DATA ecsAVX512Bounce3<>+148(SB)/4, $0x80000000
+DATA ecsAVX512Bounce3<>+160(SB)/16, $"\x00\x00\x00\x00\x01\x00\x00\x02\x00\x00\x03\x00\x00\x04\x00\x00"
+DATA ecsAVX512Bounce3<>+176(SB)/16, $"\x7f\x00\x7f\x7f\x01\x7f\x7f\x02\x7f\x7f\x03\x7f\x7f\x04\x7f\x7f"
+DATA ecsAVX512Bounce3<>+192(SB)/16, $"\x05\x00\x00\x06\x00\x00\x07\x00\x00\x08\x00\x00\x09\x00\x00\x0a"
+DATA ecsAVX512Bounce3<>+208(SB)/16, $"\x05\x7f\x7f\x06\x7f\x7f\x07\x7f\x7f\x08\x7f\x7f\x09\x7f\x7f\x0a"
+DATA ecsAVX512Bounce3<>+224(SB)/16, $"\x00\x00\x0b\x00\x00\x0c\x00\x00\x0d\x00\x00\x0e\x00\x00\x0f\x00"
+DATA ecsAVX512Bounce3<>+240(SB)/16, $"\x7f\x7f\x0b\x7f\x7f\x0c\x7f\x7f\x0d\x7f\x7f\x0e\x7f\x7f\x0f\x7f"
+DATA ecsAVX512Bounce3<>+256(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsAVX512Bounce3<>+272(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsAVX512Bounce3<>+288(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsAVX512Bounce3<>+304(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsAVX512Bounce3<>+320(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsAVX512Bounce3<>+336(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsAVX512Bounce3<>(SB), RODATA|NOPTR, $352
+
+TEXT ·ecsAVX512Bounce3(SB), $72-40
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VPMOVZXBD    ecsAVX512Bounce3<>+48(SB), Z15
+	VPMOVZXBD    ecsAVX512Bounce3<>+64(SB), Z16
+	VBROADCASTSS product+28(FP), Z22
+	VPMOVZXBD    ecsAVX512Bounce3<>+80(SB), Z17
+	VPMOVZXBD    ecsAVX512Bounce3<>+96(SB), Z18
+	VBROADCASTSS tDelta+24(FP), Z14
+	VPMOVZXBD    ecsAVX512Bounce3<>+112(SB), Z19
+	VPMOVZXBD    ecsAVX512Bounce3<>+128(SB), Z20
+	VBROADCASTSS ecsAVX512Bounce3<>+144(SB), Z23
+	VBROADCASTSS ecsAVX512Bounce3<>+148(SB), Z21
+	VPMOVZXBD    ecsAVX512Bounce3<>+160(SB), Z11
+	VPMOVZXBD    ecsAVX512Bounce3<>+192(SB), Z12
+	VPMOVZXBD    ecsAVX512Bounce3<>+224(SB), Z13
+	VPMOVZXBD    ecsAVX512Bounce3<>+256(SB), Z24
+	VPMOVZXBD    ecsAVX512Bounce3<>+272(SB), Z25
+	VPMOVZXBD    ecsAVX512Bounce3<>+288(SB), Z26
+	VPMOVZXBD    ecsAVX512Bounce3<>+304(SB), Z27
+	VPMOVZXBD    ecsAVX512Bounce3<>+320(SB), Z28
+	VPMOVZXBD    ecsAVX512Bounce3<>+336(SB), Z29
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Bounce3<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Bounce3<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Bounce3<>+32(SB), X0, K4
+	VPCMPGTB     ecsAVX512Bounce3<>+176(SB), X0, K5
+	VPCMPGTB     ecsAVX512Bounce3<>+208(SB), X0, K6
+	VPCMPGTB     ecsAVX512Bounce3<>+240(SB), X0, K7
+	KMOVQ        K7, (BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z2
+	VMOVUPS.Z    64(R8), K3, Z7
+	VMOVUPS.Z    128(R8), K4, Z8
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z7, Z2, Z0
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z8, Z0, Z1
+	VSUBPS       Z22, Z1, Z3
+	VMOVAPS      Z17, Z0
+	VPERMI2PS    Z7, Z2, Z0
+	VMOVAPS      Z18, Z1
+	VPERMI2PS    Z8, Z0, Z1
+	VMULPS       Z14, Z1, Z5
+	VMOVUPS.Z    (DI), K2, Z4
+	VMOVUPS.Z    64(DI), K3, Z9
+	VMOVUPS.Z    128(DI), K4, Z10
+	VMOVAPS      Z17, Z0
+	VPERMI2PS    Z9, Z4, Z0
+	VMOVAPS      Z18, Z1
+	VPERMI2PS    Z10, Z0, Z1
+	VADDPS       Z5, Z1, Z6
+	VMULPS       Z14, Z3, Z5
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z9, Z4, Z0
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z10, Z0, Z1
+	VADDPS       Z5, Z1, Z5
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z7, Z2, Z0
+	VMOVAPS      Z20, Z1
+	VPERMI2PS    Z8, Z0, Z1
+	VMULPS       Z14, Z1, Z2
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z9, Z4, Z0
+	VMOVAPS      Z20, Z1
+	VPERMI2PS    Z10, Z0, Z1
+	VADDPS       Z2, Z1, Z2
+	VCMPPS       $0x01, Z23, Z5, K1
+	VXORPS       Z21, Z5, Z0
+	VXORPS       Z21, Z3, Z1
+	VBLENDMPS    Z0, Z5, K1, Z4
+	VBLENDMPS    Z1, Z3, K1, Z1
+	VPERMPS      Z1, Z11, Z0
+	VMOVUPS      Z0, K5, (R8)
+	VPERMPS      Z1, Z12, Z0
+	VMOVUPS      Z0, K6, 64(R8)
+	VPERMPS      Z1, Z13, Z0
+	KMOVQ        (BX), K7
+	VMOVUPS      Z0, K7, 128(R8)
+	VMOVAPS      Z24, Z0
+	VPERMI2PS    Z4, Z6, Z0
+	VMOVAPS      Z25, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VMOVUPS      Z1, K2, (DI)
+	VMOVAPS      Z26, Z0
+	VPERMI2PS    Z2, Z4, Z0
+	VMOVAPS      Z27, Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VMOVUPS      Z1, K3, 64(DI)
+	VMOVAPS      Z28, Z0
+	VPERMI2PS    Z6, Z2, Z0
+	VMOVAPS      Z29, Z1
+	VPERMI2PS    Z4, Z0, Z1
+	VMOVUPS      Z1, K4, 128(DI)
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Chase3<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsAVX512Chase3<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsAVX512Chase3<>+32(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsAVX512Chase3<>+48(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsAVX512Chase3<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsAVX512Chase3<>+80(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsAVX512Chase3<>+96(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsAVX512Chase3<>+112(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Chase3<>+128(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsAVX512Chase3<>+144(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Chase3<>+160(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsAVX512Chase3<>+176(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsAVX512Chase3<>+192(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsAVX512Chase3<>+208(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsAVX512Chase3<>+224(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsAVX512Chase3<>+240(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsAVX512Chase3<>(SB), RODATA|NOPTR, $256
+
+TEXT ·ecsAVX512Chase3(SB), $0-56
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VPMOVZXBD    ecsAVX512Chase3<>+48(SB), Z15
+	VPMOVZXBD    ecsAVX512Chase3<>+64(SB), Z16
+	VBROADCASTSS gX+24(FP), Z10
+	VBROADCASTSS tDelta+28(FP), Z14
+	VPMOVZXBD    ecsAVX512Chase3<>+80(SB), Z17
+	VPMOVZXBD    ecsAVX512Chase3<>+96(SB), Z18
+	VBROADCASTSS gY+32(FP), Z11
+	VPMOVZXBD    ecsAVX512Chase3<>+112(SB), Z19
+	VPMOVZXBD    ecsAVX512Chase3<>+128(SB), Z20
+	VBROADCASTSS gZ+36(FP), Z12
+	VBROADCASTSS product+44(FP), Z13
+	VBROADCASTSS gSpeed+40(FP), Z21
+	VPMOVZXBD    ecsAVX512Chase3<>+160(SB), Z22
+	VPMOVZXBD    ecsAVX512Chase3<>+176(SB), Z23
+	VPMOVZXBD    ecsAVX512Chase3<>+192(SB), Z24
+	VPMOVZXBD    ecsAVX512Chase3<>+208(SB), Z25
+	VPMOVZXBD    ecsAVX512Chase3<>+224(SB), Z26
+	VPMOVZXBD    ecsAVX512Chase3<>+240(SB), Z27
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Chase3<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Chase3<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Chase3<>+32(SB), X0, K4
+	VPCMPGTB     ecsAVX512Chase3<>+144(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z3
+	VMOVUPS.Z    64(R8), K3, Z5
+	VMOVUPS.Z    128(R8), K4, Z6
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z5, Z3, Z0
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VSUBPS       Z1, Z10, Z0
+	VMULPS       Z14, Z0, Z2
+	VMOVUPS.Z    (DI), K2, Z4
+	VMOVUPS.Z    64(DI), K3, Z7
+	VMOVUPS.Z    128(DI), K4, Z8
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z7, Z4, Z0
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z8, Z0, Z1
+	VADDPS       Z2, Z1, Z0
+	VMOVAPS      Z17, Z1
+	VPERMI2PS    Z5, Z3, Z1
+	VMOVAPS      Z18, Z2
+	VPERMI2PS    Z6, Z1, Z2
+	VSUBPS       Z2, Z11, Z1
+	VMULPS       Z14, Z1, Z9
+	VMOVAPS      Z17, Z1
+	VPERMI2PS    Z7, Z4, Z1
+	VMOVAPS      Z18, Z2
+	VPERMI2PS    Z8, Z1, Z2
+	VADDPS       Z9, Z2, Z1
+	VMOVAPS      Z19, Z2
+	VPERMI2PS    Z5, Z3, Z2
+	VMOVAPS      Z20, Z3
+	VPERMI2PS    Z6, Z2, Z3
+	VSUBPS       Z3, Z12, Z2
+	VMULPS       Z14, Z2, Z5
+	VMOVAPS      Z19, Z2
+	VPERMI2PS    Z7, Z4, Z2
+	VMOVAPS      Z20, Z3
+	VPERMI2PS    Z8, Z2, Z3
+	VADDPS       Z5, Z3, Z2
+	VMULPS       Z0, Z0, Z3
+	VMULPS       Z1, Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z2, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VCMPPS       $0x01, Z3, Z13, K1
+	KTESTW       K1, K5
+	JEQ          merge1
+	VSQRTPS      Z3, Z3
+	VDIVPS       Z3, Z21, Z3
+	VMULPS       Z3, Z0, Z4
+	VMULPS       Z3, Z1, Z5
+	VMULPS       Z3, Z2, Z3
+	VBLENDMPS    Z4, Z0, K1, Z0
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBLENDMPS    Z3, Z2, K1, Z2
+
+merge1:
+	VMOVAPS      Z22, Z3
+	VPERMI2PS    Z1, Z0, Z3
+	VMOVAPS      Z23, Z4
+	VPERMI2PS    Z2, Z3, Z4
+	VMOVUPS      Z4, K2, (DI)
+	VMOVAPS      Z24, Z3
+	VPERMI2PS    Z2, Z1, Z3
+	VMOVAPS      Z25, Z4
+	VPERMI2PS    Z0, Z3, Z4
+	VMOVUPS      Z4, K3, 64(DI)
+	VMOVAPS      Z26, Z3
+	VPERMI2PS    Z0, Z2, Z3
+	VMOVAPS      Z27, Z0
+	VPERMI2PS    Z1, Z3, Z0
+	VMOVUPS      Z0, K4, 128(DI)
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512MoveVector<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512MoveVector<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512MoveVector<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512MoveVector(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512MoveVector<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512MoveVector<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Move64<>+0(SB)/16, $"\x00\x00\x00\x00\x01\x01\x01\x01\x02\x02\x02\x02\x03\x03\x03\x03"
+DATA ecsAVX512Move64<>+16(SB)/16, $"\x04\x04\x04\x04\x05\x05\x05\x05\x06\x06\x06\x06\x07\x07\x07\x07"
+DATA ecsAVX512Move64<>+32(SB)/16, $"\x08\x08\x08\x08\x09\x09\x09\x09\x0a\x0a\x0a\x0a\x0b\x0b\x0b\x0b"
+DATA ecsAVX512Move64<>+48(SB)/16, $"\x0c\x0c\x0c\x0c\x0d\x0d\x0d\x0d\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f"
+GLOBL ecsAVX512Move64<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ecsAVX512Move64(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Move64<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Move64<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Move64<>+32(SB), X0, K3
+	VPCMPGTB     ecsAVX512Move64<>+48(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    64(DI), K2, Z1
+	VMOVUPS.Z    (R8), K1, Z2
+	VMOVUPS.Z    64(R8), K2, Z3
+	VADDPD       Z2, Z0, Z0
+	VADDPD       Z3, Z1, Z1
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS      Z1, K2, 64(DI)
+	VMOVUPS.Z    128(DI), K3, Z0
+	VMOVUPS.Z    192(DI), K4, Z1
+	VMOVUPS.Z    128(R8), K3, Z2
+	VMOVUPS.Z    192(R8), K4, Z3
+	VADDPD       Z2, Z0, Z0
+	VADDPD       Z3, Z1, Z1
+	VMOVUPS      Z0, K3, 128(DI)
+	VMOVUPS      Z1, K4, 192(DI)
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Steer<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Steer<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Steer<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Steer<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Steer<>+64(SB)/4, $0x3f800000
+DATA ecsAVX512Steer<>+68(SB)/4, $0x00000000
+DATA ecsAVX512Steer<>+80(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Steer<>+96(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512Steer<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ecsAVX512Steer(SB), $0-48
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VPMOVZXBD    ecsAVX512Steer<>+32(SB), Z9
+	VBROADCASTSS gX+24(FP), Z5
+	VPMOVZXBD    ecsAVX512Steer<>+48(SB), Z10
+	VBROADCASTSS gY+28(FP), Z6
+	VBROADCASTSS ecsAVX512Steer<>+64(SB), Z7
+	VBROADCASTSS gSpeed+32(FP), Z8
+	VBROADCASTSS ecsAVX512Steer<>+68(SB), Z4
+	VPMOVZXBD    ecsAVX512Steer<>+80(SB), Z11
+	VPMOVZXBD    ecsAVX512Steer<>+96(SB), Z12
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Steer<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Steer<>+16(SB), X0, K3
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z2
+	VMOVUPS.Z    64(R8), K3, Z3
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z0, Z5, Z1
+	VMOVAPS      Z10, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z0, Z6, Z0
+	VMULPS       Z1, Z1, Z2
+	VMULPS       Z0, Z0, Z3
+	VADDPS       Z3, Z2, Z2
+	VSQRTPS      Z2, Z2
+	VCMPPS       $0x01, Z2, Z7, K1
+	VDIVPS       Z2, Z8, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VBLENDMPS    Z1, Z4, K1, Z1
+	VBLENDMPS    Z0, Z4, K1, Z2
+	VMOVAPS      Z11, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K2, (DI)
+	VMOVAPS      Z12, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K3, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Steer3<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsAVX512Steer3<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsAVX512Steer3<>+32(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsAVX512Steer3<>+48(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsAVX512Steer3<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsAVX512Steer3<>+80(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsAVX512Steer3<>+96(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsAVX512Steer3<>+112(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Steer3<>+128(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsAVX512Steer3<>+144(SB)/4, $0x3f800000
+DATA ecsAVX512Steer3<>+148(SB)/4, $0x00000000
+DATA ecsAVX512Steer3<>+160(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsAVX512Steer3<>+176(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsAVX512Steer3<>+192(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsAVX512Steer3<>+208(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsAVX512Steer3<>+224(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsAVX512Steer3<>+240(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsAVX512Steer3<>(SB), RODATA|NOPTR, $256
+
+TEXT ·ecsAVX512Steer3(SB), $0-48
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VPMOVZXBD    ecsAVX512Steer3<>+48(SB), Z13
+	VPMOVZXBD    ecsAVX512Steer3<>+64(SB), Z14
+	VBROADCASTSS gX+24(FP), Z8
+	VPMOVZXBD    ecsAVX512Steer3<>+80(SB), Z15
+	VPMOVZXBD    ecsAVX512Steer3<>+96(SB), Z16
+	VBROADCASTSS gY+28(FP), Z9
+	VPMOVZXBD    ecsAVX512Steer3<>+112(SB), Z17
+	VPMOVZXBD    ecsAVX512Steer3<>+128(SB), Z18
+	VBROADCASTSS gZ+32(FP), Z10
+	VBROADCASTSS ecsAVX512Steer3<>+144(SB), Z11
+	VBROADCASTSS gSpeed+36(FP), Z12
+	VBROADCASTSS ecsAVX512Steer3<>+148(SB), Z7
+	VPMOVZXBD    ecsAVX512Steer3<>+160(SB), Z19
+	VPMOVZXBD    ecsAVX512Steer3<>+176(SB), Z20
+	VPMOVZXBD    ecsAVX512Steer3<>+192(SB), Z21
+	VPMOVZXBD    ecsAVX512Steer3<>+208(SB), Z22
+	VPMOVZXBD    ecsAVX512Steer3<>+224(SB), Z23
+	VPMOVZXBD    ecsAVX512Steer3<>+240(SB), Z24
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Steer3<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Steer3<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Steer3<>+32(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z2
+	VMOVUPS.Z    64(R8), K3, Z5
+	VMOVUPS.Z    128(R8), K4, Z6
+	VMOVAPS      Z13, Z0
+	VPERMI2PS    Z5, Z2, Z0
+	VMOVAPS      Z14, Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VSUBPS       Z1, Z8, Z3
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z5, Z2, Z0
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VSUBPS       Z1, Z9, Z4
+	VMOVAPS      Z17, Z0
+	VPERMI2PS    Z5, Z2, Z0
+	VMOVAPS      Z18, Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VSUBPS       Z1, Z10, Z0
+	VMULPS       Z3, Z3, Z1
+	VMULPS       Z4, Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z0, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VSQRTPS      Z1, Z1
+	VCMPPS       $0x01, Z1, Z11, K1
+	VDIVPS       Z1, Z12, Z1
+	VMULPS       Z1, Z3, Z2
+	VMULPS       Z1, Z4, Z3
+	VMULPS       Z1, Z0, Z0
+	VBLENDMPS    Z2, Z7, K1, Z2
+	VBLENDMPS    Z3, Z7, K1, Z3
+	VBLENDMPS    Z0, Z7, K1, Z4
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z20, Z1
+	VPERMI2PS    Z4, Z0, Z1
+	VMOVUPS      Z1, K2, (DI)
+	VMOVAPS      Z21, Z0
+	VPERMI2PS    Z4, Z3, Z0
+	VMOVAPS      Z22, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VMOVUPS      Z1, K3, 64(DI)
+	VMOVAPS      Z23, Z0
+	VPERMI2PS    Z2, Z4, Z0
+	VMOVAPS      Z24, Z1
+	VPERMI2PS    Z3, Z0, Z1
+	VMOVUPS      Z1, K4, 128(DI)
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Add<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Add<>+16(SB)/4, $0x000004d2
+GLOBL ecsAVX512Add<>(SB), RODATA|NOPTR, $20
+
+TEXT ·ecsAVX512Add(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         b+8(FP), DI
+	MOVQ         a+16(FP), R8
+	MOVQ         c+24(FP), R9
+	VBROADCASTSS ecsAVX512Add<>+16(SB), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Add<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMOVUPS.Z    (R9), K1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPADDD       Z3, Z1, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2Bounce3<>+0(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsAVX2Bounce3<>+8(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsAVX2Bounce3<>+16(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+DATA ecsAVX2Bounce3<>+24(SB)/4, $0x00000000
+DATA ecsAVX2Bounce3<>+28(SB)/4, $0x80000000
+DATA ecsAVX2Bounce3<>+32(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsAVX2Bounce3<>+40(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsAVX2Bounce3<>+48(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsAVX2Bounce3<>(SB), RODATA|NOPTR, $56
+
+TEXT ·ecsAVX2Bounce3(SB), $448-40
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	IMUL3Q       $+12, SI, CX
+	VMOVUPS      -96(R8)(CX*1), Y14
+	VMOVAPS      Y14, (BX)
+	VMOVUPS      -64(R8)(CX*1), Y14
+	VMOVAPS      Y14, 32(BX)
+	VMOVUPS      -32(R8)(CX*1), Y14
+	VMOVAPS      Y14, 64(BX)
+	IMUL3Q       $+12, SI, CX
+	VMOVUPS      -96(DI)(CX*1), Y14
+	VMOVAPS      Y14, 96(BX)
+	VMOVUPS      -64(DI)(CX*1), Y14
+	VMOVAPS      Y14, 128(BX)
+	VMOVUPS      -32(DI)(CX*1), Y14
+	VMOVAPS      Y14, 160(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+0(SB), Y11
+	VBROADCASTSS product+28(FP), Y14
+	VMOVAPS      Y14, 192(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+8(SB), Y12
+	VBROADCASTSS tDelta+24(FP), Y14
+	VMOVAPS      Y14, 224(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+16(SB), Y13
+	VBROADCASTSS ecsAVX2Bounce3<>+24(SB), Y14
+	VMOVAPS      Y14, 256(BX)
+	VBROADCASTSS ecsAVX2Bounce3<>+28(SB), Y14
+	VMOVAPS      Y14, 288(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+32(SB), Y14
+	VMOVAPS      Y14, 320(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+40(SB), Y14
+	VMOVAPS      Y14, 352(BX)
+	VPMOVZXBD    ecsAVX2Bounce3<>+48(SB), Y14
+	VMOVAPS      Y14, 384(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS      64(R8), Y2
+	VMOVUPS      (R8), Y3
+	VMOVUPS      32(R8), Y4
+	VBLENDPS     $0x92, Y3, Y2, Y0
+	VBLENDPS     $0x24, Y4, Y0, Y0
+	VPERMPS      Y0, Y11, Y0
+	VSUBPS       192(BX), Y0, Y0
+	VBLENDPS     $0x92, Y4, Y3, Y1
+	VBLENDPS     $0x24, Y2, Y1, Y1
+	VPERMPS      Y1, Y12, Y8
+	VMULPS       224(BX), Y8, Y9
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VMOVUPS      64(DI), Y7
+	VBLENDPS     $0x92, Y6, Y5, Y1
+	VBLENDPS     $0x24, Y7, Y1, Y1
+	VPERMPS      Y1, Y12, Y1
+	VADDPS       Y9, Y1, Y9
+	VMULPS       224(BX), Y0, Y10
+	VBLENDPS     $0x92, Y5, Y7, Y1
+	VBLENDPS     $0x24, Y6, Y1, Y1
+	VPERMPS      Y1, Y11, Y1
+	VADDPS       Y10, Y1, Y1
+	VBLENDPS     $0x92, Y2, Y4, Y2
+	VBLENDPS     $0x24, Y3, Y2, Y2
+	VPERMPS      Y2, Y13, Y2
+	VMULPS       224(BX), Y2, Y4
+	VBLENDPS     $0x92, Y7, Y6, Y3
+	VBLENDPS     $0x24, Y5, Y3, Y3
+	VPERMPS      Y3, Y13, Y3
+	VADDPS       Y4, Y3, Y4
+	VCMPPS       $0x01, 256(BX), Y1, Y3
+	VANDPS       288(BX), Y3, Y3
+	VXORPS       Y3, Y1, Y5
+	VXORPS       Y3, Y0, Y1
+	VMOVAPS      320(BX), Y14
+	VPERMPS      Y8, Y14, Y0
+	VMOVAPS      352(BX), Y14
+	VPERMPS      Y1, Y14, Y1
+	VMOVAPS      384(BX), Y14
+	VPERMPS      Y2, Y14, Y2
+	VBLENDPS     $0x92, Y1, Y0, Y3
+	VBLENDPS     $0x24, Y2, Y3, Y3
+	VMOVUPS      Y3, (R8)
+	VBLENDPS     $0x92, Y0, Y2, Y3
+	VBLENDPS     $0x24, Y1, Y3, Y3
+	VMOVUPS      Y3, 32(R8)
+	VBLENDPS     $0x92, Y2, Y1, Y1
+	VBLENDPS     $0x24, Y0, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVAPS      320(BX), Y14
+	VPERMPS      Y9, Y14, Y0
+	VMOVAPS      352(BX), Y14
+	VPERMPS      Y5, Y14, Y1
+	VMOVAPS      384(BX), Y14
+	VPERMPS      Y4, Y14, Y2
+	VBLENDPS     $0x92, Y1, Y0, Y3
+	VBLENDPS     $0x24, Y2, Y3, Y3
+	VMOVUPS      Y3, (DI)
+	VBLENDPS     $0x92, Y0, Y2, Y3
+	VBLENDPS     $0x24, Y1, Y3, Y3
+	VMOVUPS      Y3, 32(DI)
+	VBLENDPS     $0x92, Y2, Y1, Y1
+	VBLENDPS     $0x24, Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DI)
+	ADDQ         $+96, DI
+	ADDQ         $+96, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, R8
+	VMOVAPS      (BX), Y14
+	VMOVUPS      Y14, (R8)
+	VMOVAPS      32(BX), Y14
+	VMOVUPS      Y14, 32(R8)
+	VMOVAPS      64(BX), Y14
+	VMOVUPS      Y14, 64(R8)
+	VMOVAPS      96(BX), Y14
+	VMOVUPS      Y14, (DI)
+	VMOVAPS      128(BX), Y14
+	VMOVUPS      Y14, 32(DI)
+	VMOVAPS      160(BX), Y14
+	VMOVUPS      Y14, 64(DI)
+	MOVQ         $+8, SI
+	JMP          group
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2Chase3<>+0(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsAVX2Chase3<>+8(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsAVX2Chase3<>+16(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+DATA ecsAVX2Chase3<>+24(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsAVX2Chase3<>+32(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsAVX2Chase3<>+40(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsAVX2Chase3<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX2Chase3(SB), $544-56
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	IMUL3Q       $+12, SI, CX
+	VMOVUPS      -96(DI)(CX*1), Y14
+	VMOVAPS      Y14, 192(BX)
+	VMOVUPS      -64(DI)(CX*1), Y14
+	VMOVAPS      Y14, 224(BX)
+	VMOVUPS      -32(DI)(CX*1), Y14
+	VMOVAPS      Y14, 256(BX)
+	VPMOVZXBD    ecsAVX2Chase3<>+0(SB), Y9
+	VBROADCASTSS gX+24(FP), Y12
+	VBROADCASTSS tDelta+28(FP), Y14
+	VMOVAPS      Y14, 288(BX)
+	VPMOVZXBD    ecsAVX2Chase3<>+8(SB), Y10
+	VBROADCASTSS gY+32(FP), Y13
+	VPMOVZXBD    ecsAVX2Chase3<>+16(SB), Y11
+	VBROADCASTSS gZ+36(FP), Y14
+	VMOVAPS      Y14, 320(BX)
+	VBROADCASTSS product+44(FP), Y14
+	VMOVAPS      Y14, 352(BX)
+	VBROADCASTSS gSpeed+40(FP), Y14
+	VMOVAPS      Y14, 384(BX)
+	VPMOVZXBD    ecsAVX2Chase3<>+24(SB), Y14
+	VMOVAPS      Y14, 416(BX)
+	VPMOVZXBD    ecsAVX2Chase3<>+32(SB), Y14
+	VMOVAPS      Y14, 448(BX)
+	VPMOVZXBD    ecsAVX2Chase3<>+40(SB), Y14
+	VMOVAPS      Y14, 480(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VMOVUPS      64(R8), Y4
+	VBLENDPS     $0x92, Y3, Y2, Y0
+	VBLENDPS     $0x24, Y4, Y0, Y0
+	VPERMPS      Y0, Y9, Y0
+	VSUBPS       Y0, Y12, Y0
+	VMULPS       288(BX), Y0, Y1
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VMOVUPS      64(DI), Y7
+	VBLENDPS     $0x92, Y6, Y5, Y0
+	VBLENDPS     $0x24, Y7, Y0, Y0
+	VPERMPS      Y0, Y9, Y0
+	VADDPS       Y1, Y0, Y0
+	VBLENDPS     $0x92, Y2, Y4, Y1
+	VBLENDPS     $0x24, Y3, Y1, Y1
+	VPERMPS      Y1, Y10, Y1
+	VSUBPS       Y1, Y13, Y1
+	VMULPS       288(BX), Y1, Y8
+	VBLENDPS     $0x92, Y5, Y7, Y1
+	VBLENDPS     $0x24, Y6, Y1, Y1
+	VPERMPS      Y1, Y10, Y1
+	VADDPS       Y8, Y1, Y1
+	VBLENDPS     $0x92, Y4, Y3, Y3
+	VBLENDPS     $0x24, Y2, Y3, Y2
+	VPERMPS      Y2, Y11, Y2
+	VMOVAPS      320(BX), Y14
+	VSUBPS       Y2, Y14, Y2
+	VMULPS       288(BX), Y2, Y3
+	VBLENDPS     $0x92, Y7, Y6, Y2
+	VBLENDPS     $0x24, Y5, Y2, Y2
+	VPERMPS      Y2, Y11, Y2
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y0, Y0, Y3
+	VMULPS       Y1, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y2, Y2, Y4
+	VADDPS       Y4, Y3, Y4
+	VMOVAPS      352(BX), Y14
+	VCMPPS       $0x01, Y4, Y14, Y3
+	VMOVMSKPS    Y3, AX
+	TESTL        AX, AX
+	JEQ          merge1
+	VSQRTPS      Y4, Y4
+	VMOVAPS      384(BX), Y14
+	VDIVPS       Y4, Y14, Y4
+	VMULPS       Y4, Y0, Y5
+	VMULPS       Y4, Y1, Y6
+	VMULPS       Y4, Y2, Y4
+	VBLENDVPS    Y3, Y5, Y0, Y0
+	VBLENDVPS    Y3, Y6, Y1, Y1
+	VBLENDVPS    Y3, Y4, Y2, Y2
+
+merge1:
+	VMOVAPS      416(BX), Y14
+	VPERMPS      Y0, Y14, Y0
+	VMOVAPS      448(BX), Y14
+	VPERMPS      Y1, Y14, Y1
+	VMOVAPS      480(BX), Y14
+	VPERMPS      Y2, Y14, Y2
+	VBLENDPS     $0x92, Y1, Y0, Y3
+	VBLENDPS     $0x24, Y2, Y3, Y3
+	VMOVUPS      Y3, (DI)
+	VBLENDPS     $0x92, Y0, Y2, Y3
+	VBLENDPS     $0x24, Y1, Y3, Y3
+	VMOVUPS      Y3, 32(DI)
+	VBLENDPS     $0x92, Y2, Y1, Y1
+	VBLENDPS     $0x24, Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DI)
+	ADDQ         $+96, DI
+	ADDQ         $+96, R8
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGT          group
+	TESTQ        SI, SI
+	JEQ          done
+	SUBQ         $+8, SI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, DI
+	IMUL3Q       $+12, SI, CX
+	ADDQ         CX, R8
+	VMOVAPS      192(BX), Y14
+	VMOVUPS      Y14, (DI)
+	VMOVAPS      224(BX), Y14
+	VMOVUPS      Y14, 32(DI)
+	VMOVAPS      256(BX), Y14
+	VMOVUPS      Y14, 64(DI)
+	MOVQ         $+8, SI
+	JMP          group
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+48(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·ecsAVX2MoveVector(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI
@@ -103,15 +1015,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Steer<>+0(SB)/4, $0x3f800000
+GLOBL ecsAVX2Steer<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2Steer(SB), $0-48
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	MOVQ         p+16(FP), R8
 	VBROADCASTSS gX+24(FP), Y4
 	VBROADCASTSS gY+28(FP), Y5
-	MOVQ         $0x3f8000003f800000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y6
+	VBROADCASTSS ecsAVX2Steer<>+0(SB), Y6
 	VBROADCASTSS gSpeed+32(FP), Y7
 	PCALIGN      $0x20
 
@@ -158,38 +1071,33 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Steer3<>+0(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsAVX2Steer3<>+8(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsAVX2Steer3<>+16(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+DATA ecsAVX2Steer3<>+24(SB)/4, $0x3f800000
+DATA ecsAVX2Steer3<>+32(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsAVX2Steer3<>+40(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsAVX2Steer3<>+48(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsAVX2Steer3<>(SB), RODATA|NOPTR, $56
+
 TEXT ·ecsAVX2Steer3(SB), $96-48
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	MOVQ         p+16(FP), R8
-	MOVQ         $0x0502010607040300, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y5
+	VPMOVZXBD    ecsAVX2Steer3<>+0(SB), Y5
 	VBROADCASTSS gX+24(FP), Y6
-	MOVQ         $0x0603020700050401, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y7
+	VPMOVZXBD    ecsAVX2Steer3<>+8(SB), Y7
 	VBROADCASTSS gY+28(FP), Y8
-	MOVQ         $0x0704030001060502, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y9
+	VPMOVZXBD    ecsAVX2Steer3<>+16(SB), Y9
 	VBROADCASTSS gZ+32(FP), Y10
-	MOVQ         $0x3f8000003f800000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y11
+	VBROADCASTSS ecsAVX2Steer3<>+24(SB), Y11
 	VBROADCASTSS gSpeed+36(FP), Y12
-	MOVQ         $0x0304070201060500, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y13
-	MOVQ         $0x0407020106050003, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
+	VPMOVZXBD    ecsAVX2Steer3<>+32(SB), Y13
+	VPMOVZXBD    ecsAVX2Steer3<>+40(SB), Y14
 	VMOVAPS      Y14, (BX)
-	MOVQ         $0x0702010605000304, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
+	VPMOVZXBD    ecsAVX2Steer3<>+48(SB), Y14
 	VMOVAPS      Y14, 32(BX)
 	PCALIGN      $0x20
 
@@ -259,6 +1167,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Add<>+0(SB)/4, $0x000004d2
+GLOBL ecsAVX2Add<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Add(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         b+8(FP), DI
@@ -266,9 +1177,7 @@ TEXT ·ecsAVX2Add(SB), $0-40
 	MOVQ         c+24(FP), R9
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
-	MOVQ         $0x000004d2000004d2, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Add<>+0(SB), Y3
 	PCALIGN      $0x20
 
 group:

@@ -25,7 +25,10 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 			return
 		}
@@ -72,6 +75,14 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
 
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false

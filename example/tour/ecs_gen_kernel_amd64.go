@@ -11,6 +11,17 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/transform"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Drift(rows, l, w, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

@@ -4,6 +4,145 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Drift<>+0(SB)/16, $"\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03"
+DATA ecsAVX512Drift<>+16(SB)/16, $"\x03\x03\x03\x03\x04\x04\x04\x04\x04\x05\x05\x05\x05\x05\x06\x06"
+DATA ecsAVX512Drift<>+32(SB)/16, $"\x06\x06\x06\x07\x07\x07\x07\x07\x08\x08\x08\x08\x08\x09\x09\x09"
+DATA ecsAVX512Drift<>+48(SB)/16, $"\x00\x01\x05\x06\x0a\x0b\x0f\x10\x14\x15\x19\x1a\x1e\x1f\x00\x00"
+DATA ecsAVX512Drift<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x13\x14"
+DATA ecsAVX512Drift<>+80(SB)/16, $"\x09\x09\x0a\x0a\x0a\x0a\x0a\x0b\x0b\x0b\x0b\x0b\x0c\x0c\x0c\x0c"
+DATA ecsAVX512Drift<>+96(SB)/16, $"\x0c\x0d\x0d\x0d\x0d\x0d\x0e\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f\x0f"
+DATA ecsAVX512Drift<>+112(SB)/16, $"\x08\x09\x0d\x0e\x12\x13\x17\x18\x1c\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Drift<>+128(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x11\x12\x16\x17\x1b\x1c"
+DATA ecsAVX512Drift<>+144(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Drift<>+160(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Drift<>+176(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Drift<>+192(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Drift<>+208(SB)/16, $"\x00\x10\x00\x00\x00\x01\x11\x00\x00\x00\x02\x12\x00\x00\x00\x03"
+DATA ecsAVX512Drift<>+224(SB)/16, $"\x00\x00\x7f\x7f\x7f\x01\x01\x7f\x7f\x7f\x02\x02\x7f\x7f\x7f\x03"
+DATA ecsAVX512Drift<>+240(SB)/16, $"\x03\x00\x00\x00\x14\x04\x00\x00\x00\x15\x05\x00\x00\x00\x16\x06"
+DATA ecsAVX512Drift<>+256(SB)/16, $"\x03\x7f\x7f\x7f\x04\x04\x7f\x7f\x7f\x05\x05\x7f\x7f\x7f\x06\x06"
+DATA ecsAVX512Drift<>+272(SB)/16, $"\x00\x00\x00\x07\x17\x00\x00\x00\x08\x18\x00\x00\x00\x09\x19\x00"
+DATA ecsAVX512Drift<>+288(SB)/16, $"\x7f\x7f\x7f\x07\x07\x7f\x7f\x7f\x08\x08\x7f\x7f\x7f\x09\x09\x7f"
+DATA ecsAVX512Drift<>+304(SB)/16, $"\x00\x00\x0a\x1a\x00\x00\x00\x0b\x1b\x00\x00\x00\x0c\x1c\x00\x00"
+DATA ecsAVX512Drift<>+320(SB)/16, $"\x7f\x7f\x0a\x0a\x7f\x7f\x7f\x0b\x0b\x7f\x7f\x7f\x0c\x0c\x7f\x7f"
+DATA ecsAVX512Drift<>+336(SB)/16, $"\x00\x0d\x1d\x00\x00\x00\x0e\x1e\x00\x00\x00\x0f\x1f\x00\x00\x00"
+DATA ecsAVX512Drift<>+352(SB)/16, $"\x7f\x0d\x0d\x7f\x7f\x7f\x0e\x0e\x7f\x7f\x7f\x0f\x0f\x7f\x7f\x7f"
+GLOBL ecsAVX512Drift<>(SB), RODATA|NOPTR, $368
+
+TEXT ·ecsAVX512Drift(SB), $112-40
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         l+8(FP), DI
+	MOVQ         w+16(FP), R8
+	VPMOVZXBD    ecsAVX512Drift<>+48(SB), Z9
+	VPMOVZXBD    ecsAVX512Drift<>+64(SB), Z10
+	VPMOVZXBD    ecsAVX512Drift<>+112(SB), Z11
+	VPMOVZXBD    ecsAVX512Drift<>+128(SB), Z12
+	VPMOVZXBD    ecsAVX512Drift<>+144(SB), Z6
+	VPMOVZXBD    ecsAVX512Drift<>+160(SB), Z7
+	VBROADCASTSS tDelta+24(FP), Z8
+	VPMOVZXBD    ecsAVX512Drift<>+208(SB), Z13
+	VPMOVZXBD    ecsAVX512Drift<>+240(SB), Z14
+	VPMOVZXBD    ecsAVX512Drift<>+272(SB), Z15
+	VPMOVZXBD    ecsAVX512Drift<>+304(SB), Z16
+	VPMOVZXBD    ecsAVX512Drift<>+336(SB), Z17
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Drift<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Drift<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Drift<>+32(SB), X0, K3
+	VPCMPGTB     ecsAVX512Drift<>+80(SB), X0, K4
+	VPCMPGTB     ecsAVX512Drift<>+96(SB), X0, K5
+	VPCMPGTB     ecsAVX512Drift<>+176(SB), X0, K6
+	VPCMPGTB     ecsAVX512Drift<>+192(SB), X0, K7
+	KMOVQ        K7, (BX)
+	VPCMPGTB     ecsAVX512Drift<>+224(SB), X0, K7
+	KMOVQ        K7, 8(BX)
+	VPCMPGTB     ecsAVX512Drift<>+256(SB), X0, K7
+	KMOVQ        K7, 16(BX)
+	VPCMPGTB     ecsAVX512Drift<>+288(SB), X0, K7
+	KMOVQ        K7, 24(BX)
+	VPCMPGTB     ecsAVX512Drift<>+320(SB), X0, K7
+	KMOVQ        K7, 32(BX)
+	VPCMPGTB     ecsAVX512Drift<>+352(SB), X0, K7
+	KMOVQ        K7, 40(BX)
+	PCALIGN      $0x20
+
+group:
+	PREFETCHT0   3200(DI)
+	PREFETCHT0   3264(DI)
+	PREFETCHT0   3328(DI)
+	PREFETCHT0   3392(DI)
+	PREFETCHT0   3456(DI)
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    64(DI), K2, Z3
+	VMOVUPS.Z    128(DI), K3, Z2
+	VMOVAPS      Z9, Z1
+	VPERMI2PS    Z3, Z0, Z1
+	VMOVAPS      Z10, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS.Z    192(DI), K4, Z3
+	VMOVUPS.Z    256(DI), K5, Z4
+	VMOVAPS      Z11, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVAPS      Z12, Z3
+	VPERMI2PS    Z4, Z1, Z3
+	VMOVAPS      Z6, Z1
+	VPERMI2PS    Z3, Z0, Z1
+	VMOVAPS      Z7, Z2
+	VPERMI2PS    Z3, Z0, Z2
+	VMOVUPS.Z    (R8), K6, Z3
+	KMOVQ        (BX), K7
+	VMOVUPS.Z    64(R8), K7, Z4
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z4, Z3, Z0
+	VMULPS       Z8, Z0, Z5
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z4, Z3, Z0
+	VMULPS       Z8, Z0, Z3
+	VADDPS       Z5, Z1, Z0
+	VADDPS       Z3, Z2, Z2
+	VMOVAPS      Z13, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        8(BX), K7
+	VMOVUPS      Z1, K7, (DI)
+	VMOVAPS      Z14, Z1
+	VPERMI2PS    Z0, Z2, Z1
+	KMOVQ        16(BX), K7
+	VMOVUPS      Z1, K7, 64(DI)
+	VMOVAPS      Z15, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        24(BX), K7
+	VMOVUPS      Z1, K7, 128(DI)
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        32(BX), K7
+	VMOVUPS      Z1, K7, 192(DI)
+	VMOVAPS      Z17, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        40(BX), K7
+	VMOVUPS      Z1, K7, 256(DI)
+	ADDQ         $+320, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·ecsAVX2Drift(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         l+8(FP), DI

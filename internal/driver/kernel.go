@@ -25,7 +25,7 @@ func targets(pkg *model.Package) []*kernel.Target {
 	if pkg.Cgo {
 		return nil // it may hold no Go assembly
 	}
-	return []*kernel.Target{amd64.AVX2}
+	return []*kernel.Target{amd64.AVX512, amd64.AVX2}
 }
 
 // buildKernels vectorises the simd systems of a well-typed package. source

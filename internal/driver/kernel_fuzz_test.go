@@ -45,10 +45,15 @@ func harness(t *testing.T, source string) userModule {
 	return m
 }
 
-// runNatively compares kernels and twins, and also the user's functions where
-// the compiler fuses nothing and converts as the twin does. It returns the digests.
+// runNatively compares the twins with every back end that this machine has, and also with the
+// user's functions where the compiler fuses nothing and converts as the twin does. It returns the digests.
 func (m userModule) runNatively() string {
-	digests := m.run("GOAMD64=v1", "go", "run", ".", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	m.run("GOAMD64=v1", "go", "build", "-o", "harness.exe", ".")
+	program := filepath.Join(m.dir, "harness.exe")
+	digests := m.run(program, fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	for _, b := range backEndsHere()[1:] {
+		require.Equal(m, digests, m.run(b.force, program, "-user=false"), b.name)
+	}
 	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
 	// Random source is not itself fit for vet.
 	_, findings, _ := m.try("go", "vet", ".")
@@ -89,7 +94,6 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	for name, words := range map[string][]string{
 		"amd64 v3":         {"GOAMD64=v3", "go", "run"},
 		"amd64 v3, purego": {"GOAMD64=v3", "go", "run", "-tags=purego"},
-		"amd64, no AVX2":   {"GOAMD64=v1", "GODEBUG=cpu.avx2=off", "go", "run"},
 		"arm64":            {"GOARCH=arm64", "go", "run", "-exec=qemu-aarch64"},
 		"wasm":             {"GOOS=js", "GOARCH=wasm", "go", "run", "-exec=" + wasm},
 	} {

@@ -25,7 +25,10 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 			return
 		}
@@ -53,7 +56,10 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 			return
 		}
@@ -85,7 +91,10 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 			return
 		}
@@ -120,7 +129,10 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 			return
 		}
@@ -152,7 +164,10 @@ func ecsKernelClearForce(f []game.Force) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512ClearForce(n, unsafe.Pointer(&f[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
 			return
 		}
@@ -180,7 +195,10 @@ func ecsKernelDrag(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Drag(n, unsafe.Pointer(&v[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
 			return
 		}
@@ -208,7 +226,10 @@ func ecsKernelLimitSpeed(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512LimitSpeed(n, unsafe.Pointer(&v[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
 			return
 		}
@@ -237,7 +258,10 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -269,7 +293,10 @@ func ecsKernelWrap(p []game.Pos) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Wrap(n, unsafe.Pointer(&p[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
 			return
 		}
@@ -300,7 +327,10 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 			return
 		}
@@ -329,7 +359,10 @@ func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 			return
 		}
@@ -361,7 +394,10 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 			return
 		}
@@ -393,7 +429,10 @@ func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Turn(n, unsafe.Pointer(&s[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
@@ -422,7 +461,10 @@ func ecsKernelSlowSpin(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512SlowSpin(n, unsafe.Pointer(&s[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
 			return
 		}
@@ -448,7 +490,10 @@ func ecsKernelWrapAngle(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512WrapAngle(n, unsafe.Pointer(&s[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
 			return
 		}
@@ -479,7 +524,10 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -508,7 +556,10 @@ func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 			return
 		}
@@ -539,7 +590,10 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 			return
 		}
@@ -569,7 +623,10 @@ func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 			return
 		}
@@ -597,7 +654,10 @@ func ecsKernelCapHealth(h []game.Health) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512CapHealth(n, unsafe.Pointer(&h[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
 			return
 		}
@@ -625,7 +685,10 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 			return
 		}
@@ -654,7 +717,10 @@ func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
@@ -685,7 +751,10 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 			return
 		}
@@ -714,7 +783,10 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 			return
 		}
@@ -744,7 +816,10 @@ func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 			return
 		}
@@ -773,7 +848,10 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -806,7 +884,10 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 			return
 		}
@@ -835,7 +916,10 @@ func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Cool(n, unsafe.Pointer(&h[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), t.Delta)
 			return
 		}
@@ -865,7 +949,10 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 			return
 		}
@@ -892,7 +979,10 @@ func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 			return
 		}
@@ -920,7 +1010,10 @@ func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 			return
 		}
@@ -948,7 +1041,10 @@ func ecsKernelReload(c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Reload(n, unsafe.Pointer(&c[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
 			return
 		}
@@ -980,7 +1076,10 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		}
@@ -1012,7 +1111,10 @@ func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 			return
 		}
@@ -1041,7 +1143,10 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		}
@@ -1069,7 +1174,10 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		}
@@ -1097,7 +1205,10 @@ func ecsKernelDim(c []game.Tint) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Dim(n, unsafe.Pointer(&c[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
 			return
 		}
@@ -1128,7 +1239,10 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 			return
 		}
@@ -1162,7 +1276,10 @@ func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 			return
 		}
@@ -1190,7 +1307,10 @@ func ecsKernelAge(l []game.Life) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Age(n, unsafe.Pointer(&l[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
 			return
 		}
@@ -1238,6 +1358,170 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512ClearForce(rows int, f unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Drag(rows int, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512LimitSpeed(rows int, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Wrap(rows int, p unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Turn(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512SlowSpin(rows int, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512WrapAngle(rows int, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Grow(rows int, s unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Heal(rows int, h unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512CapHealth(rows int, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Generate(rows int, e unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Cool(rows int, h unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512BurnFuel(rows int, m unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Reload(rows int, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Fade(rows int, c unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Dim(rows int, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Sink(rows int, tr unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Age(rows int, l unsafe.Pointer) (done int) {
+	return 0
+}
 
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false

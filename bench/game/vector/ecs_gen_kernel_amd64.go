@@ -11,6 +11,290 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int) {
+	return ecsAVX512Gravity(rows, f, m)
+}
+
+//go:noescape
+func ecsAVX512Gravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX512Wind(rows, f, v)
+}
+
+//go:noescape
+func ecsAVX512Wind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Seek(rows, v, p, g2, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Seek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Accelerate(rows, v, f, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Accelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512ClearForce(rows int, f unsafe.Pointer) (done int) {
+	return ecsAVX512ClearForce(rows, f)
+}
+
+//go:noescape
+func ecsAVX512ClearForce(rows int, f unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Drag(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX512Drag(rows, v)
+}
+
+//go:noescape
+func ecsAVX512Drag(rows int, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512LimitSpeed(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX512LimitSpeed(rows, v)
+}
+
+//go:noescape
+func ecsAVX512LimitSpeed(rows int, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Wrap(rows int, p unsafe.Pointer) (done int) {
+	return ecsAVX512Wrap(rows, p)
+}
+
+//go:noescape
+func ecsAVX512Wrap(rows int, p unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int) {
+	return ecsAVX512Bounce(rows, v, p)
+}
+
+//go:noescape
+func ecsAVX512Bounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512DriftGoal(rows, g2, tDelta)
+}
+
+//go:noescape
+func ecsAVX512DriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int) {
+	return ecsAVX512Aim(rows, a, p, g2)
+}
+
+//go:noescape
+func ecsAVX512Aim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Turn(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Turn(rows, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Turn(rows int, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512SlowSpin(rows int, s unsafe.Pointer) (done int) {
+	return ecsAVX512SlowSpin(rows, s)
+}
+
+//go:noescape
+func ecsAVX512SlowSpin(rows int, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512WrapAngle(rows int, s unsafe.Pointer) (done int) {
+	return ecsAVX512WrapAngle(rows, s)
+}
+
+//go:noescape
+func ecsAVX512WrapAngle(rows int, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Roll(rows, s, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Roll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Grow(rows int, s unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512Grow(rows, s, product)
+}
+
+//go:noescape
+func ecsAVX512Grow(rows int, s unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX512Squash(rows, s, v)
+}
+
+//go:noescape
+func ecsAVX512Squash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Heal(rows int, h unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512Heal(rows, h, product)
+}
+
+//go:noescape
+func ecsAVX512Heal(rows int, h unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512CapHealth(rows int, h unsafe.Pointer) (done int) {
+	return ecsAVX512CapHealth(rows, h)
+}
+
+//go:noescape
+func ecsAVX512CapHealth(rows int, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Burn(rows, h, heat, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Burn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Recharge(rows, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Recharge(rows int, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX512Absorb(rows, s, h)
+}
+
+//go:noescape
+func ecsAVX512Absorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512PowerShield(rows, e, s, tDelta)
+}
+
+//go:noescape
+func ecsAVX512PowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Generate(rows int, e unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512Generate(rows, e, product)
+}
+
+//go:noescape
+func ecsAVX512Generate(rows int, e unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Thrust(rows, e, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Thrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Warm(rows, h, e, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Warm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Cool(rows int, h unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Cool(rows, h, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Cool(rows int, h unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return ecsAVX512Friction(rows, h, s)
+}
+
+//go:noescape
+func ecsAVX512Friction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512BurnFuel(rows int, m unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512BurnFuel(rows, m, product)
+}
+
+//go:noescape
+func ecsAVX512BurnFuel(rows int, m unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512CoolDown(rows, c, tDelta)
+}
+
+//go:noescape
+func ecsAVX512CoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Reload(rows int, c unsafe.Pointer) (done int) {
+	return ecsAVX512Reload(rows, c)
+}
+
+//go:noescape
+func ecsAVX512Reload(rows int, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX512Recoil(rows, v, a, c)
+}
+
+//go:noescape
+func ecsAVX512Recoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Fade(rows int, c unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512Fade(rows, c, product)
+}
+
+//go:noescape
+func ecsAVX512Fade(rows int, c unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX512Glow(rows, c, h)
+}
+
+//go:noescape
+func ecsAVX512Glow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return ecsAVX512ShowHealth(rows, c, h)
+}
+
+//go:noescape
+func ecsAVX512ShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Dim(rows int, c unsafe.Pointer) (done int) {
+	return ecsAVX512Dim(rows, c)
+}
+
+//go:noescape
+func ecsAVX512Dim(rows int, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Follow(rows, tr, p, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Follow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Sink(rows int, tr unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512Sink(rows, tr, product)
+}
+
+//go:noescape
+func ecsAVX512Sink(rows int, tr unsafe.Pointer, product float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Age(rows int, l unsafe.Pointer) (done int) {
+	return ecsAVX512Age(rows, l)
+}
+
+//go:noescape
+func ecsAVX512Age(rows int, l unsafe.Pointer) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

@@ -4,6 +4,2188 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Gravity<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Gravity<>+16(SB)/4, $0x411ccccd
+DATA ecsAVX512Gravity<>+32(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Gravity<>+48(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Gravity<>+64(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Gravity<>+80(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512Gravity<>+96(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512Gravity<>+112(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512Gravity<>+128(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512Gravity<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512Gravity(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         f+8(FP), DI
+	MOVQ         m+16(FP), R8
+	VBROADCASTSS ecsAVX512Gravity<>+16(SB), Z4
+	VPMOVZXBD    ecsAVX512Gravity<>+64(SB), Z7
+	VPMOVZXBD    ecsAVX512Gravity<>+80(SB), Z5
+	VPMOVZXBD    ecsAVX512Gravity<>+112(SB), Z6
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Gravity<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Gravity<>+32(SB), X0, K2
+	VPCMPGTB     ecsAVX512Gravity<>+48(SB), X0, K3
+	VPCMPGTB     ecsAVX512Gravity<>+96(SB), X0, K4
+	VPCMPGTB     ecsAVX512Gravity<>+128(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z0
+	VMULPS       Z0, Z4, Z2
+	VMOVUPS.Z    (DI), K2, Z1
+	VMOVUPS.Z    64(DI), K3, Z3
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VSUBPS       Z2, Z0, Z1
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z6, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Wind<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Wind<>+16(SB)/4, $0x40400000
+DATA ecsAVX512Wind<>+20(SB)/4, $0x3f800000
+DATA ecsAVX512Wind<>+24(SB)/2, $0xaaaa
+DATA ecsAVX512Wind<>+28(SB)/4, $0x3dcccccd
+DATA ecsAVX512Wind<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Wind<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512Wind(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         f+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS ecsAVX512Wind<>+16(SB), Z0
+	VBROADCASTSS ecsAVX512Wind<>+20(SB), Z1
+	KMOVW        ecsAVX512Wind<>+24(SB), K1
+	VBLENDMPS    Z1, Z0, K1, Z2
+	VBROADCASTSS ecsAVX512Wind<>+28(SB), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Wind<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Wind<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VSUBPS       Z1, Z2, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VSUBPS       Z1, Z2, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Seek<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Seek<>+16(SB)/4, $0x3dcccccd
+DATA ecsAVX512Seek<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Seek<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512Seek(SB), $0-48
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         g2+24(FP), R9
+	VBROADCASTSS ecsAVX512Seek<>+16(SB), Z3
+	VBROADCASTSS tDelta+32(FP), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Seek<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Seek<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R9), K1, Z1
+	VMOVUPS.Z    (R8), K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R9), K2, Z1
+	VMOVUPS.Z    64(R8), K2, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Accelerate<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Accelerate<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Accelerate<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Accelerate(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         f+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Accelerate<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Accelerate<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512ClearForce<>+0(SB)/4, $0x00000000
+DATA ecsAVX512ClearForce<>+16(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512ClearForce<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512ClearForce<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512ClearForce(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         f+8(FP), DI
+	VBROADCASTSS ecsAVX512ClearForce<>+0(SB), Z0
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z1
+	VPCMPGTB     ecsAVX512ClearForce<>+16(SB), X1, K1
+	VPCMPGTB     ecsAVX512ClearForce<>+32(SB), X1, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Drag<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Drag<>+16(SB)/4, $0x3f7d70a4
+DATA ecsAVX512Drag<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Drag<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512Drag(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	VBROADCASTSS ecsAVX512Drag<>+16(SB), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Drag<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Drag<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512LimitSpeed<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512LimitSpeed<>+16(SB)/4, $0xc1a00000
+DATA ecsAVX512LimitSpeed<>+20(SB)/4, $0x41a00000
+DATA ecsAVX512LimitSpeed<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512LimitSpeed<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512LimitSpeed(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	VBROADCASTSS ecsAVX512LimitSpeed<>+16(SB), Z1
+	VBROADCASTSS ecsAVX512LimitSpeed<>+20(SB), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512LimitSpeed<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512LimitSpeed<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMAXPS       Z0, Z1, Z0
+	VMINPS       Z0, Z2, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMAXPS       Z0, Z1, Z0
+	VMINPS       Z0, Z2, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Move<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Move<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Move<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Move(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Move<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Move<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Wrap<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Wrap<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Wrap<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Wrap<>+48(SB)/4, $0x42c80000
+DATA ecsAVX512Wrap<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Wrap<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Wrap<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Wrap<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Wrap<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Wrap(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	VPMOVZXBD    ecsAVX512Wrap<>+32(SB), Z6
+	VBROADCASTSS ecsAVX512Wrap<>+48(SB), Z3
+	VPMOVZXBD    ecsAVX512Wrap<>+64(SB), Z4
+	VPMOVZXBD    ecsAVX512Wrap<>+96(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Wrap<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Wrap<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Wrap<>+80(SB), X0, K4
+	VPCMPGTB     ecsAVX512Wrap<>+112(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K2, Z1
+	VMOVUPS.Z    64(DI), K3, Z2
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VCMPPS       $0x01, Z0, Z3, K1
+	VSUBPS       Z3, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Bounce<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Bounce<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Bounce<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Bounce<>+48(SB)/4, $0x00000000
+DATA ecsAVX512Bounce<>+52(SB)/4, $0xbf000000
+DATA ecsAVX512Bounce<>+64(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512Bounce<>+80(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512Bounce<>+96(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512Bounce<>+112(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512Bounce<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Bounce(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VPMOVZXBD    ecsAVX512Bounce<>+32(SB), Z5
+	VBROADCASTSS ecsAVX512Bounce<>+48(SB), Z6
+	VBROADCASTSS ecsAVX512Bounce<>+52(SB), Z7
+	VPMOVZXBD    ecsAVX512Bounce<>+64(SB), Z3
+	VPMOVZXBD    ecsAVX512Bounce<>+96(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Bounce<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Bounce<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Bounce<>+80(SB), X0, K4
+	VPCMPGTB     ecsAVX512Bounce<>+112(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z1
+	VMOVUPS.Z    64(R8), K3, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VCMPPS       $0x01, Z6, Z0, K1
+	VMOVUPS.Z    (DI), K2, Z1
+	VMOVUPS.Z    64(DI), K3, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z7, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512DriftGoal<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512DriftGoal<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512DriftGoal<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512DriftGoal<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512DriftGoal<>+64(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512DriftGoal<>+80(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512DriftGoal<>(SB), RODATA|NOPTR, $96
+
+TEXT ·ecsAVX512DriftGoal(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         g2+8(FP), DI
+	VPMOVZXBD    ecsAVX512DriftGoal<>+32(SB), Z5
+	VBROADCASTSS tDelta+16(FP), Z4
+	VPMOVZXBD    ecsAVX512DriftGoal<>+48(SB), Z6
+	VPMOVZXBD    ecsAVX512DriftGoal<>+64(SB), Z7
+	VPMOVZXBD    ecsAVX512DriftGoal<>+80(SB), Z8
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512DriftGoal<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512DriftGoal<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z3
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VADDPS       Z4, Z0, Z2
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VSUBPS       Z4, Z0, Z1
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z1, Z2, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVAPS      Z8, Z0
+	VPERMI2PS    Z1, Z2, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Aim<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Aim<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Aim<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Aim(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         a+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         g2+24(FP), R9
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Aim<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Aim<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R9), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(R9), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Turn<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Turn<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Turn<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Turn<>+48(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Turn<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Turn<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Turn<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Turn<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Turn<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Turn(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	VPMOVZXBD    ecsAVX512Turn<>+32(SB), Z6
+	VBROADCASTSS tDelta+16(FP), Z7
+	VPMOVZXBD    ecsAVX512Turn<>+48(SB), Z8
+	VPMOVZXBD    ecsAVX512Turn<>+64(SB), Z4
+	VPMOVZXBD    ecsAVX512Turn<>+96(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Turn<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Turn<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Turn<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Turn<>+112(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z7, Z0, Z3
+	VMOVAPS      Z8, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VADDPS       Z3, Z0, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512SlowSpin<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512SlowSpin<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512SlowSpin<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512SlowSpin<>+48(SB)/4, $0x3f7eb852
+DATA ecsAVX512SlowSpin<>+64(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512SlowSpin<>+80(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512SlowSpin<>+96(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512SlowSpin<>+112(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512SlowSpin<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512SlowSpin(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	VPMOVZXBD    ecsAVX512SlowSpin<>+32(SB), Z5
+	VBROADCASTSS ecsAVX512SlowSpin<>+48(SB), Z6
+	VPMOVZXBD    ecsAVX512SlowSpin<>+64(SB), Z3
+	VPMOVZXBD    ecsAVX512SlowSpin<>+96(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512SlowSpin<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512SlowSpin<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512SlowSpin<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512SlowSpin<>+112(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z6, Z0, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512WrapAngle<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512WrapAngle<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512WrapAngle<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512WrapAngle<>+48(SB)/4, $0x40c8f5c3
+DATA ecsAVX512WrapAngle<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512WrapAngle<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512WrapAngle<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512WrapAngle<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512WrapAngle<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512WrapAngle(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	VPMOVZXBD    ecsAVX512WrapAngle<>+32(SB), Z6
+	VBROADCASTSS ecsAVX512WrapAngle<>+48(SB), Z3
+	VPMOVZXBD    ecsAVX512WrapAngle<>+64(SB), Z4
+	VPMOVZXBD    ecsAVX512WrapAngle<>+96(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512WrapAngle<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512WrapAngle<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512WrapAngle<>+80(SB), X0, K4
+	VPCMPGTB     ecsAVX512WrapAngle<>+112(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K2, Z1
+	VMOVUPS.Z    64(DI), K3, Z2
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VCMPPS       $0x01, Z0, Z3, K1
+	VSUBPS       Z3, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Roll<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Roll<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Roll<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Roll<>+48(SB)/4, $0x3dcccccd
+DATA ecsAVX512Roll<>+64(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Roll<>+80(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512Roll<>+96(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512Roll<>+112(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512Roll<>+128(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512Roll<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512Roll(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VPMOVZXBD    ecsAVX512Roll<>+32(SB), Z6
+	VBROADCASTSS ecsAVX512Roll<>+48(SB), Z7
+	VBROADCASTSS tDelta+24(FP), Z8
+	VPMOVZXBD    ecsAVX512Roll<>+64(SB), Z9
+	VPMOVZXBD    ecsAVX512Roll<>+80(SB), Z4
+	VPMOVZXBD    ecsAVX512Roll<>+112(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Roll<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Roll<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Roll<>+96(SB), X0, K3
+	VPCMPGTB     ecsAVX512Roll<>+128(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z1
+	VMOVUPS.Z    64(R8), K2, Z2
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z7, Z0, Z0
+	VMULPS       Z8, Z0, Z2
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z3
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VADDPS       Z2, Z0, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Grow<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Grow<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Grow<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Grow(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	VBROADCASTSS product+16(FP), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Grow<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Grow<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Squash<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Squash<>+16(SB)/4, $0x3a83126f
+DATA ecsAVX512Squash<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Squash<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512Squash(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS ecsAVX512Squash<>+16(SB), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Squash<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Squash<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Heal<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Heal<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Heal<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Heal<>+48(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Heal<>+64(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Heal<>+80(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Heal<>+96(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Heal<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ecsAVX512Heal(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	VPMOVZXBD    ecsAVX512Heal<>+32(SB), Z5
+	VBROADCASTSS product+16(FP), Z6
+	VPMOVZXBD    ecsAVX512Heal<>+48(SB), Z3
+	VPMOVZXBD    ecsAVX512Heal<>+80(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Heal<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Heal<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Heal<>+64(SB), X0, K3
+	VPCMPGTB     ecsAVX512Heal<>+96(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VADDPS       Z6, Z0, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512CapHealth<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512CapHealth<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512CapHealth<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512CapHealth<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512CapHealth<>+64(SB)/4, $0xffffffff
+DATA ecsAVX512CapHealth<>+80(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512CapHealth<>+96(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512CapHealth<>+112(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512CapHealth<>+128(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512CapHealth<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512CapHealth(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	VPMOVZXBD    ecsAVX512CapHealth<>+32(SB), Z6
+	VPMOVZXBD    ecsAVX512CapHealth<>+48(SB), Z7
+	VBROADCASTSS ecsAVX512CapHealth<>+64(SB), Z8
+	VPMOVZXBD    ecsAVX512CapHealth<>+80(SB), Z4
+	VPMOVZXBD    ecsAVX512CapHealth<>+112(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512CapHealth<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512CapHealth<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512CapHealth<>+96(SB), X0, K4
+	VPCMPGTB     ecsAVX512CapHealth<>+128(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K2, Z2
+	VMOVUPS.Z    64(DI), K3, Z3
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z7, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VCMPPS       $0x03, Z1, Z0, K1
+	VRANGEPS     $0x04, Z1, Z0, Z0
+	VBLENDMPS    Z8, Z0, K1, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Burn<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Burn<>+16(SB)/4, $0x3c23d70a
+DATA ecsAVX512Burn<>+32(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Burn<>+48(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Burn<>+64(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Burn<>+80(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Burn<>+96(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Burn<>+112(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Burn<>+128(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Burn<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512Burn(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	MOVQ         heat+16(FP), R8
+	VBROADCASTSS ecsAVX512Burn<>+16(SB), Z6
+	VBROADCASTSS tDelta+24(FP), Z7
+	VPMOVZXBD    ecsAVX512Burn<>+64(SB), Z8
+	VPMOVZXBD    ecsAVX512Burn<>+80(SB), Z4
+	VPMOVZXBD    ecsAVX512Burn<>+112(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Burn<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Burn<>+32(SB), X0, K2
+	VPCMPGTB     ecsAVX512Burn<>+48(SB), X0, K3
+	VPCMPGTB     ecsAVX512Burn<>+96(SB), X0, K4
+	VPCMPGTB     ecsAVX512Burn<>+128(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z0
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z0, Z2
+	VMOVUPS.Z    (DI), K2, Z1
+	VMOVUPS.Z    64(DI), K3, Z3
+	VMOVAPS      Z8, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VSUBPS       Z2, Z0, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K5, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Recharge<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Recharge<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Recharge<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Recharge<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Recharge<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Recharge<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Recharge<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Recharge<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Recharge<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Recharge(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	VPMOVZXBD    ecsAVX512Recharge<>+32(SB), Z6
+	VPMOVZXBD    ecsAVX512Recharge<>+48(SB), Z7
+	VBROADCASTSS tDelta+16(FP), Z8
+	VPMOVZXBD    ecsAVX512Recharge<>+64(SB), Z4
+	VPMOVZXBD    ecsAVX512Recharge<>+96(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Recharge<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Recharge<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Recharge<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Recharge<>+112(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z2
+	VMOVUPS.Z    64(DI), K2, Z3
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z7, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z8, Z1, Z1
+	VADDPS       Z1, Z0, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Absorb<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Absorb<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Absorb<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Absorb<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Absorb<>+64(SB)/4, $0x3c23d70a
+DATA ecsAVX512Absorb<>+80(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Absorb<>+96(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Absorb<>+112(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Absorb<>+128(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Absorb<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512Absorb(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         s+8(FP), DI
+	MOVQ         h+16(FP), R8
+	VPMOVZXBD    ecsAVX512Absorb<>+32(SB), Z6
+	VPMOVZXBD    ecsAVX512Absorb<>+48(SB), Z7
+	VBROADCASTSS ecsAVX512Absorb<>+64(SB), Z8
+	VPMOVZXBD    ecsAVX512Absorb<>+80(SB), Z4
+	VPMOVZXBD    ecsAVX512Absorb<>+112(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Absorb<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Absorb<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Absorb<>+96(SB), X0, K3
+	VPCMPGTB     ecsAVX512Absorb<>+128(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z2
+	VMOVUPS.Z    64(R8), K2, Z3
+	VMOVAPS      Z6, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z8, Z0, Z2
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z3
+	VMOVAPS      Z6, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VSUBPS       Z2, Z0, Z1
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512PowerShield<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512PowerShield<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512PowerShield<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512PowerShield<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512PowerShield<>+64(SB)/4, $0x3dcccccd
+DATA ecsAVX512PowerShield<>+80(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512PowerShield<>(SB), RODATA|NOPTR, $96
+
+TEXT ·ecsAVX512PowerShield(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         e+8(FP), DI
+	MOVQ         s+16(FP), R8
+	VPMOVZXBD    ecsAVX512PowerShield<>+32(SB), Z4
+	VPMOVZXBD    ecsAVX512PowerShield<>+48(SB), Z5
+	VBROADCASTSS ecsAVX512PowerShield<>+64(SB), Z6
+	VBROADCASTSS tDelta+24(FP), Z7
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512PowerShield<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512PowerShield<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512PowerShield<>+80(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z2
+	VMOVUPS.Z    64(R8), K3, Z3
+	VMOVAPS      Z4, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z0, Z1
+	VMOVUPS.Z    (DI), K1, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Generate<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512Generate<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ecsAVX512Generate(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         e+8(FP), DI
+	VBROADCASTSS product+16(FP), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Generate<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Thrust<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Thrust<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Thrust<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Thrust<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Thrust<>+64(SB)/4, $0x3c23d70a
+DATA ecsAVX512Thrust<>+80(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512Thrust<>(SB), RODATA|NOPTR, $96
+
+TEXT ·ecsAVX512Thrust(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         e+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VPMOVZXBD    ecsAVX512Thrust<>+32(SB), Z4
+	VPMOVZXBD    ecsAVX512Thrust<>+48(SB), Z5
+	VBROADCASTSS ecsAVX512Thrust<>+64(SB), Z6
+	VBROADCASTSS tDelta+24(FP), Z7
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Thrust<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Thrust<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Thrust<>+80(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z1
+	VMOVUPS.Z    64(R8), K3, Z3
+	VMOVAPS      Z4, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMULPS       Z0, Z0, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMULPS       Z0, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z0, Z1
+	VMOVUPS.Z    (DI), K1, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Warm<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Warm<>+16(SB)/4, $0x3d4ccccd
+GLOBL ecsAVX512Warm<>(SB), RODATA|NOPTR, $20
+
+TEXT ·ecsAVX512Warm(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	MOVQ         e+16(FP), R8
+	VBROADCASTSS ecsAVX512Warm<>+16(SB), Z2
+	VBROADCASTSS tDelta+24(FP), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Warm<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Cool<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Cool<>+16(SB)/4, $0x41a00000
+DATA ecsAVX512Cool<>+20(SB)/4, $0x3e4ccccd
+GLOBL ecsAVX512Cool<>(SB), RODATA|NOPTR, $24
+
+TEXT ·ecsAVX512Cool(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	VBROADCASTSS ecsAVX512Cool<>+16(SB), Z2
+	VBROADCASTSS ecsAVX512Cool<>+20(SB), Z3
+	VBROADCASTSS tDelta+16(FP), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Cool<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VSUBPS       Z0, Z2, Z1
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Friction<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Friction<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Friction<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Friction<>+48(SB)/4, $0x3c23d70a
+DATA ecsAVX512Friction<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512Friction<>(SB), RODATA|NOPTR, $80
+
+TEXT ·ecsAVX512Friction(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         h+8(FP), DI
+	MOVQ         s+16(FP), R8
+	VPMOVZXBD    ecsAVX512Friction<>+32(SB), Z3
+	VBROADCASTSS ecsAVX512Friction<>+48(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Friction<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Friction<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Friction<>+64(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z1
+	VMOVUPS.Z    64(R8), K3, Z2
+	VMOVAPS      Z3, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z4, Z0, Z1
+	VMOVUPS.Z    (DI), K1, Z0
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512BurnFuel<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512BurnFuel<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ecsAVX512BurnFuel(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         m+8(FP), DI
+	VBROADCASTSS product+16(FP), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512BurnFuel<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512CoolDown<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512CoolDown<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ecsAVX512CoolDown(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	VBROADCASTSS tDelta+16(FP), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512CoolDown<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Reload<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Reload<>+16(SB)/4, $0x00000000
+DATA ecsAVX512Reload<>+20(SB)/4, $0x3f000000
+GLOBL ecsAVX512Reload<>(SB), RODATA|NOPTR, $24
+
+TEXT ·ecsAVX512Reload(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	VBROADCASTSS ecsAVX512Reload<>+16(SB), Z2
+	VBROADCASTSS ecsAVX512Reload<>+20(SB), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Reload<>+0(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K2, Z0
+	VCMPPS       $0x01, Z2, Z0, K1
+	VADDPS       Z3, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z0
+	VMOVUPS      Z0, K2, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Recoil<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Recoil<>+16(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Recoil<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Recoil<>+48(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Recoil<>+64(SB)/4, $0x3a83126f
+DATA ecsAVX512Recoil<>+80(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Recoil<>+96(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Recoil<>+112(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512Recoil<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Recoil(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         a+16(FP), R8
+	MOVQ         c+24(FP), R9
+	VPMOVZXBD    ecsAVX512Recoil<>+48(SB), Z7
+	VBROADCASTSS ecsAVX512Recoil<>+64(SB), Z8
+	VPMOVZXBD    ecsAVX512Recoil<>+80(SB), Z9
+	VPMOVZXBD    ecsAVX512Recoil<>+96(SB), Z10
+	VPMOVZXBD    ecsAVX512Recoil<>+112(SB), Z11
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Recoil<>+0(SB), X0, K3
+	VPCMPGTB     ecsAVX512Recoil<>+16(SB), X0, K1
+	VPCMPGTB     ecsAVX512Recoil<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R9), K3, Z4
+	VMOVUPS.Z    (R8), K1, Z1
+	VMOVUPS.Z    64(R8), K2, Z5
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z5, Z1, Z0
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z8, Z0, Z3
+	VMOVUPS.Z    (DI), K1, Z2
+	VMOVUPS.Z    64(DI), K2, Z6
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z6, Z2, Z0
+	VSUBPS       Z3, Z0, Z3
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z5, Z1, Z0
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z8, Z0, Z1
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z6, Z2, Z0
+	VSUBPS       Z1, Z0, Z1
+	VMOVAPS      Z10, Z0
+	VPERMI2PS    Z1, Z3, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVAPS      Z11, Z0
+	VPERMI2PS    Z1, Z3, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+64, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Fade<>+0(SB)/16, $"\x00\x00\x00\x00\x01\x01\x01\x01\x02\x02\x02\x02\x03\x03\x03\x03"
+DATA ecsAVX512Fade<>+16(SB)/16, $"\x04\x04\x04\x04\x05\x05\x05\x05\x06\x06\x06\x06\x07\x07\x07\x07"
+DATA ecsAVX512Fade<>+32(SB)/16, $"\x03\x00\x07\x00\x0b\x00\x0f\x00\x13\x00\x17\x00\x1b\x00\x1f\x00"
+DATA ecsAVX512Fade<>+48(SB)/16, $"\x08\x08\x08\x08\x09\x09\x09\x09\x0a\x0a\x0a\x0a\x0b\x0b\x0b\x0b"
+DATA ecsAVX512Fade<>+64(SB)/16, $"\x0c\x0c\x0c\x0c\x0d\x0d\x0d\x0d\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f"
+DATA ecsAVX512Fade<>+80(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Fade<>+96(SB)/16, $"\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x03"
+DATA ecsAVX512Fade<>+112(SB)/16, $"\x7f\x7f\x7f\x00\x7f\x7f\x7f\x01\x7f\x7f\x7f\x02\x7f\x7f\x7f\x03"
+DATA ecsAVX512Fade<>+128(SB)/16, $"\x00\x00\x00\x04\x00\x00\x00\x05\x00\x00\x00\x06\x00\x00\x00\x07"
+DATA ecsAVX512Fade<>+144(SB)/16, $"\x7f\x7f\x7f\x04\x7f\x7f\x7f\x05\x7f\x7f\x7f\x06\x7f\x7f\x7f\x07"
+DATA ecsAVX512Fade<>+160(SB)/16, $"\x00\x00\x00\x08\x00\x00\x00\x09\x00\x00\x00\x0a\x00\x00\x00\x0b"
+DATA ecsAVX512Fade<>+176(SB)/16, $"\x7f\x7f\x7f\x08\x7f\x7f\x7f\x09\x7f\x7f\x7f\x0a\x7f\x7f\x7f\x0b"
+DATA ecsAVX512Fade<>+192(SB)/16, $"\x00\x00\x00\x0c\x00\x00\x00\x0d\x00\x00\x00\x0e\x00\x00\x00\x0f"
+DATA ecsAVX512Fade<>+208(SB)/16, $"\x7f\x7f\x7f\x0c\x7f\x7f\x7f\x0d\x7f\x7f\x7f\x0e\x7f\x7f\x7f\x0f"
+GLOBL ecsAVX512Fade<>(SB), RODATA|NOPTR, $224
+
+TEXT ·ecsAVX512Fade(SB), $80-32
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	VPMOVZXBD    ecsAVX512Fade<>+32(SB), Z8
+	VPMOVZXBD    ecsAVX512Fade<>+80(SB), Z9
+	VBROADCASTSS product+16(FP), Z10
+	VPMOVZXBD    ecsAVX512Fade<>+96(SB), Z4
+	VPMOVZXBD    ecsAVX512Fade<>+128(SB), Z5
+	VPMOVZXBD    ecsAVX512Fade<>+160(SB), Z6
+	VPMOVZXBD    ecsAVX512Fade<>+192(SB), Z7
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Fade<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Fade<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Fade<>+48(SB), X0, K3
+	VPCMPGTB     ecsAVX512Fade<>+64(SB), X0, K4
+	VPCMPGTB     ecsAVX512Fade<>+112(SB), X0, K5
+	VPCMPGTB     ecsAVX512Fade<>+144(SB), X0, K6
+	VPCMPGTB     ecsAVX512Fade<>+176(SB), X0, K7
+	KMOVQ        K7, (BX)
+	VPCMPGTB     ecsAVX512Fade<>+208(SB), X0, K7
+	KMOVQ        K7, 8(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z8, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS.Z    128(DI), K3, Z1
+	VMOVUPS.Z    192(DI), K4, Z3
+	VMOVAPS      Z8, Z2
+	VPERMI2PS    Z3, Z1, Z2
+	VMOVAPS      Z9, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VSUBPS       Z10, Z1, Z0
+	VPERMPS      Z0, Z4, Z1
+	VMOVUPS      Z1, K5, (DI)
+	VPERMPS      Z0, Z5, Z1
+	VMOVUPS      Z1, K6, 64(DI)
+	VPERMPS      Z0, Z6, Z1
+	KMOVQ        (BX), K7
+	VMOVUPS      Z1, K7, 128(DI)
+	VPERMPS      Z0, Z7, Z0
+	KMOVQ        8(BX), K7
+	VMOVUPS      Z0, K7, 192(DI)
+	ADDQ         $+256, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Glow<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Glow<>+16(SB)/4, $0x3c23d70a
+DATA ecsAVX512Glow<>+32(SB)/16, $"\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x03\x00\x00\x00"
+DATA ecsAVX512Glow<>+48(SB)/16, $"\x00\x7f\x7f\x7f\x01\x7f\x7f\x7f\x02\x7f\x7f\x7f\x03\x7f\x7f\x7f"
+DATA ecsAVX512Glow<>+64(SB)/16, $"\x04\x00\x00\x00\x05\x00\x00\x00\x06\x00\x00\x00\x07\x00\x00\x00"
+DATA ecsAVX512Glow<>+80(SB)/16, $"\x04\x7f\x7f\x7f\x05\x7f\x7f\x7f\x06\x7f\x7f\x7f\x07\x7f\x7f\x7f"
+DATA ecsAVX512Glow<>+96(SB)/16, $"\x08\x00\x00\x00\x09\x00\x00\x00\x0a\x00\x00\x00\x0b\x00\x00\x00"
+DATA ecsAVX512Glow<>+112(SB)/16, $"\x08\x7f\x7f\x7f\x09\x7f\x7f\x7f\x0a\x7f\x7f\x7f\x0b\x7f\x7f\x7f"
+DATA ecsAVX512Glow<>+128(SB)/16, $"\x0c\x00\x00\x00\x0d\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00"
+DATA ecsAVX512Glow<>+144(SB)/16, $"\x0c\x7f\x7f\x7f\x0d\x7f\x7f\x7f\x0e\x7f\x7f\x7f\x0f\x7f\x7f\x7f"
+GLOBL ecsAVX512Glow<>(SB), RODATA|NOPTR, $160
+
+TEXT ·ecsAVX512Glow(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	MOVQ         h+16(FP), R8
+	VBROADCASTSS ecsAVX512Glow<>+16(SB), Z6
+	VPMOVZXBD    ecsAVX512Glow<>+32(SB), Z2
+	VPMOVZXBD    ecsAVX512Glow<>+64(SB), Z3
+	VPMOVZXBD    ecsAVX512Glow<>+96(SB), Z4
+	VPMOVZXBD    ecsAVX512Glow<>+128(SB), Z5
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Glow<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Glow<>+48(SB), X0, K2
+	VPCMPGTB     ecsAVX512Glow<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Glow<>+112(SB), X0, K4
+	VPCMPGTB     ecsAVX512Glow<>+144(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z0
+	VMULPS       Z6, Z0, Z0
+	VPERMPS      Z0, Z2, Z1
+	VMOVUPS      Z1, K2, (DI)
+	VPERMPS      Z0, Z3, Z1
+	VMOVUPS      Z1, K3, 64(DI)
+	VPERMPS      Z0, Z4, Z1
+	VMOVUPS      Z1, K4, 128(DI)
+	VPERMPS      Z0, Z5, Z0
+	VMOVUPS      Z0, K5, 192(DI)
+	ADDQ         $+256, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512ShowHealth<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512ShowHealth<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512ShowHealth<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512ShowHealth<>+48(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512ShowHealth<>+64(SB)/16, $"\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x03\x00\x00"
+DATA ecsAVX512ShowHealth<>+80(SB)/16, $"\x7f\x00\x7f\x7f\x7f\x01\x7f\x7f\x7f\x02\x7f\x7f\x7f\x03\x7f\x7f"
+DATA ecsAVX512ShowHealth<>+96(SB)/16, $"\x00\x04\x00\x00\x00\x05\x00\x00\x00\x06\x00\x00\x00\x07\x00\x00"
+DATA ecsAVX512ShowHealth<>+112(SB)/16, $"\x7f\x04\x7f\x7f\x7f\x05\x7f\x7f\x7f\x06\x7f\x7f\x7f\x07\x7f\x7f"
+DATA ecsAVX512ShowHealth<>+128(SB)/16, $"\x00\x08\x00\x00\x00\x09\x00\x00\x00\x0a\x00\x00\x00\x0b\x00\x00"
+DATA ecsAVX512ShowHealth<>+144(SB)/16, $"\x7f\x08\x7f\x7f\x7f\x09\x7f\x7f\x7f\x0a\x7f\x7f\x7f\x0b\x7f\x7f"
+DATA ecsAVX512ShowHealth<>+160(SB)/16, $"\x00\x0c\x00\x00\x00\x0d\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00"
+DATA ecsAVX512ShowHealth<>+176(SB)/16, $"\x7f\x0c\x7f\x7f\x7f\x0d\x7f\x7f\x7f\x0e\x7f\x7f\x7f\x0f\x7f\x7f"
+GLOBL ecsAVX512ShowHealth<>(SB), RODATA|NOPTR, $192
+
+TEXT ·ecsAVX512ShowHealth(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	MOVQ         h+16(FP), R8
+	VPMOVZXBD    ecsAVX512ShowHealth<>+32(SB), Z8
+	VPMOVZXBD    ecsAVX512ShowHealth<>+48(SB), Z9
+	VPMOVZXBD    ecsAVX512ShowHealth<>+64(SB), Z4
+	VPMOVZXBD    ecsAVX512ShowHealth<>+96(SB), Z5
+	VPMOVZXBD    ecsAVX512ShowHealth<>+128(SB), Z6
+	VPMOVZXBD    ecsAVX512ShowHealth<>+160(SB), Z7
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512ShowHealth<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512ShowHealth<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512ShowHealth<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512ShowHealth<>+112(SB), X0, K4
+	VPCMPGTB     ecsAVX512ShowHealth<>+144(SB), X0, K5
+	VPCMPGTB     ecsAVX512ShowHealth<>+176(SB), X0, K6
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z2
+	VMOVUPS.Z    64(R8), K2, Z3
+	VMOVAPS      Z8, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VDIVPS       Z1, Z0, Z0
+	VPERMPS      Z0, Z4, Z1
+	VMOVUPS      Z1, K3, (DI)
+	VPERMPS      Z0, Z5, Z1
+	VMOVUPS      Z1, K4, 64(DI)
+	VPERMPS      Z0, Z6, Z1
+	VMOVUPS      Z1, K5, 128(DI)
+	VPERMPS      Z0, Z7, Z0
+	VMOVUPS      Z0, K6, 192(DI)
+	ADDQ         $+256, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Dim<>+0(SB)/16, $"\x00\x00\x00\x00\x01\x01\x01\x01\x02\x02\x02\x02\x03\x03\x03\x03"
+DATA ecsAVX512Dim<>+16(SB)/16, $"\x04\x04\x04\x04\x05\x05\x05\x05\x06\x06\x06\x06\x07\x07\x07\x07"
+DATA ecsAVX512Dim<>+32(SB)/16, $"\x00\x01\x04\x05\x08\x09\x0c\x0d\x10\x11\x14\x15\x18\x19\x1c\x1d"
+DATA ecsAVX512Dim<>+48(SB)/16, $"\x08\x08\x08\x08\x09\x09\x09\x09\x0a\x0a\x0a\x0a\x0b\x0b\x0b\x0b"
+DATA ecsAVX512Dim<>+64(SB)/16, $"\x0c\x0c\x0c\x0c\x0d\x0d\x0d\x0d\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f"
+DATA ecsAVX512Dim<>+80(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Dim<>+96(SB)/4, $0x3f7d70a4
+DATA ecsAVX512Dim<>+112(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Dim<>+128(SB)/16, $"\x02\x00\x06\x00\x0a\x00\x0e\x00\x12\x00\x16\x00\x1a\x00\x1e\x00"
+DATA ecsAVX512Dim<>+144(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Dim<>+160(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Dim<>+176(SB)/16, $"\x00\x01\x10\x00\x02\x03\x12\x00\x04\x05\x14\x00\x06\x07\x16\x00"
+DATA ecsAVX512Dim<>+192(SB)/16, $"\x00\x00\x00\x7f\x01\x01\x01\x7f\x02\x02\x02\x7f\x03\x03\x03\x7f"
+DATA ecsAVX512Dim<>+208(SB)/16, $"\x08\x09\x18\x00\x0a\x0b\x1a\x00\x0c\x0d\x1c\x00\x0e\x0f\x1e\x00"
+DATA ecsAVX512Dim<>+224(SB)/16, $"\x04\x04\x04\x7f\x05\x05\x05\x7f\x06\x06\x06\x7f\x07\x07\x07\x7f"
+DATA ecsAVX512Dim<>+240(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+DATA ecsAVX512Dim<>+256(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Dim<>+272(SB)/16, $"\x08\x08\x08\x7f\x09\x09\x09\x7f\x0a\x0a\x0a\x7f\x0b\x0b\x0b\x7f"
+DATA ecsAVX512Dim<>+288(SB)/16, $"\x0c\x0c\x0c\x7f\x0d\x0d\x0d\x7f\x0e\x0e\x0e\x7f\x0f\x0f\x0f\x7f"
+GLOBL ecsAVX512Dim<>(SB), RODATA|NOPTR, $304
+
+TEXT ·ecsAVX512Dim(SB), $80-24
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         c+8(FP), DI
+	VPMOVZXBD    ecsAVX512Dim<>+32(SB), Z12
+	VPMOVZXBD    ecsAVX512Dim<>+80(SB), Z13
+	VBROADCASTSS ecsAVX512Dim<>+96(SB), Z11
+	VPMOVZXBD    ecsAVX512Dim<>+112(SB), Z17
+	VPMOVZXBD    ecsAVX512Dim<>+128(SB), Z14
+	VPMOVZXBD    ecsAVX512Dim<>+144(SB), Z18
+	VPMOVZXBD    ecsAVX512Dim<>+160(SB), Z9
+	VPMOVZXBD    ecsAVX512Dim<>+176(SB), Z15
+	VPMOVZXBD    ecsAVX512Dim<>+208(SB), Z16
+	VPMOVZXBD    ecsAVX512Dim<>+240(SB), Z19
+	VPMOVZXBD    ecsAVX512Dim<>+256(SB), Z10
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Dim<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Dim<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Dim<>+48(SB), X0, K3
+	VPCMPGTB     ecsAVX512Dim<>+64(SB), X0, K4
+	VPCMPGTB     ecsAVX512Dim<>+192(SB), X0, K5
+	VPCMPGTB     ecsAVX512Dim<>+224(SB), X0, K6
+	VPCMPGTB     ecsAVX512Dim<>+272(SB), X0, K7
+	KMOVQ        K7, (BX)
+	VPCMPGTB     ecsAVX512Dim<>+288(SB), X0, K7
+	KMOVQ        K7, 8(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z3
+	VMOVUPS.Z    64(DI), K2, Z6
+	VMOVAPS      Z12, Z0
+	VPERMI2PS    Z6, Z3, Z0
+	VMOVUPS.Z    128(DI), K3, Z4
+	VMOVUPS.Z    192(DI), K4, Z7
+	VMOVAPS      Z12, Z2
+	VPERMI2PS    Z7, Z4, Z2
+	VMOVAPS      Z13, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VMULPS       Z11, Z1, Z5
+	VMOVAPS      Z17, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VMULPS       Z11, Z1, Z8
+	VMOVAPS      Z14, Z0
+	VPERMI2PS    Z6, Z3, Z0
+	VMOVAPS      Z14, Z2
+	VPERMI2PS    Z7, Z4, Z2
+	VMOVAPS      Z13, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	VMULPS       Z11, Z1, Z2
+	VMOVAPS      Z18, Z0
+	VPERMI2PS    Z8, Z5, Z0
+	VPERMPS      Z2, Z9, Z3
+	VMOVAPS      Z15, Z1
+	VPERMI2PS    Z3, Z0, Z1
+	VMOVUPS      Z1, K5, (DI)
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z3, Z0, Z1
+	VMOVUPS      Z1, K6, 64(DI)
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z8, Z5, Z0
+	VPERMPS      Z2, Z10, Z2
+	VMOVAPS      Z15, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        (BX), K7
+	VMOVUPS      Z1, K7, 128(DI)
+	VMOVAPS      Z16, Z1
+	VPERMI2PS    Z2, Z0, Z1
+	KMOVQ        8(BX), K7
+	VMOVUPS      Z1, K7, 192(DI)
+	ADDQ         $+256, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Follow<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Follow<>+16(SB)/4, $0x40800000
+DATA ecsAVX512Follow<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Follow<>(SB), RODATA|NOPTR, $48
+
+TEXT ·ecsAVX512Follow(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         tr+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VBROADCASTSS ecsAVX512Follow<>+16(SB), Z2
+	VBROADCASTSS tDelta+24(FP), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Follow<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Follow<>+32(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Sink<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Sink<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Sink<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Sink<>+48(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512Sink<>+64(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512Sink<>+80(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512Sink<>+96(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512Sink<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ecsAVX512Sink(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         tr+8(FP), DI
+	VPMOVZXBD    ecsAVX512Sink<>+32(SB), Z5
+	VBROADCASTSS product+16(FP), Z6
+	VPMOVZXBD    ecsAVX512Sink<>+48(SB), Z3
+	VPMOVZXBD    ecsAVX512Sink<>+80(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Sink<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Sink<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Sink<>+64(SB), X0, K3
+	VPCMPGTB     ecsAVX512Sink<>+96(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VSUBPS       Z6, Z0, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Age<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Age<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Age<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Age<>+48(SB)/4, $0x00000001
+DATA ecsAVX512Age<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Age<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Age<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Age<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Age<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Age(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         l+8(FP), DI
+	VPMOVZXBD    ecsAVX512Age<>+32(SB), Z5
+	VBROADCASTSS ecsAVX512Age<>+48(SB), Z6
+	VPMOVZXBD    ecsAVX512Age<>+64(SB), Z3
+	VPMOVZXBD    ecsAVX512Age<>+96(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Age<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Age<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Age<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Age<>+112(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VPSUBD       Z6, Z0, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2Gravity<>+0(SB)/4, $0x411ccccd
+GLOBL ecsAVX2Gravity<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Gravity(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         f+8(FP), DI
@@ -11,9 +2193,7 @@ TEXT ·ecsAVX2Gravity(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	MOVQ         $0x411ccccd411ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Gravity<>+0(SB), Y4
 	PCALIGN      $0x20
 
 group:
@@ -53,6 +2233,11 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Wind<>+0(SB)/4, $0x40400000
+DATA ecsAVX2Wind<>+4(SB)/4, $0x3f800000
+DATA ecsAVX2Wind<>+8(SB)/4, $0x3dcccccd
+GLOBL ecsAVX2Wind<>(SB), RODATA|NOPTR, $12
+
 TEXT ·ecsAVX2Wind(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         f+8(FP), DI
@@ -60,16 +2245,10 @@ TEXT ·ecsAVX2Wind(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x4040000040400000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x3f8000003f800000, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
+	VBROADCASTSS ecsAVX2Wind<>+0(SB), Y0
+	VBROADCASTSS ecsAVX2Wind<>+4(SB), Y1
 	VBLENDPS     $0xaa, Y1, Y0, Y2
-	MOVQ         $0x3dcccccd3dcccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Wind<>+8(SB), Y3
 	PCALIGN      $0x20
 
 group:
@@ -109,6 +2288,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Seek<>+0(SB)/4, $0x3dcccccd
+GLOBL ecsAVX2Seek<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Seek(SB), $0-48
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
@@ -117,9 +2299,7 @@ TEXT ·ecsAVX2Seek(SB), $0-48
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	MOVQ         $0x3dcccccd3dcccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Seek<>+0(SB), Y3
 	VBROADCASTSS tDelta+32(FP), Y4
 	PCALIGN      $0x20
 
@@ -212,12 +2392,13 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2ClearForce<>+0(SB)/4, $0x00000000
+GLOBL ecsAVX2ClearForce<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2ClearForce(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         f+8(FP), DI
-	MOVQ         $0x0000000000000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
+	VBROADCASTSS ecsAVX2ClearForce<>+0(SB), Y0
 	PCALIGN      $0x20
 
 group:
@@ -242,15 +2423,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Drag<>+0(SB)/4, $0x3f7d70a4
+GLOBL ecsAVX2Drag<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y2
 	VMOVUPS      -32(DI)(CX*1), Y3
-	MOVQ         $0x3f7d70a43f7d70a4, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y1
+	VBROADCASTSS ecsAVX2Drag<>+0(SB), Y1
 	PCALIGN      $0x20
 
 group:
@@ -281,18 +2463,18 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2LimitSpeed<>+0(SB)/4, $0xc1a00000
+DATA ecsAVX2LimitSpeed<>+4(SB)/4, $0x41a00000
+GLOBL ecsAVX2LimitSpeed<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2LimitSpeed(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	MOVQ         $0xc1a00000c1a00000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y1
-	MOVQ         $0x41a0000041a00000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2LimitSpeed<>+0(SB), Y1
+	VBROADCASTSS ecsAVX2LimitSpeed<>+4(SB), Y2
 	PCALIGN      $0x20
 
 group:
@@ -370,15 +2552,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Wrap<>+0(SB)/4, $0x42c80000
+GLOBL ecsAVX2Wrap<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Wrap(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
-	MOVQ         $0x42c8000042c80000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y5
+	VBROADCASTSS ecsAVX2Wrap<>+0(SB), Y5
 	PCALIGN      $0x20
 
 group:
@@ -414,6 +2597,10 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Bounce<>+0(SB)/4, $0x00000000
+DATA ecsAVX2Bounce<>+4(SB)/4, $0xbf000000
+GLOBL ecsAVX2Bounce<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
@@ -421,12 +2608,8 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y7
 	VMOVUPS      -32(DI)(CX*1), Y8
-	MOVQ         $0x0000000000000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y5
-	MOVQ         $0xbf000000bf000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y6
+	VBROADCASTSS ecsAVX2Bounce<>+0(SB), Y5
+	VBROADCASTSS ecsAVX2Bounce<>+4(SB), Y6
 	PCALIGN      $0x20
 
 group:
@@ -591,15 +2774,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2SlowSpin<>+0(SB)/4, $0x3f7eb852
+GLOBL ecsAVX2SlowSpin<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2SlowSpin(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	MOVQ         $0x3f7eb8523f7eb852, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2SlowSpin<>+0(SB), Y4
 	PCALIGN      $0x20
 
 group:
@@ -633,15 +2817,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2WrapAngle<>+0(SB)/4, $0x40c8f5c3
+GLOBL ecsAVX2WrapAngle<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2WrapAngle(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         s+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
-	MOVQ         $0x40c8f5c340c8f5c3, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y5
+	VBROADCASTSS ecsAVX2WrapAngle<>+0(SB), Y5
 	PCALIGN      $0x20
 
 group:
@@ -677,6 +2862,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Roll<>+0(SB)/4, $0x3dcccccd
+GLOBL ecsAVX2Roll<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Roll(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         s+8(FP), DI
@@ -684,9 +2872,7 @@ TEXT ·ecsAVX2Roll(SB), $0-40
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
-	MOVQ         $0x3dcccccd3dcccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Roll<>+0(SB), Y4
 	VBROADCASTSS tDelta+24(FP), Y5
 	PCALIGN      $0x20
 
@@ -766,6 +2952,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Squash<>+0(SB)/4, $0x3a83126f
+GLOBL ecsAVX2Squash<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Squash(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         s+8(FP), DI
@@ -773,9 +2962,7 @@ TEXT ·ecsAVX2Squash(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y3
 	VMOVUPS      -32(DI)(CX*1), Y4
-	MOVQ         $0x3a83126f3a83126f, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2Squash<>+0(SB), Y2
 	PCALIGN      $0x20
 
 group:
@@ -894,6 +3081,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Burn<>+0(SB)/4, $0x3c23d70a
+GLOBL ecsAVX2Burn<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Burn(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
@@ -901,9 +3091,7 @@ TEXT ·ecsAVX2Burn(SB), $0-40
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y6
 	VMOVUPS      -32(DI)(CX*1), Y7
-	MOVQ         $0x3c23d70a3c23d70a, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Burn<>+0(SB), Y4
 	VBROADCASTSS tDelta+24(FP), Y5
 	PCALIGN      $0x20
 
@@ -987,6 +3175,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Absorb<>+0(SB)/4, $0x3c23d70a
+GLOBL ecsAVX2Absorb<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Absorb(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         s+8(FP), DI
@@ -994,9 +3185,7 @@ TEXT ·ecsAVX2Absorb(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	MOVQ         $0x3c23d70a3c23d70a, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Absorb<>+0(SB), Y4
 	PCALIGN      $0x20
 
 group:
@@ -1039,15 +3228,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2PowerShield<>+0(SB)/4, $0x3dcccccd
+GLOBL ecsAVX2PowerShield<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2PowerShield(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         e+8(FP), DI
 	MOVQ         s+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x3dcccccd3dcccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2PowerShield<>+0(SB), Y3
 	VBROADCASTSS tDelta+24(FP), Y4
 	PCALIGN      $0x20
 
@@ -1119,15 +3309,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Thrust<>+0(SB)/4, $0x3c23d70a
+GLOBL ecsAVX2Thrust<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Thrust(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         e+8(FP), DI
 	MOVQ         v+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x3c23d70a3c23d70a, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Thrust<>+0(SB), Y3
 	VBROADCASTSS tDelta+24(FP), Y4
 	PCALIGN      $0x20
 
@@ -1169,15 +3360,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Warm<>+0(SB)/4, $0x3d4ccccd
+GLOBL ecsAVX2Warm<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Warm(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
 	MOVQ         e+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
-	MOVQ         $0x3d4ccccd3d4ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2Warm<>+0(SB), Y2
 	VBROADCASTSS tDelta+24(FP), Y3
 	PCALIGN      $0x20
 
@@ -1211,17 +3403,17 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Cool<>+0(SB)/4, $0x41a00000
+DATA ecsAVX2Cool<>+4(SB)/4, $0x3e4ccccd
+GLOBL ecsAVX2Cool<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2Cool(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x41a0000041a00000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
-	MOVQ         $0x3e4ccccd3e4ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Cool<>+0(SB), Y2
+	VBROADCASTSS ecsAVX2Cool<>+4(SB), Y3
 	VBROADCASTSS tDelta+16(FP), Y4
 	PCALIGN      $0x20
 
@@ -1252,15 +3444,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Friction<>+0(SB)/4, $0x3c23d70a
+GLOBL ecsAVX2Friction<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Friction(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
 	MOVQ         s+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y3
-	MOVQ         $0x3c23d70a3c23d70a, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2Friction<>+0(SB), Y2
 	PCALIGN      $0x20
 
 group:
@@ -1360,17 +3553,17 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Reload<>+0(SB)/4, $0x00000000
+DATA ecsAVX2Reload<>+4(SB)/4, $0x3f000000
+GLOBL ecsAVX2Reload<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2Reload(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         c+8(FP), DI
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x0000000000000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
-	MOVQ         $0x3f0000003f000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Reload<>+0(SB), Y3
+	VBROADCASTSS ecsAVX2Reload<>+4(SB), Y4
 	PCALIGN      $0x20
 
 group:
@@ -1399,6 +3592,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Recoil<>+0(SB)/4, $0x3a83126f
+GLOBL ecsAVX2Recoil<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Recoil(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
@@ -1407,9 +3603,7 @@ TEXT ·ecsAVX2Recoil(SB), $0-40
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y8
 	VMOVUPS      -32(DI)(CX*1), Y9
-	MOVQ         $0x3a83126f3a83126f, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y7
+	VBROADCASTSS ecsAVX2Recoil<>+0(SB), Y7
 	PCALIGN      $0x20
 
 group:
@@ -1528,13 +3722,14 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Glow<>+0(SB)/4, $0x3c23d70a
+GLOBL ecsAVX2Glow<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Glow(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         c+8(FP), DI
 	MOVQ         h+16(FP), R8
-	MOVQ         $0x3c23d70a3c23d70a, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y7
+	VBROADCASTSS ecsAVX2Glow<>+0(SB), Y7
 	PCALIGN      $0x20
 
 group:
@@ -1659,6 +3854,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Dim<>+0(SB)/4, $0x3f7d70a4
+GLOBL ecsAVX2Dim<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Dim(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         c+8(FP), DI
@@ -1667,9 +3865,7 @@ TEXT ·ecsAVX2Dim(SB), $0-24
 	VMOVUPS      -96(DI)(CX*1), Y9
 	VMOVUPS      -64(DI)(CX*1), Y10
 	VMOVUPS      -32(DI)(CX*1), Y11
-	MOVQ         $0x3f7d70a43f7d70a4, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y7
+	VBROADCASTSS ecsAVX2Dim<>+0(SB), Y7
 	PCALIGN      $0x20
 
 group:
@@ -1731,6 +3927,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Follow<>+0(SB)/4, $0x40800000
+GLOBL ecsAVX2Follow<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Follow(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         tr+8(FP), DI
@@ -1738,9 +3937,7 @@ TEXT ·ecsAVX2Follow(SB), $0-40
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x4080000040800000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2Follow<>+0(SB), Y2
 	VBROADCASTSS tDelta+24(FP), Y3
 	PCALIGN      $0x20
 
@@ -1823,15 +4020,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Age<>+0(SB)/4, $0x00000001
+GLOBL ecsAVX2Age<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Age(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         l+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y4
 	VMOVUPS      -32(DI)(CX*1), Y5
-	MOVQ         $0x0000000100000001, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2Age<>+0(SB), Y3
 	PCALIGN      $0x20
 
 group:

@@ -24,7 +24,10 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -74,7 +77,10 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
 			return
 		}
@@ -134,7 +140,10 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 			return
 		}
@@ -200,6 +209,22 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return 0
+}
 
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false

@@ -10,6 +10,31 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return ecsAVX512Avoid(rows, p, v, c, hazards, hazardsListLen, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return ecsAVX512Fill(rows, r, p, c, s)
+}
+
+//go:noescape
+func ecsAVX512Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

@@ -4,6 +4,538 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Move<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Move<>+16(SB)/4, $0xc2a00000
+DATA ecsAVX512Move<>+20(SB)/4, $0xc2480000
+DATA ecsAVX512Move<>+24(SB)/2, $0xaaaa
+DATA ecsAVX512Move<>+28(SB)/4, $0x42a00000
+DATA ecsAVX512Move<>+32(SB)/4, $0x42480000
+DATA ecsAVX512Move<>+36(SB)/4, $0x80000000
+DATA ecsAVX512Move<>+48(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Move<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ecsAVX512Move(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z5
+	VBROADCASTSS ecsAVX512Move<>+16(SB), Z0
+	VBROADCASTSS ecsAVX512Move<>+20(SB), Z1
+	KMOVW        ecsAVX512Move<>+24(SB), K1
+	VBLENDMPS    Z1, Z0, K1, Z4
+	VBROADCASTSS ecsAVX512Move<>+28(SB), Z0
+	VBROADCASTSS ecsAVX512Move<>+32(SB), Z1
+	VBLENDMPS    Z1, Z0, K1, Z3
+	VBROADCASTSS ecsAVX512Move<>+36(SB), Z6
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Move<>+0(SB), X0, K3
+	VPCMPGTB     ecsAVX512Move<>+48(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K3, Z1
+	VMOVUPS.Z    (R8), K3, Z0
+	VMULPS       Z5, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VCMPPS       $0x01, Z4, Z1, K1
+	VCMPPS       $0x01, Z1, Z3, K2
+	KANDNW       K2, K1, K2
+	VXORPS       Z6, Z0, Z2
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBLENDMPS    Z3, Z1, K2, Z1
+	VMOVUPS      Z0, K3, (R8)
+	VMOVUPS      Z1, K3, (DI)
+	VMOVUPS.Z    64(DI), K4, Z1
+	VMOVUPS.Z    64(R8), K4, Z0
+	VMULPS       Z5, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VCMPPS       $0x01, Z4, Z1, K1
+	VCMPPS       $0x01, Z1, Z3, K2
+	KANDNW       K2, K1, K2
+	VXORPS       Z6, Z0, Z2
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBLENDMPS    Z3, Z1, K2, Z1
+	VMOVUPS      Z0, K4, 64(R8)
+	VMOVUPS      Z1, K4, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Avoid<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Avoid<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Avoid<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Avoid<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Avoid<>+64(SB)/4, $0x3fd851ec
+DATA ecsAVX512Avoid<>+80(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Avoid<>+96(SB)/4, $0x80000000
+DATA ecsAVX512Avoid<>+100(SB)/4, $0x3f8ccccd
+DATA ecsAVX512Avoid<>+112(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsAVX512Avoid<>+128(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsAVX512Avoid<>+144(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsAVX512Avoid<>+160(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsAVX512Avoid<>+176(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsAVX512Avoid<>+192(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsAVX512Avoid<>+208(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsAVX512Avoid<>+224(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Avoid<>+240(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsAVX512Avoid<>+256(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Avoid<>+272(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+DATA ecsAVX512Avoid<>+288(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsAVX512Avoid<>+304(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsAVX512Avoid<>+320(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsAVX512Avoid<>+336(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsAVX512Avoid<>+352(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsAVX512Avoid<>+368(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsAVX512Avoid<>(SB), RODATA|NOPTR, $384
+
+TEXT ·ecsAVX512Avoid(SB), $336-64
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	MOVQ         c+24(FP), R9
+	VPMOVZXBD    ecsAVX512Avoid<>+32(SB), Z17
+	VPMOVZXBD    ecsAVX512Avoid<>+48(SB), Z18
+	VBROADCASTSD hazardsListLen+40(FP), Z13
+	VBROADCASTSS ecsAVX512Avoid<>+64(SB), Z12
+	VBROADCASTSS ecsAVX512Avoid<>+96(SB), Z14
+	VBROADCASTSS tDelta+48(FP), Z15
+	VBROADCASTSS ecsAVX512Avoid<>+100(SB), Z16
+	VPMOVZXBD    ecsAVX512Avoid<>+160(SB), Z21
+	VPMOVZXBD    ecsAVX512Avoid<>+176(SB), Z22
+	VPMOVZXBD    ecsAVX512Avoid<>+192(SB), Z23
+	VPMOVZXBD    ecsAVX512Avoid<>+208(SB), Z24
+	VPMOVZXBD    ecsAVX512Avoid<>+224(SB), Z25
+	VPMOVZXBD    ecsAVX512Avoid<>+240(SB), Z26
+	VPMOVZXBD    ecsAVX512Avoid<>+256(SB), Z19
+	VPMOVZXBD    ecsAVX512Avoid<>+272(SB), Z20
+	VPMOVZXBD    ecsAVX512Avoid<>+288(SB), Z27
+	VPMOVZXBD    ecsAVX512Avoid<>+304(SB), Z28
+	VPMOVZXBD    ecsAVX512Avoid<>+320(SB), Z29
+	VPMOVZXBD    ecsAVX512Avoid<>+336(SB), Z30
+	VMOVAPS      Z30, 64(BX)
+	VPMOVZXBD    ecsAVX512Avoid<>+352(SB), Z30
+	VMOVAPS      Z30, 128(BX)
+	VPMOVZXBD    ecsAVX512Avoid<>+368(SB), Z30
+	VMOVAPS      Z30, 192(BX)
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Avoid<>+0(SB), X0, K3
+	VPCMPGTB     ecsAVX512Avoid<>+16(SB), X0, K4
+	VPCMPGTB     ecsAVX512Avoid<>+80(SB), X0, K2
+	VPCMPGTB     ecsAVX512Avoid<>+112(SB), X0, K5
+	VPCMPGTB     ecsAVX512Avoid<>+128(SB), X0, K6
+	VPCMPGTB     ecsAVX512Avoid<>+144(SB), X0, K7
+	KMOVQ        K7, 264(BX)
+	PCALIGN      $0x20
+
+group:
+	PREFETCHT0   1280(R8)
+	PREFETCHT0   1344(R8)
+	PREFETCHT0   1920(R9)
+	PREFETCHT0   1984(R9)
+	PREFETCHT0   2048(R9)
+	VMOVUPS.Z    (DI), K3, Z0
+	VMOVUPS.Z    64(DI), K4, Z1
+	VMOVAPS      Z17, Z2
+	VPERMI2PS    Z1, Z0, Z2
+	VMOVAPS      Z18, Z3
+	VPERMI2PS    Z1, Z0, Z3
+	MOVQ         hazards+32(FP), AX
+	MOVQ         (AX), AX
+	LEAQ         (AX), AX
+	MOVQ         AX, R11
+	VMOVQ        X13, AX
+	TESTQ        AX, AX
+	JLE          after2
+	MOVQ         AX, R12
+	MOVQ         $+0, R10
+	PCALIGN      $0x40
+
+round1:
+	VBROADCASTSS (R11), Z0
+	VSUBPS       Z0, Z2, Z0
+	VBROADCASTSS 4(R11), Z1
+	VSUBPS       Z1, Z3, Z1
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VCMPPS       $0x01, Z12, Z0, K1
+	KTESTW       K1, K2
+	JNE          taken4
+
+merge3:
+	ADDQ         $+20, R11
+	INCQ         R10
+	CMPQ         R10, R12
+	JLT          round1
+
+after2:
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VMOVAPS      Z20, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+192, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+taken4:
+	VMOVUPS.Z    (R8), K3, Z4
+	VMOVUPS.Z    64(R8), K4, Z5
+	VMOVAPS      Z17, Z0
+	VPERMI2PS    Z5, Z4, Z0
+	VXORPS       Z14, Z0, Z6
+	VMOVAPS      Z18, Z1
+	VPERMI2PS    Z5, Z4, Z1
+	VXORPS       Z14, Z1, Z4
+	VBLENDMPS    Z6, Z0, K1, Z5
+	VBLENDMPS    Z4, Z1, K1, Z10
+	VMULPS       Z15, Z6, Z0
+	VMULPS       Z16, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VBLENDMPS    Z0, Z2, K1, Z2
+	VMULPS       Z15, Z4, Z0
+	VMULPS       Z16, Z0, Z0
+	VADDPS       Z0, Z3, Z0
+	VBLENDMPS    Z0, Z3, K1, Z3
+	VBROADCASTSS 8(R11), Z6
+	VMOVUPS.Z    (R9), K5, Z4
+	VMOVUPS.Z    64(R9), K6, Z8
+	KMOVQ        264(BX), K7
+	VMOVUPS.Z    128(R9), K7, Z9
+	VMOVAPS      Z21, Z0
+	VPERMI2PS    Z8, Z4, Z0
+	VMOVAPS      Z22, Z1
+	VPERMI2PS    Z9, Z0, Z1
+	VBLENDMPS    Z6, Z1, K1, Z6
+	VBROADCASTSS 12(R11), Z7
+	VMOVAPS      Z23, Z0
+	VPERMI2PS    Z8, Z4, Z0
+	VMOVAPS      Z24, Z1
+	VPERMI2PS    Z9, Z0, Z1
+	VBLENDMPS    Z7, Z1, K1, Z7
+	VBROADCASTSS 16(R11), Z11
+	VMOVAPS      Z25, Z0
+	VPERMI2PS    Z8, Z4, Z0
+	VMOVAPS      Z26, Z1
+	VPERMI2PS    Z9, Z0, Z1
+	VBLENDMPS    Z11, Z1, K1, Z4
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z10, Z5, Z0
+	VMOVUPS      Z0, K3, (R8)
+	VMOVAPS      Z20, Z0
+	VPERMI2PS    Z10, Z5, Z0
+	VMOVUPS      Z0, K4, 64(R8)
+	VMOVAPS      Z27, Z0
+	VPERMI2PS    Z7, Z6, Z0
+	VMOVAPS      Z28, Z1
+	VPERMI2PS    Z4, Z0, Z1
+	VMOVUPS      Z1, K5, (R9)
+	VMOVAPS      Z29, Z0
+	VPERMI2PS    Z4, Z7, Z0
+	VMOVAPS      64(BX), Z1
+	VPERMI2PS    Z6, Z0, Z1
+	VMOVUPS      Z1, K6, 64(R9)
+	VMOVAPS      128(BX), Z0
+	VPERMI2PS    Z6, Z4, Z0
+	VMOVAPS      192(BX), Z1
+	VPERMI2PS    Z7, Z0, Z1
+	KMOVQ        264(BX), K7
+	VMOVUPS      Z1, K7, 128(R9)
+	JMP          merge3
+
+DATA ecsAVX512Fill<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Fill<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Fill<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Fill<>+48(SB)/4, $0x3d4ccccd
+DATA ecsAVX512Fill<>+64(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Fill<>+80(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsAVX512Fill<>+96(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsAVX512Fill<>+112(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsAVX512Fill<>+128(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+144(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsAVX512Fill<>+160(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+176(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsAVX512Fill<>+192(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+208(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsAVX512Fill<>+224(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Fill<>+240(SB)/16, $"\x00\x01\x10\x11\x02\x03\x12\x13\x04\x05\x14\x15\x06\x07\x16\x17"
+DATA ecsAVX512Fill<>+256(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Fill<>+272(SB)/16, $"\x00\x01\x10\x00\x02\x03\x12\x00\x04\x05\x14\x00\x06\x07\x16\x00"
+DATA ecsAVX512Fill<>+288(SB)/16, $"\x00\x01\x02\x03\x10\x11\x12\x04\x05\x06\x07\x14\x15\x16\x08\x09"
+DATA ecsAVX512Fill<>+304(SB)/16, $"\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x02\x02"
+DATA ecsAVX512Fill<>+320(SB)/16, $"\x08\x09\x18\x19\x0a\x0b\x1a\x1b\x0c\x0d\x1c\x1d\x0e\x0f\x1e\x1f"
+DATA ecsAVX512Fill<>+336(SB)/16, $"\x0a\x0b\x18\x19\x1a\x0c\x0d\x0e\x0f\x1c\x1d\x1e\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+352(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x10\x11\x12\x13"
+DATA ecsAVX512Fill<>+368(SB)/16, $"\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04"
+DATA ecsAVX512Fill<>+384(SB)/16, $"\x08\x09\x18\x00\x0a\x0b\x1a\x00\x0c\x0d\x1c\x00\x0e\x0f\x1e\x00"
+DATA ecsAVX512Fill<>+400(SB)/16, $"\x00\x01\x02\x14\x15\x16\x17\x04\x05\x06\x18\x19\x1a\x1b\x08\x09"
+DATA ecsAVX512Fill<>+416(SB)/16, $"\x04\x04\x04\x05\x05\x05\x05\x05\x05\x05\x06\x06\x06\x06\x06\x06"
+DATA ecsAVX512Fill<>+432(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+DATA ecsAVX512Fill<>+448(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Fill<>+464(SB)/16, $"\x0a\x1c\x1d\x1e\x1f\x0c\x0d\x0e\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+480(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x10\x11\x12\x13\x00\x00\x00\x14"
+DATA ecsAVX512Fill<>+496(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x10\x11\x12\x0f"
+DATA ecsAVX512Fill<>+512(SB)/16, $"\x06\x07\x07\x07\x07\x07\x07\x07\x08\x08\x08\x08\x08\x08\x08\x09"
+DATA ecsAVX512Fill<>+528(SB)/16, $"\x05\x06\x07\x14\x15\x16\x08\x09\x0a\x0b\x18\x19\x1a\x0c\x0d\x0e"
+DATA ecsAVX512Fill<>+544(SB)/16, $"\x09\x09\x09\x09\x09\x09\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0b\x0b\x0b"
+DATA ecsAVX512Fill<>+560(SB)/16, $"\x0f\x1c\x1d\x1e\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA ecsAVX512Fill<>+576(SB)/16, $"\x00\x01\x02\x03\x10\x11\x12\x13\x00\x00\x00\x14\x15\x16\x17\x00"
+DATA ecsAVX512Fill<>+592(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x10\x11\x12\x0b\x0c\x0d\x0e\x14"
+DATA ecsAVX512Fill<>+608(SB)/16, $"\x0b\x0b\x0b\x0b\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0d\x0d\x0d\x0d\x0d"
+DATA ecsAVX512Fill<>+624(SB)/16, $"\x05\x06\x18\x19\x1a\x1b\x08\x09\x0a\x1c\x1d\x1e\x1f\x0c\x0d\x0e"
+DATA ecsAVX512Fill<>+640(SB)/16, $"\x0d\x0d\x0e\x0e\x0e\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f\x0f\x0f\x0f"
+GLOBL ecsAVX512Fill<>(SB), RODATA|NOPTR, $656
+
+TEXT ·ecsAVX512Fill(SB), $1008-48
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         r+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         c+24(FP), R9
+	MOVQ         s+32(FP), R10
+	VPMOVZXBD    ecsAVX512Fill<>+32(SB), Z20
+	VBROADCASTSS ecsAVX512Fill<>+48(SB), Z17
+	VPMOVZXBD    ecsAVX512Fill<>+64(SB), Z21
+	VPMOVZXBD    ecsAVX512Fill<>+128(SB), Z26
+	VPMOVZXBD    ecsAVX512Fill<>+144(SB), Z27
+	VPMOVZXBD    ecsAVX512Fill<>+160(SB), Z28
+	VPMOVZXBD    ecsAVX512Fill<>+176(SB), Z29
+	VPMOVZXBD    ecsAVX512Fill<>+192(SB), Z30
+	VMOVAPS      Z30, (BX)
+	VPMOVZXBD    ecsAVX512Fill<>+208(SB), Z30
+	VMOVAPS      Z30, 64(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+224(SB), Z18
+	VPMOVZXBD    ecsAVX512Fill<>+240(SB), Z22
+	VPMOVZXBD    ecsAVX512Fill<>+256(SB), Z15
+	VPMOVZXBD    ecsAVX512Fill<>+272(SB), Z23
+	VPMOVZXBD    ecsAVX512Fill<>+288(SB), Z30
+	VMOVAPS      Z30, 128(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+320(SB), Z24
+	VPMOVZXBD    ecsAVX512Fill<>+336(SB), Z30
+	VMOVAPS      Z30, 192(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+352(SB), Z30
+	VMOVAPS      Z30, 256(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+384(SB), Z25
+	VPMOVZXBD    ecsAVX512Fill<>+400(SB), Z30
+	VMOVAPS      Z30, 320(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+432(SB), Z19
+	VPMOVZXBD    ecsAVX512Fill<>+448(SB), Z16
+	VPMOVZXBD    ecsAVX512Fill<>+464(SB), Z30
+	VMOVAPS      Z30, 384(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+480(SB), Z30
+	VMOVAPS      Z30, 448(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+496(SB), Z30
+	VMOVAPS      Z30, 512(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+528(SB), Z30
+	VMOVAPS      Z30, 576(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+560(SB), Z30
+	VMOVAPS      Z30, 640(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+576(SB), Z30
+	VMOVAPS      Z30, 704(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+592(SB), Z30
+	VMOVAPS      Z30, 768(BX)
+	VPMOVZXBD    ecsAVX512Fill<>+624(SB), Z30
+	VMOVAPS      Z30, 832(BX)
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Fill<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Fill<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Fill<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Fill<>+96(SB), X0, K4
+	VPCMPGTB     ecsAVX512Fill<>+112(SB), X0, K5
+	VPCMPGTB     ecsAVX512Fill<>+304(SB), X0, K6
+	VPCMPGTB     ecsAVX512Fill<>+368(SB), X0, K7
+	KMOVQ        K7, 896(BX)
+	VPCMPGTB     ecsAVX512Fill<>+416(SB), X0, K7
+	KMOVQ        K7, 904(BX)
+	VPCMPGTB     ecsAVX512Fill<>+512(SB), X0, K7
+	KMOVQ        K7, 912(BX)
+	VPCMPGTB     ecsAVX512Fill<>+544(SB), X0, K7
+	KMOVQ        K7, 920(BX)
+	VPCMPGTB     ecsAVX512Fill<>+608(SB), X0, K7
+	KMOVQ        K7, 928(BX)
+	VPCMPGTB     ecsAVX512Fill<>+640(SB), X0, K7
+	KMOVQ        K7, 936(BX)
+	PCALIGN      $0x20
+
+group:
+	PREFETCHT0   4480(DI)
+	PREFETCHT0   4544(DI)
+	PREFETCHT0   4608(DI)
+	PREFETCHT0   4672(DI)
+	PREFETCHT0   4736(DI)
+	PREFETCHT0   4800(DI)
+	PREFETCHT0   4864(DI)
+	VMOVUPS.Z    (R8), K1, Z1
+	VMOVUPS.Z    64(R8), K2, Z2
+	VMOVAPS      Z20, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z17, Z0, Z10
+	VMOVAPS      Z21, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z17, Z0, Z12
+	VMOVUPS.Z    (R10), K1, Z1
+	VMOVUPS.Z    64(R10), K2, Z2
+	VMOVAPS      Z20, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z17, Z0, Z11
+	VMOVAPS      Z21, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VCVTDQ2PS    Z0, Z13
+	VMOVUPS.Z    (R9), K3, Z2
+	VMOVUPS.Z    64(R9), K4, Z3
+	VMOVUPS.Z    128(R9), K5, Z4
+	VMOVAPS      Z26, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z27, Z6
+	VPERMI2PS    Z4, Z0, Z6
+	VMOVAPS      Z28, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z29, Z1
+	VPERMI2PS    Z4, Z0, Z1
+	VMOVAPS      (BX), Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      64(BX), Z7
+	VPERMI2PS    Z4, Z0, Z7
+	VMOVAPS      Z18, Z0
+	VPERMI2PS    Z12, Z10, Z0
+	VMOVAPS      Z18, Z8
+	VPERMI2PS    Z6, Z11, Z8
+	VMOVAPS      Z22, Z2
+	VPERMI2PS    Z8, Z0, Z2
+	VMOVAPS      Z18, Z3
+	VPERMI2PS    Z7, Z1, Z3
+	VPERMPS      Z13, Z15, Z14
+	VMOVAPS      Z23, Z9
+	VPERMI2PS    Z14, Z3, Z9
+	VMOVAPS      128(BX), Z4
+	VPERMI2PS    Z9, Z2, Z4
+	VMOVUPS      Z4, K6, (DI)
+	VMOVAPS      Z24, Z5
+	VPERMI2PS    Z8, Z0, Z5
+	VMOVAPS      192(BX), Z0
+	VPERMI2PS    Z9, Z2, Z0
+	VMOVAPS      256(BX), Z2
+	VPERMI2PS    Z5, Z0, Z2
+	KMOVQ        896(BX), K7
+	VMOVUPS      Z2, K7, 64(DI)
+	VMOVAPS      Z25, Z2
+	VPERMI2PS    Z14, Z3, Z2
+	VMOVAPS      320(BX), Z0
+	VPERMI2PS    Z5, Z2, Z0
+	KMOVQ        904(BX), K7
+	VMOVUPS      Z0, K7, 128(DI)
+	VMOVAPS      Z19, Z3
+	VPERMI2PS    Z12, Z10, Z3
+	VMOVAPS      Z19, Z8
+	VPERMI2PS    Z6, Z11, Z8
+	VMOVAPS      Z22, Z0
+	VPERMI2PS    Z8, Z3, Z0
+	VMOVAPS      Z19, Z4
+	VPERMI2PS    Z7, Z1, Z4
+	VPERMPS      Z13, Z16, Z7
+	VMOVAPS      Z23, Z6
+	VPERMI2PS    Z7, Z4, Z6
+	VMOVAPS      384(BX), Z1
+	VPERMI2PS    Z5, Z2, Z1
+	VMOVAPS      448(BX), Z2
+	VPERMI2PS    Z0, Z1, Z2
+	VMOVAPS      512(BX), Z1
+	VPERMI2PS    Z6, Z2, Z1
+	KMOVQ        912(BX), K7
+	VMOVUPS      Z1, K7, 192(DI)
+	VMOVAPS      576(BX), Z1
+	VPERMI2PS    Z6, Z0, Z1
+	KMOVQ        920(BX), K7
+	VMOVUPS      Z1, K7, 256(DI)
+	VMOVAPS      Z24, Z5
+	VPERMI2PS    Z8, Z3, Z5
+	VMOVAPS      Z25, Z1
+	VPERMI2PS    Z7, Z4, Z1
+	VMOVAPS      640(BX), Z2
+	VPERMI2PS    Z6, Z0, Z2
+	VMOVAPS      704(BX), Z0
+	VPERMI2PS    Z5, Z2, Z0
+	VMOVAPS      768(BX), Z2
+	VPERMI2PS    Z1, Z0, Z2
+	KMOVQ        928(BX), K7
+	VMOVUPS      Z2, K7, 320(DI)
+	VMOVAPS      832(BX), Z0
+	VPERMI2PS    Z5, Z1, Z0
+	KMOVQ        936(BX), K7
+	VMOVUPS      Z0, K7, 384(DI)
+	ADDQ         $+448, DI
+	ADDQ         $+128, R8
+	ADDQ         $+192, R9
+	ADDQ         $+128, R10
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2Move<>+0(SB)/4, $0xc2a00000
+DATA ecsAVX2Move<>+4(SB)/4, $0xc2480000
+DATA ecsAVX2Move<>+8(SB)/4, $0x42a00000
+DATA ecsAVX2Move<>+12(SB)/4, $0x42480000
+DATA ecsAVX2Move<>+16(SB)/4, $0x80000000
+GLOBL ecsAVX2Move<>(SB), RODATA|NOPTR, $20
+
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI
@@ -15,23 +547,13 @@ TEXT ·ecsAVX2Move(SB), $0-40
 	VMOVUPS      -64(DI)(CX*1), Y12
 	VMOVUPS      -32(DI)(CX*1), Y13
 	VBROADCASTSS tDelta+24(FP), Y9
-	MOVQ         $0xc2a00000c2a00000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0xc2480000c2480000, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
+	VBROADCASTSS ecsAVX2Move<>+0(SB), Y0
+	VBROADCASTSS ecsAVX2Move<>+4(SB), Y1
 	VBLENDPS     $0xaa, Y1, Y0, Y7
-	MOVQ         $0x42a0000042a00000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         $0x4248000042480000, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
+	VBROADCASTSS ecsAVX2Move<>+8(SB), Y0
+	VBROADCASTSS ecsAVX2Move<>+12(SB), Y1
 	VBLENDPS     $0xaa, Y1, Y0, Y6
-	MOVQ         $0x8000000080000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y8
+	VBROADCASTSS ecsAVX2Move<>+16(SB), Y8
 	PCALIGN      $0x20
 
 group:
@@ -93,6 +615,17 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Avoid<>+0(SB)/4, $0x3fd851ec
+DATA ecsAVX2Avoid<>+4(SB)/4, $0x80000000
+DATA ecsAVX2Avoid<>+8(SB)/4, $0x3f8ccccd
+DATA ecsAVX2Avoid<>+16(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsAVX2Avoid<>+24(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsAVX2Avoid<>+32(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+DATA ecsAVX2Avoid<>+40(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsAVX2Avoid<>+48(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsAVX2Avoid<>+56(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsAVX2Avoid<>(SB), RODATA|NOPTR, $64
+
 TEXT ·ecsAVX2Avoid(SB), $512-64
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
@@ -102,58 +635,40 @@ TEXT ·ecsAVX2Avoid(SB), $512-64
 	MOVQ         c+24(FP), R9
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R8)(CX*1), Y14
-	VMOVAPS      Y14, 256(BX)
+	VMOVAPS      Y14, 32(BX)
 	VMOVUPS      -32(R8)(CX*1), Y14
-	VMOVAPS      Y14, 288(BX)
+	VMOVAPS      Y14, 64(BX)
 	IMUL3Q       $+12, SI, CX
 	VMOVUPS      -96(R9)(CX*1), Y14
-	VMOVAPS      Y14, 320(BX)
+	VMOVAPS      Y14, 96(BX)
 	VMOVUPS      -64(R9)(CX*1), Y14
-	VMOVAPS      Y14, 352(BX)
+	VMOVAPS      Y14, 128(BX)
 	VMOVUPS      -32(R9)(CX*1), Y14
-	VMOVAPS      Y14, 384(BX)
+	VMOVAPS      Y14, 160(BX)
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y14
-	VMOVAPS      Y14, 416(BX)
-	VMOVUPS      -32(DI)(CX*1), Y14
-	VMOVAPS      Y14, 448(BX)
-	VBROADCASTSD hazardsListLen+40(FP), Y14
-	VMOVAPS      Y14, 160(BX)
-	MOVQ         $0x3fd851ec3fd851ec, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y11
-	MOVQ         $0x8000000080000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y14
-	VMOVAPS      Y14, 128(BX)
-	VBROADCASTSS tDelta+48(FP), Y14
 	VMOVAPS      Y14, 192(BX)
-	MOVQ         $0x3f8ccccd3f8ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y14
+	VMOVUPS      -32(DI)(CX*1), Y14
 	VMOVAPS      Y14, 224(BX)
-	MOVQ         $0x0502010607040300, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y12
-	MOVQ         $0x0603020700050401, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y13
-	MOVQ         $0x0704030001060502, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
-	VMOVAPS      Y14, (BX)
-	MOVQ         $0x0304070201060500, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
-	VMOVAPS      Y14, 32(BX)
-	MOVQ         $0x0407020106050003, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
-	VMOVAPS      Y14, 64(BX)
-	MOVQ         $0x0702010605000304, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y14
-	VMOVAPS      Y14, 96(BX)
+	VBROADCASTSD hazardsListLen+40(FP), Y14
+	VMOVAPS      Y14, 256(BX)
+	VBROADCASTSS ecsAVX2Avoid<>+0(SB), Y4
+	VMOVAPS      Y4, (BX)
+	VBROADCASTSS ecsAVX2Avoid<>+4(SB), Y14
+	VMOVAPS      Y14, 288(BX)
+	VBROADCASTSS tDelta+48(FP), Y14
+	VMOVAPS      Y14, 320(BX)
+	VBROADCASTSS ecsAVX2Avoid<>+8(SB), Y14
+	VMOVAPS      Y14, 352(BX)
+	VPMOVZXBD    ecsAVX2Avoid<>+16(SB), Y11
+	VPMOVZXBD    ecsAVX2Avoid<>+24(SB), Y12
+	VPMOVZXBD    ecsAVX2Avoid<>+32(SB), Y13
+	VPMOVZXBD    ecsAVX2Avoid<>+40(SB), Y14
+	VMOVAPS      Y14, 384(BX)
+	VPMOVZXBD    ecsAVX2Avoid<>+48(SB), Y14
+	VMOVAPS      Y14, 416(BX)
+	VPMOVZXBD    ecsAVX2Avoid<>+56(SB), Y14
+	VMOVAPS      Y14, 448(BX)
 	PCALIGN      $0x20
 
 group:
@@ -168,7 +683,7 @@ group:
 	MOVQ         (AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R11
-	VMOVAPS      160(BX), Y14
+	VMOVAPS      256(BX), Y14
 	VMOVQ        X14, AX
 	TESTQ        AX, AX
 	JLE          after2
@@ -184,7 +699,7 @@ round1:
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x01, Y11, Y0, Y0
+	VCMPPS       $0x01, Y4, Y0, Y0
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
 	JNE          taken4
@@ -215,19 +730,19 @@ after2:
 	ADDQ         CX, R8
 	IMUL3Q       $+12, SI, CX
 	ADDQ         CX, R9
-	VMOVAPS      256(BX), Y14
+	VMOVAPS      32(BX), Y14
 	VMOVUPS      Y14, (R8)
-	VMOVAPS      288(BX), Y14
+	VMOVAPS      64(BX), Y14
 	VMOVUPS      Y14, 32(R8)
-	VMOVAPS      320(BX), Y14
+	VMOVAPS      96(BX), Y14
 	VMOVUPS      Y14, (R9)
-	VMOVAPS      352(BX), Y14
+	VMOVAPS      128(BX), Y14
 	VMOVUPS      Y14, 32(R9)
-	VMOVAPS      384(BX), Y14
+	VMOVAPS      160(BX), Y14
 	VMOVUPS      Y14, 64(R9)
-	VMOVAPS      416(BX), Y14
+	VMOVAPS      192(BX), Y14
 	VMOVUPS      Y14, (DI)
-	VMOVAPS      448(BX), Y14
+	VMOVAPS      224(BX), Y14
 	VMOVUPS      Y14, 32(DI)
 	MOVQ         $+8, SI
 	JMP          group
@@ -243,18 +758,18 @@ taken4:
 	VMOVUPS      (R8), Y1
 	VMOVUPS      32(R8), Y6
 	VSHUFPS      $0x88, Y6, Y1, Y4
-	VXORPS       128(BX), Y4, Y5
+	VXORPS       288(BX), Y4, Y5
 	VSHUFPS      $0xdd, Y6, Y1, Y1
-	VXORPS       128(BX), Y1, Y6
-	VANDPS       128(BX), Y0, Y7
+	VXORPS       288(BX), Y1, Y6
+	VANDPS       288(BX), Y0, Y7
 	VXORPS       Y7, Y4, Y4
 	VXORPS       Y7, Y1, Y8
-	VMULPS       192(BX), Y5, Y1
-	VMULPS       224(BX), Y1, Y1
+	VMULPS       320(BX), Y5, Y1
+	VMULPS       352(BX), Y1, Y1
 	VADDPS       Y1, Y2, Y1
 	VBLENDVPS    Y0, Y1, Y2, Y2
-	VMULPS       192(BX), Y6, Y1
-	VMULPS       224(BX), Y1, Y1
+	VMULPS       320(BX), Y6, Y1
+	VMULPS       352(BX), Y1, Y1
 	VADDPS       Y1, Y3, Y1
 	VBLENDVPS    Y0, Y1, Y3, Y3
 	VBROADCASTSS 8(R11), Y9
@@ -263,28 +778,27 @@ taken4:
 	VMOVUPS      64(R9), Y6
 	VBLENDPS     $0x92, Y5, Y1, Y7
 	VBLENDPS     $0x24, Y6, Y7, Y7
-	VPERMPS      Y7, Y12, Y7
+	VPERMPS      Y7, Y11, Y7
 	VBLENDVPS    Y0, Y9, Y7, Y9
 	VBROADCASTSS 12(R11), Y10
 	VBLENDPS     $0x92, Y1, Y6, Y7
 	VBLENDPS     $0x24, Y5, Y7, Y7
-	VPERMPS      Y7, Y13, Y7
+	VPERMPS      Y7, Y12, Y7
 	VBLENDVPS    Y0, Y10, Y7, Y7
 	VBROADCASTSS 16(R11), Y10
 	VBLENDPS     $0x92, Y6, Y5, Y5
 	VBLENDPS     $0x24, Y1, Y5, Y1
-	VMOVAPS      (BX), Y14
-	VPERMPS      Y1, Y14, Y1
+	VPERMPS      Y1, Y13, Y1
 	VBLENDVPS    Y0, Y10, Y1, Y5
 	VUNPCKLPS    Y8, Y4, Y0
 	VUNPCKHPS    Y8, Y4, Y1
 	VMOVUPS      Y0, (R8)
 	VMOVUPS      Y1, 32(R8)
-	VMOVAPS      32(BX), Y14
+	VMOVAPS      384(BX), Y14
 	VPERMPS      Y9, Y14, Y0
-	VMOVAPS      64(BX), Y14
+	VMOVAPS      416(BX), Y14
 	VPERMPS      Y7, Y14, Y1
-	VMOVAPS      96(BX), Y14
+	VMOVAPS      448(BX), Y14
 	VPERMPS      Y5, Y14, Y4
 	VBLENDPS     $0x92, Y1, Y0, Y5
 	VBLENDPS     $0x24, Y4, Y5, Y5
@@ -295,7 +809,14 @@ taken4:
 	VBLENDPS     $0x92, Y4, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
 	VMOVUPS      Y0, 64(R9)
+	VMOVAPS      (BX), Y4
 	JMP          merge3
+
+DATA ecsAVX2Fill<>+0(SB)/4, $0x3d4ccccd
+DATA ecsAVX2Fill<>+8(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsAVX2Fill<>+16(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsAVX2Fill<>+24(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+GLOBL ecsAVX2Fill<>(SB), RODATA|NOPTR, $32
 
 TEXT ·ecsAVX2Fill(SB), $0-48
 	MOVQ         rows+0(FP), SI
@@ -303,18 +824,10 @@ TEXT ·ecsAVX2Fill(SB), $0-48
 	MOVQ         p+16(FP), R8
 	MOVQ         c+24(FP), R9
 	MOVQ         s+32(FP), R10
-	MOVQ         $0x3d4ccccd3d4ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y12
-	MOVQ         $0x0502010607040300, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y9
-	MOVQ         $0x0603020700050401, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y10
-	MOVQ         $0x0704030001060502, AX
-	VMOVQ        AX, X0
-	VPMOVZXBD    X0, Y11
+	VBROADCASTSS ecsAVX2Fill<>+0(SB), Y12
+	VPMOVZXBD    ecsAVX2Fill<>+8(SB), Y9
+	VPMOVZXBD    ecsAVX2Fill<>+16(SB), Y10
+	VPMOVZXBD    ecsAVX2Fill<>+24(SB), Y11
 	PCALIGN      $0x20
 
 group:

@@ -25,7 +25,10 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 			return
 		}
@@ -62,7 +65,10 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 			return
 		}
@@ -101,7 +107,10 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		}
@@ -134,7 +143,10 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 			return
 		}
@@ -204,6 +216,26 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return 0
+}
 
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false

@@ -10,6 +10,38 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return ecsAVX512Jostle(rows, v, c)
+}
+
+//go:noescape
+func ecsAVX512Jostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return ecsAVX512Chase(rows, v, p, e, qVecX, qVecY)
+}
+
+//go:noescape
+func ecsAVX512Chase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return ecsAVX512Attract(rows, v, p, qVecX, qVecY)
+}
+
+//go:noescape
+func ecsAVX512Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

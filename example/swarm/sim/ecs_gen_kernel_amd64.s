@@ -4,6 +4,335 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Jostle<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Jostle<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Jostle<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Jostle<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Jostle<>+64(SB)/16, $"\x00\x00\x00\x00\x01\x01\x01\x01\x02\x02\x02\x02\x03\x03\x03\x03"
+DATA ecsAVX512Jostle<>+80(SB)/16, $"\x04\x04\x04\x04\x05\x05\x05\x05\x06\x06\x06\x06\x07\x07\x07\x07"
+DATA ecsAVX512Jostle<>+96(SB)/16, $"\x02\x00\x06\x00\x0a\x00\x0e\x00\x12\x00\x16\x00\x1a\x00\x1e\x00"
+DATA ecsAVX512Jostle<>+112(SB)/16, $"\x08\x08\x08\x08\x09\x09\x09\x09\x0a\x0a\x0a\x0a\x0b\x0b\x0b\x0b"
+DATA ecsAVX512Jostle<>+128(SB)/16, $"\x0c\x0c\x0c\x0c\x0d\x0d\x0d\x0d\x0e\x0e\x0e\x0e\x0f\x0f\x0f\x0f"
+DATA ecsAVX512Jostle<>+144(SB)/4, $0x3f4ccccd
+DATA ecsAVX512Jostle<>+148(SB)/4, $0x3f800000
+DATA ecsAVX512Jostle<>+152(SB)/4, $0x00000000
+DATA ecsAVX512Jostle<>+156(SB)/4, $0xffffffff
+DATA ecsAVX512Jostle<>+160(SB)/16, $"\x00\x01\x04\x05\x08\x09\x0c\x0d\x10\x11\x14\x15\x18\x19\x1c\x1d"
+DATA ecsAVX512Jostle<>+176(SB)/4, $0x42700000
+DATA ecsAVX512Jostle<>+192(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Jostle<>+208(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512Jostle<>(SB), RODATA|NOPTR, $224
+
+TEXT ·ecsAVX512Jostle(SB), $72-32
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         c+16(FP), R8
+	VPMOVZXBD    ecsAVX512Jostle<>+32(SB), Z12
+	VPMOVZXBD    ecsAVX512Jostle<>+48(SB), Z13
+	VPMOVZXBD    ecsAVX512Jostle<>+96(SB), Z14
+	VBROADCASTSS ecsAVX512Jostle<>+144(SB), Z17
+	VBROADCASTSS ecsAVX512Jostle<>+148(SB), Z10
+	VBROADCASTSS ecsAVX512Jostle<>+152(SB), Z15
+	VBROADCASTSS ecsAVX512Jostle<>+156(SB), Z18
+	VPMOVZXBD    ecsAVX512Jostle<>+160(SB), Z16
+	VBROADCASTSS ecsAVX512Jostle<>+176(SB), Z11
+	VPMOVZXBD    ecsAVX512Jostle<>+192(SB), Z19
+	VPMOVZXBD    ecsAVX512Jostle<>+208(SB), Z20
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Jostle<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Jostle<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Jostle<>+64(SB), X0, K4
+	VPCMPGTB     ecsAVX512Jostle<>+80(SB), X0, K5
+	VPCMPGTB     ecsAVX512Jostle<>+112(SB), X0, K6
+	VPCMPGTB     ecsAVX512Jostle<>+128(SB), X0, K7
+	KMOVQ        K7, (BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K2, Z2
+	VMOVUPS.Z    64(DI), K3, Z3
+	VMOVAPS      Z12, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      Z13, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMOVUPS.Z    (R8), K4, Z5
+	VMOVUPS.Z    64(R8), K5, Z8
+	VMOVAPS      Z14, Z2
+	VPERMI2PS    Z8, Z5, Z2
+	VMOVUPS.Z    128(R8), K6, Z6
+	KMOVQ        (BX), K7
+	VMOVUPS.Z    192(R8), K7, Z9
+	VMOVAPS      Z14, Z4
+	VPERMI2PS    Z9, Z6, Z4
+	VMOVAPS      Z12, Z3
+	VPERMI2PS    Z4, Z2, Z3
+	VMULPS       Z17, Z3, Z2
+	VSUBPS       Z2, Z10, Z2
+	VCMPPS       $0x03, Z15, Z2, K1
+	VRANGEPS     $0x05, Z15, Z2, Z2
+	VBLENDMPS    Z18, Z2, K1, Z2
+	VMULPS       Z2, Z0, Z4
+	VMULPS       Z2, Z1, Z7
+	VMOVAPS      Z16, Z2
+	VPERMI2PS    Z8, Z5, Z2
+	VMOVAPS      Z16, Z3
+	VPERMI2PS    Z9, Z6, Z3
+	VMOVAPS      Z12, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMULPS       Z0, Z0, Z5
+	VMOVAPS      Z13, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMULPS       Z1, Z1, Z2
+	VADDPS       Z2, Z5, Z2
+	VSQRTPS      Z2, Z2
+	VMAXPS       Z2, Z10, Z2
+	VDIVPS       Z2, Z11, Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z2
+	VADDPS       Z0, Z4, Z1
+	VADDPS       Z2, Z7, Z2
+	VMOVAPS      Z19, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K2, (DI)
+	VMOVAPS      Z20, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K3, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+256, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Chase<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Chase<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Chase<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Chase<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Chase<>+64(SB)/4, $0x358637bd
+DATA ecsAVX512Chase<>+80(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Chase<>+96(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512Chase<>(SB), RODATA|NOPTR, $112
+
+TEXT ·ecsAVX512Chase(SB), $0-48
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	MOVQ         e+24(FP), R9
+	VPMOVZXBD    ecsAVX512Chase<>+32(SB), Z10
+	VBROADCASTSS qVecX+32(FP), Z6
+	VPMOVZXBD    ecsAVX512Chase<>+48(SB), Z9
+	VBROADCASTSS qVecY+36(FP), Z7
+	VBROADCASTSS ecsAVX512Chase<>+64(SB), Z8
+	VPMOVZXBD    ecsAVX512Chase<>+80(SB), Z11
+	VPMOVZXBD    ecsAVX512Chase<>+96(SB), Z12
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Chase<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Chase<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K1, Z2
+	VMOVUPS.Z    64(R8), K2, Z3
+	VMOVAPS      Z10, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z0, Z6, Z1
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VSUBPS       Z0, Z7, Z2
+	VMULPS       Z1, Z1, Z0
+	VMULPS       Z2, Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VMAXPS       Z0, Z8, Z4
+	VMOVUPS.Z    (R9), K1, Z3
+	VMOVUPS.Z    64(R9), K2, Z5
+	VMOVAPS      Z9, Z0
+	VPERMI2PS    Z5, Z3, Z0
+	VDIVPS       Z4, Z0, Z0
+	VMULPS       Z0, Z1, Z1
+	VMULPS       Z0, Z2, Z2
+	VMOVAPS      Z11, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVAPS      Z12, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Move<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Move<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Move<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Move(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Move<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Move<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Attract<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Attract<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Attract<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Attract<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Attract<>+64(SB)/4, $0x42aa0000
+DATA ecsAVX512Attract<>+68(SB)/4, $0x00000000
+DATA ecsAVX512Attract<>+80(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512Attract<>+96(SB)/4, $0x358637bd
+DATA ecsAVX512Attract<>+100(SB)/4, $0x43b90000
+DATA ecsAVX512Attract<>+112(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512Attract<>+128(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512Attract<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ecsAVX512Attract(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	MOVQ         p+16(FP), R8
+	VPMOVZXBD    ecsAVX512Attract<>+32(SB), Z10
+	VBROADCASTSS qVecX+24(FP), Z6
+	VPMOVZXBD    ecsAVX512Attract<>+48(SB), Z11
+	VBROADCASTSS qVecY+28(FP), Z7
+	VBROADCASTSS ecsAVX512Attract<>+64(SB), Z12
+	VBROADCASTSS ecsAVX512Attract<>+68(SB), Z5
+	VBROADCASTSS ecsAVX512Attract<>+96(SB), Z8
+	VBROADCASTSS ecsAVX512Attract<>+100(SB), Z9
+	VPMOVZXBD    ecsAVX512Attract<>+112(SB), Z13
+	VPMOVZXBD    ecsAVX512Attract<>+128(SB), Z14
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Attract<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Attract<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Attract<>+80(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z1
+	VMOVUPS.Z    64(R8), K3, Z2
+	VMOVAPS      Z10, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VSUBPS       Z0, Z6, Z3
+	VMOVAPS      Z11, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VSUBPS       Z0, Z7, Z0
+	VMULPS       Z3, Z3, Z1
+	VMULPS       Z0, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VSQRTPS      Z1, Z4
+	VCMPPS       $0x01, Z12, Z4, K1
+	VMOVAPS      Z5, Z1
+	VMOVAPS      Z5, Z2
+	KTESTW       K1, K4
+	JEQ          merge1
+	VMAXPS       Z4, Z8, Z1
+	VDIVPS       Z1, Z9, Z1
+	VMULPS       Z1, Z3, Z2
+	VMULPS       Z1, Z0, Z0
+	VBLENDMPS    Z2, Z5, K1, Z1
+	VBLENDMPS    Z0, Z5, K1, Z2
+
+merge1:
+	VMOVAPS      Z13, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K2, (DI)
+	VMOVAPS      Z14, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS      Z0, K3, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2Jostle<>+0(SB)/4, $0x3f4ccccd
+DATA ecsAVX2Jostle<>+4(SB)/4, $0x3f800000
+DATA ecsAVX2Jostle<>+8(SB)/4, $0x00000000
+DATA ecsAVX2Jostle<>+12(SB)/4, $0x42700000
+GLOBL ecsAVX2Jostle<>(SB), RODATA|NOPTR, $16
+
 TEXT ·ecsAVX2Jostle(SB), $64-32
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
@@ -14,18 +343,10 @@ TEXT ·ecsAVX2Jostle(SB), $64-32
 	VMOVUPS      -64(DI)(CX*1), Y13
 	VMOVUPS      -32(DI)(CX*1), Y14
 	VMOVAPS      Y14, (BX)
-	MOVQ         $0x3f4ccccd3f4ccccd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y12
-	MOVQ         $0x3f8000003f800000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y9
-	MOVQ         $0x0000000000000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y10
-	MOVQ         $0x4270000042700000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y11
+	VBROADCASTSS ecsAVX2Jostle<>+0(SB), Y12
+	VBROADCASTSS ecsAVX2Jostle<>+4(SB), Y9
+	VBROADCASTSS ecsAVX2Jostle<>+8(SB), Y10
+	VBROADCASTSS ecsAVX2Jostle<>+12(SB), Y11
 	PCALIGN      $0x20
 
 group:
@@ -96,6 +417,9 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Chase<>+0(SB)/4, $0x358637bd
+GLOBL ecsAVX2Chase<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Chase(SB), $0-48
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
@@ -103,9 +427,7 @@ TEXT ·ecsAVX2Chase(SB), $0-48
 	MOVQ         e+24(FP), R9
 	VBROADCASTSS qVecX+32(FP), Y5
 	VBROADCASTSS qVecY+36(FP), Y6
-	MOVQ         $0x358637bd358637bd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y7
+	VBROADCASTSS ecsAVX2Chase<>+0(SB), Y7
 	PCALIGN      $0x20
 
 group:
@@ -200,24 +522,22 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Attract<>+0(SB)/4, $0x42aa0000
+DATA ecsAVX2Attract<>+4(SB)/4, $0x00000000
+DATA ecsAVX2Attract<>+8(SB)/4, $0x358637bd
+DATA ecsAVX2Attract<>+12(SB)/4, $0x43b90000
+GLOBL ecsAVX2Attract<>(SB), RODATA|NOPTR, $16
+
 TEXT ·ecsAVX2Attract(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	MOVQ         p+16(FP), R8
 	VBROADCASTSS qVecX+24(FP), Y6
 	VBROADCASTSS qVecY+28(FP), Y7
-	MOVQ         $0x42aa000042aa0000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y11
-	MOVQ         $0x0000000000000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y8
-	MOVQ         $0x358637bd358637bd, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y9
-	MOVQ         $0x43b9000043b90000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y10
+	VBROADCASTSS ecsAVX2Attract<>+0(SB), Y11
+	VBROADCASTSS ecsAVX2Attract<>+4(SB), Y8
+	VBROADCASTSS ecsAVX2Attract<>+8(SB), Y9
+	VBROADCASTSS ecsAVX2Attract<>+12(SB), Y10
 	PCALIGN      $0x20
 
 group:

@@ -1,30 +1,61 @@
-// Package amd64 compiles kernels to Go assembly for AVX2.
+// Package amd64 compiles kernels to Go assembly for AVX2 and for AVX-512.
 //
-// A function takes eight rows at a time, one to a lane. A value of up to 32
-// bits is one register; small integers are kept extended, and a bool is all
-// ones or all zeros. A 64-bit value is two registers, rows 0 to 3 and 4 to 7.
-// The 32-bit lanes hold the rows in the order of rowOf, which is the one that
-// AVX2's shuffles, confined to each half of a register, make of those two.
+// A function takes a group of rows at a time, one to a lane. A number of up to 32
+// bits is one register, and small integers are kept extended. A 64-bit number is
+// two registers, for the first and the second half of the rows. The files named
+// after an instruction set hold what is particular to it; all others serve both.
 package amd64
 
 import (
-	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/mmcloughlin/avo/reg"
+
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// AVX2 is the target that this package compiles for.
-var AVX2 = &kernel.Target{
-	Name: "AVX2", GOARCH: "amd64", Features: []string{"X86.HasAVX2"},
-	Lanes:   laneCount,
-	MinRows: func(*ir.Kernel) int { return laneCount },
-	Completes: func(k *ir.Kernel) bool {
-		_, overlaps := kernel.Overlap(k)
-		return overlaps && !ir.Has[*ir.Check](k.Body)
-	},
-	Compile: func(f kernel.Function) string { return f.Text(compile(f).allocate()) },
+// traits are the differences between instruction sets that need no code.
+type traits struct {
+	laneCount int    // of 32 bits, in a register
+	registers int    // for vectors
+	rounding  string // the stem of the instruction that rounds to a whole number
+	// wideIntegers is set if 64-bit integers have a product, a signed shift, a min and a max.
+	wideIntegers bool
 }
 
-const laneCount = 8
+// vectorSize returns the bytes in a register.
+func (t traits) vectorSize() int { return 4 * t.laneCount }
 
-// rowOf maps a lane to its row, and also a row to its lane.
-var rowOf = [laneCount]int{0, 1, 4, 5, 2, 3, 6, 7}
+// An isa selects the instructions that differ between instruction sets. A mask is
+// a bool for each lane, in whatever register the instruction set keeps those.
+type isa interface {
+	// eachGroup runs group for the rows of a call, and leaves rowsLeft at how many remain.
+	eachGroup(k *ir.Kernel, group func())
+	// rowOf maps a lane to its row in the group, and also a row to its lane.
+	rowOf(lane int) int
+
+	// block returns the n'th register's worth of the rows in hand, and storeBlock replaces it.
+	block(column *ir.Root, n int) vreg
+	storeBlock(column *ir.Root, n int, x vreg)
+	loadField(p *ir.Place) lanes
+	store(s *ir.Store)
+	// gather does a Fetch whose indices differ between lanes.
+	gather(v *ir.Value) lanes
+
+	convert(to, from ir.Type, x lanes, uniform bool) lanes
+	// extreme returns Go's min or max of any two floats.
+	extreme(op ir.Op, t ir.Type, x, y vreg) vreg
+	// blendWords returns y in the 32-bit words that have a bit in which, and x in the others.
+	blendWords(which uint16, x, y vreg) vreg
+
+	compare(op ir.Op, t ir.Type, x, y lanes) vreg
+	// logic returns op of the mask x, and of y if it takes two operands.
+	logic(op ir.Op, x, y vreg) vreg
+	// choose returns x in the lanes of mask, and y in the others.
+	choose(mask vreg, t ir.Type, x, y lanes) lanes
+	// toMask and fromMask convert from and to a vector whose lanes are all ones or all zeros.
+	toMask(x vreg) vreg
+	fromMask(mask vreg) vreg
+	// test sets the zero flag if mask holds for none of the rows in hand. It may overwrite AX.
+	test(mask vreg)
+	// laneBits sets a bit of r for each lane of mask.
+	laneBits(mask vreg, r reg.GPPhysical)
+}

@@ -50,7 +50,7 @@ func TestUntouchedBytesAreNeverStored(t *testing.T) {
 				}
 				f := field(p, column, 4*w, typ)
 				p.Set(f, p.Op(ir.Neg, typ, f))
-				for i := range laneCount * typ.Size() {
+				for i := range avx2Lanes * typ.Size() {
 					want[i/typ.Size()*column.Size+4*w+i%typ.Size()] = true
 				}
 			}

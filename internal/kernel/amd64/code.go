@@ -12,6 +12,8 @@ import (
 // code is a function being written. It shares equal computations, and moves
 // those that are the same for all rows to the start.
 type code struct {
+	traits
+	data  table
 	start []*regalloc.Inst // runs once
 	body  []*regalloc.Inst
 	cold  []*regalloc.Inst // rarely taken branches, kept out of their loops
@@ -20,12 +22,16 @@ type code struct {
 	known  []map[string]vreg // by depth of scope; the first is for start
 	defs   []*regalloc.Inst  // by vreg; nil for one that is assigned more than once
 	fixed  map[vreg]bool     // defined in start
+	masks  map[vreg]bool     // for mask registers, and not vector ones
 	labels int
 	locals int // bytes
 }
 
-func newCode() code {
-	return code{weight: 1, known: []map[string]vreg{{}, {}}, defs: []*regalloc.Inst{nil}, fixed: map[vreg]bool{}}
+func newCode(name string, t traits) code {
+	return code{
+		traits: t, data: table{name: name, at: map[datum]int{}}, weight: 1,
+		known: []map[string]vreg{{}, {}}, defs: []*regalloc.Inst{nil}, fixed: map[vreg]bool{}, masks: map[vreg]bool{},
+	}
 }
 
 func (c *code) newVreg() vreg {
@@ -40,9 +46,9 @@ func (c *code) newLabel(what string) regalloc.Label {
 
 func (c *code) place(l regalloc.Label) { c.body = append(c.body, &regalloc.Inst{Label: l}) }
 
-// local reserves memory in the frame, aligned to its size up to 32.
+// local reserves memory in the frame, aligned to its size up to that of a vector.
 func (c *code) local(size int) operand.Mem {
-	align := min(size, 32)
+	align := min(size, c.vectorSize())
 	at := (c.locals + align - 1) / align * align
 	c.locals = at + size
 	return operand.Mem{Base: frame, Disp: at}
@@ -70,19 +76,28 @@ func (c *code) load(opcode string, sources ...regalloc.Operand) vreg {
 	return v
 }
 
-// loadLow is load for an instruction that writes 128 bits.
-func (c *code) loadLow(opcode string, sources ...regalloc.Operand) low {
-	v := c.newVreg()
-	c.defs[v] = c.set(opcode, append(slices.Clip(sources), low(v))...)
-	return low(v)
+// loadPart is load for an instruction that writes the first size bytes.
+func (c *code) loadPart(size int, opcode string, sources ...regalloc.Operand) part {
+	p := part{c.newVreg(), size}
+	c.defs[p.vreg] = c.set(opcode, append(slices.Clip(sources), p)...)
+	return p
+}
+
+func (c *code) loadLow(opcode string, sources ...regalloc.Operand) part {
+	return c.loadPart(lowSize, opcode, sources...)
+}
+
+// within runs f with its instructions going to the end of a section that runs once or twice.
+func (c *code) within(section *[]*regalloc.Inst, f func()) {
+	body, weight := c.body, c.weight
+	c.body, c.weight = *section, 0
+	f()
+	*section, c.body, c.weight = c.body, body, weight
 }
 
 // once runs f with its instructions going to the start of the function.
-func (c *code) once(f func() vreg) vreg {
-	body, weight := c.body, c.weight
-	c.body, c.weight = c.start, 0
-	v := f()
-	c.start, c.body, c.weight = c.body, body, weight
+func (c *code) once(f func() vreg) (v vreg) {
+	c.within(&c.start, func() { v = f() })
 	c.fixed[v] = true
 	return v
 }
@@ -120,9 +135,23 @@ func (c *code) op(opcode string, sources ...regalloc.Operand) vreg {
 	return c.pure(opcode, sources, func() vreg { return c.load(opcode, sources...) })
 }
 
-// opLow is op for an instruction that writes 128 bits.
-func (c *code) opLow(opcode string, sources ...regalloc.Operand) low {
-	return low(c.pure(opcode, sources, func() vreg { return vreg(c.loadLow(opcode, sources...)) }))
+// opPart is op for an instruction that writes the first size bytes.
+func (c *code) opPart(size int, opcode string, sources ...regalloc.Operand) part {
+	return part{c.pure(opcode, sources, func() vreg { return c.loadPart(size, opcode, sources...).vreg }), size}
+}
+
+func (c *code) opLow(opcode string, sources ...regalloc.Operand) part {
+	return c.opPart(lowSize, opcode, sources...)
+}
+
+// opInto is op for an instruction that overwrites one more source, into, with its result.
+func (c *code) opInto(into vreg, opcode string, sources ...regalloc.Operand) vreg {
+	return c.pure(opcode, append(slices.Clip(sources), into), func() vreg {
+		v := c.newVreg()
+		c.move(v, into)
+		c.set(opcode, append(slices.Clip(sources), v)...).Merges = true
+		return v
+	})
 }
 
 // bin returns x op y, which the assembler writes backwards.
@@ -144,15 +173,19 @@ func (c *code) scope(weight float64, f func()) {
 	c.weight = outer
 }
 
-// expand returns what an instruction makes of a 64-bit constant.
-func (c *code) expand(opcode string, bits uint64) vreg {
-	return c.shared(fmt.Sprint(opcode, bits), true, func() vreg {
-		c.do("MOVQ", operand.U64(bits), ax)
-		immediate := c.body[len(c.body)-1]
-		x := c.loadLow("VMOVQ", ax)
-		immediate.Serves = c.defs[x]
-		return c.load(opcode, x)
-	})
+// region runs f for code that has one way in and one way on, around which the
+// allocator may set values aside.
+func (c *code) region(f func()) {
+	c.do(regalloc.Enter)
+	enter := c.body[len(c.body)-1]
+	f()
+	c.body = append(c.body, &regalloc.Inst{Opcode: regalloc.Leave, Serves: enter, Weight: enter.Weight})
+}
+
+// expand returns what an instruction makes of a constant in memory. Code that
+// seldom runs reads its own, so that a call need not start by loading them.
+func (c *code) expand(opcode string, constant operand.Mem) vreg {
+	return c.shared(opcode+" "+constant.Asm(), c.weight > coldWeight, func() vreg { return c.load(opcode, constant) })
 }
 
 func offset(m operand.Mem, by int64) operand.Mem { return m.Offset(int(by)) }

@@ -14,6 +14,7 @@ const (
 	loopWeight   = 16
 	branchWeight = 0.5
 	coldWeight   = 0.1
+	rareWeight   = 0.002 // so low that a loop inside is still cold
 )
 
 // lanes is a value in registers: one, or two for a 64-bit type.
@@ -22,31 +23,36 @@ type lanes []vreg
 // A compiler selects the instructions for one kernel.
 type compiler struct {
 	code
-	pointers map[*ir.Root]regalloc.Operand // a register, or memory that holds the address
-	inputs   map[*ir.Value]operand.Mem
-	values   map[*ir.Value]lanes
-	splats   map[vreg]uint64 // the constants that are alike in each 64 bits
-	stores   map[*ir.Root]int
-	loops    map[*ir.Value]*loop // by counter
-	running  *ir.Value           // a mask that is known to have a lane set
-	depth    int                 // of loops
-	free     []reg.GPPhysical
-	scratch  []operand.Mem
-	exit     regalloc.Label
+	isa       isa
+	pointers  map[*ir.Root]regalloc.Operand // a register, or memory that holds the address
+	inputs    map[*ir.Value]operand.Mem
+	values    map[*ir.Value]lanes
+	splats    map[vreg]uint64   // the constants that are alike in each 64 bits
+	mixes     map[vreg][2]vreg  // what each result of mix is made of
+	orderings map[vreg]ordering // by mask
+	stores    map[*ir.Root]int
+	loops     map[*ir.Value]*loop // by counter
+	running   *ir.Value           // a mask that is known to have a lane set
+	depth     int                 // of loops
+	free      []reg.GPPhysical
+	scratch   []operand.Mem
+	exit      regalloc.Label
 }
 
-func compile(f kernel.Function) *compiler {
-	k := f.Kernel
+// newCompiler returns a compiler that only lacks its isa.
+func newCompiler(f kernel.Function, t traits) *compiler {
 	c := &compiler{
-		code:     newCode(),
-		pointers: map[*ir.Root]regalloc.Operand{},
-		inputs:   map[*ir.Value]operand.Mem{},
-		values:   map[*ir.Value]lanes{},
-		splats:   map[vreg]uint64{},
-		stores:   map[*ir.Root]int{},
-		loops:    map[*ir.Value]*loop{},
-		free:     []reg.GPPhysical{reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13},
-		exit:     "done",
+		code:      newCode(f.Name, t),
+		mixes:     map[vreg][2]vreg{},
+		orderings: map[vreg]ordering{},
+		pointers:  map[*ir.Root]regalloc.Operand{},
+		inputs:    map[*ir.Value]operand.Mem{},
+		values:    map[*ir.Value]lanes{},
+		splats:    map[vreg]uint64{},
+		stores:    map[*ir.Root]int{},
+		loops:     map[*ir.Value]*loop{},
+		free:      []reg.GPPhysical{reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13},
+		exit:      "done",
 	}
 	for _, a := range f.Arguments {
 		if a.Root != nil {
@@ -55,6 +61,12 @@ func compile(f kernel.Function) *compiler {
 			c.inputs[a.Input] = argument(a)
 		}
 	}
+	return c
+}
+
+// compile returns the assembly of f.
+func (c *compiler) compile(f kernel.Function) string {
+	k := f.Kernel
 	c.do("MOVQ", argument(f.Rows), rowsLeft)
 	spare := 0
 	if ir.Has[*ir.Loop](k.Body) {
@@ -65,34 +77,16 @@ func compile(f kernel.Function) *compiler {
 		c.copy64(at, c.pointers[column])
 		c.pointers[column] = at
 	}
-	restore, overlaps := kernel.Overlap(k)
-	var last []savedBlock
-	if overlaps {
-		last = c.saveLastGroup(restore)
-	}
 	c.start, c.body = c.body, nil
 
-	const next = regalloc.Label("group")
-	c.do("PCALIGN", operand.U8(32)) // or a short loop's speed depends on what precedes it
-	c.place(next)
-	if k.Flat {
-		c.flat(k.Body)
-	} else {
-		c.prefetch(k)
-		c.stmts(k.Body)
-	}
-	for _, column := range k.Columns {
-		c.do("ADDQ", operand.I32(laneCount*column.Size), c.pointers[column])
-	}
-	c.do("SUBQ", operand.I32(laneCount), rowsLeft)
-	c.do("CMPQ", rowsLeft, operand.I32(laneCount))
-	if overlaps {
-		c.do("JGT", next)
-		c.stepBack(k.Columns, last)
-		c.do("JMP", next)
-	} else {
-		c.do("JGE", next)
-	}
+	c.isa.eachGroup(k, func() {
+		if k.Flat {
+			c.flat(k.Body)
+		} else {
+			c.prefetch(k)
+			c.stmts(k.Body)
+		}
+	})
 
 	c.place(c.exit)
 	c.do("MOVQ", argument(f.Rows), ax)
@@ -100,7 +94,15 @@ func compile(f kernel.Function) *compiler {
 	c.do("MOVQ", ax, argument(f.Done))
 	c.do("VZEROUPPER")
 	c.do("RET")
-	return c
+	insts, frameSize := c.allocate()
+	return c.data.text(insts) + f.Text(insts, frameSize)
+}
+
+// placeGroup places the label at which the code for a group starts.
+func (c *compiler) placeGroup() regalloc.Label {
+	c.do("PCALIGN", operand.U8(32)) // or a short loop's speed depends on what precedes it
+	c.place("group")
+	return "group"
 }
 
 func argument(a kernel.Argument) operand.Mem { return operand.NewParamAddr(a.Name, a.Offset) }
@@ -141,11 +143,12 @@ func (c *compiler) stmts(body []ir.Stmt) {
 		case *ir.Branch:
 			c.branch(s)
 		case *ir.Loop:
-			c.loop(s)
+			c.region(func() { c.loop(s) })
 		case *ir.Check:
 			c.jumpIfAny(true, c.value(s.Fails)[0], c.exit)
 		case *ir.Store:
-			c.store(s)
+			c.isa.store(s)
+			c.stores[s.Column]++
 		}
 	}
 }
@@ -153,7 +156,7 @@ func (c *compiler) stmts(body []ir.Stmt) {
 func (c *compiler) compute(v *ir.Value) lanes {
 	switch v.Op {
 	case ir.Load:
-		return c.loadField(v.Place)
+		return c.isa.loadField(v.Place)
 	case ir.Fetch:
 		return c.fetch(v)
 	}
@@ -166,27 +169,29 @@ func (c *compiler) compute(v *ir.Value) lanes {
 
 // value returns the registers of a value that is in scope.
 func (c *compiler) value(v *ir.Value) lanes {
-	switch {
-	case c.values[v] != nil:
-	case v.Op == ir.Const:
-		c.values[v] = repeated(v.Type, c.constant(v.Type, v.Bits))
-	default:
-		c.values[v] = repeated(v.Type, c.once(func() vreg { return c.broadcast(v.Type, c.inputs[v]) }))
+	if v.Op == ir.Const {
+		return c.repeated(v.Type, c.constant(v.Type, v.Bits))
+	}
+	if c.values[v] == nil {
+		c.values[v] = c.repeated(v.Type, c.once(func() vreg { return c.broadcast(v.Type, c.inputs[v]) }))
 	}
 	return c.values[v]
 }
 
 func isWide(t ir.Type) bool { return t.Size() == 8 }
 
-// repeated returns the value that has r, which is alike in all lanes, as each register.
-func repeated(t ir.Type, r vreg) lanes {
-	if isWide(t) {
+// repeated returns the value of type t that has the vector r as each register.
+func (c *compiler) repeated(t ir.Type, r vreg) lanes {
+	switch {
+	case isWide(t):
 		return lanes{r, r}
+	case t == ir.Bool:
+		return lanes{c.isa.toMask(r)}
 	}
 	return lanes{r}
 }
 
-// constant returns a register with these bits of type t in each lane.
+// constant returns a vector with these bits of type t in each lane.
 func (c *compiler) constant(t ir.Type, bits uint64) vreg {
 	if t == ir.Bool {
 		bits = -bits
@@ -194,10 +199,18 @@ func (c *compiler) constant(t ir.Type, bits uint64) vreg {
 	if !isWide(t) {
 		bits = bits<<32 | bits&(1<<32-1)
 	}
-	r := c.expand("VPBROADCASTQ", bits)
+	var r vreg
+	if word := bits >> 32; word == bits&(1<<32-1) {
+		r = c.expand("VBROADCASTSS", c.data.number(4, word))
+	} else {
+		r = c.expand("VBROADCASTSD", c.data.number(8, bits))
+	}
 	c.splats[r] = bits
 	return r
 }
+
+// indices returns a vector with one of these in each 32-bit lane.
+func (c *compiler) indices(each []byte) vreg { return c.expand("VPMOVZXBD", c.data.bytes(each)) }
 
 func (c *compiler) float(t ir.Type, x float64) vreg { return c.constant(t, t.FloatBits(x)) }
 func (c *compiler) zero() vreg                      { return c.constant(ir.Bool, 0) }

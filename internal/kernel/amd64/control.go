@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
@@ -27,20 +26,9 @@ type cursor struct {
 	at    regalloc.Operand
 }
 
-// test sets the zero flag if no lane of mask is set.
-func (c *compiler) test(mask vreg) {
-	if negated := c.negationOf(mask); negated != 0 {
-		c.do("VMOVMSKPS", negated, reg.EAX)
-		c.do("CMPL", reg.EAX, operand.I32(1<<laneCount-1))
-		return
-	}
-	c.do("VMOVMSKPS", mask, reg.EAX)
-	c.do("TESTL", reg.EAX, reg.EAX)
-}
-
 // jumpIfAny jumps if whether mask has a lane set equals want.
 func (c *compiler) jumpIfAny(want bool, mask vreg, to regalloc.Label) {
-	c.test(mask)
+	c.isa.test(mask)
 	if want {
 		c.do("JNE", to)
 	} else {
@@ -72,6 +60,7 @@ func (c *compiler) copyOf(x lanes) lanes {
 	y := make(lanes, len(x))
 	for i := range x {
 		y[i] = c.newVreg()
+		c.masks[y[i]] = c.masks[x[i]]
 		c.move(y[i], x[i])
 	}
 	return y
@@ -82,20 +71,27 @@ func (c *compiler) branch(b *ir.Branch) {
 	body := func() {
 		outer := c.running
 		c.running = b.Mask
-		c.stmts(b.Body)
-		c.endJoins(b.Joins)
+		c.region(func() {
+			c.stmts(b.Body)
+			c.endJoins(b.Joins)
+		})
 		c.running = outer
 	}
 	end := c.newLabel("merge")
 	// A test in an inner loop is usually a search. Out of line, the rounds
 	// that find nothing take one jump and not two.
-	if c.depth > 0 && b.Mask.Varying && !ir.Has[*ir.Loop](b.Body) {
+	searches := c.depth > 0 && b.Mask.Varying && !ir.Has[*ir.Loop](b.Body)
+	if b.Rare || searches {
+		weight := coldWeight
+		if b.Rare {
+			weight = rareWeight
+		}
 		taken := c.newLabel("taken")
 		c.jumpIfAny(true, c.value(b.Mask)[0], taken)
 		hot := c.body
 		c.body = nil
 		c.place(taken)
-		c.scope(coldWeight, body)
+		c.scope(weight, body)
 		c.do("JMP", end)
 		c.cold, c.body = append(c.cold, c.body...), hot
 	} else {
@@ -106,6 +102,9 @@ func (c *compiler) branch(b *ir.Branch) {
 }
 
 func (c *compiler) loop(l *ir.Loop) {
+	for _, s := range ir.All[*ir.Store](l.Body) {
+		c.stores[s.Column]++ // a later round must not use what was loaded before the first
+	}
 	free := c.free
 	innermost := !ir.Has[*ir.Loop](l.Body)
 	state := &loop{counter: c.general(innermost)}
@@ -126,10 +125,10 @@ func (c *compiler) loop(l *ir.Loop) {
 	c.place(top)
 	c.depth++
 	c.scope(loopWeight, func() {
-		c.values[l.Counter] = repeated(ir.Int, c.load("VPBROADCASTQ", c.loadLow("VMOVQ", state.counter)))
+		c.values[l.Counter] = c.repeated(ir.Int, c.load("VPBROADCASTQ", c.loadLow("VMOVQ", state.counter)))
 		c.stmts(l.Body)
 		if l.While != nil {
-			c.test(c.value(l.While)[0])
+			c.isa.test(c.value(l.While)[0])
 		}
 		c.endJoins(l.Joins) // moves leave the flags alone
 		if l.While != nil {

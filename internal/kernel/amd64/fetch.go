@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -33,15 +35,19 @@ func (c *compiler) walk(at operand.Mem, steps []ir.Step, index func(n int) regal
 	return at
 }
 
-// address returns where a Fetch reads in one lane, given its indices in memory.
-func (c *compiler) address(v *ir.Value, indices []spread, lane int) operand.Mem {
-	pointer, steps, skipped := c.pointers[v.Place.Root], v.Place.Steps, 0
+// address returns where the first steps of a Fetch lead in one lane, given its first
+// indices in memory. Any further index is taken as 0.
+func (c *compiler) address(v *ir.Value, steps []ir.Step, indices []spread, lane int) operand.Mem {
+	pointer, skipped := c.pointers[v.Place.Root], 0
 	if l := c.loops[v.Args[0]]; l != nil {
 		cur := l.cursorFor(v.Place)
 		pointer, steps, skipped = cur.at, steps[len(cur.steps):], 1
 	}
 	return c.walk(c.through(pointer), steps, func(n int) regalloc.Operand {
 		n += skipped
+		if n >= len(indices) {
+			return nil
+		}
 		if l := c.loops[v.Args[n]]; l != nil {
 			return l.counter
 		}
@@ -53,33 +59,50 @@ func (c *compiler) address(v *ir.Value, indices []spread, lane int) operand.Mem 
 	})
 }
 
-// fetch reads a place whose indices are not known before the kernel runs.
-func (c *compiler) fetch(v *ir.Value) lanes {
-	indices := make([]spread, len(v.Args))
-	for n, i := range v.Args {
+// spillIndices puts indices where address can reach them.
+func (c *compiler) spillIndices(values []*ir.Value) []spread {
+	indices := make([]spread, len(values))
+	for n, i := range values {
 		if c.loops[i] == nil {
 			indices[n] = c.spill(n+1, c.value(i))
 		}
 	}
-	if v.Varying {
-		return c.gather(v, indices)
-	}
-	if v.Guard == nil || v.Guard == c.running || v.Guard.Is(1) {
-		return repeated(v.Type, c.broadcast(v.Type, c.address(v, indices, 0)))
-	}
-	result, skip := c.newVreg(), c.newLabel("unread")
-	c.move(result, c.zero())
-	c.jumpIfAny(false, c.value(v.Guard)[0], skip)
-	c.move(result, c.broadcast(v.Type, c.address(v, indices, 0)))
-	c.place(skip)
-	return repeated(v.Type, result)
+	return indices
 }
 
-// gather fetches for each guarded lane in turn. AVX2's own gather is no faster
-// on most machines, and follows neither slices nor large offsets.
-func (c *compiler) gather(v *ir.Value, indices []spread) lanes {
+// fetch reads a place whose indices are not known before the kernel runs.
+func (c *compiler) fetch(v *ir.Value) lanes {
+	if v.Varying {
+		return c.isa.gather(v)
+	}
+	indices := c.spillIndices(v.Args)
+	return c.repeated(v.Type, c.guarded(v, 1, func() lanes {
+		return lanes{c.broadcast(v.Type, c.address(v, v.Place.Steps, indices, 0))}
+	})[0])
+}
+
+// guarded returns the n vectors that read does, or zeros without running it if no lane may do the Fetch.
+func (c *compiler) guarded(v *ir.Value, n int, read func() lanes) lanes {
+	if v.Guard == nil || v.Guard == c.running || v.Guard.Is(1) {
+		return read()
+	}
+	result, skip := c.copyOf(slices.Repeat(lanes{c.zero()}, n)), c.newLabel("unread")
+	c.jumpIfAny(false, c.value(v.Guard)[0], skip)
+	c.scope(1, func() {
+		for i, x := range read() {
+			c.move(result[i], x)
+		}
+	})
+	c.place(skip)
+	return result
+}
+
+// fetchEach fetches for each guarded lane in turn. AVX2's own gather is no faster
+// on most machines, and no gather takes less than 32 bits.
+func (c *compiler) fetchEach(v *ir.Value) lanes {
+	indices := c.spillIndices(v.Args)
 	if v.Guard != nil {
-		c.do("VMOVMSKPS", c.value(v.Guard)[0], reg.EDX)
+		c.isa.laneBits(c.value(v.Guard)[0], dx)
 	}
 	return c.eachLane(v.Type, false, func(lane int, result operand.Mem) {
 		var skip regalloc.Label
@@ -88,7 +111,7 @@ func (c *compiler) gather(v *ir.Value, indices []spread) lanes {
 			c.do("TESTL", operand.I32(1<<lane), reg.EDX)
 			c.do("JEQ", skip)
 		}
-		c.readScalar(v.Type, c.address(v, indices, lane))
+		c.readScalar(v.Type, c.address(v, v.Place.Steps, indices, lane))
 		if isWide(v.Type) {
 			c.do("MOVQ", cx, result)
 		} else {
@@ -104,11 +127,12 @@ func (c *compiler) gather(v *ir.Value, indices []spread) lanes {
 type spread struct {
 	at   operand.Mem
 	wide bool
+	isa  isa
 }
 
 func (s spread) lane(lane int) operand.Mem {
 	if s.wide {
-		return s.at.Offset(8 * rowOf[lane])
+		return s.at.Offset(8 * s.isa.rowOf(lane))
 	}
 	return s.at.Offset(4 * lane)
 }
@@ -116,33 +140,33 @@ func (s spread) lane(lane int) operand.Mem {
 // area returns the n'th scratch area. Results go to the first.
 func (c *compiler) area(n int) operand.Mem {
 	for len(c.scratch) <= n {
-		c.scratch = append(c.scratch, c.local(64))
+		c.scratch = append(c.scratch, c.local(2*c.vectorSize()))
 	}
 	return c.scratch[n]
 }
 
 // spill writes x to the n'th scratch area.
 func (c *compiler) spill(n int, x lanes) spread {
-	for part, r := range x {
-		c.do("VMOVUPS", r, c.area(n).Offset(32*part))
+	for i, r := range x {
+		c.do("VMOVUPS", r, c.area(n).Offset(i*c.vectorSize()))
 	}
-	return spread{c.area(n), len(x) == 2}
+	return spread{c.area(n), len(x) == 2, c.isa}
 }
 
 // eachLane returns the value of type t that f writes one lane at a time. A
 // uniform value needs only one.
 func (c *compiler) eachLane(t ir.Type, uniform bool, f func(lane int, result operand.Mem)) lanes {
-	result := spread{c.area(0), isWide(t)}
+	result := spread{c.area(0), isWide(t), c.isa}
 	if uniform {
 		f(0, result.at)
-		return repeated(t, c.broadcast(t, result.at))
+		return c.repeated(t, c.broadcast(t, result.at))
 	}
-	for lane := range laneCount {
+	for lane := range c.laneCount {
 		f(lane, result.lane(lane))
 	}
-	x := lanes{c.load("VMOVUPS", result.at)}
+	x := c.load("VMOVUPS", result.at)
 	if result.wide {
-		x = append(x, c.load("VMOVUPS", result.at.Offset(32)))
+		return lanes{x, c.load("VMOVUPS", result.at.Offset(c.vectorSize()))}
 	}
-	return x
+	return c.repeated(t, x)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// flat compiles a flat kernel. Eight rows of n fields are n runs of eight
+// flat compiles a flat kernel. A group's rows of n fields are n runs of
 // numbers, and the lanes take each run as it lies in memory.
 func (c *compiler) flat(body []ir.Stmt) {
 	var stores []*ir.Store
@@ -27,13 +27,13 @@ func (c *compiler) flat(body []ir.Stmt) {
 		}
 		for i, s := range stores {
 			for part, x := range results[i] {
-				c.storeBlock(s.Column, index*len(results[i])+part, x)
+				c.isa.storeBlock(s.Column, index*len(results[i])+part, x)
 			}
 		}
 	}
 }
 
-// A run is eight consecutive numbers of each column.
+// A run is consecutive numbers of each column, one to a lane.
 type run struct {
 	*compiler
 	index int
@@ -51,9 +51,9 @@ func (r run) value(fields []*ir.Value, elem ir.Type) lanes {
 	case v.Invariant:
 		x = r.pattern(fields, elem)
 	case v.Op == ir.Load && isWide(elem):
-		x = lanes{r.block(v.Place.Root, 2*r.index), r.block(v.Place.Root, 2*r.index+1)}
+		x = lanes{r.isa.block(v.Place.Root, 2*r.index), r.isa.block(v.Place.Root, 2*r.index+1)}
 	case v.Op == ir.Load:
-		x = lanes{r.block(v.Place.Root, r.index)}
+		x = lanes{r.isa.block(v.Place.Root, r.index)}
 	default:
 		args := make([]lanes, len(v.Args))
 		for i := range args {
@@ -67,18 +67,22 @@ func (r run) value(fields []*ir.Value, elem ir.Type) lanes {
 
 // pattern returns, in each lane, the invariant of the field that falls there.
 func (r run) pattern(fields []*ir.Value, elem ir.Type) lanes {
+	t, rowOf := fields[0].Type, r.isa.rowOf
 	inLane := func(lane int) vreg {
 		if isWide(elem) {
-			lane = rowOf[lane]
+			lane = rowOf(lane)
 		}
-		return r.compiler.value(fields[(r.index*laneCount+lane)%len(fields)])[0]
+		return r.compiler.value(fields[(r.index*r.laneCount+lane)%len(fields)])[0]
 	}
-	if !isWide(fields[0].Type) {
+	switch {
+	case t == ir.Bool:
+		return lanes{r.isa.toMask(r.mix(func(lane int) vreg { return r.isa.fromMask(inLane(lane)) }))}
+	case !isWide(t):
 		return lanes{r.mix(inLane)}
 	}
 	return lanes{
-		r.mix(func(word int) vreg { return inLane(rowOf[word/2]) }),
-		r.mix(func(word int) vreg { return inLane(rowOf[4+word/2]) }),
+		r.mix(func(word int) vreg { return inLane(rowOf(word / 2)) }),
+		r.mix(func(word int) vreg { return inLane(rowOf((r.laneCount + word) / 2)) }),
 	}
 }
 
@@ -86,19 +90,20 @@ func (r run) pattern(fields []*ir.Value, elem ir.Type) lanes {
 func (c *compiler) mix(source func(word int) vreg) vreg {
 	x := source(0)
 	taken := map[vreg]bool{x: true}
-	for word := range laneCount {
+	for word := range c.laneCount {
 		y := source(word)
 		if taken[y] {
 			continue
 		}
 		taken[y] = true
-		var which uint8
-		for w := range laneCount {
+		var which uint16
+		for w := range c.laneCount {
 			if source(w) == y {
 				which |= 1 << w
 			}
 		}
-		x = c.binImm("VBLENDPS", which, x, y)
+		mixed := c.isa.blendWords(which, x, y)
+		c.mixes[mixed], x = [2]vreg{x, y}, mixed
 	}
 	return x
 }

@@ -1,10 +1,15 @@
 package amd64
 
 import (
+	"math"
+	"math/bits"
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
 // sized completes the name of an instruction on integers of type t.
@@ -17,17 +22,17 @@ func sized(stem string, t ir.Type) string {
 
 // extend makes whole lanes of the low bits that an integer of type t has.
 func (c *compiler) extend(t ir.Type, x vreg) vreg {
-	bits := 8 * t.Size()
+	width := 8 * t.Size()
 	switch {
-	case bits >= 32 || t == ir.Bool:
+	case width >= 32:
 		return x
 	case t.IsSigned():
-		return c.op("VPSRAD", operand.U8(32-bits), c.op("VPSLLD", operand.U8(32-bits), x))
+		return c.op("VPSRAD", operand.U8(32-width), c.op("VPSLLD", operand.U8(32-width), x))
 	}
-	return c.bin("VANDPS", x, c.constant(t, 1<<bits-1))
+	return c.bin("VANDPS", x, c.constant(t, 1<<width-1))
 }
 
-// integerOp returns op of x, and of y if it takes two operands. t may be Bool.
+// integerOp returns op of x, and of y if it takes two operands.
 func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	switch op {
 	case ir.Add:
@@ -37,12 +42,7 @@ func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	case ir.Neg:
 		return c.extend(t, c.bin(sized("VPSUB", t), c.zero(), x))
 	case ir.Mul:
-		if !isWide(t) {
-			return c.extend(t, c.bin("VPMULLD", x, y))
-		}
-		const half = operand.U8(32)
-		cross := c.bin("VPADDQ", c.bin("VPMULUDQ", c.op("VPSRLQ", half, x), y), c.bin("VPMULUDQ", x, c.op("VPSRLQ", half, y)))
-		return c.bin("VPADDQ", c.bin("VPMULUDQ", x, y), c.op("VPSLLQ", half, cross))
+		return c.extend(t, c.multiply(t, x, y))
 	case ir.And:
 		return c.and(x, y)
 	case ir.Or:
@@ -55,12 +55,89 @@ func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	panic("amd64: not an operation on integers")
 }
 
+func (c *compiler) multiply(t ir.Type, x, y vreg) vreg {
+	if _, constant := c.splats[x]; constant {
+		x, y = y, x
+	}
+	factor, constant := c.splatOf(t, y)
+	switch {
+	case constant && bits.OnesCount64(factor) == 1:
+		return c.op(sized("VPSLL", t), operand.U8(bits.TrailingZeros64(factor)), x)
+	case !isWide(t) || c.wideIntegers:
+		return c.bin(sized("VPMULL", t), x, y)
+	}
+	const half = operand.U8(32)
+	cross := c.bin("VPMULUDQ", c.op("VPSRLQ", half, x), y)
+	if !constant || factor > math.MaxUint32 {
+		cross = c.bin("VPADDQ", cross, c.bin("VPMULUDQ", x, c.op("VPSRLQ", half, y)))
+	}
+	return c.bin("VPADDQ", c.bin("VPMULUDQ", x, y), c.op("VPSLLQ", half, cross))
+}
+
+// An ordering says that a mask holds where one integer is below another, or at most that.
+type ordering struct {
+	t            ir.Type
+	below, above lanes
+}
+
+// integerExtreme returns the choice between x and y if that is a min or a max that
+// the machine has, and else nil.
+func (c *compiler) integerExtreme(mask vreg, x, y lanes) lanes {
+	o, ok := c.orderings[mask]
+	var stem string
+	switch {
+	case !ok || isWide(o.t) && !c.wideIntegers:
+		return nil
+	case slices.Equal(x, o.below) && slices.Equal(y, o.above):
+		stem = "VPMIN"
+	case slices.Equal(x, o.above) && slices.Equal(y, o.below):
+		stem = "VPMAX"
+	default:
+		return nil
+	}
+	if o.t.IsSigned() {
+		stem += "S"
+	} else {
+		stem += "U"
+	}
+	return each(x, y, func(x, y vreg) vreg { return c.bin(sized(stem, o.t), x, y) })
+}
+
+// not returns x with every bit flipped.
+func (c *compiler) not(x vreg) vreg {
+	if y := c.negationOf(x); y != 0 {
+		return y
+	}
+	if d := c.defs[x]; d != nil && d.Opcode == "VCMPPS" {
+		return c.op(d.Opcode, d.Operands[0].(operand.U8)^negated, d.Operands[1], d.Operands[2])
+	}
+	return c.bin("VXORPS", x, c.ones())
+}
+
+// negationOf returns y if x was made by flipping every bit of y, and else 0.
+func (c *compiler) negationOf(x vreg) vreg {
+	if d := c.defs[x]; d != nil && d.Opcode == "VXORPS" && c.splats[regalloc.RegOf(d.Operands[0])] == math.MaxUint64 {
+		return regalloc.RegOf(d.Operands[1])
+	}
+	return 0
+}
+
+func (c *compiler) and(x, y vreg) vreg {
+	if c.negationOf(y) != 0 {
+		x, y = y, x
+	}
+	if n := c.negationOf(x); n != 0 {
+		return c.bin("VANDNPS", n, y)
+	}
+	return c.bin("VANDPS", x, y)
+}
+
 // shift relies on the machine's shifts treating a large count as Go's do.
 func (c *compiler) shift(o operation, x lanes, count vreg) lanes {
 	t := o.Type
 	counts := lanes{count}
 	if isWide(t) {
-		counts = c.widen(count, c.zero())
+		counts = c.isa.convert(ir.Uint64, ir.Uint32, counts, false)
 	}
 	by := func(stem string, x, counts vreg) vreg {
 		if n, ok := c.splatOf(ir.Uint32, count); ok {
@@ -74,10 +151,10 @@ func (c *compiler) shift(o operation, x lanes, count vreg) lanes {
 			return c.extend(t, by("VPSLL", x, counts))
 		case !t.IsSigned():
 			return by("VPSRL", x, counts)
-		case !isWide(t):
+		case !isWide(t) || c.wideIntegers:
 			return by("VPSRA", x, counts)
 		}
-		// There is no 64-bit arithmetic shift: shift the complement of what is negative.
+		// Shift the complement of what is negative.
 		sign := c.bin("VPCMPGTQ", c.zero(), x)
 		return c.bin("VXORPS", by("VPSRL", c.bin("VXORPS", x, sign), counts), sign)
 	})
@@ -90,14 +167,14 @@ func (c *compiler) divide(o operation, x, y lanes) lanes {
 	if isWide(t) {
 		return c.divideWide(o, x, y)
 	}
-	q := each(c.convert(ir.Float64, t, x, false), c.convert(ir.Float64, t, y, false), func(x, y vreg) vreg {
+	q := each(c.isa.convert(ir.Float64, t, x, false), c.isa.convert(ir.Float64, t, y, false), func(x, y vreg) vreg {
 		return c.bin("VDIVPD", x, y)
 	})
 	whole := ir.Int32
 	if t == ir.Uint32 {
 		whole = t
 	}
-	quotient := c.convert(whole, ir.Float64, q, false)[0]
+	quotient := c.isa.convert(whole, ir.Float64, q, false)[0]
 	if o.Op == ir.Div {
 		return lanes{c.extend(t, quotient)}
 	}

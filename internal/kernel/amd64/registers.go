@@ -1,7 +1,9 @@
 package amd64
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,64 +11,98 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
-// A vreg is a vector register before allocation. As an operand it means all 256 bits.
+// A vreg is a vector or mask register before allocation. As an operand it means all of it.
 type vreg = regalloc.Reg
 
-// A low is the low 128 bits of a vreg.
-type low vreg
+// A part is the first bytes of a vector.
+type part struct {
+	vreg
+	size int
+}
 
-func (v low) Asm() string   { return "low " + vreg(v).Asm() }
-func (v low) Virtual() vreg { return vreg(v) }
+func (p part) Asm() string { return fmt.Sprint(p.vreg.Asm(), "/", p.size) }
+
+const lowSize = 16
+
+func low(v vreg) part { return part{v, lowSize} }
+
+// A scattered operand is memory at a vector of offsets from one address.
+type scattered struct {
+	vreg
+	from operand.Mem
+}
 
 // Registers with a fixed use. The general ones are free between operations.
 var (
 	ax, cx, dx = reg.RAX, reg.RCX, reg.RDX
-	frame      = reg.RBX // the locals, aligned to 32 bytes
+	frame      = reg.RBX // the locals, aligned for vectors
 	rowsLeft   = reg.RSI
+	spareMask  = reg.K7 // the first that carries slots, so also free between instructions
 )
 
-var vectors = [...]reg.VecPhysical{
-	reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7,
-	reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
+// masks ends with those that carry slots. K0 cannot select lanes, but only
+// the operations on two masks need a second.
+var masks = [...]reg.OpmaskPhysical{reg.K1, reg.K2, reg.K3, reg.K4, reg.K5, reg.K6, spareMask, reg.K0}
+
+// carriers is how many registers of each class are not handed out.
+const carriers = 2
+
+func vector(n, size int) reg.Physical {
+	return reg.Vector.Lookup(reg.Index(n), map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[size])
+}
+
+func copier(opcode string) func(dst, src regalloc.Operand) *regalloc.Inst {
+	return func(dst, src regalloc.Operand) *regalloc.Inst {
+		return &regalloc.Inst{Opcode: opcode, Operands: []regalloc.Operand{src, dst}}
+	}
 }
 
 // allocate returns the finished instructions, and the size of their frame.
 func (c *code) allocate() (insts []*regalloc.Inst, frameSize int) {
-	insts = regalloc.Machine{
-		Registers: len(vectors) - 2,
+	size := c.vectorSize()
+	insts = regalloc.Allocate(slices.Concat(c.start, c.body, c.cold), regalloc.Class{
+		Has:       func(v vreg) bool { return !c.masks[v] },
+		Registers: c.registers - carriers,
 		Register: func(n int, like regalloc.Operand) regalloc.Operand {
-			if _, ok := like.(low); ok {
-				return vectors[n].AsX()
+			switch like := like.(type) {
+			case part:
+				return vector(n, like.size)
+			case scattered:
+				return like.from.Idx(vector(n, size), 1)
 			}
-			return vectors[n]
+			return vector(n, size)
 		},
-		NewSlot:      func() regalloc.Operand { return c.local(32) },
+		NewSlot:      func() regalloc.Operand { return c.local(size) },
 		MemorySource: memorySource,
-		Copy: func(dst, src regalloc.Operand) *regalloc.Inst {
-			return &regalloc.Inst{Opcode: "VMOVAPS", Operands: []regalloc.Operand{src, dst}}
-		},
-	}.Allocate(slices.Concat(c.start, c.body, c.cold), len(c.defs))
+		Copy:         copier("VMOVAPS"),
+	}, regalloc.Class{
+		Has:          func(v vreg) bool { return c.masks[v] },
+		Registers:    len(masks) - carriers,
+		Register:     func(n int, _ regalloc.Operand) regalloc.Operand { return masks[n] },
+		NewSlot:      func() regalloc.Operand { return c.local(8) },
+		MemorySource: func(*regalloc.Inst) int { return -1 },
+		Copy:         copier("KMOVQ"),
+	})
 	if c.locals == 0 {
 		return insts, 0
 	}
 	c.body = nil
-	c.do("LEAQ", operand.NewStackAddr(31), frame)
-	c.do("ANDQ", operand.I32(-32), frame)
-	return append(c.body, insts...), c.locals + 32
+	c.do("LEAQ", operand.NewStackAddr(size-1), frame)
+	c.do("ANDQ", operand.I32(-size), frame)
+	return append(c.body, insts...), (c.locals+7)&^7 + size
 }
 
 func memorySource(i *regalloc.Inst) int {
-	if !i.Defines {
+	if !i.Defines || strings.Contains(i.Opcode, "GATHER") || strings.HasPrefix(i.Opcode, "VEXTRACT") {
 		return -1
 	}
-	_, immediate := i.Operands[0].(operand.U8)
 	switch i.Opcode {
-	case "VPSLLD", "VPSRLD", "VPSRAD", "VPSLLQ", "VPSRLQ", "VEXTRACTF128", "VCVTPD2PSY", "VCVTTPD2DQY":
+	case "VPSLLD", "VPSRLD", "VPSRAD", "VPSLLQ", "VPSRLQ", "VPSRAQ", "VCVTPD2PSY", "VCVTTPD2DQY", "VPMOVD2M", "VPMOVDW":
 		return -1
 	case "VBLENDVPS", "VBLENDVPD":
 		return 1
 	}
-	if immediate {
+	if _, immediate := i.Operands[0].(operand.U8); immediate {
 		return 1
 	}
 	return 0

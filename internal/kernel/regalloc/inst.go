@@ -8,7 +8,7 @@ import (
 // An Operand is anything that the assembler can spell.
 type Operand = interface{ Asm() string }
 
-// A Reg is a virtual vector register, which may end up in memory. The first is 1.
+// A Reg is a virtual register, which may end up in memory. The first is 1.
 // As an operand it means the whole register. A back end's own operand for a part
 // of one has the same Virtual method.
 type Reg int
@@ -33,8 +33,15 @@ type Label string
 // Asm returns the label's name.
 func (l Label) Asm() string { return string(l) }
 
-// Copy is the opcode that copies one whole Reg to another.
-const Copy = "COPY"
+// Opcodes that the allocator knows, and that it leaves none of.
+const (
+	// Copy copies one whole Reg to another of its class.
+	Copy = "COPY"
+	// Enter and Leave mark the only way into a region, such as a loop or a branch, and the only
+	// way on from it. Both have the weight of the Enter, which the Leave Serves.
+	Enter = "ENTER"
+	Leave = "LEAVE"
+)
 
 // An Inst is an instruction, with its operands in the Go assembler's order, or a label.
 type Inst struct {
@@ -42,10 +49,10 @@ type Inst struct {
 	Operands []Operand
 	Label    Label
 	// Defines is set when the last operand is a Reg that is written, and that
-	// is the only effect. All other Regs are read.
-	Defines bool
-	Serves  *Inst   // if set, the only reason for this one
-	Weight  float64 // how often it runs, roughly
+	// is the only effect. All other Regs are read, and with Merges that one too.
+	Defines, Merges bool
+	Serves          *Inst   // if set, the only reason for this one
+	Weight          float64 // how often it runs, roughly
 }
 
 // String returns i as it is written in a file.
@@ -74,8 +81,11 @@ func (i *Inst) def() Reg {
 	return RegOf(i.last())
 }
 
+// writes reports whether the n'th operand is the one that i defines.
+func (i *Inst) writes(n int) bool { return i.Defines && n == len(i.Operands)-1 }
+
 func (i *Inst) sources() []Operand {
-	if i.Defines {
+	if i.Defines && !i.Merges {
 		return i.Operands[:len(i.Operands)-1]
 	}
 	return i.Operands

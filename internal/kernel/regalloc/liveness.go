@@ -67,36 +67,55 @@ func (b *basicBlock) backward(visit func(i *Inst, live regSet)) regSet {
 	return live
 }
 
-// analyze returns the instructions that have an effect, and for each of the n
-// Regs, those that cannot share a register with it.
-func analyze(insts []*Inst, n int) ([]*Inst, []regSet) {
-	blocks := splitBlocks(insts)
+// A flow is the instructions that have an effect, in blocks that know what is live.
+type flow struct {
+	insts  []*Inst
+	blocks []*basicBlock
+}
+
+func analyze(insts []*Inst) flow {
+	f := flow{blocks: splitBlocks(insts)}
 	for changed := true; changed; {
 		changed = false
-		for _, b := range slices.Backward(blocks) {
+		for _, b := range slices.Backward(f.blocks) {
 			in := b.backward(func(*Inst, regSet) {})
 			changed = changed || len(in) != len(b.in)
 			b.in = in
 		}
 	}
-	conflicts := make([]regSet, n)
-	for v := range conflicts {
-		conflicts[v] = regSet{}
-	}
 	needed := map[*Inst]bool{}
-	for _, b := range blocks {
-		b.backward(func(i *Inst, live regSet) {
-			needed[i] = true
-			d := i.def()
-			if d == 0 {
-				return
-			}
-			for v := range live {
-				if v != d && (i.Opcode != Copy || v != RegOf(i.Operands[0])) {
-					conflicts[d][v], conflicts[v][d] = true, true
-				}
-			}
-		})
+	f.each(func(i *Inst, _ regSet) { needed[i] = true })
+	f.insts = slices.DeleteFunc(slices.Clone(insts), func(i *Inst) bool { return !needed[cmp.Or(i.Serves, i)] })
+	return f
+}
+
+// each calls visit for each instruction, with what is live after it.
+func (f flow) each(visit func(i *Inst, live regSet)) {
+	for _, b := range f.blocks {
+		b.backward(visit)
 	}
-	return slices.DeleteFunc(insts, func(i *Inst) bool { return !needed[cmp.Or(i.Serves, i)] }), conflicts
+}
+
+// conflicts returns, for each Reg of a class, those that cannot share a register with it.
+func (f flow) conflicts(c Class) map[Reg]regSet {
+	conflicts := map[Reg]regSet{}
+	for _, i := range f.insts {
+		for _, op := range i.Operands {
+			if v := c.regOf(op); v != 0 && conflicts[v] == nil {
+				conflicts[v] = regSet{}
+			}
+		}
+	}
+	f.each(func(i *Inst, live regSet) {
+		d := i.def()
+		if conflicts[d] == nil {
+			return
+		}
+		for v := range live {
+			if v != d && conflicts[v] != nil && (i.Opcode != Copy || v != RegOf(i.Operands[0])) {
+				conflicts[d][v], conflicts[v][d] = true, true
+			}
+		}
+	})
+	return conflicts
 }

@@ -23,7 +23,10 @@ func ecsKernelXFromY(to []x, from []y) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		}
@@ -51,7 +54,10 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		}
@@ -78,7 +84,10 @@ func ecsKernelXFromSum(to []x, s *sum) {
 			}
 			return
 		}
-		if n >= 8 && ecsSIMD.hasAVX2() {
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 			return
 		}
@@ -120,6 +129,22 @@ type ecsSIMDVector struct {
 }
 
 type ecsSIMDNoVector struct{}
+
+func (ecsSIMDNoVector) hasAVX512() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsAVX512XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsAVX512XFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
+	return 0
+}
 
 func (ecsSIMDNoVector) hasAVX2() bool {
 	return false

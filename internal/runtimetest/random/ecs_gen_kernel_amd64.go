@@ -9,6 +9,31 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return ecsAVX512XFromY(rows, to, from)
+}
+
+//go:noescape
+func ecsAVX512XFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return ecsAVX512YFromXTagged(rows, to, from)
+}
+
+//go:noescape
+func ecsAVX512YFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512XFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
+	return ecsAVX512XFromSum(rows, to, product)
+}
+
+//go:noescape
+func ecsAVX512XFromSum(rows int, to unsafe.Pointer, product float32) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

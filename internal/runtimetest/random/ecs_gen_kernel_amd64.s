@@ -4,15 +4,134 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512XFromY<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512XFromY<>+16(SB)/4, $0x3f000000
+GLOBL ecsAVX512XFromY<>(SB), RODATA|NOPTR, $20
+
+TEXT ·ecsAVX512XFromY(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         to+8(FP), DI
+	MOVQ         from+16(FP), R8
+	VBROADCASTSS ecsAVX512XFromY<>+16(SB), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512XFromY<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512YFromXTagged<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512YFromXTagged<>+16(SB)/4, $0x3e800000
+DATA ecsAVX512YFromXTagged<>+20(SB)/4, $0x3f000000
+GLOBL ecsAVX512YFromXTagged<>(SB), RODATA|NOPTR, $24
+
+TEXT ·ecsAVX512YFromXTagged(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         to+8(FP), DI
+	MOVQ         from+16(FP), R8
+	VBROADCASTSS ecsAVX512YFromXTagged<>+16(SB), Z2
+	VBROADCASTSS ecsAVX512YFromXTagged<>+20(SB), Z3
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512YFromXTagged<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z3, Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512XFromSum<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+GLOBL ecsAVX512XFromSum<>(SB), RODATA|NOPTR, $16
+
+TEXT ·ecsAVX512XFromSum(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         to+8(FP), DI
+	VBROADCASTSS product+16(FP), Z1
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512XFromSum<>+0(SB), X0, K1
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	ADDQ         $+64, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX2XFromY<>+0(SB)/4, $0x3f000000
+GLOBL ecsAVX2XFromY<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2XFromY(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         to+8(FP), DI
 	MOVQ         from+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y3
-	MOVQ         $0x3f0000003f000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
+	VBROADCASTSS ecsAVX2XFromY<>+0(SB), Y2
 	PCALIGN      $0x20
 
 group:
@@ -44,18 +163,18 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2YFromXTagged<>+0(SB)/4, $0x3e800000
+DATA ecsAVX2YFromXTagged<>+4(SB)/4, $0x3f000000
+GLOBL ecsAVX2YFromXTagged<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2YFromXTagged(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         to+8(FP), DI
 	MOVQ         from+16(FP), R8
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(DI)(CX*1), Y4
-	MOVQ         $0x3e8000003e800000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y2
-	MOVQ         $0x3f0000003f000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y3
+	VBROADCASTSS ecsAVX2YFromXTagged<>+0(SB), Y2
+	VBROADCASTSS ecsAVX2YFromXTagged<>+4(SB), Y3
 	PCALIGN      $0x20
 
 group:

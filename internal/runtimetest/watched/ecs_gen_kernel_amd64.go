@@ -10,6 +10,31 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
+func (ecsSIMDVector) hasAVX512() bool {
+	return ecsimpl.AVX512
+}
+
+func (ecsSIMDVector) ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return ecsAVX512Move(rows, p, v, tDelta)
+}
+
+//go:noescape
+func ecsAVX512Move(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsAVX512Bounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return ecsAVX512Bounce(rows, p, v)
+}
+
+//go:noescape
+func ecsAVX512Bounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int)
+
+func (ecsSIMDVector) ecsAVX512Drag(rows int, v unsafe.Pointer) (done int) {
+	return ecsAVX512Drag(rows, v)
+}
+
+//go:noescape
+func ecsAVX512Drag(rows int, v unsafe.Pointer) (done int)
+
 func (ecsSIMDVector) hasAVX2() bool {
 	return ecsimpl.X86.HasAVX2
 }

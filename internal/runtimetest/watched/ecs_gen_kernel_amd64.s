@@ -4,6 +4,171 @@
 
 #include "textflag.h"
 
+DATA ecsAVX512Move<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Move<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+GLOBL ecsAVX512Move<>(SB), RODATA|NOPTR, $32
+
+TEXT ·ecsAVX512Move(SB), $0-40
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VBROADCASTSS tDelta+24(FP), Z2
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Move<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Move<>+16(SB), X0, K2
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVUPS.Z    64(DI), K2, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K2, 64(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Bounce<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Bounce<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Bounce<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512Bounce<>+48(SB)/4, $0x49742400
+DATA ecsAVX512Bounce<>+52(SB)/4, $0x80000000
+DATA ecsAVX512Bounce<>+64(SB)/16, $"\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07\x00"
+DATA ecsAVX512Bounce<>+80(SB)/16, $"\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07\x7f"
+DATA ecsAVX512Bounce<>+96(SB)/16, $"\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f\x00"
+DATA ecsAVX512Bounce<>+112(SB)/16, $"\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f\x7f"
+GLOBL ecsAVX512Bounce<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Bounce(SB), $0-32
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	VPMOVZXBD    ecsAVX512Bounce<>+32(SB), Z7
+	VBROADCASTSS ecsAVX512Bounce<>+48(SB), Z4
+	VBROADCASTSS ecsAVX512Bounce<>+52(SB), Z8
+	VPMOVZXBD    ecsAVX512Bounce<>+64(SB), Z5
+	VPMOVZXBD    ecsAVX512Bounce<>+96(SB), Z6
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Bounce<>+0(SB), X0, K2
+	VPCMPGTB     ecsAVX512Bounce<>+16(SB), X0, K3
+	VPCMPGTB     ecsAVX512Bounce<>+80(SB), X0, K4
+	VPCMPGTB     ecsAVX512Bounce<>+112(SB), X0, K5
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R8), K2, Z1
+	VMOVUPS.Z    64(R8), K3, Z2
+	VMOVAPS      Z7, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVUPS.Z    (DI), K2, Z2
+	VMOVUPS.Z    64(DI), K3, Z3
+	VMOVAPS      Z7, Z1
+	VPERMI2PS    Z3, Z2, Z1
+	VMULPS       Z0, Z1, Z1
+	VCMPPS       $0x01, Z1, Z4, K1
+	VXORPS       Z8, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPERMPS      Z1, Z5, Z0
+	VMOVUPS      Z0, K4, (R8)
+	VPERMPS      Z1, Z6, Z0
+	VMOVUPS      Z0, K5, 64(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA ecsAVX512Drag<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsAVX512Drag<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsAVX512Drag<>+32(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512Drag<>+48(SB)/4, $0x3f7fbe77
+DATA ecsAVX512Drag<>+64(SB)/16, $"\x00\x00\x00\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\x07"
+DATA ecsAVX512Drag<>+80(SB)/16, $"\x7f\x00\x7f\x01\x7f\x02\x7f\x03\x7f\x04\x7f\x05\x7f\x06\x7f\x07"
+DATA ecsAVX512Drag<>+96(SB)/16, $"\x00\x08\x00\x09\x00\x0a\x00\x0b\x00\x0c\x00\x0d\x00\x0e\x00\x0f"
+DATA ecsAVX512Drag<>+112(SB)/16, $"\x7f\x08\x7f\x09\x7f\x0a\x7f\x0b\x7f\x0c\x7f\x0d\x7f\x0e\x7f\x0f"
+GLOBL ecsAVX512Drag<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ecsAVX512Drag(SB), $0-24
+	MOVQ         rows+0(FP), SI
+	MOVQ         v+8(FP), DI
+	VPMOVZXBD    ecsAVX512Drag<>+32(SB), Z5
+	VBROADCASTSS ecsAVX512Drag<>+48(SB), Z6
+	VPMOVZXBD    ecsAVX512Drag<>+64(SB), Z3
+	VPMOVZXBD    ecsAVX512Drag<>+96(SB), Z4
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsAVX512Drag<>+0(SB), X0, K1
+	VPCMPGTB     ecsAVX512Drag<>+16(SB), X0, K2
+	VPCMPGTB     ecsAVX512Drag<>+80(SB), X0, K3
+	VPCMPGTB     ecsAVX512Drag<>+112(SB), X0, K4
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (DI), K1, Z1
+	VMOVUPS.Z    64(DI), K2, Z2
+	VMOVAPS      Z5, Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMULPS       Z6, Z0, Z1
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VPERMPS      Z1, Z4, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+16(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·ecsAVX2Move(SB), $0-40
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI
@@ -49,6 +214,10 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Bounce<>+0(SB)/4, $0x49742400
+DATA ecsAVX2Bounce<>+4(SB)/4, $0x80000000
+GLOBL ecsAVX2Bounce<>(SB), RODATA|NOPTR, $8
+
 TEXT ·ecsAVX2Bounce(SB), $0-32
 	MOVQ         rows+0(FP), SI
 	MOVQ         p+8(FP), DI
@@ -56,12 +225,8 @@ TEXT ·ecsAVX2Bounce(SB), $0-32
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R8)(CX*1), Y7
 	VMOVUPS      -32(R8)(CX*1), Y8
-	MOVQ         $0x4974240049742400, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y5
-	MOVQ         $0x8000000080000000, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y6
+	VBROADCASTSS ecsAVX2Bounce<>+0(SB), Y5
+	VBROADCASTSS ecsAVX2Bounce<>+4(SB), Y6
 	PCALIGN      $0x20
 
 group:
@@ -104,15 +269,16 @@ done:
 	VZEROUPPER
 	RET
 
+DATA ecsAVX2Drag<>+0(SB)/4, $0x3f7fbe77
+GLOBL ecsAVX2Drag<>(SB), RODATA|NOPTR, $4
+
 TEXT ·ecsAVX2Drag(SB), $0-24
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(DI)(CX*1), Y5
 	VMOVUPS      -32(DI)(CX*1), Y6
-	MOVQ         $0x3f7fbe773f7fbe77, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y4
+	VBROADCASTSS ecsAVX2Drag<>+0(SB), Y4
 	PCALIGN      $0x20
 
 group:

@@ -16,7 +16,7 @@ func (r record) hasPair(word int) bool {
 	return len(r[word]) == 2 || r.isWord(word) && r.isWord(word+1)
 }
 
-func (c *compiler) store(s *ir.Store) {
+func (c avx2) store(s *ir.Store) {
 	column := s.Column
 	r := record{}
 	for i, p := range s.Fields {
@@ -47,15 +47,14 @@ func (c *compiler) store(s *ir.Store) {
 	default:
 		c.storePieces(column, r)
 	}
-	c.stores[column]++
 }
 
-func (c *compiler) storeBlock(column *ir.Root, n int, x vreg) {
+func (c avx2) storeBlock(column *ir.Root, n int, x vreg) {
 	c.do("VMOVUPS", x, c.row(column, 0, int64(32*n)))
 }
 
 // pair returns two adjacent words of r as a 64-bit value.
-func (c *compiler) pair(r record, word int) lanes {
+func (c avx2) pair(r record, word int) lanes {
 	if !r.isWord(word) {
 		return r[word]
 	}
@@ -64,10 +63,10 @@ func (c *compiler) pair(r record, word int) lanes {
 }
 
 // storeThrees undoes what loadWord does to rows of three words.
-func (c *compiler) storeThrees(column *ir.Root, r record) {
+func (c avx2) storeThrees(column *ir.Root, r record) {
 	var mixed [3]vreg
 	for word := range mixed {
-		mixed[word] = c.permute(r[word][0], func(at int) int { return rowOf[(8*blockOfThree(word, at)+at)/3] })
+		mixed[word] = c.permute(r[word][0], func(at int) int { return avx2Order[(8*blockOfThree(word, at)+at)/3] })
 	}
 	for n := range 3 {
 		c.storeBlock(column, n, c.mix(func(at int) vreg { return mixed[(8*n+at)%3] }))
@@ -75,7 +74,7 @@ func (c *compiler) storeThrees(column *ir.Root, r record) {
 }
 
 // storePieces stores the words of r and no others, up to four at a time.
-func (c *compiler) storePieces(column *ir.Root, r record) {
+func (c avx2) storePieces(column *ir.Root, r record) {
 	for w := 0; w < int(column.Size/4); {
 		switch {
 		case r.hasPair(w) && r.hasPair(w+2):
@@ -101,7 +100,7 @@ func (c *compiler) storePieces(column *ir.Root, r record) {
 	}
 }
 
-func (c *compiler) storeFours(column *ir.Root, r record, word int) {
+func (c avx2) storeFours(column *ir.Root, r record, word int) {
 	first, second := c.pair(r, word), c.pair(r, word+2)
 	for part := range first {
 		for odd, unpack := range []string{"VUNPCKLPD", "VUNPCKHPD"} {
@@ -114,15 +113,15 @@ func (c *compiler) storeFours(column *ir.Root, r record, word int) {
 
 // storeLanes stores the start of each lane with an instruction that counts
 // perLane elements to one.
-func (c *compiler) storeLanes(extract string, perLane int, x vreg, column *ir.Root, bytes int64) {
+func (c avx2) storeLanes(extract string, perLane int, x vreg, column *ir.Root, bytes int64) {
 	for half, h := range c.halves(x) {
 		for i := range 4 {
-			c.do(extract, operand.U8(i*perLane), h, c.row(column, rowOf[4*half+i], bytes))
+			c.do(extract, operand.U8(i*perLane), h, c.row(column, avx2Order[4*half+i], bytes))
 		}
 	}
 }
 
-func (c *compiler) storeSmall(p *ir.Place, x vreg) {
+func (c avx2) storeSmall(p *ir.Place, x vreg) {
 	if p.Type == ir.Bool {
 		x = c.op("VPSRLD", operand.U8(31), x)
 	}

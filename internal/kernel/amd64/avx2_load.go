@@ -15,49 +15,13 @@ const (
 	swapMiddles = 0xd8 // between lane order and row order
 )
 
-// row returns the memory at bytes into one of the rows in hand.
-func (c *compiler) row(column *ir.Root, row int, bytes int64) operand.Mem {
-	return offset(c.through(c.pointers[column]), int64(row)*column.Size+bytes)
-}
-
-const (
-	cacheLine    = 64
-	prefetchRows = 160 // how far ahead
-)
-
-// prefetch asks for later rows where the processor's own guess falls short: in a
-// column of wide rows, and in one that only a rare branch of a loop touches.
-// Memory is idle during such a loop, and each miss would stall it.
-func (c *compiler) prefetch(k *ir.Kernel) {
-	loops := ir.Has[*ir.Loop](k.Body)
-	for _, column := range k.Columns {
-		wanted := column.Size > 16
-		if k.Sunk(column) {
-			wanted = loops
-		}
-		if !wanted || column.Size > cacheLine { // most of a wider row may be of no use
-			continue
-		}
-		ahead := c.row(column, prefetchRows, 0)
-		for at := int64(0); at < laneCount*column.Size; at += cacheLine {
-			c.do("PREFETCHT0", offset(ahead, at))
-		}
-	}
-}
-
-// read shares what f loads from a column, until the column is next stored.
-func (c *compiler) read(column *ir.Root, what string, f func() vreg) vreg {
-	return c.shared(fmt.Sprint("column ", column.Param, c.stores[column], what), false, f)
-}
-
-// block returns the n'th 32 bytes of the rows in hand.
-func (c *compiler) block(column *ir.Root, n int) vreg {
+func (c avx2) block(column *ir.Root, n int) vreg {
 	return c.read(column, fmt.Sprint(" block ", n), func() vreg {
 		return c.load("VMOVUPS", c.row(column, 0, int64(32*n)))
 	})
 }
 
-func (c *compiler) loadField(p *ir.Place) lanes {
+func (c avx2) loadField(p *ir.Place) lanes {
 	word := int(p.Offset() / 4)
 	switch p.Type.Size() {
 	case 8:
@@ -69,14 +33,14 @@ func (c *compiler) loadField(p *ir.Place) lanes {
 }
 
 // loadWord returns one 32-bit word of each row.
-func (c *compiler) loadWord(column *ir.Root, word int) vreg {
+func (c avx2) loadWord(column *ir.Root, word int) vreg {
 	switch words := int(column.Size / 4); {
 	case words == 1:
 		return c.op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
 	case words == 3:
 		// The field is at each position of a block in just one of the three.
 		mixed := c.mix(func(at int) vreg { return c.block(column, blockOfThree(word, at)) })
-		return c.permute(mixed, func(lane int) int { return (3*rowOf[lane] + word) % 8 })
+		return c.permute(mixed, func(lane int) int { return (3*avx2Order[lane] + word) % 8 })
 	case words%2 == 1 && word >= words&^3:
 		// The last window of an odd row starts at an odd word.
 		first := word - (words-word)%2
@@ -95,22 +59,22 @@ func blockOfThree(word, at int) int {
 }
 
 // permute returns the register whose i'th word is the from(i)'th of x.
-func (c *compiler) permute(x vreg, from func(i int) int) vreg {
-	var indices uint64
-	for i := range laneCount {
-		indices |= uint64(from(i)) << (8 * i)
+func (c avx2) permute(x vreg, from func(i int) int) vreg {
+	indices := make([]byte, avx2Lanes)
+	for i := range indices {
+		indices[i] = byte(from(i))
 	}
-	return c.op("VPERMPS", x, c.expand("VPMOVZXBD", indices))
+	return c.op("VPERMPS", x, c.indices(indices))
 }
 
 // halfOfPair returns the first or second word of each 64 bits of x.
-func (c *compiler) halfOfPair(x lanes, second int) vreg {
+func (c avx2) halfOfPair(x lanes, second int) vreg {
 	return c.binImm("VSHUFPS", [...]uint8{evenWords, oddWords}[second], x[0], x[1])
 }
 
 // loadPair returns two adjacent words of each row, as a 64-bit value. Rows have
 // two words, or four or more.
-func (c *compiler) loadPair(column *ir.Root, word int) lanes {
+func (c avx2) loadPair(column *ir.Root, word int) lanes {
 	words := int(column.Size / 4)
 	if words == 2 {
 		return lanes{c.block(column, 0), c.block(column, 1)}
@@ -130,22 +94,22 @@ func (c *compiler) loadPair(column *ir.Root, word int) lanes {
 }
 
 // window returns four words of a row, and above them those of the next row but one.
-func (c *compiler) window(column *ir.Root, row, word int) vreg {
+func (c avx2) window(column *ir.Root, row, word int) vreg {
 	return c.read(column, fmt.Sprint(" window ", row, word), func() vreg {
 		first := c.loadLow("VMOVUPS", c.row(column, row, int64(4*word)))
-		return c.load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), vreg(first))
+		return c.load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), first.vreg)
 	})
 }
 
 // loadSmall loads a field of one or two bytes, which may be all that a row has.
-func (c *compiler) loadSmall(p *ir.Place) vreg {
+func (c avx2) loadSmall(p *ir.Place) vreg {
 	size := int(p.Type.Size())
 	insert := [...]string{1: "VPINSRB", 2: "VPINSRW"}[size]
-	var halves [2]low
+	var halves [2]part
 	for half := range halves {
 		halves[half] = low(c.zero())
 		for i := range 4 {
-			at := c.row(p.Root, rowOf[4*half+i], p.Offset())
+			at := c.row(p.Root, avx2Order[4*half+i], p.Offset())
 			halves[half] = c.loadLow(insert, operand.U8(4*i/size), at, halves[half])
 		}
 	}
@@ -156,11 +120,11 @@ func (c *compiler) loadSmall(p *ir.Place) vreg {
 	return c.extend(p.Type, x)
 }
 
-func (c *compiler) join(lower, upper low) vreg {
-	return c.op("VINSERTF128", operand.U8(1), upper, vreg(lower))
+func (c avx2) join(lower, upper part) vreg {
+	return c.op("VINSERTF128", operand.U8(1), upper, lower.vreg)
 }
 
 // halves returns the low and the high 128 bits of x.
-func (c *compiler) halves(x vreg) [2]low {
-	return [2]low{low(x), c.opLow("VEXTRACTF128", operand.U8(1), x)}
+func (c avx2) halves(x vreg) [2]part {
+	return [2]part{low(x), c.opLow("VEXTRACTF128", operand.U8(1), x)}
 }

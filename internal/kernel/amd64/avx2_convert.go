@@ -6,8 +6,8 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// convert does [ir.Convert]. A 64-bit integer that meets a float is signed.
-func (c *compiler) convert(to, from ir.Type, x lanes, uniform bool) lanes {
+// convert relies on this: a 64-bit integer that meets a float is signed.
+func (c avx2) convert(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case to.IsFloat() && from.IsFloat():
 		if isWide(to) {
@@ -29,17 +29,17 @@ func (c *compiler) convert(to, from ir.Type, x lanes, uniform bool) lanes {
 }
 
 // toWide applies an instruction that makes four 64-bit lanes of four 32-bit ones.
-func (c *compiler) toWide(opcode string, x vreg) lanes {
+func (c avx2) toWide(opcode string, x vreg) lanes {
 	h := c.halves(c.op("VPERMPD", operand.U8(swapMiddles), x))
 	return lanes{c.op(opcode, h[0]), c.op(opcode, h[1])}
 }
 
 // fromWide applies an instruction that makes four 32-bit lanes of four 64-bit ones.
-func (c *compiler) fromWide(opcode string, x lanes) vreg {
+func (c avx2) fromWide(opcode string, x lanes) vreg {
 	return c.op("VPERMPD", operand.U8(swapMiddles), c.join(c.opLow(opcode, x[0]), c.opLow(opcode, x[1])))
 }
 
-func (c *compiler) toFloat(to, from ir.Type, x lanes, uniform bool) lanes {
+func (c avx2) toFloat(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case isWide(from):
 		opcode, move := "VCVTSI2SSQ", "VMOVSS"
@@ -64,7 +64,7 @@ func (c *compiler) toFloat(to, from ir.Type, x lanes, uniform bool) lanes {
 	return lanes{c.op("VCVTDQ2PS", x[0])}
 }
 
-func (c *compiler) toInteger(to, from ir.Type, x lanes, uniform bool) lanes {
+func (c avx2) toInteger(to, from ir.Type, x lanes, uniform bool) lanes {
 	switch {
 	case isWide(to):
 		opcode := "VCVTTSS2SIQ"
@@ -86,10 +86,15 @@ func (c *compiler) toInteger(to, from ir.Type, x lanes, uniform bool) lanes {
 
 // lowWord returns a float that, as an int32, has the low 32 bits of x as an
 // int64. Every step is exact, and 2³¹ overflows to the right bits.
-func (c *compiler) lowWord(t ir.Type, x vreg) vreg {
+func (c avx2) lowWord(t ir.Type, x vreg) vreg {
 	x = c.round(towardZero, t, x)
 	turns := c.round(toEven, t, c.floatOp(ir.Mul, t, x, c.float(t, 1.0/(1<<32))))
 	rest := c.floatOp(ir.Sub, t, x, c.floatOp(ir.Mul, t, turns, c.float(t, 1<<32)))
 	fits := c.binImm(packed("VCMP", t), less, c.floatOp(ir.Abs, t, x, x), c.float(t, 1<<63))
 	return c.bin("VANDPS", rest, fits)
+}
+
+// widen returns the 64-bit value with these lower and upper words.
+func (c avx2) widen(lower, upper vreg) lanes {
+	return lanes{c.bin("VUNPCKLPS", lower, upper), c.bin("VUNPCKHPS", lower, upper)}
 }
