@@ -17,15 +17,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
-var loadModelled = sync.OnceValues(func() (*Source, error) {
-	var paths []string
-	for _, name := range library.Names() {
-		if library.IsStandard(name.Pkg) {
-			paths = append(paths, name.Pkg)
-		}
-	}
-	return Load(slices.Compact(paths)...)
-})
+var loadModelled = sync.OnceValues(newSource)
 
 // modelled returns the source of the standard packages that have models.
 func modelled(t *testing.T) *Source {
@@ -95,7 +87,7 @@ func TestModelsCoverTheSource(t *testing.T) {
 		unused := slices.DeleteFunc(library.Names(), func(name ir.Name) bool { return !strings.HasPrefix(spell(name), standIn+".") })
 		for _, text := range concrete {
 			name := parseName(text)
-			for m := range a.packages[name.Pkg].Types.Scope().Lookup(name.Ident).Type().(*types.Named).Methods() {
+			for m := range a.load(name.Pkg).Pkg.Scope().Lookup(name.Ident).Type().(*types.Named).Methods() {
 				if member := parseName(standIn).Member(m.Name()); m.Exported() {
 					model, ok := library.Find(member)
 					if assert.True(t, ok, "%s has no model, though %s is a method", spell(member), m.FullName()) {
@@ -193,5 +185,5 @@ func TestFormattersCallOnlyTheListedMethods(t *testing.T) {
 }
 
 func (s *Source) isReflectMethod(ident string) bool {
-	return len(signaturesIn(s.packages["reflect"].Types.Scope().Lookup("Type").Type().Underlying().(*types.Interface), ident)) > 0
+	return len(signaturesIn(s.load("reflect").Pkg.Scope().Lookup("Type").Type().Underlying().(*types.Interface), ident)) > 0
 }

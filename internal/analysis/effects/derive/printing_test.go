@@ -9,27 +9,28 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // The solver takes it that the standard library prints its types without changing them, whether
-// or not they have models. ECSGEN_LONG checks all of it, and not just what has models or is imported by that.
+// or not they have models. ECSGEN_LONG checks all of it, and not just what has models.
 func TestPrintingChangesNothing(t *testing.T) {
 	s := modelled(t)
+	var paths []string
+	for _, name := range library.Names() {
+		paths = append(paths, name.Pkg)
+	}
 	if os.Getenv("ECSGEN_LONG") != "" {
-		var err error
-		s, err = Load("std")
-		require.NoError(t, err)
+		paths = slices.Sorted(maps.Keys(s.std.listed))
 	}
 	checked := 0
-	for _, path := range slices.Sorted(maps.Keys(s.packages)) {
+	for _, path := range slices.Compact(paths) {
 		// The types of go/types and go/constant do complete themselves when printed, as the manual's limits say.
-		if isOpaque(path) || strings.Contains(path, "internal") || strings.HasPrefix(path, "vendor/") || path == "go/types" || path == "go/constant" {
+		if !library.IsStandard(path) || isBelowAudit(path) || strings.Contains(path, "internal") || strings.HasPrefix(path, "vendor/") || path == "go/types" || path == "go/constant" {
 			continue
 		}
-		for _, fn := range printingMethods(s.packages[path].Types) {
+		for _, fn := range printingMethods(s.load(path).Pkg) {
 			for fact := range s.Observe(fn) {
 				assert.NotRegexp(t, `^assigns a\b`, fact, fn.FullName())
 			}

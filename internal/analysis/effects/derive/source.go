@@ -1,100 +1,143 @@
-// Package derive works out what functions of the standard library do from their
-// source, so that the models of package library can be held to it.
+// Package derive summarizes a package of the standard library from its source, when a
+// system first calls a function of it that has no model. The solver follows those
+// summaries down to the leaves of package library, which stand for the code that uses
+// reflect, the runtime or the operating system.
 //
-// A [Source] summarizes packages as the analyzer does a user's, down to the leaves:
-// functions that use unsafe, reflect, assembly or the runtime, which have small models
-// of their own. To [Source.Observe] a function is to solve a call of it whose arguments
-// are made up from its signature, and to list the [Facts]. The same call can be solved
-// over its model, which is right if it shows every fact that the source does.
+// The source is that of the go command at hand, built with no cgo and with the Go version
+// of each assembly function that has one. The two versions are taken to do the same.
+// Whatever has neither a Go body nor a model is unknown, so a later Go can only make
+// a call unknown by adding or renaming a function.
 //
-// The source is that of the toolchain and platform at hand, and the leaves are taken on trust.
-// Reads are not facts, nor is a result that refers to a package variable.
+// The tests also hold the everyday models, which spare most programs all this,
+// to the same source.
 package derive
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
+	"go/parser"
+	"go/token"
 	"go/types"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/summarize"
 )
 
-// A Source holds packages of the standard library, and all that they import.
-// It is not safe for concurrent use.
-type Source struct {
-	packages  map[string]*packages.Package
+// A Library is the standard library, read no further than it is asked for.
+// The zero value is ready, and is safe for concurrent use.
+type Library struct {
+	mu        sync.Mutex
+	fset      *token.FileSet
+	listed    map[string]*packages.Package
+	declared  map[string]*types.Package // checked without function bodies
 	summaries map[string]*ir.Summary
-	bodiless  map[ir.Name]bool
 }
 
-// Load parses and type-checks the packages with the given import paths.
-func Load(paths ...string) (*Source, error) {
-	roots, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax}, paths...)
-	if err != nil {
-		return nil, err
-	}
-	s := &Source{packages: map[string]*packages.Package{}, summaries: map[string]*ir.Summary{}, bodiless: map[ir.Name]bool{}}
-	for p := range packages.Postorder(roots) {
-		if len(p.Errors) > 0 {
-			return nil, fmt.Errorf("loading %s: %w", p.PkgPath, p.Errors[0])
-		}
-		s.packages[p.PkgPath] = p
-		for _, f := range p.Syntax {
-			for _, d := range f.Decls {
-				if d, ok := d.(*ast.FuncDecl); ok && d.Body == nil {
-					s.bodiless[ir.Name{Pkg: p.PkgPath, Ident: d.Name.Name}] = true
-				}
-			}
-		}
-	}
-	return s, nil
-}
-
-// Func returns the function or method that a name stands for, or nil. The methods of
-// an interface type or a variable are not functions.
-func (s *Source) Func(name ir.Name) *types.Func {
-	p := s.packages[name.Pkg]
-	if p == nil {
+// Summary returns the summary of a package, or nil if it is not followed or cannot be read.
+func (l *Library) Summary(path string) *ir.Summary {
+	if isOpaque(path) {
 		return nil
 	}
-	owner, method, isMethod := strings.Cut(name.Ident, ".")
-	obj := p.Types.Scope().Lookup(owner)
-	if t, ok := obj.(*types.TypeName); ok && isMethod && !types.IsInterface(t.Type()) {
-		obj, _, _ = types.LookupFieldOrMethod(t.Type(), true, p.Types, method)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s, done := l.summaries[path]
+	if !done {
+		if src, err := l.source(path); err == nil {
+			s = summarize.Package(src)
+			adapt(s.Open(), src)
+		}
+		l.summaries[path] = s
 	}
-	fn, _ := obj.(*types.Func)
-	return fn
-}
-
-// Summary returns the summary of a package, or nil for one that is not followed.
-func (s *Source) Summary(path string) *ir.Summary {
-	p := s.packages[path]
-	if p != nil && !isOpaque(path) && s.summaries[path] == nil {
-		s.summaries[path] = summarize.Package(summarize.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Modelled: isOpaque})
-	}
-	return s.summaries[path]
-}
-
-// Model returns the model of a leaf. A function that can be neither followed nor
-// found among the leaves lets all its arguments escape, which no model accounts for.
-func (s *Source) Model(name ir.Name) (library.Model, bool) {
-	if m, ok := leaves[name]; ok {
-		return m, true
-	}
-	if s.bodiless[name] || isOpaque(name.Pkg) {
-		return library.Model(fmt.Sprintf("keep(empty(%q), a | b | c | d | e | f)", escapePrefix+name.Pkg+"."+name.Ident)), true
-	}
-	return "", false
+	return s
 }
 
 // isOpaque reports whether a package is so close to the machine that none of it is followed.
 func isOpaque(path string) bool {
-	return slices.Contains([]string{"reflect", "runtime", "syscall", "unsafe", "internal/abi", "internal/godebug", "internal/race", "internal/reflectlite"}, path) ||
+	return slices.Contains([]string{"reflect", "runtime", "sync", "sync/atomic", "syscall", "unsafe", "internal/abi", "internal/poll", "internal/reflectlite"}, path) ||
 		strings.HasPrefix(path, "internal/runtime/")
+}
+
+// list finds the packages and their files, the first time that it is called.
+func (l *Library) list() error {
+	if l.listed != nil {
+		return nil
+	}
+	l.fset, l.listed = token.NewFileSet(), map[string]*packages.Package{}
+	l.declared, l.summaries = map[string]*types.Package{"unsafe": types.Unsafe}, map[string]*ir.Summary{}
+	all, err := packages.Load(&packages.Config{
+		Mode:       packages.NeedName | packages.NeedFiles | packages.NeedImports,
+		Env:        append(os.Environ(), "CGO_ENABLED=0", "GOPACKAGESDRIVER=off"),
+		BuildFlags: []string{"-tags=purego,math_big_pure_go", "-race=false", "-msan=false", "-asan=false"},
+	}, "std")
+	for p := range packages.Postorder(all) {
+		l.listed[p.ID] = p
+	}
+	return err
+}
+
+// source returns a package with its function bodies.
+func (l *Library) source(path string) (summarize.Source, error) {
+	if err := l.list(); err != nil {
+		return summarize.Source{}, err
+	}
+	src := summarize.Source{Fset: l.fset, Modelled: func(string) bool { return true }, Info: &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}}
+	var err error
+	src.Pkg, src.Files, err = l.check(path, src.Info)
+	return src, err
+}
+
+// check type-checks a package: its declarations only, if info is nil.
+func (l *Library) check(path string, info *types.Info) (*types.Package, []*ast.File, error) {
+	p := l.listed[path]
+	if p == nil {
+		return nil, nil, fmt.Errorf("the standard library has no package %s", path)
+	}
+	files, errs := make([]*ast.File, len(p.GoFiles)), make([]error, len(p.GoFiles))
+	var parsing sync.WaitGroup
+	for i, name := range p.GoFiles {
+		parsing.Go(func() { files[i], errs[i] = parser.ParseFile(l.fset, name, nil, parser.SkipObjectResolution) })
+	}
+	parsing.Wait()
+	if err := errors.Join(errs...); err != nil {
+		return nil, nil, err
+	}
+	conf := types.Config{Importer: importer{l, p}, IgnoreFuncBodies: info == nil}
+	pkg, err := conf.Check(path, l.fset, files, info)
+	return pkg, files, err
+}
+
+// An importer gives one package the declarations of those that it imports.
+type importer struct {
+	*Library
+	from *packages.Package
+}
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if p := i.from.Imports[path]; p != nil {
+		path = p.ID // it may be vendored
+	}
+	if i.declared[path] == nil {
+		pkg, _, err := i.check(path, nil)
+		if err != nil {
+			return nil, err
+		}
+		i.declared[path] = pkg
+	}
+	return i.declared[path], nil
 }

@@ -69,6 +69,9 @@ type Package struct {
 
 	Initializers []Initializer
 	Stored       []Stored
+	Offers       []Offer
+
+	Standard bool // it is of the standard library
 }
 
 // A Stored is a type with methods such as String, that a package assigns to an interface in

@@ -231,6 +231,12 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 		c.emit(ir.Op{Code: ir.OpNote, Kind: noteKinds[word], Text: args.literal(0)})
 	case "format", "log", "marshal":
 		c.emit(ir.Op{Code: ir.OpFormat, Src: args.reg(0), Formatter: formatters[word]})
+	case "walk":
+		formatter, ok := walks[args.literal(0)]
+		if !ok {
+			panic(c.errorf("there is no walk %q", args.literal(0)))
+		}
+		c.emit(ir.Op{Code: ir.OpFormat, Src: args.reg(1), Args: c.exprs(e.Args[2:]), Formatter: formatter})
 	default:
 		return c.calling(ir.Op{Code: ir.OpCallValue, Src: c.expr(e.Fun)}, e.Args)
 	}
@@ -245,6 +251,9 @@ var (
 	}
 	noteKinds  = map[string]ir.Kind{"varies": ir.Varying, "unordered": ir.MapOrder, "waits": ir.Waiting, "atomic": ir.AtomicWrite, "use": ir.Use}
 	formatters = map[string]ir.Formatter{"format": ir.Fmt, "log": ir.Slog, "marshal": ir.JSON}
+	walks      = map[string]ir.Formatter{
+		"gob": ir.Gob, "xml": ir.XML, "template": ir.Template, "inspect": ir.Inspect, "from json": ir.FromJSON, "from gob": ir.FromGob, "from xml": ir.FromXML,
+	}
 )
 
 // arguments reads those of a word of the notation.

@@ -50,6 +50,7 @@ import (
 //	having(x, "M")        the interface x, if it has method M
 //	write(x…), atomic(x…), use(x…)            Write, AtomicWrite and Use of what x points to
 //	format(x), log(x), marshal(x)             prints an interface as fmt, slog or json does
+//	walk("from json", x, y)                   applies another [ir.Formatter] to x; y is a decoder's input, or points to a template's funcs
 //	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Waiting, with their text
 type Model string
 

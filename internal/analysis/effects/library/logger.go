@@ -11,22 +11,6 @@ import (
 // the code that makes one is taken to log at once, to learn what its writer or handler
 // writes, and whatever logs is taken to write all of that.
 
-// setOutput has the models that only set-up code may use.
-var setOutput = Index(Table{
-	// In a system the call would race with all logging.
-	"log": {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
-	// The result stands for each of the writers.
-	"io": {"MultiWriter": "r = *a"},
-	// All that matters of a buffered writer is where its text ends up.
-	"bufio": {"NewWriter NewWriterSize": "r = fresh(v{wr: a})", "Writer.Write": "a.wr.Write(fresh())"},
-})
-
-// FindForSetUp returns the model of a function that [Find] has none for, as no system may call it.
-func FindForSetUp(fn ir.Name) (Model, bool) {
-	m, ok := setOutput[fn]
-	return m, ok
-}
-
 // SetsUpLogger reports whether fn gives a logger its writer or handler.
 func SetsUpLogger(fn ir.Name) bool {
 	return isLogging(fn) && (strings.HasPrefix(fn.Ident, "New") || strings.HasSuffix(fn.Ident, "SetOutput"))

@@ -20,11 +20,37 @@ func IsStandard(path string) bool {
 	return slices.Contains(standardRoots, first)
 }
 
+// ComputesAlike reports whether a standard package gives the same results on every platform. It may ask which
+// that is to choose an algorithm, compare addresses to find an overlap, and use floats to size a buffer.
+func ComputesAlike(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "vendor/golang.org/x/"), "/")
+	return first == "compress" || first == "crypto" || first == "hash" || path == "math/big"
+}
+
+// LocksItself reports whether t points to a file or a connection. Any number of goroutines may use one, so
+// it is no matter who else holds one that is in an interface.
+func LocksItself(t *ir.Type) bool {
+	if t.Kind != ir.PointerType {
+		return false
+	}
+	name := t.Args[0].Name
+	return name == ir.Name{Pkg: "os", Ident: "File"} || name.Pkg == "net" && strings.HasSuffix(name.Ident, "Conn")
+}
+
 // FormatMethods lists the methods that each formatter calls.
 var FormatMethods = [...][]string{
 	ir.Fmt:  {"Error", "String", "GoString", "Format"},
 	ir.Slog: {"Error", "String", "GoString", "Format", "LogValue", "MarshalText", "MarshalJSON"},
-	ir.JSON: {"MarshalText", "MarshalJSON", "IsZero"},
+	ir.JSON: {"AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo", "IsZero"},
+	ir.Gob:  {"GobEncode", "MarshalBinary", "MarshalText"},
+	ir.XML:  {"MarshalText", "MarshalXML", "MarshalXMLAttr"},
+
+	ir.Template: {"Error", "String", "GoString", "Format", "MarshalText", "MarshalJSON"},
+	ir.Inspect:  nil,
+
+	ir.FromJSON: {"UnmarshalText", "UnmarshalJSON", "UnmarshalJSONFrom"},
+	ir.FromGob:  {"GobDecode", "UnmarshalBinary", "UnmarshalText"},
+	ir.FromXML:  {"UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr"},
 }
 
 // Observers are methods that by convention change nothing. Called on a value of
@@ -44,12 +70,12 @@ func Consults(fn ir.Name, method string) bool {
 }
 
 // Lacks reports whether a hidden type is known not to have a method for which it has no model.
-// Code asks any error, and any writer, for more than its interface has. Other methods are unknown.
+// Code asks any error, reader or writer for more than its interface has. Other methods are unknown.
 func Lacks(hidden ir.Name, method string) bool {
-	return hidden == ir.Name{Ident: "error"} || slices.Contains(writerExtras, method)
+	return hidden == ir.Name{Ident: "error"} || slices.Contains(streamExtras, method)
 }
 
-var writerExtras = strings.Fields("Close Flush Grow ReadFrom Sync WriteByte WriteRune WriteString")
+var streamExtras = strings.Fields("Close Flush Grow Peek ReadByte ReadFrom ReadRune Sync UnreadByte UnreadRune WriteByte WriteRune WriteString WriteTo")
 
 // An AddressHolder is a type whose values come to hold their own address, and so may not move.
 type AddressHolder struct {

@@ -2,9 +2,11 @@ package summarize
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -32,7 +34,7 @@ func (l *lowerer) variations(instr ssa.Instruction) {
 	case *ssa.Call:
 		l.floatCall(v)
 		l.mapOrderCall(v)
-		if zoneRole(v) == library.SetsZone && showsZone(v, map[ssa.Value]bool{}) {
+		if zoneRole(v) == library.SetsZone && showsZone(v, map[ssa.Value]bool{}) || parsesInLocalZone(v) {
 			l.note(ir.Platform, ir.UsesLocalZone)
 		}
 	}
@@ -43,6 +45,27 @@ func zoneRole(call *ssa.Call) library.ZoneRole {
 		return library.ZoneRoleOf(calleeName(fn))
 	}
 	return library.MayShowZone
+}
+
+// parsesInLocalZone reports whether call is of time.Parse, with a layout that names a zone. Parse
+// looks the name up in the local zone, so even the instant depends on that.
+func parsesInLocalZone(call *ssa.Call) bool {
+	if fn := call.Call.StaticCallee(); fn == nil || calleeName(fn) != (ir.Name{Pkg: "time", Ident: "Parse"}) {
+		return false
+	}
+	layout, ok := call.Call.Args[0].(*ssa.Const)
+	if !ok {
+		return true
+	}
+	text := constant.StringVal(layout.Value)
+	if !strings.Contains(text, "-07") && !strings.Contains(text, "Z07") {
+		return strings.Contains(text, "MST")
+	}
+	// An offset fixes the instant. The result is in the local zone if that has the same offset.
+	return slices.ContainsFunc(*call.Referrers(), func(use ssa.Instruction) bool {
+		result, ok := use.(*ssa.Extract)
+		return ok && result.Index == 0 && showsZone(result, map[ssa.Value]bool{})
+	})
 }
 
 // showsZone reports whether any use of t, a time, may depend on its zone or pass it on.

@@ -14,7 +14,7 @@ var assembly = library.Table{
 	"crypto/md5":                     {"block": "write(a)"},
 	"crypto/sha1":                    {"block": "write(a)"},
 	"hash/crc32":                     {"ChecksumIEEE update": library.Pure},
-	"hash/maphash":                   {"comparableHash rthash rthashString": library.Pure},
+	"hash/maphash":                   {"comparableHash randUint64 rthash rthashString": library.Pure, "writeComparable": "write(a)"},
 	"internal/abi":                   {"NoEscape": "r = a", "EscapeNonString": library.Pure},
 	"internal/bytealg":               {"Compare Count Index IndexByte": library.Pure, "MakeNoZero": "r = fresh()"},
 	"internal/chacha8rand":           {"block": "write(b)"},

@@ -310,7 +310,7 @@ func signaturesIn(iface *types.Interface, ident string) (found []*types.Signatur
 
 // signatures returns those that a method has in the interface types that a package writes out.
 func (s *Source) signatures(path, ident string) (found []*types.Signature) {
-	for _, tv := range s.packages[path].TypesInfo.Types {
+	for _, tv := range s.load(path).Info.Types {
 		iface, ok := tv.Type.(*types.Interface)
 		if !ok {
 			continue

@@ -1,0 +1,166 @@
+package library
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
+
+// The leaves are where the standard library's source cannot be followed. Like that source, they
+// serve only the code of systems that are not exclusive. Most are exported, as those do not
+// change from one Go to the next.
+var leaves = Index(reflectionLeaves, numberLeaves, systemLeaves, runtimeLeaves, contractModels)
+
+// FindLeaf returns the model of a leaf.
+func FindLeaf(name ir.Name) (Model, bool) {
+	m, ok := leaves[name]
+	return m, ok
+}
+
+// LeafNames returns the names of the leaves, in order.
+func LeafNames() []ir.Name { return slices.SortedFunc(maps.Keys(leaves), ir.Name.Compare) }
+
+// OwnPool stands for a sync.Pool of the standard library's, which leaves nothing of its caller's in one.
+var OwnPool = ir.Name{Ident: "pool"}
+
+// NeverWritten reports whether a variable of the standard library only seems to be written, as it has no elements.
+func NeverWritten(variable ir.Name) bool {
+	return variable == ir.Name{Pkg: "regexp", Ident: "arrayNoInts"}
+}
+
+const (
+	systemRandom = `varies("uses the system's random numbers"); `
+	asksRuntime  = `varies("asks about the process"); r = fresh(); `
+	childContext = `hidden("context.Context", v{parent: a})`
+	valueContext = `r = hidden("context.Context", v{parent: a, val: c})`
+	network      = `waits("uses the network")`
+)
+
+// These are assembly, or are part of the runtime, or talk to it.
+var runtimeLeaves = Table{
+	"": {"pool.Get": `r = hidden("item", fresh())`, "pool.Put": Pure},
+
+	"crypto/internal/boring/sig":     {"BoringCrypto FIPSOnly StandardCrypto": Pure},
+	"crypto/internal/fips140":        {"CAST PCT RecordApproved RecordNonApproved": Pure},
+	"crypto/internal/fips140/drbg":   {"Read": systemRandom + writesA},
+	"crypto/internal/fips140/subtle": {"XORBytes": writesA},
+	"crypto/fips140":                 {"Enabled Enforced": Pure},
+	"crypto/rand": {
+		"Read":        writesA,
+		"Reader.Read": "write(b)",
+		"Text":        Pure,
+	},
+	"internal/abi":         {"NoEscape": "r = a", "EscapeNonString": Pure},
+	"internal/bytealg":     {"Compare CompareString Count CountString Equal Index IndexByte IndexByteString IndexString": Pure, "MakeNoZero": makes},
+	"internal/chacha8rand": {"block": "write(b)"},
+	// A setting is the same for a whole run, unless the program changes it.
+	"internal/godebug": {"Setting.IncNonDefault Setting.Name Setting.Value": Pure},
+	"weak":             {"Make": "r = v{u: a}", "Pointer.Value": `r = field(a, "u")`},
+
+	"context": {
+		"WithValue":                  valueContext,
+		"WithoutCancel":              "r = " + childContext,
+		"WithCancel WithCancelCause": "r = " + childContext + "; r2 = func() {}",
+		"WithDeadline WithDeadlineCause WithTimeout WithTimeoutCause": readsClock + "; r = " + childContext + "; r2 = func() {}",
+		"Cause":     "r = " + childContext + ".Err()",
+		"AfterFunc": `waits("starts a goroutine"); b()`,
+	},
+	"runtime": {
+		"Caller Func.Entry Func.FileLine Func.Name FuncForPC GC GOMAXPROCS GOROOT Version": makes,
+
+		"CallersFrames":               makes,
+		"Callers":                     "write(b)",
+		"Frames.Next":                 writesA,
+		"NumCgoCall":                  asksRuntime,
+		"ReadMemStats Stack":          writesA,
+		"Error.Error":                 Pure,
+		"LockOSThread UnlockOSThread": Pure,
+	},
+	"runtime/debug": {
+		"FreeOSMemory PrintStack ReadBuildInfo Stack": makes,
+		"SetGCPercent SetMemoryLimit":                 asksRuntime,
+		"ReadGCStats":                                 "write(a, a.Pause, a.PauseEnd, a.PauseQuantiles)",
+	},
+	"runtime/metrics": {"Read": `write(a, field(a.Value, "pointer"))`},
+	"runtime/trace": {
+		"Log Region.End StartRegion Task.End": makes,
+
+		"IsEnabled":  asksRuntime,
+		"Logf":       "format(*d)",
+		"NewTask":    "r = " + childContext + "; r2 = fresh()",
+		"WithRegion": "c()",
+	},
+	"runtime/pprof": {
+		"Label Labels SetGoroutineLabels": Pure,
+
+		"Do":         "c(" + childContext + ")",
+		"ForLabels":  "b()",
+		"WithLabels": "r = " + childContext,
+	},
+}
+
+// A File and a connection lock themselves. To write to one gives nothing back to the world, and to read varies.
+var systemLeaves = Table{
+	"os": {
+		`Chmod Chown Chtimes Create File.Chmod File.Chown File.Close File.Name File.SetDeadline File.SetReadDeadline File.SetWriteDeadline
+		File.Sync File.Truncate File.WriteAt Lchown Link Mkdir MkdirAll Remove RemoveAll Rename Root.Chmod Root.Chown Root.Chtimes Root.Close Root.Lchown Root.Link Root.Symlink
+		Root.Create Root.Mkdir
+		Root.MkdirAll Root.Name Root.Remove Root.RemoveAll Root.Rename Root.WriteFile Symlink Truncate`: makes,
+
+		`CreateTemp Environ Executable ExpandEnv File.Fd File.Readdirnames File.Seek Getegid Geteuid Getgid Getgroups Getpagesize Getpid Getppid
+		Getuid Getwd Hostname MkdirTemp Open OpenFile OpenInRoot OpenRoot Readlink Root.Open Root.OpenFile Root.OpenRoot Root.ReadFile
+		Root.Readlink SameFile TempDir UserCacheDir UserConfigDir UserHomeDir`: readsOS,
+
+		"Chdir Clearenv Setenv Unsetenv":            `varies("changes the process")`,
+		"File.Stat Lstat Root.Lstat Root.Stat Stat": `varies("asks the operating system"); r = hidden("io/fs.FileInfo", nil)`,
+		"File.Readdir":          `varies("asks the operating system"); r = fresh(hidden("io/fs.FileInfo", nil))`,
+		"File.ReadDir ReadDir":  `varies("asks the operating system"); r = fresh(hidden("io/fs.DirEntry", nil))`,
+		"File.Read File.ReadAt": `varies("asks the operating system"); write(b)`,
+		"File.WriteTo":          `varies("asks the operating system"); n, r2 = b.Write(fresh()); n, r2 = having(b, "ReadFrom").ReadFrom(hidden("io/fs.File", nil))`,
+		"DirFS Root.FS":         `r = hidden("io/fs.FS", nil)`,
+		"IsExist IsNotExist IsPermission IsTimeout": Pure,
+	},
+	"time": {"Ticker.Reset Ticker.Stop": Pure, "Timer.Reset Timer.Stop": readsClock},
+	// No model ties what a logger writes to the code that logs, unless set-up code gave it its output.
+	"log":      {"Logger.SetOutput SetOutput": `waits("redirects a logger")`},
+	"log/slog": {"SetDefault": `waits("redirects a logger")`},
+	// The source has no body for it, and names the one to use.
+	"mime/multipart": {"readMIMEHeader": `r, r2 = call("net/textproto", "readMIMEHeader", a)`},
+	// The source looks in a table of them, and these are the two that it starts with.
+	"archive/zip": {
+		"compressor":   `r = func(w) { w.Write(fresh()); r = hidden("stream", fresh(v{w: w})) }`,
+		"decompressor": `r = func(x) { x.Read(fresh()); having(x, "ReadByte").ReadByte(); r = hidden("stream", fresh(v{r: x})) }`,
+	},
+	// It sorts the keys.
+	"net/url": {"Values.Encode": "x = *a.val"},
+	"syscall": {"Errno.Error Errno.Is Errno.Temporary Errno.Timeout": Pure},
+	"net": {
+		`conn.Close conn.SetDeadline conn.SetReadDeadline conn.SetWriteDeadline conn.Write
+		UDPConn.WriteTo UDPConn.WriteToUDP UDPConn.WriteToUDPAddrPort`: Pure,
+		"conn.Read UDPConn.ReadFrom UDPConn.ReadFromUDP UDPConn.ReadFromUDPAddrPort": readsNetwork,
+		"conn.LocalAddr conn.RemoteAddr":                                             netAddress,
+
+		`Dialer.DialContext ListenConfig.Listen ListenConfig.ListenPacket Resolver.internetAddrList Resolver.lookupIPAddr
+		Resolver.lookupHost Resolver.lookup`: network,
+	},
+	// These would be refused all the same, but only after a long search.
+	"net/http":   {"Client.do ListenAndServe ListenAndServeTLS Server.ListenAndServe Server.ListenAndServeTLS Server.Serve Server.ServeTLS Transport.RoundTrip": network},
+	"crypto/tls": {"Conn.Handshake Conn.HandshakeContext Conn.Read Conn.Write Conn.Close": network},
+	"os/exec":    {"Cmd.Start": `waits("starts a process")`},
+	// The tables come from the system's files.
+	"mime": {"ExtensionsByType TypeByExtension": readsOS},
+	"embed": {
+		"FS.Open":     `r = hidden("embedded", fresh())`,
+		"FS.ReadDir":  `r = fresh(hidden("io/fs.DirEntry", nil))`,
+		"FS.ReadFile": makes,
+	},
+	"": {
+		"embedded.Close":   Pure,
+		"embedded.Read":    "write(a, b)",
+		"embedded.ReadAt":  "write(b)",
+		"embedded.ReadDir": `write(a); r = fresh(hidden("io/fs.DirEntry", nil))`,
+		"embedded.Seek":    writesA,
+		"embedded.Stat":    `r = hidden("io/fs.FileInfo", nil)`,
+	},
+}
