@@ -18,11 +18,16 @@ type footprint struct {
 	Links    []link
 	Accesses []access
 	Logs     bool
+	Renewals []renewal
+	// Resliced and Appended are those of [solve.Footprint].
+	Resliced, Appended []location
 }
 
 func (f *footprint) add(other footprint) {
 	f.Links = append(f.Links, other.Links...)
 	f.Accesses = append(f.Accesses, other.Accesses...)
+	f.Resliced = append(f.Resliced, other.Resliced...)
+	f.Appended = append(f.Appended, other.Appended...)
 	f.Logs = f.Logs || other.Logs
 }
 
@@ -51,6 +56,12 @@ type location struct {
 
 func (l location) path() alias.Path { return alias.Path{Root: l.Root.key(), Trail: string(l.Trail)} }
 
+// object returns the location of the whole that l leads into.
+func (l location) object() location {
+	l.Trail = l.Trail[:strings.LastIndexByte(string(l.Trail), '*')+1]
+	return l
+}
+
 // A site is a line that does something.
 type site struct {
 	Pos model.Pos
@@ -68,8 +79,10 @@ type link struct {
 	Queued         bool // by Spawn or Set, which copy what the entity is to own
 	Apart          bool // it takes memory over, or only its far end, so a parallel loop need not fear it
 	Trusted        bool // a trusted function gave the target
-	// Replaced is [solve.Link.Replaced].
+	// These are those of [solve.Link].
 	Replaced string
+	Size     ir.Hint
+	Blank    bool
 	// Shared is the finding for a buffer that is given shared elements, should a system write them.
 	Shared string
 }
@@ -98,6 +111,15 @@ func (s *subject) locate(place solve.Place) (location, bool) {
 		at.Root.Object = fmt.Sprint(s.name.Pkg, " ", s.name.Ident, " parameter ", place.Region)
 	}
 	return at, at.Root != root{}
+}
+
+func (s *subject) locateAll(places []solve.Place) (all []location) {
+	for _, place := range places {
+		if at, ok := s.locate(place); ok {
+			all = append(all, at)
+		}
+	}
+	return all
 }
 
 // siteOf returns the line to blame for an effect. In a system that is the system's own.
@@ -135,7 +157,11 @@ func (c *checker) spellFunc(at site) string {
 
 // footprint translates what the solver traced, and reports owned fields that come to be shared.
 func (s *subject) footprint(traced solve.Footprint) footprint {
+	if i := slices.IndexFunc(s.effects, func(e solve.Effect) bool { return e.Kind == ir.Incomplete }); i >= 0 && s.lenient {
+		s.warnOfUnfollowed(s.pos, s.who, s.effects[i].Text) // any other system is refused for it
+	}
 	f := footprint{Links: s.links(traced.Links), Logs: traced.Logs && !s.lenient}
+	f.Resliced, f.Appended, f.Renewals = s.locateAll(traced.Resliced), s.locateAll(traced.Appended), s.renewals()
 	for _, a := range traced.Accesses {
 		at, ok := s.locate(a.Place)
 		// The schedule knows of a component's own bytes, and who reads a resource's, from the signature.
@@ -204,7 +230,7 @@ func (s *subject) links(traced []solve.Link) (links []link) {
 	}
 	listed, sites := map[link]bool{}, map[int]site{}
 	for _, l := range traced {
-		out := link{Copy: l.Copy, Queued: l.Queued, Replaced: l.Replaced, Trusted: l.Kept.Origin == solve.Trusted}
+		out := link{Copy: l.Copy, Queued: l.Queued, Replaced: l.Replaced, Size: l.Size, Blank: l.Blank, Trusted: l.Kept.Origin == solve.Trusted}
 		target, ok := s.locate(l.Kept)
 		if !ok {
 			continue

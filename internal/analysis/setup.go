@@ -126,7 +126,11 @@ func (c *checker) warnOfSetUp(name ir.Name, visible []string, reason string) {
 	if d := c.decls[name]; d != nil {
 		pos, what = d.Pos(), "function "+name.Ident
 	}
-	c.unit.warnings = append(c.unit.warnings, model.Errorf(c.position(pos),
+	c.warnOfUnfollowed(c.position(pos), what, reason)
+}
+
+func (c *checker) warnOfUnfollowed(pos model.Pos, what, reason string) {
+	c.unit.warnings = append(c.unit.warnings, model.Errorf(pos,
 		"%s was not followed whole, as %s; check by hand that it shares no memory that a system writes", what, reason))
 }
 

@@ -30,13 +30,14 @@ type sharingFacts struct {
 // A whole is all of a program that one package can see.
 type whole struct {
 	*checker
-	packages []string
-	systems  []*systemFacts
-	links    []link
-	loggers  []access // what the writers and handlers of loggers write
-	roots    map[string]root
-	reported map[string]bool
-	orders   []order // made when first needed
+	packages           []string
+	systems            []*systemFacts
+	links              []link
+	loggers            []access // what the writers and handlers of loggers write
+	resliced, appended []location
+	roots              map[string]root
+	reported           map[string]bool
+	orders             []order // made when first needed
 }
 
 func (c *checker) checkSharing() {
@@ -66,6 +67,7 @@ func (c *checker) checkSharing() {
 	w.includeBundles()
 	w.checkBuffers()
 	w.dropUnreachable()
+	w.dropBlank()
 	w.checkRaces()
 	w.checkLoops()
 }
@@ -99,6 +101,7 @@ func (c *checker) visiblePackages() []string {
 }
 
 func (w *whole) include(f footprint) {
+	w.resliced, w.appended = append(w.resliced, f.Resliced...), append(w.appended, f.Appended...)
 	for _, l := range f.Links {
 		w.links = append(w.links, l)
 		w.roots[l.Holder.Root.key()], w.roots[l.Target.Root.key()] = l.Holder.Root, l.Target.Root
@@ -282,26 +285,33 @@ func (w *whole) checkLoops() {
 			if write.Loop == 0 || !write.Writes {
 				continue
 			}
-			parts := graph().Resolve(write.At.path())
-			for _, read := range sys.Footprint.Accesses {
-				if read.Loop != write.Loop || read.Writes || sameWay(read.At, write.At) {
-					continue
-				}
-				for _, t := range graph().Resolve(read.At.path()) {
-					if i := slices.IndexFunc(parts, func(part alias.Target) bool { return part.Overlaps(t.Cell) }); i >= 0 {
-						w.reportLoop(written(links, t.Via, parts[i].Via), write, read)
-						break
-					}
-				}
+			if undone := w.undoneLinks(sys, write.At.object()); len(undone) > 0 {
+				lasting := slices.DeleteFunc(slices.Clone(links), func(l link) bool { return undone[l] })
+				w.checkLoop(sys, write, lasting, w.graph(lasting))
+			} else {
+				w.checkLoop(sys, write, links, graph())
 			}
 		}
 	}
 }
 
-// sameWay reports whether two locations follow the same references. The check of one system covers those.
-func sameWay(a, b location) bool {
-	references := func(t solve.Trail) solve.Trail { return t[:strings.LastIndexByte(string(t), '*')+1] }
-	return a.Root == b.Root && references(a.Trail) == references(b.Trail)
+// checkLoop is checkLoops for one write of a loop's parts, given some links and their graph.
+func (w *whole) checkLoop(sys *systemFacts, write access, links []link, aliases *alias.Graph) {
+	parts := aliases.Resolve(write.At.path())
+	for _, read := range sys.Footprint.Accesses {
+		if read.Loop != write.Loop || read.Writes || read.At.object() == write.At.object() { // the check of one system covers that
+			continue
+		}
+		for _, t := range aliases.Resolve(read.At.path()) {
+			if i := slices.IndexFunc(parts, func(part alias.Target) bool { return part.Overlaps(t.Cell) }); i >= 0 {
+				w.reportLoop(written(links, t.Via, parts[i].Via), write, read)
+				break
+			}
+		}
+	}
+	if aliases.Exhausted() {
+		w.reportRace(w.spellFunc(write.Site)+" cannot be checked: its parallel loop reaches more linked data than the analyzer can follow; please report this", step{write.Site, "writes it"})
+	}
 }
 
 func (w *whole) reportLoop(links []link, write, read access) {

@@ -123,16 +123,24 @@ func Locate(file int32, at token.Position, pos token.Pos) Position {
 func (p Position) Pos() token.Pos { return p.pos }
 
 // A Hint tells what the order of a function's statements, or their spelling, shows
-// of a store or a move. It matters only to whether memory comes to be shared.
+// of a store, a move or an allocation. It matters only to whether memory comes to be shared.
 type Hint uint8
 
 // The hints.
 const (
-	NoHint    Hint = iota
-	Handover       // the store takes its value from a place that is then given another
-	Rewrite        // the store's value comes from behind the very pointer that it goes through
-	Carry          // the move takes a value into the next turn of a loop; Loops has those around that one
-	Remainder      // the move is of a slice that starts further on
+	NoHint       Hint = iota
+	Handover          // the store takes its value from a place that is then given another
+	Rewrite           // the store's value comes from behind the very pointer that it goes through
+	Carry             // the move takes a value into the next turn of a loop; Loops has those around that one
+	Remainder         // the move is of a slice that starts further on
+	Append            // the store is an append, which writes only if the slice has room
+	Reslice           // the move, to nowhere, says that a slice at Src, or in what it points to, may be given another length
+	Full              // the new memory is that of a slice whose length is its capacity
+	Empty             // the same, and that is 0
+	Nil               // the value that is moved or filled in has been tested, and is nil
+	NoElements        // the same, but it is a slice of length 0, which may have room
+	Renewed           // the move, to nowhere, says that the function always makes anew the slice at From behind parameter Src
+	RenewedFirst      // the same, and before any other use of the old one than its length
 )
 
 // A Shape says what a value can hold, where its type is known to limit that.

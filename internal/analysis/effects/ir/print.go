@@ -18,9 +18,9 @@ var forms = [...]string{
 	OpLoad:        "$Dst$To = load $Addr$From; Shape",
 	OpStore:       "store $Addr$To = $Src; Swap Hint Replaced Loops Text Expr",
 	OpKeep:        "keep $Addr = $Src",
-	OpFill:        "fill $Addr$To = $Src$From; Shape Swap",
+	OpFill:        "fill $Addr$To = $Src$From; Shape Swap Hint",
 	OpAddr:        "$Dst = &$Src$To",
-	OpAlloc:       "$Dst = alloc; Param Loops",
+	OpAlloc:       "$Dst = alloc; Param Hint Loops",
 	OpInside:      "$Dst = inside $Src",
 	OpGlobal:      "$Dst = global $Name",
 	OpRegion:      "$Dst = region $Name$Types",
@@ -58,7 +58,7 @@ var kindNames = strings.Fields(`Write AtomicWrite Keep Use SharedWrite SharedRea
 func (k Kind) String() string  { return kindNames[k] }
 func (s Shape) String() string { return [...]string{"Any", "NoReference", "OneReference"}[s] }
 func (h Hint) String() string {
-	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder"}[h]
+	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder", "Append", "Reslice", "Full", "Empty", "Nil", "NoElements", "Renewed", "RenewedFirst"}[h]
 }
 func (f Formatter) String() string { return [...]string{"fmt", "slog", "json"}[f] }
 

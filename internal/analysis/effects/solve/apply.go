@@ -9,8 +9,14 @@ func (s *solver) apply(at site) {
 	f, o := at.frame, at.op
 	dst, src, addr := f.node(o.Dst), f.node(o.Src), f.node(o.Addr)
 	how := transfer{from: o.From, to: o.To, shape: o.Shape, swapped: o.Swap}
+	if o.Hint == ir.Nil || o.Hint == ir.NoElements {
+		how.blank = o.Hint
+	}
 	switch o.Code {
 	case ir.OpMove:
+		if o.Hint == ir.Reslice {
+			s.reslices = append(s.reslices, event{site: at, addr: src})
+		}
 		if o.Hint == ir.Carry {
 			s.carries = append(s.carries, event{site: at, value: src})
 		}

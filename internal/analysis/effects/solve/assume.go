@@ -230,4 +230,6 @@ func (s *solver) varyByResults() {
 }
 
 // inAssumed reports whether f stands for assumed code, or is a callback of such.
-func (f *frame) inAssumed() bool { return f != nil && (f.fn == assumedFunc || f.caller.frame.inAssumed()) }
+func (f *frame) inAssumed() bool {
+	return f != nil && (f.fn == assumedFunc || f.caller.frame.inAssumed())
+}

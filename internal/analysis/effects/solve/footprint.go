@@ -17,6 +17,9 @@ type Footprint struct {
 	Accesses []Access // one for each place and way; for set-up code, only what loggers write
 	Logs     bool     // it prints through a logger
 	Reached  map[ir.Name]bool
+	// Resliced has the memory, from before the entry, of which or in which a slice may be given
+	// another length. Appended has the rest of what is appended to.
+	Resliced, Appended []Place
 }
 
 // A Link is a reference that outlasts the entry. Place holds it, and it points to Kept.
@@ -29,6 +32,8 @@ type Link struct {
 	// Region with no name but that of its type, or with none at all if that is not known.
 	Queued bool
 	Hint   ir.Hint // of the store; Remainder if the reference is that of a slice
+	Size   ir.Hint // Full or Empty, if Kept is Local and stays so
+	Blank  bool    // the reference is a slice with no elements
 	// Repeated says that the store may put the same Local memory in several places.
 	Repeated bool
 	// Replaced lists, parted by spaces, the trails from the root of Place to the references that
@@ -50,6 +55,7 @@ type Access struct {
 // An AccessMode is how memory is touched.
 type AccessMode struct {
 	Writes  bool
+	Appends bool // it writes only if the slice has room
 	Atomic  bool
 	Guarded bool // by a function that is trusted, or that takes a mutex
 	Logger  bool // by a logger's writer or handler
@@ -84,6 +90,7 @@ type tracer struct {
 	expanded map[*object]bool
 	listed   map[listedAccess]bool
 	loops    map[*frame]int
+	resized  map[*object]bool
 	holders  map[*object][]site // where what holds an object was made, or carried it round a loop
 }
 
@@ -114,10 +121,11 @@ type listedAccess struct {
 func (r *reporter) footprint() {
 	t := tracer{reporter: r, serials: map[identity]int{}, expanded: map[*object]bool{}, listed: map[listedAccess]bool{}, loops: map[*frame]int{}}
 	*r.Footprint = Footprint{Logs: r.Footprint.Logs, Reached: r.reached}
-	// It has a bound of its own, so that it never costs the entry its verdict.
-	defer func(work int) { r.work = work }(r.work)
+	// It has the bound to itself. If it reaches that, links are missing, and the attempt has failed.
+	defer func(before int) { r.work = max(r.work, before) }(r.work)
 	r.work = 0
 	t.findHolders()
+	t.findResized()
 	if r.SetUp {
 		r.events = slices.DeleteFunc(r.events, func(e event) bool { return e.frame.subject.Pkg != r.Home })
 	}
@@ -129,7 +137,7 @@ func (r *reporter) footprint() {
 	}
 	for _, e := range r.events {
 		if e.kind == ir.Write || e.kind == ir.AtomicWrite {
-			t.touch(e, AccessMode{Writes: true, Atomic: e.kind == ir.AtomicWrite})
+			t.touch(e, AccessMode{Writes: true, Appends: e.op.Hint == ir.Append, Atomic: e.kind == ir.AtomicWrite})
 		}
 	}
 	for _, e := range r.reads {
@@ -218,13 +226,19 @@ func (t *tracer) store(e event) {
 	}
 }
 
+// linkWork is the work that a link counts as, so that the bound on work bounds memory too.
+const linkWork = 10
+
 // link lists the references of a value that is put at holder, and those of the local
 // memory that they are the first to lead to.
 func (t *tracer) link(store Link, holder Place, refs []ref) {
 	for _, r := range refs {
-		t.work++
+		t.work += linkWork
 		if t.exhausted() {
 			return
+		}
+		if r.blank == ir.Nil {
+			continue
 		}
 		first := r.obj.root == nil && t.serials[t.identify(r.obj)] == 0
 		if first {
@@ -233,6 +247,10 @@ func (t *tracer) link(store Link, holder Place, refs []ref) {
 		l := store
 		l.Place, l.Kept, l.Copy = holder, t.place(r), r.lazy
 		l.Place.Trail += Trail(r.at)
+		l.Size, l.Blank = t.size(r), r.blank == ir.NoElements && (r.obj.root != nil || !t.resized[r.obj])
+		if r.loose && r.obj.root != nil { // assumed code may have shortened it
+			t.Footprint.Resliced = append(t.Footprint.Resliced, l.Kept)
+		}
 		l.Repeated = r.obj.alloc != nil && t.repeats(store.site, r.obj)
 		if r.swapped && t.SetUp {
 			l.Hint = ir.Remainder

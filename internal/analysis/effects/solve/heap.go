@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,10 +93,11 @@ type ref struct {
 	obj     *object
 	off     ir.Path
 	lazy    bool
-	loose   bool   // it may be anywhere in the part at at, and point anywhere from off on
-	swapped bool   // it has been through a, b = b, a; or in set-up code, it is the remainder of a slice
-	apart   *frame // a parallel loop that checks, as it runs, that this is no part of its slice
-	owner   *part  // it points into a part of a parallel loop's slice
+	loose   bool    // it may be anywhere in the part at at, and point anywhere from off on
+	swapped bool    // it has been through a, b = b, a; or in set-up code, it is the remainder of a slice
+	blank   ir.Hint // it is known to be [ir.Nil], or to have [ir.NoElements]
+	apart   *frame  // a parallel loop that checks, as it runs, that this is no part of its slice
+	owner   *part   // it points into a part of a parallel loop's slice
 }
 
 // A part marks the references that a parallel loop gives to its body.
@@ -202,6 +204,7 @@ type transfer struct {
 	from, to ir.Path
 	shape    ir.Shape
 	swapped  bool
+	blank    ir.Hint
 }
 
 // flow makes dst.to hold what src.from does.
@@ -225,6 +228,7 @@ func (s *solver) put(dst *node, r ref, how transfer) {
 		r = r.pointer()
 	}
 	r.at, r.swapped = how.to+r.at, r.swapped || how.swapped
+	r.blank = cmp.Or(r.blank, how.blank)
 	s.add(dst, r)
 }
 

@@ -84,11 +84,12 @@ type solver struct {
 	roots    map[Place]*object
 	inFlight object // from panic to recover
 	variations
-	events  []event
-	reads   []event
-	carries []event   // the moves with the hint [ir.Carry]
-	objects []*object // those that OpAlloc made
-	reached map[ir.Name]bool
+	events   []event
+	reads    []event
+	carries  []event   // the moves with the hint [ir.Carry]
+	reslices []event   // the slices that may be given another length
+	objects  []*object // those that OpAlloc made
+	reached  map[ir.Name]bool
 }
 
 // A site is an operation in a frame.
@@ -186,6 +187,7 @@ func (s *solver) settle() {
 func (s *solver) start(f *frame) {
 	f.nodes = make([]node, f.fn.Regs)
 	s.frames++
+	s.noteResults(f)
 	if f.summary != nil {
 		s.reached[f.name.Declared()] = true
 	}

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -126,4 +127,23 @@ func TestGivingUpIsReported(t *testing.T) {
 	text.WriteString("func F(x, y *int) {\ns := make([]*int, 2)\n")
 	text.WriteString(strings.Repeat("s[0] = new(int); _ = *s[1]\n", 1000) + "}")
 	assert.Contains(t, kinds(solveF(summarize.Package(source(t, text.String())))), ir.Incomplete)
+}
+
+// Each of many stores leaves many references. That is little to solve, and much to list.
+func TestAFootprintIsWholeOrReported(t *testing.T) {
+	defer func(all []limits) { attempts = all }(attempts)
+	summary := summarize.Package(source(t, "func F(x **int, y *int) {\np := new(int)\n"+
+		strings.Repeat("if *y > 0 { p = new(int) }\n", 9)+strings.Repeat("*x = p\n", 100)+"}"))
+	solved := func(maxWork int) (links int, incomplete bool) {
+		attempts = []limits{{maxWork: maxWork, maxRecursion: 1, maxCopies: 1, maxFrames: 10}}
+		var f Footprint
+		effects := Solve(Query{Entry: `call("p", "F", region("x"), region("y"))`, Summary: func(string) *ir.Summary { return summary }, Model: library.Find, Footprint: &f})
+		return len(f.Links), slices.Contains(kinds(effects), ir.Incomplete)
+	}
+	for maxWork := 1000; maxWork < 20_000; maxWork += 500 {
+		links, incomplete := solved(maxWork)
+		assert.True(t, incomplete || links == 1000, "%d links at a bound of %d", links, maxWork)
+	}
+	_, incomplete := solved(20_000)
+	assert.False(t, incomplete)
 }

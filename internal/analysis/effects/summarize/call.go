@@ -23,7 +23,8 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		return
 	}
 	o := ir.Op{Args: l.regsOf(c.Args), Results: results, Call: l.callFacts(c, value)}
-	for _, arg := range c.Args {
+	for i, arg := range c.Args {
+		o.Args[i] = l.either(o.Args[i], l.passed[argument{value, i}])
 		o.FloatArgs = append(o.FloatArgs, l.handedOn(arg))
 	}
 	if value != nil {
@@ -137,7 +138,7 @@ func (l *lowerer) append(s, more ssa.Value, dst ir.Reg) {
 	l.move(dst, grown)
 	full, empty := hasNoRoom(s)
 	if !full && l.reg(s) != 0 {
-		l.emit(ir.Op{Code: ir.OpStore, Addr: l.reg(s), Src: added, Text: "appends to " + describeValue(s)})
+		l.emit(ir.Op{Code: ir.OpStore, Addr: l.reg(s), Src: added, Hint: ir.Append, Text: "appends to " + describeValue(s)})
 	}
 	if !full || !empty && !listsElements(more) {
 		l.move(dst, l.reg(s))

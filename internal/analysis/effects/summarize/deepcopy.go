@@ -1,10 +1,8 @@
 package summarize
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -18,247 +16,201 @@ import (
 //		c[i] = slices.Clone(c[i])
 //	}
 //
-// So if a loop assigns every element of a clone, and nothing else can get at the clone
-// until that loop has run to its end, the clone is two objects. The shallow one is what the
-// call returns, and only the function's own indexing and ranging before that end see it.
-// The other has all that is stored, and the parts of the elements that the loop leaves alone.
+// So if a loop, here or in a helper, assigns every element of a clone, the clone is two objects.
+// The shallow one is what the call returns, and only what may run before the loop has
+// ended sees it. The other has all that is stored, and the parts of the elements that the loop leaves alone.
 
-// A fullLoop has had a turn for every element of a clone whenever it comes to done.
-type fullLoop struct {
-	head, done *ssa.BasicBlock
-	key        ssa.Value // the index or key of the turn's element
-	over       ssa.Value // the map that it ranges over, or the slice whose length it counts to
-}
-
-// A deepCopy is a clone, and a loop that may replace its elements.
+// A deepCopy is a clone, and the loop or the call that may replace its elements.
 type deepCopy struct {
 	*lowerer
-	fullLoop
-	clone    *ssa.Call
-	names    []ssa.Value       // the clone, and the loads of it from local variables
-	early    []ssa.Instruction // what indexes it or ranges over it before the loop is done
-	replaced []use             // the stores that every turn makes to its element
+	clone  *ssa.Call
+	loop   fullLoop  // if the loop is here
+	helper *ssa.Call // if it is not
+
+	early    *stretch          // what may run between the clone and the end of that
+	names    []ssa.Value       // the clone, and its early loads
+	reloaded []ssa.Value       // those of the loads that are not from a local variable
+	lookers  []ssa.Instruction // what indexes it, ranges over it or is given it early
+	likes    []ssa.Value       // other early loads of its type, which may be it too
 }
 
 // splitClone makes two objects of what call returns, if that becomes a deep copy.
 func (l *lowerer) splitClone(call *ssa.Call) {
 	fn := call.Call.StaticCallee()
-	if fn == nil || !slices.Contains([]ir.Name{{Pkg: "slices", Ident: "Clone"}, {Pkg: "maps", Ident: "Clone"}}, calleeName(fn)) {
+	if fn == nil || !slices.Contains([]ir.Name{{Pkg: "slices", Ident: "Clone"}, {Pkg: "maps", Ident: "Clone"}}, calleeName(fn)) ||
+		l.content(elementType(call.Type())) == nothing {
 		return
 	}
-	for _, head := range l.fn.Blocks {
-		loop, ok := fullLoopAt(head)
-		if !ok || !loop.follows(call) {
-			continue
-		}
-		d := deepCopy{lowerer: l, fullLoop: loop, clone: call}
-		if d.staysPrivate(call) && len(d.replaced) > 0 && (slices.Contains(d.names, d.over) || d.countsOriginal()) {
-			d.split()
+	ofItsType := func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), call.Type().Underlying()) }
+	for _, b := range l.fn.Blocks {
+		if loop, ok := fullLoopAt(b); ok && loop.follows(call) && ofItsType(loop.over) && (&deepCopy{lowerer: l, clone: call, loop: loop}).try() {
 			return
 		}
-	}
-}
-
-// fullLoopAt recognises the head of a range over a slice or map, or of for i := 0; i < len(s); i++.
-func fullLoopAt(head *ssa.BasicBlock) (loop fullLoop, ok bool) {
-	branch, ok := head.Instrs[len(head.Instrs)-1].(*ssa.If)
-	if !ok || len(head.Succs[1].Preds) > 1 { // a break leads there too
-		return loop, false
-	}
-	loop = fullLoop{head: head, done: head.Succs[1]}
-	switch cond := branch.Cond.(type) {
-	case *ssa.BinOp:
-		length, ok := cond.Y.(*ssa.Call)
-		if ok && cond.Op == token.LSS && isLen(length) && countsFromZero(cond.X, head) {
-			loop.key, loop.over = cond.X, length.Call.Args[0]
-			return loop, is[*types.Slice](loop.over.Type())
-		}
-	case *ssa.Extract:
-		next, ok := cond.Tuple.(*ssa.Next)
-		if !ok || cond.Index != 0 || next.Block() != head {
-			break
-		}
-		for _, instr := range *next.Referrers() {
-			if key, ok := instr.(*ssa.Extract); ok && key.Index == 1 {
-				loop.key, loop.over = key, firstOperand(next.Iter)
-				return loop, !next.IsString && equalsItself(key.Type())
+		for _, instr := range b.Instrs {
+			if _, param := receiving(instr, ofItsType); param != nil && len(l.replacedIn(param)) > 0 &&
+				(&deepCopy{lowerer: l, clone: call, helper: instr.(*ssa.Call)}).try() {
+				return
 			}
 		}
 	}
-	return loop, false
 }
 
-// countsFromZero reports whether index is 0 when a loop is entered, and one more in each turn.
-func countsFromZero(index ssa.Value, head *ssa.BasicBlock) bool {
-	counter, start := index, int64(0)
-	if before := incremented(index); before != nil { // a range adds one before its test
-		counter, start = before, -1
+// elementType returns that of a slice's elements, or a map's values.
+func elementType(t types.Type) types.Type {
+	if m, ok := termOf[*types.Map](t); ok {
+		return m.Elem()
 	}
-	phi, ok := counter.(*ssa.Phi)
-	if !ok || phi.Block() != head {
+	s, _ := termOf[*types.Slice](t)
+	return s.Elem()
+}
+
+// try splits the clone, and reports whether it could.
+func (d *deepCopy) try() bool {
+	original := d.clone.Call.Args[0]
+	d.early = newStretch(d.clone.Block(), d.order[d.clone]+1, d.helper, d.loop.exits, func(tested ssa.Value) bool {
+		return sourceOf(tested) == sourceOf(d.clone) || d.isPartOf(tested, original, "")
+	})
+	if !d.staysPrivate(d.clone) {
 		return false
 	}
-	for i, edge := range phi.Edges {
-		if back := head.Dominates(head.Preds[i]); back && incremented(edge) != counter || !back && !isInt(edge, start) {
-			return false
-		}
+	var replaced overwritten
+	if _, param := receiving(d.helper, d.isName); param != nil {
+		replaced = d.replacedIn(param)
+	} else if d.helper == nil && (d.isName(d.loop.over) || d.countsOriginal()) {
+		replaced = d.replacedBy(d.loop, d.names)
 	}
-	return true
+	if len(replaced) > 0 {
+		d.split(replaced)
+	}
+	return len(replaced) > 0
 }
 
-// incremented returns x if v is x + 1, or else nil.
-func incremented(v ssa.Value) ssa.Value {
-	if sum, ok := v.(*ssa.BinOp); ok && sum.Op == token.ADD && isInt(sum.Y, 1) {
-		return sum.X
+func (d *deepCopy) isName(v ssa.Value) bool { return slices.Contains(d.names, v) }
+
+// A stretch is the code that may run from some place until a collection's elements have been replaced.
+type stretch struct {
+	instrs  map[ssa.Instruction]bool
+	ordered []ssa.Instruction
+	edges   map[edge]bool
+}
+
+// newStretch follows a block from an instruction on. A way ends after the call last, at one of
+// exits, or where a test shows the collection to be empty.
+func newStretch(start *ssa.BasicBlock, from int, last *ssa.Call, exits []edge, isCollection func(ssa.Value) bool) *stretch {
+	s := &stretch{instrs: map[ssa.Instruction]bool{}, edges: map[edge]bool{}}
+	var walk func(b *ssa.BasicBlock, from int)
+	walk = func(b *ssa.BasicBlock, from int) {
+		for _, instr := range b.Instrs[from:] {
+			if s.instrs[instr] {
+				return
+			}
+			s.instrs[instr], s.ordered = true, append(s.ordered, instr)
+			if instr == last {
+				return
+			}
+		}
+		for _, next := range b.Succs {
+			e := edge{b, next}
+			if tested, _ := e.blank(); !slices.Contains(exits, e) && (tested == nil || !isCollection(tested)) {
+				s.edges[e] = true
+				walk(next, 0)
+			}
+		}
+	}
+	walk(start, from)
+	return s
+}
+
+// replacedBy returns the parts of the elements that every turn of a loop assigns, through some names of a collection.
+func (p *summarizer) replacedBy(loop fullLoop, names []ssa.Value) overwritten {
+	atKey := func(collection, key ssa.Value) bool {
+		return key == loop.key && (slices.Contains(names, collection) || sameValue(collection, loop.over))
+	}
+	o := p.newOverwriting(anyValue, func(s source) (ir.Path, bool) {
+		switch v := s.base.(type) {
+		case *ssa.IndexAddr:
+			return s.path, s.loaded && atKey(v.X, v.Index)
+		case *ssa.Lookup:
+			return ir.MapValue + s.path, !s.loaded && atKey(v.X, v.Index)
+		case *ssa.Extract:
+			key, ok := loop.key.(*ssa.Extract)
+			return ir.MapValue + s.path, !s.loaded && ok && v.Tuple == key.Tuple && v.Index == 2
+		}
+		return "", false
+	})
+	for _, name := range names {
+		for _, instr := range *name.Referrers() {
+			if element, ok := instr.(*ssa.IndexAddr); ok && element.Index == loop.key {
+				o.through(element)
+			} else if update, ok := instr.(*ssa.MapUpdate); ok && update.Map == name && update.Key == loop.key {
+				o.assigned[update] = overwritten{ir.MapValue: ir.NoHint}
+			}
+		}
+	}
+	return o.always(loop.body, 0, loop.endsTurn)
+}
+
+// replacedIn returns the parts that a function is sure to assign in every element of a parameter.
+func (p *summarizer) replacedIn(param *ssa.Parameter) overwritten {
+	blocks := param.Parent().Blocks
+	for _, b := range blocks {
+		if loop, ok := fullLoopAt(b); ok && loop.over == param {
+			early := newStretch(blocks[0], 0, nil, loop.exits, func(tested ssa.Value) bool { return tested == param })
+			if !slices.ContainsFunc(early.ordered, isReturn) {
+				return p.replacedBy(loop, []ssa.Value{param})
+			}
+		}
 	}
 	return nil
 }
 
-func isInt(v ssa.Value, n int64) bool {
-	c, ok := v.(*ssa.Const)
-	return ok && types.Identical(c.Type(), types.Typ[types.Int]) && c.Int64() == n
-}
-
-// equalsItself reports whether a key of type t can hold no NaN, whose entry no assignment replaces.
-func equalsItself(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Info()&(types.IsFloat|types.IsComplex) == 0
-	case *types.Array:
-		return equalsItself(t.Elem())
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !equalsItself(f.Type()) })
-	case *types.Pointer, *types.Chan:
-		return true
-	}
-	return false
-}
-
-// follows reports whether instr always runs before the loop is entered.
-func (f fullLoop) follows(instr ssa.Instruction) bool {
-	return instr.Block() != f.head && instr.Block().Dominates(f.head)
-}
-
-// precedes reports whether the loop has always run to its end before instr.
-func (f fullLoop) precedes(instr ssa.Instruction) bool { return f.done.Dominates(instr.Block()) }
-
-// repeats reports whether no turn leads to the next without running instr.
-func (f fullLoop) repeats(instr ssa.Instruction) bool {
-	return !slices.ContainsFunc(f.head.Preds, func(pred *ssa.BasicBlock) bool {
-		return f.head.Dominates(pred) && !instr.Block().Dominates(pred)
-	})
-}
-
 // countsOriginal reports whether the loop counts to the length of the slice that was cloned.
 func (d *deepCopy) countsOriginal() bool {
-	original := d.clone.Call.Args[0]
-	if original == d.over {
+	original, over := d.clone.Call.Args[0], d.loop.over
+	if original == over {
 		return is[*types.Slice](original.Type())
 	}
-	first, again := loadOf(original), loadOf(d.over)
-	if first == nil || first != original || again != d.over || !is[*types.Slice](original.Type()) ||
-		addressOf(first.X) != addressOf(again.X) || first.Block() != again.Block() || d.order[again] < d.order[first] {
+	first, again := loadOf(original), loadOf(over)
+	if first == nil || first != original || again != over || !is[*types.Slice](original.Type()) ||
+		!sameValue(first.X, again.X) || first.Block() != again.Block() || d.order[again] < d.order[first] {
 		return false
 	}
 	return !slices.ContainsFunc(first.Block().Instrs[d.order[first]:d.order[again]], func(instr ssa.Instruction) bool {
+		if s, ok := instr.(*ssa.Store); ok && s.Val == d.clone {
+			return false
+		}
 		_, calls := instr.(*ssa.Call) // even one with no arguments may assign a package variable
 		return instr != d.clone && (calls || d.mayStoreReference(instr))
 	})
 }
 
-// staysPrivate reports whether, until the loop is done, a name of the clone is used only to
-// load and store its elements. It lists those uses.
-func (d *deepCopy) staysPrivate(name ssa.Value) bool {
-	d.names = append(d.names, name)
-	return !slices.ContainsFunc(*name.Referrers(), func(instr ssa.Instruction) bool {
-		return !d.precedes(instr) && !d.isPrivateUse(instr, name)
-	})
-}
-
-func (d *deepCopy) isPrivateUse(instr ssa.Instruction, name ssa.Value) bool {
-	switch v := instr.(type) {
-	case *ssa.DebugRef, *ssa.BinOp:
-		return true
-	case *ssa.Call:
-		return isLen(v)
-	case *ssa.Phi:
-		for i, edge := range v.Edges {
-			if edge == name && !d.done.Dominates(v.Block().Preds[i]) {
-				return false
-			}
-		}
-		return true
-	case *ssa.Range, *ssa.Lookup:
-		d.early = append(d.early, v)
-		return true
-	case *ssa.MapUpdate:
-		d.noteStore(v.Key, v.Value, use{stored, v, ir.MapValue})
-		return v.Value != name
-	case *ssa.IndexAddr:
-		d.early = append(d.early, v)
-		for _, u := range usesOf(v, "", nil) {
-			if u.kind == escapes {
-				return false
-			} else if u.kind == stored {
-				d.noteStore(v.Index, u.instr.(*ssa.Store).Val, u)
-			}
-		}
-		return true
-	case *ssa.Store:
-		return d.staysInVariable(v)
-	}
-	return false
-}
-
-// noteStore lists a store of value to the element at key, if it is one that replaces.
-func (d *deepCopy) noteStore(key, value ssa.Value, store use) {
-	if key == d.key && d.repeats(store.instr) && d.content(value.Type()) != nothing {
-		d.replaced = append(d.replaced, store)
-	}
-}
-
-// staysInVariable reports whether s puts the clone in a local variable, or a field of
-// one, from which it is only loaded, to stay private, until the loop is done.
-func (d *deepCopy) staysInVariable(s *ssa.Store) bool {
-	at := addressOf(s.Addr)
-	variable, ok := at.base.(*ssa.Alloc)
-	if !ok || !d.follows(s) {
-		return false
-	}
-	later := map[ssa.Instruction]bool{}
-	eachAfter(s, variable, func(instr ssa.Instruction) { later[instr] = true })
-	for _, u := range usesOf(variable, "", nil) {
-		b := u.instr.Block()
-		switch {
-		case !ir.Overlap(u.path, at.path) || d.precedes(u.instr):
-		case u.kind == escapes || b == d.fn.Recover:
-			return false
-		case !later[u.instr]:
-		case u.kind != loaded || u.path != at.path || !s.Block().Dominates(b) || !d.staysPrivate(u.instr.(ssa.Value)):
-			return false
-		}
-	}
-	return true
-}
-
-// split emits the object that the clone is once the loop is done.
-func (d *deepCopy) split() {
+// split emits the object that the clone is once its elements are replaced.
+func (d *deepCopy) split(replaced overwritten) {
 	shallow, deep := d.f.NewReg(), d.reg(d.clone)
 	d.shallow[d.clone] = shallow
-	for _, instr := range d.early {
-		d.shallow[instr] = shallow
+	for _, instr := range d.lookers {
+		if call, ok := instr.(*ssa.Call); ok {
+			d.alsoPass(call, d.isName, shallow)
+		} else {
+			d.shallow[instr] = shallow
+		}
+	}
+	for _, load := range d.reloaded {
+		d.regs[load], d.promoted[load.(ssa.Instruction)] = deep, true
+	}
+	for _, load := range d.likes {
+		d.move(d.reg(load), shallow)
 	}
 	d.emit(ir.Op{Code: ir.OpAlloc, Dst: deep, Loops: d.loops[d.clone.Block()]})
 	var parts []cell
+	start := ""
 	if m, ok := termOf[*types.Map](d.clone.Type()); ok {
-		parts = d.cells(m.Key(), ir.MapKey, nil, nil)
-	} else if s, ok := termOf[*types.Slice](d.clone.Type()); ok {
-		parts = d.cells(s.Elem(), "", d.replaced, nil)
+		parts, start = d.cells(m.Key(), ir.MapKey, nil, nil), ir.MapValue
 	}
-	for _, part := range parts {
-		if !slices.ContainsFunc(d.replaced, func(u use) bool { return strings.HasPrefix(part.path, u.path) }) {
+	for _, part := range d.cells(elementType(d.clone.Type()), start, replaced.uses(), parts) {
+		if left, ok := replaced.covers(part.path); !ok || left == ir.NoElements {
 			kept := d.compute(ir.Op{Code: ir.OpLoad, Addr: shallow, From: part.path, Shape: part.shape})
-			d.emit(ir.Op{Code: ir.OpFill, Addr: deep, To: part.path, Src: kept})
+			d.emit(ir.Op{Code: ir.OpFill, Addr: deep, To: part.path, Src: kept, Hint: left})
 		}
 	}
 }
@@ -266,11 +218,30 @@ func (d *deepCopy) split() {
 // collection returns the register of what v indexes or ranges over, with the
 // shallow copy that this may still be.
 func (l *lowerer) collection(v ssa.Value) ir.Reg {
-	r, shallow := l.reg(firstOperand(v)), l.shallow[v.(ssa.Instruction)]
-	if shallow == 0 {
+	return l.either(l.reg(firstOperand(v)), l.shallow[v.(ssa.Instruction)])
+}
+
+// either returns a register with what two hold.
+func (l *lowerer) either(r, other ir.Reg) ir.Reg {
+	if other == 0 {
 		return r
 	}
-	both := l.compute(ir.Op{Code: ir.OpMove, Src: shallow})
+	both := l.compute(ir.Op{Code: ir.OpMove, Src: other})
 	l.move(both, r)
 	return both
+}
+
+// An argument is one of a call's.
+type argument struct {
+	call  *ssa.Call
+	index int
+}
+
+// alsoPass makes some arguments of a call point to a second object, which has what the first has only until the call.
+func (l *lowerer) alsoPass(call *ssa.Call, isArgument func(ssa.Value) bool, second ir.Reg) {
+	for i, arg := range call.Call.Args {
+		if isArgument(arg) {
+			l.passed[argument{call, i}] = l.either(second, l.passed[argument{call, i}])
+		}
+	}
 }

@@ -14,39 +14,43 @@ import (
 // A lowerer makes the summary of one function.
 type lowerer struct {
 	*summarizer
-	fn          *ssa.Function
-	f           *ir.Func
-	regs        map[ssa.Value]ir.Reg
-	tuples      map[ssa.Value][]ir.Reg
-	floats      map[ssa.Value]ir.Reg // float registers
-	floatTuples map[*ssa.Call][]ir.Reg
-	promoted    map[ssa.Instruction]bool   // loads and stores that localVariable has dealt with
-	shallow     map[ssa.Instruction]ir.Reg // for a clone that splitClone has dealt with, and its early uses
-	order       map[ssa.Instruction]int    // place in the block
-	ranks       []ir.Rank                  // of the blocks, once one is needed
-	stores      map[address][]*ssa.Store
-	reads       map[address]bool
-	loops       map[*ssa.BasicBlock][]int32
-	block       *ssa.BasicBlock // of the instruction in hand
-	pos         token.Pos       // of the same
+	fn           *ssa.Function
+	f            *ir.Func
+	regs         map[ssa.Value]ir.Reg
+	tuples       map[ssa.Value][]ir.Reg
+	floats       map[ssa.Value]ir.Reg // float registers
+	floatTuples  map[*ssa.Call][]ir.Reg
+	promoted     map[ssa.Instruction]bool   // loads and stores that localVariable has dealt with
+	shallow      map[ssa.Instruction]ir.Reg // for a clone that splitClone has dealt with, and its early uses
+	passed       map[argument]ir.Reg        // see alsoPass
+	overwritings map[pointerKey]*overwriting
+	order        map[ssa.Instruction]int // place in the block
+	ranks        []ir.Rank               // of the blocks, once one is needed
+	stores       map[address][]*ssa.Store
+	reads        map[address]bool
+	loops        map[*ssa.BasicBlock][]int32
+	block        *ssa.BasicBlock // of the instruction in hand
+	pos          token.Pos       // of the same
 }
 
 func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 	l := &lowerer{
-		summarizer:  p,
-		fn:          fn,
-		f:           &ir.Func{Ident: p.names[fn].Ident, Wrapper: isWrapper(fn)},
-		regs:        map[ssa.Value]ir.Reg{},
-		tuples:      map[ssa.Value][]ir.Reg{},
-		floats:      map[ssa.Value]ir.Reg{},
-		floatTuples: map[*ssa.Call][]ir.Reg{},
-		promoted:    map[ssa.Instruction]bool{},
-		shallow:     map[ssa.Instruction]ir.Reg{},
-		order:       map[ssa.Instruction]int{},
-		stores:      map[address][]*ssa.Store{},
-		reads:       map[address]bool{},
-		loops:       loopsOf(fn),
-		pos:         fn.Pos(),
+		summarizer:   p,
+		fn:           fn,
+		f:            &ir.Func{Ident: p.names[fn].Ident, Wrapper: isWrapper(fn)},
+		regs:         map[ssa.Value]ir.Reg{},
+		tuples:       map[ssa.Value][]ir.Reg{},
+		floats:       map[ssa.Value]ir.Reg{},
+		floatTuples:  map[*ssa.Call][]ir.Reg{},
+		promoted:     map[ssa.Instruction]bool{},
+		shallow:      map[ssa.Instruction]ir.Reg{},
+		passed:       map[argument]ir.Reg{},
+		overwritings: map[pointerKey]*overwriting{},
+		order:        map[ssa.Instruction]int{},
+		stores:       map[address][]*ssa.Store{},
+		reads:        map[address]bool{},
+		loops:        loopsOf(fn),
+		pos:          fn.Pos(),
 	}
 	defer func() {
 		if r := recover(); r != nil {
@@ -78,6 +82,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 			}
 		}
 	}
+	l.noteRenewals()
 	for _, call := range calls {
 		l.splitClone(call)
 	}
@@ -197,7 +202,7 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 		name, args := l.callee(v)
 		r = l.compute(ir.Op{Code: ir.OpClosure, Name: name, Types: args})
 	case *ssa.Alloc:
-		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v)), Loops: l.loops[v.Block()]})
+		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v)), Hint: sizeHint(v), Loops: l.loops[v.Block()]})
 	case *ssa.FieldAddr:
 		at := addressOf(v)
 		r = l.compute(ir.Op{Code: ir.OpAddr, Src: l.reg(at.base), To: at.path})
@@ -250,7 +255,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Store:
 		l.store(v)
 	case *ssa.MakeSlice, *ssa.MakeMap, *ssa.MakeChan:
-		l.emit(ir.Op{Code: ir.OpAlloc, Dst: l.reg(v.(ssa.Value)), Loops: l.loops[l.block]})
+		l.emit(ir.Op{Code: ir.OpAlloc, Dst: l.reg(v.(ssa.Value)), Hint: sizeHint(v.(ssa.Value)), Loops: l.loops[l.block]})
 	case *ssa.MakeClosure:
 		name, _ := l.callee(v.Fn.(*ssa.Function))
 		l.emit(ir.Op{Code: ir.OpClosure, Dst: l.reg(v), Name: name, Args: l.regsOf(v.Bindings)})
@@ -263,7 +268,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Lookup:
 		if m, ok := termOf[*types.Map](v.X.Type()); ok && v.CommaOk {
 			l.load(l.results(v)[0], l.collection(v), ir.MapValue, m.Elem())
-		} else if ok {
+		} else if ok && !l.promoted[v] {
 			l.load(l.narrowed(v), l.collection(v), ir.MapValue, m.Elem())
 		}
 	case *ssa.MapUpdate:
@@ -280,7 +285,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 	case *ssa.Return:
 		for i, r := range v.Results {
 			l.returnFloats(i, r)
-			if src := l.reg(r); src != 0 {
+			if src := l.takeOn(r, edge{from: v.Block()}); src != 0 {
 				l.emit(ir.Op{Code: ir.OpReturn, Dst: l.f.Results[i], Src: src, Text: "returns it"})
 			}
 		}
@@ -343,6 +348,9 @@ func (l *lowerer) convert(v ssa.Value) {
 	from, to := x.Type(), v.Type()
 	if isInterface(to) && !isInterface(from) {
 		l.noteBoxed(from, l.pos)
+		if elem, pointer := ir.Deref(from); pointer && l.content(elem) == references { // a decoder may fill it
+			l.emit(ir.Op{Code: ir.OpMove, Src: l.reg(x), Hint: ir.Reslice})
+		}
 		l.emit(ir.Op{Code: ir.OpBox, Dst: l.reg(v), Src: l.reg(x), Types: l.describeAll(from), Funcs: methodsOf(to)})
 		return
 	}

@@ -83,7 +83,14 @@ func (l *lowerer) localVariable(a *ssa.Alloc) {
 		}
 	}
 	l.pos = l.fn.Pos()
-	cells := l.cells(pointee(a.Type()), "", uses, nil)
+	parts, overwrites := uses, map[ssa.Instruction]overwritten{}
+	for _, u := range uses {
+		if u.kind == escapes {
+			overwrites[u.instr] = l.overwrittenByCall(u.instr, address{a, u.path}, anyValue)
+			parts = slices.Concat(parts, overwrites[u.instr].uses())
+		}
+	}
+	cells := l.cells(pointee(a.Type()), "", parts, nil)
 	costly := len(cells)*len(uses)*(len(uses)+len(l.fn.Blocks)) > maxLocalWork
 	dsts := map[ssa.Instruction]ir.Reg{}
 	for _, u := range uses {
@@ -98,7 +105,11 @@ func (l *lowerer) localVariable(a *ssa.Alloc) {
 				c.uses = append(c.uses, u)
 			}
 		}
-		c.stores = slices.DeleteFunc(slices.Clone(c.uses), func(u use) bool { return u.kind != stored })
+		c.overwrites = overwrites
+		c.stores = slices.DeleteFunc(slices.Clone(c.uses), func(u use) bool {
+			_, assigns := overwrites[u.instr].covers(c.path)
+			return u.kind != stored && !assigns
+		})
 		c.connect(costly)
 	}
 }
@@ -106,12 +117,14 @@ func (l *lowerer) localVariable(a *ssa.Alloc) {
 // A cell is a part of a local variable that each use covers whole or not at all.
 type cell struct {
 	*lowerer
-	variable     *ssa.Alloc
-	path         ir.Path
-	shape        ir.Shape
-	uses, stores []use
-	dsts         map[ssa.Instruction]ir.Reg
-	inMemory     map[ssa.Instruction]bool
+	variable   *ssa.Alloc
+	path       ir.Path
+	shape      ir.Shape
+	uses       []use
+	stores     []use // with the calls that are sure to assign it
+	overwrites map[ssa.Instruction]overwritten
+	dsts       map[ssa.Instruction]ir.Reg
+	inMemory   map[spill]bool
 }
 
 func (l *lowerer) cells(t types.Type, at ir.Path, uses []use, cells []cell) []cell {
@@ -120,7 +133,7 @@ func (l *lowerer) cells(t types.Type, at ir.Path, uses []use, cells []cell) []ce
 	}
 	s, ok := termOf[*types.Struct](t)
 	if !ok || !slices.ContainsFunc(uses, func(u use) bool { return len(u.path) > len(at) && strings.HasPrefix(u.path, at) }) {
-		c := cell{lowerer: l, path: at, inMemory: map[ssa.Instruction]bool{}}
+		c := cell{lowerer: l, path: at, inMemory: map[spill]bool{}}
 		if l.content(t) == tracked {
 			c.shape = ir.NoReference
 		}
@@ -142,7 +155,7 @@ func (c *cell) connect(costly bool) {
 		shared := u.kind == escapes || escaped(u.instr)
 		if u.kind == stored {
 			if shared {
-				c.spill(u)
+				c.spill(u, ir.NoHint)
 			}
 			continue
 		}
@@ -154,21 +167,48 @@ func (c *cell) connect(costly bool) {
 			continue
 		}
 		for _, s := range c.reaching(u.instr) {
-			if shared {
-				c.spill(s)
-			} else if src := c.reg(s.instr.(*ssa.Store).Val); src != 0 {
-				c.emit(ir.Op{Code: ir.OpMove, Dst: c.dsts[u.instr], To: to, Src: src, From: c.path[len(s.path):], Shape: c.shape})
+			if s.kind != stored || c.reg(s.instr.(*ssa.Store).Val) == 0 {
+				continue
+			}
+			move := ir.Op{Code: ir.OpMove, Dst: c.dsts[u.instr], To: to, Src: c.reg(s.instr.(*ssa.Store).Val), From: c.path[len(s.path):], Shape: c.shape, Hint: c.blankAt(u.instr, s)}
+			switch left, assigns := c.overwrites[u.instr].covers(c.path); {
+			case assigns:
+				c.showToCallee(u.instr.(*ssa.Call), move)
+				if left != ir.NoHint {
+					c.spill(s, left)
+				}
+			case shared:
+				c.spill(s, move.Hint)
+			default:
+				c.emit(move)
 			}
 		}
 	}
 }
 
+// showToCallee makes the value of a move visible only to a call that is sure to assign the cell.
+func (c *cell) showToCallee(call *ssa.Call, move ir.Op) {
+	old := c.compute(ir.Op{Code: ir.OpAlloc, Loops: c.loops[call.Block()]})
+	c.emit(ir.Op{Code: ir.OpFill, Addr: old, To: c.path, Src: move.Src, From: move.From, Shape: c.shape})
+	for _, arg := range call.Call.Args {
+		if at := addressOf(arg); at.base == c.variable {
+			c.alsoPass(call, func(v ssa.Value) bool { return v == arg }, c.compute(ir.Op{Code: ir.OpAddr, Src: old, To: at.path}))
+		}
+	}
+}
+
+// A spill is a store, with what is known of its value.
+type spill struct {
+	store *ssa.Store
+	blank ir.Hint
+}
+
 // spill makes a store visible to whoever has the variable's address.
-func (c *cell) spill(u use) {
+func (c *cell) spill(u use, blank ir.Hint) {
 	s := u.instr.(*ssa.Store)
-	if src := c.reg(s.Val); src != 0 && !c.inMemory[s] {
-		c.inMemory[s] = true
-		c.emit(ir.Op{Code: ir.OpFill, Addr: c.reg(c.variable), To: c.path, Src: src, From: c.path[len(u.path):], Shape: c.shape, Swap: c.swaps(s)})
+	if src := c.reg(s.Val); src != 0 && !c.inMemory[spill{s, blank}] {
+		c.inMemory[spill{s, blank}] = true
+		c.emit(ir.Op{Code: ir.OpFill, Addr: c.reg(c.variable), To: c.path, Src: src, From: c.path[len(u.path):], Shape: c.shape, Swap: c.swaps(s), Hint: blank})
 	}
 }
 

@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -66,8 +67,15 @@ func (l *lowerer) store(s *ssa.Store) {
 		l.assign(describeVariable(s.Addr), ir.Op{Addr: w})
 	}
 	if !l.promoted[s] {
-		at := addressOf(s.Addr)
-		l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Hint: l.storeHint(s), Replaced: l.replaced(s)})
+		at, replaced := addressOf(s.Addr), l.replaced(s)
+		fields := slices.Sorted(maps.Keys(replaced))
+		l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Hint: l.storeHint(s), Replaced: fields})
+		for _, field := range fields {
+			if replaced[field] == ir.NoElements {
+				left := l.compute(ir.Op{Code: ir.OpMove, Src: l.reg(s.Val), From: field, Hint: ir.NoElements})
+				l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path + field, Src: left})
+			}
+		}
 	}
 }
 

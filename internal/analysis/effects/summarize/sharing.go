@@ -39,7 +39,7 @@ func loopsOf(fn *ssa.Function) map[*ssa.BasicBlock][]int32 {
 func (l *lowerer) phi(v *ssa.Phi) {
 	head := v.Block()
 	for i, e := range v.Edges {
-		dst, src := l.reg(v), l.reg(e)
+		dst, src := l.reg(v), l.takeOn(e, edge{head.Preds[i], head})
 		if dst == 0 || src == 0 || !head.Dominates(head.Preds[i]) {
 			l.move(dst, src)
 			continue
@@ -52,17 +52,46 @@ func (l *lowerer) phi(v *ssa.Phi) {
 // sliced returns the register of a slice expression.
 func (l *lowerer) sliced(v *ssa.Slice) ir.Reg {
 	whole := l.reg(v.X)
+	if whole != 0 && mayLeaveRoom(v) {
+		l.emit(ir.Op{Code: ir.OpMove, Src: whole, Hint: ir.Reslice})
+	}
 	if low, constant := v.Low.(*ssa.Const); whole == 0 || v.Low == nil || constant && low.Int64() == 0 {
 		return whole
 	}
 	return l.compute(ir.Op{Code: ir.OpMove, Src: whole, Hint: ir.Remainder})
 }
 
+// mayLeaveRoom reports whether a slice expression may make a slice with room of one with none, or the reverse.
+func mayLeaveRoom(v *ssa.Slice) bool {
+	if array, ok := v.X.(*ssa.Alloc); ok && backsSlice(array) && v.High != nil {
+		return !isInt(v.High, pointee(array.Type()).(*types.Array).Len())
+	}
+	return v.High != nil
+}
+
+// backsSlice reports whether a is the array of a slice literal, or of make with constant sizes.
+func backsSlice(a *ssa.Alloc) bool { return a.Comment == "slicelit" || a.Comment == "makeslice" }
+
+// sizeHint returns the hint for the new memory v.
+func sizeHint(v ssa.Value) ir.Hint {
+	if made, ok := v.(*ssa.MakeSlice); ok && made.Len == made.Cap {
+		return ir.Full
+	}
+	array, ok := v.(*ssa.Alloc)
+	switch {
+	case !ok || !backsSlice(array):
+		return ir.NoHint
+	case pointee(array.Type()).(*types.Array).Len() == 0:
+		return ir.Empty
+	}
+	return ir.Full
+}
+
 func (l *lowerer) storeHint(s *ssa.Store) ir.Hint {
 	switch {
 	case l.content(s.Val.Type()) != references:
 		return ir.NoHint
-	case l.handsOver(s):
+	case l.handsOver(s) || l.isRenewedAfter(s):
 		return ir.Handover
 	}
 	base, seen := addressOf(s.Addr).base, map[ssa.Value]bool{}
@@ -79,18 +108,23 @@ func (l *lowerer) soonAfter(instr ssa.Instruction) []ssa.Instruction {
 	return after[:min(len(after), near)]
 }
 
-// replaced returns the fields of the struct that s stores which the same block
-// assigns anew, as in *b = level; b.Tiles = slices.Clone(level.Tiles).
-func (l *lowerer) replaced(s *ssa.Store) (fields []ir.Path) {
+// replaced returns the fields of the struct that s stores which the function goes on
+// to assign anew, as in *b = level; b.Tiles = slices.Clone(level.Tiles).
+func (l *lowerer) replaced(s *ssa.Store) overwritten {
 	if !is[*types.Struct](s.Val.Type()) || l.content(s.Val.Type()) != references {
 		return nil
 	}
-	whole := addressOf(s.Addr)
+	whole, fields := addressOf(s.Addr), overwritten{}
+	for path, left := range l.after(s, whole.base, anyValue) {
+		if field, within := strings.CutPrefix(path, whole.path); within && field != "" {
+			fields[field] = left
+		}
+	}
 	for _, instr := range l.soonAfter(s) {
 		if later, ok := instr.(*ssa.Store); ok && l.content(later.Val.Type()) == references {
 			at := addressOf(later.Addr)
 			if field, within := strings.CutPrefix(at.path, whole.path); within && field != "" && at.base == whole.base {
-				fields = append(fields, field)
+				fields[field] = ir.NoHint
 			}
 		}
 	}
@@ -129,6 +163,17 @@ func (l *lowerer) handsOver(s *ssa.Store) bool {
 		takesBack := sameValue(next.X, s.Addr) && next.Block() == s.Block() && l.order[next] > l.order[s]
 		return !takesBack && !sameValue(next.X, source.X)
 	})
+}
+
+// isRenewedAfter reports whether s takes its value from a slice that is then always made anew.
+func (l *lowerer) isRenewedAfter(s *ssa.Store) bool {
+	source := loadOf(s.Val)
+	if source == nil || l.promoted[source] || !is[*types.Slice](source.Type()) {
+		return false
+	}
+	at := addressOf(source.X)
+	_, ok := l.after(source, at.base, newSlice)[at.path]
+	return ok
 }
 
 // comesFrom reports whether each reference in v is new, or was reached from the pointer

@@ -13,7 +13,9 @@
 //   - A load just after a store to the same address sees only that store (memory.go).
 //     This takes it that no other goroutine stores there in between, nor a
 //     function that is passed no reference.
-//   - A clone no longer holds the elements that a loop has replaced (deepcopy.go).
+//   - A clone no longer holds the elements that a loop has replaced (deepcopy.go), nor a local
+//     variable the fields that a callee has (overwrite.go). Until the loop ends, a function
+//     that is passed no way to the clone is taken to find none in a package variable.
 //   - A func or interface that only this package can set has the targets that its
 //     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
 //
@@ -74,6 +76,7 @@ type summarizer struct {
 	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
 	boxed      map[string]bool
 	targets    *targetFinder
+	overwrites map[overwriteKey]overwritten
 
 	platformFiles map[*token.File]bool
 }
@@ -88,14 +91,15 @@ func Package(src Source) (s *ir.Summary) {
 		}
 	}()
 	p := &summarizer{
-		Source:    src,
-		out:       s.Open(),
-		names:     map[*ssa.Function]ir.Name{},
-		described: map[types.Type]*ir.Type{},
-		contents:  map[types.Type]content{},
-		leaves:    map[types.Type][]ir.Path{},
-		files:     map[string]int32{},
-		boxed:     map[string]bool{},
+		Source:     src,
+		out:        s.Open(),
+		names:      map[*ssa.Function]ir.Name{},
+		described:  map[types.Type]*ir.Type{},
+		contents:   map[types.Type]content{},
+		leaves:     map[types.Type][]ir.Path{},
+		files:      map[string]int32{},
+		boxed:      map[string]bool{},
+		overwrites: map[overwriteKey]overwritten{},
 	}
 	files, declared := p.withoutSkipped()
 	for _, f := range files {
@@ -154,7 +158,7 @@ func (p *summarizer) buildSSA(files []*ast.File) *ssa.Package {
 	for _, imp := range p.Pkg.Imports() {
 		prog.CreatePackage(imp, nil, nil, true)
 	}
-	pkg := prog.CreatePackage(p.Pkg, files, p.Info, false)
+	pkg := prog.CreatePackage(p.Pkg, files, p.keepingConversions(files), false)
 	pkg.Build()
 	return pkg
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 )
 
 // syntaxFacts are what a summary needs and SSA form does not keep.
@@ -73,6 +74,34 @@ func scanSyntax(files []*ast.File, info *types.Info) syntaxFacts {
 		})
 	}
 	return s
+}
+
+// keepingConversions returns the types to build SSA form from. That drops float32(x) if x is of that
+// type already, though it rounds x. So where x is a variable, which has no place of its
+// own in [syntaxFacts.rounded], the conversion is given a type that differs only in name.
+func (p *summarizer) keepingConversions(files []*ast.File) *types.Info {
+	info := p.Info
+	for _, f := range files {
+		for n := range ast.Preorder(f) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok || p.Info.Types[call].Value != nil {
+				continue
+			}
+			result := p.Info.Types[call]
+			x, variable := converted(call, p.Info).(*ast.Ident)
+			if !variable || !isFloat(types.Unalias(result.Type)) || !types.Identical(p.Info.TypeOf(x), result.Type) {
+				continue
+			}
+			if info == p.Info {
+				info = new(*p.Info)
+				info.Types = maps.Clone(info.Types)
+			}
+			renamed := types.NewNamed(types.NewTypeName(token.NoPos, nil, "rounded", nil), result.Type.Underlying(), nil)
+			p.described[renamed], result.Type = p.describe(result.Type), renamed
+			info.Types[call] = result
+		}
+	}
+	return info
 }
 
 // converted returns x if e is T(x) for a basic type T, parentheses and signs aside.

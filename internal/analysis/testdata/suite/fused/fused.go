@@ -375,3 +375,19 @@ func DefaultDivisor(b *Body) {
 	}
 	b.P.X += b.V.X / b.K
 }
+
+//ecs:system
+func RoundedVariable(b *Body) {
+	x := b.V.X * b.K
+	y := float32(x)
+	b.P.X += y
+	b.P.Y = offset{b.P.Y}.plus(float32(x))
+	b.K += any(float32(x)).(float32)
+}
+
+//ecs:system
+func RoundedCopy(b *Body) {
+	x := b.V.X * b.K
+	b.P.Y = float32(x)
+	b.P.X += x // want `not rounded`
+}
