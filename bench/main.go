@@ -12,7 +12,8 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"time"
+
+	"github.com/ecsgen/ecsgen/bench/internal/timing"
 )
 
 // A row compares two ways of doing the same work.
@@ -40,7 +41,7 @@ func (s side) finish() {
 
 func rows() []row {
 	backEnds, _ := backEndRows()
-	return slices.Concat(gameRows, loopRows, backEnds, sizeRows(), spriteRows, structureRows, frameRows)
+	return slices.Concat(gameRows, loopRows, callRows, backEnds, sizeRows(), spriteRows, structureRows, frameRows)
 }
 
 func main() {
@@ -59,7 +60,7 @@ func main() {
 			continue
 		}
 		base, subject := r.baseline(r.entities), r.subject(r.entities)
-		b, s := inTurns(base.run, subject.run, *samples)
+		b, s := timing.InTurns(base.run, subject.run, *samples)
 		n := float64(r.entities)
 		fmt.Printf("| %s | %d | %.3g | %s | %.3g | %.2f | %d |\n", r.name, r.entities, s/n, r.against, b/n, b/s, allocations(subject.run))
 		base.finish()
@@ -69,36 +70,6 @@ func main() {
 	for _, what := range leftOut {
 		fmt.Printf("\nLeft out: %s.\n", what)
 	}
-}
-
-// sampleTime is about how long one turn lasts.
-const sampleTime = 10 * time.Millisecond
-
-// inTurns returns the median nanoseconds of a run of a and of b.
-func inTurns(a, b func(), samples int) (float64, float64) {
-	runtime.GC()
-	sides := [2]func(){a, b}
-	var times [2][]float64
-	var runs [2]int
-	for i, run := range sides {
-		for start := time.Now(); time.Since(start) < 5*sampleTime; runs[i]++ {
-			run()
-		}
-		runs[i] = max(2, runs[i]/5)
-	}
-	for range samples {
-		for i, run := range sides {
-			run() // brings the data back into the cache, and wakes the workers
-			start := time.Now()
-			for range runs[i] {
-				run()
-			}
-			times[i] = append(times[i], float64(time.Since(start))/float64(runs[i]))
-		}
-	}
-	slices.Sort(times[0])
-	slices.Sort(times[1])
-	return times[0][samples/2], times[1][samples/2]
 }
 
 func allocations(run func()) uint64 {
