@@ -31,8 +31,8 @@ func findMoved2D(e ecs.Entity, l Local2D, world World2D, of ecs.ChildOf,
 	locals ecs.Lookup[Local2D], worlds ecs.Lookup[World2D], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[moved2D],
 ) {
 	t := tree[Local2D, World2D]{locals, worlds, parents}
-	if t.topmostStale(of.Target, l, world) {
-		out.Send(moved2D{e, t.expected(of.Target, l)})
+	if top, ok := t.topmostStale(e, of.Target, l, world); ok {
+		out.Send(moved2D{top, t.expected(of.Target, l)})
 	}
 }
 

@@ -31,8 +31,8 @@ func findMoved3D(e ecs.Entity, l Local3D, world World3D, of ecs.ChildOf,
 	locals ecs.Lookup[Local3D], worlds ecs.Lookup[World3D], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[moved3D],
 ) {
 	t := tree[Local3D, World3D]{locals, worlds, parents}
-	if t.topmostStale(of.Target, l, world) {
-		out.Send(moved3D{e, t.expected(of.Target, l)})
+	if top, ok := t.topmostStale(e, of.Target, l, world); ok {
+		out.Send(moved3D{top, t.expected(of.Target, l)})
 	}
 }
 

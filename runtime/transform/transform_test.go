@@ -2,19 +2,42 @@ package transform
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 func start(t *testing.T, w *ecs.World, workers int) (frame func()) {
-	app, err := ecs.NewApp(w, Schedule, ecs.Workers(workers))
+	app := newApp(t, w, Schedule, workers)
+	return func() { require.NoError(t, app.Update(0)) }
+}
+
+func newApp(t *testing.T, w *ecs.World, plan *ecs.Plan, workers int) *ecs.App {
+	app, err := ecs.NewApp(w, plan, ecs.Workers(workers))
 	require.NoError(t, err)
 	t.Cleanup(app.Close)
-	return func() { require.NoError(t, app.Update(0)) }
+	return app
+}
+
+// failingPlan is Schedule, but the system at index *at fails as if one that it waits for had: it does not begin.
+func failingPlan(at *int) *ecs.Plan {
+	plan := &ecs.Plan{Post: slices.Clone(Schedule.Post)}
+	for i, n := range plan.Post {
+		s := *n.System
+		s.If = func(*ecsimpl.Call) bool {
+			if *at == i {
+				panic("injected")
+			}
+			return true
+		}
+		plan.Post[i].System = &s
+	}
+	return plan
 }
 
 func TestVectors(t *testing.T) {
@@ -53,10 +76,11 @@ func TestRandomForests(t *testing.T) {
 	}
 }
 
-// testForest edits a forest at random, and compares each frame with working every matrix out from its root.
+// testForest edits a forest at random, and compares each frame that does not fail with working every matrix out from its root.
 func testForest[L local[M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M]](t *testing.T, workers int, someLocal func(*ecs.Rand) L) {
 	w, r := ecs.NewWorld(), ecs.NewRand(uint64(workers))
-	frame := start(t, w, workers)
+	failAt := -1
+	app := newApp(t, w, failingPlan(&failAt), workers)
 	var want func(e ecs.Entity) M
 	want = func(e ecs.Entity) M {
 		l, ok := ecs.Get[L, PL](w, e)
@@ -97,7 +121,13 @@ func testForest[L local[M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M
 				w.Despawn(e)
 			}
 		}
-		frame()
+		if round > 300 && r.IntN(3) == 0 {
+			failAt = r.IntN(len(Schedule.Post))
+			assert.Panics(t, func() { _ = app.Update(0) })
+			continue
+		}
+		failAt = -1
+		require.NoError(t, app.Update(0))
 		for _, e := range all {
 			if got, ok := ecs.Get[M, PM](w, e); ok {
 				require.Equal(t, want(e), got, "round %d, entity %v", round, e)
@@ -135,4 +165,72 @@ func TestDeepChain(t *testing.T) {
 	frame()
 	frame()
 	assert.Equal(t, Vec2{X: depth}, ecs.Mut[World2D](w, end).Origin)
+}
+
+func TestAMoveThatIsUndoneAfterAFailedFrameLeavesNoTrace(t *testing.T) {
+	for at := range Schedule.Post {
+		for undone := range 4 {
+			w, failAt := ecs.NewWorld(), -1
+			app := newApp(t, w, failingPlan(&failAt), 1+at%2)
+			root := w.Spawn(Transform2D{})
+			arm := w.Spawn(Transform2D{}, ecs.ChildOf{Target: root})
+			hand := w.Spawn(Transform2D{}, ecs.ChildOf{Target: arm}, Transform3D{}) // in a chunk of its own
+			loose := w.Spawn(Transform2D{}, ecs.ChildOf{})
+			moved := []ecs.Entity{root, arm, loose, arm}[undone]
+			require.NoError(t, app.Update(0))
+
+			ecs.Mut[Local2D](w, moved).Position.X, ecs.Mut[Local2D](w, hand).Position.Y, failAt = 5, 1, at
+			assert.Panics(t, func() { _ = app.Update(0) })
+			ecs.Mut[Local2D](w, moved).Position.X, failAt = 0, -1
+			if undone == 3 {
+				var s ecs.Snapshot
+				require.NoError(t, w.Save(&s))
+				app.Close()
+				w = ecs.NewWorld()
+				require.NoError(t, w.Restore(&s))
+				app = newApp(t, w, Schedule, 1)
+			}
+			require.NoError(t, app.Update(0))
+			assert.Equal(t, Vec2{Y: 1}, ecs.Mut[World2D](w, hand).Origin, "system %d, case %d", at, undone)
+			assert.Zero(t, ecs.Mut[World2D](w, moved).Origin, "system %d, case %d", at, undone)
+		}
+	}
+}
+
+// countedLocal is a local transform that counts how often its matrix is worked out.
+type countedLocal struct{ Local2D }
+
+var matrices int
+
+func (l countedLocal) Matrix() World2D {
+	matrices++
+	return l.Local2D.Matrix()
+}
+
+func TestTheLeavesOfADeepTreeTakeBoundedWorkEach(t *testing.T) {
+	const depth = 4 * maxClimb
+	w, link := ecs.NewWorld(), Transform2D{Local: Local2D{Position: Vec2{X: 1}}}
+	var end ecs.Entity
+	var leaves []ecs.Entity
+	for range depth {
+		end = w.Spawn(link, ecs.ChildOf{Target: end})
+		leaves = append(leaves, w.Spawn(Transform2D{}, ecs.ChildOf{Target: end}))
+	}
+	frame := start(t, w, 2)
+	frame()
+	for _, e := range leaves {
+		ecs.Mut[Local2D](w, e).Position.Y = 2
+	}
+
+	// A countedLocal is laid out as the Local2D that the lookup reaches.
+	locals := ecs.Lookup[countedLocal](ecs.NewLookup[Local2D](w))
+	counted := tree[countedLocal, World2D]{locals, ecs.NewLookup[World2D](w), ecs.NewLookup[ecs.ChildOf](w)}
+	matrices = 0
+	counted.topmostStale(leaves[depth-1], end, countedLocal{}, World2D{})
+	assert.Equal(t, maxClimb+1, matrices)
+
+	frame()
+	for i, e := range leaves {
+		require.Equal(t, Vec2{float32(i + 1), 2}, ecs.Mut[World2D](w, e).Origin)
+	}
 }

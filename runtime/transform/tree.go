@@ -31,24 +31,30 @@ func (t tree[L, M]) expected(parent ecs.Entity, l L) M {
 	return l.Matrix()
 }
 
-// topmostStale reports whether a child is stale and no ancestor is. Subtrees
-// under such entities, and under stale roots, never overlap.
-func (t tree[L, M]) topmostStale(parent ecs.Entity, l L, world M) bool {
+// maxClimb is how many ancestors topmostStale looks at. Without a bound, the
+// leaves of a deep tree would take time in the square of its size.
+const maxClimb = 256
+
+// topmostStale reports whether the child e is stale and no ancestor is. Subtrees
+// under such entities, and under stale roots, never overlap. The top is e or,
+// if the tree is too deep to tell, the zero entity, which asks for a search.
+func (t tree[L, M]) topmostStale(e, parent ecs.Entity, l L, world M) (top ecs.Entity, ok bool) {
 	if t.expected(parent, l) == world {
-		return false
+		return e, false
 	}
-	for {
+	for range maxClimb {
 		l, hasLocal := t.locals.Get(parent)
 		world, hasWorld := t.worlds.Get(parent)
 		if !hasLocal || !hasWorld {
-			return true
+			return e, true
 		}
 		up, _ := t.parents.Get(parent)
 		parent = up.Target
 		if t.expected(parent, l) != world {
-			return false
+			return e, false
 		}
 	}
+	return ecs.Entity{}, true
 }
 
 // touchChildren has the children of an entity that gained or lost its matrix looked at again.
@@ -61,7 +67,7 @@ func touchChildren[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], local
 // A placed is an entity with its new matrix, or at first its parent's.
 type placed[M any] struct {
 	entity  ecs.Entity
-	noLocal bool
+	noLocal bool // so no descent goes through it; a search sets it wherever none will
 	matrix  M
 }
 
@@ -69,8 +75,11 @@ type placed[M any] struct {
 const levelPart = 512
 
 // A descent works down all subtrees at once, a level at a time, so that one
-// wide tree spreads over the workers as well as many small ones. It is empty between frames.
-type descent[L local[M], M matrix[M]] struct{ level, below []placed[M] }
+// wide tree spreads over the workers as well as many small ones.
+type descent[L local[M], M matrix[M]] struct {
+	level, below []placed[M] // empty between frames
+	frame        uint32      // the low bits of the last in which it ran
+}
 
 func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []placed[M]) {
 	for i := range part {
@@ -85,6 +94,9 @@ func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []pla
 func (d *descent[L, M]) run(pool *job.Pool, place func(ecs.Lookup[L], int, []placed[M]),
 	locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M],
 ) {
+	if d.mustSearch(children) {
+		d.search(locals, children, worlds)
+	}
 	for len(d.level) > 0 {
 		for i := range d.level {
 			p := &d.level[i]

@@ -24,19 +24,38 @@ var schedules = flag.Int("schedules", 25, "how many schedules TestSameWorldAtAny
 
 // TestSameWorldAtAnyWorkerCount draws schedules from the package's systems,
 // derives their graphs, and compares running those with running the systems one by one.
+// It then has some systems fail, and compares the worker counts with each other.
 func TestSameWorldAtAnyWorkerCount(t *testing.T) {
 	pkg := readModel(t)
-	results := map[uint64]bool{}
+	results, harmed := map[uint64]bool{}, 0
+	update := func(_ *ecs.World, app *ecs.App) { require.NoError(t, app.Update(frameTime)) }
 	for seed := range uint64(*schedules) {
 		plan, oneByOne := randomPlan(t, pkg, rand.New(rand.NewPCG(seed, 2)))
-		want := simulate(t, oneByOne, seed, 1)
+		want := simulate(t, oneByOne, seed, 1, update)
 		for _, workers := range []int{1, 2, 8} {
-			require.Equal(t, want, simulate(t, plan, seed, workers), "seed %d, %d workers", seed, workers)
+			require.Equal(t, want, simulate(t, plan, seed, workers, update), "seed %d, %d workers", seed, workers)
 		}
 		results[want] = true
+
+		injectFailures(plan, rand.New(rand.NewPCG(seed, 3)))
+		var failures [3][]string
+		var digests [3]uint64
+		for i, workers := range []int{1, 2, 8} {
+			digests[i] = simulate(t, plan, seed, workers, func(w *ecs.World, app *ecs.App) {
+				failures[i] = append(failures[i], failureOf(w, app))
+			})
+			require.Equal(t, failures[0], failures[i], "seed %d, %d workers", seed, workers)
+			require.Equal(t, digests[0], digests[i], "seed %d, %d workers, after %q", seed, workers, failures[i])
+		}
+		if digests[0] != want {
+			harmed++
+		}
 	}
 	require.Len(t, results, *schedules, "the digest must tell worlds apart")
+	require.Greater(t, harmed, *schedules*3/4, "the failures must happen")
 }
+
+const frameTime = time.Second / 40
 
 func noImports(string) *model.Package { return nil }
 
@@ -92,7 +111,7 @@ func randomPlan(t *testing.T, all *model.Package, rng *rand.Rand) (plan, oneByOn
 }
 
 // simulate returns a digest of the world, handles and row order included, after some frames.
-func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int) uint64 {
+func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int, frame func(*ecs.World, *ecs.App)) uint64 {
 	w, rng := ecs.NewWorld(ecs.Seed(seed)), ecs.NewRand(seed)
 	var made []ecs.Entity
 	// Small worlds have their chunks divided among the workers.
@@ -113,7 +132,7 @@ func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int) uint64 {
 	require.NoError(t, err)
 	defer app.Close()
 	for range 4 {
-		require.NoError(t, app.Update(time.Second/40))
+		frame(w, app)
 	}
 	digest := mix(uint64(*ecs.Resource[total](w)), bits(ecs.Resource[sum](w).v))
 	handle := func(e ecs.Entity) uint64 { return maphash.Comparable(hashSeed, e) }

@@ -46,8 +46,10 @@ type Buffer struct {
 
 	peak int // the most commands since the last trimming
 
-	made []entity.Entity // during playback, the real handles so far
-	mix  []store.Value
+	// During playback.
+	next, nextView int
+	made           []entity.Entity // the real handles so far
+	mix            []store.Value
 }
 
 var lastStamp atomic.Uint32
@@ -189,6 +191,7 @@ func (b *Buffer) Reset() {
 	b.peak = max(b.peak, len(b.commands))
 	clear(b.mix[:cap(b.mix)])
 	b.commands, b.views, b.spawns = b.commands[:0], b.views[:0], 0
+	b.next, b.nextView = 0, 0
 }
 
 // Trim gives back room. The recording must be empty.

@@ -1,6 +1,9 @@
 package command
 
-import "github.com/ecsgen/ecsgen/runtime/internal/entity"
+import (
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
 
 // Rename implements store.Renamer during playback. A provisional handle of
 // another recording becomes the zero handle, since its bits are not reproducible.
@@ -17,10 +20,13 @@ func (b *Buffer) Rename(e entity.Entity) entity.Entity {
 // Play applies the recording and resets it. A command that the world refuses
 // does not stop the rest; the first such error is returned.
 func (b *Buffer) Play() (first error) {
-	w, views := b.world, b.views
-	b.made, b.mix = b.made[:0], b.mix[:0]
-	for i := range b.commands {
-		c := &b.commands[i]
+	w := b.world
+	if b.next == 0 {
+		b.made = b.made[:0]
+	}
+	b.mix = b.mix[:0]
+	for ; b.next < len(b.commands); b.next++ {
+		c := &b.commands[b.next]
 		if c.value.Ptr != nil {
 			c.value.Type.Rename(c.value.Ptr, b)
 		}
@@ -43,13 +49,11 @@ func (b *Buffer) Play() (first error) {
 		case despawn:
 			w.Despawn(e)
 		case setAll:
-			err, views = w.SetAll(views[0], c.value), views[1:]
+			err = w.SetAll(b.takeView(), c.value)
 		case removeAll:
-			w.RemoveAll(views[0], c.value.Type)
-			views = views[1:]
+			w.RemoveAll(b.takeView(), c.value.Type)
 		case despawnAll:
-			w.DespawnAll(views[0])
-			views = views[1:]
+			w.DespawnAll(b.takeView())
 		}
 		if first == nil {
 			first = err
@@ -57,4 +61,17 @@ func (b *Buffer) Play() (first error) {
 	}
 	b.Reset()
 	return first
+}
+
+func (b *Buffer) takeView() store.View {
+	b.nextView++
+	return b.views[b.nextView-1]
+}
+
+// Skip comes after Play has panicked, so that it can go on with the next command.
+func (b *Buffer) Skip() {
+	if v := b.commands[b.next].verb; v == spawn || v == spawnMix || v == clone {
+		b.made = append(b.made, entity.Entity{})
+	}
+	b.next++
 }

@@ -61,9 +61,15 @@ func (q *Queue) Settle(limit int) (err error) {
 	return err
 }
 
-// Reset drops all events.
-func (q *Queue) Reset() {
+// Reset drops all events. If a system may be reading some, it leaves their memory as it is.
+func (q *Queue) Reset(inUse bool) {
+	if inUse {
+		q.first, q.events = q.end(), store.List{Type: q.events.Type}
+	}
 	for _, c := range q.cursors {
+		if inUse {
+			c.held = store.List{Type: q.events.Type}
+		}
 		c.Forget()
 	}
 	q.DropSeen()

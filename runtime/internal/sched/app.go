@@ -54,7 +54,9 @@ type App struct {
 	now       world.Time
 	unplayed  []*segment // those whose commands wait
 	started   bool       // no startup system is pending
-	resets    int
+	restarted bool       // the world has been reset since the present segment began
+	resetBy   *task      // the last that did so
+	settles   bool       // the present call is a frame, and has yet to settle its events
 	running   bool
 	alone     bool // running for Run
 	closed    bool
@@ -122,7 +124,7 @@ func (s *Schedule) check() error {
 // Restart implements world.App.
 func (a *App) Restart() {
 	a.started = true
-	a.resets++
+	a.restarted = true
 	for _, t := range a.tasks {
 		a.started = a.started && (t.phase != startup || t.state.Started)
 		t.state.Listen(t.phase != startup || !t.state.Started)
@@ -174,8 +176,7 @@ func (a *App) enter(method string) error {
 
 // leave leaves the world usable however the frame ended.
 func (a *App) leave() {
-	a.world.Store().Lock(false)
-	a.discard()
+	_, _ = a.windUp() // it has been done, unless a system has ended the goroutine
 	if a.observed.Load() {
 		a.endObserved()
 	}
@@ -209,7 +210,7 @@ func (a *App) Run(fn any) error {
 		m.Listen(true)
 		defer m.Listen(false)
 	}
-	return a.runSegments([]*segment{seg})
+	return a.conclude(a.runSegments([]*segment{seg}))
 }
 
 func (a *App) find(fn any) (*System, int, error) {

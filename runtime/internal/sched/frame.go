@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"errors"
 	"fmt"
 	"time"
 )
@@ -17,26 +18,29 @@ func (a *App) Update(dt time.Duration) error {
 	if !a.admit(UpdateMethod) {
 		return nil
 	}
-	if err := a.runStartup(); err != nil {
-		return err
+	a.settles = true
+	return a.conclude(a.runFrame(dt))
+}
+
+func (a *App) runFrame(dt time.Duration) *failure {
+	if f := a.runStartup(); f != nil {
+		return f
 	}
 	clock, step := a.world.Clock(), a.config.FixedStep
 	clock.StartFrame(dt)
-	if err := a.runPhase(pre); err != nil {
-		return err
+	if f := a.runPhase(pre); f != nil {
+		return f
 	}
-	for range clock.TakeSteps(step, a.config.MaxSteps) {
-		if err := a.runStep(); err != nil {
-			return err
+	for clock.LimitSteps(step, a.config.MaxSteps); clock.Owed >= step; {
+		clock.Owed -= step // one at a time, so that those after a failure stay due
+		if f := a.runStep(); f != nil {
+			return f
 		}
 	}
-	if err := a.runPhase(update); err != nil {
-		return err
+	if f := a.runPhase(update); f != nil {
+		return f
 	}
-	if err := a.runPhase(post); err != nil {
-		return err
-	}
-	return a.settle()
+	return a.runPhase(post)
 }
 
 // Step runs exactly one fixed step.
@@ -48,13 +52,12 @@ func (a *App) Step() error {
 	if !a.admit(StepMethod) {
 		return nil
 	}
-	if err := a.runStartup(); err != nil {
-		return err
+	a.settles = true
+	f := a.runStartup()
+	if f == nil {
+		f = a.runStep()
 	}
-	if err := a.runStep(); err != nil {
-		return err
-	}
-	return a.settle()
+	return a.conclude(f)
 }
 
 // Draw runs the draw phase.
@@ -65,29 +68,41 @@ func (a *App) Draw() error {
 	defer a.leave()
 	a.drawn = true
 	a.admit(DrawMethod)
-	if err := a.runStartup(); err != nil {
-		return err
+	f := a.runStartup()
+	if f == nil {
+		f = a.runPhase(draw)
 	}
-	return a.runPhase(draw)
+	return a.conclude(f)
 }
 
-func (a *App) runStartup() error {
-	if a.started {
-		return nil
+// runStartup runs the startup systems that are pending. If one resets the
+// world they begin again, without those that have done so, or they would never end.
+func (a *App) runStartup() *failure {
+	var resetters []*task
+	for !a.started {
+		clock := a.world.Clock()
+		a.now = clock.At(0, clock.Elapsed)
+		switch f := a.runSegments(a.phases[startup]); f {
+		case nil:
+			a.started = true
+		case wasReset:
+			resetters = append(resetters, a.resetBy)
+			for _, t := range resetters {
+				t.markStarted()
+			}
+		default:
+			return f
+		}
 	}
-	clock, resets := a.world.Clock(), a.resets
-	a.now = clock.At(0, clock.Elapsed)
-	err := a.runSegments(a.phases[startup])
-	a.started = err == nil && resets == a.resets
-	return err
+	return nil
 }
 
-func (a *App) runStep() error {
+func (a *App) runStep() *failure {
 	a.now = a.world.Clock().StartStep(a.config.FixedStep)
 	return a.runSegments(a.phases[fixed])
 }
 
-func (a *App) runPhase(phase int) error {
+func (a *App) runPhase(phase int) *failure {
 	if len(a.phases[phase]) == 0 {
 		return nil
 	}
@@ -95,61 +110,96 @@ func (a *App) runPhase(phase int) error {
 	return a.runSegments(a.phases[phase])
 }
 
-func (a *App) runSegments(segments []*segment) error {
+// runSegments runs a phase. If a system fails, the commands that wait are left to conclude.
+func (a *App) runSegments(segments []*segment) (f *failure) {
 	// How often a world is drawn must not show in its state.
 	asks := len(a.gated) > 0 && len(segments) > 0 && segments[0].tasks[0].phase != draw
 	if asks {
-		a.AskGates(nil)
+		f = a.guardGates()
 	}
-	for _, s := range segments {
-		if s.sync {
-			if err := a.play(); err != nil {
-				return err
-			}
-		}
-		if s.records || s.tasks[0].phase == startup {
-			a.unplayed = append(a.unplayed, s)
-		}
-		if err := s.run(); err != nil {
-			return err
-		}
-		// A startup system that has recorded nothing loses nothing to a later failure.
-		if s.tasks[0].phase == startup && !s.records && len(a.unplayed) == 1 {
-			_ = a.play()
-		}
+	for i := 0; i < len(segments) && f == nil; i++ {
+		f = a.runSegment(segments[i])
 	}
-	if asks {
-		a.AskGates(nil)
+	if asks && f != wasReset {
+		f = f.or(a.guardGates())
+	}
+	if f != nil {
+		return f
 	}
 	return a.play()
 }
 
-// play plays back the waiting commands, and returns the first that was refused.
-// A startup system counts as run only from here on: if the frame fails before,
-// its commands are dropped, so it must run again.
-func (a *App) play() (first error) {
+func (a *App) runSegment(s *segment) *failure {
+	if s.sync {
+		if f := a.play(); f != nil {
+			return f
+		}
+	}
+	earlier := len(a.unplayed)
+	if s.records {
+		a.unplayed = append(a.unplayed, s)
+	}
+	a.restarted = false
+	f := s.run()
+	if !a.restarted {
+		return f
+	}
+	// The system has reset the world. Earlier commands were for the old one, and later systems need startup first.
+	a.resetBy = s.tasks[0]
+	for _, s := range a.unplayed[:earlier] {
+		for _, t := range s.tasks {
+			t.discard()
+		}
+	}
+	return wasReset.or(f).or(a.play())
+}
+
+// play plays back the waiting commands.
+func (a *App) play() (first *failure) {
 	for _, s := range a.unplayed {
 		for _, t := range s.tasks {
-			if err := t.timedPlay(); first == nil {
-				first = err
-			}
-			if t.phase == startup {
-				t.state.Started = true
-				t.state.Listen(false)
-			}
+			first = first.or(t.timedPlay())
 		}
 	}
 	a.unplayed = a.unplayed[:0]
 	return first
 }
 
-func (a *App) discard() {
+// conclude ends a call, which f may have cut short. It returns the error, or raises the panic.
+func (a *App) conclude(f *failure) error {
+	playback, backlog := a.windUp()
+	switch f = f.or(playback); {
+	case f == nil || f == wasReset:
+		return backlog
+	case f.panic != nil:
+		panic(f.panic)
+	case backlog != nil:
+		return errors.Join(f.err, backlog)
+	}
+	return f.err
+}
+
+// windUp deals with the commands that a failure has left waiting, and with a frame's events.
+func (a *App) windUp() (playback *failure, backlog error) {
+	if len(a.unplayed) > 0 {
+		playback = a.playStanding()
+	}
+	if a.settles {
+		a.settles, backlog = false, a.settle()
+	}
+	return playback, backlog
+}
+
+// playStanding plays back the commands that outlast a failure, and drops the rest.
+func (a *App) playStanding() *failure {
 	for _, s := range a.unplayed {
 		for _, t := range s.tasks {
-			t.discard()
+			if !t.commandsStand() {
+				t.discard()
+			}
 		}
 	}
-	a.unplayed = a.unplayed[:0]
+	return a.play()
 }
 
 // settle drops the events that all readers have seen.

@@ -30,3 +30,14 @@ func (a *App) AskGates(of *store.Type) {
 		}
 	}
 }
+
+// guardGates asks all the gates, and makes a failure of a panic.
+func (a *App) guardGates() (f *failure) {
+	defer func() {
+		if r := recover(); r != nil {
+			f = panicOf(a.asking.task, r)
+		}
+	}()
+	a.AskGates(nil)
+	return nil
+}

@@ -104,10 +104,10 @@ func (t *task) timedBody(c *Call) (err error) {
 	return err
 }
 
-func (t *task) timedPlay() (err error) {
+func (t *task) timedPlay() (f *failure) {
 	if !t.timed || !slices.ContainsFunc(t.outputs[:t.used], func(o *output) bool { return !o.commands.Empty() }) {
 		return t.play()
 	}
-	t.during(t.app.calls[0], Playback, func() { err = t.play() })
-	return err
+	t.during(t.app.calls[0], Playback, func() { f = t.play() })
+	return f
 }

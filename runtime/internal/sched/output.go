@@ -51,12 +51,15 @@ type route struct {
 	done int        // senders published
 }
 
-// publish empties the outboxes of the senders that come before the given index.
+// publish empties the outboxes of the senders that come before the given index, unless they have been stopped.
 func (r *route) publish(before int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for ; r.done < len(r.senders) && r.senders[r.done].index < before; r.done++ {
 		t := r.senders[r.done]
+		if t.stopped() {
+			continue
+		}
 		for _, o := range t.outputs[:t.used] {
 			for i, typ := range t.sys.Sends {
 				if typ == r.typ {
@@ -136,18 +139,29 @@ func (t *task) openOutputs(parts int) {
 	t.used, t.peakUsed = parts, max(t.peakUsed, parts)
 }
 
-// play plays back the task's commands, and returns the first that was refused.
-func (t *task) play() (first error) {
+// play plays back the task's commands. One that is refused, or panics, does not stop the rest.
+func (t *task) play() (first *failure) {
 	for _, o := range t.outputs[:t.used] {
-		if o.commands.Empty() {
-			continue
-		}
-		if err := o.commands.Play(); err != nil && first == nil {
-			first = fmt.Errorf("commands of system %s: %w", t.sys.Name, err)
+		for !o.commands.Empty() {
+			first = first.or(t.playOn(&o.commands))
 		}
 	}
 	t.used = 0
 	return first
+}
+
+// playOn plays b to its end, or past the next command that panics.
+func (t *task) playOn(b *command.Buffer) (f *failure) {
+	defer func() {
+		if r := recover(); r != nil {
+			f = panicOf(t, r)
+			b.Skip()
+		}
+	}()
+	if err := b.Play(); err != nil {
+		return &failure{err: fmt.Errorf("commands of system %s: %w", t.sys.Name, err)}
+	}
+	return nil
 }
 
 // discard drops what the task has recorded.

@@ -6,7 +6,8 @@ import "sync/atomic"
 type poolRun struct {
 	// ready lists the stages that have parts to run, in the order they got them.
 	ready []atomic.Pointer[stage]
-	scans []scan // by worker
+	scans []scan   // by worker
+	roots []*stage // those that wait for none
 	_     [cacheLine]byte
 	count atomic.Int32 // entries of ready handed out
 	left  atomic.Int32 // stages that have not ended
@@ -57,6 +58,9 @@ func (s *segment) preparePool(workers int) {
 	s.ready, s.scans = make([]atomic.Pointer[stage], len(s.stages)), make([]scan, workers)
 	for _, st := range s.stages {
 		st.shares = make([]share, workers)
+		if len(st.after) == 0 {
+			s.roots = append(s.roots, st)
+		}
 		for _, earlier := range st.after {
 			earlier.before = append(earlier.before, st)
 		}
@@ -72,21 +76,58 @@ func (s *segment) runOnPool() {
 	}
 	s.left.Store(int32(len(s.stages)))
 	for _, st := range s.stages {
-		st.waiting.Store(int32(len(st.after)))
+		st.waiting.Store(int32(max(len(st.after), 1))) // a root waits for the run to begin
 	}
-	for _, st := range s.stages {
-		if len(st.after) == 0 {
-			s.start(s.app.calls[0], st)
+	defer s.drive()
+	s.release(s.app.calls[0], s.roots)
+}
+
+// drive works until all stages have ended, also if systems end the calling goroutine.
+func (s *segment) drive() {
+	if s.Done() {
+		return
+	}
+	defer func() {
+		if s.failed {
+			s.drive()
 		}
-	}
-	if !s.Done() {
-		s.app.pool.Drive(s)
+	}()
+	s.app.pool.Drive(s)
+}
+
+// release tells stages that something which they wait for has ended, and starts those that wait for nothing more.
+func (s *segment) release(c *Call, stages []*stage) {
+	defer func() {
+		if len(stages) > 0 { // a condition has ended the goroutine
+			s.release(c, stages)
+		}
+	}()
+	for len(stages) > 0 {
+		st := stages[0]
+		stages = stages[1:]
+		if st.waiting.Add(-1) == 0 {
+			s.start(c, st)
+		}
 	}
 }
 
-// start begins a stage that waits for nothing more, and offers its parts.
+// start begins a stage, and offers its parts.
 func (s *segment) start(c *Call, st *stage) {
-	parts := s.guardBegin(c, st)
+	parts, returned := 0, false
+	defer func() {
+		if !returned {
+			s.abort(c, recover())
+		}
+		s.offer(c, st, parts)
+	}()
+	if st.idleAt != s.app.world.Store().ChunkVersion()+1 {
+		c.part = 0
+		parts = st.begin(c, s.tick)
+	}
+	returned = true
+}
+
+func (s *segment) offer(c *Call, st *stage, parts int) {
 	if parts == 0 {
 		s.finish(c, st)
 		return
@@ -101,26 +142,14 @@ func (s *segment) start(c *Call, st *stage) {
 	s.app.pool.Notify()
 }
 
-// guardBegin returns how many parts the stage has to run.
-func (s *segment) guardBegin(c *Call, st *stage) int {
-	if st.idleAt == s.app.world.Store().ChunkVersion()+1 || int32(st.tasks[0].index) > s.failing.Load() {
-		return 0
-	}
-	defer s.catch(c)
-	c.part = 0
-	return st.begin(c, s.tick)
-}
-
 func (s *segment) finish(c *Call, st *stage) {
-	s.guardEnd(c, st)
-	for _, next := range st.before {
-		if next.waiting.Add(-1) == 0 {
-			s.start(c, next)
+	defer func() {
+		if s.left.Add(-1) == 0 {
+			s.app.pool.Notify()
 		}
-	}
-	if s.left.Add(-1) == 0 {
-		s.app.pool.Notify()
-	}
+		s.release(c, st.before)
+	}()
+	s.guardEnd(c, st)
 }
 
 // Done implements job.Source.
@@ -149,7 +178,6 @@ func (s *segment) drain(c *Call, st *stage, worker int) (done int32) {
 	defer func() {
 		// A failing test ends its goroutine. The pool starts another, and the frame must not hang.
 		if !returned {
-			s.fail(c.task, c.part, panicOf(c, "it called runtime.Goexit"))
 			s.app.pool.Notify()
 		}
 		if done > 0 && st.waiting.Add(-done) == 0 {
@@ -160,7 +188,7 @@ func (s *segment) drain(c *Call, st *stage, worker int) (done int32) {
 		share := &st.shares[(worker+i)%len(st.shares)]
 		for part, ok := share.take(i == 0); ok; part, ok = share.take(i == 0) {
 			done++
-			s.guardRun(c, st, part)
+			s.guardRun(c, st.tasks, part, part+1)
 		}
 	}
 	returned = true

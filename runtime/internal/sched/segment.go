@@ -3,7 +3,6 @@ package sched
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // A segment is the systems of a phase between two barriers, or one exclusive system.
@@ -21,8 +20,8 @@ type segment struct {
 	pacer      pacer
 	tick       uint64 // of the first task
 
-	mu      sync.Mutex   // guards failures
-	failing atomic.Int32 // the index of the first task that failed, or len(tasks)
+	mu     sync.Mutex // guards failures
+	failed bool
 	poolRun
 }
 
@@ -43,7 +42,6 @@ func (a *App) segments(nodes []Node, phase int) []*segment {
 func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 	first := nodes[start].System
 	s := &segment{app: a, sync: first.Sync, open: first.Exclusive && first.Rows == nil}
-	after := make([][]int, end-start)
 	for i, n := range nodes[start:end] {
 		t := newTask(a, n.System, phase)
 		t.index, t.number = i, len(a.tasks)+i
@@ -51,16 +49,15 @@ func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 		s.records = s.records || t.records
 		for _, e := range n.After {
 			if e.From >= start {
-				after[i] = append(after[i], e.From-start)
+				t.after = append(t.after, s.tasks[e.From-start])
 			}
 		}
-		chained := i == 0 || slices.Contains(after[i], i-1)
+		chained := i == 0 || slices.Contains(t.after, s.tasks[i-1])
 		s.concurrent = s.concurrent || n.System.Split || !chained
 	}
 	s.concurrent = s.concurrent && a.pool.Workers() > 1
-	s.failing.Store(int32(len(s.tasks)))
 	s.connect(a.world)
-	s.stages = newStages(s.tasks, after)
+	s.stages = newStages(s.tasks)
 	if s.concurrent {
 		s.preparePool(a.pool.Workers())
 	}
@@ -69,98 +66,139 @@ func (a *App) newSegment(nodes []Node, start, end, phase int) *segment {
 }
 
 // run runs the systems and publishes their events. Their commands stay recorded.
-func (s *segment) run() error {
+func (s *segment) run() (f *failure) {
 	w := s.app.world.Store()
 	// Each system has a tick of its own, and code outside a later one.
 	w.Advance(1)
 	s.tick = w.Tick()
 	w.Lock(!s.open)
+	defer func() { // also when a system ends the calling goroutine
+		w.Lock(false)
+		w.Advance(len(s.tasks))
+		for _, r := range s.routes {
+			r.publish(len(s.tasks))
+			r.done = 0
+		}
+		if s.tasks[0].phase == startup {
+			s.markStarted()
+		}
+		if s.failed {
+			f = s.verdict()
+		}
+	}()
 	if !s.concurrent {
-		s.runInline()
+		s.runInline(s.stages)
 	} else {
 		s.runPaced()
 	}
-	w.Lock(false)
-	w.Advance(len(s.tasks))
-	failing := int(s.failing.Load())
-	for _, r := range s.routes {
-		r.publish(failing)
-		r.done = 0
-	}
-	if failing < len(s.tasks) {
-		return s.verdict()
-	}
 	return nil
+}
+
+func (s *segment) markStarted() {
+	for _, t := range s.tasks {
+		if !t.stopped() {
+			t.markStarted()
+		}
+	}
+}
+
+func (t *task) markStarted() {
+	t.state.Started = true
+	t.state.Listen(false)
 }
 
 func (s *segment) runPaced() {
 	start := s.pacer.start()
 	if s.pacer.inline {
-		s.runInline()
+		s.runInline(s.stages)
 	} else {
 		s.runOnPool()
 	}
 	s.pacer.stop(start)
 }
 
-// runInline runs the stages one by one on the calling goroutine.
-func (s *segment) runInline() {
+// runInline runs stages one by one on the calling goroutine.
+//
+// Here and on the pool, what remains after a call that has not returned is
+// done in deferred functions, since nothing else runs after runtime.Goexit.
+func (s *segment) runInline(stages []*stage) {
 	c := s.app.calls[0]
-	var st *stage
-	var next, parts int // of st
+	var first, next, parts int // of stages[0]
 	defer func() {
-		if r := recover(); r != nil {
-			s.fail(c.task, c.part, panicOf(c, r))
-			// An earlier system of the stage may yet fail, on a later part, and would have done so first.
-			for part := next; part < parts; part++ {
-				s.guardRun(c, st, part)
-			}
-			s.guardEnd(c, st)
+		if len(stages) == 0 {
+			return
+		}
+		s.abort(c, recover())
+		st := stages[0]
+		defer s.runInline(stages[1:])
+		defer s.guardEnd(c, st)
+		s.guardRun(c, st.following(c.task), first, next)
+		for part := next; part < parts; part++ {
+			s.guardRun(c, st.tasks, part, part+1)
 		}
 	}()
 	version := s.app.world.Store().ChunkVersion() + 1
-	for _, st = range s.stages {
+	for ; len(stages) > 0; stages = stages[1:] {
+		st := stages[0]
 		if st.idleAt == version {
 			continue
 		}
-		c.part, next, parts = 0, 0, 0
-		if t := st.bare; t != nil {
+		c.part, first, next, parts = 0, 0, 0, 0
+		if t := st.bare; t != nil && !t.stopped() {
 			c.task = t
 			if err := t.body(c); err != nil {
 				s.fail(t, 0, errorOf(t, err))
-				return
 			}
 			continue
 		}
 		parts = st.begin(c, s.tick)
 		for step := st.inlineParts(parts); next < parts; {
-			first := next
-			next = min(first+step, parts)
-			if err := st.run(c, s, first, next); err != nil {
-				s.fail(c.task, first, errorOf(c.task, err))
-				st.end(c)
-				return
-			}
+			first, next = next, min(next+step, parts)
+			s.runParts(c, st.tasks, first, next)
 		}
 		st.end(c)
 	}
 }
 
-// catch, deferred, turns a panic into a failure of the call's part.
-func (s *segment) catch(c *Call) {
-	if r := recover(); r != nil {
-		s.fail(c.task, c.part, panicOf(c, r))
+// runParts runs the parts from first up to end of some tasks of one stage.
+// There may be several only if no system records anything.
+func (s *segment) runParts(c *Call, tasks []*task, first, end int) {
+	for _, t := range tasks {
+		if !t.active {
+			continue
+		}
+		if int32(first) >= t.failingPart.Load() {
+			s.awaitFail()
+			continue
+		}
+		if err := t.run(c, first, end, s.tick+uint64(t.index)); err != nil {
+			s.fail(t, first, errorOf(t, err))
+		}
 	}
 }
 
-func (s *segment) guardRun(c *Call, st *stage, part int) {
-	defer s.catch(c)
-	if err := st.run(c, s, part, part+1); err != nil {
-		s.fail(c.task, part, errorOf(c.task, err))
+// guardRun is runParts, but makes a failure of a call that does not return.
+func (s *segment) guardRun(c *Call, tasks []*task, first, end int) {
+	returned := false
+	defer func() {
+		if !returned {
+			s.abort(c, recover())
+			s.guardRun(c, tasks[slices.Index(tasks, c.task)+1:], first, end)
+		}
+	}()
+	if first < end {
+		s.runParts(c, tasks, first, end)
 	}
+	returned = true
 }
 
 func (s *segment) guardEnd(c *Call, st *stage) {
-	defer s.catch(c)
+	returned := false
+	defer func() {
+		if !returned {
+			s.abort(c, recover())
+		}
+	}()
 	st.end(c)
+	returned = true
 }

@@ -18,8 +18,8 @@ type stage struct {
 	node
 }
 
-// newStages groups a segment's tasks. after gives the tasks that each waits for.
-func newStages(tasks []*task, after [][]int) []*stage {
+// newStages groups a segment's tasks.
+func newStages(tasks []*task) []*stage {
 	var stages []*stage
 	stageOf := make([]*stage, len(tasks))
 	for i, t := range tasks {
@@ -31,8 +31,8 @@ func newStages(tasks []*task, after [][]int) []*stage {
 		if t.plain && t.rows == nil && !t.sys.Rand && len(t.lookups) == 0 {
 			st.bare = t
 		}
-		for _, earlier := range after[i] {
-			if e := stageOf[earlier]; e != st && !slices.Contains(st.after, e) {
+		for _, earlier := range t.after {
+			if e := stageOf[earlier.index]; e != st && !slices.Contains(st.after, e) {
 				st.after = append(st.after, e)
 			}
 		}
@@ -56,7 +56,7 @@ func (st *stage) begin(c *Call, firstTick uint64) (parts int) {
 	first := st.tasks[0]
 	switch {
 	case !active:
-		if plain {
+		if plain && !slices.ContainsFunc(st.tasks, (*task).stopped) {
 			st.idleAt = c.app.world.Store().ChunkVersion() + 1
 		}
 		return 0
@@ -83,22 +83,8 @@ func (st *stage) inlineParts(parts int) int {
 	return parts
 }
 
-// run runs the parts from first up to end, which may be several only if no system records anything.
-// It returns the error of the system that c is then left at.
-func (st *stage) run(c *Call, s *segment, first, end int) error {
-	for _, t := range st.tasks {
-		if int32(t.index) > s.failing.Load() || int32(first) >= t.failingPart.Load() {
-			break
-		}
-		if !t.active {
-			continue
-		}
-		if err := t.run(c, first, end, s.tick+uint64(t.index)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// following returns the tasks that come after t, which is one of the stage's.
+func (st *stage) following(t *task) []*task { return st.tasks[t.index-st.tasks[0].index+1:] }
 
 // end completes the systems that began.
 func (st *stage) end(c *Call) {

@@ -24,7 +24,8 @@ type task struct {
 	plain bool
 	// interleaves is set when the task can share a [stage] with its neighbours.
 	interleaves bool
-	index       int // in its segment
+	index       int     // in its segment
+	after       []*task // those that it waits for, in its segment
 	lease       *store.Lease
 
 	// The present run.
@@ -37,7 +38,7 @@ type task struct {
 	cursor      int              // in spans, while they are being cut
 	runKey      uint64
 	failure     *failure
-	failingPart atomic.Int32 // the first that failed, or noPart
+	failingPart atomic.Int32 // the first that failed, 0 if it waits for a task that has, or noPart
 
 	app       *App
 	phase     int
@@ -103,7 +104,7 @@ func (t *task) newLease() {
 // begin readies a run at the given tick, and sets active. A plain task is mostly
 // left unwritten, or each other worker would have to fetch it again in every frame.
 func (t *task) begin(c *Call, tick uint64) {
-	active := (t.plain || t.prepare(c)) && t.findRows(tick)
+	active := !t.stopped() && (t.plain || t.prepare(c)) && t.findRows(tick)
 	if active != t.active {
 		t.active = active
 	}
@@ -112,7 +113,7 @@ func (t *task) begin(c *Call, tick uint64) {
 // findRows reports whether the run has anything to run on.
 func (t *task) findRows(tick uint64) bool {
 	if !t.plain || len(t.lookups) > 0 {
-		t.lease.Tick = tick
+		t.lease.Tick, t.lease.Frame = tick, t.app.now.Frame
 	}
 	if t.sys.Rand {
 		t.seedRun()

@@ -6,6 +6,8 @@ import "fmt"
 type Lease struct {
 	// Tick is what its writes are stamped with.
 	Tick uint64
+	// Frame is the one in which a system runs.
+	Frame uint64
 	// Expired names the system once its call has ended. Only debug builds set it.
 	Expired string
 }

@@ -203,6 +203,21 @@ func (r Related) of(target entity.Entity) node {
 // Len returns how many entities point at target.
 func (r Related) Len(target entity.Entity) int { return int(r.of(target).sources) }
 
+// Frame returns the one in which the holder runs.
+func (r Related) Frame() uint64 { return r.lease.Frame }
+
+// Points reports whether e has a target.
+func (r Related) Points(e entity.Entity) bool { return r.of(e).target != 0 }
+
+// Roots yields the entities that are pointed at and have no target.
+func (r Related) Roots(yield func(entity.Entity) bool) {
+	for i, n := range r.index.nodes {
+		if n.sources > 0 && n.target == 0 && !yield(r.world.entities.At(uint32(i))) {
+			return
+		}
+	}
+}
+
 // Sources is a place in the list of those that point at one entity.
 type Sources struct {
 	Related

@@ -117,13 +117,26 @@ func (w *World) noteSparse(c *Chunk) {
 	}
 	s := &w.sparse
 	for s.bytes > sparseBytes {
-		oldest := s.waiting[0]
-		s.remove(oldest)
-		if oldest.isSparse() {
-			w.fit(oldest)
-		}
+		w.endWait(s.waiting[0])
 	}
 	s.waiting, s.bytes, c.waits = append(s.waiting, c), s.bytes+c.bytes(), true
+}
+
+func (w *World) endWait(c *Chunk) {
+	w.sparse.remove(c)
+	if c.isSparse() {
+		w.fit(c)
+	}
+}
+
+// trimSparse ends the latest chunk's exemption from sparseBytes, if no row has come to it since the last trimming.
+func (w *World) trimSparse() {
+	if s := &w.sparse; s.bytes > sparseBytes {
+		if c := s.waiting[len(s.waiting)-1]; later(w.trimmedAt, c.arrived) {
+			w.version++
+			w.endWait(c)
+		}
+	}
 }
 
 // fit gives c the smallest pages that hold its rows, or releases it if it has none.

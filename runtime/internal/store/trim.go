@@ -69,6 +69,7 @@ func (w *World) Shrink() {
 // of chunks may now be keeping some of it. It may move rows to other pages.
 func (w *World) Trim(how Trimming) (stale bool) {
 	version := w.chunkVersion
+	w.trimSparse()
 	w.retireArchetypes(how)
 	w.trimChunks(how)
 	w.trimPages(&w.entityPages, entityType, how)

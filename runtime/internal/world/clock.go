@@ -29,12 +29,12 @@ func (c *Clock) StartFrame(dt time.Duration) {
 	c.Owed += dt
 }
 
-// TakeSteps returns how many fixed steps are due. Time beyond the limit is
-// dropped, so that slow steps cannot make each frame longer than the last.
-func (c *Clock) TakeSteps(step time.Duration, limit int) int {
-	due := c.Owed / step
-	c.Owed %= step
-	return int(min(due, time.Duration(limit)))
+// LimitSteps drops the time that is owed beyond so many fixed steps, so that
+// slow steps cannot make each frame longer than the last.
+func (c *Clock) LimitSteps(step time.Duration, limit int) {
+	if c.Owed/step > time.Duration(limit) {
+		c.Owed = time.Duration(limit)*step + c.Owed%step
+	}
 }
 
 // StartStep begins a fixed step, and returns its time.

@@ -129,11 +129,11 @@ func (w *World) Send(t *store.Type) unsafe.Pointer {
 func (w *World) Reset() {
 	w.store.Reset()
 	w.clock = Clock{}
+	for _, q := range w.queues {
+		q.Reset(w.app != nil && w.app.Running())
+	}
 	for _, s := range w.systems {
 		s.reset()
-	}
-	for _, q := range w.queues {
-		q.Reset()
 	}
 	if w.app != nil {
 		w.app.Restart()
