@@ -57,12 +57,14 @@ func (r *runner) argument(p model.Param) jen.Code {
 		return r.column(p)
 	case p.Reduce:
 		return r.partial(p)
-	case info.Direct && r.kernel:
+	case info.Direct && r.kernel != nil:
 		return r.define(&r.setup, p, r.resource(p))
 	case info.Direct:
 		return inForm(p, r.define(&r.setup, p, r.resource(p)))
 	case p.Kind == model.OldParam:
 		return r.paramType(p).Values(keyed("Value", impl("Old").Types(r.typ(p.Data)).Call(jen.Id(r.c), r.enlist(p), r.entity())))
+	case p.Kind == model.RandParam && r.kernel != nil:
+		return r.allEntities()
 	case p.Kind == model.RandParam:
 		return r.as(p, r.method(info.Getter, r.entity()))
 	case p.Kind == model.EventReaderParam:
@@ -74,7 +76,7 @@ func (r *runner) argument(p model.Param) jen.Code {
 	if p.Kind == model.ArenaParam {
 		r.afterCall = append(r.afterCall, local.Clone().Dot("Reset").Call())
 	}
-	if r.kernel {
+	if r.kernel != nil && p.Kind.Info().InKernel {
 		return jen.Op("&").Add(local)
 	}
 	return local
@@ -82,7 +84,7 @@ func (r *runner) argument(p model.Param) jen.Code {
 
 func (r *runner) column(p model.Param) jen.Code {
 	r.columns = number(append(r.columns, column{
-		entity: p.Kind == model.EntityParam, data: p.Data, pointer: p.Form == model.Pointer || r.kernel,
+		entity: p.Kind == model.EntityParam, data: p.Data, pointer: p.Form == model.Pointer || r.kernel != nil,
 		write: p.Write, optional: p.Optional, local: r.names.name(p.Name),
 	}))
 	c := r.columns[len(r.columns)-1]
@@ -102,14 +104,19 @@ func (r *runner) entity() jen.Code {
 	if r.sys.Mode == model.Once {
 		return ecs("Entity").Values()
 	}
+	if r.perRow() {
+		return r.allEntities().Index(jen.Id(r.i))
+	}
+	return r.allEntities().Index(jen.Lit(0))
+}
+
+// allEntities returns the local that holds the rows' entities.
+func (r *runner) allEntities() *jen.Statement {
 	if r.entities == "" {
 		r.entities = r.names.name("entities")
 		r.perRun = append(r.perRun, jen.Id(r.entities).Op(":=").Add(r.fetch(column{entity: true}, r.c, r.n)))
 	}
-	if r.perRow() {
-		return jen.Id(r.entities).Index(jen.Id(r.i))
-	}
-	return jen.Id(r.entities).Index(jen.Lit(0))
+	return jen.Id(r.entities)
 }
 
 // resource returns a pointer to the resource of p.

@@ -15,7 +15,11 @@ import (
 
 // KernelFunction returns a simd system's kernel as a function of the target's assembly.
 func KernelFunction(pkg *model.Package, target *kernel.Target, k *ir.Kernel) kernel.Function {
-	return kernel.NewFunction(kernelName(pkg, "ecs"+target.Name, k.System), k)
+	prefix := "ecs"
+	if k.Paused != nil {
+		prefix += "Long"
+	}
+	return kernel.NewFunction(kernelName(pkg, prefix+target.Name, k.System), k)
 }
 
 // kernelEntry returns the name of the function that runs a simd system for a run of rows.
@@ -65,14 +69,43 @@ func newKernelSource(in Input, targets []*kernel.Target, constraint string) *ker
 	for _, k := range in.Kernels {
 		i := slices.IndexFunc(s.pkg.Systems, func(sys *model.System) bool { return sys.Name.Ident == k.System })
 		s.systems = append(s.systems, simdSystem{s.pkg.Systems[i], k})
-		for _, p := range slices.Concat(k.Places, k.Twin.Places) {
-			if p.Root.Param < 0 {
-				s.reserved[p.Root.Name] = true
-				s.importAs(p.Root.Pkg.Path, p.Root.Pkg.Name)
+		for _, part := range k.Parts() {
+			for _, v := range part.Values() {
+				s.reserveNames(v)
 			}
 		}
 	}
 	return s
+}
+
+// reserveNames keeps locals from hiding what v names.
+func (s *kernelSource) reserveNames(v *ir.Value) {
+	var pieces []ir.Piece
+	if v.Place != nil {
+		pieces = []ir.Piece{{Root: v.Place.Root}}
+	} else if v.Code != nil {
+		pieces = v.Code.Pieces
+	}
+	for _, p := range pieces {
+		if p.Root != nil {
+			p.Pkg, p.Text = p.Root.Pkg, p.Root.Name
+		}
+		if p.Pkg.Path != "" {
+			s.reserved[p.Text] = true
+			s.importAs(p.Pkg.Path, p.Pkg.Name)
+		}
+	}
+}
+
+// functions returns the target's functions for all the systems.
+func (s *kernelSource) functions(target *kernel.Target) (all []kernel.Function) {
+	for _, sys := range s.systems {
+		all = append(all, KernelFunction(s.pkg, target, sys.Kernel))
+		if sys.Long != nil {
+			all = append(all, KernelFunction(s.pkg, target, sys.Long))
+		}
+	}
+	return all
 }
 
 // kernelFiles returns the file of the entries, their twins and the guard, and for
@@ -142,8 +175,7 @@ func (s *kernelSource) noVectors() {
 	s.Type().Id(s.noVector).Struct()
 	for _, target := range s.targets {
 		s.method(s.noVector, "has"+target.Name, jen.Params().Bool(), jen.False())
-		for _, sys := range s.systems {
-			f := KernelFunction(s.pkg, target, sys.Kernel)
+		for _, f := range s.functions(target) {
 			signature, _ := vectorParams(f)
 			s.method(s.noVector, f.Name, signature, jen.Lit(0))
 		}
@@ -161,8 +193,7 @@ func (s *kernelSource) vectors() (assembly string) {
 			has.Add(impl(feature))
 		}
 		s.method(s.vectorType, "has"+target.Name, jen.Params().Bool(), has)
-		for _, sys := range s.systems {
-			f := KernelFunction(s.pkg, target, sys.Kernel)
+		for _, f := range s.functions(target) {
 			signature, args := vectorParams(f)
 			s.method(s.vectorType, f.Name, signature, jen.Id(f.Name).Call(args...))
 			s.doc("//go:noescape")

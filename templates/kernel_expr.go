@@ -104,6 +104,10 @@ func (t *twin) expr(v *ir.Value) expression {
 		return t.negation(v.Args[0])
 	case v.Op == ir.InRange:
 		return t.binary(v, token.LSS)
+	case v.Op == ir.Go && v.Code.Entity:
+		return primary(impl("EntityBits").Call(t.code(v)))
+	case v.Op == ir.Go:
+		return primary(t.code(v))
 	case t.opaque[v]:
 		return primary(impl("Opaque").Call(t.call(v)))
 	case !isOperator:

@@ -158,12 +158,17 @@ func (t *entry) anyElement(r *ir.Root, steps []ir.Step) *jen.Statement {
 	return t.path(r, steps, func(int) jen.Code { return jen.Id(t.row) })
 }
 
+// declared reports whether p's type is the user's to change.
+func declared(p *ir.Place) bool {
+	return p.Root.Role != ir.Scratch && p.Root.Role != ir.Reach && (p.Root.Role != ir.Companion || len(p.Steps) > 0)
+}
+
 // assertTypes pins the type of each number that the kernel uses.
 func (s *kernelSource) assertTypes(sys simdSystem) {
 	t := s.newEntry(sys)
 	var body []jen.Code
 	for _, p := range ir.AppendNew(slices.Clone(sys.Places), sys.Twin.Places...) {
-		if len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != ir.Length {
+		if declared(p) && (len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != ir.Length) {
 			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.anyElement(p.Root, p.Steps))))
 		}
 	}
@@ -183,6 +188,9 @@ func (s *kernelSource) assertLayout(sys simdSystem) {
 		}
 	}
 	for _, p := range sys.Places {
+		if !declared(p) {
+			continue
+		}
 		if p.Root.Column {
 			pin("Sizeof", p.Root.Size, p.Root, nil)
 		} else if !slices.Contains(sys.Tables, p.Root) {

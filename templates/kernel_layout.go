@@ -160,7 +160,8 @@ func (l *layout) inline() {
 				size[v] += size[a]
 			}
 		}
-		l.inlined[v] = v.Op != ir.Select && l.partner[v] == nil && len(l.uses[v]) == 1 && l.uses[v][0].loop == l.defined[v].loop
+		stays := v.Op == ir.Select || v.Op == ir.Go && (v.Code.Whole || v.Code.Kind != ir.Pure)
+		l.inlined[v] = !stays && l.partner[v] == nil && len(l.uses[v]) == 1 && l.uses[v][0].loop == l.defined[v].loop
 	}
 	for _, v := range l.values {
 		overtaken := func(store int) bool { return l.defined[v].at < store && store < l.evaluated(l.uses[v][0]) }

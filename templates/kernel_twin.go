@@ -26,11 +26,13 @@ func (t *entry) newTwin(prelude []*ir.Value, rest func(*layout)) *twin {
 }
 
 // twinLoop returns the twin's prelude, and its body in a loop with this header.
-func (t *entry) twinLoop(rows jen.Code) []jen.Code {
-	k := t.sys.Twin
+func (t *entry) twinLoop(rows jen.Code) []jen.Code { return t.rowLoop(t.sys.Twin, rows, nil) }
+
+// rowLoop returns k's prelude, and a loop with this header of the first statements and then k's body.
+func (t *entry) rowLoop(k *ir.Kernel, rows jen.Code, first []jen.Code) []jen.Code {
 	twin := t.newTwin(k.Prelude, func(l *layout) { l.loop(&ir.Loop{Block: ir.Block{Body: k.Body}}) })
 	code := twin.prelude(k.Prelude)
-	body := twin.stmts(k.Body)
+	body := append(first, twin.stmts(k.Body)...)
 	if twin.continues {
 		code = append(code, jen.Id(rowsLabel).Op(":"))
 	}
@@ -96,6 +98,8 @@ func (t *twin) define(v *ir.Value) []jen.Code {
 		return nil
 	case t.partner[v] != nil:
 		return []jen.Code{jen.List(t.local(v), t.local(t.partner[v])).Op(":=").Add(t.num("Sincos")).Call(t.operand(v.Args[0]))}
+	case v.IsEffect() && len(t.uses[v]) == 0:
+		return []jen.Code{t.code(v)}
 	case v.Op == ir.Select:
 		return []jen.Code{
 			t.local(v).Op(":=").Add(t.operand(v.Args[2])),

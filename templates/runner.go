@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -13,7 +14,7 @@ import (
 type runner struct {
 	*source
 	sys    *model.System
-	kernel bool
+	kernel *ir.Kernel // nil for a plain system
 
 	runName, ifName string
 	names           namer
@@ -22,7 +23,7 @@ type runner struct {
 	block           *block
 	entities        string // the local that holds the rows' entities, once one is needed
 
-	setup, perRun, afterCall []jen.Code
+	setup, perRun, afterCall, cleanup []jen.Code
 
 	columns    []column
 	reductions []jen.Code
@@ -35,9 +36,9 @@ type list struct {
 	values []jen.Code
 }
 
-func (s *source) newRunner(sys *model.System, kernel bool) *runner {
+func (s *source) newRunner(sys *model.System, kernel *ir.Kernel) *runner {
 	r := &runner{source: s, sys: sys, kernel: kernel, lists: make(map[model.ParamKind]*list), runName: s.helper("Run", sys.Name.Ident)}
-	if kernel {
+	if kernel != nil {
 		s.reserved[kernelEntry(s.pkg, sys)] = true
 	}
 	r.names = s.locals()
@@ -46,7 +47,7 @@ func (s *source) newRunner(sys *model.System, kernel bool) *runner {
 }
 
 // perRow reports whether the runner loops over rows itself.
-func (r *runner) perRow() bool { return r.sys.Mode == model.EachEntity && !r.kernel }
+func (r *runner) perRow() bool { return r.sys.Mode == model.EachEntity && r.kernel == nil }
 
 func (r *runner) emit() {
 	var args []jen.Code
@@ -56,12 +57,17 @@ func (r *runner) emit() {
 	if r.wantsBlocks() {
 		r.block = new(r.newBlock())
 	}
-	body := r.call(args)
+	var body []jen.Code
+	if r.kernel != nil {
+		body = r.callEntry(args)
+	} else {
+		body = r.call(args)
+	}
 	if r.sys.Mode != model.Once {
 		body = []jen.Code{jen.For(r.method("Next")).Block(r.loop(body)...)}
 	}
 	r.doc("%s runs %s.", r.runName, r.sys.Name.Ident)
-	r.declare(r.runName).Error().Block(slices.Concat(r.setup, body, []jen.Code{jen.Return(jen.Nil())})...)
+	r.declare(r.runName).Error().Block(slices.Concat(r.setup, body, r.cleanup, []jen.Code{jen.Return(jen.Nil())})...)
 	if r.block != nil {
 		r.emitBlock(*r.block)
 	}
@@ -76,12 +82,9 @@ func (r *runner) method(name string, args ...jen.Code) *jen.Statement {
 	return jen.Id(r.c).Dot(name).Call(args...)
 }
 
-// call returns the statements of one call of the user's function, or of its kernel.
+// call returns the statements of one call of the user's function.
 func (r *runner) call(args []jen.Code) []jen.Code {
 	call := r.function().Call(args...)
-	if r.kernel {
-		call = jen.Id(kernelEntry(r.pkg, r.sys)).Call(args...)
-	}
 	if !r.sys.ReturnsError {
 		return append([]jen.Code{call}, r.afterCall...)
 	}

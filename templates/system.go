@@ -20,7 +20,7 @@ func (s *source) systems(in Input) {
 		pure[sys] = true
 	}
 	for _, sys := range s.pkg.Systems {
-		r := s.newRunner(sys, in.KernelOf(sys) != nil)
+		r := s.newRunner(sys, in.KernelOf(sys))
 		r.emit()
 		table = append(table, r.describe(in.Rejected, pure[sys]))
 	}

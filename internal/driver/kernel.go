@@ -90,7 +90,7 @@ func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) st
 	count("branches skipped when no entity of the group takes them", len(ir.All[*ir.Branch](k.Body)))
 	var sunk []string
 	for _, column := range k.Columns {
-		if k.Sunk(column) {
+		if k.Sunk(column) && column.Role == ir.Data {
 			sunk = append(sunk, s.Params[column.Param].Data.Name.Ident)
 		}
 	}

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 )
 
 // A Param is a parameter of a system or a condition.
@@ -35,6 +37,18 @@ func (p Param) Uniform() bool {
 // IsColumn reports whether p is plain data of which each entity has its own value.
 func (p Param) IsColumn() bool {
 	return p.Kind.Info().PerEntity && p.Kind.Info().InKernel && !p.Uniform()
+}
+
+// Companion names what a kernel is given beside p, if it needs more than p itself.
+func (p Param) Companion() string {
+	name := strings.TrimPrefix(p.Name, "_")
+	switch {
+	case p.Optional:
+		return "has" + Capitalize(cmp.Or(name, p.Data.Name.Ident))
+	case p.Kind == RandParam:
+		return "randKey"
+	}
+	return cmp.Or(name, "all") + "Rows"
 }
 
 // A Form says how a parameter is passed.

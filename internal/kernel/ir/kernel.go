@@ -28,10 +28,51 @@ type Kernel struct {
 	// taken as plain arrays of numbers. Body has only values and stores.
 	Flat bool
 
+	// Before and After, if set, are Go that runs for each row before and after Body.
+	// They share the Scratch columns with it, and have preludes of their own.
+	Before, After *Kernel
+	Scratch       []*Place
+	// Deferred, if set, is 1 for the rows that Body has left as they were. The twin takes
+	// those in After's stead. Visit, if set, is 1 for them and all that After has work for.
+	Deferred, Visit *Place
+
+	// Share, if set, is the most that one group may take of the time for which Go can
+	// wait for a call. It is a Float64 of the prelude.
+	Share *Value
+	// Long is for when that is over 1. It takes one group at most, and is called for
+	// that again, with the scratch columns as it left them, until its Paused is 0.
+	Long   *Kernel
+	Paused *Place
+
 	// Twin gives the same bits for one row at a time, and is printed as Go. With
 	// one lane, its conditions are branches, and no Guard is ever false.
 	Twin   *Kernel
 	Origin Origin
+}
+
+// Parts returns k, and each kernel that goes with it.
+func (k *Kernel) Parts() []*Kernel {
+	if k == nil {
+		return nil
+	}
+	return slices.Concat([]*Kernel{k}, k.Before.Parts(), k.After.Parts(), k.Long.Parts(), k.Twin.Parts())
+}
+
+// Values returns those of the prelude and of the body.
+func (k *Kernel) Values() []*Value { return slices.Concat(k.Prelude, All[*Value](k.Body)) }
+
+// Uses reports whether any part of k names a root that has this role, and that belongs
+// to the parameter if that is not negative.
+func (k *Kernel) Uses(role Role, param int) bool {
+	is := func(r *Root) bool { return r != nil && r.Role == role && (param < 0 || r.Param == param) }
+	for _, part := range k.Parts() {
+		for _, v := range part.Values() {
+			if v.Place != nil && is(v.Place.Root) || v.Op == Go && slices.ContainsFunc(v.Code.Pieces, func(p Piece) bool { return is(p.Root) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Sunk reports whether the kernel loads and stores one of its columns only inside a branch.
@@ -80,7 +121,7 @@ type Loop struct {
 }
 
 // A Check stops the kernel if any lane of Fails is set, and leaves that row to the
-// user's function. No store precedes a check, so the rows in hand are unchanged.
+// user's function. Only stores to scratch columns precede a check, so the rows in hand are unchanged.
 type Check struct {
 	Fails *Value
 	// Panics is set when the source panics for such a row.

@@ -10,21 +10,44 @@ import (
 // and only those can have a back end.
 var Sizes = types.SizesFor("gc", "amd64")
 
-// A Root is where a kernel's memory starts: a parameter of the system, or a
-// package variable.
+// A Root is where a kernel's memory starts.
 type Root struct {
-	Param int     // index among the parameters, receiver first; -1 for a variable
+	// Param is the index among the parameters, receiver first, or -1 for a package
+	// variable. Each scratch column has a number of its own, beyond the parameters.
+	Param int
 	Pkg   Package // of a variable
 	Name  string
+	Role  Role
 
-	// Column is set when each row has a value of its own. Other roots are
-	// never written.
+	// Column is set when each row has a value of its own. A back end writes no other root.
 	Column bool
 	Size   int64 // of a column's element
 	// Plain is set for a column that holds only numbers of 4 or 8 bytes. A
 	// store to one may put back a neighbour of the fields that it changes.
 	Plain bool
 }
+
+// A Role says what a root is to the Go code around a kernel. It is nothing to a back end.
+type Role uint8
+
+// The roles.
+const (
+	// Data is a parameter or a package variable. For *ecs.Rand it is the rows' entities.
+	Data Role = iota
+	// A Companion comes with a parameter: whether an optional component is there, the
+	// key of the random numbers, or a slice of what a query or an event reader yields.
+	Companion
+	// A Total is a resource in reduce=, which each row passes on to the next.
+	Total
+	// A Service is a parameter that has only methods, such as *ecs.Commands.
+	Service
+	// Found is the result of a [Code] that is Whole.
+	Found
+	// Scratch is a column of one number, that passes between Go and a back end.
+	Scratch
+	// Reach is the most rounds that this call allows a loop whose count is not known before it.
+	Reach
+)
 
 // A Place is a number or a bool in memory. Equal places are one *Place.
 type Place struct {
@@ -54,6 +77,11 @@ type Step struct {
 	Offset int64  // of a Field, an Element or a Length
 	Size   int64  // of an array's or a slice's element
 	Len    int64  // of an array
+	// OfEntity is set for a Field of an ecs.Entity, as ecsimpl.Parts names it.
+	OfEntity bool
+	// OfPointer is set where the slice is really a pointer, which starts alike. The
+	// index is then 0, and the Length is at offset 0 and tells only whether it is nil.
+	OfPointer bool
 }
 
 // Offset returns how far into its row a column's place is.

@@ -12,6 +12,12 @@ func (k *Kernel) String() string {
 		p.stmt("", v)
 	}
 	p.block("", "rows", &Block{Body: k.Body})
+	if k.Before != nil {
+		p.WriteString("before, in Go:\n" + k.Before.String())
+	}
+	if k.After != nil {
+		p.WriteString("after, in Go:\n" + k.After.String())
+	}
 	return p.String()
 }
 
@@ -41,6 +47,9 @@ func (p *printer) stmt(indent string, s Stmt) {
 	case *Value:
 		if s.Place != nil {
 			operands = strings.TrimSpace(s.Place.String() + " " + operands)
+		}
+		if s.Code != nil {
+			operands = strings.TrimSpace(s.Code.String() + " " + operands)
 		}
 		fmt.Fprintf(p, "%s%s %v = %v %s\n", indent, p.list(s), s.Type, s.Op, operands)
 	case *Branch:

@@ -17,6 +17,7 @@ const (
 	Fetch             // what is at Place, outside the rows; Args are its indices
 	Phi               // see Block
 	Counter           // a Loop's round, from 0; Args[0] is its count
+	Go                // the result of Code; Args are its operands
 
 	Add
 	Sub
@@ -81,7 +82,7 @@ func (op Op) IsElementary() bool { return Sin <= op && op <= Tanh }
 func (op Op) Func() string { return strings.ToUpper(op.String()[:1]) + op.String()[1:] }
 
 var opNames = [...]string{
-	Const: "const", Load: "load", Fetch: "fetch", Phi: "phi", Counter: "counter",
+	Const: "const", Load: "load", Fetch: "fetch", Phi: "phi", Counter: "counter", Go: "result",
 	Add: "sum", Sub: "difference", Mul: "product", Div: "quotient", Rem: "remainder",
 	And: "and", Or: "or", Xor: "xor", Shl: "shl", Shr: "shr", Min: "min", Max: "max", Copysign: "copysign",
 	Neg: "negated", Not: "not", Abs: "abs", Sqrt: "sqrt", Floor: "floor", Ceil: "ceil", Trunc: "trunc", RoundToEven: "roundToEven",
@@ -110,6 +111,7 @@ type Value struct {
 	// Bits is a Const: an integer extended to 64 bits, a float's own bits, or 0 or 1.
 	Bits  uint64
 	Place *Place
+	Code  *Code
 	// Guard is set for a Fetch whose indices are good only in these lanes. The
 	// other lanes read nothing, and their result means nothing.
 	Guard *Value
@@ -127,6 +129,8 @@ func (v *Value) Hint() string {
 		return v.Place.Hint()
 	case v.Name != "":
 		return v.Name
+	case v.Op == Go && v.Code.Whole:
+		return "found"
 	case v.Op == Counter:
 		return "j"
 	case v.Type == Bool:

@@ -71,7 +71,7 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 		if o.view != nil {
 			return o.view.length
 		}
-		if o.mem == nil || o.mem.root.Column {
+		if o.mem == nil || o.mem.root.Column || o.mem.root.Role == ir.Total || o.mem.root.Role == ir.Found {
 			l.refuse(n, "it uses a slice (%s) that is not a resource's; use an array, or keep the slice in a resource", l.spell(o.typ))
 		}
 		return l.load(n, &object{typ: types.Typ[types.Int], mem: o.mem.then(types.Typ[types.Int], ir.Step{Kind: ir.Length, Offset: 8})})
@@ -111,7 +111,7 @@ func (l *lowerer) element(n ast.Node, o *object, at vectorize.Index) *object {
 	switch {
 	case o.pick != nil:
 		return o.mapOptions(t, func(option *object) *object { return l.element(n, option, at) })
-	case o.mem != nil && !o.mem.root.Column:
+	case o.mem != nil && o.mem.root.Role != ir.Found && !o.mem.then(t, step).isHeld():
 		step.Size = ir.Sizes.Sizeof(t)
 		m := o.mem.then(t, step)
 		m.indices = append(slices.Clip(m.indices), at)

@@ -14,6 +14,7 @@ type closure struct {
 	fn         *function
 	intrinsic  intrinsic // in place of fn
 	elementary []ir.Op   // likewise
+	native     native    // likewise
 	receiver   *object
 	outer      *frame
 	typeArgs   map[*types.TypeParam]types.Type
@@ -21,6 +22,9 @@ type closure struct {
 
 // function returns the package-level function that id names.
 func (l *lowerer) function(id *ast.Ident, obj *types.Func) *closure {
+	if f := l.runtimeFunction(id, obj); f != nil {
+		return &closure{native: f}
+	}
 	c := l.resolve(id, obj)
 	if c.fn != nil {
 		c.bindTypes(c.fn.sig.TypeParams(), l.frame.concreteList(l.info().Instances[id].TypeArgs))
@@ -31,6 +35,9 @@ func (l *lowerer) function(id *ast.Ident, obj *types.Func) *closure {
 // method returns the method that e selects, bound to its receiver. It goes by
 // the receiver's own type, which in generic code the type checker did not know.
 func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
+	if o.service != nil {
+		return &closure{native: l.serviceMethod(e, o.service)}
+	}
 	declared := l.info().Selections[e].Obj()
 	found, path, _ := types.LookupFieldOrMethod(o.typ, true, declared.Pkg(), declared.Name())
 	obj := found.(*types.Func)
@@ -39,11 +46,13 @@ func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
 		l.refuse(e, "it calls %s through an interface; call it on a concrete type, or remove simd", obj.Name())
 	}
 	c := l.resolve(e, obj)
-	o = l.deref(e, o)
-	if isPointer(obj.Signature().Recv().Type()) {
+	switch {
+	case !isPointer(obj.Signature().Recv().Type()):
+		c.receiver = l.snapshot(e, l.deref(e, o))
+	case isPointer(o.typ):
+		c.receiver = o // which may be nil
+	default:
 		c.receiver = &object{typ: types.NewPointer(o.typ), target: o}
-	} else {
-		c.receiver = l.snapshot(e, o)
 	}
 	if c.fn != nil {
 		c.bindTypes(c.fn.sig.RecvTypeParams(), slices.Collect(namedBehind(o.typ).TypeArgs().Types()))
@@ -63,6 +72,9 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	name := nameOf(obj)
 	if f := intrinsics[obj.Pkg().Path()+"."+name]; f != nil {
 		return &closure{intrinsic: f}
+	}
+	if obj.Pkg().Path() == entityPath {
+		return &closure{native: l.entityMethod(n, obj.Name())}
 	}
 	if ops := elementaryOps(obj); ops != nil {
 		return &closure{elementary: ops}
@@ -107,6 +119,9 @@ func (l *lowerer) call(e *ast.CallExpr) []*object {
 	args := l.values(e.Args)
 	if c.receiver != nil {
 		args = slices.Insert(args, 0, c.receiver)
+	}
+	if c.native != nil {
+		return c.native(e, args)
 	}
 	if c.elementary != nil {
 		return l.elementary(e, c.elementary, args)

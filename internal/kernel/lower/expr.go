@@ -73,7 +73,7 @@ func (l *lowerer) indexable(e ast.Expr) *object {
 func (l *lowerer) constant(t types.Type, c constant.Value) *object {
 	basic, ok := basicType(t)
 	if !ok {
-		return &object{typ: t}
+		return &object{typ: t, code: &code{pieces: []ir.Piece{{Text: c.ExactString()}}}}
 	}
 	var bits uint64
 	switch {
@@ -217,6 +217,12 @@ func (l *lowerer) arithmetic(op token.Token, x, y *vectorize.Var) *vectorize.Var
 }
 
 func (l *lowerer) equal(n ast.Node, x, y *object) *vectorize.Var {
+	if isUntypedNil(x.typ) {
+		x, y = y, x
+	}
+	if isPointer(x.typ) && (isUntypedNil(y.typ) || y.isZero()) {
+		return l.isNil(n, x)
+	}
 	count := l.partCount(n, x.typ)
 	if count < 0 {
 		return l.Op(ir.Eq, ir.Bool, l.scalar(n, x), l.scalar(n, y))
@@ -232,6 +238,8 @@ func (l *lowerer) equal(n ast.Node, x, y *object) *vectorize.Var {
 	}
 	return all
 }
+
+func isUntypedNil(t types.Type) bool { return t == types.Typ[types.UntypedNil] }
 
 func (l *lowerer) literal(e *ast.CompositeLit, t types.Type) *object {
 	if l.partCount(e, t) < 0 {

@@ -32,6 +32,10 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		}, s.Body, func() {})
 		return
 	}
+	if _, iterator := l.typeOf(s.X).Underlying().(*types.Signature); iterator {
+		l.rangeIterator(s, label)
+		return
+	}
 	list := l.indexable(s.X)
 	if _, copied := l.typeOf(s.X).Underlying().(*types.Array); copied && s.Value != nil {
 		list = l.snapshot(s.X, list)
@@ -44,6 +48,16 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		}
 		key(&object{typ: types.Typ[types.Int], v: round})
 		value(element)
+	}, s.Body, func() {})
+}
+
+func (l *lowerer) rangeIterator(s *ast.RangeStmt, label string) {
+	list := l.expr(s.X).yields
+	if list == nil {
+		l.refuse(s.X, "it ranges over a func that is not the All of a query or an event reader; range over a slice or an array, or remove simd")
+	}
+	l.repeat(s, label, l.length(s.X, list), func(round *vectorize.Var) {
+		l.destination(s.Key)(l.index(s.X, list, round, true))
 	}, s.Body, func() {})
 }
 

@@ -47,11 +47,13 @@ type lowerer struct {
 	frame  *frame
 	origin origin
 
-	places  map[string]*ir.Place
-	globals map[string]*ir.Root
-	sites   []site
-	picks   int // how many array elements have been picked by a variable index
-	errs    []model.Error
+	places     map[string]*ir.Place
+	globals    map[string]*ir.Root
+	sites      []site
+	written    []*ir.Place
+	otherReads []otherRead
+	picks      int // how many array elements have been picked by a variable index
+	errs       []model.Error
 }
 
 // System returns the kernel of a simd system of in.Package, or else the reasons
@@ -103,6 +105,7 @@ func (l *lowerer) lowerSystem() {
 	if len(l.errs) > 0 {
 		return // a use of a parameter is a better place to report it
 	}
+	l.refuseOverlaps()
 	for _, p := range l.system.Params {
 		if why := unfit(p); why != "" {
 			l.attempt(func() { l.refuseAt(site{pos: p.Pos}, "it takes %s", why) })
@@ -113,13 +116,23 @@ func (l *lowerer) lowerSystem() {
 func (l *lowerer) vectorize() *ir.Kernel {
 	k, refusal := l.Vectorize()
 	if refusal != nil {
-		l.refuseAt(l.sites[refusal.Site], "%s", map[vectorize.Reason]string{
+		at, always := site{pos: l.system.Pos}, "a loop or an index depends on a resource in reduce=, or on the result of a command or of a lookup after a loop, "+
+			"which only Go can have, one entity at a time; split the system, or remove simd"
+		if refusal.Site != vectorize.WholeBody {
+			at, always = l.sites[refusal.Site], "every round of this loop needs Go, for a command, an event, a lookup or a resource in reduce=; "+
+				"gather what it finds in local variables and use those after it, or remove simd"
+		}
+		l.refuseAt(at, "%s", map[vectorize.Reason]string{
 			vectorize.CountVaries:  "this loop's count differs between entities; loop to a bound that is the same for all, and break early",
 			vectorize.BoundChanges: "this loop's bound changes while it runs; copy the bound to a variable first",
 			vectorize.TooLarge:     "unrolling this loop makes too much code; split the system, or remove simd",
+			vectorize.AlwaysInGo:   always,
+			vectorize.EffectTwice:  "it slices with an upper bound after a command or an event; slice first, or remove simd",
 		}[refusal.Reason])
 	}
-	k.System = l.system.Name.Ident
+	for _, part := range k.Parts() {
+		part.System = l.system.Name.Ident
+	}
 	k.Origin = l.finishOrigin()
 	return k
 }

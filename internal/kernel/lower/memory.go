@@ -22,6 +22,11 @@ type memory struct {
 	indices []vectorize.Index
 	// hidden is a field on the way that generated code cannot name.
 	hidden *types.Var
+
+	// found is the root's value, if its role is Found.
+	found *vectorize.Var
+	// other is set within a row of a query, or a component from a lookup.
+	other *other
 }
 
 func (m *memory) then(t types.Type, s ir.Step) *memory {
@@ -32,40 +37,6 @@ func (m *memory) then(t types.Type, s ir.Step) *memory {
 
 func (m *memory) same(other *memory) bool {
 	return other != nil && m.root == other.root && slices.Equal(m.steps, other.steps) && slices.Equal(m.indices, other.indices)
-}
-
-// unfit says why no kernel can take a parameter, or returns "".
-func unfit(p model.Param) string {
-	const otherwise = "; do that in a system without simd"
-	name := p.Data.Name.Ident
-	switch info := p.Kind.Info(); {
-	case !info.InKernel:
-		return info.Noun + ", where only components, resources and ecs.Time will do" + otherwise
-	case p.Optional:
-		return "the optional component " + name + "; write one system for entities that have it and one without=" + name
-	case p.Data.Kind == model.Buffer:
-		return "a buffer of " + name + ", whose length differs between entities" + otherwise
-	case p.Reduce:
-		return "the resource " + name + " with reduce=, which adds up entities one at a time" + otherwise
-	}
-	return ""
-}
-
-// parameter returns the system's i'th parameter, which has type t.
-func (l *lowerer) parameter(i int, t types.Type) *object {
-	p := l.system.Params[i]
-	if why := unfit(p); why != "" {
-		return &object{typ: t, unfit: why}
-	}
-	root := &ir.Root{Param: i, Name: p.Name, Column: p.IsColumn()}
-	o := &object{typ: t, mem: &memory{typ: t, root: root}}
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		o.typ, o.mem.typ = pointer.Elem(), pointer.Elem()
-		root.Size, root.Plain = ir.Sizes.Sizeof(o.typ), isPlain(o.typ)
-		return &object{typ: t, target: o}
-	}
-	root.Size = ir.Sizes.Sizeof(t)
-	return o
 }
 
 // isPlain reports whether t is all numbers of 4 or 8 bytes.
@@ -100,7 +71,11 @@ func (l *lowerer) global(n ast.Node, v *types.Var) *object {
 func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
 	f := s.Field(i)
 	next := m.then(f.Type(), ir.Step{Kind: ir.Field, Name: f.Name(), Offset: ir.Sizes.Offsetsof(slices.Collect(s.Fields()))[i]})
-	if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) {
+	next.other = m.other.within(f, len(next.steps))
+	if f.Pkg() != nil && f.Pkg().Path() == entityPath {
+		step := &next.steps[len(m.steps)]
+		step.Name, step.OfEntity = entityParts[i], true
+	} else if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) {
 		next.hidden = f
 	}
 	return next
@@ -109,9 +84,7 @@ func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
 // place returns the one *ir.Place that is the number or bool o.
 func (l *lowerer) place(n ast.Node, o *object) *ir.Place {
 	m := o.mem
-	if f := m.hidden; f != nil {
-		l.refuse(n, "it uses the field %s, which package %s does not export; export the field, or remove simd", f.Name(), f.Pkg().Name())
-	}
+	l.requireVisible(n, m)
 	if m.root.Size > maxSize || slices.ContainsFunc(m.steps, func(s ir.Step) bool { return s.Size > maxSize }) {
 		l.refuse(n, "%s has a value of over %d MB; keep that much data in a slice", m.root.Name, maxSize>>20)
 	}
@@ -123,16 +96,53 @@ func (l *lowerer) place(n ast.Node, o *object) *ir.Place {
 	return l.places[key]
 }
 
+func (l *lowerer) requireVisible(n ast.Node, m *memory) {
+	if f := m.hidden; f != nil {
+		l.refuse(n, "it uses the field %s, which package %s does not export; export the field, or remove simd", f.Name(), f.Pkg().Name())
+	}
+}
+
 // isWritable reports whether the system may assign to m.
 func (l *lowerer) isWritable(m *memory) bool {
-	return m.root.Column && l.system.Params[m.root.Param].Write
+	return m.root.Role == ir.Total || m.root.Column && l.system.Params[m.root.Param].Write
+}
+
+// maxHeld is the longest array in a total whose elements are variables. Go reads and
+// writes those of a longer one where they are, so an index costs no comparison with each.
+const maxHeld = 4
+
+// isHeld reports whether the numbers in m are variables of the program, and so cannot be indexed.
+func (m *memory) isHeld() bool {
+	return m.root.Column || m.root.Role == ir.Total && !slices.ContainsFunc(m.steps, func(s ir.Step) bool { return s.Len > maxHeld })
 }
 
 func (l *lowerer) load(n ast.Node, o *object) *vectorize.Var {
-	if o.mem.root.Column {
+	switch m := o.mem; {
+	case m.isHeld():
 		return l.Local(l.Field(l.place(n, o)))
+	case m.root.Role == ir.Total:
+		return l.read(n, o, ir.Ordered)
+	case m.root.Role == ir.Found:
+		return l.read(n, o, ir.Pure)
 	}
+	l.noteRead(n, o.mem)
 	return l.Fetch(l.place(n, o), o.mem.indices)
+}
+
+// store assigns the number src to dst, which is in memory.
+func (l *lowerer) store(n ast.Node, dst, src *object) {
+	at := l.place(n, dst)
+	l.requireWritable(n, dst.mem)
+	l.written = ir.AppendNew(l.written, at)
+	if dst.mem.isHeld() {
+		l.Set(l.Field(at), l.scalar(n, src))
+		return
+	}
+	c := &code{}
+	l.writeMemory(c, n, dst.mem)
+	c.text(" = ")
+	l.writeValue(c, n, src.as(dst.mem.typ))
+	l.run(c, ir.Code{Kind: ir.Effect}, ir.Bool)
 }
 
 func (l *lowerer) requireWritable(n ast.Node, m *memory) {
@@ -145,9 +155,11 @@ func (l *lowerer) requireWritable(n ast.Node, m *memory) {
 	switch p := l.system.Params[m.root.Param]; {
 	case p.Kind == model.TimeParam || p.Kind == model.EntityParam:
 		l.refuse(n, "it writes %s, which is read-only; copy it to a local first", p.Name)
+	case m.root.Role != ir.Data:
+		l.refuse(n, "it writes through %s, which it may only read; send an event or a command, or remove simd", p.Name)
 	case m.root.Column:
 		l.refuse(n, "it writes %[1]s, which it declares read-only; take %[2]s *%[1]s to write it", p.Data.Name.Ident, p.Name)
 	default:
-		l.refuse(n, "it writes %s, which all its entities share; keep the result in a component, or remove simd", p.Data.Name.Ident)
+		l.refuse(n, "it writes %s, which all its entities share; keep the result in a component, list the parameter in reduce=, or remove simd", p.Data.Name.Ident)
 	}
 }

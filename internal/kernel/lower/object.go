@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -15,15 +16,21 @@ import (
 type object struct {
 	typ types.Type
 
-	v      *vectorize.Var // a number or a bool that never changes
-	local  *vectorize.Var // one that may
-	parts  []*object      // a struct's fields or an array's elements
-	mem    *memory
-	pick   *pick
-	view   *view
-	target *object // of a pointer
-	fn     *closure
-	unfit  string // a parameter that no kernel can take, and why
+	v       *vectorize.Var // a number or a bool that never changes
+	local   *vectorize.Var // one that may
+	parts   []*object      // a struct's fields or an array's elements
+	mem     *memory
+	pick    *pick
+	view    *view
+	target  *object // of a pointer
+	fn      *closure
+	service *service
+	yields  *object // of an iterator: the slice of all that it does
+	code    *code   // of a value that only Go can make, such as a string
+	unfit   string  // a parameter that no kernel can take, and why
+
+	// present is set beside target if the pointer may be nil.
+	present *vectorize.Var
 }
 
 // maxParts bounds the structs and arrays that are taken apart.
@@ -214,9 +221,7 @@ func (l *lowerer) assign(n ast.Node, dst, src *object) {
 	case dst.pick != nil:
 		l.eachOption(dst.pick, func(option *object) { l.assign(n, option, src) })
 	case dst.mem != nil:
-		field := l.Field(l.place(n, dst))
-		l.requireWritable(n, dst.mem)
-		l.Set(field, l.scalar(n, src))
+		l.store(n, dst, src)
 	default:
 		l.Set(dst.local, l.scalar(n, src))
 	}
@@ -228,8 +233,34 @@ func (l *lowerer) deref(n ast.Node, o *object) *object {
 	if !ok {
 		return o
 	}
-	if o.target == nil {
+	if o = l.known(n, o); o.target == nil {
 		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
 	}
+	if o.present != nil {
+		l.Require(o.present)
+	}
 	return o.target.as(pointer.Elem())
+}
+
+// isNil returns whether the pointer o is nil.
+func (l *lowerer) isNil(n ast.Node, o *object) *vectorize.Var {
+	switch o = l.known(n, o); {
+	case o.present != nil:
+		return l.not(o.present)
+	case o.target != nil || o.service != nil:
+		return l.Const(ir.Bool, 0)
+	case !o.isZero():
+		l.refuseType(n, o.typ)
+	}
+	return l.Const(ir.Bool, 1)
+}
+
+// isZero reports whether o is known to be the zero value.
+func (o *object) isZero() bool {
+	if o.v != nil {
+		bits, ok := o.v.Const()
+		return ok && bits == 0
+	}
+	return o.local == nil && o.mem == nil && o.pick == nil && o.view == nil && o.target == nil && o.fn == nil &&
+		o.service == nil && o.yields == nil && o.code == nil && !slices.ContainsFunc(o.parts, func(part *object) bool { return !part.isZero() })
 }

@@ -33,6 +33,7 @@ type valueKey struct {
 	place   *ir.Place
 	indices string // a Fetch may have any number
 	guard   *ir.Value
+	code    string
 	checked *ir.Value // alone, says that a Check of this value has passed
 }
 

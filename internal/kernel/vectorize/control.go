@@ -135,9 +135,19 @@ func (z *vectorizer) loop(r *repeat) {
 		return
 	}
 
-	l := &ir.Loop{Count: count, Counter: z.fresh(ir.Counter, ir.Int, count)}
-	z.sites[l] = r.site
 	carried := z.carried(r)
+	var resumed *resumption
+	switch {
+	case z.oneLane || r.brief:
+	case z.pausing:
+		var more []*Var
+		resumed, count, more = z.resume(r, count, carried)
+		carried = append(carried, more...)
+	default:
+		z.withinReach(count)
+	}
+	l := &ir.Loop{Count: count, Counter: z.fresh(ir.Counter, ir.Int, count)}
+	z.sites[l], z.brief[l] = r.site, r.brief
 	for _, v := range carried {
 		b := z.lookup(v)
 		phi := z.fresh(ir.Phi, v.Type, b.value, nil)
@@ -146,7 +156,12 @@ func (z *vectorizer) loop(r *repeat) {
 	}
 	mark := len(z.undo)
 	z.enter()
-	z.define(r.counter, l.Counter)
+	round, outerSite := l.Counter, z.loopSite
+	if resumed != nil {
+		round = z.startRound(resumed, round)
+	}
+	z.define(r.counter, round)
+	z.loopSite = r.site
 	if z.oneLane { // it ends the loop by leaving, so no round starts after that
 		for _, exit := range r.exits {
 			z.assign(exit.left, z.boolean(false))
@@ -155,9 +170,12 @@ func (z *vectorizer) loop(r *repeat) {
 	if z.narrow(z.staying(r)) {
 		z.run(r.body)
 	}
-	z.mask = outer
+	z.mask, z.loopSite = outer, outerSite
 	if len(r.exits) > 0 {
 		l.While = z.and(outer.all, z.staying(r))
+	}
+	if resumed != nil {
+		z.endRound(resumed, l, carried)
 	}
 	for i, v := range carried {
 		l.Joins[i].Args[1] = z.lookup(v).value
@@ -165,6 +183,9 @@ func (z *vectorizer) loop(r *repeat) {
 	l.Body = z.leave()
 	z.rewind(mark)
 	z.cur.add(l)
+	if resumed != nil {
+		z.suspend(resumed, r, l, carried)
+	}
 }
 
 func (z *vectorizer) unroll(r *repeat, n int64) {
@@ -186,7 +207,11 @@ func (z *vectorizer) carried(r *repeat) []*Var {
 	seen := map[*Var]bool{}
 	r.body.walk(func(i instr) {
 		m, ok := i.(*move)
-		if !ok || seen[m.dst] {
+		_, calls := i.(*call)
+		if !z.oneLane && (calls || ok && (m.src.isTotal() || m.dst.isTotal())) {
+			vars = ir.AppendNew(vars, z.deferred)
+		}
+		if !ok || seen[m.dst] || m.dst.isTotal() && !z.oneLane {
 			return
 		}
 		seen[m.dst] = true

@@ -6,21 +6,28 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
-// finish makes a kernel of the statements that have an effect.
-func finish(prelude, body []ir.Stmt) *ir.Kernel {
+// finish makes a kernel of the statements that have an effect, and of what the values to keep need.
+func finish(prelude, body []ir.Stmt, keep ...*ir.Value) *ir.Kernel {
 	live := liveness{marked: map[ir.Stmt]bool{}, owner: map[ir.Stmt]ir.Stmt{}}
 	live.findOwners(body, nil)
 	for _, s := range ir.All[ir.Stmt](body) {
-		switch s.(type) {
+		switch s := s.(type) {
 		case *ir.Check, *ir.Store:
 			live.mark(s)
+		case *ir.Value:
+			if s.IsEffect() {
+				live.mark(s)
+			}
 		}
 	}
+	for _, v := range keep {
+		live.mark(v)
+	}
 	k := &ir.Kernel{Body: live.sweep(body)}
-	for _, s := range live.sweep(prelude) {
+	for _, s := range live.sweep(slices.Clone(prelude)) {
 		k.Prelude = append(k.Prelude, s.(*ir.Value))
 	}
-	markVarying(ir.All[*ir.Value](k.Body))
+	markVarying(k.Body)
 	gather(k)
 	return k
 }
@@ -66,11 +73,24 @@ func (l *liveness) sweep(body []ir.Stmt) []ir.Stmt {
 
 // markVarying marks what depends on a row. Branches and loops need no thought:
 // all lanes take them together.
-func markVarying(values []*ir.Value) {
+func markVarying(body []ir.Stmt) {
+	saved := map[*ir.Place]*ir.Value{} // by a call that pauses, for the next
+	for _, s := range ir.All[*ir.Store](body) {
+		if s.Column.Role == ir.Scratch {
+			saved[s.Fields[0]] = s.Values[0]
+		}
+	}
+	varies := func(v *ir.Value) bool {
+		if v.Op == ir.Load {
+			return saved[v.Place] == nil || saved[v.Place].Varying
+		}
+		return v.Op == ir.Go || slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Varying })
+	}
+	values := ir.All[*ir.Value](body)
 	for changed := true; changed; {
 		changed = false
 		for _, v := range values {
-			if !v.Varying && (v.Op == ir.Load || slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Varying })) {
+			if !v.Varying && varies(v) {
 				v.Varying, changed = true, true
 			}
 		}

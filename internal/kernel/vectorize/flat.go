@@ -17,7 +17,7 @@ func isFlat(k *ir.Kernel) bool {
 			return false
 		}
 	}
-	return len(k.Body) > 0
+	return len(k.Body) > 0 && len(k.Scratch) == 0
 }
 
 type flatness struct {

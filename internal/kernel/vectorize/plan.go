@@ -16,9 +16,11 @@ const (
 
 // A strategy says which liberties a plan may take.
 type strategy struct {
-	skip    bool // skip costly branches that no lane takes
-	sink    bool // load and store a column inside the only branch that uses it
-	oneLane bool // make a twin, which skips all but the operands of && and ||
+	skip     bool // skip costly branches that no lane takes
+	sink     bool // load and store a column inside the only branch that uses it
+	oneLane  bool // make a twin, which skips all but the operands of && and ||
+	deferAll bool // leave to the twin every row that needs Go after the lanes
+	pausing  bool // make a kernel whose loops pause
 }
 
 // A plan holds the decisions that need a look ahead in the program.
@@ -92,7 +94,7 @@ func isCondition(b *block) bool {
 			is = is && (i.define || i.dst.Type == ir.Bool && i.dst.field == nil)
 		case *fetch:
 			is = is && !slices.ContainsFunc(i.indices, func(i Index) bool { return i.InRange != nil })
-		case *repeat, *check, *elementary:
+		case *repeat, *check, *elementary, *call:
 			is = false
 		}
 	})
@@ -112,6 +114,8 @@ func (pl *planner) findUses(b *block, around []*block) {
 			if f := i.dst.field; f != nil && !slices.Contains(pl.written[f.Root], i.dst) {
 				pl.written[f.Root] = append(pl.written[f.Root], i.dst)
 			}
+		case *call:
+			pl.use(around, i.args...)
 		case *check:
 			pl.use(around, i.cond)
 		case *same:

@@ -17,6 +17,7 @@ type Program struct {
 	exits  []*Label // left from within the list being written
 	fields map[*ir.Place]*Var
 	size   int
+	usesGo bool // it has a call or a total
 }
 
 // A Var is a variable of a program. It is in scope to the end of the list of
@@ -37,6 +38,9 @@ type Label struct{ left *Var }
 
 // A Site is the caller's own number for a place in the source.
 type Site int
+
+// WholeBody is the site of what has no better one.
+const WholeBody Site = -1
 
 type block struct {
 	instrs []instr
@@ -71,6 +75,7 @@ type (
 		body           *block
 		exits          []*Label
 		unroll         bool
+		brief          bool // see [Program.Retry]
 	}
 	check struct {
 		cond   *Var
@@ -110,10 +115,11 @@ func (p *Program) Const(t ir.Type, bits uint64) *Var {
 	return &Var{Type: t, constant: true, bits: t.Wrap(bits)}
 }
 
-// Field returns the variable that is the row's field at a column's place.
+// Field returns the variable that is the row's field at a column's place, or a number in a total.
 func (p *Program) Field(at *ir.Place) *Var {
 	if p.fields[at] == nil {
 		p.fields[at] = &Var{Name: at.Hint(), Type: at.Type, field: at}
+		p.usesGo = p.usesGo || p.fields[at].isTotal()
 	}
 	return p.fields[at]
 }

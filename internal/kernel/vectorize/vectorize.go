@@ -6,7 +6,11 @@
 // simplified as they are made, and shared. Nothing here knows of a back end.
 package vectorize
 
-import "github.com/ecsgen/ecsgen/internal/kernel/ir"
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+)
 
 // Limits on unrolling, and on a kernel's size in values.
 const (
@@ -24,6 +28,8 @@ const (
 	CountVaries  Reason = iota // a loop's count may differ between rows
 	BoundChanges               // see [Program.Same]
 	TooLarge                   // the site is that of a loop being unrolled
+	AlwaysInGo                 // every row would be left to the twin; the site is that of the loop, if one is why
+	EffectTwice                // an Expect may fail after an effect
 )
 
 // A Refusal is the reason that there is no kernel, and where it lies.
@@ -40,17 +46,24 @@ func (p *Program) Vectorize() (*ir.Kernel, *Refusal) {
 	} else {
 		k, refusal = vectorizeSunk(p, strategy{skip: true})
 	}
-	if refusal == nil {
-		k.Twin, _ = vectorizeSunk(p, strategy{oneLane: true})
+	if refusal != nil {
+		return nil, refusal
 	}
-	return k, refusal
+	k.Twin, _ = vectorizeSunk(p, strategy{oneLane: true})
+	if repeatsEffect(k.Twin) {
+		return nil, &Refusal{EffectTwice, WholeBody}
+	}
+	if mayRunLong(k) && ir.Has[*ir.Loop](k.Body) {
+		k.Long, _ = vectorize(p, strategy{skip: true, pausing: true}) // without one, the twin takes such groups
+	}
+	return k, nil
 }
 
-// vectorizeSunk sinks columns into branches, unless a store could then precede a check.
+// vectorizeSunk sinks columns into branches, unless a store could then precede a check or a deferral.
 func vectorizeSunk(p *Program, s strategy) (*ir.Kernel, *Refusal) {
-	s.sink = true
+	s.sink = s.oneLane || !p.usesGo
 	k, refusal := vectorize(p, s)
-	if refusal == nil && ir.Has[*ir.Check](k.Body) {
+	if refusal == nil && s.sink && ir.Has[*ir.Check](k.Body) {
 		s.sink = false
 		return vectorize(p, s)
 	}
@@ -61,6 +74,8 @@ func vectorizeSunk(p *Program, s strategy) (*ir.Kernel, *Refusal) {
 type vectorizer struct {
 	builder
 	plan
+	deferral
+	pauser
 	vars map[*Var]binding
 	// undo holds what vars had before each change, for leaving a scope.
 	undo []change
@@ -69,6 +84,8 @@ type vectorizer struct {
 	scopeOf        map[*ir.Root]*scope // where each column in use is loaded and stored
 	loads          map[*Var]*ir.Value
 	sites          map[*ir.Loop]Site
+	brief          map[*ir.Loop]bool
+	scratches      []*ir.Place
 	refusal        *Refusal
 }
 
@@ -91,30 +108,51 @@ type mask struct {
 	all   *ir.Value // the conjunction
 	// taken is set inside a branch of a twin, where the one lane is sure to be running.
 	taken bool
+	// paused is set for a mask that leaves out all lanes if this value of pauser.paused is not 0.
+	paused *ir.Value
 }
 
 func vectorize(p *Program, s strategy) (*ir.Kernel, *Refusal) {
 	z := &vectorizer{
-		builder: newBuilder(),
-		plan:    makePlan(p, s),
-		vars:    map[*Var]binding{},
-		scopeOf: map[*ir.Root]*scope{},
-		loads:   map[*Var]*ir.Value{},
-		sites:   map[*ir.Loop]Site{},
+		builder:  newBuilder(),
+		plan:     makePlan(p, s),
+		vars:     map[*Var]binding{},
+		scopeOf:  map[*ir.Root]*scope{},
+		loads:    map[*Var]*ir.Value{},
+		sites:    map[*ir.Loop]Site{},
+		brief:    map[*ir.Loop]bool{},
+		deferral: deferral{deferred: &Var{Name: "deferred", Type: ir.Bool}, loopSite: WholeBody, unknown: &ir.Value{}, early: map[*ir.Value]bool{}},
 	}
 	z.everyone = &mask{cond: z.boolean(true), all: z.boolean(true)}
 	z.mask = z.everyone
+	z.define(z.deferred, z.boolean(false))
+	if s.pausing {
+		z.startPausing()
+	}
 	z.run(&p.top)
 	if z.refusal != nil {
 		return nil, z.refusal
 	}
-	k := finish(z.prelude.stmts, z.leave())
-	for _, l := range ir.All[*ir.Loop](k.Body) {
+	if s.pausing {
+		z.cur.add(storeOf(z.pausedAt, z.lookup(z.paused).value))
+	}
+	body := z.leave()
+	if s.oneLane {
+		return finish(z.prelude.stmts, body), nil
+	}
+	body = finish(z.prelude.stmts, body, z.deferredRows()).Body
+	for _, l := range ir.All[*ir.Loop](body) {
 		if l.Count.Varying {
-			z.refuse(CountVaries, z.sites[l])
+			return nil, &Refusal{CountVaries, z.sites[l]}
 		}
 	}
-	return k, z.refusal
+	k := z.stage(body)
+	if k == nil {
+		s.deferAll = true
+		return vectorize(p, s)
+	}
+	k.Paused = z.pausedAt
+	return k, nil
 }
 
 func (z *vectorizer) refuse(why Reason, site Site) {
@@ -130,6 +168,9 @@ func (z *vectorizer) run(b *block) {
 	for _, i := range b.instrs {
 		if z.refusal != nil {
 			return
+		}
+		if z.pausing {
+			z.heedPause()
 		}
 		z.step(i)
 	}
@@ -149,11 +190,9 @@ func (z *vectorizer) step(i instr) {
 	case *fetch:
 		z.define(i.dst, z.fetch(i))
 	case *move:
-		if i.define {
-			z.define(i.dst, z.read(i.src))
-		} else {
-			z.assign(i.dst, z.read(i.src))
-		}
+		z.move(i)
+	case *call:
+		z.define(i.dst, z.call(i))
 	case *choice:
 		z.choice(i)
 	case *repeat:
@@ -161,16 +200,50 @@ func (z *vectorizer) step(i instr) {
 	case *elementary:
 		z.elementary(i)
 	case *check:
-		fails := z.and(z.mask.all, z.not(z.read(i.cond)))
-		if passed := (valueKey{checked: fails}); !fails.Is(0) && z.find(passed) == nil {
-			z.cur.values[passed] = fails
-			z.cur.add(&ir.Check{Fails: fails, Panics: i.panics})
-		}
+		z.check(z.read(i.cond), i.panics)
 	case *same:
-		if z.read(i.a) != z.read(i.b) {
+		if z.read(i.a) != z.read(i.b) && !z.pausing {
 			z.refuse(BoundChanges, i.site)
 		}
 	}
+}
+
+func (z *vectorizer) move(m *move) {
+	var x *ir.Value
+	if (m.src.isTotal() || m.dst.isTotal()) && z.mustDefer() {
+		z.deferRows()
+		x = z.constant(m.src.Type, 0)
+	} else {
+		x = z.read(m.src)
+	}
+	switch {
+	case m.define:
+		z.define(m.dst, x)
+	case !m.dst.isTotal() || !z.mustDefer():
+		z.assign(m.dst, x)
+	}
+}
+
+// check stops the kernel unless cond holds in the running lanes.
+func (z *vectorizer) check(cond *ir.Value, panics bool) {
+	if z.mask.includes(cond) {
+		return
+	}
+	fails := z.and(z.mask.all, z.not(cond))
+	if passed := (valueKey{checked: fails}); !fails.Is(0) && z.find(passed) == nil {
+		z.cur.values[passed] = fails
+		z.cur.add(&ir.Check{Fails: fails, Panics: panics})
+	}
+}
+
+// includes reports whether cond is one of m's conditions, or a conjunct of one.
+func (m *mask) includes(cond *ir.Value) bool {
+	var within func(v *ir.Value, depth int) bool
+	within = func(v *ir.Value, depth int) bool {
+		return v == cond || depth > 0 && v.Op == ir.And && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return within(a, depth-1) })
+	}
+	const depth = 4 // conjunctions share their parts, so a full search could take for ever
+	return m != nil && (within(m.cond, depth) || m.outer.includes(cond))
 }
 
 // lookup returns v's binding, loading a field on its first use.
@@ -181,12 +254,16 @@ func (z *vectorizer) lookup(v *Var) binding {
 	if v.constant {
 		return binding{value: z.constant(v.Type, v.bits)}
 	}
+	return binding{z.load(v), z.everyone}
+}
+
+// load returns a field's value as it was when its column's block began.
+func (z *vectorizer) load(v *Var) *ir.Value {
 	if z.loads[v] == nil {
-		z.loads[v] = z.fresh(ir.Load, v.Type)
-		z.loads[v].Place = v.field
+		z.loads[v] = z.loadOf(v.field)
 		z.scopeOf[v.field.Root].add(z.loads[v])
 	}
-	return binding{z.loads[v], z.everyone}
+	return z.loads[v]
 }
 
 // read returns v's value in the running lanes, without the selections that
@@ -267,7 +344,7 @@ func (z *vectorizer) store(column *ir.Root) {
 	for _, v := range z.written[column] {
 		if b, ok := z.vars[v]; ok && b.value != z.loads[v] {
 			s.Fields = append(s.Fields, v.field)
-			s.Values = append(s.Values, b.value)
+			s.Values = append(s.Values, z.unlessHeld(v, b.value))
 		}
 		delete(z.vars, v)
 	}
@@ -280,4 +357,16 @@ func (z *vectorizer) store(column *ir.Root) {
 	if len(s.Fields) > 0 {
 		z.cur.add(s)
 	}
+}
+
+// unlessHeld returns x, or the field's old value in the rows that are deferred or paused.
+func (z *vectorizer) unlessHeld(field *Var, x *ir.Value) *ir.Value {
+	held := z.deferredRows()
+	if z.pausing {
+		held = z.op(ir.Or, ir.Bool, held, z.not(z.unpaused()))
+	}
+	if held.Is(0) || field.isTotal() { // Go passes over those rows
+		return x
+	}
+	return z.choose(held, z.load(field), x)
 }

@@ -75,6 +75,9 @@ func (c *Call) Inbox(i int) (first unsafe.Pointer, n int) {
 
 // Rand returns the worker's generator, seeded for this run of the system and for e.
 func (c *Call) Rand(e entity.Entity) *world.Rand {
-	c.rand.Seed(world.Mix(c.task.runKey ^ entity.Bits(e)))
+	c.rand.Seed(world.EntitySeed(c.task.runKey, e))
 	return &c.rand
 }
+
+// RandKey returns what the random numbers of this run of the system derive from.
+func (c *Call) RandKey() uint64 { return c.task.runKey }

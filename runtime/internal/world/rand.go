@@ -1,6 +1,10 @@
 package world
 
-import "hash/fnv"
+import (
+	"hash/fnv"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+)
 
 // Rand is the SplitMix64 generator of Steele, Lea and Flood. Seeding it is one
 // store, which matters since every entity gets a stream of its own.
@@ -35,3 +39,6 @@ func SystemKey(seed uint64, name string) uint64 {
 	h.Write([]byte(name))
 	return Fold(seed, h.Sum64())
 }
+
+// EntitySeed returns where an entity's stream starts, given the key of one run of a system.
+func EntitySeed(key uint64, e entity.Entity) uint64 { return Mix(key ^ entity.Bits(e)) }

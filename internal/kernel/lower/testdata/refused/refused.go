@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/lower/testdata/refused/other"
+	"github.com/ecsgen/ecsgen/runtime/arena"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -162,19 +163,12 @@ func Vast(g *Grid) {
 }
 
 //ecs:system simd
-func Commands(e ecs.Entity, p Pos, cmd *ecs.Commands) {
-	if p.X < 0 {
-		cmd.Despawn(e) // want: it uses ecs.Commands
-	}
+func Scratch(p *Pos, a *arena.Arena) {
+	a.Reset() // want: it uses an arena
 }
 
 //ecs:system simd
-func UnusedRand(p *Pos, _ *ecs.Rand) {} // want: it takes ecs.Rand
-
-//ecs:system simd optional=b
-func Optional(p *Pos, b *Body) {
-	p.X = b.X // want: the optional component Body
-}
+func UnusedArena(p *Pos, _ *arena.Arena) {} // want: it takes an arena
 
 //ecs:system simd
 func Chunk(p []Pos) {} // want: it takes slices
