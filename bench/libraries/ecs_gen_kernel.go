@@ -33,9 +33,9 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 		ecsSIMD.ecsAVX512FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)
 		return
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
-		tDelta2 := t.Delta
-		Epsilon3 := mgl32.Epsilon
-		ecsSIMD.ecsAVX2FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta2, float32(0.5*tDelta2), mgl32.MinNormal, Epsilon3, float32(Epsilon3*Epsilon3), mgl32.InfPos, mgl32.MaxValue)
+		tDelta := t.Delta
+		Epsilon2 := mgl32.Epsilon
+		ecsSIMD.ecsAVX2FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)
 		return
 	}
 	tDelta := t.Delta

@@ -30,8 +30,8 @@ func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
 			ecsSIMD.ecsAVX512Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
-			tDelta2 := t.Delta
-			ecsSIMD.ecsAVX2Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta2, float32(10*tDelta2))
+			tDelta := t.Delta
+			ecsSIMD.ecsAVX2Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 			return
 		}
 		tDelta := t.Delta
@@ -77,8 +77,8 @@ func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 		ecsSIMD.ecsAVX512Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 		return
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
-		gSpeed2 := g.Speed
-		ecsSIMD.ecsAVX2Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed2, float32(gSpeed2*gSpeed2))
+		gSpeed := g.Speed
+		ecsSIMD.ecsAVX2Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 		return
 	}
 	gX := g.X
@@ -241,45 +241,43 @@ func _(v []Vel, p []Pos, g *Goal, i int) {
 // ecsKernelSteer3 runs steer3 for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
-	ecsimpl.Inline(func() {
-		n := ecsimpl.Len(v)
-		p := p[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				steer3(&v[i], p[i], *g)
-			}
-			return
-		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
-			ecsSIMD.ecsAVX512Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
-			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
-			return
-		}
-		gX := g.X
-		gY := g.Y
-		gZ := g.Z
-		gSpeed := g.Speed
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			dx := gX - p[i].X
-			dy := gY - p[i].Y
-			dz := gZ - p[i].Z
-			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy) + float32(dz*dz))))
-			var vX float32
-			var vY float32
-			var vZ float32
-			if d > 1 {
-				k := float32(gSpeed / d)
-				vX, vY, vZ = float32(dx*k), float32(dy*k), float32(dz*k)
-			} else {
-				vX, vY, vZ = 0, 0, 0
-			}
-			v[i].X = vX
-			v[i].Y = vY
-			v[i].Z = vZ
+			steer3(&v[i], p[i], *g)
 		}
-	})
+		return
+	}
+	if n >= 4 && ecsSIMD.hasAVX512() {
+		ecsSIMD.ecsAVX512Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
+		return
+	} else if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
+		return
+	}
+	gX := g.X
+	gY := g.Y
+	gZ := g.Z
+	gSpeed := g.Speed
+	for i := range n {
+		dx := gX - p[i].X
+		dy := gY - p[i].Y
+		dz := gZ - p[i].Z
+		d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy) + float32(dz*dz))))
+		var vX float32
+		var vY float32
+		var vZ float32
+		if d > 1 {
+			k := float32(gSpeed / d)
+			vX, vY, vZ = float32(dx*k), float32(dy*k), float32(dz*k)
+		} else {
+			vX, vY, vZ = 0, 0, 0
+		}
+		v[i].X = vX
+		v[i].Y = vY
+		v[i].Z = vZ
+	}
 }
 
 // An error here means that the type of a field that steer3 uses has changed: run go generate.

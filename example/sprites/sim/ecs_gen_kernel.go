@@ -15,44 +15,42 @@ import (
 // ecsKernelMove runs Move for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
-	ecsimpl.Inline(func() {
-		n := ecsimpl.Len(p)
-		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Move(&p[i], &v[i], *t)
-			}
-			return
-		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
-			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
-			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
-			return
-		}
-		tDelta := t.Delta
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			vX := v[i].X
-			pX := p[i].X + float32(vX*tDelta)
-			vY := v[i].Y
-			pY := p[i].Y + float32(vY*tDelta)
-			if pX < -80 {
-				pX, vX = -80, -vX
-			} else if pX > 80 {
-				pX, vX = 80, -vX
-			}
-			if pY < -50 {
-				pY, vY = -50, -vY
-			} else if pY > 50 {
-				pY, vY = 50, -vY
-			}
-			v[i].X = vX
-			v[i].Y = vY
-			p[i].X = pX
-			p[i].Y = pY
+			Move(&p[i], &v[i], *t)
 		}
-	})
+		return
+	}
+	if n >= 4 && ecsSIMD.hasAVX512() {
+		ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+		return
+	} else if n >= 8 && ecsSIMD.hasAVX2() {
+		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
+		return
+	}
+	tDelta := t.Delta
+	for i := range n {
+		vX := v[i].X
+		pX := p[i].X + float32(vX*tDelta)
+		vY := v[i].Y
+		pY := p[i].Y + float32(vY*tDelta)
+		if pX < -80 {
+			pX, vX = -80, -vX
+		} else if pX > 80 {
+			pX, vX = 80, -vX
+		}
+		if pY < -50 {
+			pY, vY = -50, -vY
+		} else if pY > 50 {
+			pY, vY = 50, -vY
+		}
+		v[i].X = vX
+		v[i].Y = vY
+		p[i].X = pX
+		p[i].Y = pY
+	}
 }
 
 // An error here means that the type of a field that Move uses has changed: run go generate.
@@ -67,46 +65,110 @@ func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 // ecsKernelAvoid runs Avoid for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) {
-	ecsimpl.Inline(func() {
-		n := ecsimpl.Len(p)
-		v := v[:n]
-		c := c[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Avoid(&p[i], &v[i], &c[i], *hazards, *t)
-			}
-			return
-		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
-			ecsSIMD.ecsAVX512Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
-			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
-			ecsSIMD.ecsAVX2Avoid(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
-			return
-		}
-		hazardsListLen := ecsimpl.Len(hazards.List)
-		tDelta := t.Delta
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	c = c[:n]
+	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
 		for i := range n {
-			pX := p[i].X
-			pY := p[i].Y
-			for j := range hazardsListLen {
-				dx := pX - hazards.List[j].At.X
-				dy := pY - hazards.List[j].At.Y
-				if float32(dx*dx)+float32(dy*dy) < 1.69 {
-					vX := -v[i].X
-					vY := -v[i].Y
-					v[i].X = vX
-					v[i].Y = vY
-					c[i].R = hazards.List[j].Color.R
-					c[i].G = hazards.List[j].Color.G
-					c[i].B = hazards.List[j].Color.B
-					pX, pY = pX+float32(float32(vX*tDelta)*1.1), pY+float32(float32(vY*tDelta)*1.1)
-				}
-			}
-			p[i].X = pX
-			p[i].Y = pY
+			Avoid(&p[i], &v[i], &c[i], *hazards, *t)
 		}
-	})
+		return
+	}
+	i := 0
+	long := false
+	if n >= 4 && ecsSIMD.hasAVX512() {
+		for n-i >= 4 {
+			hazardsListLen := ecsimpl.Len(hazards.List)
+			rows := ecsimpl.Pace(n-i, 16, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
+			if rows == 0 {
+				long = true
+				break
+			}
+			done := ecsSIMD.ecsAVX512Avoid(rows, unsafe.Pointer(&p[i]), unsafe.Pointer(&v[i]), unsafe.Pointer(&c[i]), unsafe.Pointer(hazards), hazardsListLen, t.Delta)
+			i += done
+			if done == 0 {
+				break
+			}
+		}
+	} else if n >= 8 && ecsSIMD.hasAVX2() {
+		for n-i >= 8 {
+			hazardsListLen := ecsimpl.Len(hazards.List)
+			rows := ecsimpl.Pace(n-i, 8, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
+			if rows == 0 {
+				long = true
+				break
+			}
+			done := ecsSIMD.ecsAVX2Avoid(rows, unsafe.Pointer(&p[i]), unsafe.Pointer(&v[i]), unsafe.Pointer(&c[i]), unsafe.Pointer(hazards), hazardsListLen, t.Delta)
+			i += done
+			if done == 0 {
+				break
+			}
+		}
+	}
+	for long && i < n {
+		done := ecsGroupAvoid(ecsimpl.Batch(p, i, 16), ecsimpl.Batch(v, i, 16), ecsimpl.Batch(c, i, 16), hazards, t)
+		i, long = i+done, done > 0
+	}
+	hazardsListLen := ecsimpl.Len(hazards.List)
+	tDelta := t.Delta
+	for ; i < n; i++ {
+		pX := p[i].X
+		pY := p[i].Y
+		for j := range hazardsListLen {
+			dx := pX - hazards.List[j].At.X
+			dy := pY - hazards.List[j].At.Y
+			if float32(dx*dx)+float32(dy*dy) < 1.69 {
+				vX := -v[i].X
+				vY := -v[i].Y
+				v[i].X = vX
+				v[i].Y = vY
+				c[i].R = hazards.List[j].Color.R
+				c[i].G = hazards.List[j].Color.G
+				c[i].B = hazards.List[j].Color.B
+				pX, pY = pX+float32(float32(vX*tDelta)*1.1), pY+float32(float32(vY*tDelta)*1.1)
+			}
+		}
+		p[i].X = pX
+		p[i].Y = pY
+	}
+}
+
+// ecsGroupAvoid runs Avoid for a group of rows whose loops are too long for one
+// call, since Go cannot preempt assembly. It returns how many it has done.
+func ecsGroupAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) int {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	c = c[:n]
+	var scratch struct {
+		paused [16]int32
+		round  [16]int
+		vX     [16]float32
+		vY     [16]float32
+		pX     [16]float32
+		pY     [16]float32
+		cR     [16]float32
+		cG     [16]float32
+		cB     [16]float32
+	}
+	i := 0
+	if n >= 4 && ecsSIMD.hasAVX512() {
+		for {
+			i = ecsSIMD.ecsLongAVX512Avoid(ecsimpl.AtMost(n, 16), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
+			if i == 0 || scratch.paused[0] == 0 {
+				break
+			}
+			ecsimpl.AllowPreemption()
+		}
+	} else if n >= 8 && ecsSIMD.hasAVX2() {
+		for {
+			i = ecsSIMD.ecsLongAVX2Avoid(ecsimpl.AtMost(n, 8), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
+			if i == 0 || scratch.paused[0] == 0 {
+				break
+			}
+			ecsimpl.AllowPreemption()
+		}
+	}
+	return i
 }
 
 // An error here means that the type of a field that Avoid uses has changed: run go generate.
@@ -222,6 +284,10 @@ func (ecsSIMDNoVector) ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Point
 	return 0
 }
 
+func (ecsSIMDNoVector) ecsLongAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return 0
+}
+
 func (ecsSIMDNoVector) ecsAVX512Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return 0
 }
@@ -235,6 +301,10 @@ func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer,
 }
 
 func (ecsSIMDNoVector) ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsLongAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
 	return 0
 }
 

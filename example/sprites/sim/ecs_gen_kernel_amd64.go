@@ -28,6 +28,13 @@ func (ecsSIMDVector) ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer
 //go:noescape
 func ecsAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
 
+func (ecsSIMDVector) ecsLongAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return ecsLongAVX512Avoid(rows, p, v, c, paused, round, vX, vY, pX, pY, cR, cG, cB, hazards, hazardsListLen, tDelta)
+}
+
+//go:noescape
+func ecsLongAVX512Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
+
 func (ecsSIMDVector) ecsAVX512Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return ecsAVX512Fill(rows, r, p, c, s)
 }
@@ -52,6 +59,13 @@ func (ecsSIMDVector) ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, 
 
 //go:noescape
 func ecsAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
+
+func (ecsSIMDVector) ecsLongAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return ecsLongAVX2Avoid(rows, p, v, c, paused, round, vX, vY, pX, pY, cR, cG, cB, hazards, hazardsListLen, tDelta)
+}
+
+//go:noescape
+func ecsLongAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int)
 
 func (ecsSIMDVector) ecsAVX2Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return ecsAVX2Fill(rows, r, p, c, s)

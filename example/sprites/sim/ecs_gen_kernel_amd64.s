@@ -285,6 +285,362 @@ taken4:
 	VMOVUPS      Z1, K7, 128(R9)
 	JMP          merge3
 
+DATA ecsLongAVX512Avoid<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsLongAVX512Avoid<>+16(SB)/4, $0x00000001
+DATA ecsLongAVX512Avoid<>+32(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsLongAVX512Avoid<>+48(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsLongAVX512Avoid<>+64(SB)/4, $0x00000000
+DATA ecsLongAVX512Avoid<>+80(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsLongAVX512Avoid<>+96(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsLongAVX512Avoid<>+112(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsLongAVX512Avoid<>+128(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsLongAVX512Avoid<>+144(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsLongAVX512Avoid<>+160(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Avoid<>+176(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsLongAVX512Avoid<>+192(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Avoid<>+208(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsLongAVX512Avoid<>+224(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Avoid<>+240(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsLongAVX512Avoid<>+256(SB)/8, $0x000000000000411a
+DATA ecsLongAVX512Avoid<>+264(SB)/4, $0x3fd851ec
+DATA ecsLongAVX512Avoid<>+268(SB)/4, $0x80000000
+DATA ecsLongAVX512Avoid<>+272(SB)/4, $0x3f8ccccd
+DATA ecsLongAVX512Avoid<>+288(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsLongAVX512Avoid<>+304(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+DATA ecsLongAVX512Avoid<>+320(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsLongAVX512Avoid<>+336(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsLongAVX512Avoid<>+352(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsLongAVX512Avoid<>+368(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsLongAVX512Avoid<>+384(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsLongAVX512Avoid<>+400(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsLongAVX512Avoid<>(SB), RODATA|NOPTR, $416
+
+TEXT ·ecsLongAVX512Avoid(SB), $1768-136
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	MOVQ         c+24(FP), R9
+	MOVQ         paused+32(FP), R10
+	MOVQ         round+40(FP), AX
+	MOVQ         AX, (BX)
+	MOVQ         vX+48(FP), AX
+	MOVQ         AX, 8(BX)
+	MOVQ         vY+56(FP), AX
+	MOVQ         AX, 16(BX)
+	MOVQ         pX+64(FP), AX
+	MOVQ         AX, 24(BX)
+	MOVQ         pY+72(FP), AX
+	MOVQ         AX, 32(BX)
+	MOVQ         cR+80(FP), AX
+	MOVQ         AX, 40(BX)
+	MOVQ         cG+88(FP), AX
+	MOVQ         AX, 48(BX)
+	MOVQ         cB+96(FP), AX
+	MOVQ         AX, 56(BX)
+	VBROADCASTSS ecsLongAVX512Avoid<>+16(SB), Z25
+	VBROADCASTSS ecsLongAVX512Avoid<>+64(SB), Z21
+	VPMOVZXBD    ecsLongAVX512Avoid<>+80(SB), Z29
+	VPMOVZXBD    ecsLongAVX512Avoid<>+96(SB), Z30
+	VMOVAPS      Z30, 640(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+160(SB), Z30
+	VMOVAPS      Z30, 704(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+176(SB), Z30
+	VMOVAPS      Z30, 768(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+192(SB), Z30
+	VMOVAPS      Z30, 832(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+208(SB), Z30
+	VMOVAPS      Z30, 896(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+224(SB), Z30
+	VMOVAPS      Z30, 960(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+240(SB), Z30
+	VMOVAPS      Z30, 1024(BX)
+	VBROADCASTSD hazardsListLen+112(FP), Z23
+	VBROADCASTSD ecsLongAVX512Avoid<>+256(SB), Z30
+	VMOVAPS      Z30, 1088(BX)
+	VBROADCASTSS ecsLongAVX512Avoid<>+264(SB), Z20
+	VBROADCASTSS ecsLongAVX512Avoid<>+268(SB), Z26
+	VBROADCASTSS tDelta+120(FP), Z27
+	VBROADCASTSS ecsLongAVX512Avoid<>+272(SB), Z28
+	VPMOVZXBD    ecsLongAVX512Avoid<>+288(SB), Z30
+	VMOVAPS      Z30, 1152(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+304(SB), Z30
+	VMOVAPS      Z30, 1216(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+320(SB), Z30
+	VMOVAPS      Z30, 1280(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+336(SB), Z30
+	VMOVAPS      Z30, 1344(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+352(SB), Z30
+	VMOVAPS      Z30, 1408(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+368(SB), Z30
+	VMOVAPS      Z30, 1472(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+384(SB), Z30
+	VMOVAPS      Z30, 1536(BX)
+	VPMOVZXBD    ecsLongAVX512Avoid<>+400(SB), Z30
+	VMOVAPS      Z30, 1600(BX)
+
+masks:
+	MOVL         $+16, AX
+	CMPQ         SI, AX
+	CMOVLLT      SI, AX
+	VPBROADCASTB AX, Z0
+	VPCMPGTB     ecsLongAVX512Avoid<>+0(SB), X0, K2
+	VPCMPGTB     ecsLongAVX512Avoid<>+32(SB), X0, K3
+	VPCMPGTB     ecsLongAVX512Avoid<>+48(SB), X0, K4
+	VPCMPGTB     ecsLongAVX512Avoid<>+112(SB), X0, K6
+	VPCMPGTB     ecsLongAVX512Avoid<>+128(SB), X0, K7
+	KMOVQ        K7, 1688(BX)
+	VPCMPGTB     ecsLongAVX512Avoid<>+144(SB), X0, K7
+	KMOVQ        K7, 1696(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS.Z    (R10), K2, Z0
+	VPCMPD       $0x02, Z0, Z25, K1
+	MOVQ         (BX), AX
+	VMOVUPS.Z    (AX), K3, Z0
+	MOVQ         (BX), AX
+	VMOVUPS.Z    64(AX), K4, Z1
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z0, Z21, K1, Z6
+	VBLENDMPD    Z1, Z21, K5, Z7
+	VMOVUPS.Z    (R8), K3, Z0
+	VMOVUPS.Z    64(R8), K4, Z1
+	VMOVAPS      Z29, Z13
+	VPERMI2PS    Z1, Z0, Z13
+	MOVQ         8(BX), AX
+	VMOVUPS.Z    (AX), K2, Z2
+	VBLENDMPS    Z2, Z13, K1, Z8
+	VMOVAPS      640(BX), Z14
+	VPERMI2PS    Z1, Z0, Z14
+	MOVQ         16(BX), AX
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z14, K1, Z9
+	VMOVUPS.Z    (DI), K3, Z0
+	VMOVUPS.Z    64(DI), K4, Z1
+	VMOVAPS      Z29, Z15
+	VPERMI2PS    Z1, Z0, Z15
+	MOVQ         24(BX), AX
+	VMOVUPS.Z    (AX), K2, Z2
+	VBLENDMPS    Z2, Z15, K1, Z4
+	VMOVAPS      640(BX), Z16
+	VPERMI2PS    Z1, Z0, Z16
+	MOVQ         32(BX), AX
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z16, K1, Z5
+	VMOVUPS.Z    (R9), K6, Z1
+	KMOVQ        1688(BX), K7
+	VMOVUPS.Z    64(R9), K7, Z2
+	KMOVQ        1696(BX), K7
+	VMOVUPS.Z    128(R9), K7, Z3
+	VMOVAPS      704(BX), Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVAPS      768(BX), Z17
+	VPERMI2PS    Z3, Z0, Z17
+	MOVQ         40(BX), AX
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z17, K1, Z10
+	VMOVAPS      832(BX), Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVAPS      896(BX), Z18
+	VPERMI2PS    Z3, Z0, Z18
+	MOVQ         48(BX), AX
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z18, K1, Z11
+	VMOVAPS      960(BX), Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVAPS      1024(BX), Z19
+	VPERMI2PS    Z3, Z0, Z19
+	MOVQ         56(BX), AX
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z19, K1, Z12
+	VPSUBQ       Z6, Z23, Z0
+	VPSUBQ       Z7, Z23, Z1
+	VPMINSQ      1088(BX), Z0, Z0
+	VPMINSQ      1088(BX), Z1, Z1
+	VPCMPQ       $0x01, Z23, Z6, K1
+	VPCMPQ       $0x01, Z23, Z7, K5
+	KUNPCKBW     K1, K5, K1
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z0, Z21, K1, Z22
+	VBLENDMPD    Z1, Z21, K5, Z24
+	VMOVQ        X22, AX
+	TESTQ        AX, AX
+	JLE          after2
+	MOVQ         AX, R12
+	MOVQ         $+0, R11
+	PCALIGN      $0x40
+
+round1:
+	VMOVQ        R11, X0
+	VPBROADCASTQ X0, Z1
+	VPADDQ       Z1, Z6, Z0
+	VPADDQ       Z1, Z7, Z1
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      Z1, 256(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS (AX), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      Z1, 256(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 4(AX), Z3
+	VSUBPS       Z3, Z5, Z3
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VCMPPS       $0x01, Z20, Z2, K1
+	KTESTW       K1, K2
+	JNE          taken4
+
+merge3:
+	INCQ         R11
+	CMPQ         R11, R12
+	JLT          round1
+
+after2:
+	VPADDQ       Z22, Z6, Z0
+	VPADDQ       Z24, Z7, Z1
+	VPCMPQ       $0x01, Z23, Z0, K1
+	VPCMPQ       $0x01, Z23, Z1, K5
+	KUNPCKBW     K1, K5, K1
+	VMOVAPS      Z21, Z2
+	KTESTW       K1, K2
+	JEQ          merge5
+	VMOVAPS      Z25, Z2
+
+merge5:
+	VPCMPD       $0x00, Z21, Z2, K1
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z23, Z0, K1, Z0
+	VBLENDMPD    Z23, Z1, K5, Z1
+	MOVQ         (BX), AX
+	VMOVUPS      Z0, K3, (AX)
+	MOVQ         (BX), AX
+	VMOVUPS      Z1, K4, 64(AX)
+	MOVQ         8(BX), AX
+	VMOVUPS      Z8, K2, (AX)
+	MOVQ         16(BX), AX
+	VMOVUPS      Z9, K2, (AX)
+	MOVQ         24(BX), AX
+	VMOVUPS      Z4, K2, (AX)
+	MOVQ         32(BX), AX
+	VMOVUPS      Z5, K2, (AX)
+	MOVQ         40(BX), AX
+	VMOVUPS      Z10, K2, (AX)
+	MOVQ         48(BX), AX
+	VMOVUPS      Z11, K2, (AX)
+	MOVQ         56(BX), AX
+	VMOVUPS      Z12, K2, (AX)
+	VBLENDMPS    Z4, Z15, K1, Z1
+	VBLENDMPS    Z5, Z16, K1, Z3
+	VMOVAPS      1152(BX), Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMOVUPS      Z0, K3, (DI)
+	VMOVAPS      1216(BX), Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMOVUPS      Z0, K4, 64(DI)
+	VBLENDMPS    Z8, Z13, K1, Z1
+	VBLENDMPS    Z9, Z14, K1, Z3
+	VMOVAPS      1152(BX), Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMOVUPS      Z0, K3, (R8)
+	VMOVAPS      1216(BX), Z0
+	VPERMI2PS    Z3, Z1, Z0
+	VMOVUPS      Z0, K4, 64(R8)
+	VBLENDMPS    Z10, Z17, K1, Z3
+	VBLENDMPS    Z11, Z18, K1, Z4
+	VBLENDMPS    Z12, Z19, K1, Z5
+	VMOVAPS      1280(BX), Z0
+	VPERMI2PS    Z4, Z3, Z0
+	VMOVAPS      1344(BX), Z1
+	VPERMI2PS    Z5, Z0, Z1
+	VMOVUPS      Z1, K6, (R9)
+	VMOVAPS      1408(BX), Z0
+	VPERMI2PS    Z5, Z4, Z0
+	VMOVAPS      1472(BX), Z1
+	VPERMI2PS    Z3, Z0, Z1
+	KMOVQ        1688(BX), K7
+	VMOVUPS      Z1, K7, 64(R9)
+	VMOVAPS      1536(BX), Z0
+	VPERMI2PS    Z3, Z5, Z0
+	VMOVAPS      1600(BX), Z1
+	VPERMI2PS    Z4, Z0, Z1
+	KMOVQ        1696(BX), K7
+	VMOVUPS      Z1, K7, 128(R9)
+	VMOVUPS      Z2, K2, (R10)
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+192, R9
+	ADDQ         $+64, R10
+	ADDQ         $+128, (BX)
+	ADDQ         $+64, 8(BX)
+	ADDQ         $+64, 16(BX)
+	ADDQ         $+64, 24(BX)
+	ADDQ         $+64, 32(BX)
+	ADDQ         $+64, 40(BX)
+	ADDQ         $+64, 48(BX)
+	ADDQ         $+64, 56(BX)
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          group
+	TESTQ        SI, SI
+	JGT          masks
+	XORL         SI, SI
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+128(FP)
+	VZEROUPPER
+	RET
+
+taken4:
+	VXORPS       Z26, Z8, Z2
+	VXORPS       Z26, Z9, Z3
+	VBLENDMPS    Z2, Z8, K1, Z8
+	VBLENDMPS    Z3, Z9, K1, Z9
+	VMULPS       Z27, Z2, Z2
+	VMULPS       Z28, Z2, Z2
+	VADDPS       Z2, Z4, Z2
+	VBLENDMPS    Z2, Z4, K1, Z4
+	VMULPS       Z27, Z3, Z2
+	VMULPS       Z28, Z2, Z2
+	VADDPS       Z2, Z5, Z2
+	VBLENDMPS    Z2, Z5, K1, Z5
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      Z1, 256(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 8(AX), Z2
+	VBLENDMPS    Z2, Z10, K1, Z10
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      Z1, 256(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 12(AX), Z2
+	VBLENDMPS    Z2, Z11, K1, Z11
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      Z1, 256(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 16(AX), Z0
+	VBLENDMPS    Z0, Z12, K1, Z12
+	JMP          merge3
+
 DATA ecsAVX512Fill<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
 DATA ecsAVX512Fill<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
 DATA ecsAVX512Fill<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
@@ -810,6 +1166,356 @@ taken4:
 	VBLENDPS     $0x24, Y0, Y1, Y0
 	VMOVUPS      Y0, 64(R9)
 	VMOVAPS      (BX), Y4
+	JMP          merge3
+
+DATA ecsLongAVX2Avoid<>+0(SB)/4, $0x00000001
+DATA ecsLongAVX2Avoid<>+8(SB)/4, $0x00000000
+DATA ecsLongAVX2Avoid<>+16(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
+DATA ecsLongAVX2Avoid<>+24(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
+DATA ecsLongAVX2Avoid<>+32(SB)/8, $"\x02\x05\x06\x01\x00\x03\x04\x07"
+DATA ecsLongAVX2Avoid<>+40(SB)/8, $0x000000000000411a
+DATA ecsLongAVX2Avoid<>+48(SB)/4, $0x3fd851ec
+DATA ecsLongAVX2Avoid<>+52(SB)/4, $0x80000000
+DATA ecsLongAVX2Avoid<>+56(SB)/4, $0x3f8ccccd
+DATA ecsLongAVX2Avoid<>+64(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsLongAVX2Avoid<>+72(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsLongAVX2Avoid<>+80(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsLongAVX2Avoid<>(SB), RODATA|NOPTR, $88
+
+TEXT ·ecsLongAVX2Avoid(SB), $1792-136
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	MOVQ         rows+0(FP), SI
+	MOVQ         p+8(FP), DI
+	MOVQ         v+16(FP), R8
+	MOVQ         c+24(FP), R9
+	MOVQ         paused+32(FP), R10
+	MOVQ         round+40(FP), AX
+	MOVQ         AX, (BX)
+	MOVQ         vX+48(FP), AX
+	MOVQ         AX, 8(BX)
+	MOVQ         vY+56(FP), AX
+	MOVQ         AX, 16(BX)
+	MOVQ         pX+64(FP), AX
+	MOVQ         AX, 24(BX)
+	MOVQ         pY+72(FP), AX
+	MOVQ         AX, 32(BX)
+	MOVQ         cR+80(FP), AX
+	MOVQ         AX, 40(BX)
+	MOVQ         cG+88(FP), AX
+	MOVQ         AX, 48(BX)
+	MOVQ         cB+96(FP), AX
+	MOVQ         AX, 56(BX)
+	VBROADCASTSS ecsLongAVX2Avoid<>+0(SB), Y14
+	VMOVAPS      Y14, 992(BX)
+	VBROADCASTSS ecsLongAVX2Avoid<>+8(SB), Y14
+	VMOVAPS      Y14, 1024(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+16(SB), Y14
+	VMOVAPS      Y14, 1056(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+24(SB), Y14
+	VMOVAPS      Y14, 1088(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+32(SB), Y14
+	VMOVAPS      Y14, 1120(BX)
+	VBROADCASTSD hazardsListLen+112(FP), Y13
+	VBROADCASTSD ecsLongAVX2Avoid<>+40(SB), Y14
+	VMOVAPS      Y14, 1152(BX)
+	VBROADCASTSS ecsLongAVX2Avoid<>+48(SB), Y14
+	VMOVAPS      Y14, 1184(BX)
+	VBROADCASTSS ecsLongAVX2Avoid<>+52(SB), Y14
+	VMOVAPS      Y14, 1216(BX)
+	VBROADCASTSS tDelta+120(FP), Y14
+	VMOVAPS      Y14, 1248(BX)
+	VBROADCASTSS ecsLongAVX2Avoid<>+56(SB), Y14
+	VMOVAPS      Y14, 1280(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+64(SB), Y14
+	VMOVAPS      Y14, 1312(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+72(SB), Y14
+	VMOVAPS      Y14, 1344(BX)
+	VPMOVZXBD    ecsLongAVX2Avoid<>+80(SB), Y14
+	VMOVAPS      Y14, 1376(BX)
+	PCALIGN      $0x20
+
+group:
+	VMOVUPS      (R10), Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVAPS      992(BX), Y14
+	VPCMPGTD     Y0, Y14, Y0
+	MOVQ         (BX), AX
+	VMOVUPS      (AX), Y3
+	MOVQ         (BX), AX
+	VMOVUPS      32(AX), Y4
+	VUNPCKLPS    Y0, Y0, Y1
+	VUNPCKHPS    Y0, Y0, Y2
+	VANDNPS      Y3, Y1, Y6
+	VANDNPS      Y4, Y2, Y7
+	VMOVUPS      (R8), Y1
+	VMOVUPS      32(R8), Y3
+	VSHUFPS      $0x88, Y3, Y1, Y14
+	VMOVAPS      Y14, 1408(BX)
+	MOVQ         8(BX), AX
+	VMOVUPS      (AX), Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VBLENDVPS    Y0, 1408(BX), Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y1, Y14
+	VMOVAPS      Y14, 1440(BX)
+	MOVQ         16(BX), AX
+	VMOVUPS      (AX), Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VBLENDVPS    Y0, 1440(BX), Y1, Y9
+	VMOVUPS      (DI), Y1
+	VMOVUPS      32(DI), Y3
+	VSHUFPS      $0x88, Y3, Y1, Y14
+	VMOVAPS      Y14, 1472(BX)
+	MOVQ         24(BX), AX
+	VMOVUPS      (AX), Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VBLENDVPS    Y0, 1472(BX), Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y1, Y14
+	VMOVAPS      Y14, 1504(BX)
+	MOVQ         32(BX), AX
+	VMOVUPS      (AX), Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VBLENDVPS    Y0, 1504(BX), Y1, Y5
+	VMOVUPS      (R9), Y1
+	VMOVUPS      32(R9), Y2
+	VMOVUPS      64(R9), Y3
+	VBLENDPS     $0x92, Y2, Y1, Y10
+	VBLENDPS     $0x24, Y3, Y10, Y10
+	VMOVAPS      1056(BX), Y14
+	VPERMPS      Y10, Y14, Y14
+	VMOVAPS      Y14, 1536(BX)
+	MOVQ         40(BX), AX
+	VMOVUPS      (AX), Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VBLENDVPS    Y0, 1536(BX), Y10, Y10
+	VBLENDPS     $0x92, Y1, Y3, Y11
+	VBLENDPS     $0x24, Y2, Y11, Y11
+	VMOVAPS      1088(BX), Y14
+	VPERMPS      Y11, Y14, Y14
+	VMOVAPS      Y14, 1568(BX)
+	MOVQ         48(BX), AX
+	VMOVUPS      (AX), Y11
+	VPERMPD      $0xd8, Y11, Y11
+	VBLENDVPS    Y0, 1568(BX), Y11, Y11
+	VBLENDPS     $0x92, Y3, Y2, Y2
+	VBLENDPS     $0x24, Y1, Y2, Y1
+	VMOVAPS      1120(BX), Y14
+	VPERMPS      Y1, Y14, Y14
+	VMOVAPS      Y14, 1600(BX)
+	MOVQ         56(BX), AX
+	VMOVUPS      (AX), Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VBLENDVPS    Y0, 1600(BX), Y1, Y12
+	VPSUBQ       Y6, Y13, Y2
+	VPSUBQ       Y7, Y13, Y3
+	VMOVAPS      1152(BX), Y14
+	VPCMPGTQ     Y2, Y14, Y0
+	VMOVAPS      1152(BX), Y14
+	VPCMPGTQ     Y3, Y14, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y0
+	VUNPCKLPS    Y0, Y0, Y1
+	VUNPCKHPS    Y0, Y0, Y0
+	VMOVAPS      1152(BX), Y14
+	VBLENDVPS    Y1, Y2, Y14, Y2
+	VMOVAPS      1152(BX), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y3
+	VPCMPGTQ     Y6, Y13, Y0
+	VPCMPGTQ     Y7, Y13, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y0
+	VUNPCKLPS    Y0, Y0, Y1
+	VUNPCKHPS    Y0, Y0, Y0
+	VANDPS       Y2, Y1, Y14
+	VMOVAPS      Y14, 1632(BX)
+	VANDPS       Y3, Y0, Y14
+	VMOVAPS      Y14, 1664(BX)
+	VMOVAPS      1632(BX), Y14
+	VMOVQ        X14, AX
+	TESTQ        AX, AX
+	JLE          after2
+	MOVQ         AX, R12
+	MOVQ         $+0, R11
+	PCALIGN      $0x40
+
+round1:
+	VMOVQ        R11, X0
+	VPBROADCASTQ X0, Y1
+	VPADDQ       Y1, Y6, Y0
+	VPADDQ       Y1, Y7, Y1
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      Y1, 160(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS (AX), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      Y1, 160(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 4(AX), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VCMPPS       $0x01, 1184(BX), Y2, Y2
+	VMOVMSKPS    Y2, AX
+	TESTL        AX, AX
+	JNE          taken4
+
+merge3:
+	INCQ         R11
+	CMPQ         R11, R12
+	JLT          round1
+
+after2:
+	VPADDQ       1632(BX), Y6, Y2
+	VPADDQ       1664(BX), Y7, Y3
+	VPCMPGTQ     Y2, Y13, Y0
+	VPCMPGTQ     Y3, Y13, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y0
+	VMOVAPS      1024(BX), Y1
+	VMOVMSKPS    Y0, AX
+	TESTL        AX, AX
+	JEQ          merge5
+	VMOVAPS      992(BX), Y1
+
+merge5:
+	VPCMPEQD     1024(BX), Y1, Y0
+	VUNPCKLPS    Y0, Y0, Y6
+	VUNPCKHPS    Y0, Y0, Y7
+	VBLENDVPS    Y6, Y13, Y2, Y2
+	VBLENDVPS    Y7, Y13, Y3, Y3
+	MOVQ         (BX), AX
+	VMOVUPS      Y2, (AX)
+	MOVQ         (BX), AX
+	VMOVUPS      Y3, 32(AX)
+	VPERMPD      $0xd8, Y8, Y2
+	MOVQ         8(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y9, Y2
+	MOVQ         16(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y4, Y2
+	MOVQ         24(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y5, Y2
+	MOVQ         32(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y10, Y2
+	MOVQ         40(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y11, Y2
+	MOVQ         48(BX), AX
+	VMOVUPS      Y2, (AX)
+	VPERMPD      $0xd8, Y12, Y2
+	MOVQ         56(BX), AX
+	VMOVUPS      Y2, (AX)
+	VMOVAPS      1472(BX), Y14
+	VBLENDVPS    Y0, Y4, Y14, Y2
+	VMOVAPS      1504(BX), Y14
+	VBLENDVPS    Y0, Y5, Y14, Y4
+	VUNPCKLPS    Y4, Y2, Y3
+	VUNPCKHPS    Y4, Y2, Y2
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y2, 32(DI)
+	VMOVAPS      1408(BX), Y14
+	VBLENDVPS    Y0, Y8, Y14, Y2
+	VMOVAPS      1440(BX), Y14
+	VBLENDVPS    Y0, Y9, Y14, Y4
+	VUNPCKLPS    Y4, Y2, Y3
+	VUNPCKHPS    Y4, Y2, Y2
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      Y2, 32(R8)
+	VMOVAPS      1536(BX), Y14
+	VBLENDVPS    Y0, Y10, Y14, Y2
+	VMOVAPS      1568(BX), Y14
+	VBLENDVPS    Y0, Y11, Y14, Y3
+	VMOVAPS      1600(BX), Y14
+	VBLENDVPS    Y0, Y12, Y14, Y4
+	VMOVAPS      1312(BX), Y14
+	VPERMPS      Y2, Y14, Y0
+	VMOVAPS      1344(BX), Y14
+	VPERMPS      Y3, Y14, Y2
+	VMOVAPS      1376(BX), Y14
+	VPERMPS      Y4, Y14, Y3
+	VBLENDPS     $0x92, Y2, Y0, Y4
+	VBLENDPS     $0x24, Y3, Y4, Y4
+	VMOVUPS      Y4, (R9)
+	VBLENDPS     $0x92, Y0, Y3, Y4
+	VBLENDPS     $0x24, Y2, Y4, Y4
+	VMOVUPS      Y4, 32(R9)
+	VBLENDPS     $0x92, Y3, Y2, Y2
+	VBLENDPS     $0x24, Y0, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VPERMPD      $0xd8, Y1, Y0
+	VMOVUPS      Y0, (R10)
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+96, R9
+	ADDQ         $+32, R10
+	ADDQ         $+64, (BX)
+	ADDQ         $+32, 8(BX)
+	ADDQ         $+32, 16(BX)
+	ADDQ         $+32, 24(BX)
+	ADDQ         $+32, 32(BX)
+	ADDQ         $+32, 40(BX)
+	ADDQ         $+32, 48(BX)
+	ADDQ         $+32, 56(BX)
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGE          group
+
+done:
+	MOVQ         rows+0(FP), AX
+	SUBQ         SI, AX
+	MOVQ         AX, done+128(FP)
+	VZEROUPPER
+	RET
+
+taken4:
+	VXORPS       1216(BX), Y8, Y3
+	VXORPS       1216(BX), Y9, Y14
+	VMOVAPS      Y14, 1696(BX)
+	VANDPS       1216(BX), Y2, Y14
+	VMOVAPS      Y14, 1728(BX)
+	VXORPS       1728(BX), Y8, Y8
+	VXORPS       1728(BX), Y9, Y9
+	VMULPS       1248(BX), Y3, Y3
+	VMULPS       1280(BX), Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y4
+	VMOVAPS      1696(BX), Y14
+	VMULPS       1248(BX), Y14, Y3
+	VMULPS       1280(BX), Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VBLENDVPS    Y2, Y3, Y5, Y5
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      Y1, 160(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 8(AX), Y3
+	VBLENDVPS    Y2, Y3, Y10, Y10
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      Y1, 160(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 12(AX), Y3
+	VBLENDVPS    Y2, Y3, Y11, Y11
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      Y1, 160(BX)
+	MOVQ         hazards+104(FP), AX
+	MOVQ         (AX), AX
+	IMUL3Q       $+20, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	VBROADCASTSS 16(AX), Y0
+	VBLENDVPS    Y2, Y0, Y12, Y12
 	JMP          merge3
 
 DATA ecsAVX2Fill<>+0(SB)/4, $0x3d4ccccd
