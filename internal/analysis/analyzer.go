@@ -53,8 +53,23 @@ type packageSummary struct {
 	Owned   []ownedType
 	Sharing sharingFacts
 
+	Imports          []string
+	RefusedCallbacks []string
+
 	Module      string
 	Assumptions model.Assumptions
+}
+
+// summaries is the [Loader] of an analyzer, which has no source but that of its pass.
+type summaries map[string]*packageSummary
+
+func (summaries) Load(string) *Source { return nil }
+
+func (all summaries) Outline(path string) (imports []string, declares bool) {
+	if s := all[path]; s != nil {
+		return s.Imports, true
+	}
+	return nil, false
 }
 
 func (*packageFact) AFact() {}
@@ -71,21 +86,24 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		return []finding(nil), nil
 	}
 
-	p := NewProgram(func(string) *Source { return nil })
-	all := map[string]*packageSummary{}
+	own := &packageSummary{Path: path, Module: module}
+	all := summaries{path: own}
+	p := NewProgram(all)
 	for _, imp := range pass.Pkg.Imports() {
+		own.Imports = append(own.Imports, imp.Path())
 		var fact packageFact
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
+			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
 		}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
 	p.units[path] = u
 	p.check(path)
 
-	all[path] = &packageSummary{Path: path, Model: p.model(path), Summary: p.summary(path), Systems: u.systems, Owned: u.owned, Sharing: u.sharing, Module: module, Assumptions: u.assumptions}
+	own.Model, own.Summary = p.model(path), p.summary(path)
+	own.Systems, own.Owned, own.Sharing, own.Assumptions, own.RefusedCallbacks = u.systems, u.owned, u.sharing, u.assumptions, u.refusedCallbacks
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil
@@ -96,6 +114,8 @@ type finding struct {
 	model.Error
 	pos, end token.Pos
 	fix      *analysis.SuggestedFix
+	cause    string      // see reportOnce
+	also     []model.Pos // the other places that have that cause
 }
 
 func (f finding) diagnostic() analysis.Diagnostic {

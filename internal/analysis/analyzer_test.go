@@ -22,7 +22,22 @@ import (
 func TestSuite(t *testing.T) {
 	m := newModule(t)
 	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/suite")))
+	m.meetsExpectations()
+}
 
+// TestOtherModules does the same for code that calls another module, which is in the folder engine.
+func TestOtherModules(t *testing.T) {
+	m := newModule(t)
+	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/modules")))
+	m.write("engine/go.mod", "module example.com/engine\n\ngo 1.26\n")
+	mod, err := os.ReadFile(filepath.Join(m.dir, "go.mod"))
+	require.NoError(t, err)
+	m.write("go.mod", string(mod)+"require example.com/engine v0.0.0\nreplace example.com/engine => ./engine\n")
+	m.meetsExpectations()
+}
+
+func (m module) meetsExpectations() {
+	t := m.T
 	var fromGenerator, fromAnalyzer []string
 	for _, e := range m.findings("./...") {
 		fromGenerator = append(fromGenerator, fmt.Sprintf("%s:%d:%d: %s", filepath.Base(e.Pos.File), e.Pos.Line, e.Pos.Col, e.Msg))

@@ -16,14 +16,19 @@ func (p *Program) assumptions(path string) model.Assumptions {
 	return p.unit(path).assumptions
 }
 
-// assumed returns the assumption about a callee that holds for a call written in package in, on the way
-// from the subject. The user's word counts before ecsgen's. It notes that the subject rests on it.
-func (s *subject) assumed(in string, callee ir.Name) *model.Assumption {
-	a := cmp.Or(
+// findAssumption returns the one about a callee that holds for a call written in package in,
+// on the way from the subject. The user's word counts before ecsgen's.
+func (s *subject) findAssumption(in string, callee ir.Name) *model.Assumption {
+	return cmp.Or(
 		s.assumptions(in).Of(callee.Pkg, callee.Ident),
 		s.assumptions(s.name.Pkg).Of(callee.Pkg, callee.Ident),
 		decl.Shipped().Of(callee.Pkg, callee.Ident),
 	)
+}
+
+// assumed answers the solver, and notes that the subject rests on the answer.
+func (s *subject) assumed(in string, callee ir.Name) *model.Assumption {
+	a := s.findAssumption(in, callee)
 	if a != nil && !slices.ContainsFunc(s.restsOn, func(old model.Assumption) bool { return old.Text == a.Text && old.Pos == a.Pos }) {
 		s.restsOn = append(s.restsOn, *a)
 	}

@@ -27,6 +27,8 @@ type checker struct {
 	decls    map[ir.Name]*ast.FuncDecl // the user's functions
 	reported map[string]bool           // findings, by place and message
 	blamed   map[model.Pos]bool        // the steps of the findings in systems
+	answers  map[string]answer         // to the questions of findTargets
+	sight    []string                  // inSight, once it is needed
 	stored   func() []ir.Stored        // storedTypes, worked out once
 }
 
@@ -44,6 +46,7 @@ func (p *Program) check(path string) *unit {
 		unit:     u,
 		decls:    map[ir.Name]*ast.FuncDecl{},
 		reported: map[string]bool{},
+		answers:  map[string]answer{},
 		blamed:   map[model.Pos]bool{},
 	}
 	c.stored = sync.OnceValue(c.storedTypes)
@@ -74,6 +77,7 @@ func (c *checker) run() {
 	c.indexFunctions()
 	c.checkOutput(pkg)
 	c.checkAssumptions()
+	c.checkCallbacks()
 	if pkg != nil {
 		c.checkSystems(pkg)
 		c.checkDeterminism(pkg)

@@ -21,13 +21,16 @@ type systemFacts struct {
 	// Footprint includes those of its run conditions.
 	Footprint footprint
 	Split     bool
+	// Open lists the calls to whose targets an importer may add.
+	Open    []openCall
+	Refused bool
 
 	unusedWrites []string
 	restsOn      []model.Assumption
 }
 
 func (s *subject) facts(all []solve.Effect) systemFacts {
-	facts := systemFacts{restsOn: s.restsOn}
+	facts := systemFacts{Open: s.open, restsOn: s.restsOn}
 	written, visible := map[model.Name]bool{}, true
 	for _, e := range all {
 		r := s.region(e.Place)

@@ -21,8 +21,11 @@ type parameter struct {
 func (s *subject) parameter(i int, p model.Param) parameter {
 	data := region{role: storage, data: p.Data, what: spellData(p.Data, s.path), writable: p.Write, remedy: workOnACopy}
 	newHandle := func(role role) string {
-		v := s.variables[i]
-		return fmt.Sprintf("empty(%q)", s.add(region{role: role, what: fmt.Sprintf("its parameter %s %s", v.Name(), s.typeString(v.Type())), writable: true}))
+		what := "its " + p.Label()
+		if v := s.variable(i); v != nil {
+			what = fmt.Sprintf("its parameter %s %s", v.Name(), s.typeString(v.Type()))
+		}
+		return fmt.Sprintf("empty(%q)", s.add(region{role: role, what: what, writable: true}))
 	}
 	// The fields of a handle are those that the runtime's models use.
 	handleTo := func(role role, field string, r region) parameter {
@@ -74,7 +77,7 @@ func (s *subject) dataParameter(i int, p model.Param, data region) parameter {
 	case p.Form == model.Value:
 		data.remedy = redeclare(p.Data, "take %s *%s", p.Name, data.what)
 		if data.remedy.kind == editDeclaration {
-			data.remedy.param = s.variables[i]
+			data.remedy.param = s.variable(i)
 		}
 	default:
 		data.remedy = redeclare(p.Data, "remove %s from readonly=", p.Name)
@@ -84,10 +87,16 @@ func (s *subject) dataParameter(i int, p model.Param, data region) parameter {
 		param.copyOf = &data
 	}
 	if p.Reduce { // the system's part is merged into the resource
-		obj, _, _ := types.LookupFieldOrMethod(s.variables[i].Type(), true, nil, "Merge")
-		merge := obj.(*types.Func)
-		_, pointer := ir.Deref(merge.Signature().Recv().Type())
-		param.setup = callModel(ir.FuncName(merge), pointerOrCopy(s.add(data), pointer), "*"+param.arg)
+		merge := s.summary(p.Data.Name.Pkg).Open().Decl(irName(p.Data.Name)).Method(ir.Name{Ident: "Merge"})
+		param.setup = callModel(merge.Func, pointerOrCopy(s.add(data), merge.PointerRecv), "*"+param.arg)
 	}
 	return param
+}
+
+// variable returns that of parameter i, or nil if the subject is another package's.
+func (s *subject) variable(i int) *types.Var {
+	if s.variables == nil {
+		return nil
+	}
+	return s.variables[i]
 }

@@ -43,11 +43,20 @@ type Result struct {
 	Called map[string]map[string]bool
 }
 
+// A Loader gives a program its packages.
+type Loader interface {
+	// Load returns nil for a package that cannot be seen. It is called at most once for a path,
+	// when a check needs that package, and never for the standard library or the runtime.
+	Load(path string) *Source
+	// Outline tells, with no need to load it, what a package imports and whether it may have directives.
+	Outline(path string) (imports []string, declares bool)
+}
+
 // A Program checks packages, and remembers what it learns of their dependencies.
 // It is not safe for concurrent use.
 type Program struct {
-	load  func(path string) *Source
-	units map[string]*unit
+	loader Loader
+	units  map[string]*unit
 }
 
 // A unit is a package, and what has been worked out of it so far.
@@ -70,19 +79,19 @@ type unit struct {
 	systems  []systemFacts
 	called   []ir.Name // by its systems and run conditions, but for the exclusive ones
 	sharing  sharingFacts
+
+	refusedCallbacks []string // the keys of the targets
 }
 
-// NewProgram returns a program whose packages come from load, which returns nil
-// for one that cannot be seen. It is called at most once for a path, when a
-// check needs that package, and never for the standard library or the runtime.
-func NewProgram(load func(path string) *Source) *Program {
-	return &Program{load: load, units: map[string]*unit{}}
+// NewProgram returns a program whose packages come from a loader.
+func NewProgram(loader Loader) *Program {
+	return &Program{loader: loader, units: map[string]*unit{}}
 }
 
 // Check returns the verdict on a package.
 func (p *Program) Check(path string) *Result {
 	if p.units[path] == nil && !library.IsRuntime(path) { // the user's module may be named like a standard package
-		p.units[path] = &unit{source: p.load(path)}
+		p.units[path] = &unit{source: p.loader.Load(path)}
 	}
 	u := p.check(path)
 	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}, Assumptions: map[string][]model.Assumption{}, Called: map[string]map[string]bool{}}
@@ -109,7 +118,7 @@ func (p *Program) unit(path string) *unit {
 	if u == nil {
 		u = new(unit)
 		if !p.isModelled(path) {
-			u.source = p.load(path)
+			u.source = p.loader.Load(path)
 		}
 		p.units[path] = u
 	}
@@ -135,6 +144,17 @@ func (p *Program) isModelled(path string) bool {
 	return true
 }
 
+func (p *Program) imports(path string) []string {
+	imports, _ := p.loader.Outline(path)
+	return imports
+}
+
+// declares reports whether a package has declarations. Only one that may is loaded to tell.
+func (p *Program) declares(path string) bool {
+	_, may := p.loader.Outline(path)
+	return may && p.model(path) != nil
+}
+
 // within reports whether path is dir or lies below it.
 func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
@@ -158,15 +178,17 @@ func (p *Program) summary(path string) *ir.Summary {
 	u := p.unit(path)
 	if src := u.source; u.summary == nil && src != nil {
 		u.summary = summarize.Package(summarize.Source{
-			Fset:     src.Fset,
-			Files:    src.Files,
-			Pkg:      src.Pkg,
-			Info:     src.Info,
-			Modelled: p.isModelled,
-			Skipped:  isGenerated,
-			Trusted:  decl.Trusted,
-			Tracked:  func(t types.Type) bool { return nameOf(t) == entityName },
-			Watched:  p.watched,
+			Fset:      src.Fset,
+			Files:     src.Files,
+			Pkg:       src.Pkg,
+			Info:      src.Info,
+			Modelled:  p.isModelled,
+			Skipped:   isGenerated,
+			Generated: decl.IsOutput,
+			Trusted:   decl.Trusted,
+			Tracked:   func(t types.Type) bool { return nameOf(t) == entityName },
+			Watched:   p.watched,
+			Callback:  p.isCallback,
 		})
 	}
 	return u.summary

@@ -21,6 +21,7 @@ const (
 	world                   // a *World
 	scratch                 // an arena's memory
 	provisional             // what a provisional entity is made to point to
+	captured                // what a callback captured
 )
 
 // A region is memory that a system is given.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -32,51 +33,100 @@ func isUnknown(e solve.Effect) bool {
 
 // reportEffects reports the subject's violations, each by its shortest chain.
 func (s *subject) reportEffects(all []solve.Effect) {
-	s.effects = all
-	var violations []violation
-	for _, e := range all {
-		if v := s.judge(e); v.message != "" {
-			violations = append(violations, violation{e, v, e.Chain()})
-		}
-	}
-	slices.SortStableFunc(violations, func(a, b violation) int {
-		return cmp.Or(cmp.Compare(rank(a.Effect), rank(b.Effect)), cmp.Compare(len(a.chain), len(b.chain)))
-	})
-
 	raised := map[findingKey]bool{}
-	for _, o := range violations {
+	for _, v := range s.byLibraryCall(s.violations(all)) {
+		s.violates = true
 		var line findingKey
-		if len(o.chain) > 0 {
-			line.file, line.line = o.chain[0].Position.Filename, o.chain[0].Position.Line
+		if len(v.chain) > 0 {
+			line.file, line.line = v.chain[0].Position.Filename, v.chain[0].Position.Line
 		}
 		t, misuse := line, line
-		t.kind, t.about, misuse.kind = o.Kind, cmp.Or(o.about, o.message), ir.Use
-		switch exit := s.moduleExit(o.chain); {
-		case exit >= 0 && !s.lenient && !s.aboutOwnData(o.Effect):
-			// One call into an engine can break every rule, hundreds of times over.
-			t.kind, t.about, o.message = ir.UnknownCode, "another module", s.blameModule(o, exit)
-			if exit+1 < len(o.chain)-1 {
-				o.chain = slices.Delete(o.chain, exit+1, len(o.chain)-1)
-			}
-		case isUnknown(o.Effect):
-			t.kind, t.about = ir.UnknownCode, ""
-		case o.Kind == ir.Use:
+		t.kind, t.about, misuse.kind = v.Kind, cmp.Or(v.about, v.message), ir.Use
+		switch {
+		case v.Kind == ir.Use:
 			t = misuse
+		case isUnknown(v.Effect) && v.about == "":
+			t.kind, t.about = ir.UnknownCode, ""
 		}
 		// A call on a foreign handle has other effects, which would only repeat the point.
 		if raised[t] || raised[misuse] {
 			continue
 		}
 		raised[t] = true
-		f := s.finding(o.chain, o.message)
+		f := s.finding(v.chain, v.message)
 		if s.outside() && s.blamed[f.Pos] {
 			continue
 		}
 		for _, note := range f.Notes {
 			s.blamed[note.Pos] = s.blamed[note.Pos] || !s.outside()
 		}
-		f.fix = s.pointerFix(o.param)
-		s.report(f)
+		f.fix = s.pointerFix(v.param)
+		s.reportOnce(f, s.sharedCause(v))
+	}
+}
+
+// violations returns the effects that are not allowed, those that say most first.
+func (s *subject) violations(all []solve.Effect) (list []violation) {
+	for _, e := range all {
+		if v := s.judge(e); v.message != "" {
+			list = append(list, violation{e, v, e.Chain()})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b violation) int {
+		return cmp.Or(cmp.Compare(rank(a.Effect), rank(b.Effect)), cmp.Compare(len(a.chain), len(b.chain)))
+	})
+	return list
+}
+
+// byLibraryCall leaves one violation for each call into another module.
+func (s *subject) byLibraryCall(all []violation) (list []violation) {
+	type call struct{ start, exit token.Position }
+	var calls []call
+	below := map[call][]violation{}
+	for _, v := range all {
+		exit := s.libraryCall(v)
+		if exit < 0 {
+			list = append(list, v)
+			continue
+		}
+		at := call{v.chain[0].Position, v.chain[exit].Position}
+		if below[at] == nil {
+			calls = append(calls, at)
+		}
+		below[at] = append(below[at], v)
+	}
+	for _, at := range calls {
+		list = append(list, s.adviseOnLibrary(below[at], s.libraryCall(below[at][0])))
+	}
+	return list
+}
+
+// sharedCause returns the same for the violations that one change to a helper or one assumption mends, whichever systems have them, or "".
+// The remedy for any other is in the system's own declaration or body.
+func (s *subject) sharedCause(v violation) string {
+	inHelper := len(v.chain) > 1 && s.system != nil
+	if v.shared == "" && inHelper && (isUnknown(v.Effect) || v.Kind == ir.Concurrency || v.Kind == ir.Waiting || v.Kind == ir.Write && v.Place.Origin == solve.Global) {
+		for _, step := range slices.Backward(v.chain[1:]) {
+			if s.inModule(step.In.Pkg) {
+				return fmt.Sprint(v.chain[0].Callee, step.Position, v.message)
+			}
+		}
+	}
+	return v.shared
+}
+
+// reportOnce reports f or, if a finding has its cause already, adds a note to that one. No two have the cause "".
+func (c *checker) reportOnce(f finding, cause string) {
+	i := slices.IndexFunc(c.unit.findings, func(old finding) bool { return cause != "" && old.cause == cause })
+	if i < 0 {
+		f.cause = cause
+		c.report(f)
+		return
+	}
+	first := &c.unit.findings[i]
+	what := f.Msg[:strings.IndexAny(f.Msg+";", ",;")]
+	if more := (model.Note{Pos: f.Pos, Msg: "likewise, " + what}); f.Pos != first.Pos && !slices.Contains(first.Notes, more) {
+		first.Notes, first.also = append(first.Notes, more), append(first.also, f.Pos)
 	}
 }
 
@@ -119,25 +169,17 @@ func (c *checker) moduleExit(chain []solve.Step) int {
 	return -1
 }
 
-// blameModule words a violation in code that the user cannot change.
-func (s *subject) blameModule(o violation, exit int) string {
-	what, exclusive := o.Text+o.Aside, s.orExclusive()
-	if o.Place.Origin == solve.Global {
-		what, exclusive = "writes "+s.describe(o.Place), strings.Replace(exclusive, ",", oneWorld+",", 1)
-	}
-	return fmt.Sprintf("calls %s, which %s; %smove the call into a function marked //ecs:trust", o.chain[exit].Callee, what, exclusive)
-}
-
 // finding places a message at the line in the subject where a chain starts.
 func (s *subject) finding(chain []solve.Step, message string) (f finding) {
 	f.Error = model.Error{Pos: s.pos, Msg: s.who + " " + message}
-	for i, step := range chain {
+	placed := s.placed
+	for _, step := range chain {
 		note := model.Note{Pos: modelPos(step.Position), Msg: step.Text + s.spellName(step.Callee)}
 		if step.In.Pkg == s.path {
 			start, end := s.extent(step.Pos)
 			note.Pos = s.position(start)
-			if i == 0 {
-				f.Pos, f.pos, f.end = note.Pos, start, end
+			if !placed {
+				placed, f.Pos, f.pos, f.end = true, note.Pos, start, end
 			}
 		}
 		f.Notes = append(f.Notes, note)

@@ -18,6 +18,7 @@ type verdict struct {
 	message string     // "what; what to do", to follow the subject's name
 	about   string     // what is written: a line gets one finding about it
 	param   *types.Var // the by-value parameter that, as a pointer, would allow it
+	shared  string     // set if one change mends it in every system; equal for the same change
 }
 
 func reject(format string, args ...any) verdict {
@@ -42,13 +43,13 @@ func (s *subject) judge(e solve.Effect) verdict {
 	exclusive := s.orExclusive()
 	switch e.Kind {
 	case ir.Use:
-		if r := s.region(e.Place); e.Place.Origin == solve.Global || r != nil && r.role == storage {
+		if r := s.region(e.Place); e.Place.Origin == solve.Global || r != nil && (r.role == storage || r.role == captured) {
 			return reject("reaches a World through %s, not through a parameter; take a query, a lookup or *ecs.Commands, or else *ecs.World", s.describe(e.Place))
 		}
 	case ir.UnknownCode:
 		return reject("%s; %smove that into a function marked //ecs:trust", s.actionText(e), exclusive)
 	case ir.UnknownTarget:
-		return reject("%s; keep the targets in an unexported variable or field, %smove the call into a function marked //ecs:trust", s.actionText(e), cmp.Or(exclusive, "or "))
+		return reject("%s; give it a func or interface type of your own marked //ecs:callback, %smove the call into a function marked //ecs:trust", s.actionText(e), cmp.Or(exclusive, "or "))
 	case ir.Incomplete:
 		return reject("cannot be checked: %s; %smove part of it into a function marked //ecs:trust", e.Text, exclusive)
 	case ir.Concurrency, ir.Waiting:
@@ -83,7 +84,7 @@ func (c *checker) spellName(n ir.Name) string {
 	if n.Pkg == c.path {
 		return n.Ident
 	}
-	return n.String()
+	return c.spellForeign(n)
 }
 
 // describe names a place in a message.
@@ -126,6 +127,9 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 		return s.lostWrite(place.Param)
 	}
 	r := s.region(place)
+	if r != nil && r.role == captured && e.Kind == ir.Write {
+		return verdict{message: fmt.Sprintf("writes %s, though what a callback captures is read-only; keep that in a component or resource, and pass it as a parameter", cmp.Or(e.Assigned, r.what)), about: r.what}
+	}
 	if r == nil || r.role != storage && r.role != rowCopy {
 		return verdict{}
 	}
@@ -153,7 +157,7 @@ func readOnly(r *region, behind bool) verdict {
 			advice = r.remedy.text + ", or " + advice
 		}
 	}
-	return verdict{fmt.Sprintf("writes %s, which %s; %s", what, why, advice), r.what, r.remedy.param}
+	return verdict{message: fmt.Sprintf("writes %s, which %s; %s", what, why, advice), about: r.what, param: r.remedy.param}
 }
 
 // lostWrite judges a write to the variable of parameter i, if there is such a one.

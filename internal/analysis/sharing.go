@@ -57,11 +57,14 @@ func (c *checker) checkSharing() {
 		w.include(u.sharing.SetUp)
 		for i := range u.systems {
 			w.systems = append(w.systems, &u.systems[i])
-			w.include(u.systems[i].Footprint)
 		}
 		for _, key := range u.sharing.Reported {
 			w.reported[key] = true
 		}
+	}
+	for i, sys := range w.systems {
+		w.systems[i] = w.withNewTargets(sys)
+		w.include(w.systems[i].Footprint)
 	}
 	w.includeInitialisers()
 	w.includeBundles()

@@ -22,6 +22,7 @@ type subject struct {
 	*checker
 	who       string // "system Move"
 	name      ir.Name
+	home      string // the package that declares or schedules it
 	pos       model.Pos
 	system    *model.System // nil for a run condition, and for a function that is neither
 	params    []parameter   // of a system or a run condition
@@ -29,34 +30,49 @@ type subject struct {
 	lenient   bool          // only the rules for exclusive systems apply
 	mayWait   bool          // it may wait for a goroutine
 	regions   map[string]*region
+	solved    solve.Query
 	effects   []solve.Effect // all that it has, once it is solved
+	violates  bool
 	restsOn   []model.Assumption
+	open      []openCall
+	placed    bool // its findings stand at pos, and not where their chains start
 }
 
 func (c *checker) checkSystems(pkg *model.Package) {
 	conditions := map[model.Name]systemFacts{}
 	for _, sys := range pkg.Systems {
-		s := c.newSubject("system "+sys.Name.Ident, irName(sys.Name), sys.Pos)
-		s.system, s.lenient = sys, sys.Exclusive
-		facts := s.check(s.entry(sys.Params))
-		facts.System, facts.Split = sys.Name, sys.Split
-		facts.Footprint.Accesses = append(facts.Footprint.Accesses, s.resourceReads()...)
-		for _, cond := range sys.Conditions {
-			if _, ok := conditions[cond.Func]; !ok {
-				s := c.newSubject("run condition "+cond.Func.From(c.path), irName(cond.Func), cond.Pos)
-				conditions[cond.Func] = s.check(s.entry(cond.Params))
-			}
-			facts.Varies = append(facts.Varies, conditions[cond.Func].Varies...)
-			facts.Variables = append(facts.Variables, conditions[cond.Func].Variables...)
-			facts.restsOn = append(facts.restsOn, conditions[cond.Func].restsOn...)
-			facts.Footprint.add(conditions[cond.Func].Footprint)
-		}
-		c.unit.systems = append(c.unit.systems, facts)
+		c.unit.systems = append(c.unit.systems, c.checkSystem(sys, sys.Pos, conditions))
 	}
 }
 
+// checkSystem checks a system, and those of its run conditions that are not yet in conditions.
+// If it is another package's, a finding that has no line in this one stands at pos.
+func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[model.Name]systemFacts) systemFacts {
+	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Name), pos)
+	s.system, s.lenient, s.home = sys, sys.Exclusive, sys.Name.Pkg
+	facts := s.check(s.entry(sys.Params))
+	facts.System, facts.Split = sys.Name, sys.Split
+	facts.Footprint.Accesses = append(facts.Footprint.Accesses, s.resourceReads()...)
+	for _, cond := range sys.Conditions {
+		if _, ok := conditions[cond.Func]; !ok {
+			s := c.newSubject("run condition "+cond.Func.From(c.path), irName(cond.Func), cond.Pos)
+			s.home = sys.Name.Pkg
+			if s.home != c.path {
+				s.pos = pos
+			}
+			conditions[cond.Func] = s.check(s.entry(cond.Params))
+		}
+		more := conditions[cond.Func]
+		facts.Varies, facts.Variables = append(facts.Varies, more.Varies...), append(facts.Variables, more.Variables...)
+		facts.Open, facts.restsOn = append(facts.Open, more.Open...), append(facts.restsOn, more.restsOn...)
+		facts.Refused = facts.Refused || more.Refused
+		facts.Footprint.add(more.Footprint)
+	}
+	return facts
+}
+
 func (c *checker) newSubject(who string, name ir.Name, pos model.Pos) *subject {
-	s := &subject{checker: c, who: who, name: name, pos: pos, regions: map[string]*region{}}
+	s := &subject{checker: c, who: who, name: name, home: c.path, pos: pos, regions: map[string]*region{}}
 	if d := c.decls[name]; d != nil {
 		s.variables = ir.Parameters(c.Info.Defs[d.Name].Type().(*types.Signature))
 	}
@@ -77,23 +93,46 @@ func callModel(fn ir.Name, args ...string) string {
 	return fmt.Sprintf("call(%q, %q, %s)", fn.Pkg, fn.Ident, strings.Join(args, ", "))
 }
 
-// check solves entry and reports what the subject may not do.
-func (s *subject) check(entry string) systemFacts {
-	q := solve.Query{Entry: library.Model(entry), Summary: s.summary, Model: s.functionModel, Assumed: s.assumed, Home: s.path, Stored: s.stored, Lenient: s.lenient, Aliased: s.aliased}
+// query returns what to ask the solver about entry.
+func (s *subject) query(entry string) solve.Query {
+	q := solve.Query{
+		Entry:   library.Model(entry),
+		Summary: s.summary,
+		Model:   s.functionModel,
+		Assumed: s.assumed,
+		Targets: s.targets,
+		Foreign: func(path string) bool { return !s.inModule(path) && !s.isModelled(path) },
+		Home:    s.home,
+		Stored:  s.stored,
+		Lenient: s.lenient,
+		Aliased: s.aliased,
+	}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
 		q.External = func(path string) bool { return !s.inModule(path) }
-		q.Model = s.lenientModel
+		q.Model, q.Targets = s.lenientModel, nil
 	}
+	return q
+}
+
+func (s *subject) solve(q solve.Query) []solve.Effect {
+	s.solved, s.effects = q, solve.Solve(q)
+	return s.effects
+}
+
+// check solves entry and reports what the subject may not do.
+func (s *subject) check(entry string) systemFacts {
+	q := s.query(entry)
 	if !s.outside() {
 		q.Footprint = new(solve.Footprint)
 	}
-	all := solve.Solve(q)
+	all := s.solve(q)
 	s.checkAssignments()
 
 	s.mayWait = slices.ContainsFunc(all, func(e solve.Effect) bool { return e.Kind == ir.Waiting || isUnknown(e) })
 	s.reportEffects(all)
 	facts := s.facts(all)
+	facts.Refused = s.violates
 	if q.Footprint != nil {
 		facts.Footprint = s.footprint(*q.Footprint)
 	}
@@ -137,7 +176,7 @@ func (s *subject) checkAssignments() {
 			v, _ := s.Info.Uses[id].(*types.Var)
 			if lost := s.lostWrite(slices.Index(s.variables, v)); lost.message != "" {
 				start, end := s.extent(id.Pos())
-				s.report(finding{model.Error{Pos: s.position(start), Msg: s.who + " " + lost.message}, start, end, s.pointerFix(lost.param)})
+				s.report(finding{Error: model.Error{Pos: s.position(start), Msg: s.who + " " + lost.message}, pos: start, end: end, fix: s.pointerFix(lost.param)})
 			}
 		}
 		return true

@@ -24,19 +24,34 @@ func (r *run) runtimeUsers() []*load.Package {
 	})
 }
 
+// A loader gives the analyzer the packages of a run.
+type loader struct{ run *run }
+
+func (l loader) Load(path string) *analysis.Source {
+	p, err := l.run.source(path)
+	if err != nil {
+		return nil // the analyzer rejects what it cannot see
+	}
+	s := &analysis.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo}
+	if p.Module != nil {
+		s.Module = p.Module.Path
+	}
+	return s
+}
+
+func (l loader) Outline(path string) (imports []string, declares bool) {
+	if u := l.run.units[path]; u != nil {
+		return u.imports, true
+	}
+	if p := l.run.prog.Packages[path]; p != nil {
+		return p.Imports, false
+	}
+	return nil, false
+}
+
 // vet runs the analyzer on the user's packages that have come through so far.
 func (r *run) vet() {
-	prog := analysis.NewProgram(func(path string) *analysis.Source {
-		p, err := r.source(path)
-		if err != nil {
-			return nil // the analyzer rejects what it cannot see
-		}
-		s := &analysis.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo}
-		if p.Module != nil {
-			s.Module = p.Module.Path
-		}
-		return s
-	})
+	prog := analysis.NewProgram(loader{r})
 	for _, u := range r.order {
 		if !u.failed && (u.Editable || u.Named) {
 			u.vetted = prog.Check(u.Path)

@@ -25,6 +25,8 @@ type Package struct {
 	Systems    []*System
 	Schedules  []*Schedule
 	Namespaces []*Namespace
+	// Callbacks names the func and interface types that are declared so.
+	Callbacks []string
 
 	// Constraint is the //go:build expression that the output must carry, if any.
 	Constraint string
@@ -54,7 +56,7 @@ func (p *Package) Spell(typ Name) Name {
 
 // Empty reports whether the package declares nothing, and so has no output.
 func (p *Package) Empty() bool {
-	return len(p.Types)+len(p.Queries)+len(p.Systems)+len(p.Schedules)+len(p.Namespaces) == 0
+	return len(p.Types)+len(p.Queries)+len(p.Systems)+len(p.Schedules)+len(p.Namespaces)+len(p.Callbacks) == 0
 }
 
 // A Name identifies a package-level declaration.

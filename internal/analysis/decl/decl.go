@@ -75,6 +75,7 @@ func readWith(in Input, shipped model.Assumptions) (*model.Package, []model.Erro
 	sites = r.readAssumptions(sites)
 	r.readConstraint(sites)
 	sites = r.readNamespaces(sites)
+	sites = r.readCallbacks(sites)
 
 	// Each step resolves names that those before it declare.
 	r.readTypes(sites)

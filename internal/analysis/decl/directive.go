@@ -21,6 +21,7 @@ const (
 	scheduleKeyword = "schedule"
 	trustKeyword    = "trust"
 	assumeKeyword   = "assume"
+	callbackKeyword = "callback"
 	hashKeyword     = "hash"
 )
 
@@ -34,6 +35,7 @@ var grammar = map[string][]string{
 	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,
 	assumeKeyword:   {"pure=", "local=", "concurrent=", "handle="},
+	callbackKeyword: nil,
 	hashKeyword:     nil,
 }
 

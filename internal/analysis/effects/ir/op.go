@@ -100,12 +100,20 @@ type Op struct {
 }
 
 // CallFacts holds what the types and the uses of a call tell. It matters where the callee is
-// assumed, and not followed. The zero value tells nothing.
+// assumed, or is known only by its type. The zero value tells nothing.
 type CallFacts struct {
+	Dynamic *Dynamic // the type of the func or interface, if the call is through one
+
 	Flat   uint16 // has a bit for each argument that refers to memory which holds no reference
-	Funcs  uint16 // has a bit for each that is a func
-	Error  bool   // the last result is an error
-	Unused bool   // the results are dropped, or only have methods called whose own results are unused
+	Funcs  []FuncArg
+	Error  bool // the last result is an error
+	Unused bool // the results are dropped, or only have methods called whose own results are unused
+}
+
+// A FuncArg is an argument that is a func, and is not made at the call.
+type FuncArg struct {
+	Index int
+	Dynamic
 }
 
 // A Position is a place in a package's source. That of a model's operation is zero.

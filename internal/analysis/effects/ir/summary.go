@@ -69,6 +69,7 @@ type Package struct {
 
 	Initializers []Initializer
 	Stored       []Stored
+	Targets      Targets
 	Offers       []Offer
 
 	Standard bool // it is of the standard library

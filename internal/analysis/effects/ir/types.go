@@ -17,6 +17,7 @@ const (
 	StructType                    // with Fields of types Args: only those that a [Formatter] can see
 	InterfaceType                 // never the type of a value
 	HiddenType                    // some implementation, in modelled code, of interface Name
+	FuncType                      // only as a [Dynamic]'s signature: Args has Index parameters, then the results
 )
 
 // A Type is as much of a Go type as it takes to find methods.
@@ -64,7 +65,7 @@ func (d *TypeDecl) Method(name Name) *Method {
 
 var typePrefixes = [...]string{
 	OtherType: "other:", ParamType: "T", PointerType: "ptr", SliceType: "slice", ArrayType: "array",
-	MapType: "map", StructType: "struct", InterfaceType: "interface", HiddenType: "hidden:",
+	MapType: "map", StructType: "struct", InterfaceType: "interface", HiddenType: "hidden:", FuncType: "func",
 }
 
 // String spells t. Identical types are spelt alike; the converse need not hold.

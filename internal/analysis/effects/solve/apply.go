@@ -147,6 +147,9 @@ func (s *solver) note(at site, kind ir.Kind, what Phrase, args []*node) {
 	case kind.IsVariation():
 		s.noteVariation(at, kind, what, args)
 	case !at.frame.trusted:
+		if kind == ir.UnknownCode {
+			s.noteUnknown(at.frame)
+		}
 		s.events = append(s.events, event{site: at, kind: kind, Phrase: what})
 	case (kind == ir.UnknownCode || kind == ir.UnknownTarget) && !s.Lenient:
 		what.Aside += ", and so is taken to write what it is given"

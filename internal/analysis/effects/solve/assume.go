@@ -26,8 +26,8 @@ type assumedCall struct {
 // assumedFunc is the function of the frames that stand for assumed code.
 var assumedFunc = new(ir.Func)
 
-// maxCallbackParams is more parameters, or results, than a callback has.
-const maxCallbackParams = 16
+// MaxCallbackParams is more parameters, or results, than a callback has.
+const MaxCallbackParams = 16
 
 // assume applies the assumption about a callee, if there is one. If the callee has a receiver
 // that the call's own arguments lack, that is given too.
@@ -55,6 +55,14 @@ func (c *call) assumeThrough(obj *object, method string) bool {
 	return slices.ContainsFunc(names, func(name ir.Name) bool {
 		return c.assume(name, []*node{c.nodeOf(ref{obj: obj})})
 	})
+}
+
+// isForeign reports whether t, or what it points to, is another module's. The user's own methods are checked, whatever is assumed of an interface.
+func (s *solver) isForeign(t *ir.Type) bool {
+	if t.Kind == ir.PointerType {
+		t = t.Args[0]
+	}
+	return s.Foreign != nil && t.Kind == ir.NamedType && s.Foreign(t.Name.Pkg)
 }
 
 // writtenIn returns the package whose source has the call, or led to the model that has it.
@@ -107,7 +115,7 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 		written := a.Listed && i-first < len(a.Written) && a.Written[i-first] || !a.Listed && a.Promise == model.Local
 		all := a.reached(args[i], c.op.Call.Flat>>i&1 != 0)
 		a.pass(all, written, written || !a.Listed)
-		a.callCallbacks(all, args[i], c.op.Call.Funcs>>i&1 != 0)
+		a.callCallbacks(all, args[i], slices.ContainsFunc(c.op.Call.Funcs, func(f ir.FuncArg) bool { return f.Index == i }))
 		writes = writes || written && args[i] != nil
 	}
 	if a.Promise == model.Concurrent && !c.Lenient && (writes || !c.op.Call.Unused) {
@@ -146,7 +154,7 @@ func (a *assumedCall) pass(all *node, written, returned bool) {
 	a.read(a.inside, all, "")
 	a.flow(a.lent, all, transfer{})
 	if written {
-		a.events = append(a.events, event{site: a.inside, kind: ir.Write, addr: all, Phrase: Phrase{Text: "is assumed to write what it is given"}})
+		a.events = append(a.events, event{site: a.inside, kind: ir.Write, addr: all, Phrase: Phrase{Text: "is taken to write what it is given"}})
 	}
 	if returned {
 		a.flow(a.made, all, transfer{})
@@ -181,9 +189,9 @@ func (a *assumedCall) returnResults() {
 // callCallbacks calls the funcs and the interfaces' methods that an argument leads to, with what the callee has.
 func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
 	newCall := func() *call {
-		c := &call{solver: a.solver, site: a.inside, args: slices.Repeat([]*node{a.lent}, maxCallbackParams)}
+		c := &call{solver: a.solver, site: a.inside, args: slices.Repeat([]*node{a.lent}, MaxCallbackParams)}
 		if !a.Listed {
-			c.results = slices.Repeat([]*node{a.made}, maxCallbackParams)
+			c.results = slices.Repeat([]*node{a.made}, MaxCallbackParams)
 		}
 		return c
 	}

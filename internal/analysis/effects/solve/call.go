@@ -14,6 +14,7 @@ type call struct {
 	args, results  []*node
 	frames         map[frameKey]*frame
 	receivers      map[receiverKey]*node
+	funcs          []*object // the targets that it has by its type
 	assumptions    map[ir.Name]*assumedCall
 	reportedUnseen bool // it has been found to have a target that cannot be seen
 	madeResults    bool // such a target has given it results
@@ -81,7 +82,13 @@ func (c *call) enter(to target) {
 		}
 		return
 	}
+	if c.frame.isLost() {
+		return
+	}
 	follow := func() {
+		if c.opaque && c.frame.trusted && c.Foreign(to.name.Pkg) {
+			return
+		}
 		summary := c.summary(to.name.Pkg)
 		to.fn = summary.Func(to.name.Ident)
 		if to.fn != nil {
@@ -146,6 +153,7 @@ func (c *call) unknownTarget(obj *object) {
 	switch {
 	case obj.root != nil && obj.root.place.Origin == Outside:
 		c.outsideResults() // the call that made it has been reported
+	case c.callByType(obj):
 	case c.frame.summary == nil:
 		c.unseen(ir.UnknownTarget, Phrase{"calls a func or interface", aside}, c.args)
 	default:
@@ -246,11 +254,14 @@ func (c *call) invoke(iface *node, name ir.Name) {
 	c.watch(iface, func(r ref) {
 		obj := r.pointer().obj
 		switch {
+		case obj.boxed != nil && c.isForeign(obj.boxed) && c.assumeThrough(obj, name.Ident):
 		case obj.boxed != nil:
 			c.method(obj.boxed, &obj.content, name, c.frame.trusted && obj.frame.trusted)
 		case obj.assumed != nil:
 			c.callReturned(obj)
 		case !obj.prefilled || r.loose || c.assumeThrough(obj, name.Ident):
+		case c.op.Call.Dynamic != nil && c.op.Call.Dynamic.Callback != (ir.Name{}):
+			c.unknownTarget(obj)
 		case c.op.Code == ir.OpTryInvoke:
 			c.events = append(c.events, event{site: c.site, kind: ir.Write, addr: c.nodeOf(ref{obj: obj})})
 		default:

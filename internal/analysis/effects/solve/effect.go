@@ -74,6 +74,8 @@ type Effect struct {
 	Boxed ir.Name
 	// Assigned is how the source spells the variable, if the effect is an assignment's.
 	Assigned string
+	// Guessed is set for a Write that a trusted function is taken to make, by handing the place to code that cannot be seen.
+	Guessed bool
 	// OfAtomic is set for a SharedRead of what the other calls update through sync/atomic.
 	OfAtomic bool
 	Phrase
@@ -95,6 +97,20 @@ type Step struct {
 	Text     string    // in a message, the callee's name follows it
 	In       ir.Name   // the function that it is written in
 	Callee   ir.Name
+	Through  [2]ir.Name // other names for what is called: the function, or the type of the func or interface
+}
+
+// CallsLiteral is the text of a step whose callee is a func literal in the function that it names.
+const CallsLiteral = "calls a func literal in "
+
+func calledNames(o *ir.Op) (names [2]ir.Name) {
+	switch o.Code {
+	case ir.OpCall:
+		names[0] = o.Name
+	case ir.OpCallValue, ir.OpInvoke:
+		copy(names[:], o.Funcs)
+	}
+	return names
 }
 
 // Func returns the function, or the model, that has the effect itself.
@@ -115,7 +131,7 @@ func (e Effect) Chain() []Step {
 		literal := f.name != f.name.Declared()
 		if pos.File > 0 && !f.fn.Wrapper {
 			position := token.Position{Filename: f.summary.Files[pos.File-1], Line: int(pos.Line), Column: int(pos.Col)}
-			chain = append(chain, Step{position, pos.Pos(), text, f.name, callee})
+			chain = append(chain, Step{position, pos.Pos(), text, f.name, callee, calledNames(at.op)})
 			if f.inSubject() {
 				break
 			}
@@ -124,7 +140,7 @@ func (e Effect) Chain() []Step {
 		}
 		text, callee = "calls ", f.name.Declared()
 		if literal && f.summary != nil {
-			text = "calls a func literal in "
+			text = CallsLiteral
 		}
 	}
 	slices.Reverse(chain)

@@ -15,6 +15,7 @@ type frame struct {
 	nodes    []node
 	caller   site    // the first; unset for the entry
 	subject  ir.Name // the function, called by the entry, that leads here
+	exit     *exit   // the call of another module's code that leads here, if any
 	merged   bool    // it stands for calls that are written apart
 	locks    bool    // it locks a mutex
 }
@@ -79,8 +80,9 @@ func regionOf(name string, t *ir.Type) Place {
 func (s *solver) frameFor(at site, f *frame) *frame {
 	from := at.frame
 	f.caller, f.subject, f.anchor, f.loop = at, from.subject, from.anchor, from.loop
+	f.exit = s.exitFor(at, f.name)
 	if f.isSubject() {
-		f.subject = f.name
+		f.subject = f.name.Declared()
 	}
 	if from.inSubject() || s.SetUp && from.summary != nil {
 		f.anchor = at.op
@@ -102,6 +104,9 @@ func (s *solver) frameFor(at site, f *frame) *frame {
 			return old
 		}
 		s.shared[key] = f
+	}
+	if f.exit != nil {
+		f.exit.frames++
 	}
 	s.start(f)
 	return f

@@ -37,6 +37,7 @@ type reporter struct {
 
 func (r *reporter) emit(e event, effect Effect) {
 	effect.site, effect.Phrase = e.site, cmp.Or(e.Phrase, Phrase{Text: e.op.Text})
+	effect.Guessed = e.deep
 	if e.op.Code == ir.OpStore {
 		effect.Assigned = e.op.Expr
 	}

@@ -22,6 +22,10 @@ type Query struct {
 	// Assumed, if set, returns the assumption about a callee that holds for a package's code, or nil.
 	// It counts before a model or a summary does.
 	Assumed func(in string, callee ir.Name) *model.Assumption
+	// Targets, if set, returns what a func or interface of some type, that a package's code finds in memory, can be.
+	Targets func(in string, d ir.Dynamic) (targets []ir.Target, known bool)
+	// Callback, if set, has the target of the func that Entry calls. If it has methods, the call is of each of those.
+	Callback *ir.Conversion
 	// Home is the package whose types a formatter is taken to meet in an interface
 	// that the solver cannot see into.
 	Home string
@@ -35,6 +39,8 @@ type Query struct {
 	// External, if set, names packages whose functions count as unseen unless they
 	// are handed a pointer to a region's own bytes.
 	External func(path string) bool
+	// Foreign, if set, names the packages of other modules than the user's, the standard library aside.
+	Foreign func(path string) bool
 	// Initializing says that the subject runs as its package is initialised. A loop
 	// over a map then counts only if its result may depend on the order.
 	Initializing bool
@@ -75,6 +81,7 @@ var setUpAttempts = []limits{
 type solver struct {
 	Query
 	limits
+	opaque   bool
 	work     int
 	changed  []*node
 	pending  []*frame
@@ -90,6 +97,7 @@ type solver struct {
 	reslices []event   // the slices that may be given another length
 	objects  []*object // those that OpAlloc made
 	reached  map[ir.Name]bool
+	exits    map[*ir.Op]*exit
 }
 
 // A site is an operation in a frame.
@@ -121,10 +129,22 @@ func Solve(q Query) (effects []Effect) {
 	if q.SetUp {
 		attempts = setUpAttempts
 	}
+	return solveWithin(q, attempts, false)
+}
+
+// solveWithin makes the attempts in turn. If opaque is set, what a trusted function calls in other modules counts as unseen.
+func solveWithin(q Query, attempts []limits, opaque bool) (effects []Effect) {
+	var heaviest site
 	for i, l := range attempts {
-		s := &solver{Query: q, limits: l, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}, reached: map[ir.Name]bool{}}
+		s := &solver{Query: q, limits: l, opaque: opaque, shared: map[frameKey]*frame{}, copies: map[frameKey]int{}, roots: map[Place]*object{}, reached: map[ir.Name]bool{}}
 		s.run(q.Entry.Compile())
 		solved := !s.exhausted()
+		if at, ok := s.heaviest(); ok && i == 0 {
+			heaviest = at
+		}
+		if !solved && i == 1 && !opaque && s.trustsForeign() { // trust must cover code of any size
+			return solveWithin(q, attempts, true)
+		}
 		if !solved && i < len(attempts)-1 {
 			continue
 		}
@@ -134,7 +154,7 @@ func Solve(q Query) (effects []Effect) {
 			return effects
 		}
 	}
-	return append(effects, Effect{Kind: ir.Incomplete, Phrase: Phrase{Text: "it reaches more code and data than the analyzer can follow"}})
+	return append(effects, Effect{Kind: ir.Incomplete, Phrase: Phrase{Text: "it reaches more code and data than the analyzer can follow"}, site: heaviest})
 }
 
 func (s *solver) exhausted() bool { return s.work >= s.maxWork }
@@ -177,7 +197,7 @@ func (s *solver) settle() {
 		}
 		f := s.pending[0]
 		s.pending = s.pending[1:]
-		for i := range f.fn.Ops {
+		for i := 0; i < len(f.fn.Ops) && !f.isLost(); i++ {
 			s.work++
 			s.apply(site{f, &f.fn.Ops[i]})
 		}

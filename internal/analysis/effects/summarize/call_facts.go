@@ -17,7 +17,9 @@ func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.Cal
 	for i, arg := range c.Args { // a shift drops the bits of a seventeenth, which errs on the safe side
 		switch t := arg.Type().Underlying().(type) {
 		case *types.Signature:
-			facts.Funcs |= 1 << i
+			if d := p.dynamicOf(arg); d.Slots != nil {
+				facts.Funcs = append(facts.Funcs, ir.FuncArg{Index: i, Dynamic: *d})
+			}
 		case *types.Pointer, *types.Slice:
 			if p.content(t.(interface{ Elem() types.Type }).Elem()) != references {
 				facts.Flat |= 1 << i
@@ -26,6 +28,9 @@ func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.Cal
 	}
 	if results := c.Signature().Results(); results.Len() > 0 {
 		facts.Error = types.Identical(results.At(results.Len()-1).Type(), types.Universe.Lookup("error").Type())
+	}
+	if c.StaticCallee() == nil {
+		facts.Dynamic = p.dynamicOf(c.Value)
 	}
 	facts.Unused = value == nil || p.unused(value)
 	return facts

@@ -96,6 +96,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 				l.pos = instr.Pos()
 			}
 			l.instruction(instr)
+			l.listTargets(instr)
 			l.variations(instr)
 		}
 	}

@@ -18,6 +18,7 @@
 //     that is passed no way to the clone is taken to find none in a package variable.
 //   - A func or interface that only this package can set has the targets that its
 //     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
+//     For the others it lists what the package may give them (escapes.go).
 //
 // What may vary between runs or machines is noted too: products that may be fused
 // (fma.go), the order of maps (maporder.go), and the rest (varying.go).
@@ -50,9 +51,13 @@ type Source struct {
 	Modelled func(path string) bool
 	// Skipped reports whether a function of a file is to have no summary.
 	Skipped func(*ast.File, *ast.FuncDecl) bool
+	// Generated reports whether a file is ecsgen's. The funcs that it lists are no targets of the user's calls.
+	Generated func(*ast.File) bool
 	// Trusted reports whether a function is taken to affect only what its
 	// arguments reach.
 	Trusted func(*ast.FuncDecl) bool
+	// Callback reports whether a func or interface type is declared a callback.
+	Callback func(ir.Name) bool
 	// Tracked reports whether values of a type that holds no reference are to be
 	// followed all the same. A model marks one by making it point to a region.
 	Tracked func(types.Type) bool
@@ -76,6 +81,8 @@ type summarizer struct {
 	undeclared []*types.Named // mentioned, and perhaps not yet in out.Decls
 	boxed      map[string]bool
 	targets    *targetFinder
+	listed     map[listing]bool
+	received   map[receipt]bool
 	overwrites map[overwriteKey]overwritten
 
 	platformFiles map[*token.File]bool
@@ -99,6 +106,8 @@ func Package(src Source) (s *ir.Summary) {
 		leaves:     map[types.Type][]ir.Path{},
 		files:      map[string]int32{},
 		boxed:      map[string]bool{},
+		listed:     map[listing]bool{},
+		received:   map[receipt]bool{},
 		overwrites: map[overwriteKey]overwritten{},
 	}
 	files, declared := p.withoutSkipped()

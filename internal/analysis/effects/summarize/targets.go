@@ -224,7 +224,7 @@ func (l *lowerer) narrowed(v ssa.Value) ir.Reg {
 	dst := l.reg(v)
 	iface, _ := v.Type().Underlying().(*types.Interface)
 	sig, _ := v.Type().Underlying().(*types.Signature)
-	if sig == nil && (!isInterface(v.Type()) || iface.Empty()) || !fromMemory(v) {
+	if sig == nil && (!isInterface(v.Type()) || iface.Empty()) || !fromMemory(v) || l.isCallback(v.Type()) {
 		return dst
 	}
 	s := targetSearch{targetFinder: l.targets, seen: map[ssa.Value]bool{}, seenFields: map[string]bool{}}
@@ -258,7 +258,7 @@ func (l *lowerer) narrowed(v ssa.Value) ir.Reg {
 // receiver returns the register of v, an interface whose method is called. If
 // its type is private its targets are known, whatever code it came through.
 func (l *lowerer) receiver(v ssa.Value) ir.Reg {
-	if !l.targets.private(v.Type()) {
+	if !l.targets.private(v.Type()) || l.isCallback(v.Type()) {
 		return l.reg(v)
 	}
 	o := ir.Op{Code: ir.OpNarrow, Src: l.reg(v), Types: l.implementers(l.targets.boxes, v.Type().Underlying().(*types.Interface))}

@@ -34,10 +34,10 @@ func (writerTo) WriteTo(io.Writer) (int64, error)      { calls++; return 0, nil 
 
 //ecs:system
 func OptionalMethods(p Pos) {
-	io.WriteString(stringWriter{}, "x")                            // want `writes package variable calls`
-	io.Copy(readerFrom{}, quiet{})                                 // want `writes package variable calls`
-	io.Copy(quiet{}, writerTo{})                                   // want `writes package variable calls`
-	io.Copy(os.Stdout, writerTo{})                                 // want `writes package variable calls`
+	io.WriteString(stringWriter{}, "x") // want `writes package variable calls`
+	io.Copy(readerFrom{}, quiet{})      // want `writes package variable calls`
+	io.Copy(quiet{}, writerTo{})        // want `(?s)writes package variable calls.*streams.go:40:2: likewise`
+	io.Copy(os.Stdout, writerTo{})
 	io.Copy(stringWriter{}, strings.NewReader("x"))                // want `writes package variable calls`
 	strings.NewReplacer("a", "b").WriteString(stringWriter{}, "a") // want `writes package variable calls`
 }

@@ -49,8 +49,8 @@ func GlobalPointer(l Life) {
 
 //ecs:system
 func GlobalTwice(l Life) {
-	util.Count() // want `package variable deep.calls`
-	util.Count() // want `package variable deep.calls`
+	util.Count() // want `(?s)package variable deep.calls.*likewise, system GlobalTwice writes`
+	util.Count()
 }
 
 //ecs:system

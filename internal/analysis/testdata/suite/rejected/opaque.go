@@ -93,7 +93,7 @@ func WorldAsEditor(l Life) {
 
 //ecs:system
 func Reflection(p *Pos) {
-	reflect.TypeOf(p) // want `calls reflect.TypeOf, which the analyzer cannot see into`
+	reflect.TypeOf(p) // want `calls reflect.TypeOf, which runs code that the analyzer cannot see into`
 }
 
 //ecs:system
@@ -108,12 +108,7 @@ func Unmodelled(l Life) {
 
 //ecs:system
 func FuncInResource(s Stash) {
-	s.Func() // want `calls s.Func, whose target the analyzer cannot tell`
-}
-
-//ecs:system
-func FuncOfOtherPackage(l Life) {
-	util.Hook() // want `cannot tell`
+	s.Func() // want `memory behind game.Stash`
 }
 
 //ecs:system
@@ -123,28 +118,12 @@ func FuncWithSetter(l Life) {
 
 //ecs:system
 func InterfaceInComponent(b Bag) {
-	b.Extra.(util.Resetter).Reset() // want `cannot tell`
+	b.Extra.(util.Resetter).Reset() // want `memory behind game.Bag`
 }
 
 //ecs:system
 func WriterInResource(s Stash) {
 	fmt.Fprint(s.Any.(io.Writer)) // want `cannot tell`
-}
-
-var Exported = []func(*Pos){func(*Pos) {}}
-
-//ecs:system
-func ExportedTable(p *Pos) {
-	Exported[0](p) // want `cannot tell`
-}
-
-var leaked = map[int]func(){0: func() {}}
-
-func Leak() map[int]func() { return leaked }
-
-//ecs:system
-func LeakedTable(l Life) {
-	leaked[0]() // want `cannot tell`
 }
 
 var steering = map[int]func(*Vel){0: func(*Vel) {}}
@@ -206,35 +185,4 @@ var lazy = sync.OnceValue(func() []int { return make([]int, 1) })
 //ecs:system
 func LazyTable(l Life) {
 	lazy()[0]++ // want `memory behind package variable lazy`
-}
-
-var hooks = map[int]func(){0: func() {}}
-
-func put[M ~map[int]func()](m M, f func()) { m[0] = f }
-
-func Install(f func()) { put(hooks, f) }
-
-//ecs:system
-func TableSetGenerically(l Life) {
-	hooks[0]() // want `cannot tell`
-}
-
-type plugin interface{ Run() }
-
-type builtin struct{}
-
-func (builtin) Run() {}
-
-//ecs:resource
-type Plugins struct{ active plugin }
-
-func (p *Plugins) Load(x any) {
-	if p.active = (builtin{}); x != nil {
-		p.active = x.(plugin)
-	}
-}
-
-//ecs:system
-func AssertedInterface(p Plugins) {
-	p.active.Run() // want `cannot tell`
 }

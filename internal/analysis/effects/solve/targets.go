@@ -1,0 +1,80 @@
+package solve
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// callbackContract is what a call of a callback is taken to do, whatever its targets are found to.
+var callbackContract = &model.Assumption{Promise: model.Local}
+
+// callByType calls the targets that obj, a func or an interface from before the entry,
+// can have by its type. It reports whether those are known.
+func (c *call) callByType(obj *object) bool {
+	if c.Callback != nil && c.frame.caller.frame == nil {
+		c.enterCallback(obj)
+		return true
+	}
+	from, d := c.typeOf(obj)
+	if c.Targets == nil || c.frame.trusted || d == nil {
+		return false
+	}
+	targets, known := c.Targets(from.name.Pkg, d.With(from.typeArgs))
+	if d.Callback != (ir.Name{}) {
+		c.applyAssumption(callbackContract, d.Callback, []*node{nil})
+	}
+	c.enterTargets(obj, targets, c.op.Name)
+	return known
+}
+
+// typeOf returns the type of obj, which the call is through, and the frame whose source tells it.
+// For a model or assumed code that is the caller's, if it gave obj as an argument.
+func (c *call) typeOf(obj *object) (*frame, *ir.Dynamic) {
+	at := c.site
+	if at.frame.summary != nil {
+		return at.frame, at.op.Call.Dynamic
+	}
+	for at.frame != nil && at.frame.summary == nil {
+		at = at.frame.caller
+	}
+	if at.frame == nil || c.op.Code == ir.OpInvoke {
+		return nil, nil
+	}
+	for _, arg := range at.op.Call.Funcs {
+		if slices.ContainsFunc(at.frame.node(at.op.Args[arg.Index]).refs, func(r ref) bool { return r.pointer().obj == obj }) {
+			return at.frame, &arg.Dynamic
+		}
+	}
+	return nil, nil
+}
+
+// enterCallback makes the entry's call one of [Query.Callback], or of each of its methods.
+func (c *call) enterCallback(obj *object) {
+	if c.Callback.Methods == nil {
+		c.enterTargets(obj, c.Callback.Targets, ir.Name{})
+	}
+	for _, method := range c.Callback.Methods {
+		c.newCall(c.site).enterTargets(obj, c.Callback.Targets, method)
+	}
+}
+
+// enterTargets calls each func, or the method of each type. What a func captured, or the value in the interface, is where obj is.
+func (c *call) enterTargets(obj *object, targets []ir.Target, method ir.Name) {
+	value := ref{obj: obj, lazy: true}
+	for _, t := range targets {
+		if t.Type != nil {
+			c.method(t.Type, c.nodeOf(value), method, false)
+			continue
+		}
+		i := slices.IndexFunc(c.funcs, func(f *object) bool {
+			return f.closure.name == t.Func && ir.TypeList(f.closure.typeArgs) == ir.TypeList(t.TypeArgs)
+		})
+		if i < 0 {
+			i, c.funcs = len(c.funcs), append(c.funcs, &object{frame: c.frame, closure: &closure{name: t.Func, typeArgs: t.TypeArgs}})
+			c.enterClosure(c.funcs[i])
+		}
+		c.add(&c.funcs[i].content, value)
+	}
+}

@@ -1,0 +1,155 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
+	"github.com/ecsgen/ecsgen/internal/model"
+)
+
+// The user cannot change another module's code, and need not know its insides. So all that is wrong
+// below one call of it is one finding, which names the call, and the assumption that would clear it.
+
+// libraryCall returns the step at which a violation leaves the user's module for good, or -1.
+func (s *subject) libraryCall(v violation) int {
+	exit := s.moduleExit(v.chain)
+	if last := len(v.chain) - 1; exit < 0 && last >= 0 && isUnknown(v.Effect) && s.inModule(v.chain[last].In.Pkg) {
+		if v.Kind == ir.UnknownTarget && v.chain[last].Callee != (ir.Name{}) {
+			return -1 // the callee is known, and was handed a func that is not
+		}
+		exit = last // the callee itself cannot be seen, or told
+	}
+	if exit < 0 || s.lenient || s.assumable(v.chain[exit]) == (ir.Name{}) {
+		return -1
+	}
+	return exit
+}
+
+// assumable returns the name by which //ecs:assume can cover the call of a step, if there is one.
+func (s *subject) assumable(step solve.Step) ir.Name {
+	for _, name := range []ir.Name{step.Callee, step.Through[0], step.Through[1]} {
+		owner, _, _ := strings.Cut(name.Ident, ".")
+		if token.IsExported(owner) && !s.inModule(name.Pkg) && !library.IsRuntime(name.Pkg) && step.Text != solve.CallsLiteral {
+			return name
+		}
+	}
+	return ir.Name{}
+}
+
+// adviseOnLibrary turns the violations below one call into one.
+func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
+	callee := s.assumable(all[0].chain[exit])
+	own := slices.IndexFunc(all, func(v violation) bool { return s.aboutOwnData(v.Effect) })
+	v := all[max(own, 0)]
+	if exit+1 < len(v.chain)-1 {
+		v.chain = slices.Delete(slices.Clone(v.chain), exit+1, len(v.chain)-1)
+	}
+	// A plain write to the user's data is no matter for an assumption, unless the code has ways to guard it.
+	guarded := slices.ContainsFunc(s.effects, func(e solve.Effect) bool { return below(e.Chain(), all[0].chain[exit]) && synchronises(e) })
+	doubtful := guarded || slices.ContainsFunc(all, func(v violation) bool { return v.Guessed || !s.aboutOwnData(v.Effect) })
+	if !doubtful {
+		return v
+	}
+	promises := []model.Promise{model.Local, model.Pure, model.Concurrent}
+	if guarded || slices.ContainsFunc(all, func(v violation) bool { return v.Kind == ir.Write || v.Kind == ir.UnknownTarget }) {
+		promises = []model.Promise{model.Concurrent, model.Local}
+	}
+	advice := s.assumeAdvice(callee, promises)
+	if own >= 0 {
+		if advice != "" {
+			v.message += "; or, " + advice
+		}
+		return v
+	}
+	exclusive := s.orExclusive()
+	if v.Place.Origin == solve.Global {
+		exclusive = strings.Replace(exclusive, ",", oneWorld+",", 1)
+	}
+	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), libraryFault(v), exclusive, cmp.Or(advice, "move the call into a function marked //ecs:trust"))
+	v.about, v.shared = callee.String(), callee.Pkg+"."+callee.Ident+advice
+	return v
+}
+
+// below reports whether a chain passes through the call of a step.
+func below(chain []solve.Step, call solve.Step) bool {
+	return slices.ContainsFunc(chain, func(step solve.Step) bool { return step.Position == call.Position })
+}
+
+func synchronises(e solve.Effect) bool {
+	return e.Kind == ir.AtomicWrite || e.Kind == ir.Concurrency || e.Kind == ir.Waiting || strings.HasPrefix(e.Func().Pkg, "sync")
+}
+
+// libraryFault says what is wrong with a library's code, in words that need no knowledge of it.
+func libraryFault(v violation) string {
+	switch v.Kind {
+	case ir.Write, ir.AtomicWrite:
+		return "which writes state that all its callers share"
+	case ir.UnknownTarget:
+		return "whose targets the analyzer cannot tell"
+	case ir.Concurrency, ir.Waiting:
+		return "which uses goroutines or channels"
+	case ir.Incomplete:
+		return "which leads to more code than the analyzer can follow"
+	}
+	return "which runs code that the analyzer cannot see into"
+}
+
+var promiseTexts = map[model.Promise]string{
+	model.Pure:       "writes nothing that existed before the call",
+	model.Local:      "writes only what it is given",
+	model.Concurrent: "is safe from any goroutine and writes only state of its own",
+}
+
+// assumeAdvice returns the advice to make the first of some promises that clears the subject's calls of callee, or "".
+func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string {
+	for _, promise := range promises {
+		trial := &model.Assumption{Promise: promise}
+		q := s.solved
+		q.Footprint = nil
+		q.Assumed = func(in string, name ir.Name) *model.Assumption {
+			if name == callee {
+				return trial
+			}
+			return s.findAssumption(in, name)
+		}
+		if slices.ContainsFunc(solve.Solve(q), func(e solve.Effect) bool { return e.Func() == callee && s.judge(e).message != "" }) {
+			continue
+		}
+		name, place := s.spellForeign(callee), "above the package clause"
+		if s.imported(callee.Pkg) == nil {
+			name, place = callee.Pkg+"."+callee.Ident, place+fmt.Sprintf(", and import _ %q", callee.Pkg)
+		}
+		return fmt.Sprintf("if %s %s, say so %s: //ecs:assume %s=%s // reason", s.spellForeign(callee), promiseTexts[promise], place, promise, name)
+	}
+	return ""
+}
+
+// imported returns the package with a path, if this one imports it.
+func (c *checker) imported(path string) *types.Package {
+	if i := slices.IndexFunc(c.Pkg.Imports(), func(p *types.Package) bool { return p.Path() == path }); i >= 0 {
+		return c.Pkg.Imports()[i]
+	}
+	return nil
+}
+
+// spellForeign returns a name of another package as a directive of this one can write it.
+func (c *checker) spellForeign(n ir.Name) string {
+	for _, f := range c.Files {
+		for _, spec := range f.Imports {
+			if name := c.Info.PkgNameOf(spec); name != nil && name.Imported().Path() == n.Pkg {
+				if name.Name() == "_" || name.Name() == "." {
+					return name.Imported().Name() + "." + n.Ident
+				}
+				return name.Name() + "." + n.Ident
+			}
+		}
+	}
+	return n.String()
+}
