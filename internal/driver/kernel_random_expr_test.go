@@ -99,7 +99,11 @@ func (a *author) condition(depth int) string {
 func (a *author) helper(t string, depth int) string {
 	name, u := a.name("helper"), a.one(a.types...)
 	call := a.form(t, depth, name+"(@, <"+u+">, env.F32, <Vec>, <bool>)")
-	call = strings.Replace(call, name+"(", name+"(env.Self(), ", 1)
+	handles, passed := "", ""
+	if a.world != nil {
+		handles, passed = worldHandles, passedHandles
+	}
+	call = strings.Replace(call, name+"(", name+"("+passed+"env.Self(), ", 1)
 
 	outer, loops := a.scope, a.loops
 	a.scope, a.loops, a.result = scope{map[string][]string{}, map[string][]string{}}, nil, t
@@ -111,6 +115,6 @@ func (a *author) helper(t string, depth int) string {
 	}
 	body := a.block(2, 1+a.IntN(2)) + "return " + a.expr(t, 2)
 	a.scope, a.loops, a.result = outer, loops, ""
-	fmt.Fprintf(&a.decls, "\nfunc %s(env *Env, x %s, y %s, z float32, v Vec, b bool) %[2]s {\n%[4]s\n}\n", name, t, u, body)
+	fmt.Fprintf(&a.decls, "\nfunc %s(%[5]senv *Env, x %[2]s, y %s, z float32, v Vec, b bool) %[2]s {\n%[4]s\n}\n", name, t, u, body, handles)
 	return call
 }

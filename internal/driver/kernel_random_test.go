@@ -19,7 +19,8 @@ type author struct {
 	scope  scope
 	loops  []string // labels
 	result string
-	risky  bool // it may panic
+	risky  bool         // it may panic
+	world  *worldAuthor // set if it takes what testdata/world has
 }
 
 // A scope lists expressions by type.
@@ -40,7 +41,9 @@ var (
 )
 
 // randomSystems returns a file that declares the systems S0, S1 and so on.
-func randomSystems(seed uint64, count int) string {
+func randomSystems(seed uint64, count int) string { return writeSystems(seed, count, false) }
+
+func writeSystems(seed uint64, count int, inWorld bool) string {
 	a := &author{Rand: rand.New(rand.NewPCG(seed, 0))}
 	a.decls.WriteString("package main\n\nimport (\n\"math\"\n\n\"github.com/ecsgen/ecsgen/runtime/ecs\"\n)\n\nvar _ = math.Pi\n")
 	for n := range count {
@@ -58,10 +61,16 @@ func randomSystems(seed uint64, count int) string {
 		if a.IntN(5) == 0 {
 			write = a.flatSystem
 		}
+		if inWorld {
+			write = a.worldSystem
+		}
 		params, body := write()
 		env, options := a.one("env Env", "env *Env"), ""
 		if strings.Contains(env, "*") {
 			options = " readonly=env"
+		}
+		if inWorld {
+			options += a.world.options
 		}
 		fmt.Fprintf(&a.decls, "\n//ecs:system simd%s\nfunc S%d(%s%s, t ecs.Time) {\n%s}\n", options, n, params, env, body)
 	}
@@ -168,6 +177,9 @@ func (a *author) block(depth, length int) string {
 func (a *author) inner(depth int) string { return a.block(depth-1, a.IntN(3)) }
 
 func (a *author) statement(depth int) string {
+	if a.world != nil && a.IntN(3) == 0 {
+		return a.worldStatement(depth)
+	}
 	kind := a.IntN(20)
 	switch {
 	case kind < 3:

@@ -7,17 +7,21 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
+// Budget is the most work of one call, in units of a simple vector instruction: 50 to 100 µs,
+// at the 6 to 12 a nanosecond of a processor of today. Tests lower it, to make short loops pause.
+//
 // Go cannot preempt assembly, so a call that runs long holds up the collector and with
 // it every goroutine. A kernel therefore says how much work a group is, and Go gives
 // it only so many groups at a time. Where one is too much, [ir.Kernel.Long] pauses its loops.
+var Budget = 600_000.0
+
 const (
-	// budget is the work of one call, in units of a simple vector instruction:
-	// 50 to 100 µs, at the 6 to 12 a nanosecond of a processor of today.
-	budget = 600_000
 	// mostGroups is a whole chunk in the narrowest vectors.
 	mostGroups = 4096 / 4
 	// laneCost is that of an operation that is done one lane at a time.
 	laneCost = 48
+	// rareDiscount is by how much a call may overrun if all its groups take a slow path.
+	rareDiscount = 4
 	// briefRounds is what a loop of [Program.Retry] is taken to need.
 	briefRounds = 4
 )
@@ -40,7 +44,11 @@ func cost(body []ir.Stmt) int {
 		case *ir.Value:
 			sum += valueCost(s)
 		case *ir.Branch:
-			sum += 2 + cost(s.Body)
+			inside := cost(s.Body)
+			if s.Rare {
+				inside /= rareDiscount
+			}
+			sum += 2 + inside
 		case *ir.Store:
 			sum += 2 * len(s.Fields)
 		case *ir.Loop, *ir.Check:
@@ -81,7 +89,7 @@ func (z *vectorizer) paced(body []ir.Stmt) *ir.Kernel {
 	if z.pausing {
 		return k
 	}
-	if work, known := z.fixedWork(k.Body); known && work*mostGroups <= budget {
+	if work, known := z.fixedWork(k.Body); known && work*mostGroups <= Budget {
 		return k
 	}
 	share := z.share(k.Body)
@@ -111,9 +119,9 @@ func (z *vectorizer) fixedWork(body []ir.Stmt) (work float64, known bool) {
 func (z *vectorizer) share(body []ir.Stmt) *ir.Value {
 	const t = ir.Float64
 	if work, known := z.fixedWork(body); known {
-		return z.float(t, (work+2)/budget)
+		return z.float(t, (work+2)/Budget)
 	}
-	sum := z.float(t, float64(cost(body)+2)/budget)
+	sum := z.float(t, float64(cost(body)+2)/Budget)
 	for _, l := range loopsIn(body) {
 		rounds := l.Count
 		switch {

@@ -117,7 +117,7 @@ func (z *vectorizer) endRound(s *resumption, l *ir.Loop, carried []*Var) {
 			z.bind(v, binding{z.choose(z.unpaused(), b.value, l.Joins[i]), b.under})
 		}
 	}
-	goesOn := z.and(z.unpaused(), z.op(ir.Lt, ir.Bool, z.lookup(z.spent).value, z.constant(ir.Int, budget)))
+	goesOn := z.and(z.unpaused(), z.op(ir.Lt, ir.Bool, z.lookup(z.spent).value, z.constant(ir.Int, uint64(Budget))))
 	if l.While != nil {
 		goesOn = z.and(l.While, goesOn)
 	}
@@ -128,7 +128,7 @@ func (z *vectorizer) endRound(s *resumption, l *ir.Loop, carried []*Var) {
 func (z *vectorizer) suspend(s *resumption, r *repeat, l *ir.Loop, carried []*Var) {
 	const addressing = 4 // an index that does not start at 0 is dearer
 	each := uint64(cost(l.Body) + addressing)
-	s.window.Bits = max(1, budget/each)
+	s.window.Bits = max(1, uint64(Budget)/each)
 	completed := l.Count
 	if s.completed != nil {
 		completed = z.lookup(s.completed).value

@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+)
+
+// worldHarness returns a generated module with the systems in source, and the program of testdata/world to run them.
+func worldHarness(t *testing.T, source string) userModule {
+	m := newUserModule(t, "")
+	t.Cleanup(func() {
+		if t.Failed() && *kernelKeep != "" {
+			require.NoError(t, os.CopyFS(filepath.Join(*kernelKeep, t.Name()), os.DirFS(m.dir)))
+		}
+	})
+	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/world")))
+	for _, name := range []string{"fill.go", "shared.go"} {
+		m.write(name, testdata(t, "harness/"+name))
+	}
+	m.write("systems.go", source)
+	require.NoError(t, m.generate())
+
+	list := "package main\n\nfunc init() {\n\tguard = &ecsSIMDGuard\n"
+	for _, match := range regexp.MustCompile(`(?m)^//ecs:system.*\nfunc (\w+)`).FindAllStringSubmatch(source, -1) {
+		list += fmt.Sprintf("\tsystems = append(systems, system{%q, %[1]s})\n", match[1])
+	}
+	for _, match := range regexp.MustCompile(`(?m)^//ecs:component.*\ntype (\w+)`).FindAllStringSubmatch(source+m.read("common.go"), -1) {
+		list += fmt.Sprintf("\tcomponents = append(components, componentOf[%s]())\n", match[1])
+	}
+	m.write("list.go", list+"}\n")
+	return m
+}
+
+// runInWorlds compares every back end that this machine has, on several numbers of workers,
+// and also the user's functions where the compiler fuses nothing. It returns the digests.
+func (m userModule) runInWorlds(flags ...string) string {
+	m.run("GOAMD64=v1", "go", "build", "-o", "harness.exe", ".")
+	run := func(variable string, more ...string) string {
+		return m.run(append(append([]string{variable, filepath.Join(m.dir, "harness.exe")}, flags...), more...)...)
+	}
+	digests := run("GODEBUG=", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
+	for i, b := range backEndsHere() {
+		require.Equal(m, digests, run(b.force, fmt.Sprint("-workers=", 1+2*(i%2))), b.name)
+	}
+	_, findings, _ := m.try("go", "vet", ".")
+	require.NotContains(m, findings, "ecs_gen")
+	return digests
+}
+
+// TestRandomKernelsInWorlds runs while no other test does, as it sets the budget.
+func TestRandomKernelsInWorlds(t *testing.T) {
+	usual := vectorize.Budget
+	defer func() { vectorize.Budget = usual }()
+	for seed := *kernelSeed; seed < *kernelSeed+*kernelRounds; seed++ {
+		// Under the lesser ones, a few rounds of a loop make it pause.
+		vectorize.Budget = []float64{usual, 1000, 4000}[seed%3]
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			worldHarness(t, writeSystems(seed, systemsPerBatch/4, true)).runInWorlds()
+		})
+	}
+}
+
+func TestKernelIdiomsInWorlds(t *testing.T) {
+	t.Parallel()
+	worldHarness(t, testdata(t, "world_idioms.go")).runInWorlds("-items=30000")
+}
+
+func TestKernelRefusalsOfParameters(t *testing.T) {
+	t.Parallel()
+	m, source := newUserModule(t, ""), testdata(t, "refused_parameters.go")
+	m.write("game.go", source)
+	err := m.generate()
+	require.Error(t, err)
+	wanted := 0
+	for i, line := range strings.Split(source, "\n") {
+		if _, want, ok := strings.Cut(line, "// want: "); ok {
+			assert.Regexp(t, fmt.Sprintf(`game.go:%d:\d+: simd system \w+ cannot be vectorised: .*%s.*; .`, i+1, regexp.QuoteMeta(want)), err.Error())
+			wanted++
+		}
+	}
+	assert.Equal(t, wanted, strings.Count(err.Error(), "cannot be vectorised"), err.Error())
+}

@@ -1,0 +1,101 @@
+package game
+
+import "github.com/ecsgen/ecsgen/runtime/ecs"
+
+//ecs:component
+type Body struct {
+	X float32
+	N int32
+}
+
+//ecs:component
+type Pos struct{ X, Y float32 }
+
+//ecs:component shared
+type Team struct{ N int32 }
+
+//ecs:resource
+type Env struct{ List []float32 }
+
+//ecs:event
+type Hit struct {
+	By   *Pos
+	What any
+}
+
+//ecs:query
+type Places struct {
+	E ecs.Entity
+	P Pos
+	T Team
+}
+
+//ecs:query
+type Movers struct{ P *Pos }
+
+//ecs:resource
+type Stats struct {
+	Sum  float32
+	Next int
+	Log  [100]float32
+}
+
+func (s *Stats) Merge(part Stats) { s.Sum += part.Sum }
+
+//ecs:system simd
+func Effects(e ecs.Entity, b Body, cmd *ecs.Commands, hits *ecs.EventWriter[Hit], r *ecs.Rand) {
+	type local struct{ X float32 }
+	cmd.Spawn(local{b.X})           // want: type local, which generated code cannot make
+	hits.Send(Hit{By: &Pos{}})      // want: a value of type *Pos that it has made itself
+	hits.Send(Hit{What: b.X})       // want: type any, which generated code cannot make
+	ecs.SpawnN(cmd, 3, origin)      // want: a value of type func(int) Pos
+	_ = e.String()                  // want: String of an entity
+	r.Shuffle(3, func(int, int) {}) // want: Shuffle, which has no vector form
+}
+
+func origin(int) Pos { return Pos{} }
+
+//ecs:system simd
+func SlicesLate(e ecs.Entity, p *Pos, b Body, env Env, cmd *ecs.Commands) { // want: it slices with an upper bound after a command
+	cmd.Despawn(e)
+	p.X = env.List[:b.N][0]
+}
+
+//ecs:system simd
+func SeesItsOwnWrites(p *Pos, t Team, all PlacesQuery, at ecs.Lookup[Pos]) {
+	for o := range all.All() {
+		p.X += o.P.Y
+		p.X += o.P.X // want: it reads Pos.X of other entities through all
+	}
+	q, _ := at.Get(ecs.Entity{})
+	p.X = q.X // want: it reads Pos.X of other entities through at
+}
+
+//ecs:system simd
+func Narrowed(b *Body, t Team, all PlacesQuery) {
+	for range all.WhereTeam(t).All() { // want: it calls WhereTeam of all
+	}
+	for range func(func() bool) {} { // want: a func that is not the All of a query
+	}
+}
+
+//ecs:system simd
+func WritesByQuery(b Body, all MoversQuery) {} // want: it takes a query that may write
+
+//ecs:system simd
+func WritesByLookup(e ecs.Entity, at ecs.LookupRW[Pos]) {
+	at.Mut(e).X = 0 // want: it uses a lookup that may write
+}
+
+//ecs:system simd reduce=s
+func SumsEveryRound(p Pos, env Env, s *Stats) {
+	for _, x := range env.List { // want: every round of this loop needs Go
+		s.Sum += x * p.X
+	}
+}
+
+//ecs:system simd reduce=s
+func IndexesByTotal(p Pos, s *Stats) { // want: an index depends on a resource in reduce=
+	s.Log[s.Next] = p.X
+	s.Next++
+}
