@@ -38,7 +38,7 @@ func kernelName(pkg *model.Package, prefix, system string) string {
 		if s.Name.Ident == system {
 			return name
 		}
-		taken[name] = s.SIMD
+		taken[name] = s.SIMD || s.AutoSIMD
 	}
 	panic("templates: no system " + system)
 }

@@ -167,7 +167,14 @@ func declared(p *ir.Place) bool {
 func (s *kernelSource) assertTypes(sys simdSystem) {
 	t := s.newEntry(sys)
 	var body []jen.Code
+	mirrored := map[string]bool{}
 	for _, p := range ir.AppendNew(slices.Clone(sys.Places), sys.Twin.Places...) {
+		i := slices.IndexFunc(p.Steps, func(s ir.Step) bool { return s.Mirror != "" })
+		if i >= 0 && declared(p) && !mirrored[fmt.Sprint(*p.Root, p.Steps[:i])] {
+			mirrored[fmt.Sprint(*p.Root, p.Steps[:i])] = true
+			sized := func(x jen.Code) *jen.Statement { return jen.Index(jen.Qual("unsafe", "Sizeof").Call(x)).Struct() }
+			body = append(body, jen.Var().Id("_").Add(sized(t.anyElement(p.Root, p.Steps[:i]))).Op("=").Add(sized(jen.Id(p.Steps[i].Mirror).Values())).Values())
+		}
 		if declared(p) && (len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != ir.Length) {
 			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.anyElement(p.Root, p.Steps))))
 		}

@@ -41,7 +41,7 @@ func (t *entry) path(r *ir.Root, steps []ir.Step, index func(n int) jen.Code) *j
 	switch {
 	case r.Role == ir.Total && t.totals[placeKey(r, steps)] != "":
 		return jen.Id(t.totals[placeKey(r, steps)])
-	case r.Param >= 0 && !r.Column && len(steps) > 0 && steps[0].Kind == ir.Field && !steps[0].OfEntity:
+	case r.Param >= 0 && !r.Column && len(steps) > 0 && steps[0].Kind == ir.Field && !steps[0].OfEntity && steps[0].Mirror == "":
 		return t.follow(t.pointer(r), steps, index)
 	}
 	return t.follow(t.root(r, jen.Id(t.row)), steps, index)
@@ -54,6 +54,9 @@ func (t *entry) follow(at *jen.Statement, steps []ir.Step, index func(n int) jen
 		switch {
 		case s.OfEntity:
 			at = impl("Parts").Call(jen.Op("&").Add(at)).Dot(s.Name)
+		case s.Mirror != "":
+			// The struct's declaration is guarded, and assertTypes pins its size to the mirror's.
+			at = jen.Parens(jen.Op("*").Id(s.Mirror)).Call(jen.Qual("unsafe", "Pointer").Call(jen.Op("&").Add(at))).Dot(s.Name)
 		case s.Kind == ir.Field:
 			at.Dot(s.Name)
 		case s.Kind == ir.Element:

@@ -228,9 +228,9 @@ func (r *run) finish(u *unit) error {
 	if u.failed || u.model == nil {
 		return nil
 	}
-	simd := slices.ContainsFunc(u.model.Systems, func(s *model.System) bool { return s.SIMD })
+	simd := slices.ContainsFunc(u.model.Systems, func(s *model.System) bool { return s.SIMD || s.AutoSIMD })
 	if simd && u.Editable {
-		kernels, errs := buildKernels(r.input(u.checked), u.model, r.helperSource)
+		kernels, errs := r.buildKernels(u)
 		switch {
 		case len(errs) == 0:
 			u.kernels = kernels

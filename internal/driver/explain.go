@@ -160,18 +160,8 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	} else {
 		fmt.Fprintf(&b, "  not split: %s\n", sys.WhyNotSplit)
 	}
-	switch {
-	case !sys.SIMD:
-		b.WriteString("  not vectorised: it has no simd option\n")
-	case u.Editable && u.kernels == nil:
-		b.WriteString("  not vectorised: the package has findings\n")
-	case !full || !u.Editable:
-		fmt.Fprintf(&b, "  vectorised; \"ecsgen explain %s %s\" shows the kernel\n", sys.Name.Ident, u.Path)
-	default:
-		text := explainKernel(u.model, u.kernels, sys)
-		for line := range strings.Lines(strings.TrimSpace(text) + "\n") {
-			b.WriteString("  " + line)
-		}
+	for line := range strings.Lines(strings.TrimSpace(r.explainSIMD(u, sys, full)) + "\n") {
+		b.WriteString("  " + line)
 	}
 	return b.Bytes()
 }

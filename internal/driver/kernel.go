@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/kernel"
 	"github.com/ecsgen/ecsgen/internal/kernel/amd64"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
@@ -28,23 +25,21 @@ func targets(pkg *model.Package) []*kernel.Target {
 	return []*kernel.Target{amd64.AVX512, amd64.AVX2}
 }
 
-// buildKernels vectorises the simd systems of a well-typed package. source
-// gives a dependency with its syntax and module.
-func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*packages.Package, error)) ([]*ir.Kernel, []model.Error) {
-	own := &lower.Package{Fset: in.Fset, Files: in.Files, Types: in.Pkg, Info: in.Info}
-	g := &guards{own: own, load: source, loaded: map[*lower.Package]*packages.Package{}}
+// buildKernels vectorises the systems of a well-typed unit that ask for it.
+func (r *run) buildKernels(u *unit) ([]*ir.Kernel, []model.Error) {
+	in := r.lowerInput(u)
 	var kernels []*ir.Kernel
 	var errs []model.Error
-	for _, s := range pkg.Systems {
-		if !s.SIMD {
+	for _, s := range u.model.Systems {
+		if !s.SIMD && !s.AutoSIMD {
 			continue
 		}
-		if g.dir == "" {
-			g.dir = declaringDir(in, s)
+		switch k, refusals := lower.System(in, s); {
+		case s.SIMD && k == nil:
+			errs = append(errs, refusals...)
+		case s.SIMD || k != nil && drawback(u.model, k) == "":
+			kernels = append(kernels, k)
 		}
-		k, refusals := lower.System(lower.Input{Package: own, Import: g.importHelpers, Guard: g.guard}, s)
-		errs = append(errs, refusals...)
-		kernels = append(kernels, k)
 	}
 	if len(errs) > 0 {
 		return nil, model.SortErrors(errs)
@@ -52,17 +47,14 @@ func buildKernels(in decl.Input, pkg *model.Package, source func(path string) (*
 	return kernels, nil
 }
 
-// declaringDir returns the directory of the system's package, whatever a //line comment says.
-func declaringDir(in decl.Input, s *model.System) string {
-	if i := slices.IndexFunc(in.Files, decl.IsOutput); i >= 0 {
-		return filepath.Dir(in.Fset.PositionFor(in.Files[i].Package, false).Filename)
-	}
-	return filepath.Dir(s.Pos.File)
+func (r *run) lowerInput(u *unit) lower.Input {
+	own := &lower.Package{Fset: u.checked.Fset, Files: u.checked.Syntax, Types: u.checked.Types, Info: u.checked.TypesInfo}
+	g := &guards{run: r, own: own, dir: u.Dir, loaded: map[*lower.Package]*packages.Package{}}
+	return lower.Input{Package: own, Import: g.importHelpers, Guard: g.guard}
 }
 
 // explainKernel says how a simd system was vectorised, a fact to a line, and then gives its assembly.
-func explainKernel(pkg *model.Package, kernels []*ir.Kernel, s *model.System) string {
-	k := kernels[slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.System == s.Name.Ident })]
+func explainKernel(pkg *model.Package, k *ir.Kernel, s *model.System) string {
 	var b strings.Builder
 	if pkg.Cgo {
 		b.WriteString("runs as its Go twin: a package that uses cgo may hold no assembly\n")

@@ -19,9 +19,9 @@ import (
 // changed. go:embed reaches only down, and not into another module, so any other package of
 // the user's has to embed its own files. One of another module need not: see [ir.Library].
 type guards struct {
+	run       *run
 	own       *lower.Package
 	dir       string
-	load      func(path string) (*packages.Package, error)
 	loaded    map[*lower.Package]*packages.Package
 	libraries []*ir.Library
 }
@@ -32,19 +32,24 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 			return helpers, nil
 		}
 	}
-	top, _, _ := strings.Cut(path, "/")
-	p, err := g.load(path)
+	listed := g.run.prog.Packages[path]
+	if listed != nil && listed.Standard && !lower.NeedsNoGuard(path) {
+		return nil, fmt.Errorf("the standard library's %s is not inlined; write a helper of your own, or remove simd", path)
+	}
+	p, err := g.run.helperSource(path)
 	switch {
-	case !strings.Contains(top, ".") && (err != nil || p.Module == nil):
-		return nil, fmt.Errorf("the standard library's %s differs between releases of Go, so it is not inlined; write a helper of your own, or remove simd", path)
 	case err != nil:
 		return nil, fmt.Errorf("its package does not load: %w", err)
-	case isRuntime(path) && !embedsSource(p) && path != ir.NumPath:
+	case isRuntime(path) && !embedsSource(p) && !lower.NeedsNoGuard(path):
 		return nil, fmt.Errorf("%s is not inlined; do that in a system without simd", path)
 	}
 	helpers := &lower.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo}
+	if p.Module != nil && !p.Module.Main && !embedsSource(p) {
+		helpers.Sealed = true
+		helpers.OtherCode, err = otherCode(listed)
+	}
 	g.loaded[helpers] = p
-	return helpers, nil
+	return helpers, err
 }
 
 func inMainModule(p *packages.Package) bool { return p.Module != nil && p.Module.Main }

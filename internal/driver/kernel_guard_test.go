@@ -10,9 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// replaceLib has the directory lib stand for the module example.com/lib.
+func (m userModule) replaceLib() {
+	m.write("go.mod", m.read("go.mod")+"\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n")
+}
+
 func libraryModule(t *testing.T) userModule {
 	m := newUserModule(t, testdata(t, "library.txtar"))
-	m.write("go.mod", m.read("go.mod")+"\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n")
+	m.replaceLib()
 	// Until there is output, the entry is not declared.
 	undo := m.edit("main.go", "ecsKernelMove(rows)", "")
 	require.NoError(t, m.generate())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
@@ -39,6 +41,22 @@ func (g *guards) library(p *packages.Package) (*ir.Library, error) {
 	}
 	g.libraries = append(g.libraries, l)
 	return l, nil
+}
+
+// otherCode returns the text of p's files for other builds, tests aside.
+func otherCode(p *load.Package) (string, error) {
+	var all strings.Builder
+	for _, filename := range p.Excluded {
+		if strings.HasSuffix(filename, "_test.go") {
+			continue
+		}
+		text, err := os.ReadFile(filename)
+		if err != nil {
+			return "", err
+		}
+		all.Write(text)
+	}
+	return all.String(), nil
 }
 
 // anchorIn returns a function of p that every build has and generated code can name, or nil.

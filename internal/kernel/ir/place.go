@@ -77,6 +77,9 @@ type Step struct {
 	Offset int64  // of a Field, an Element or a Length
 	Size   int64  // of an array's or a slice's element
 	Len    int64  // of an array
+	// Mirror is set for a Field that generated code cannot name. It spells a struct
+	// type with the same layout, whose field of that name it can.
+	Mirror string
 	// OfEntity is set for a Field of an ecs.Entity, as ecsimpl.Parts names it.
 	OfEntity bool
 	// OfPointer is set where the slice is really a pointer, which starts alike. The

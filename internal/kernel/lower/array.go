@@ -36,6 +36,14 @@ type view struct {
 	start, length *vectorize.Var
 }
 
+// newSlice returns a slice of new variables, which start with these values.
+func (l *lowerer) newSlice(n ast.Node, element types.Type, values []*object) *object {
+	array := &object{typ: types.NewArray(element, int64(len(values))), parts: values}
+	// A variable for the length, since index takes a constant one to be that of an array.
+	length := l.Local(l.Const(ir.Int, uint64(len(values))))
+	return &object{typ: types.NewSlice(element), view: &view{of: l.variable(n, array), start: l.Const(ir.Int, 0), length: length}}
+}
+
 // slice returns x[low:high]. Rows that reach past x's length, whether or not its
 // capacity allows that, are left to the user's function.
 func (l *lowerer) slice(e *ast.SliceExpr) *object {

@@ -79,17 +79,17 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	if ops := elementaryOps(obj); ops != nil {
 		return &closure{elementary: ops}
 	}
-	if obj.Pkg().Path() == ir.NumPath { // one of its own helpers
-		return &closure{fn: findFunction(l.frame.fn.pkg, name)}
-	}
 	full := name
 	if !l.isOwn(obj.Pkg()) {
 		full = obj.Pkg().Name() + "." + name
 	}
-	if obj.Pkg().Path() == "math" {
+	load := l.source
+	if isSettled(obj) {
+		load = l.in.Import
+	} else if obj.Pkg().Path() == "math" {
 		l.refuse(n, "it calls %s, which has no exact vector form; build it from the functions that runtime/num has, have another system compute it, or remove simd", full)
 	}
-	pkg, err := l.source(obj.Pkg().Path())
+	pkg, err := load(obj.Pkg().Path())
 	if err != nil {
 		l.refuse(n, "it calls %s, but %v", full, err)
 	}
@@ -98,6 +98,9 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 		l.refuse(n, "it calls %s, which has no body in Go; write it in Go, or remove simd", full)
 	}
 	fn.name = full
+	if isSettled(obj) {
+		return &closure{fn: fn}
+	}
 	if err := l.guardFunction(fn); err != nil {
 		l.refuse(n, "it calls %s, but %v", full, err)
 	}
@@ -143,11 +146,13 @@ func (l *lowerer) inline(e *ast.CallExpr, c *closure, args []*object) []*object 
 			l.refuse(e, "%s is recursive; write it as a loop, or remove simd", fn.name)
 		}
 	}
-	switch {
-	case fn.sig.Variadic():
-		l.refuse(e, "it calls %s, which is variadic; give it fixed parameters", fn.name)
-	case l.Len() > maxInstructions:
+	if l.Len() > maxInstructions {
 		l.refuse(e, "inlining its helpers makes too much code; split the system, or remove simd")
+	}
+	if last := len(fn.params()) - 1; fn.sig.Variadic() && !e.Ellipsis.IsValid() {
+		params := l.typeOf(e.Fun).Underlying().(*types.Signature).Params()
+		element := l.frame.concrete(params.At(params.Len() - 1).Type()).(*types.Slice).Elem()
+		args = append(args[:last:last], l.newSlice(e, element, args[last:]))
 	}
 	l.frame = newFrame(fn, l.frame, e)
 	l.frame.outer, l.frame.typeArgs = c.outer, c.typeArgs

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -242,6 +243,10 @@ func (l *lowerer) equal(n ast.Node, x, y *object) *vectorize.Var {
 func isUntypedNil(t types.Type) bool { return t == types.Typ[types.UntypedNil] }
 
 func (l *lowerer) literal(e *ast.CompositeLit, t types.Type) *object {
+	isKeyed := func(e ast.Expr) bool { _, ok := e.(*ast.KeyValueExpr); return ok }
+	if s, ok := t.Underlying().(*types.Slice); ok && isNumeric(s.Elem()) && !slices.ContainsFunc(e.Elts, isKeyed) {
+		return l.newSlice(e, s.Elem(), l.values(e.Elts))
+	}
 	if l.partCount(e, t) < 0 {
 		l.refuse(e, "it makes a %s; use a struct or an array", l.spell(t))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 )
 
-// An intrinsic computes a function of the standard library, to the bit.
+// An intrinsic computes a function that cannot be inlined, to the bit.
 type intrinsic func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var
 
 var intrinsics = map[string]intrinsic{
@@ -31,8 +31,20 @@ var intrinsics = map[string]intrinsic{
 	"math.Signbit":          signbit,
 	"math.Sqrt":             direct(ir.Sqrt, ir.Float64),
 	"math.Trunc":            direct(ir.Trunc, ir.Float64),
+	"math/bits.Len32":       bitLength,
+	"math/bits.Len64":       bitLength,
 	"time.Duration.Seconds": seconds,
+
+	// These are assembly, recursive or unsafe, and the rest of the package is built on them.
+	math32 + ".Ceil":            direct(ir.Ceil, ir.Float32),
+	math32 + ".Float32bits":     direct(ir.Bitcast, ir.Uint32),
+	math32 + ".Float32frombits": direct(ir.Bitcast, ir.Float32),
+	math32 + ".Floor":           direct(ir.Floor, ir.Float32),
+	math32 + ".Sqrt":            direct(ir.Sqrt, ir.Float32),
+	math32 + ".Trunc":           direct(ir.Trunc, ir.Float32),
 }
+
+const math32 = "github.com/chewxy/math32"
 
 func direct(op ir.Op, t ir.Type) intrinsic {
 	return func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var { return p.Op(op, t, args...) }
@@ -81,6 +93,19 @@ func round(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
 	whole := p.Op(ir.Trunc, t, x)
 	away := test(p, ir.Le, float(p, 0.5), p.Op(ir.Abs, t, p.Op(ir.Sub, t, x, whole)))
 	return p.Op(ir.Select, t, away, p.Op(ir.Add, t, whole, p.Op(ir.Copysign, t, float(p, 1), x)), whole)
+}
+
+// bitLength searches by halves, where package bits has a table.
+func bitLength(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	x, t := args[0], args[0].Type
+	length := p.Const(t, 0)
+	for half := uint64(4 * t.Size()); half > 0; half /= 2 {
+		upper := p.Op(ir.Shr, t, x, p.Const(ir.Uint32, half))
+		short := test(p, ir.Eq, upper, p.Const(t, 0))
+		x = p.Op(ir.Select, t, short, x, upper)
+		length = p.Op(ir.Select, t, short, length, p.Op(ir.Add, t, length, p.Const(t, half)))
+	}
+	return p.Op(ir.Convert, ir.Int, p.Op(ir.Add, t, length, x))
 }
 
 func seconds(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {

@@ -74,8 +74,8 @@ type counted struct {
 func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	c, ok := l.counted(s)
 	if !ok {
-		l.refuse(s, "the count of this loop is not known when it starts; "+
-			"write it as a range, or as for i := a; i < b; i++ with no other change to i, and break early")
+		l.openLoop(s, label)
+		return
 	}
 	from, bound := l.number(c.from), l.number(c.bound)
 	t := from.Type
@@ -89,6 +89,20 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 		l.frame.vars[v] = &object{typ: l.frame.concrete(v.Type()), v: l.Op(ir.Add, t, from, moved)}
 		l.frame.vars[v].setName(v.Name())
 	}, s.Body, func() { l.Same(l.mark(c.bound), bound, l.number(c.bound)) })
+}
+
+// openLoop lowers a for statement whose count is not known when it starts.
+func (l *lowerer) openLoop(s *ast.ForStmt, label string) {
+	l.stmt(s.Init, "")
+	l.Block(func(after *vectorize.Label) {
+		l.Forever(l.mark(s), func() {
+			if s.Cond != nil {
+				l.If(l.not(l.number(s.Cond)), func() { l.Exit(after) }, nil)
+			}
+			l.Block(func(next *vectorize.Label) { l.within(target{label, after, next}, s.Body.List) })
+			l.stmt(s.Post, "")
+		})
+	})
 }
 
 // count returns how many rounds a counted loop has, as an Int that may be negative.

@@ -11,6 +11,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
@@ -25,6 +26,10 @@ type Package struct {
 	Files []*ast.File
 	Types *types.Package
 	Info  *types.Info
+	// Sealed is set if a change to any of its files, or a new one, makes a kernel stale.
+	// OtherCode is then the text of those that only other builds have.
+	Sealed    bool
+	OtherCode string
 }
 
 // Input is a system's package, and the way to others. The errors of its
@@ -53,19 +58,33 @@ type lowerer struct {
 	written    []*ir.Place
 	otherReads []otherRead
 	picks      int // how many array elements have been picked by a variable index
-	errs       []model.Error
+	// mirrored are the unexported fields whose use an earlier try was refused, and wanted those of this one too.
+	mirrored, wanted map[fieldName]bool
+	errs             []model.Error
 }
 
 // System returns the kernel of a simd system of in.Package, or else the reasons
 // that it has none.
 func System(in Input, s *model.System) (*ir.Kernel, []model.Error) {
+	wanted := map[fieldName]bool{}
+	for {
+		before := len(wanted)
+		if k, errs := try(in, s, wanted); k != nil || len(wanted) == before {
+			return k, errs
+		}
+	}
+}
+
+func try(in Input, s *model.System, wanted map[fieldName]bool) (*ir.Kernel, []model.Error) {
 	l := &lowerer{
-		Program: vectorize.NewProgram(),
-		in:      in,
-		system:  s,
-		origin:  newOrigin(in.Package),
-		places:  map[string]*ir.Place{},
-		globals: map[string]*ir.Root{},
+		mirrored: maps.Clone(wanted),
+		wanted:   wanted,
+		Program:  vectorize.NewProgram(),
+		in:       in,
+		system:   s,
+		origin:   newOrigin(in.Package),
+		places:   map[string]*ir.Place{},
+		globals:  map[string]*ir.Root{},
 	}
 	var k *ir.Kernel
 	l.attempt(l.lowerSystem)

@@ -59,6 +59,9 @@ func isPlain(t types.Type) bool {
 // global returns a package variable, which is read afresh for each call.
 func (l *lowerer) global(n ast.Node, v *types.Var) *object {
 	if !l.canName(v) {
+		if o := l.table(n, v); o != nil {
+			return o
+		}
 		l.refuse(n, "it reads %s.%s, which generated code cannot name; export it, or make it a constant", v.Pkg().Name(), v.Name())
 	}
 	key := v.Pkg().Path() + "." + v.Name()
@@ -75,7 +78,7 @@ func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
 	if f.Pkg() != nil && f.Pkg().Path() == entityPath {
 		step := &next.steps[len(m.steps)]
 		step.Name, step.OfEntity = entityParts[i], true
-	} else if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) {
+	} else if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) && !l.reveal(next, s) {
 		next.hidden = f
 	}
 	return next
@@ -98,7 +101,8 @@ func (l *lowerer) place(n ast.Node, o *object) *ir.Place {
 
 func (l *lowerer) requireVisible(n ast.Node, m *memory) {
 	if f := m.hidden; f != nil {
-		l.refuse(n, "it uses the field %s, which package %s does not export; export the field, or remove simd", f.Name(), f.Pkg().Name())
+		l.wanted[nameOfField(f)] = true
+		l.refuse(n, "it uses the field %s, which package %s does not export, where generated code cannot reach it; export the field, or remove simd", f.Name(), f.Pkg().Name())
 	}
 }
 

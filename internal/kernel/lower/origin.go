@@ -44,6 +44,9 @@ func (l *lowerer) source(path string) (*Package, error) {
 	if pkg := l.origin.packages[path]; pkg != nil {
 		return pkg, nil
 	}
+	if NeedsNoGuard(path) {
+		return nil, fmt.Errorf("that is not among the few functions of %s that are inlined; write a helper of your own, or remove simd", path)
+	}
 	pkg, err := l.in.Import(path)
 	if err == nil {
 		l.origin.packages[path] = pkg

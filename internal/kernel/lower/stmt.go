@@ -48,8 +48,7 @@ func (l *lowerer) stmt(s ast.Stmt, label string) {
 		dst := l.expr(s.X)
 		l.update(s, dst, op, l.Op(ir.Convert, l.basic(s, dst.typ), l.Const(ir.Int32, 1)))
 	case *ast.IfStmt:
-		l.stmt(s.Init, "")
-		l.If(l.number(s.Cond), func() { l.stmts(s.Body.List) }, func() { l.stmt(s.Else, "") })
+		l.ifStmt(s)
 	case *ast.SwitchStmt:
 		l.switchStmt(s, label)
 	case *ast.ForStmt:
@@ -70,6 +69,19 @@ func (l *lowerer) stmt(s ast.Stmt, label string) {
 	default:
 		l.refuse(s, "it uses a goroutine or a channel; remove simd")
 	}
+}
+
+// ifStmt leaves out an arm that a constant turns off, so that may hold anything, such as logging.
+func (l *lowerer) ifStmt(s *ast.IfStmt) {
+	l.stmt(s.Init, "")
+	cond := l.number(s.Cond)
+	then, els := func() { l.stmts(s.Body.List) }, func() { l.stmt(s.Else, "") }
+	if holds, constant := cond.Const(); constant && holds == 1 {
+		els = nil
+	} else if constant {
+		then = nil
+	}
+	l.If(cond, then, els)
 }
 
 // values returns the present values of a list, which may be one call with any number of results.

@@ -27,6 +27,7 @@ type Var struct {
 	Type     ir.Type
 	constant bool
 	bits     uint64
+	isTwin   bool // it is a Bool that holds in the twin alone
 	field    *ir.Place
 }
 
@@ -197,6 +198,22 @@ func (p *Program) Loop(site Site, count *Var, body func(counter *Var) (unroll bo
 	r.body, r.exits = p.nest(func() { r.unroll = body(r.counter) })
 	p.add(r)
 	p.unlessLeft(r.exits)
+}
+
+// openRounds is how often a group of lanes goes round a loop of [Program.Forever].
+const openRounds = 256
+
+// Forever appends what body appends, to run until it exits. Go cannot preempt a
+// kernel, so that stops at a row which takes many rounds, and the twin goes on.
+func (p *Program) Forever(site Site, body func()) {
+	isTwin := &Var{Type: ir.Bool, isTwin: true}
+	greatest := p.Op(ir.Shr, ir.Uint, p.Op(ir.Not, ir.Uint, p.Const(ir.Uint, 0)), p.Const(ir.Uint32, 1))
+	count := p.Op(ir.Select, ir.Int, isTwin, p.Op(ir.Convert, ir.Int, greatest), p.Const(ir.Int, openRounds))
+	p.Loop(site, count, func(*Var) bool {
+		body()
+		return false
+	})
+	p.add(&check{cond: isTwin})
 }
 
 // Block appends what body appends, which may exit to the end of it.

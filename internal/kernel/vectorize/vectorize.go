@@ -254,6 +254,9 @@ func (z *vectorizer) lookup(v *Var) binding {
 	if v.constant {
 		return binding{value: z.constant(v.Type, v.bits)}
 	}
+	if v.isTwin {
+		return binding{value: z.boolean(z.oneLane)}
+	}
 	return binding{z.load(v), z.everyone}
 }
 

@@ -3,6 +3,7 @@ package refused
 import (
 	"fmt"
 	"math"
+	"time"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/lower/testdata/refused/other"
@@ -49,14 +50,13 @@ func Calls(p *Pos, env Env) {
 	p.X = env.Func()                      // want: env.Func, which is not known before it runs
 	p.X = env.Shape.Area()                // want: Area through an interface
 	p.X = tagged(p.X)                     // want: tagged.go has a build constraint
-	p.X = sum(1, 2)                       // want: sum, which is variadic
 	p.X = forever(p.X)                    // want: forever is recursive
 	p.X = other.Scaled(p.X)               // want: it reads other.scale
+	_ = time.Now()                        // want: not among the few functions of time
 	println()                             // want: it calls println
 	_ = Pos.length                        // want: the method expression Pos.length
 }
 
-func sum(xs ...float32) float32 { return 0 }
 func forever(x float32) float32 { return forever(x) }
 func (p Pos) length() float32   { return p.X }
 
@@ -69,7 +69,7 @@ func Types(b *Body, env Env) {
 	b.X = env.Map[b.N]       // want: a value of type map[int32]float32
 	_, _ = env.Map[b.N]      // want: a map, a channel or an interface
 	b.X = env.List[1:2:3][0] // want: a slice's capacity
-	b.X = []float32{1}[0]    // want: it makes a []float32
+	b.X = []float32{2: 1}[0] // want: it makes a []float32
 	b.X = b.Many[b.N]        // want: an array of over 64 elements
 	b.X = b.Secret.Get()     // want: the field x, which package other does not export
 	b.X = any(b.Y).(float32) // want: which has no vector form
@@ -95,16 +95,8 @@ func Writes(b *Body, p Pos, env *Env, t ecs.Time) {
 
 //ecs:system simd
 func Statements(p *Pos, env Env) {
-	defer p.length() // want: it uses defer
-	go p.length()    // want: a goroutine or a channel
-	for p.X < 1 {    // want: the count of this loop is not known
-		p.X++
-	}
-	for i := 0; i < 3; i++ { // want: the count of this loop is not known
-		i++
-	}
-	for i := 0; i < 8-i; i++ { // want: the count of this loop is not known
-	}
+	defer p.length()                // want: it uses defer
+	go p.length()                   // want: a goroutine or a channel
 	for i := uint(3); i >= 0; i-- { // want: uint counter may wrap around
 	}
 	for range env.Map { // want: a value of type map

@@ -1,6 +1,9 @@
 package other
 
-type Secret struct{ x float32 }
+type Secret struct {
+	x    float32
+	name string
+}
 
 func (s Secret) Get() float32 { return s.x }
 
