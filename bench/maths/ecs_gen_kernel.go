@@ -15,46 +15,29 @@ import (
 // ecsKernelFaceVector runs faceVector for a run of rows: in vector instructions as far as
 // it can, and then in Go that gives the same bits.
 func ecsKernelFaceVector(d []Direction, h []Heading) {
-	n := ecsimpl.Len(d)
-	h = h[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+	ecsimpl.Inline(func() {
+		n := ecsimpl.Len(d)
+		h := h[:n]
+		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
+			for i := range n {
+				faceVector(&d[i], h[i])
+			}
+			return
+		}
+		if n >= 4 && ecsSIMD.hasAVX512() {
+			ecsSIMD.ecsAVX512FaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
+			return
+		} else if n >= 8 && ecsSIMD.hasAVX2() {
+			ecsSIMD.ecsAVX2FaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
+			return
+		}
 		for i := range n {
-			faceVector(&d[i], h[i])
+			h2 := float32(h[i])
+			dY, dX := num.Sincos(h2)
+			d[i].X = dX
+			d[i].Y = dY
 		}
-		return
-	}
-	i := 0
-	if n >= 4 && ecsSIMD.hasAVX512() {
-		for n-i >= 4 {
-			rows := ecsimpl.Pace(n-i, 16, 0.0010233333333333333)
-			if rows == 0 {
-				break
-			}
-			done := ecsSIMD.ecsAVX512FaceVector(rows, unsafe.Pointer(&d[i]), unsafe.Pointer(&h[i]))
-			i += done
-			if done == 0 {
-				break
-			}
-		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
-		for n-i >= 8 {
-			rows := ecsimpl.Pace(n-i, 8, 0.0010233333333333333)
-			if rows == 0 {
-				break
-			}
-			done := ecsSIMD.ecsAVX2FaceVector(rows, unsafe.Pointer(&d[i]), unsafe.Pointer(&h[i]))
-			i += done
-			if done == 0 {
-				break
-			}
-		}
-	}
-	for ; i < n; i++ {
-		h2 := float32(h[i])
-		dY, dX := num.Sincos(h2)
-		d[i].X = dX
-		d[i].Y = dY
-	}
+	})
 }
 
 // An error here means that the type of a field that faceVector uses has changed: run go generate.
