@@ -18,8 +18,10 @@ type Plan sched.Schedule
 //
 // A system's error ends the frame, and is returned wrapped with the system's
 // name. A system's panic is raised again on the caller, once the workers are
-// idle, as an error with the system's name and stack. Either way, commands that
-// have not been played back are dropped, and the world and the app stay usable.
+// idle, as an error with the system's name and stack. Either way, the world and
+// the app stay usable. Systems that do not wait for the failing one run up to the
+// next barrier. Commands that have not been played back are dropped, unless their
+// system reads or sends events, has a change filter, or is a startup system.
 type App sched.App
 
 // An Option configures [NewApp].

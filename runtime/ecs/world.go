@@ -65,10 +65,12 @@ func (w *World) Clone(e Entity) Entity { return w.store().Clone(e) }
 // Reset ends every entity, zeroes the resources, drops all events and sets the
 // time back to zero, so that startup systems run again. The world keeps its
 // seed, its app, its transient resources and its memory. Old handles stay dead.
+// In a system, it ends the frame when that system returns.
 func (w *World) Reset() { w.core().Reset() }
 
-// Shrink frees the memory that the world keeps from when it held more. It
-// copies every component, and counts as a structural change.
+// Shrink frees at once the memory that the world keeps from when it held more,
+// most of which frames give back in time. It may copy every component, and counts
+// as a structural change, but changes no result.
 func (w *World) Shrink() { w.core().Shrink() }
 
 // A Query is any generated query type, such as MoversQuery.

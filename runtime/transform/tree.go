@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"slices"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
@@ -79,6 +81,7 @@ const levelPart = 512
 type descent[L local[M], M matrix[M]] struct {
 	level, below []placed[M] // empty between frames
 	frame        uint32      // the low bits of the last in which it ran
+	peak         uint32      `ecs:"transient"` // the widest level since memory was last trimmed
 }
 
 func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []placed[M]) {
@@ -111,6 +114,21 @@ func (d *descent[L, M]) run(pool *job.Pool, place func(ecs.Lookup[L], int, []pla
 			}
 		}
 		job.For(pool, d.below, levelPart, locals, place)
+		d.peak = max(d.peak, uint32(len(d.level)))
 		d.level, d.below = d.below, d.level[:0]
 	}
+	if d.frame%trimFrames == 0 {
+		d.trim()
+	}
+}
+
+// trimFrames is how long the room for wide levels is kept unused.
+const trimFrames = 128
+
+func (d *descent[L, M]) trim() {
+	if max(cap(d.level), cap(d.below)) > 4*int(d.peak)+levelPart {
+		// Whether they are nil shows in a checksum, so it must not go by their room.
+		d.level, d.below = slices.Clone(d.level), slices.Clone(d.below)
+	}
+	d.peak = 0
 }

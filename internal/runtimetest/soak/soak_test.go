@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/save"
 )
 
 var seeds = flag.Int("seeds", 2, "how many histories TestSoak tries")
@@ -243,5 +245,12 @@ func TestNoResultDependsOnWhatMemoryWasGivenBack(t *testing.T) {
 		next.Shrink()
 		require.NoError(t, next.Restore(&s))
 		return next
+	}))
+	assert.Equal(t, want, play(1, func(g game) game {
+		var file bytes.Buffer
+		require.NoError(t, save.Write(&file, g.World))
+		g.Shrink()
+		require.NoError(t, save.Read(&file, g.World))
+		return g
 	}))
 }

@@ -1,13 +1,15 @@
 package sched
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // A poolRun is the state of a segment while the pool runs it.
 type poolRun struct {
 	// ready lists the stages that have parts to run, in the order they got them.
 	ready []atomic.Pointer[stage]
-	scans []scan   // by worker
-	roots []*stage // those that wait for none
+	scans []scan // by worker
 	_     [cacheLine]byte
 	count atomic.Int32 // entries of ready handed out
 	left  atomic.Int32 // stages that have not ended
@@ -28,7 +30,10 @@ type node struct {
 	_      [cacheLine]byte
 	// waiting counts the stages in after that have not ended, and then its own parts.
 	waiting atomic.Int32
-	_       [cacheLine]byte
+	// queued is the next that the worker which is to begin this one will begin.
+	// The stages that wait for none are queued for good, from the first.
+	queued *stage
+	_      [cacheLine]byte
 }
 
 // A share is the range of parts that a worker has left. It gets the same range
@@ -56,10 +61,11 @@ func (s *share) take(front bool) (part int, ok bool) {
 
 func (s *segment) preparePool(workers int) {
 	s.ready, s.scans = make([]atomic.Pointer[stage], len(s.stages)), make([]scan, workers)
+	root := s.stages[0]
 	for _, st := range s.stages {
 		st.shares = make([]share, workers)
-		if len(st.after) == 0 {
-			s.roots = append(s.roots, st)
+		if len(st.after) == 0 && st != root {
+			root.queued, root = st, st
 		}
 		for _, earlier := range st.after {
 			earlier.before = append(earlier.before, st)
@@ -76,10 +82,10 @@ func (s *segment) runOnPool() {
 	}
 	s.left.Store(int32(len(s.stages)))
 	for _, st := range s.stages {
-		st.waiting.Store(int32(max(len(st.after), 1))) // a root waits for the run to begin
+		st.waiting.Store(int32(len(st.after)))
 	}
 	defer s.drive()
-	s.release(s.app.calls[0], s.roots)
+	s.advance(s.app.calls[0], s.stages[0], false, s.stages[0].queued)
 }
 
 // drive works until all stages have ended, also if systems end the calling goroutine.
@@ -95,42 +101,35 @@ func (s *segment) drive() {
 	s.app.pool.Drive(s)
 }
 
-// release tells stages that something which they wait for has ended, and starts those that wait for nothing more.
-func (s *segment) release(c *Call, stages []*stage) {
+// advance begins st or, if it has run, ends it. It goes on to begin the stages
+// that then wait for nothing more, and those queued from rest on.
+func (s *segment) advance(c *Call, st *stage, ran bool, rest *stage) {
 	defer func() {
-		if len(stages) > 0 { // a condition has ended the goroutine
-			s.release(c, stages)
-		}
-	}()
-	for len(stages) > 0 {
-		st := stages[0]
-		stages = stages[1:]
-		if st.waiting.Add(-1) == 0 {
-			s.start(c, st)
-		}
-	}
-}
-
-// start begins a stage, and offers its parts.
-func (s *segment) start(c *Call, st *stage) {
-	parts, returned := 0, false
-	defer func() {
-		if !returned {
+		if st != nil { // a condition or a merge has not returned
 			s.abort(c, recover())
+			s.advance(c, st, true, rest)
 		}
-		s.offer(c, st, parts)
 	}()
-	if st.idleAt != s.app.world.Store().ChunkVersion()+1 {
-		c.part = 0
-		parts = st.begin(c, s.tick)
+	for st != nil {
+		if ran || !s.start(c, st) {
+			rest = s.finish(c, st, rest)
+		}
+		st, ran = rest, false
+		if rest != nil {
+			rest = rest.queued
+		}
 	}
-	returned = true
 }
 
-func (s *segment) offer(c *Call, st *stage, parts int) {
+// start begins a stage, and reports whether it has offered any parts.
+func (s *segment) start(c *Call, st *stage) bool {
+	if st.idleAt == s.app.world.Store().ChunkVersion()+1 {
+		return false
+	}
+	c.part = 0
+	parts := st.begin(c, s.tick)
 	if parts == 0 {
-		s.finish(c, st)
-		return
+		return false
 	}
 	st.waiting.Store(int32(parts))
 	workers := len(st.shares)
@@ -140,16 +139,21 @@ func (s *segment) offer(c *Call, st *stage, parts int) {
 	}
 	s.ready[s.count.Add(1)-1].Store(st)
 	s.app.pool.Notify()
+	return true
 }
 
-func (s *segment) finish(c *Call, st *stage) {
-	defer func() {
-		if s.left.Add(-1) == 0 {
-			s.app.pool.Notify()
+// finish ends a stage, and queues before rest those that were waiting only for it.
+func (s *segment) finish(c *Call, st, rest *stage) *stage {
+	st.end(c)
+	for _, next := range slices.Backward(st.before) {
+		if next.waiting.Add(-1) == 0 {
+			next.queued, rest = rest, next
 		}
-		s.release(c, st.before)
-	}()
-	s.guardEnd(c, st)
+	}
+	if s.left.Add(-1) == 0 {
+		s.app.pool.Notify()
+	}
+	return rest
 }
 
 // Done implements job.Source.
@@ -181,7 +185,7 @@ func (s *segment) drain(c *Call, st *stage, worker int) (done int32) {
 			s.app.pool.Notify()
 		}
 		if done > 0 && st.waiting.Add(-done) == 0 {
-			s.finish(c, st)
+			s.advance(c, st, true, nil)
 		}
 	}()
 	for i := range st.shares {

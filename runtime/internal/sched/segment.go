@@ -123,14 +123,14 @@ func (s *segment) runPaced() {
 // done in deferred functions, since nothing else runs after runtime.Goexit.
 func (s *segment) runInline(stages []*stage) {
 	c := s.app.calls[0]
-	var first, next, parts int // of stages[0]
+	var at, first, next, parts int // the stage under way, and its parts
 	defer func() {
-		if len(stages) == 0 {
+		if at == len(stages) {
 			return
 		}
 		s.abort(c, recover())
-		st := stages[0]
-		defer s.runInline(stages[1:])
+		st := stages[at]
+		defer s.runInline(stages[at+1:])
 		defer s.guardEnd(c, st)
 		s.guardRun(c, st.following(c.task), first, next)
 		for part := next; part < parts; part++ {
@@ -138,12 +138,11 @@ func (s *segment) runInline(stages []*stage) {
 		}
 	}()
 	version := s.app.world.Store().ChunkVersion() + 1
-	for ; len(stages) > 0; stages = stages[1:] {
-		st := stages[0]
+	for i, st := range stages {
 		if st.idleAt == version {
 			continue
 		}
-		c.part, first, next, parts = 0, 0, 0, 0
+		at, c.part, next, parts = i, 0, 0, 0
 		if t := st.bare; t != nil && !t.stopped() {
 			c.task = t
 			if err := t.body(c); err != nil {
@@ -158,6 +157,7 @@ func (s *segment) runInline(stages []*stage) {
 		}
 		st.end(c)
 	}
+	at = len(stages)
 }
 
 // runParts runs the parts from first up to end of some tasks of one stage.

@@ -96,7 +96,9 @@ func (w *World) join(c *Chunk, g *group) {
 	if c.Len() < ChunkRows {
 		g.markOpen(c)
 	}
-	c.list()
+	if len(a.shared) > 0 {
+		c.list()
+	}
 	for i, at := range a.shared {
 		col := &c.columns[at]
 		col.shared, col.data = g.values[i], g.values[i].ptr
@@ -113,9 +115,11 @@ func (w *World) leave(c *Chunk) {
 	a, g := c.arch, c.group
 	w.chunkVersion++
 	w.sparse.remove(c)
-	c.unlist()
 	last := a.chunks[len(a.chunks)-1]
-	last.reordered()
+	if len(a.shared) > 0 {
+		c.unlist()
+		last.reordered()
+	}
 	a.leftAt = w.lease.Tick
 	a.chunks[c.position], last.position = last, c.position
 	a.chunks = a.chunks[:len(a.chunks)-1]
