@@ -17,38 +17,6 @@ type sharedValue struct {
 	unsorted atomic.Bool
 }
 
-// A sharer finds the one copy of the values of a shared component.
-type sharer interface {
-	intern(value unsafe.Pointer) *sharedValue
-	forget(*sharedValue)
-	// rebuilt returns the same sharer without the room of forgotten values and their chunks.
-	rebuilt() sharer
-}
-
-type sharedValues[T comparable] map[T]*sharedValue
-
-func (m sharedValues[T]) intern(value unsafe.Pointer) *sharedValue {
-	s := m[*(*T)(value)]
-	if s == nil {
-		held := new(*(*T)(value))
-		s = &sharedValue{ptr: unsafe.Pointer(held)}
-		// A value with a NaN equals nothing, and could never be deleted again.
-		if *held == *(*T)(value) {
-			m[*held] = s
-		}
-	}
-	return s
-}
-
-func (m sharedValues[T]) forget(s *sharedValue) { delete(m, *(*T)(s.ptr)) }
-
-func (m sharedValues[T]) rebuilt() sharer {
-	for _, s := range m {
-		s.chunks = slices.Clone(s.chunks)
-	}
-	return rebuilt(m)
-}
-
 // listedAt returns where c notes its place in the chunks of s, which is one of its values.
 func (c *Chunk) listedAt(s *sharedValue) *int32 { return &c.listed[slices.Index(c.group.values, s)] }
 

@@ -86,7 +86,7 @@ func Declare[T any](t *Type, kind Kind, flags Flags) {
 // DeclareShared is [Declare] for a shared component.
 func DeclareShared[T comparable](t *Type, flags Flags) {
 	t.declare(reflect.TypeFor[T](), typed[T]{}, Shared, flags, func() {
-		t.sharing = func() sharer { return sharedValues[T]{} }
+		t.sharing = newSharedValues[T]
 	})
 }
 

@@ -40,7 +40,7 @@ func newPick[T comparable](w *World, t *Type, value T) pick {
 	ts := w.stateOf(t)
 	return pick{
 		admits: func(c *Chunk) bool { return *(*T)(c.column(t).data) == value },
-		find:   func() *sharedValue { return ts.sharer.(sharedValues[T])[value] },
+		find:   func() *sharedValue { return ts.sharer.(sharedValues[T]).plain[value] },
 	}
 }
 
