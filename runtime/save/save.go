@@ -36,7 +36,7 @@ var (
 	ErrForeign = format.ErrForeign
 	// ErrNewer is for a version of the format that this release does not know.
 	ErrNewer = format.ErrNewer
-	// ErrCorrupt is for a binary file that is cut short, damaged or beyond a limit.
+	// ErrCorrupt is for a binary file that is cut short or damaged, and for any file beyond a limit.
 	ErrCorrupt = format.ErrCorrupt
 )
 
@@ -60,8 +60,8 @@ type Option struct{ allowLoss bool }
 // becomes the nearest that does.
 func AllowLoss() Option { return Option{allowLoss: true} }
 
-// Write writes w in the binary format. It writes nothing if w cannot be saved.
-// dst needs no buffer.
+// Write writes w in the binary format. It writes nothing if w cannot be saved,
+// or if [Read] would refuse the result. dst needs no buffer.
 func Write(dst io.Writer, w *ecs.World) error {
 	return export(w, func(ws *workspace) error { return binaryfile.Write(dst, &ws.Image, &ws.buffer) })
 }
@@ -76,13 +76,14 @@ func Read(src io.Reader, w *ecs.World, options ...Option) error {
 // read wants src to end after the world if alone is set.
 func read(src io.Reader, w *ecs.World, options []Option, alone bool) error {
 	return replace(w, options, func(ws *workspace, lost *migrate.Losses) error {
-		return binaryfile.Read(src, &ws.Builder, lost, &ws.buffer, alone)
+		return binaryfile.Read(src, ws.Builder, lost, &ws.buffer, alone)
 	})
 }
 
 // WriteJSON writes w as a scene that people can read and edit. [ReadJSON] gives
 // back a world with the same handles and checksum, in which every component
-// counts as touched. It writes nothing if w cannot be saved.
+// counts as touched. It writes nothing if w cannot be saved, or if ReadJSON would
+// refuse the result.
 func WriteJSON(dst io.Writer, w *ecs.World) error {
 	return export(w, func(ws *workspace) error { return jsonfile.Write(dst, &ws.Image) })
 }
@@ -102,24 +103,20 @@ func WriteJSON(dst io.Writer, w *ecs.World) error {
 func ReadJSON(src io.Reader, w *ecs.World, options ...Option) error {
 	return replace(w, options, func(ws *workspace, lost *migrate.Losses) error {
 		ws.Seed = (*world.World)(w).Seed()
-		return jsonfile.Read(src, &ws.Builder, lost)
+		return jsonfile.Read(src, ws.Builder, lost)
 	})
 }
 
 // A workspace is the memory for reading or writing one world. Its image is shallow.
 type workspace struct {
-	snapshot.Builder
+	*snapshot.Builder
 	buffer []byte
 }
 
 // Images that borrow a world's memory are kept apart from those that write to their own.
 var writing, reading = sync.Pool{New: newWorkspace}, sync.Pool{New: newWorkspace}
 
-func newWorkspace() any {
-	ws := new(workspace)
-	ws.Shallow = true
-	return ws
-}
+func newWorkspace() any { return &workspace{Builder: snapshot.NewBuilder()} }
 
 // export calls use with an image of w. use may shape.Fail.
 func export(w *ecs.World, use func(*workspace) error) error {

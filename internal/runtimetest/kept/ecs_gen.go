@@ -3,6 +3,8 @@
 package kept
 
 import (
+	"time"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
@@ -19,6 +21,12 @@ var ecsDecls struct {
 	Tally  ecsimpl.Decl
 	Spot   ecsimpl.Decl
 	Knock  ecsimpl.Decl
+	Before ecsimpl.Decl
+	After  ecsimpl.Decl
+	Odd    ecsimpl.Decl
+	Tint   ecsimpl.Decl
+	Seed   ecsimpl.Decl
+	Bulky  ecsimpl.Decl
 }
 
 // ECSComponent makes Holder a component.
@@ -101,6 +109,54 @@ func (*Knock) ECSEvent(*Knock) *ecsimpl.Decl {
 	return &ecsDecls.Knock
 }
 
+// ECSComponent makes Before a component.
+func (*Before) ECSComponent(*Before) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Before) {
+		ecsimpl.DeclareTyped[Before](&ecsDecls.Before, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.Before
+}
+
+// ECSComponent makes After a component.
+func (*After) ECSComponent(*After) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.After) {
+		ecsimpl.DeclareTyped[After](&ecsDecls.After, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.After
+}
+
+// ECSComponent makes Odd a component.
+func (*Odd) ECSComponent(*Odd) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Odd) {
+		ecsimpl.DeclareTyped[Odd](&ecsDecls.Odd, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.Odd
+}
+
+// ECSComponent makes Tint a shared component.
+func (*Tint) ECSComponent(*Tint) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Tint) {
+		ecsimpl.DeclareShared[Tint](&ecsDecls.Tint, 0)
+	}
+	return &ecsDecls.Tint
+}
+
+// ECSComponent makes Seed a component.
+func (*Seed) ECSComponent(*Seed) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Seed) {
+		ecsimpl.Declare(&ecsDecls.Seed, (*Seed)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls.Seed
+}
+
+// ECSComponent makes Bulky a component.
+func (*Bulky) ECSComponent(*Bulky) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Bulky) {
+		ecsimpl.Declare(&ecsDecls.Bulky, (*Bulky)(nil), ecsimpl.Component, 0)
+	}
+	return &ecsDecls.Bulky
+}
+
 // Saved worlds find these types by name.
 func init() {
 	ecsimpl.Register(ecsHolderType)
@@ -113,6 +169,12 @@ func init() {
 	ecsimpl.Register(ecsTallyType)
 	ecsimpl.Register(ecsSpotType)
 	ecsimpl.Register(ecsKnockType)
+	ecsimpl.Register(ecsBeforeType)
+	ecsimpl.Register(ecsAfterType, "Former")
+	ecsimpl.Register(ecsOddType)
+	ecsimpl.Register(ecsTintType)
+	ecsimpl.Register(ecsSeedType)
+	ecsimpl.Register(ecsBulkyType, "Sprout")
 }
 
 // ecsRunBuild runs build.
@@ -157,8 +219,8 @@ func ecsRunHear(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_21d8113e1ff40b0d holds the package's systems, for schedules.
-var ECSSystems_21d8113e1ff40b0d = ecsSystems
+// ECSSystems_427cd841ffeed9ef holds the package's systems, for schedules.
+var ECSSystems_427cd841ffeed9ef = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -231,7 +293,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsKeptSystems = ecsimpl.ByName(ECSSystems_21d8113e1ff40b0d[:])
+	ecsKeptSystems = ecsimpl.ByName(ECSSystems_427cd841ffeed9ef[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -246,10 +308,16 @@ var (
 	ecsTallyType  = ecsimpl.Describe((*Tally).ECSResource)
 	ecsSpotType   = ecsimpl.Describe((*Spot).ECSComponent)
 	ecsKnockType  = ecsimpl.Describe((*Knock).ECSEvent)
+	ecsBeforeType = ecsimpl.Describe((*Before).ECSComponent)
+	ecsAfterType  = ecsimpl.Describe((*After).ECSComponent)
+	ecsOddType    = ecsimpl.Describe((*Odd).ECSComponent)
+	ecsTintType   = ecsimpl.Describe((*Tint).ECSComponent)
+	ecsSeedType   = ecsimpl.Describe((*Seed).ECSComponent)
+	ecsBulkyType  = ecsimpl.Describe((*Bulky).ECSComponent)
 )
 
-// ECSModel_21d8113e1ff40b0d names this version of the package's declarations.
-const ECSModel_21d8113e1ff40b0d = 0
+// ECSModel_427cd841ffeed9ef names this version of the package's declarations.
+const ECSModel_427cd841ffeed9ef = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -275,4 +343,116 @@ var (
 	})((*Tally)(nil))
 	_ = (*struct{ X int })((*Spot)(nil))
 	_ = (*struct{})((*Knock)(nil))
+	_ = (*struct {
+		Widened     int64
+		Narrowed    int64
+		Overflowed  int64
+		Underflowed int64
+		ToFloat     int64
+		Rounded     int64
+		RoundedWide int64
+		Unsigned    int64
+		Whole       float64
+		Fraction    float64
+		Huge        float64
+		NotANumber  float64
+		Halved      float64
+		Precise     float64
+		Overgrown   float64
+		Tiny        float64
+		Large       float32
+		Doubled     float32
+		Wave        complex128
+		Wait        time.Duration
+		Pause       time.Duration
+		Grown       [2]int8
+		Cut         [2]int8
+		Sliced      [2]int8
+		Fixed       []int8
+		Keys        map[int]int
+		Merged      map[int]int
+		Nested      []Pair
+		Renamed     int8
+		Displaced   int8
+		Kept        int8
+		Removed     int8
+		Hidden      int8
+		Shown       struct{}
+		Blank       struct{}
+		ToString    int8
+		ToBool      int8
+		ToStruct    int8
+		ToList      int8
+		ToEntity    int8
+		FromString  string
+		ToTime      string
+		FromBool    bool
+		FromStruct  Pair
+		FromList    []int8
+	})((*Before)(nil))
+	_ = (*struct {
+		Added       int8
+		Widened     float64
+		Narrowed    uint8
+		Overflowed  uint8
+		Underflowed int8
+		ToFloat     float32
+		Rounded     float32
+		RoundedWide float64
+		Unsigned    uint32
+		Whole       int32
+		Fraction    int32
+		Huge        int32
+		NotANumber  int8
+		Halved      float32
+		Precise     float32
+		Overgrown   float32
+		Tiny        float32
+		Large       int64
+		Doubled     float64
+		Wave        complex64
+		Wait        int64
+		Pause       int16
+		Grown       [3]int16
+		Cut         [1]int8
+		Sliced      []int8
+		Fixed       [2]int8
+		Keys        map[uint8]int
+		Merged      map[uint8]int
+		Nested      []struct {
+			B int64
+			A int64
+		}
+		Title      int8 `ecs:"was=Renamed"`
+		Kept       int8 `ecs:"was=Displaced"`
+		Hidden     int8 `ecs:"transient"`
+		Shown      int8
+		ToString   string
+		ToBool     bool
+		ToStruct   Pair
+		ToList     []int8
+		ToEntity   ecs.Entity
+		ToTime     time.Time
+		FromString int8
+		FromBool   int8
+		FromStruct int8
+		FromList   int8
+	})((*After)(nil))
+	_ = (*struct {
+		Times  []time.Time
+		Prices []Price
+		Tiles  []Tile
+		ByKey  map[Key]int8
+		Who    []ecs.Entity
+		Bytes  []uint8
+	})((*Odd)(nil))
+	_ = (*struct {
+		R float32
+		g [1]complex64
+	})((*Tint)(nil))
+	_ = (*struct{ N int8 })((*Seed)(nil))
+	_ = (*struct {
+		N     int8
+		Cells [131072]byte
+	})((*Bulky)(nil))
 )

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "kept",
-		Fingerprint: "76d1d32f7ba82923",
+		Fingerprint: "7df2777d2ee2ac69",
 	})
 }

@@ -85,6 +85,7 @@ func (e *Encoder) value(s *Shape, p unsafe.Pointer) {
 		if data, ok := s.Marshal(p); ok {
 			e.length(s, len(data), 1)
 			e.Bytes = append(e.Bytes, data...)
+			e.checkReadable(s, data)
 		} else {
 			e.Count(0)
 		}
@@ -92,6 +93,16 @@ func (e *Encoder) value(s *Shape, p unsafe.Pointer) {
 		e.follow(s.Value(p))
 	default:
 		e.number(s, p)
+	}
+}
+
+// checkReadable fails if a type refuses its own bytes, which would spoil the whole file.
+func (e *Encoder) checkReadable(s *Shape, data []byte) {
+	if e.Sum || s.Go == timeType {
+		return
+	}
+	if err := s.Unmarshal(reflect.New(s.Go).UnsafePointer(), bytes.Clone(data)); err != nil {
+		Fail(fmt.Errorf("the file could not be read back: %w; it must accept all that MarshalBinary gives", err))
 	}
 }
 

@@ -57,6 +57,8 @@ type Shape struct {
 	Buffer bool
 	// Shallow is set when assignment copies a value fully.
 	Shallow bool
+	// Filled is the bytes of a value's own memory that a file has something for. A value that marshals itself counts as one.
+	Filled uintptr
 
 	methods
 	partial bool  // Struct: some field is transient
@@ -256,12 +258,27 @@ func (s *Shape) plan() {
 	s.bytes = s.within(func(p *Shape) bool { return p.Kind < String })
 	s.shares = s.mayShare(s.Buffer, map[*Shape]bool{})
 	s.calls = s.Reaches(func(p *Shape) bool { return p.cloned && p.Go != timeType })
-	s.flat = flatten(s)
+	s.Filled, s.flat = s.filled(), flatten(s)
 	for _, use := range []Use{InMemory, InFile} {
 		if !s.serves(use) {
 			s.faults[use] = s.fault(use)
 		}
 	}
+}
+
+func (s *Shape) filled() (size uintptr) {
+	switch s.Saved() {
+	case Binary:
+		return 1
+	case Array:
+		return uintptr(s.Len) * s.Elem.filled()
+	case Struct:
+		for _, f := range s.Fields {
+			size += f.filled()
+		}
+		return size
+	}
+	return s.Size
 }
 
 // mayShare reports whether a value holds a reference that is not its own. seen has the structs that have been looked at.

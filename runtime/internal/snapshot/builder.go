@@ -18,6 +18,13 @@ type Builder struct {
 	gens       []uint32 // by slot, during Verify
 }
 
+// NewBuilder returns one that is ready for a file.
+func NewBuilder() *Builder {
+	b := &Builder{archetypes: map[string]int{}}
+	b.Shallow = true
+	return b
+}
+
 // Reset readies b for a file, and keeps its memory.
 func (b *Builder) Reset() {
 	b.Clear()
@@ -59,12 +66,7 @@ func Possible(e entity.Entity, slots int) bool {
 // Verify makes sure of all that a restore takes on trust, so that no file can
 // break a world. What only orders things, it puts right instead.
 func (b *Builder) Verify() *Flaw {
-	slots := len(b.Dead)
-	for _, a := range b.Archetypes {
-		for _, c := range a.Chunks {
-			slots += len(c.Entities)
-		}
-	}
+	slots := b.Slots()
 	b.gens = slices.Grow(b.gens[:0], slots)[:slots]
 	clear(b.gens)
 	if f := b.occupy(b.Dead, deadSlot); f != nil {

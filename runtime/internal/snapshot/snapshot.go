@@ -30,6 +30,17 @@ func (img *Image) Clear() {
 	img.Seed, img.Clock, img.Queues, img.Systems = 0, world.Clock{}, img.Queues[:0], img.Systems[:0]
 }
 
+// Slots returns the number of live and dead handles.
+func (img *Image) Slots() int {
+	slots := len(img.Dead)
+	for _, a := range img.Archetypes {
+		for _, c := range a.Chunks {
+			slots += len(c.Entities)
+		}
+	}
+	return slots
+}
+
 // Queue returns the image of the events of type t, which may be empty.
 func (img *Image) Queue(t *store.Type) event.QueueImage {
 	for i := range img.Queues {

@@ -110,13 +110,10 @@ func newArchetype(types []*Type, number int) *archetype {
 	}
 	for i, t := range types {
 		a.columns[t.id-a.firstID] = int32(i + 1)
-		a.rowBytes += t.stride
+		a.rowBytes += t.RowBytes()
 		a.perChunk = a.perChunk || t.chunkOwned()
 		if t.Interned {
 			a.shared = append(a.shared, int32(i))
-		}
-		if t.inline > 0 {
-			a.rowBytes += uintptr(t.inline) * t.element.Size
 		}
 	}
 	return a

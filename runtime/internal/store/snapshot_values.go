@@ -42,6 +42,14 @@ func (t *Type) Declared() reflect.Type {
 	return t.Go
 }
 
+// RowBytes returns the memory that a component takes for each entity, with a buffer's inline elements.
+func (t *Type) RowBytes() uintptr {
+	if t.Kind == Buffer {
+		return t.stride + uintptr(t.inline)*t.element.Size
+	}
+	return t.stride
+}
+
 // Values are consecutive values of a type that the holder knows.
 type Values struct {
 	First unsafe.Pointer

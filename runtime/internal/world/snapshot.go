@@ -146,7 +146,7 @@ func (w *World) adopt(images []SystemImage) (kept []SystemImage) {
 		kept = append(kept, img)
 	}
 	slices.SortStableFunc(kept, func(a, b SystemImage) int { return a.compare(b.SystemID) })
-	return kept
+	return slices.CompactFunc(kept, func(a, b SystemImage) bool { return a.SystemID == b.SystemID })
 }
 
 // lastSeen returns the system's copy of a resource, or the resource if it has none. s may be nil.

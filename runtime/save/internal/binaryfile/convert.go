@@ -46,7 +46,7 @@ type pair struct {
 	to   *shape.Shape
 }
 
-func (d *decoder) lose(format string, args ...any) { d.lost.Add("", format, args...) }
+func (d *decoder) lose(format string, args ...any) { d.lost.Add(format, args...) }
 
 func isList(k shape.Kind) bool { return k == shape.Array || k == shape.Slice }
 
@@ -58,6 +58,9 @@ func (d *decoder) plan(from *form, to *shape.Shape, path string) *conversion {
 	c := &conversion{from: from, to: to, path: path}
 	if from.kind >= shape.Array { // which may hold itself
 		d.plans[pair{from, to}] = c
+	}
+	if from.kind != shape.Struct { // each field of this type has a plan of its own, so that losses name the right one
+		defer delete(d.plans, pair{from, to})
 	}
 	switch kind := from.kind; {
 	case from.least == 0:
@@ -144,7 +147,7 @@ func (d *decoder) value(c *conversion, p unsafe.Pointer, depth int) {
 	case shape.Array, shape.Slice:
 		d.list(c, p, depth)
 	case shape.Map:
-		d.mapEntries(c, p, d.deeper(depth))
+		d.mapEntries(c, p, depth)
 	case shape.Binary:
 		if n := d.optional(); n >= 0 {
 			if err := c.to.Unmarshal(p, bytes.Clone(d.take(n, 1))); err != nil {
@@ -198,8 +201,9 @@ func (d *decoder) list(c *conversion, p unsafe.Pointer, depth int) {
 			// Its bytes are part of what its holder has claimed.
 			d.need(n, c.from.elem.least, len(d.data)-d.at)
 		} else {
-			d.claim(n, c.from.elem, c.to.Elem.Size)
+			d.claim(n, c.from.elem, c.to.Elem.Size, c.path)
 		}
+		d.spend(n, c.to.Elem.Filled, c.path)
 		d.values(c.elem, c.to.Make(p, n), n, d.deeper(depth))
 	}
 }
@@ -209,14 +213,15 @@ func (d *decoder) mapEntries(c *conversion, p unsafe.Pointer, depth int) {
 	if n < 0 {
 		return
 	}
-	d.claim(n, c.from.key, c.to.Key.Size)
-	d.claim(n, c.from.elem, c.to.Elem.Size)
-	m, entry := c.to.MakeMap(p, n), c.to.NewEntry()
+	d.claim(n, c.from.key, c.to.Key.Size, c.path)
+	d.claim(n, c.from.elem, c.to.Elem.Size, c.path)
+	d.spend(n, c.to.Key.Filled+c.to.Elem.Filled, c.path)
+	m, entry, depth := c.to.MakeMap(p, n), c.to.NewEntry(), d.deeper(depth)
 	for range n {
 		d.values(c.key, entry.Key, 1, depth)
 		d.values(c.elem, entry.Elem, 1, depth)
 		if !entry.Store(m) {
-			d.lose("entries of %s whose keys are now equal", c.path)
+			d.lose("entries of %s whose keys are now equal, or differ only in what is not saved", c.path)
 		}
 	}
 }

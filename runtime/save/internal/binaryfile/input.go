@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 )
 
 // An input is the body of a file. Its methods shape.Fail on what is malformed.
@@ -17,6 +18,11 @@ type input struct {
 	// otherwise each claim the rest of the file, and get memory for it.
 	unclaimed int
 	free      int // what is left of maxFree
+	memory    format.Allowance
+}
+
+func newInput(body []byte) input {
+	return input{data: body, unclaimed: len(body), free: maxFree, memory: format.NewAllowance(len(body))}
 }
 
 func (in *input) fail(format string, args ...any) {
@@ -37,16 +43,25 @@ func (in *input) need(n, width, left int) {
 }
 
 // claim must come before memory is taken for n values of f, each of the given size.
-func (in *input) claim(n int, f *form, size uintptr) {
+func (in *input) claim(n int, f *form, size uintptr, path string) {
 	if f.least > 0 {
 		in.need(n, f.least, min(in.unclaimed, len(in.data)-in.at))
 		in.unclaimed -= n * f.least
 		return
 	}
 	if uint64(n)*uint64(size) > uint64(in.free) {
-		in.fail("values that take no room in the file would take more than the limit of %d bytes of memory", maxFree)
+		shape.Fail(format.Excess("the values of %s take no room in the file, and with others such would take more than the limit of %d MiB of memory; "+
+			"make their list transient, and save its length", path, maxFree>>20))
 	}
 	in.free -= n * int(size)
+}
+
+// spend must come before memory is taken for n values, of which size bytes each are not transient.
+// Only types that have grown since the file was written can reach the limit.
+func (in *input) spend(n int, size uintptr, path string) {
+	if err := in.memory.Spend(n, size); err != nil {
+		shape.Fail(fmt.Errorf("%s has grown so much that %w; keep what is new in a slice", path, err))
+	}
 }
 
 // count reads a number up to limit.

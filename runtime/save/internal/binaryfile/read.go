@@ -28,7 +28,11 @@ func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses, buffer *[]by
 			return corrupt("more bytes follow its end")
 		}
 	}
-	r := &reader{decoder: decoder{input{data: body, unclaimed: len(body), free: maxFree}, newMigration(lost)}, image: b, copies: newMigration(new(migrate.Losses))}
+	return readBody(body, b, lost)
+}
+
+func readBody(body []byte, b *snapshot.Builder, lost *migrate.Losses) error {
+	r := &reader{decoder: decoder{newInput(body), newMigration(lost)}, image: b, copies: newMigration(new(migrate.Losses))}
 	r.tables()
 	b.Walk(r)
 	if r.at < len(r.data) {
@@ -109,8 +113,9 @@ func (r *reader) load(t *savedType, n int) store.Values {
 		plan = r.plan(t.form, t.Type.Shape(), t.path)
 	}
 	if t.form.least > 0 || t.Kind == store.Event { // other lists are as long as a list of handles
-		r.claim(n, t.form, t.Type.Size)
+		r.claim(n, t.form, t.Type.Size, t.path)
 	}
+	r.spend(n, t.Type.Shape().Filled, t.path)
 	v := r.image.Zeros(t.Type, n)
 	r.values(plan, v.First, n, 0)
 	return v

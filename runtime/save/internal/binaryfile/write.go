@@ -22,7 +22,28 @@ func Write(dst io.Writer, img *snapshot.Image, buffer *[]byte) error {
 	w.Dialect, w.Out.Bytes = w, (*buffer)[:0]
 	img.Walk(w)
 	*buffer = w.Out.Bytes
-	return writeFrame(dst, tables(w.types), w.Out.Bytes)
+	head := tables(w.types)
+	err := migrate.ReadBack(func(lost *migrate.Losses) error {
+		if slices.ContainsFunc(w.types, doubtful) {
+			return readBody(slices.Concat(head, w.Out.Bytes), snapshot.NewBuilder(), lost)
+		}
+		in := newInput(head)
+		in.forms()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return writeFrame(dst, head, w.Out.Bytes)
+}
+
+// doubtful reports whether only reading tells if values of t can be read. Elements that take
+// no bytes have a limit of their own, and keys that are not saved whole may come back equal.
+func doubtful(t *store.Type) bool {
+	empty := func(s *shape.Shape) bool { return s.Filled == 0 && s.Size > 0 }
+	return t.Kind == store.Event && empty(t.Shape()) || t.Shape().Reaches(func(s *shape.Shape) bool {
+		return s.Saved() == shape.Slice && empty(s.Elem) || s.Saved() == shape.Map && (empty(s.Elem) || !s.Key.Shallow)
+	})
 }
 
 // bulkSize returns room for most of the bytes, so that they are not copied as they grow.
@@ -58,6 +79,13 @@ func (w *writer) Type(t *store.Type) {
 		w.numbers[t], w.types = n, append(w.types, t)
 	}
 	w.Out.Count(n)
+}
+
+func (w *writer) Text(_ string, s *string) {
+	if len(*s) > maxName {
+		shape.Fail(fmt.Errorf("the name %.40q… is longer than the limit of %d bytes", *s, maxName))
+	}
+	w.Out.Text(*s)
 }
 
 func (w *writer) Values(_ string, t *store.Type, v *store.Values) {

@@ -1,7 +1,7 @@
 package jsonfile
 
 import (
-	"encoding/json"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
@@ -13,102 +13,164 @@ const maxGaps = 1 << 20
 // ids gives the entities of a scene their handles. An id such as "12v3" is that
 // handle. The other entities take the slots after all such, in order.
 type ids struct {
+	doc     *document
 	handles []entity.Entity // as in the scene
 	named   map[string]entity.Entity
-	nodes   map[uint32]*node // of the live entities, by index
-	dead    []entity.Entity
-	// gaps has the last generation of each slot that the scene leaves out, so
-	// that a handle of an entity that was deleted from it never comes back to life.
-	gaps            map[uint32]uint32
-	explicit, slots uint32
+	dead    []entity.Entity // as the history lists them
+	slots   []slot
+	limit   int // of slots
+	// explicit is the first slot that an entity without a handle takes, and implicit how many do.
+	explicit, implicit uint32
+	hasHistory         bool
 }
 
-func (n *node) id() string {
-	if number, ok := n.token.(json.Number); ok {
-		return string(number)
+// A slot is that of a live entity, of a listed dead one, or a gap.
+type slot struct {
+	at int32 // the offset of its live entity, or 0, or listed
+	// gen is, for a gap, the last generation that the scene mentions, so that
+	// the handle of an entity that is not in it never comes back to life.
+	gen uint32
+}
+
+const listed = -1
+
+func (n node) id() string {
+	if n.isNumber() {
+		return n.source()
 	}
-	text, ok := n.token.(string)
-	n.want(ok, "the id of an entity")
-	return text
+	n.want(n.isString(), "the id of an entity")
+	return n.unquoted()
+}
+
+// The parts of an entity, as [node.entityParts] returns them.
+const (
+	idPart = iota
+	componentsPart
+	disabledPart
+	chunkPart
+)
+
+func (n node) entityParts() (parts [4]node) {
+	n.want(n.isObject(), "an object")
+	n.checkKeys(parts[:], "id", "components", "disabled", "chunk")
+	return parts
 }
 
 // newIDs takes the entities and the list of dead handles.
-func newIDs(entities, dead []*node) *ids {
-	names := make([]*node, len(entities))
-	for i, n := range entities {
-		n.want(n.isObject(), "an object")
-		n.checkKeys("id", "components", "disabled", "chunk")
-		names[i] = n.member("id")
+func newIDs(entities, dead node) *ids {
+	count := entities.len()
+	x := &ids{doc: entities.doc, handles: make([]entity.Entity, 0, count), named: map[string]entity.Entity{}, limit: maxGaps + count + dead.len()}
+	x.slots = make([]slot, 0, x.limit-maxGaps)
+	type handleless struct{ index, at, idKey int32 }
+	var waiting []handleless
+	for n := range entities.items {
+		id, e := n.entityParts()[idPart], entity.Entity{}
+		if !id.absent() {
+			e = x.reserve(id)
+		}
+		if e.IsZero() {
+			waiting = append(waiting, handleless{int32(len(x.handles)), int32(n.at), int32(id.keyAt)})
+		} else {
+			x.occupy(e, n, id)
+		}
+		x.handles = append(x.handles, e)
 	}
-	x := &ids{handles: make([]entity.Entity, len(entities)), named: map[string]entity.Entity{}, nodes: map[uint32]*node{}, gaps: map[uint32]uint32{}}
-	explicit := func(n *node) (entity.Entity, bool) {
-		e, ok := entity.Parse(n.id())
-		if ok && !snapshot.Possible(e, maxGaps+len(entities)+len(dead)) {
-			n.fail("the handle %s is out of range; give the entity a name instead", n.id())
-		}
-		if ok {
-			x.explicit = max(x.explicit, entity.Index(e)+1)
-		}
-		return e, ok
-	}
-	for i, n := range names {
-		if n.absent() {
-			continue
-		}
-		if e, ok := explicit(n); ok {
-			if other := x.nodes[entity.Index(e)]; other != nil {
-				n.fail("the entity on line %d has slot %d too; give one a name instead", other.line, entity.Index(e))
-			}
-			x.handles[i], x.nodes[entity.Index(e)] = e, entities[i]
+	for n := range dead.items {
+		e := x.reserve(n)
+		n.want(!e.IsZero(), `a handle, such as "12v3"`)
+		if s := &x.slots[entity.Index(e)]; s.at == 0 {
+			s.at, x.dead = listed, append(x.dead, e)
 		}
 	}
-	listed := map[uint32]bool{}
-	for _, n := range dead {
-		e, ok := explicit(n)
-		n.want(ok, `a handle, such as "12v3"`)
-		if index := entity.Index(e); x.nodes[index] == nil && !listed[index] {
-			listed[index], x.dead = true, append(x.dead, e)
-		}
-	}
-	for index := range x.explicit {
-		if x.nodes[index] == nil && !listed[index] {
-			x.gaps[index] = 1
-		}
-	}
-	x.slots = x.explicit
-	for i, n := range names {
-		if x.handles[i].IsZero() {
-			x.handles[i], x.nodes[x.slots] = snapshot.Handle(x.slots, 1), entities[i]
-			x.slots++
-			x.name(n, x.handles[i])
+	x.explicit = uint32(len(x.slots))
+	x.implicit = uint32(len(waiting))
+	for _, w := range waiting {
+		e := snapshot.Handle(uint32(len(x.slots)), 1)
+		x.handles[w.index], x.slot(e).at = e, w.at
+		if w.idKey > 0 {
+			x.name(x.doc.member(int(w.idKey)), e)
 		}
 	}
 	return x
 }
 
-func (x *ids) name(n *node, e entity.Entity) {
+// reserve returns the handle that id is, and makes sure of a slot for it. For a name it returns the zero handle.
+func (x *ids) reserve(id node) entity.Entity {
+	e, ok := entity.Parse(id.id())
+	if !ok {
+		return entity.Entity{}
+	}
+	if !snapshot.Possible(e, x.limit) {
+		id.fail("the handle %s is out of range; give the entity a name instead", id.id())
+	}
+	x.slot(e)
+	return e
+}
+
+// slot returns that of e, and adds it if need be, with gaps before it.
+func (x *ids) slot(e entity.Entity) *slot {
+	if more := int(entity.Index(e)) + 1 - len(x.slots); more > 0 {
+		x.slots = append(x.slots, make([]slot, more)...)
+	}
+	return &x.slots[entity.Index(e)]
+}
+
+func (x *ids) occupy(e entity.Entity, n, id node) {
+	s := &x.slots[entity.Index(e)]
+	if s.at != 0 {
+		id.fail("the entity on line %d has slot %d too; give one a name instead", x.line(e), entity.Index(e))
+	}
+	s.at = int32(n.at)
+}
+
+// node returns the entity of the scene that lives in the slot of e.
+func (x *ids) node(e entity.Entity) node {
+	return node{doc: x.doc, at: int(x.slots[entity.Index(e)].at)}
+}
+
+func (x *ids) line(e entity.Entity) int { return 1 + breaks(x.doc.text[:x.node(e).at]) }
+
+func (x *ids) name(n node, e entity.Entity) {
 	if n.absent() {
 		return
 	}
 	if other, ok := x.named[n.id()]; ok {
-		n.fail("the entity on line %d has the id %q too; change one", x.nodes[entity.Index(other)].line, n.id())
+		n.fail("the entity on line %d has the id %q too; change one", x.line(other), n.id())
 	}
 	x.named[n.id()] = e
 }
 
+// foreignMark begins a handle that was beyond the slots of the world that was saved, as one from
+// another world may be. It gets no slot, where that of an entity deleted from the text does.
+const foreignMark = "00"
+
+const unknownID = "no entity has the id %.200q; give one that id, or write null for none"
+
 // find returns the entity that a field names.
-func (x *ids) find(n *node) entity.Entity {
-	e, ok := x.named[n.id()]
-	if ok {
-		return e
+func (x *ids) find(n node) (entity.Entity, bool) {
+	id := n.id()
+	if e, ok := x.named[id]; ok {
+		return e, true
 	}
-	e, ok = entity.Parse(n.id())
-	index := entity.Index(e)
-	if !ok || index >= x.explicit && index < x.slots {
-		n.fail("no entity has the id %q; give one that id, or write null for none", n.id())
+	e, ok := entity.Parse(id)
+	switch index := entity.Index(e); {
+	case !ok || index >= x.explicit && index < x.explicit+x.implicit:
+		return entity.Entity{}, false
+	case strings.HasPrefix(id, foreignMark):
+	case snapshot.Possible(e, x.limit):
+		s := x.slot(e)
+		s.gen = max(s.gen, entity.Generation(e))
+	case !x.hasHistory && entity.Generation(e)-1 < entity.MaxGeneration:
+		n.fail("the handle %s leaves more than %d slots unmentioned, so it cannot be kept dead; write null, or keep the history", id, maxGaps)
 	}
-	if last, ok := x.gaps[index]; ok && snapshot.Possible(e, int(x.slots)) {
-		x.gaps[index] = max(last, entity.Generation(e))
+	return e, true
+}
+
+// need is find for an id that must be known.
+func (x *ids) need(n node) entity.Entity {
+	e, ok := x.find(n)
+	if !ok {
+		n.fail(unknownID, n.id())
 	}
 	return e
 }
@@ -116,9 +178,9 @@ func (x *ids) find(n *node) entity.Entity {
 // allDead appends the handles of the dead slots. It comes after the last find.
 func (x *ids) allDead(out []entity.Entity) []entity.Entity {
 	out = append(out, x.dead...)
-	for index := range x.explicit {
-		if gen, ok := x.gaps[index]; ok {
-			out = append(out, snapshot.Handle(index, gen))
+	for index, s := range x.slots {
+		if s.at == 0 {
+			out = append(out, snapshot.Handle(uint32(index), max(s.gen, 1)))
 		}
 	}
 	return out

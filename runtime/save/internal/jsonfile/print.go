@@ -1,11 +1,11 @@
 package jsonfile
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +24,7 @@ type printer struct {
 	oneLine bool // the open object or array is
 	items   int  // that it has so far
 	depth   int  // of slices and maps
+	slots   int  // of the world
 }
 
 // maxNesting is how deep encoding/json reads.
@@ -32,11 +33,20 @@ const maxNesting = 10_000
 var closers = [...]byte{'[': ']', '{': '}'}
 
 func (p *printer) newline() {
-	p.text = append(append(p.text, '\n'), strings.Repeat("  ", p.indent)...)
+	p.text = append(p.text, '\n')
+	for range p.indent {
+		p.text = append(p.text, "  "...)
+	}
 }
 
 // item starts an element of the open array.
 func (p *printer) item() *printer {
+	if len(p.text) > maxJSON {
+		shape.Fail(errTooLong)
+	}
+	if cap(p.text)-len(p.text) < 256 && len(p.text) > 1<<12 { // append alone would copy a long text five times over
+		p.text = slices.Grow(p.text, min(len(p.text), maxJSON/4))
+	}
 	p.items++
 	if p.items > 1 {
 		p.text = append(p.text, ',')
@@ -116,21 +126,22 @@ var respell = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\t`, `\u0009`, `\
 
 func (p *printer) entity(e entity.Entity) {
 	if e.IsZero() {
-		p.print("null")
-	} else {
-		p.text = fmt.Appendf(p.text, `"%dv%d"`, entity.Index(e), entity.Generation(e))
+		p.text = append(p.text, "null"...)
+		return
 	}
+	p.text = append(p.text, '"')
+	if uint64(entity.Index(e)) >= uint64(p.slots) {
+		p.text = append(p.text, foreignMark...)
+	}
+	p.text = append(strconv.AppendUint(p.text, uint64(entity.Index(e)), 10), 'v')
+	p.text = append(strconv.AppendUint(p.text, uint64(entity.Generation(e)), 10), '"')
 }
 
 func (p *printer) float(at unsafe.Pointer, size uintptr) {
-	f, format := migrate.FloatOf(shape.LoadBits(at, size), int(size)), byte('f')
-	if a := math.Abs(f); a != 0 && (a < 1e-6 || a >= 1e21) {
-		format = 'e'
-	}
-	if math.IsNaN(f) || math.IsInf(f, 0) {
+	if f := migrate.FloatOf(shape.LoadBits(at, size), int(size)); math.IsNaN(f) || math.IsInf(f, 0) {
 		p.string(fmt.Sprint(f))
 	} else {
-		p.text = strconv.AppendFloat(p.text, f, format, -1, 8*int(size))
+		p.text = appendFloat(p.text, f, int(size))
 	}
 }
 
@@ -145,7 +156,7 @@ func (p *printer) values(s *shape.Shape, first unsafe.Pointer, n int) {
 func (p *printer) value(s *shape.Shape, at unsafe.Pointer) {
 	switch s.Saved() {
 	case shape.Bool:
-		p.print(*(*bool)(at))
+		p.text = strconv.AppendBool(p.text, *(*bool)(at))
 	case shape.Int:
 		if n := shape.Extend(shape.LoadBits(at, s.Size), int(s.Size)); s.Go == durationType {
 			p.string(time.Duration(n).String())
@@ -225,20 +236,4 @@ func plainKeys(s *shape.Shape, entries []shape.Entry) ([]string, bool) {
 		}
 	}
 	return keys, true
-}
-
-func (p *printer) marshal(s *shape.Shape, at unsafe.Pointer) {
-	switch receiver := s.Receiver(at, false); {
-	case receiver == nil:
-		p.print("null")
-	case hasText(s):
-		text, err := receiver.(textual).MarshalText()
-		if err != nil {
-			shape.Fail(fmt.Errorf("MarshalText of %s: %w", s.Go, err))
-		}
-		p.string(string(text))
-	default:
-		data, _ := s.Marshal(at)
-		p.string(base64.StdEncoding.EncodeToString(data))
-	}
 }

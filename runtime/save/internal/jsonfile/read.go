@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
@@ -18,10 +19,18 @@ import (
 
 // Read fills b from a scene. b keeps its seed if the scene gives none. Read may shape.Fail.
 func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses) error {
-	root, err := parse(src)
+	data, err := readText(src)
 	if err != nil {
 		return err
 	}
+	data, err = decode(data)
+	if err != nil {
+		return err
+	}
+	return readScene(parse(data), b, lost)
+}
+
+func readScene(root node, b *snapshot.Builder, lost *migrate.Losses) error {
 	if !root.isObject() {
 		return fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, format.ErrForeign, root.where(), root)
 	}
@@ -30,17 +39,17 @@ func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses) error {
 	}
 	// A misspelt key here is the cause of other errors, and so comes first.
 	top, history := sceneKeys()
-	root.checkKeys(top...)
-	root.member("history").checkKeys(history...)
-	root.items = slices.DeleteFunc(root.items, (*node).absent)
+	root.allowKeys(top...)
+	root.member("history").allowKeys(history...)
 
 	r := newReader(root, b)
-	r.lost, r.declared = lost, migrate.Declarations()
+	r.memory, r.declared = format.NewAllowance(len(root.doc.text)), migrate.Declarations()
 	b.Walk(r)
 	b.Tick, b.Dead = sceneTick, r.ids.allDead(b.Dead)
 	if f := b.Verify(); f != nil {
-		r.ids.nodes[entity.Index(f.Entity)].fail("the entity %s", f.What)
+		r.ids.node(f.Entity).fail("the entity %s", f.What)
 	}
+	r.lost.report(root.doc, lost)
 	return nil
 }
 
@@ -51,7 +60,7 @@ const sceneTick = 1
 // sceneKeys returns the keys that reading asks a scene and its history for.
 var sceneKeys = sync.OnceValues(func() (top, history []string) {
 	var b snapshot.Builder
-	r := newReader(nil, &b)
+	r := newReader(node{}, &b)
 	b.Walk(r)
 	return slices.Concat([]string{"format"}, r.current.asked, []string{"history"}), r.history.asked
 })
@@ -64,32 +73,53 @@ type reader struct {
 	history  object
 	declared []migrate.Declared
 	found    map[typeKey][]migrate.Declared
+	sources  map[*store.Type][]uint32 // of each relation, in the order of the text
+	copies   *losses                  // of what change filters remember
 }
 
 // An object is a JSON object, which may be absent, and the keys that it has been asked for.
 type object struct {
-	node  *node
+	node  node
 	asked []string
 }
 
-func (o *object) get(key string) *node {
+func (o *object) get(key string) node {
 	o.asked = append(o.asked, key)
-	return o.node.member(key)
+	if n := o.node.member(key); !n.absent() {
+		return n
+	}
+	return node{}
 }
 
 // newReader gives the entities their handles, since any value may name one.
-func newReader(root *node, b *snapshot.Builder) *reader {
-	r := &reader{image: b, current: object{node: root}, history: object{node: root.member("history")}, found: map[typeKey][]migrate.Declared{}}
+func newReader(root node, b *snapshot.Builder) *reader {
+	r := &reader{
+		valueReader: valueReader{lost: newLosses(), fields: map[fieldKey]*shape.Field{}},
+		image:       b, current: object{node: root}, history: object{node: root.member("history")},
+		found: map[typeKey][]migrate.Declared{}, sources: map[*store.Type][]uint32{}, copies: newLosses(),
+	}
+	// Write gives every scene these, and a person has no reason to.
+	r.saved = !r.history.node.absent() || !root.member("format").absent() && !root.member("time").member("owed").absent()
 	r.ids = newIDs(root.member("entities").array(), r.history.get("dead").array())
+	r.ids.hasHistory = !r.history.node.absent()
 	return r
 }
 
+// remembering has read take the copies that a change filter keeps. They are no
+// data of the user's, so they become the nearest that fits, and are never a loss.
+func (r *reader) remembering(read func()) {
+	data := r.lost
+	r.lost = r.copies
+	read()
+	r.lost = data
+}
+
 // within has walk read the object n, which may have no other keys than it asks for.
-func (r *reader) within(n *node, walk func()) {
+func (r *reader) within(n node, walk func()) {
 	outer := r.current
 	r.current = object{node: n}
 	walk()
-	n.checkKeys(r.current.asked...)
+	n.allowKeys(r.current.asked...)
 	r.current = outer
 }
 
@@ -98,7 +128,7 @@ func (r *reader) Count(key string, n *int)   { *n = r.current.get(key).natural()
 func (r *reader) Text(key string, s *string) { *s = scalar[string](r.current.get(key)) }
 
 func (r *reader) Uint64(key string, v *uint64) {
-	if n := r.current.get(key); n != nil {
+	if n := r.current.get(key); !n.missing() {
 		*v = scalar[uint64](n)
 	}
 }
@@ -118,41 +148,46 @@ func (r *reader) Flags(flags snapshot.Flags) {
 }
 
 func (r *reader) Handles(key string, list *[]entity.Entity) {
-	for _, item := range r.current.get(key).array() {
-		*list = append(*list, r.ids.find(item))
+	for item := range r.current.get(key).array().items {
+		e := r.ids.need(item)
+		item.want(snapshot.Possible(e, len(r.ids.slots)), "the handle of an entity that has lived")
+		*list = append(*list, e)
 	}
 }
 
 func (r *reader) Values(key string, t *store.Type, v *store.Values) {
-	*v = r.list(t, r.current.get(key).array())
+	*v = r.readAll(r.current.get(key), t)
 }
 
-// gone reports whether the slot of e has been deleted from the scene.
-func (r *reader) gone(e entity.Entity) bool { return !snapshot.Possible(e, int(r.ids.slots)) }
-
-// ValuesOf leaves out the values of owners that are gone, as Systems does those owners.
 func (r *reader) ValuesOf(key string, t *store.Type, owners []entity.Entity, present *bool, v *store.Values) {
 	n := r.current.get(key)
-	if !n.absent() && len(n.array()) != len(owners) {
-		n.fail("there are %d values for %d entities; give one for each", len(n.items), len(owners))
+	*present = !n.absent()
+	r.remembering(func() { *v = r.readAll(n, t) })
+	if *present && v.Len != len(owners) {
+		n.fail("there are %d values for %d entities; give one for each", v.Len, len(owners))
 	}
-	kept := slices.DeleteFunc(n.array(), func(value *node) bool { return r.gone(owners[value.index]) })
-	*present, *v = !n.absent(), r.list(t, kept)
 }
 
 func (r *reader) Resources(key string, list *[]store.Value) {
-	for _, m := range r.members(r.current.get(key), store.Resource) {
-		*list = append(*list, r.single(m))
+	read := func() {
+		for _, m := range r.typed(r.current.get(key), store.Resource) {
+			*list = append(*list, r.single(m))
+		}
+	}
+	if list == &r.image.Resources {
+		read()
+	} else {
+		r.remembering(read)
 	}
 }
 
 // List passes over the records of unknown types, which lose nothing unless they hold events.
 func (r *reader) List(key string, kind store.Kind, _ []*store.Type, record func(i int, t *store.Type)) {
-	for _, item := range r.current.get(key).object() {
-		if t := r.lookup(item, item.key, kind); t != nil {
+	for item := range r.current.get(key).object().items {
+		if t := r.lookup(item, item.key(), kind); t != nil {
 			r.within(item, func() { record(-1, t) })
-		} else if kind == store.Event && len(item.member("held").array()) > 0 {
-			r.need(item, item.key, kind)
+		} else if kind == store.Event && item.member("held").array().len() > 0 {
+			r.need(item, item.key(), kind)
 		}
 	}
 }
@@ -164,35 +199,35 @@ func (r *reader) Clock(c *world.Clock) {
 // Dead leaves the list to Read: a handle anywhere in the scene can add to it.
 func (r *reader) Dead(*[]entity.Entity) {}
 
+// Relations puts first the sources that the history orders, and then the rest as the text does.
 func (r *reader) Relations(relations *[]store.RelationImage) {
-	for _, m := range r.members(r.history.get("links"), store.Plain) {
-		links := store.RelationImage{Type: m.typ}
-		for _, item := range m.array() {
-			links.Sources = append(links.Sources, entity.Index(r.ids.find(item)))
+	for _, m := range r.typed(r.history.get("links"), store.Plain) {
+		var ordered []uint32
+		for item := range m.array().items {
+			ordered = append(ordered, entity.Index(r.ids.need(item)))
 		}
-		*relations = append(*relations, links)
+		r.sources[m.typ] = append(ordered, r.sources[m.typ]...)
+	}
+	for t, sources := range r.sources {
+		*relations = append(*relations, store.RelationImage{Type: t, Sources: sources})
 	}
 }
 
 func (r *reader) Queues(queues *[]event.QueueImage) {
 	settled := map[*store.Type]int{}
-	for _, m := range r.members(r.history.get("settled"), store.Event) {
+	for _, m := range r.typed(r.history.get("settled"), store.Event) {
 		settled[m.typ] = m.natural()
 	}
-	for _, m := range r.members(r.current.get("events"), store.Event) {
-		events := r.list(m.typ, m.array())
+	for _, m := range r.typed(r.current.get("events"), store.Event) {
+		events := r.readAll(m.node, m.typ)
 		*queues = append(*queues, event.QueueImage{Type: m.typ, Events: events, Settled: min(settled[m.typ], events.Len)})
 	}
 }
 
 func (r *reader) Systems(systems *[]world.SystemImage) {
-	for _, n := range r.history.get("systems").array() {
+	for n := range r.history.get("systems").array().items {
 		var s world.SystemImage
 		r.within(n, func() { snapshot.WalkSystem(r, &s) })
-		for i := range s.Baselines {
-			b := &s.Baselines[i]
-			b.Remembered, b.Lost = slices.DeleteFunc(b.Remembered, r.gone), slices.DeleteFunc(b.Lost, r.gone)
-		}
 		*systems = append(*systems, s)
 	}
 }

@@ -2,10 +2,15 @@ package jsonfile
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
+
+// maxNames is how many ways a scene may have to name types. Each costs a search of all that are declared.
+const maxNames = 1 << 14
 
 type typeKey struct {
 	text   string
@@ -13,9 +18,12 @@ type typeKey struct {
 }
 
 // lookup returns the type of a family that text names, or nil.
-func (r *reader) lookup(n *node, text string, kind store.Kind) *store.Type {
+func (r *reader) lookup(n node, text string, kind store.Kind) *store.Type {
 	found, ok := r.found[typeKey{text, kind}]
 	if !ok {
+		if len(r.found) == maxNames {
+			n.fail("%w", format.Excess("the scene names more than the limit of %d types; it is not one of this program", maxNames))
+		}
 		found = migrate.Answers(r.declared, kind, text)
 		r.found[typeKey{text, kind}] = found
 	}
@@ -29,25 +37,25 @@ func (r *reader) lookup(n *node, text string, kind store.Kind) *store.Type {
 }
 
 // need is lookup for a name that data depends on.
-func (r *reader) need(n *node, text string, kind store.Kind) *store.Type {
+func (r *reader) need(n node, text string, kind store.Kind) *store.Type {
 	t := r.lookup(n, text, kind)
 	if t == nil {
-		r.lost.Add(n.where(), "%s %s, which is not declared", kind.Traits().Noun, text)
+		r.lost.add(n, nil, kind.Traits().Noun+" "+text, "%s %.200s, which is not declared", kind.Traits().Noun, text)
 	}
 	return t
 }
 
 // A member is a value whose key names a type.
 type member struct {
-	*node
+	node
 	typ *store.Type
 }
 
-// members returns those of an object whose types are known, by name.
-func (r *reader) members(n *node, kind store.Kind) []member {
+// typed returns the members of an object whose types are known, by name.
+func (r *reader) typed(n node, kind store.Kind) []member {
 	var list []member
-	for _, item := range n.object() {
-		t := r.need(item, item.key, kind)
+	for item := range n.object().items {
+		t := r.need(item, item.key(), kind)
 		if slices.ContainsFunc(list, func(m member) bool { return m.typ == t }) {
 			item.fail("%s is given twice; remove one", t)
 		}
@@ -59,14 +67,34 @@ func (r *reader) members(n *node, kind store.Kind) []member {
 	return list
 }
 
-func (r *reader) list(t *store.Type, items []*node) store.Values {
-	v := r.image.Zeros(t, len(items))
+// name returns a string that names a type.
+func (n node) name() string {
+	n.want(n.isString(), "a string")
+	return n.unquoted()
+}
+
+// read sets the zero value at p.
+func (r *reader) read(n node, t *store.Type, p unsafe.Pointer) {
 	if t.Flags&store.Transient == 0 {
-		r.values(items, t.Shape(), v.First)
+		r.value(n, t.Shape(), p)
+	}
+}
+
+// readAll returns the values of an array, which may be absent.
+func (r *reader) readAll(n node, t *store.Type) store.Values {
+	count := n.array().len()
+	r.spend(n, count, t.Size)
+	v, i := r.image.Zeros(t, count), 0
+	for item := range n.items {
+		r.read(item, t, t.At(v.First, i))
+		i++
 	}
 	return v
 }
 
 func (r *reader) single(m member) store.Value {
-	return store.Value{Type: m.typ, Ptr: r.list(m.typ, []*node{m.node}).First}
+	r.spend(m.node, 1, m.typ.Size)
+	p := r.image.Zeros(m.typ, 1).First
+	r.read(m.node, m.typ, p)
+	return store.Value{Type: m.typ, Ptr: p}
 }

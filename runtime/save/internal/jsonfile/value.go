@@ -1,87 +1,42 @@
 package jsonfile
 
 import (
-	"encoding"
-	"encoding/base64"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"math"
 	"reflect"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
-// The methods of node shape.Fail with the line and path of a mistake.
+// A valueReader sets values from nodes. A node that does not fit its type is a loss, and gives the nearest value or zero.
+type valueReader struct {
+	lost   *losses
+	ids    *ids
+	memory format.Allowance
+	// saved is set for a scene that a program wrote, whose values are thus of some earlier type.
+	saved bool
 
-func (n *node) fail(format string, args ...any) {
-	shape.Fail(fmt.Errorf("%s%w", n.where(), fmt.Errorf(format, args...)))
-}
-
-func (n *node) want(ok bool, what string) {
-	if !ok {
-		n.fail("found %s; write %s", n, what)
-	}
-}
-
-// absent reports whether n is missing or null, which both mean zero.
-func (n *node) absent() bool { return n == nil || n.token == nil }
-
-func (n *node) array() []*node {
-	if n.absent() {
-		return nil
-	}
-	n.want(n.isArray(), "an array")
-	return n.items
-}
-
-func (n *node) object() []*node {
-	if n.absent() {
-		return nil
-	}
-	n.want(n.isObject(), "an object")
-	return n.items
-}
-
-// member returns the first member of an object with that key, or nil.
-func (n *node) member(key string) *node {
-	key = migrate.Fold(key)
-	for _, item := range n.object() {
-		if migrate.Fold(item.key) == key {
-			return item
-		}
-	}
-	return nil
-}
-
-// checkKeys allows an object each of the known keys once, and comments.
-func (n *node) checkKeys(known ...string) {
-	for _, item := range n.object() {
-		i := slices.IndexFunc(known, func(key string) bool { return migrate.Fold(key) == migrate.Fold(item.key) })
-		switch {
-		case i >= 0 && n.member(item.key) != item:
-			item.fail("%s is given twice; remove one", known[i])
-		case i < 0 && migrate.Fold(item.key) != "comment":
-			item.fail("unknown key; the keys here are %s", strings.Join(known, ", "))
-		}
-	}
+	field  string         // the innermost that is being read
+	given  []*shape.Field // those read so far, of each struct that is being read
+	fields map[fieldKey]*shape.Field
 }
 
 // scalar returns n as a bool, number, duration or string.
-func scalar[T any](n *node) (v T) {
-	new(valueReader).value(n, shape.Of(reflect.TypeFor[T]()), unsafe.Pointer(&v))
-	return v
+func scalar[T any](n node) T {
+	if n.missing() {
+		return *new(T)
+	}
+	v := new(T)
+	(&valueReader{memory: format.NewAllowance(len(n.doc.text))}).value(n, shape.Of(reflect.TypeFor[T]()), unsafe.Pointer(v))
+	return *v
 }
 
 // natural returns n as a count.
-func (n *node) natural() int {
+func (n node) natural() int {
 	v := scalar[uint32](n)
 	if v > shape.MaxLen {
 		n.fail("%d is over the limit of %d", v, shape.MaxLen)
@@ -89,224 +44,154 @@ func (n *node) natural() int {
 	return int(v)
 }
 
-// A valueReader sets values from nodes.
-type valueReader struct {
-	lost *migrate.Losses
-	ids  *ids
+func (r *valueReader) lose(n node, s *shape.Shape, format string, args ...any) {
+	r.lost.add(n, s, r.field, format, args...)
 }
 
-type textual interface {
-	encoding.TextMarshaler
-	encoding.TextUnmarshaler
+func (r *valueReader) mismatch(n node, s *shape.Shape, want string) {
+	r.lose(n, s, "found %s; write %s", n, want)
 }
 
-var durationType = reflect.TypeFor[time.Duration]()
+// fits reports ok, and notes a loss unless it is set.
+func (r *valueReader) fits(ok bool, n node, s *shape.Shape, want string) bool {
+	if !ok {
+		r.mismatch(n, s, want)
+	}
+	return ok
+}
 
-// hasText reports whether a type that marshals itself can do so as text.
-func hasText(s *shape.Shape) bool { return shape.Implements(s.Go, reflect.TypeFor[textual]()) }
+// spend must come before memory is taken for count values of the given size.
+func (r *valueReader) spend(n node, count int, size uintptr) {
+	if err := r.memory.Spend(count, size); err != nil {
+		n.fail("%w; write the values out, or use the binary format", err)
+	}
+}
+
+// isBlank reports whether n is {}, as is written for what is transient or empty.
+func (n node) isBlank() bool { return n.isObject() && n.doc.text[n.doc.next(n.at+1)] == '}' }
 
 // value sets the zero value at p.
-func (r *valueReader) value(n *node, s *shape.Shape, p unsafe.Pointer) {
+func (r *valueReader) value(n node, s *shape.Shape, p unsafe.Pointer) {
 	// A null in place of a number is more likely a lost NaN than a zero.
-	if n == nil || n.token == nil && s.Saved() > shape.Complex {
+	if n.absent() && s.Saved() > shape.Complex || r.saved && n.isBlank() && s.Saved() != shape.Map {
 		return
 	}
 	switch s.Saved() {
 	case shape.Bool:
-		on, ok := n.token.(bool)
-		n.want(ok, "true or false")
-		*(*bool)(p) = on
-	case shape.Int, shape.Uint:
-		shape.StoreBits(p, s.Size, n.integer(s))
-	case shape.Float:
-		shape.StoreBits(p, s.Size, n.float(int(s.Size)))
+		*(*bool)(p) = r.fits(n.first() == 't' || n.first() == 'f', n, s, "true or false") && n.first() == 't'
+	case shape.Int, shape.Uint, shape.Float:
+		shape.StoreBits(p, s.Size, r.number(n, s, s.Kind, int(s.Size)))
 	case shape.Complex:
-		n.want(n.isArray() && len(n.items) == 2, "an array of the real and the imaginary part")
-		for i, part := range n.items {
-			shape.StoreBits(unsafe.Add(p, uintptr(i)*s.Size/2), s.Size/2, part.float(int(s.Size/2)))
+		parts, ok := n.pair()
+		if r.fits(ok, n, s, "an array of the real and the imaginary part") {
+			for i, part := range parts {
+				shape.StoreBits(unsafe.Add(p, uintptr(i)*s.Size/2), s.Size/2, r.number(part, s, shape.Float, int(s.Size/2)))
+			}
 		}
 	case shape.Entity:
-		*(*entity.Entity)(p) = r.ids.find(n)
+		*(*entity.Entity)(p) = r.entity(n, s)
 	case shape.String:
-		*(*string)(p) = n.text()
-	case shape.Array:
-		if len(n.array()) > s.Len {
-			r.lost.Add(n.where(), "the elements of %s beyond the first %d", s.Go, s.Len)
+		text, _ := r.text(n, s)
+		*(*string)(p) = strings.Clone(text)
+	case shape.Array, shape.Slice:
+		if r.fits(n.isArray(), n, s, "an array") {
+			r.list(n, s, p)
 		}
-		r.values(n.items[:min(len(n.items), s.Len)], s.Elem, p)
-	case shape.Slice:
-		r.values(n.array(), s.Elem, s.Make(p, len(n.array())))
 	case shape.Map:
-		r.entries(n, s, p)
+		if r.fits(n.isObject() || n.isArray(), n, s, "an object, or an array of [key, value] pairs") {
+			r.entries(n, s, p)
+		}
 	case shape.Struct:
-		r.fields(n, s, p)
+		if r.fits(n.isObject(), n, s, "an object") {
+			r.structure(n, s, p)
+		}
 	case shape.Binary:
-		n.unmarshal(s, p)
+		r.unmarshal(n, s, p)
 	default:
-		n.fail("the type %s cannot be read from a file; leave it out", s.Go)
+		r.lose(n, s, "the type %s cannot be read from a file; leave it out", s.Go)
 	}
 }
 
-func (r *valueReader) values(items []*node, s *shape.Shape, first unsafe.Pointer) {
-	for i, item := range items {
-		r.value(item, s, s.At(first, i))
+func (r *valueReader) entity(n node, s *shape.Shape) entity.Entity {
+	if !r.fits(n.isString() || n.isNumber(), n, s, "the id of an entity") {
+		return entity.Entity{}
 	}
+	if !r.saved {
+		return r.ids.need(n)
+	}
+	e, ok := r.ids.find(n)
+	if !ok {
+		r.lose(n, s, unknownID, n.id())
+	}
+	return e
 }
 
-func (n *node) text() string {
-	if n.isArray() && len(n.items) > 0 { // bytes that are not UTF-8
-		if _, ok := n.items[0].token.(json.Number); ok {
-			return string(scalar[[]byte](n))
+func (r *valueReader) list(n node, s *shape.Shape, p unsafe.Pointer) {
+	room := s.Len
+	if s.Kind == shape.Slice {
+		room = n.len()
+		r.spend(n, room, s.Elem.Size)
+		p = s.Make(p, room)
+	}
+	i := 0
+	for item := range n.items {
+		if i == room {
+			r.lose(n, s, "the elements of %s beyond the first %d", s.Go, s.Len)
+			return
 		}
-	}
-	text, ok := n.token.(string)
-	n.want(ok, "a string")
-	return text
-}
-
-func (n *node) integer(s *shape.Shape) uint64 {
-	if text, ok := n.token.(string); ok && s.Go == durationType {
-		d, err := time.ParseDuration(text)
-		n.want(err == nil, `a duration, such as "1.5s"`)
-		return uint64(d)
-	}
-	number, ok := n.token.(json.Number)
-	n.want(ok, "a whole number")
-	digits, negative := strings.CutPrefix(string(number), "-")
-	magnitude, err := strconv.ParseUint(digits, 10, 64)
-	if errors.Is(err, strconv.ErrSyntax) { // as in 3.0 and 1e6
-		f, _ := strconv.ParseFloat(digits, 64)
-		n.want(f == math.Trunc(f), "a whole number")
-		n.want(f < 1<<53, "a number this large in digits alone")
-		magnitude, err = uint64(f), nil
-	}
-	bits, fits := migrate.Integer{Negative: negative && magnitude > 0, Magnitude: magnitude}.Bits(s.Kind, int(s.Size))
-	if err != nil || !fits {
-		n.fail("%s is out of the range of %s", n, migrate.Describe(s.Kind, int(s.Size)))
-	}
-	return bits
-}
-
-var nonFinite = map[json.Token]float64{"NaN": math.NaN(), "+Inf": math.Inf(1), "-Inf": math.Inf(-1)}
-
-func (n *node) float(size int) uint64 {
-	if f, ok := nonFinite[n.token]; ok {
-		return migrate.BitsOf(f, size)
-	}
-	number, ok := n.token.(json.Number)
-	n.want(ok, "a number")
-	f, err := strconv.ParseFloat(string(number), 8*size)
-	if err != nil {
-		n.fail("%s is out of the range of %s", n, migrate.Describe(shape.Float, size))
-	}
-	return migrate.BitsOf(f, size)
-}
-
-func (n *node) unmarshal(s *shape.Shape, p unsafe.Pointer) {
-	var err error
-	if text := n.text(); hasText(s) {
-		err = s.Receiver(p, true).(textual).UnmarshalText([]byte(text))
-	} else {
-		data, bad := base64.StdEncoding.DecodeString(text)
-		n.want(bad == nil, "the result of MarshalBinary in base64")
-		err = s.Unmarshal(p, data)
-	}
-	if err != nil {
-		n.fail("%w", err)
+		r.value(item, s.Elem, s.Elem.At(p, i))
+		i++
 	}
 }
 
-func (r *valueReader) entries(n *node, s *shape.Shape, p unsafe.Pointer) {
-	n.want(n.isObject() || n.isArray(), "an object, or an array of [key, value] pairs")
-	m, entry := s.MakeMap(p, len(n.items)), s.NewEntry()
-	for _, item := range n.items {
-		key, value := item.keyNode(s.Key), item
+var bytesShape = shape.Of(reflect.TypeFor[[]byte]())
+
+// text returns a string, which is an array of its bytes if it is not UTF-8.
+func (r *valueReader) text(n node, s *shape.Shape) (string, bool) {
+	if n.isArray() && (node{doc: n.doc, at: n.doc.next(n.at + 1)}).isNumber() {
+		var data []byte
+		r.list(n, bytesShape, unsafe.Pointer(&data))
+		return string(data), true
+	}
+	if !r.fits(n.isString(), n, s, "a string") {
+		return "", false
+	}
+	return n.unquoted(), true
+}
+
+func (r *valueReader) entries(n node, s *shape.Shape, p unsafe.Pointer) {
+	count := n.len()
+	r.spend(n, count, s.Key.Size+s.Elem.Size)
+	m := s.MakeMap(p, count)
+	if count == 0 {
+		return
+	}
+	entry := s.NewEntry()
+	for item := range n.items {
+		parts, ok := [2]node{{}, item}, true
 		if n.isArray() {
-			item.want(item.isArray() && len(item.items) == 2, "a [key, value] pair")
-			key, value = item.items[0], item.items[1]
+			parts, ok = item.pair()
+		} else {
+			parts[0] = item.keyNode(s.Key)
 		}
-		r.value(key, s.Key, entry.Key)
-		r.value(value, s.Elem, entry.Elem)
+		if !r.fits(ok, item, s, "a [key, value] pair") {
+			continue
+		}
+		r.value(parts[0], s.Key, entry.Key)
+		r.value(parts[1], s.Elem, entry.Elem)
 		if !entry.Store(m) {
-			item.fail("the key is given twice; remove one")
+			r.lose(item, s, "the key is given twice, or is now equal to another; remove one")
 		}
 	}
 }
 
 // keyNode returns the key of a member of an object, as a value for a map with such keys.
-func (n *node) keyNode(s *shape.Shape) *node {
-	key := *n
-	key.token, key.items = n.key, nil
-	if migrate.IsNumber(s.Kind) && s.Go != durationType && n.key != "" {
-		if _, err := json.Marshal(json.Number(n.key)); err == nil {
-			key.token = json.Number(n.key)
-		}
+func (n node) keyNode(s *shape.Shape) node {
+	key := node{n.doc, n.keyAt, n.keyAt}
+	inner := node{n.doc, n.keyAt + 1, n.keyAt}
+	if migrate.IsNumber(s.Kind) && inner.isNumber() &&
+		len(inner.source())+2 == len(key.source()) && json.Valid([]byte(inner.source())) {
+		return inner
 	}
-	return &key
-}
-
-func (r *valueReader) fields(n *node, s *shape.Shape, p unsafe.Pointer) {
-	var given []shape.Field
-	for _, item := range n.object() {
-		f, found := item.field(s)
-		switch {
-		case !found && !slices.ContainsFunc(s.Transient, func(name string) bool { return migrate.Fold(name) == migrate.Fold(item.key) }):
-			r.lost.Add(item.where(), "field %s of %s, which is not declared%s", item.key, s.Go, fieldNames(s))
-		case !found:
-		case slices.ContainsFunc(given, func(o shape.Field) bool { return o.Offset < f.Offset+f.Size && f.Offset < o.Offset+o.Size }):
-			item.fail("field %s is given twice; remove one", f.Name)
-		default:
-			given = append(given, f)
-			r.value(item, f.Shape, unsafe.Add(p, f.Offset))
-		}
-	}
-}
-
-func fieldNames(s *shape.Shape) string {
-	var names []string
-	for _, f := range s.Fields {
-		names = append(names, f.Name)
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return " (it has " + strings.Join(names, ", ") + ")"
-}
-
-// field returns the field of s, or of a struct embedded in it, that n's key names.
-func (n *node) field(s *shape.Shape) (shape.Field, bool) {
-	for _, f := range s.Fields {
-		if f.Name == n.key {
-			return f, true
-		}
-	}
-	key := migrate.Fold(n.key)
-	for _, answer := range []func(shape.Field) (shape.Field, bool){
-		func(f shape.Field) (shape.Field, bool) { return f, migrate.Fold(f.Name) == key },
-		func(f shape.Field) (shape.Field, bool) {
-			return f, slices.ContainsFunc(f.Was, func(was string) bool { return migrate.Fold(was) == key })
-		},
-		func(f shape.Field) (inner shape.Field, ok bool) {
-			if f.Embedded && f.Saved() == shape.Struct {
-				inner, ok = n.field(f.Shape)
-				inner.Offset += f.Offset
-			}
-			return inner, ok
-		},
-	} {
-		var found []shape.Field
-		var through []string
-		for _, f := range s.Fields {
-			if inner, ok := answer(f); ok {
-				found, through = append(found, inner), append(through, f.Name)
-			}
-		}
-		if len(found) > 1 {
-			n.fail("this could be %s; spell it as it is declared", strings.Join(through, " or "))
-		}
-		if len(found) == 1 {
-			return found[0], true
-		}
-	}
-	return shape.Field{}, false
+	return key
 }

@@ -1,13 +1,14 @@
 package jsonfile
 
 import (
-	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
@@ -17,17 +18,36 @@ import (
 
 // Write writes a scene of img. It may shape.Fail.
 func Write(dst io.Writer, img *snapshot.Image) error {
-	w := &writer{image: img, history: printer{indent: 2}, declared: migrate.Declarations(), names: map[*store.Type]string{}}
+	w := &writer{
+		printer: printer{slots: img.Slots()}, history: printer{indent: 2, slots: img.Slots()},
+		image: img, declared: migrate.Declarations(), names: map[*store.Type]string{},
+	}
 	w.block('{', func() {
 		w.key("format").print(format.Version)
 		img.Walk(w)
 		w.section("history", '{', func() { w.text, w.items = append(w.text, w.history.text...), w.history.items })
 	})
-	if len(w.text) > maxJSON {
-		return fmt.Errorf("the JSON takes %d bytes, over the limit of %d; use the binary format", len(w.text), maxJSON)
+	text := append(w.text, '\n')
+	if len(text) > maxJSON {
+		return errTooLong
 	}
-	_, err := dst.Write(append(w.text, '\n'))
+	if slices.ContainsFunc(slices.Collect(maps.Keys(w.names)), doubtful) {
+		err := migrate.ReadBack(func(lost *migrate.Losses) error { return readScene(parse(text), snapshot.NewBuilder(), lost) })
+		if err != nil {
+			return err
+		}
+	}
+	_, err := dst.Write(text)
 	return err
+}
+
+// doubtful reports whether only reading tells if values of t can be read. They may take more memory than
+// their text allows, or refuse their own bytes; and keys that are not saved whole may come back equal.
+func doubtful(t *store.Type) bool {
+	// The key of a component pays for 1 KiB of inline elements, and the shortest text of a value for 8 times its size.
+	return t.RowBytes() > max(t.Size, 1<<10) || t.Shape().Reaches(func(s *shape.Shape) bool {
+		return s.Size > 8*s.Filled || s.Saved() == shape.Binary || s.Kind == shape.Map && !s.Key.Shallow
+	})
 }
 
 // A writer is the snapshot.Format that writes a scene.
