@@ -61,12 +61,13 @@ func (c *capacities) misses(appends bool, object *alias.Cell) bool {
 	return known
 }
 
-// isPlaceholder reports whether an object only stands for what the links of a package variable lead to.
-// That is so if the code that sets the variable is followed.
+// isPlaceholder reports whether an object only stands for what the links of a reference lead to. That is so
+// if all that sets the reference is followed, as for the module's variables and for literals.
 func (c *capacities) isPlaceholder(object *alias.Cell) bool {
 	r := c.roots[object.Root]
 	holder, behind := strings.CutSuffix(object.Trail, "*")
-	return behind && r.Variable.Pkg != "" && c.inModule(r.Variable.Pkg) && !c.isModelled(r.Variable.Pkg) &&
+	followed := c.sizes[object.Root] != ir.NoHint || r.Variable.Pkg != "" && c.inModule(r.Variable.Pkg) && !c.isModelled(r.Variable.Pkg)
+	return behind && followed &&
 		!slices.ContainsFunc(c.whole.resliced, func(at location) bool { return at.Root == r && strings.HasPrefix(holder, string(at.Trail)) })
 }
 

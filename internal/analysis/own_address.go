@@ -21,7 +21,7 @@ func (s *subject) judgeOwnAddress(e solve.Effect, kept, in *region) (v verdict, 
 	if !ok || kept != in || kept.data.Kind == model.Resource || kept.behind(e.Place.Trail) || kept.behind(e.Kept.Trail) {
 		return verdict{}, false
 	}
-	if holder.Reset != "" && s.isScratch(e, kept, holder.Type.Member(holder.Reset)) {
+	if holder.Reset != "" && s.mayBuild(e, kept, holder.Type.Member(holder.Reset)) {
 		return verdict{}, true
 	}
 	v = reject("uses a %s that %s holds by value, though it keeps its own address and storage moves; hold %s", holder.Type, kept.what, holder.Instead)
@@ -31,6 +31,21 @@ func (s *subject) judgeOwnAddress(e solve.Effect, kept, in *region) (v verdict, 
 
 // pointerInto is what a line gets one finding about, however many pointers into r it keeps in one place.
 func pointerInto(r *region, where string) string { return "a pointer into " + r.what + " in " + where }
+
+// mayBuild reports whether e writes a builder that is sure not to have moved since it was last written.
+func (s *subject) mayBuild(e solve.Effect, kept *region, reset ir.Name) bool {
+	guarded := func(holds func(guard) bool) bool {
+		return slices.ContainsFunc(e.Chain(), func(step solve.Step) bool {
+			return step.In.Pkg == s.path && slices.ContainsFunc(guardsOf(s.nodesAround(step.Pos)), holds)
+		})
+	}
+	if guarded(func(g guard) bool { return s.showsEmpty(g, e.Kept.Trail, kept.single) }) || s.isScratch(e, kept, reset) {
+		return true
+	}
+	// These write once, but know nothing of other writers.
+	atStartup := s.system != nil && s.system.Phase == model.Startup && !s.system.Exclusive
+	return (atStartup || kept.single && guarded(func(g guard) bool { return s.passesOnce(g, kept.data.Name) })) && s.isSoleWriter(kept, e.Kept.Trail)
+}
 
 // isScratch reports whether the function that leads to e also resets the value, either first or
 // when it has done. Then the address that is kept is never used after a move.

@@ -53,7 +53,7 @@ func (w *whole) accesses(sys *systemFacts) []access {
 // checkRaces reports the memory that systems may touch at once by different routes.
 func (w *whole) checkRaces() {
 	aliases := w.graph(w.links)
-	resolved := map[location][]alias.Target{}
+	resolved, sizes := map[location][]alias.Target{}, w.capacities(aliases)
 	byObject := map[*alias.Cell]*[numRoutes][]touch{}
 	var writes []touch
 	for _, sys := range w.systems {
@@ -63,7 +63,7 @@ func (w *whole) checkRaces() {
 			}
 			for _, target := range resolved[a.At] {
 				t := touch{a, sys, w.routeOf(a), target}
-				if !a.Locked && w.checkMoving(t) {
+				if !a.Locked && w.checkMoving(t) || a.Writes && sizes.misses(a.Appends, target.Object()) {
 					continue
 				}
 				if byObject[target.Object()] == nil {

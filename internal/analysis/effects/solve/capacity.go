@@ -43,7 +43,7 @@ func (t *tracer) findResized() {
 func (t *tracer) size(r ref) ir.Hint {
 	switch {
 	case r.obj.alloc == nil:
-	case r.obj.alloc.Hint == ir.Empty || !t.resized[r.obj] && !r.loose:
+	case r.obj.alloc.Hint == ir.Empty || !t.resized[r.obj] && !r.loose && t.identify(r.obj).store == 0:
 		return r.obj.alloc.Hint
 	}
 	return ir.NoHint

@@ -58,7 +58,7 @@ func (m *mapOrderFacts) alwaysOrders(t types.Type, tie func(*trial) bool) bool {
 	var choices, limits []int
 	for range maxTrials {
 		run := &trial{mapOrderFacts: m, choices: choices, limits: limits, answers: map[[2]term]int{}, signs: map[term][2]term{}}
-		if tie(run) && !run.knownEqual(first, second, t) || run.failed {
+		if tie(run) && !run.knownEqual(first, second, t) && !run.haveOneKey(t) || run.failed {
 			return false
 		}
 		choices, limits = run.choices, run.limits
@@ -192,6 +192,14 @@ func (t *trial) knownEqual(x, y term, typ types.Type) bool {
 	return knowA && knowB && a == b
 }
 
+// haveOneKey reports whether the answers so far make the elements agree in a field that is their key in every map.
+func (t *trial) haveOneKey(element types.Type) bool {
+	named, fields := structBehind(element)
+	return slices.ContainsFunc(fields, func(f *types.Var) bool {
+		return t.knownEqual(first+"."+f.Name(), second+"."+f.Name(), f.Type()) && t.keys.rely(named, f)
+	})
+}
+
 // call runs a function's body, and returns its result.
 func (t *trial) call(body *ast.BlockStmt, vars variables) term {
 	t.depth++
@@ -210,6 +218,7 @@ func (t *trial) run(list []ast.Stmt, vars variables) (result term, returned bool
 			next = s.List
 		case *ast.ReturnStmt:
 			if len(s.Results) != 1 {
+				t.failed = true
 				return "", false
 			}
 			return t.value(s.Results[0], vars), true

@@ -12,7 +12,7 @@ import (
 type fullLoop struct {
 	head  *ssa.BasicBlock // where each turn leads to the next
 	body  *ssa.BasicBlock // where a turn starts
-	exits []edge          // a break is none of them
+	exits []edge          // a break is none of them; the last is that of the test after a turn
 	key   ssa.Value       // the index or key of the turn's element
 	over  ssa.Value       // the map that it ranges over, or the slice whose length it counts to
 }
@@ -125,8 +125,8 @@ func (f fullLoop) follows(instr ssa.Instruction) bool {
 	return instr.Block() != f.head && instr.Block().Dominates(f.head)
 }
 
-// endsTurn reports whether instr is the jump from one turn to the next.
+// endsTurn reports whether instr is the test that follows each turn.
 func (f fullLoop) endsTurn(instr ssa.Instruction) bool {
-	b := instr.Block()
-	return instr == b.Instrs[len(b.Instrs)-1] && slices.Contains(b.Succs, f.head)
+	last := f.exits[len(f.exits)-1].from
+	return instr == last.Instrs[len(last.Instrs)-1]
 }

@@ -16,6 +16,7 @@ type mapOrderFacts struct {
 	info   *types.Info
 	decls  map[*types.Func]*ast.FuncDecl
 	values map[types.Object][]ast.Expr // all that the package gives a variable or parameter; nil for what has no expression
+	keys   *mapKeys                    // nil where what is sorted may be other than the values of one map
 
 	sorts          map[token.Pos]sorting   // by the loop that only collects what it sorts
 	sortedLoops    map[token.Pos]token.Pos // those loops, by the call that sorts with a func
@@ -39,6 +40,7 @@ func scanMapOrder(files []*ast.File, info *types.Info) *mapOrderFacts {
 		info: info, decls: map[*types.Func]*ast.FuncDecl{}, values: map[types.Object][]ast.Expr{},
 		sorts: map[token.Pos]sorting{}, sortedLoops: map[token.Pos]token.Pos{}, repeats: map[token.Pos]ir.Repeat{},
 		orderlessFuncs: map[*ast.FuncLit]bool{}, rereads: map[token.Pos]bool{},
+		keys: &mapKeys{files: files, info: info, verdicts: map[*types.Var]bool{}},
 	}
 	var atStart []ast.Stmt
 	for _, f := range files {
@@ -160,7 +162,7 @@ func (m *mapOrderFacts) loop(loop *ast.RangeStmt, rest []ast.Stmt) {
 // collectingLoop notes a loop that does nothing but collect into a slice that the
 // next statement sorts: the usual way to put a map's keys in order.
 func (m *mapOrderFacts) collectingLoop(loop *ast.RangeStmt, rest []ast.Stmt) {
-	if len(loop.Body.List) != 1 || len(rest) == 0 {
+	if len(loop.Body.List) != 1 || len(rest) == 0 || loop.Tok == token.ASSIGN {
 		return
 	}
 	slice, added := m.appended(loop.Body.List[0])
@@ -219,8 +221,10 @@ func (m *mapOrderFacts) sortedFirst(slice string, list []ast.Stmt) bool {
 	if i < 0 {
 		return false
 	}
-	how, call := m.sortOf(slice, list[i])
-	return how == totalSort || how == sortByFunc && m.totalExpr(call.Args[1])
+	keyless := *m
+	keyless.keys = nil
+	how, call := keyless.sortOf(slice, list[i])
+	return how == totalSort || how == sortByFunc && keyless.totalExpr(call.Args[1])
 }
 
 // mentions counts the expressions in n that are spelt so.

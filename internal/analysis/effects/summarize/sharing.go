@@ -79,6 +79,8 @@ func sizeHint(v ssa.Value) ir.Hint {
 	}
 	array, ok := v.(*ssa.Alloc)
 	switch {
+	case ok && array.Heap && array.Comment == "complit", is[*types.Map](v.Type()):
+		return ir.Full
 	case !ok || !backsSlice(array):
 		return ir.NoHint
 	case pointee(array.Type()).(*types.Array).Len() == 0:
