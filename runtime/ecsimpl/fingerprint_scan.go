@@ -19,6 +19,7 @@ type sourceFile struct {
 
 // A fileScan reduces a file to its tokens and directives. It leaves out comments, all that
 // gofmt or a checkout changes, and the numbers in package-level constants, which people tune.
+// A 0 counts even there, as the analyzer's verdict may rest on an empty slice or on a loop's start.
 type fileScan struct {
 	sourceFile
 	text    []byte
@@ -93,7 +94,7 @@ func (f *fileScan) token(tok token.Token, lit string) {
 		f.depth, f.pending = f.depth-1, token.ILLEGAL
 	case token.INT, token.FLOAT, token.IMAG:
 		lit = strings.ToLower(lit)
-		if f.section == token.CONST {
+		if f.section == token.CONST && lit != "0" {
 			lit = ""
 		}
 	}

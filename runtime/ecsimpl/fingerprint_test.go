@@ -84,6 +84,7 @@ func TestWhatChangesAFingerprint(t *testing.T) {
 		"a directive":           {edit("after=B", "before=B"), thisBuild},
 		"an import's name":      {edit(`"m/z"`, `. "m/z"`), thisBuild},
 		"a constant's kind":     {edit("Speed = 3", "Speed = 3.0"), thisBuild},
+		"a constant of 0":       {edit("Speed = 3", "Speed = 0"), thisBuild},
 		"a new file":            {map[string]string{"game/c.go": more}, thisBuild},
 		"this platform's file":  {map[string]string{"game/c_" + runtime.GOARCH + ".go": "//go:build !a && go1.21\n\n" + more}, thisBuild},
 		"a removed file":        {map[string]string{"game/b.go": ""}, thisBuild},
