@@ -88,6 +88,8 @@ func refusedFrom(e solve.Effect) model.Determinism {
 }
 
 var variationRemedies = map[string]string{
+	ir.TakesTurns:       "write only the loop's part, or return a result with job.Reduce",
+	ir.PollsChannel:     "drain it between frames, into a resource or events",
 	ir.LeavesTies:       "end the comparison by comparing the keys themselves, or sort slices.Sorted(maps.Keys(m)) with slices.SortStableFunc",
 	ir.WritesInMapOrder: "range over slices.Sorted(maps.Keys(m))",
 	ir.UsesConcurrent:   "have main put what is needed in a resource",

@@ -389,6 +389,9 @@ func setup#(w *ecs.World) { ecs.SpawnN(w, 16, func(i int) Pos# { return Pos#{i} 
 }
 
 func randomProgram(random *rand.Rand) string {
+	if *synchronised || random.IntN(5) == 0 {
+		return pick(random, syncScenarios...)
+	}
 	if random.IntN(10) < 4 {
 		return pick(random, scenarios...)
 	}

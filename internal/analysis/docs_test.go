@@ -15,10 +15,16 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// TestManual makes a package of each example in docs/safety.md, with the first
+// TestManual makes a package of each example on a page, with the first
 // one's declarations, and holds that just the lines marked so are rejected.
 func TestManual(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/safety.md")
+	for _, page := range []string{"safety.md", "synchronising.md"} {
+		t.Run(page, func(t *testing.T) { checkExamples(t, page) })
+	}
+}
+
+func checkExamples(t *testing.T, page string) {
+	manual, err := os.ReadFile("../../docs/" + page)
 	require.NoError(t, err)
 	examples := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
 
@@ -29,7 +35,7 @@ func TestManual(t *testing.T) {
 			continue // it needs golangci-lint's module
 		}
 		text := examples[0][1] + "\n" + example[1]
-		for _, imp := range []string{"log", "slices", "strings", "sync", "sync/atomic", model.ECSPath, model.JobPath} {
+		for _, imp := range []string{"bytes", "fmt", "log", "slices", "strings", "sync", "sync/atomic", model.ECSPath, model.JobPath} {
 			if strings.Contains(text, path.Base(imp)+".") {
 				text = fmt.Sprintf("import %q\n%s", imp, text)
 			}

@@ -79,6 +79,7 @@ type link struct {
 	Queued         bool // by Spawn or Set, which copy what the entity is to own
 	Apart          bool // it takes memory over, or only its far end, so a parallel loop need not fear it
 	Trusted        bool // a trusted function gave the target
+	Common         bool // see [solve.Link]
 	// These are those of [solve.Link].
 	Replaced string
 	Size     ir.Hint
@@ -93,13 +94,13 @@ type access struct {
 	At   location
 	solve.AccessMode
 	Trusted bool // a trusted function gave the way there
+	Sync    synchronisation
 }
 
 // locate returns the location of a place, unless no other code can come to it.
 func (s *subject) locate(place solve.Place) (location, bool) {
 	at := location{Trail: place.Trail}
 	switch r := s.region(place); {
-	case pooled(place):
 	case place.Origin == solve.Global || place.Origin == solve.Trusted:
 		at.Root.Variable = place.Name
 	case place.Serial > 0:
@@ -166,12 +167,12 @@ func (s *subject) footprint(traced solve.Footprint) footprint {
 		at, ok := s.locate(a.Place)
 		// The schedule knows of a component's own bytes, and who reads a resource's, from the signature.
 		declared := at.Root.Kind != 0 && !at.Trail.Behind() && a.Loop == 0 && (at.Root.Kind != model.Resource || !a.Writes)
-		wrong := a.Writes && !a.Atomic && s.judgeWrite(solve.Effect{Kind: ir.Write, Place: a.Place}).message != ""
-		if !ok || declared || wrong || s.lenient && !a.Logger && a.Loop == 0 {
+		if !ok || declared || s.lenient && !a.Logger && a.Loop == 0 {
 			continue
 		}
-		if line := s.siteOf(a.Effect); !s.refused(line.Pos) {
-			f.Accesses = append(f.Accesses, access{line, at, a.AccessMode, a.Place.Origin == solve.Trusted})
+		sync, allowed := s.synchronisation(a)
+		if line := s.siteOf(a.Effect); allowed && !s.refused(line.Pos) {
+			f.Accesses = append(f.Accesses, access{line, at, a.AccessMode, a.Place.Origin == solve.Trusted, sync})
 		}
 	}
 	if !s.lenient {
@@ -230,7 +231,7 @@ func (s *subject) links(traced []solve.Link) (links []link) {
 	}
 	listed, sites := map[link]bool{}, map[int]site{}
 	for _, l := range traced {
-		out := link{Copy: l.Copy, Queued: l.Queued, Replaced: l.Replaced, Size: l.Size, Blank: l.Blank, Trusted: l.Kept.Origin == solve.Trusted}
+		out := link{Copy: l.Copy, Common: l.Common, Queued: l.Queued, Replaced: l.Replaced, Size: l.Size, Blank: l.Blank, Trusted: l.Kept.Origin == solve.Trusted}
 		target, ok := s.locate(l.Kept)
 		if !ok {
 			continue

@@ -162,7 +162,7 @@ func (s *subject) whyShared(l solve.Link, peers []solve.Link) string {
 	with := ""
 	switch {
 	case l.Queued || l.Hint == ir.Handover && l.Kept.Origin != solve.Global:
-	case l.Kept.Origin == solve.Global || l.Kept.Origin == solve.Trusted && l.Kept.Name.Ident != "" && !pooled(l.Kept):
+	case l.Kept.Origin == solve.Global || l.Kept.Origin == solve.Trusted && l.Kept.Name.Ident != "":
 		with = "package variable " + s.spellName(l.Kept.Name)
 	case from != nil && from.role == storage:
 		sameEntity := from == in && in.single || l.Hint == ir.Rewrite && from.data.Name == in.data.Name
@@ -210,9 +210,4 @@ func (s *subject) spellHolder(l solve.Link) string {
 		return s.describe(l.Place)
 	}
 	return "memory that outlasts the call"
-}
-
-// pooled reports whether a place is in what a sync.Pool handed over to one caller.
-func pooled(place solve.Place) bool {
-	return place.Origin == solve.Trusted && strings.Contains("."+string(place.Trail), "."+library.PoolField)
 }

@@ -29,6 +29,7 @@ type touch struct {
 	system *systemFacts
 	route  route
 	target alias.Target
+	locks  []heldLock
 }
 
 func (w *whole) routeOf(a access) route {
@@ -53,16 +54,21 @@ func (w *whole) accesses(sys *systemFacts) []access {
 // checkRaces reports the memory that systems may touch at once by different routes.
 func (w *whole) checkRaces() {
 	aliases := w.graph(w.links)
-	resolved, sizes := map[location][]alias.Target{}, w.capacities(aliases)
+	resolved := map[alias.Path][]alias.Target{}
+	resolve := func(p alias.Path) []alias.Target {
+		if resolved[p] == nil {
+			resolved[p] = aliases.Resolve(p)
+		}
+		return resolved[p]
+	}
+	finder, sizes := w.newLockFinder(resolve), w.capacities(aliases)
 	byObject := map[*alias.Cell]*[numRoutes][]touch{}
 	var writes []touch
 	for _, sys := range w.systems {
 		for _, a := range w.accesses(sys) {
-			if resolved[a.At] == nil {
-				resolved[a.At] = aliases.Resolve(a.At.path())
-			}
-			for _, target := range resolved[a.At] {
-				t := touch{a, sys, w.routeOf(a), target}
+			locks := finder.locks(a)
+			for _, target := range resolve(a.At.path()) {
+				t := touch{a, sys, w.routeOf(a), target, locks}
 				if !a.Locked && w.checkMoving(t) || a.Writes && sizes.misses(a.Appends, target.Object()) {
 					continue
 				}
@@ -88,28 +94,25 @@ func (w *whole) checkRaces() {
 // checkWrite reports the first of the touches of an object that a write races with.
 func (w *whole) checkWrite(write touch, touches *[numRoutes][]touch) {
 	for r := range numRoutes {
-		if r == write.route && r != byVariable {
+		if r == write.route && r != byVariable && !write.Sync.Unordered {
 			continue
 		}
 		for _, other := range touches[r] {
-			if !synchronized(write, other) && write.target.Overlaps(other.target.Cell) && w.atOnce(write, other) {
+			if !write.target.Overlaps(other.target.Cell) || !w.atOnce(write, other) {
+				continue
+			}
+			if !w.synchronized(write, other) {
 				if w.isNew(fmt.Sprint(write.At.path(), other.At.path(), other.Site.Pos)) {
 					w.reportPair(write, other)
 				}
 				return
 			}
+			if w.checkTiming(write, other) {
+				return
+			}
 		}
 	}
 	w.checkLent(write)
-}
-
-// synchronized reports whether two touches are taken to keep out of each other's way. What a trusted
-// function writes under its lock is held only against a plain read of the same variable.
-func synchronized(write, other touch) bool {
-	if write.Locked {
-		return other.Guarded || other.Trusted || other.Logger || other.At.Root != write.At.Root
-	}
-	return other.Locked || write.Atomic && other.Atomic || write.Logger && other.Logger || write.Guarded && other.Guarded
 }
 
 // checkMoving reports a touch that comes to a component's bytes by a kept pointer, and says whether it did.
@@ -132,7 +135,7 @@ func (w *whole) checkMoving(t touch) bool {
 // schedule put just there. That is a write to the variable, whoever else reads it.
 func (w *whole) checkLent(write touch) {
 	variable, links := w.roots[write.target.Root], written(w.links, write.target.Via)
-	if variable.Variable.Ident == "" || write.route != byWorld || write.Atomic || len(links) != 1 {
+	if variable.Variable.Ident == "" || write.route != byWorld || write.Atomic || write.Sync.Unordered || len(links) != 1 {
 		return
 	}
 	l := links[0]
@@ -171,15 +174,19 @@ func (t touch) verb() string {
 
 func (t touch) step() step { return step{t.Site, t.verb() + "s it"} }
 
-func (w *whole) reportPair(write, other touch) {
-	name := func(t touch) string { return "system " + t.system.System.From(w.path) }
-	// meanwhile says what b may be doing as a runs.
-	meanwhile := func(a, b touch) string {
-		if a.system == b.system {
-			return "while its other workers may " + b.verb() + " it"
-		}
-		return "while " + name(b) + " may " + b.verb() + " it"
+// meanwhile says what b may be doing as a runs.
+func (w *whole) meanwhile(a, b touch) string {
+	if a.system == b.system {
+		return "while its other workers may " + b.verb() + " it"
 	}
+	return "while system " + b.system.System.From(w.path) + " may " + b.verb() + " it"
+}
+
+func (w *whole) reportPair(write, other touch) {
+	if w.reportUnguarded(write, other) {
+		return
+	}
+	name := func(t touch) string { return "system " + t.system.System.From(w.path) }
 	shares := sharingSteps(w.blame(write, other))
 	memory := w.roots[write.target.Root]
 	near, far := write, other // far takes the route that the schedule knows less of
@@ -189,22 +196,19 @@ func (w *whole) reportPair(write, other touch) {
 	switch {
 	case far.Logger:
 		w.reportRace(fmt.Sprintf("%s makes a logger write to %s, so %s writes it by logging %s; lock a mutex in the writer and wherever its text is used, or order the systems with after=",
-			w.spellFunc(far.Site), w.spellRoot(near.At.Root), name(far), meanwhile(far, near)), slices.Insert(shares, 0, far.step(), near.step())...)
-	case write.Locked:
-		w.reportRace(fmt.Sprintf("%s %ss %s without a lock %s under one; %s it in a trusted function that takes the lock",
-			name(other), other.verb(), w.spellRoot(other.At.Root), meanwhile(other, write), other.verb()), other.step(), write.step())
-	case write.Atomic && len(shares) == 0:
+			w.spellFunc(far.Site), w.spellRoot(near.At.Root), name(far), w.meanwhile(far, near)), slices.Insert(shares, 0, far.step(), near.step())...)
+	case write.Atomic && (len(shares) == 0 || write.Sync.Unordered):
 		w.reportRace(fmt.Sprintf("%s %ss %s without sync/atomic %s atomically; use sync/atomic here too",
-			name(other), other.verb(), w.spellRoot(other.At.Root), meanwhile(other, write)), other.step(), write.step())
+			name(other), other.verb(), w.spellRoot(other.At.Root), w.meanwhile(other, write)), other.step(), write.step())
 	case write.Trusted || len(shares) == 0:
 		w.reportRace(fmt.Sprintf("%s writes memory behind %s, which a trusted function returned, %s; make the change inside the trusted function, or return a copy",
-			name(write), w.spellRoot(write.At.Root), meanwhile(write, other)), write.step(), other.step())
+			name(write), w.spellRoot(write.At.Root), w.meanwhile(write, other)), write.step(), other.step())
 	case memory.Kind == model.Resource && !solve.Trail(write.target.Trail).Behind():
 		w.reportRace(fmt.Sprintf("%s keeps a pointer into %s in %s, through which %s %ss it %s; take the resource as a parameter wherever it is needed",
-			w.spellFunc(shares[0].site), w.spellRoot(memory), w.spellRoot(far.At.Root), name(far), far.verb(), meanwhile(far, near)), append(shares, write.step(), other.step())...)
+			w.spellFunc(shares[0].site), w.spellRoot(memory), w.spellRoot(far.At.Root), name(far), far.verb(), w.meanwhile(far, near)), append(shares, write.step(), other.step())...)
 	default:
 		w.reportRace(fmt.Sprintf("%s shares %s with %s, where %s writes it %s; %s",
-			w.spellFunc(shares[0].site), w.spellRoot(other.At.Root), w.spellRoot(write.At.Root), name(write), meanwhile(write, other), cloneRemedy(write.At)),
+			w.spellFunc(shares[0].site), w.spellRoot(other.At.Root), w.spellRoot(write.At.Root), name(write), w.meanwhile(write, other), cloneRemedy(write.At)),
 			append(shares, write.step(), other.step())...)
 	}
 }
@@ -234,9 +238,10 @@ func (w *whole) atOnce(a, b touch) bool {
 type order map[model.Name]*orderedSystem
 
 type orderedSystem struct {
-	phase   model.Phase
-	index   int
-	earlier big.Int // has a bit for each system of the phase that this one waits for, however indirectly
+	phase       model.Phase
+	determinism model.Determinism // the schedule's
+	index       int
+	earlier     big.Int // has a bit for each system of the phase that this one waits for, however indirectly
 }
 
 func (o order) has(sys *systemFacts) bool { return o[sys.System] != nil }
@@ -266,7 +271,7 @@ func orderOf(s *graph.Schedule) order {
 	o := order{}
 	for _, nodes := range s.Phases {
 		for i, n := range nodes {
-			sys := &orderedSystem{phase: n.System.Phase, index: i}
+			sys := &orderedSystem{phase: n.System.Phase, determinism: s.Decl.Determinism, index: i}
 			for _, e := range n.After {
 				sys.earlier.Or(&sys.earlier, &o[nodes[e.From].System.Name].earlier)
 				sys.earlier.SetBit(&sys.earlier, e.From, 1)

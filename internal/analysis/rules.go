@@ -28,7 +28,7 @@ func reject(format string, args ...any) verdict {
 func (s *subject) judge(e solve.Effect) verdict {
 	switch e.Kind {
 	case ir.Write, ir.AtomicWrite:
-		return s.judgeWrite(e)
+		return s.judgeUpdate(e)
 	case ir.Keep, ir.SharedWrite, ir.SharedRead:
 		if s.outside() {
 			return verdict{}
@@ -53,9 +53,9 @@ func (s *subject) judge(e solve.Effect) verdict {
 	case ir.Incomplete:
 		return reject("cannot be checked: %s; %smove part of it into a function marked //ecs:trust", e.Text, exclusive)
 	case ir.Concurrency, ir.Waiting:
-		return reject("%s, which the schedule cannot order; %suse events or the loops of a *job.Pool", s.actionText(e), exclusive)
+		return reject("%s, which the schedule cannot order; %s", s.actionText(e), s.concurrencyRemedy(e))
 	}
-	return verdict{}
+	return s.judgeSync(e)
 }
 
 // orExclusive starts a remedy with the way out that a system has, and a run condition does not.
@@ -94,6 +94,8 @@ func (s *subject) describe(place solve.Place) string {
 		return "package variable " + s.spellName(place.Name)
 	case solve.Region:
 		return s.region(place).what
+	case solve.Pool:
+		return "a sync.Pool"
 	case solve.Result:
 		return "its result"
 	case solve.Assumed:
@@ -173,6 +175,9 @@ func (s *subject) judgeKeep(e solve.Effect) verdict {
 	if kept == nil || e.Place.Origin == solve.Outside || in != nil && (in.role == scratch || in.role == rowCopy) {
 		return verdict{}
 	}
+	if s.sendsOwnBytes(e, kept) {
+		return reject("sends a pointer into %s on a channel, where the schedule cannot guard it; send a copy", kept.what)
+	}
 	if e.Place.Origin == solve.Goroutine {
 		return s.judgeGoroutine(e, kept)
 	}
@@ -247,6 +252,9 @@ func (s *subject) judgeLoop(e solve.Effect) verdict {
 	what := s.describe(e.Place)
 	if e.Place.Origin == solve.Local || e.Place.Origin == solve.Param {
 		what = "memory that the calls share"
+	}
+	if e.OfGuarded {
+		return reject("uses %s in a parallel loop without the mutex that its other calls write it under; hold the same mutex here", what)
 	}
 	if e.OfAtomic {
 		return reject("reads %s without sync/atomic in a parallel loop that updates it atomically; use sync/atomic here too", what)

@@ -105,7 +105,7 @@ func (s *subject) query(entry string) solve.Query {
 		Home:    s.home,
 		Stored:  s.stored,
 		Lenient: s.lenient,
-		Aliased: s.aliased,
+		Aliased: s.aliased, Single: s.single,
 	}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.

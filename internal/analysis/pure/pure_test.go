@@ -19,6 +19,7 @@ const bodies = `package p
 import (
 	"math"
 	"math/bits"
+	"sync"
 	"time"
 )
 
@@ -41,6 +42,7 @@ var (
 	shared  = &V{}
 	table   [4]int
 	count   int
+	mu      sync.Mutex
 )
 
 func (v V) Add(w V) V          { return V{X: v.X + w.X, Y: v.Y + w.Y} }
@@ -87,6 +89,8 @@ func followsGlobal()            { shared.X = 1 }
 func followsNil()               { var p *V; p.X = 1 }
 func followsConvertedNil()      { (*V)(nil).X = 1 }
 func followsResult()            { none().X = 1 }
+func locks(r *Rich)             { mu.Lock(); r.N++; mu.Unlock() }
+func locksOwn(r *Rich)          { var mu sync.Mutex; mu.Lock() }
 func writesGlobal()             { count++ }
 func writesGlobalElement()      { table[1] = 2 }
 func writesGlobalByRange()      { for count = range 3 {} }

@@ -67,6 +67,7 @@ const (
 	OpTryInvoke                 // the same, but an unknown target just writes its receiver
 	OpFormat                    // call the methods that Formatter would call on Src
 	OpGo                        // Args are handed to a new goroutine
+	OpSync                      // the step Sync of a mutex, a Once or a pool
 	OpNote                      // an effect of kind Kind, on Args
 )
 
@@ -80,6 +81,9 @@ type Op struct {
 	Rank                    Rank // of a call, or a store or load of floats
 	Repeat                  Repeat
 	Hint                    Hint
+	Sync                    Sync
+	Timing                  Timing
+	Point                   Point
 	Call                    CallFacts
 	Loops                   []int32 // the function's loops that repeat a store, an allocation or a call
 	Dst, Src, Addr          Reg
@@ -141,6 +145,7 @@ const (
 	Rewrite           // the store's value comes from behind the very pointer that it goes through
 	Carry             // the move takes a value into the next turn of a loop; Loops has those around that one
 	Remainder         // the move is of a slice that starts further on
+	Grown             // the allocation is the one that append may make
 	Append            // the store is an append, which writes only if the slice has room
 	Reslice           // the move, to nowhere, says that a slice at Src, or in what it points to, may be given another length
 	Full              // the new memory is that of a slice whose length is its capacity
@@ -189,6 +194,10 @@ const (
 	Incomplete         // the solver gave up
 	Concurrency        // a goroutine or a channel
 	Waiting            // for a goroutine or a channel
+	Poll               // an operation that does not block, on the channel at the effect's place
+	LeftLocked         // the mutex at the effect's place is never unlocked
+	UsedAfterPut       // a value is used that is back in its pool
+	KeptAfterPut       // such a value is stored at the effect's place
 	Varying            // a result differs from run to run
 	MapOrder           // something happens in the order of a map
 	FMA                // a product and a sum may be fused, as they are on some processors only

@@ -49,16 +49,17 @@ var forms = [...]string{
 	OpTryInvoke:   "($Results) = try $Src.$Name($Args)",
 	OpFormat:      "format $Src as $Formatter",
 	OpGo:          "go($Args); Text",
+	OpSync:        "$Dst = $Sync $Src",
 	OpNote:        "note $Kind($Args); Text",
 }
 
 var kindNames = strings.Fields(`Write AtomicWrite Keep Use SharedWrite SharedRead UnknownCode UnknownTarget
-	Incomplete Concurrency Waiting Varying MapOrder FMA Platform Mention`)
+	Incomplete Concurrency Waiting Poll LeftLocked UsedAfterPut KeptAfterPut Varying MapOrder FMA Platform Mention`)
 
 func (k Kind) String() string  { return kindNames[k] }
 func (s Shape) String() string { return [...]string{"Any", "NoReference", "OneReference"}[s] }
 func (h Hint) String() string {
-	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder", "Append", "Reslice", "Full", "Empty", "Nil", "NoElements", "Renewed", "RenewedFirst"}[h]
+	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder", "Grown", "Append", "Reslice", "Full", "Empty", "Nil", "NoElements", "Renewed", "RenewedFirst"}[h]
 }
 func (f Formatter) String() string { return [...]string{"fmt", "slog", "json"}[f] }
 
@@ -114,7 +115,7 @@ func namedFields(fields reflect.Value, names string) (text string) {
 func (f *Func) Check() error {
 	foreign := func(r Reg) bool { return r < 0 || r > f.Regs }
 	for _, o := range f.Ops {
-		used := strings.FieldsFunc("Code At Rank Repeat Call "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
+		used := strings.FieldsFunc("Code At Point Timing Rank Repeat Call "+forms[o.Code], func(r rune) bool { return !unicode.IsLetter(r) })
 		for field, v := range reflect.ValueOf(o).Fields() {
 			if !v.IsZero() && !slices.Contains(used, field.Name) {
 				return fmt.Errorf("%v: %s is set", o, field.Name)

@@ -1,6 +1,6 @@
 // Package ir is the small language in which the effects of Go functions are written.
 //
-// A [Func] is a set of operations over registers. It has no control flow and no
+// A [Func] is a set of operations over registers. As far as references go it has no
 // order: each operation may happen at any time, any number of times. A register
 // stands for all the references that a value may ever hold, each at a [Path]
 // within it, so "Dst = Src" means that Dst may hold whatever Src may.
@@ -69,6 +69,7 @@ type Package struct {
 
 	Initializers []Initializer
 	Stored       []Stored
+	PoolMakers   []PoolMaker
 	Targets      Targets
 	Offers       []Offer
 
@@ -115,6 +116,7 @@ type Func struct {
 	Wrapper                   bool // it is made up, for a method value or a method expression
 	Total                     bool // it is a three-way comparison that orders any two values that differ
 	Orderless                 bool // its own stores have the same result in whichever order it is given a map's entries
+	Locking
 }
 
 // NewReg returns a register that is not yet in use.

@@ -32,6 +32,7 @@ func (m Model) Compile() *ir.Func {
 	for _, p := range c.f.Params {
 		c.emit(ir.Op{Code: ir.OpLoad, Addr: p})
 	}
+	inOrder(c.f)
 	f, _ := compiled.LoadOrStore(m, c.f)
 	return f.(*ir.Func)
 }
@@ -191,6 +192,9 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 		return c.calling(ir.Op{Code: code, Src: c.expr(receiver), Name: ir.Name{Ident: method.Sel.Name}}, e.Args)
 	}
 	word, args := types.ExprString(e.Fun), arguments{c, e}
+	if step, ok := syncWords[word]; ok {
+		return c.compute(ir.Op{Code: ir.OpSync, Sync: step, Src: args.reg(0)})
+	}
 	switch word {
 	case "field":
 		return c.compute(ir.Op{Code: ir.OpMove, Src: args.reg(0), From: args.literal(1) + "."})

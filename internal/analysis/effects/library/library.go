@@ -49,6 +49,7 @@ import (
 //	elements(x)           the slice, if the interface x holds a pointer to one
 //	having(x, "M")        the interface x, if it has method M
 //	write(x…), atomic(x…), use(x…)            Write, AtomicWrite and Use of what x points to
+//	lock(p), take(x) and the like             the steps of [ir.Sync]; see syncWords
 //	format(x), log(x), marshal(x)             prints an interface as fmt, slog or json does
 //	walk("from json", x, y)                   applies another [ir.Formatter] to x; y is a decoder's input, or points to a template's funcs
 //	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Waiting, with their text

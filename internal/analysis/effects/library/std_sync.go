@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
@@ -8,18 +9,27 @@ import (
 
 const usesAtomics Model = `varies("uses sync/atomic"); `
 
+// A model that has the words of syncWords runs in the order in which it is written.
 var stdSync = Table{
 	"sync": {
-		`Mutex.Lock Mutex.TryLock Mutex.Unlock RWMutex.Lock RWMutex.RLock RWMutex.RUnlock RWMutex.TryLock RWMutex.TryRLock
-		RWMutex.Unlock`: writesA,
+		"Mutex.Lock RWMutex.Lock":                     "atomic(a); lock(a)",
+		"RWMutex.RLock":                               "atomic(a); readLock(a)",
+		"Mutex.Unlock RWMutex.Unlock RWMutex.RUnlock": "atomic(a); unlock(a)",
+		// The branch that follows success takes the lock; package summarize sees to that.
+		"Mutex.TryLock RWMutex.TryLock RWMutex.TryRLock": "atomic(a)",
 
 		"OnceFunc OnceValue OnceValues": "p = fresh(); r = func() { x, y = a(); p.first |= x; p.second |= y; r = p.first; r2 = p.second }",
-		"Once.Do":                       "write(a); b()",
-		"Pool.Get":                      "write(a); r = a.item | (a.New)()",
-		"Pool.Put":                      "a.item = b",
-		"Map.Load":                      "r = a.val",
-		"Map.Range":                     `unordered("ranges over a map"); b(a.key, a.val)`,
-		"Map.Clear Map.CompareAndDelete Map.CompareAndSwap Map.Delete Map.LoadAndDelete Map.LoadOrStore Map.Store Map.Swap": "a.key = b; a.val = c | d; r = a.val",
+		"Once.Do":                       "atomic(a); begin(a); b(); end(a)",
+
+		"Pool.Get": "atomic(a); r = take(maker(a)())",
+		"Pool.Put": "atomic(a); give(b)",
+
+		"Map.Load":  "r = a.val",
+		"Map.Range": `unordered("ranges over a map"); b(a.key, a.val)`,
+
+		"Map.Clear Map.CompareAndDelete Map.Delete Map.LoadAndDelete": "atomic(a); r = a.val",
+		"Map.CompareAndSwap Map.LoadOrStore Map.Store Map.Swap":       "atomic(a); keep(a, v{key: b, val: c | d}); r = a.val",
+
 		"WaitGroup.Add WaitGroup.Done WaitGroup.Wait": `waits("uses a WaitGroup")`,
 		"WaitGroup.Go": `waits("starts a goroutine"); b()`,
 	},
@@ -42,8 +52,53 @@ var stdSync = Table{
 	},
 }
 
-// PoolField leads from a sync.Pool to what it holds.
-const PoolField ir.Path = "item."
+// syncWords are the words of the notation that stand for an [ir.OpSync].
+var syncWords = map[string]ir.Sync{
+	"lock": ir.Lock, "readLock": ir.ReadLock, "unlock": ir.Unlock, "begin": ir.Begin, "end": ir.End,
+	"maker": ir.Maker, "take": ir.Take, "give": ir.Give,
+}
 
-// Locks reports whether fn takes a mutex.
-func Locks(fn ir.Name) bool { return fn.Pkg == "sync" && strings.HasSuffix(fn.Ident, "Lock") }
+// NoMaker stands in for the New of a pool that has none, which still hands out what it was given.
+const NoMaker Model = `r = hidden("sync.Item", fresh())`
+
+// inOrder gives f its control flow, if it is a model that synchronises.
+func inOrder(f *ir.Func) {
+	if !slices.ContainsFunc(f.Ops, func(o ir.Op) bool { return o.Code == ir.OpSync }) {
+		return
+	}
+	for i := range f.Ops {
+		f.Ops[i].Point = ir.Point(i + 1)
+	}
+	f.Blocks = []ir.Block{{Last: ir.Point(len(f.Ops)), Returns: true}}
+}
+
+// Locks reports whether fn takes or frees a mutex.
+func Locks(fn ir.Name) bool {
+	return fn.Pkg == "sync" && strings.Contains(fn.Ident, "Mutex.") && strings.HasSuffix(fn.Ident, "ock")
+}
+
+// TriesLock reports whether fn takes a mutex only if it is free, and how.
+func TriesLock(fn ir.Name) (how ir.Sync, ok bool) {
+	if strings.HasSuffix(fn.Ident, "RLock") {
+		how = ir.ReadLock
+	}
+	return how, Locks(fn) && strings.Contains(fn.Ident, ".Try")
+}
+
+// Guards reports whether fn uses its receiver to keep other goroutines out.
+func Guards(fn ir.Name) bool { return Locks(fn) || fn == ir.Name{Pkg: "sync", Ident: "Once.Do"} }
+
+// MakesOnce reports whether fn returns a func that calls its argument just once.
+func MakesOnce(fn ir.Name) bool {
+	return fn.Pkg == "sync" && strings.HasPrefix(fn.Ident, "Once") && !strings.Contains(fn.Ident, ".")
+}
+
+// IsAtomic reports whether any number of goroutines may call fn on one receiver.
+func IsAtomic(fn ir.Name) bool { return fn.Pkg == "sync/atomic" || fn.Pkg == "sync" }
+
+// ShowsTiming reports whether the results of fn, which is atomic, tell what other goroutines have done so far.
+// Those of sync/atomic do too, but its models say so themselves.
+func ShowsTiming(fn ir.Name) bool {
+	_, tries := TriesLock(fn)
+	return tries || fn.Pkg == "sync" && strings.HasPrefix(fn.Ident, "Map.")
+}

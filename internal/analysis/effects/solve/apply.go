@@ -103,6 +103,8 @@ func (s *solver) apply(at site) {
 		s.newCall(at).invoke(src, o.Name)
 	case ir.OpFormat:
 		(&formatter{solver: s, site: at, calls: map[string]*call{}, values: map[string]*node{}}).dynamic(src)
+	case ir.OpSync:
+		s.applySync(at)
 	case ir.OpNote:
 		s.note(at, o.Kind, Phrase{Text: o.Text}, f.all(o.Args))
 	default:
@@ -132,7 +134,7 @@ func (s *solver) store(at site, addr, src *node, how transfer) {
 	if src != nil {
 		s.watch(addr, func(p ref) {
 			p, how := p.pointer(), how
-			how.to = p.off + how.to
+			how.to, how.stored, how.stamp = p.off+how.to, at.op.Code == ir.OpStore, p.stamp
 			s.flow(&p.obj.content, src, how)
 		})
 	}
@@ -144,6 +146,8 @@ func (s *solver) note(at site, kind ir.Kind, what Phrase, args []*node) {
 		for _, arg := range args {
 			s.events = append(s.events, event{site: at, kind: kind, addr: arg})
 		}
+	case kind == ir.Poll:
+		s.poll(at, what, args[0])
 	case kind.IsVariation():
 		s.noteVariation(at, kind, what, args)
 	case !at.frame.trusted:

@@ -122,6 +122,7 @@ func (s *solver) summary(path string) *ir.Package { return s.Summary(path).Open(
 
 func (c *call) join(to target, args []*node, summary *ir.Package) {
 	if len(to.fn.Ops) == 0 {
+		c.edges = append(c.edges, edge{site: c.site})
 		return
 	}
 	key := frameKey{fn: to.fn, name: to.name, typeKey: ir.TypeList(to.typeArgs), trusted: to.trusted || to.fn.Trusted}
@@ -132,6 +133,7 @@ func (c *call) join(to target, args []*node, summary *ir.Package) {
 			c.frames = map[frameKey]*frame{}
 		}
 		c.frames[key] = f
+		c.edges = append(c.edges, edge{c.site, f})
 		for i, r := range f.fn.Results[:min(len(f.fn.Results), len(c.results))] {
 			c.flow(c.results[i], f.node(r), transfer{})
 		}

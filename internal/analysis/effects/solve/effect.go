@@ -20,6 +20,7 @@ const (
 	Result                  // what the subject returns
 	Goroutine               // what a go statement is given
 	Trusted                 // known only to a trusted function
+	Pool                    // what a sync.Pool is given
 	Outside                 // returned by code that cannot be seen
 	Assumed                 // returned by code that is assumed to be concurrent, and named after it
 )
@@ -78,6 +79,10 @@ type Effect struct {
 	Guessed bool
 	// OfAtomic is set for a SharedRead of what the other calls update through sync/atomic.
 	OfAtomic bool
+	// OfGuarded is set for one of what they write under a mutex, which this access does not hold.
+	OfGuarded bool
+	Guards    []Guard // what is held during a read or a write
+	Locked    bool    // a function on the way takes a mutex, whether or not that is among them
 	Phrase
 	Variation Variation // if the kind is one
 

@@ -36,10 +36,14 @@ type Link struct {
 	Blank  bool    // the reference is a slice with no elements
 	// Repeated says that the store may put the same Local memory in several places.
 	Repeated bool
+	// Common says that many instances of Place may lead to the one Kept.
+	Common bool
 	// Replaced lists, parted by spaces, the trails from the root of Place to the references that
 	// a Copy does not leave behind, as they are assigned anew.
 	Replaced string
 	Store    int // links with the same number are made by one store
+
+	holder site // where Place was made, if it is Local
 }
 
 // TypeTrail selects, like a field, the value in an interface if its type, or that of a buffer's elements,
@@ -54,12 +58,14 @@ type Access struct {
 
 // An AccessMode is how memory is touched.
 type AccessMode struct {
-	Writes  bool
-	Appends bool // it writes only if the slice has room
-	Atomic  bool
-	Guarded bool // by a function that is trusted, or that takes a mutex
-	Logger  bool // by a logger's writer or handler
-	Locked  bool // it is a trusted function's own write, under a mutex
+	Writes    bool
+	Appends   bool // it writes only if the slice has room
+	Atomic    bool
+	Guarded   bool // by a function that is trusted, or that takes a mutex
+	Logger    bool // by a logger's writer or handler
+	Locked    bool // by a trusted function, to its own variables, under a mutex
+	InTrusted bool // by a trusted function
+	Timing    bool // it shows who came first, though it is atomic or in a Once
 	// Loop numbers from 1 the parallel loop that writes its parts there, or that reads
 	// there outside its part. Such an access is listed with no Loop too.
 	Loop int
@@ -80,7 +86,7 @@ func (e event) pointers() (all []ref) {
 	return all
 }
 
-func (f *frame) isAtomic() bool { return f.summary == nil && f.name.Pkg == "sync/atomic" }
+func (f *frame) isAtomic() bool { return f.summary == nil && library.IsAtomic(f.name) }
 
 // A tracer makes a footprint.
 type tracer struct {
@@ -116,6 +122,7 @@ func (t *tracer) identify(obj *object) identity {
 type listedAccess struct {
 	Place
 	AccessMode
+	guards string
 }
 
 func (r *reporter) footprint() {
@@ -157,9 +164,8 @@ func (t *tracer) place(p ref) Place {
 }
 
 func (t *tracer) touch(e event, how AccessMode) {
-	locks := false
+	how.InTrusted, how.Timing = e.frame.trusted, e.frame.showsTiming()
 	for f := e.frame; f != nil; f = f.caller.frame {
-		locks = locks || f.locks
 		how.Logger = how.Logger || t.Lenient && library.SetsUpLogger(f.name)
 		how.Guarded = how.Guarded || f.trusted || f.locks
 	}
@@ -172,27 +178,29 @@ func (t *tracer) touch(e event, how AccessMode) {
 			continue
 		}
 		if place.Origin == Trusted && e.frame.trusted && !how.Logger && !how.Atomic {
-			if how.Writes && locks {
-				t.list(e, place, AccessMode{Writes: true, Guarded: true, Locked: true})
+			if e.frame.locksNearby() {
+				t.list(e, p, AccessMode{Writes: how.Writes, Guarded: true, Locked: true, InTrusted: true})
 			}
 			continue
 		}
-		t.list(e, place, how)
+		t.list(e, p, how)
 		for loop := e.frame.loop; loop != nil && !p.swapped && !how.Atomic; loop = loop.loop {
 			if how.Writes == p.owner.of(loop) && (how.Writes || p.apart != loop) {
 				if t.loops[loop] == 0 {
 					t.loops[loop] = len(t.loops) + 1
 				}
-				t.list(e, place, AccessMode{Writes: how.Writes, Loop: t.loops[loop]})
+				t.list(e, p, AccessMode{Writes: how.Writes, Loop: t.loops[loop]})
 			}
 		}
 	}
 }
 
-func (t *tracer) list(e event, place Place, how AccessMode) {
-	if key := (listedAccess{place, how}); !t.listed[key] {
+func (t *tracer) list(e event, p ref, how AccessMode) {
+	place, guards := t.place(p), t.guards(e.site, p)
+	how.Timing = how.Timing || how.Writes && t.dependsOnRow(guards)
+	if key := (listedAccess{place, how, spellGuards(guards)}); !t.listed[key] {
 		t.listed[key] = true
-		t.Footprint.Accesses = append(t.Footprint.Accesses, Access{Effect{Place: place, site: e.site}, how})
+		t.Footprint.Accesses = append(t.Footprint.Accesses, Access{Effect{Place: place, Guards: guards, site: e.site}, how})
 	}
 }
 
@@ -252,6 +260,7 @@ func (t *tracer) link(store Link, holder Place, refs []ref) {
 			t.Footprint.Resliced = append(t.Footprint.Resliced, l.Kept)
 		}
 		l.Repeated = r.obj.alloc != nil && t.repeats(store.site, r.obj)
+		l.Common = t.isCommon(cmp.Or(store.holder, store.site), r)
 		if r.swapped && t.SetUp {
 			l.Hint = ir.Remainder
 		}
@@ -259,6 +268,9 @@ func (t *tracer) link(store Link, holder Place, refs []ref) {
 		if first && (!t.expanded[r.obj] || len(t.Footprint.Links) < maxRelinked) {
 			t.expanded[r.obj] = true
 			inner, at := Link{Effect: store.Effect, Store: store.Store}, t.place(ref{obj: r.obj})
+			if r.obj.alloc != nil {
+				inner.holder = site{r.obj.frame, r.obj.alloc}
+			}
 			t.link(inner, at, r.obj.content.refs)
 			if boxed := r.obj.boxed; boxed != nil && boxed.Kind == ir.NamedType {
 				of := regionOf("", boxed)

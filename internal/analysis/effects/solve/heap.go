@@ -22,6 +22,7 @@ type object struct {
 	parent    *object // the object that refers to it, or nil for the root's own bytes
 	via       ir.Path // where in parent
 	depth     int
+	merged    bool // it stands for some of what is behind it too
 
 	closure  *closure // set for the captured variables of a func
 	boxed    *ir.Type // set for the value in an interface
@@ -79,6 +80,7 @@ func (o *object) child(via ir.Path) *object {
 			}
 		}
 	}
+	c.merged = c.merged || c.parent != o || c.via != via
 	o.root.children[key] = c
 	return c
 }
@@ -96,8 +98,9 @@ type ref struct {
 	loose   bool    // it may be anywhere in the part at at, and point anywhere from off on
 	swapped bool    // it has been through a, b = b, a; or in set-up code, it is the remainder of a slice
 	blank   ir.Hint // it is known to be [ir.Nil], or to have [ir.NoElements]
-	apart   *frame  // a parallel loop that checks, as it runs, that this is no part of its slice
-	owner   *part   // it points into a part of a parallel loop's slice
+	stamp   stamp
+	apart   *frame // a parallel loop that checks, as it runs, that this is no part of its slice
+	owner   *part  // it points into a part of a parallel loop's slice
 }
 
 // A part marks the references that a parallel loop gives to its body.
@@ -142,6 +145,7 @@ type node struct {
 	index    map[ref]struct{} // made once a search of refs would be slow
 	done     int              // how many refs the watchers have seen
 	watchers []func(ref)
+	stamp    stamp // what it gives its refs, if anything
 }
 
 // add puts r in n, which is nil for a value that can hold no reference.
@@ -150,6 +154,7 @@ func (s *solver) add(n *node, r ref) {
 	if n == nil {
 		return
 	}
+	r.stamp = cmp.Or(n.stamp, r.stamp)
 	if len(r.at)+len(r.off) > 2*maxFields && max(strings.Count(r.at, "."), strings.Count(r.off, ".")) > maxFields {
 		s.work = s.maxWork
 		return
@@ -204,6 +209,8 @@ type transfer struct {
 	from, to ir.Path
 	shape    ir.Shape
 	swapped  bool
+	stored   bool  // by an assignment
+	stamp    stamp // of the pointer that the value is loaded or stored through
 	blank    ir.Hint
 }
 
@@ -229,6 +236,7 @@ func (s *solver) put(dst *node, r ref, how transfer) {
 	}
 	r.at, r.swapped = how.to+r.at, r.swapped || how.swapped
 	r.blank = cmp.Or(r.blank, how.blank)
+	r.stamp = s.restamp(r.stamp, how)
 	s.add(dst, r)
 }
 
@@ -238,7 +246,7 @@ func (s *solver) loadFrom(dst *node, p ref, how transfer) {
 	if p.loose && p.obj.assumed == nil {
 		return // it came with the object that holds all there is to find
 	}
-	how.from = p.off + how.from
+	how.from, how.stamp = p.off+how.from, p.stamp
 	if p.obj.prefilled {
 		s.put(dst, ref{obj: p.obj, off: how.from, lazy: true, swapped: p.swapped}, how)
 	}

@@ -14,6 +14,8 @@ func (s *solver) report() []Effect {
 		r.footprint()
 		return nil
 	}
+	s.findLocks()
+	s.addPublishedAccesses()
 	for _, e := range s.events {
 		r.event(e)
 	}
@@ -22,7 +24,7 @@ func (s *solver) report() []Effect {
 			r.read(e, loop)
 		}
 	}
-	r.atomicsInLoops()
+	r.reportSync()
 	if s.Footprint != nil {
 		r.footprint()
 	}
@@ -90,7 +92,7 @@ func (r *reporter) event(e event) {
 func (r *reporter) access(e event, p ref) {
 	place := placeOf(p)
 	if place.Origin != Local || e.kind == ir.AtomicWrite {
-		r.emit(e, Effect{Kind: e.kind, Place: place})
+		r.emit(e, Effect{Kind: e.kind, Place: place, Guards: r.guards(e.site, p), Locked: e.frame.locksNearby()})
 	}
 	if e.kind != ir.Write || place.Origin == Trusted || place.Origin == Outside || p.obj.closure != nil || p.obj.boxed != nil {
 		return
@@ -98,7 +100,7 @@ func (r *reporter) access(e event, p ref) {
 	for loop := e.frame.loop; loop != nil; loop = loop.loop {
 		if p.owner.of(loop) {
 			r.parts[loop] = append(r.parts[loop], p)
-		} else if !p.obj.frame.within(loop) {
+		} else if !p.obj.frame.within(loop) && !r.guardedInLoop(e.site, p, loop) {
 			r.emit(e, Effect{Kind: ir.SharedWrite, Place: place})
 			return
 		}
@@ -118,39 +120,6 @@ func (r *reporter) read(e event, loop *frame) {
 		}) {
 			r.emit(e, Effect{Kind: ir.SharedRead, Place: placeOf(p)})
 		}
-	}
-}
-
-// atomicsInLoops reports the plain reads, in a parallel loop, of what its calls update atomically.
-func (r *reporter) atomicsInLoops() {
-	type shared struct {
-		loop *frame
-		obj  *object
-	}
-	updated := map[shared][]ir.Path{}
-	eachShared := func(e event, visit func(shared, ref)) {
-		for loop := e.frame.loop; loop != nil; loop = loop.loop {
-			for _, p := range e.pointers() {
-				if !p.owner.of(loop) && !p.obj.frame.within(loop) {
-					visit(shared{loop, p.obj}, p)
-				}
-			}
-		}
-	}
-	for _, e := range r.events {
-		if e.kind == ir.AtomicWrite {
-			eachShared(e, func(at shared, p ref) { updated[at] = append(updated[at], p.off) })
-		}
-	}
-	for _, e := range r.reads {
-		if len(updated) == 0 || e.frame.isAtomic() || e.frame.trusted {
-			continue
-		}
-		eachShared(e, func(at shared, p ref) {
-			if slices.ContainsFunc(updated[at], func(off ir.Path) bool { return ir.Overlap(off, p.off) }) {
-				r.emit(e, Effect{Kind: ir.SharedRead, Place: placeOf(p), OfAtomic: true})
-			}
-		})
 	}
 }
 

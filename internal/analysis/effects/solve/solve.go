@@ -36,6 +36,8 @@ type Query struct {
 	// Aliased, if set, reports whether two regions may be the same memory. It
 	// matters to parallel loops only.
 	Aliased func(a, b Place) bool
+	// Single, if set, reports whether there is just one instance of a place's root, so that all find the same mutex there.
+	Single func(Place) bool
 	// External, if set, names packages whose functions count as unseen unless they
 	// are handed a pointer to a region's own bytes.
 	External func(path string) bool
@@ -91,6 +93,7 @@ type solver struct {
 	roots    map[Place]*object
 	inFlight object // from panic to recover
 	variations
+	syncing
 	events   []event
 	reads    []event
 	carries  []event   // the moves with the hint [ir.Carry]
@@ -206,6 +209,7 @@ func (s *solver) settle() {
 
 func (s *solver) start(f *frame) {
 	f.nodes = make([]node, f.fn.Regs)
+	s.stampHolders(f)
 	s.frames++
 	s.noteResults(f)
 	if f.summary != nil {

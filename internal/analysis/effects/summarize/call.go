@@ -44,9 +44,6 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 			l.note(ir.UnknownCode, "calls C."+name, o.Args...)
 			return
 		}
-		if o.Name.Pkg == "sync/atomic" && value != nil {
-			defer l.storesAfterPublishing(value)
-		}
 	default:
 		o.Code, o.Src, o.Expr, o.Funcs = ir.OpCallValue, l.reg(c.Value), describeValue(c.Value), calledThrough(c)
 	}
@@ -57,29 +54,6 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 	}
 	o.Repeat = l.syntax.mapOrder.repeats[l.pos]
 	l.emit(o)
-}
-
-// storesAfterPublishing makes the stores through a pointer, after call has put it
-// in an atomic variable, count as writes behind that variable.
-func (l *lowerer) storesAfterPublishing(call *ssa.Call) {
-	args := call.Call.Args
-	pointer := args[len(args)-1]
-	if box, ok := pointer.(*ssa.MakeInterface); ok {
-		pointer = box.X
-	}
-	if len(args) < 2 || l.content(pointer.Type()) != references {
-		return
-	}
-	var shared ir.Reg
-	eachAfter(call, pointer, func(instr ssa.Instruction) {
-		if s, ok := instr.(*ssa.Store); ok && elementAddress(s.Addr).base == pointer {
-			l.pos = s.Pos()
-			if shared == 0 {
-				shared = l.compute(ir.Op{Code: ir.OpLoad, Addr: l.reg(args[0])})
-			}
-			l.assign(describeVariable(s.Addr), ir.Op{Addr: shared})
-		}
-	})
 }
 
 func (l *lowerer) builtin(name string, args []ssa.Value, dst ir.Reg) {
@@ -99,7 +73,9 @@ func (l *lowerer) builtin(name string, args []ssa.Value, dst ir.Reg) {
 		l.note(ir.Concurrency, "closes a channel")
 	case "len", "cap":
 		if is[*types.Chan](args[0].Type()) {
-			l.note(ir.Concurrency, "asks a channel's length")
+			l.poll(args[0], "asks a channel's length")
+		} else if is[*types.Map](args[0].Type()) {
+			l.emit(ir.Op{Code: ir.OpLoad, Addr: l.reg(args[0])})
 		}
 	case "panic":
 		l.panics(args[0])
@@ -129,7 +105,7 @@ func (l *lowerer) elements(s ssa.Value) ir.Reg {
 
 // append counts as a write to s unless s is known to have no room.
 func (l *lowerer) append(s, more ssa.Value, dst ir.Reg) {
-	grown, added := l.compute(ir.Op{Code: ir.OpAlloc, Loops: l.loops[l.block]}), l.elements(more)
+	grown, added := l.compute(ir.Op{Code: ir.OpAlloc, Hint: ir.Grown, Loops: l.loops[l.block]}), l.elements(more)
 	for _, src := range []ir.Reg{l.elements(s), added} {
 		if src != 0 {
 			l.emit(ir.Op{Code: ir.OpFill, Addr: grown, Src: src})

@@ -14,6 +14,7 @@ import (
 // A lowerer makes the summary of one function.
 type lowerer struct {
 	*summarizer
+	locking
 	fn           *ssa.Function
 	f            *ir.Func
 	regs         map[ssa.Value]ir.Reg
@@ -61,8 +62,8 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 	if decl, ok := fn.Syntax().(*ast.FuncDecl); ok && p.Trusted != nil {
 		l.f.Trusted = p.Trusted(decl)
 	}
-	l.signature()
 	if len(fn.Blocks) == 0 {
+		l.signature()
 		l.note(ir.UnknownCode, "runs code with no Go body (assembly or linkname)", l.f.Params...)
 		return l.f
 	}
@@ -83,6 +84,8 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		}
 	}
 	l.noteRenewals()
+	l.controlFlow()
+	l.signature()
 	for _, call := range calls {
 		l.splitClone(call)
 	}
@@ -91,7 +94,9 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 	}
 	for _, b := range fn.Blocks {
 		l.block = b
+		l.enterBlock(b)
 		for _, instr := range b.Instrs {
+			l.enterInstruction(instr)
 			if instr.Pos().IsValid() {
 				l.pos = instr.Pos()
 			}
@@ -100,6 +105,8 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 			l.variations(instr)
 		}
 	}
+	l.instr = nil
+	l.setOnce()
 	l.sourceVariations()
 	return l.f
 }
@@ -134,6 +141,7 @@ func (l *lowerer) emit(o ir.Op) {
 	case ir.OpStore, ir.OpCall, ir.OpCallValue, ir.OpInvoke:
 		o.Loops = l.loops[l.block]
 	}
+	l.place(&o)
 	l.f.Ops = append(l.f.Ops, o)
 }
 
@@ -203,7 +211,7 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 		name, args := l.callee(v)
 		r = l.compute(ir.Op{Code: ir.OpClosure, Name: name, Types: args})
 	case *ssa.Alloc:
-		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v)), Hint: sizeHint(v), Loops: l.loops[v.Block()]})
+		r = l.compute(ir.Op{Code: ir.OpAlloc, Param: int32(l.paramOf(v)), Hint: sizeHint(v), Loops: l.loops[v.Block()], Point: l.pointOf(v)})
 	case *ssa.FieldAddr:
 		at := addressOf(v)
 		r = l.compute(ir.Op{Code: ir.OpAddr, Src: l.reg(at.base), To: at.path})
@@ -211,6 +219,7 @@ func (l *lowerer) reg(v ssa.Value) ir.Reg {
 	default:
 		r = l.regFor(v.Type())
 	}
+	r = l.noteValue(v, r)
 	l.regs[v] = r
 	return r
 }
@@ -248,9 +257,8 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		}
 	case *ssa.UnOp:
 		if v.Op == token.ARROW {
-			l.note(ir.Waiting, "receives from a channel")
-			l.emit(ir.Op{Code: ir.OpLoad, Dst: l.results(v)[0], Addr: l.reg(v.X)})
-		} else if isLoad(v) && !l.promoted[v] {
+			l.receive(v)
+		} else if isLoad(v) && !l.promoted[v] && !isIdle(v) {
 			l.loadThrough(v)
 		}
 	case *ssa.Store:
@@ -301,7 +309,7 @@ func (l *lowerer) instruction(instr ssa.Instruction) {
 		l.emit(ir.Op{Code: ir.OpGo, Args: append(l.regsOf(v.Call.Args), l.reg(v.Call.Value)), Text: "starts a goroutine"})
 		l.call(&v.Call, nil)
 	case *ssa.Send:
-		l.send(v.Chan, v.X)
+		l.send(v)
 	case *ssa.Select:
 		l.selectStatement(v)
 	default:
@@ -314,26 +322,6 @@ func (l *lowerer) regsOf(vs []ssa.Value) (regs []ir.Reg) {
 		regs = append(regs, l.reg(v))
 	}
 	return regs
-}
-
-func (l *lowerer) send(channel, v ssa.Value) {
-	l.note(ir.Concurrency, "sends on a channel")
-	if src := l.reg(v); src != 0 {
-		l.emit(ir.Op{Code: ir.OpStore, Addr: l.reg(channel), Src: src, Text: "sends on " + describeValue(channel)})
-	}
-}
-
-func (l *lowerer) selectStatement(v *ssa.Select) {
-	l.note(ir.Waiting, "selects on channels")
-	received := l.results(v)[2:]
-	for _, s := range v.States {
-		if s.Dir == types.SendOnly {
-			l.send(s.Chan, s.Send)
-			continue
-		}
-		l.emit(ir.Op{Code: ir.OpLoad, Dst: received[0], Addr: l.reg(s.Chan)})
-		received = received[1:]
-	}
 }
 
 func (l *lowerer) panics(v ssa.Value) {

@@ -82,6 +82,9 @@ func (l *lowerer) localVariable(a *ssa.Alloc) {
 			l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(a), To: u.path})
 		}
 	}
+	if param == 0 {
+		l.accessesAfterEscape(a, uses)
+	}
 	l.pos = l.fn.Pos()
 	parts, overwrites := uses, map[ssa.Instruction]overwritten{}
 	for _, u := range uses {

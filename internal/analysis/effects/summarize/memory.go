@@ -63,6 +63,7 @@ func (l *lowerer) assign(expr string, o ir.Op) {
 
 func (l *lowerer) store(s *ssa.Store) {
 	l.noteStored(s)
+	l.notePoolMaker(s)
 	if w := l.watchedRegion(s.Addr); w != 0 {
 		l.assign(describeVariable(s.Addr), ir.Op{Addr: w})
 	}

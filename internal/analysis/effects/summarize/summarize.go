@@ -16,6 +16,7 @@
 //   - A clone no longer holds the elements that a loop has replaced (deepcopy.go), nor a local
 //     variable the fields that a callee has (overwrite.go). Until the loop ends, a function
 //     that is passed no way to the clone is taken to find none in a package variable.
+//   - Each operation keeps its place in the control flow, for the sake of mutexes (locks.go, setonce.go).
 //   - A func or interface that only this package can set has the targets that its
 //     code gives it (targets.go). Tests, reflect and unsafe are taken to set none.
 //     For the others it lists what the package may give them (escapes.go).
@@ -85,6 +86,7 @@ type summarizer struct {
 	received   map[receipt]bool
 	overwrites map[overwriteKey]overwritten
 
+	assignments   map[*types.Var][]ssa.Value // see assigned
 	platformFiles map[*token.File]bool
 }
 

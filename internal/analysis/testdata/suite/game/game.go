@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -102,7 +101,6 @@ type Level struct {
 	Log    strings.Builder
 	Queue  list.List
 	Mu     sync.Mutex
-	Visits *atomic.Int64
 	Window [8]int
 	View   []int
 }

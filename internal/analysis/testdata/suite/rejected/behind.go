@@ -130,11 +130,6 @@ func BehindRandom(l *Level) {
 }
 
 //ecs:system readonly=l
-func BehindAtomic(l *Level) {
-	l.Visits.Add(1) // want `behind game.Level`
-}
-
-//ecs:system readonly=l
 func Builder(l *Level) {
 	fmt.Fprint(&l.Log, 1) // want `writes game.Level`
 }

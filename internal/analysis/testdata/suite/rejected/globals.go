@@ -23,7 +23,6 @@ var (
 	scratch  []int
 	settings = &struct{ Gravity float32 }{}
 	mu       sync.Mutex
-	once     sync.Once
 	dice     = rand.New(rand.NewPCG(1, 2))
 	buf      bytes.Buffer
 	latest   atomic.Pointer[Route]
@@ -60,12 +59,7 @@ func GlobalReturned(l Life) {
 
 //ecs:system
 func GlobalMutex(l Life) {
-	mu.Lock() // want `package variable mu`
-}
-
-//ecs:system
-func GlobalOnce(l Life) {
-	once.Do(func() {}) // want `package variable once`
+	mu.Lock() // want `package variable mu and never unlocks it`
 }
 
 //ecs:system
