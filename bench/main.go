@@ -41,7 +41,7 @@ func (s side) finish() {
 
 func rows() []row {
 	backEnds, _ := backEndRows()
-	return slices.Concat(gameRows, loopRows, callRows, backEnds, sizeRows(), spriteRows, structureRows, frameRows)
+	return slices.Concat(gameRows, loopRows, callRows, paramRows, backEnds, sizeRows(), spriteRows, structureRows, frameRows)
 }
 
 func main() {

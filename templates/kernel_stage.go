@@ -145,7 +145,7 @@ func (t *entry) after(k *ir.Kernel) []jen.Code {
 		return jen.List(to...).Op(op).List(from...)
 	}
 	row := jen.Id(t.row)
-	header := jen.Add(row).Op(":=").Range().Id(t.done)
+	header := jen.Add(row).Op(":=").Lit(0).Op(";").Add(row).Op("<").Id(t.done).Op(";").Add(row).Op("++") // the body need not use the row
 	if k.Visit != nil {
 		next := func(from jen.Code) jen.Code {
 			return impl("NextSet").Call(t.scratchColumn(k.Visit.Root).Index(jen.Op(":").Id(t.done)), from)

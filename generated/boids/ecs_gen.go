@@ -26,5 +26,5 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsSimSystems = ecsimpl.ByName(sim.ECSSystems_2d289f5cd787958b[:])
+	ecsSimSystems = ecsimpl.ByName(sim.ECSSystems_4a1b44c171c9e83a[:])
 )

@@ -589,117 +589,10 @@ func ecsRunSteer(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Heading](&c.Rows, 0, n)
 		p := ecsimpl.Column[Position](&c.Rows, 1, n)
-		s := *ecsimpl.First[School](&c.Rows, 2)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockSteer(&h[last], &p[last], s, grid, marks, &t, last)
-		}
+		s := ecsimpl.First[School](&c.Rows, 2)
+		ecsKernelSteer(h, p, s, grid, marks, &t)
 	}
 	return nil
-}
-
-// ecsBlockSteer runs Steer on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSteer(h *Heading, p *Position, s School, grid *Grid, marks *Landmarks, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		Steer(ecsimpl.Back(h, i), *ecsimpl.Back(p, i), s, grid, marks, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
 }
 
 // ecsRunSwim runs Swim.
@@ -709,121 +602,14 @@ func ecsRunSwim(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		h := ecsimpl.Column[Heading](&c.Rows, 1, n)
-		s := *ecsimpl.First[School](&c.Rows, 2)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockSwim(&p[last], &h[last], s, &t, last)
-		}
+		s := ecsimpl.First[School](&c.Rows, 2)
+		ecsKernelSwim(p, h, s, &t)
 	}
 	return nil
 }
 
-// ecsBlockSwim runs Swim on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockSwim(p *Position, h *Heading, s School, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		Swim(ecsimpl.Back(p, i), *ecsimpl.Back(h, i), s, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
-}
-
-// ECSSystems_2d289f5cd787958b holds the package's systems, for schedules.
-var ECSSystems_2d289f5cd787958b = ecsSystems
+// ECSSystems_4a1b44c171c9e83a holds the package's systems, for schedules.
+var ECSSystems_4a1b44c171c9e83a = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -867,6 +653,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:       ecsRunSteer,
 		Split:     true,
 		PerEntity: true,
+		Pure:      true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsHeadingType, Write: true},
@@ -909,8 +696,8 @@ var (
 	ecsLandmarksType = ecsimpl.Describe((*Landmarks).ECSResource)
 )
 
-// ECSModel_2d289f5cd787958b names this version of the package's declarations.
-const ECSModel_2d289f5cd787958b = 0
+// ECSModel_4a1b44c171c9e83a names this version of the package's declarations.
+const ECSModel_4a1b44c171c9e83a = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

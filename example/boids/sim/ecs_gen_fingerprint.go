@@ -8,6 +8,8 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "sim",
-		Fingerprint: "7ec83c659d0e5f67",
+		Fingerprint: "875ea20bd30d97dc",
+		Guard:       &ecsSIMDGuard,
+		Origin:      ecsSIMDOrigin,
 	})
 }

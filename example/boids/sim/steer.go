@@ -10,7 +10,7 @@ const (
 // Steer turns a boid away from an obstacle that is near. Otherwise it turns to
 // swim as its cell does, away from the cell's centre, and to the nearest target.
 //
-//ecs:system readonly=grid,marks
+//ecs:system simd readonly=grid,marks
 func Steer(h *Heading, p Position, s School, grid *Grid, marks *Landmarks, t ecs.Time) {
 	at, heading := Vec(p), Vec(*h)
 	var wish Vec
@@ -31,7 +31,7 @@ func Steer(h *Heading, p Position, s School, grid *Grid, marks *Landmarks, t ecs
 
 // Swim moves a boid along its heading.
 //
-//ecs:system
+//ecs:system simd
 func Swim(p *Position, h Heading, s School, t ecs.Time) {
 	step := s.Speed * t.Delta
 	p.X += h.X * step
