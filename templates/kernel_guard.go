@@ -160,6 +160,9 @@ func (t *entry) anyElement(r *ir.Root, steps []ir.Step) *jen.Statement {
 
 // declared reports whether p's type is the user's to change.
 func declared(p *ir.Place) bool {
+	if slices.ContainsFunc(p.Steps, func(s ir.Step) bool { return s.OfEntity && s.Name == ir.EntityBits }) {
+		return false
+	}
 	return p.Root.Role != ir.Scratch && p.Root.Role != ir.Reach && (p.Root.Role != ir.Companion || len(p.Steps) > 0)
 }
 

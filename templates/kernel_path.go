@@ -52,6 +52,8 @@ func (t *entry) follow(at *jen.Statement, steps []ir.Step, index func(n int) jen
 	n := 0
 	for _, s := range steps {
 		switch {
+		case s.OfEntity && s.Name == ir.EntityBits:
+			at = impl("EntityBits").Call(at)
 		case s.OfEntity:
 			at = impl("Parts").Call(jen.Op("&").Add(at)).Dot(s.Name)
 		case s.Mirror != "":

@@ -80,12 +80,15 @@ type Step struct {
 	// Mirror is set for a Field that generated code cannot name. It spells a struct
 	// type with the same layout, whose field of that name it can.
 	Mirror string
-	// OfEntity is set for a Field of an ecs.Entity, as ecsimpl.Parts names it.
+	// OfEntity is set for a Field of an ecs.Entity, as ecsimpl.Parts names it, or for [EntityBits].
 	OfEntity bool
 	// OfPointer is set where the slice is really a pointer, which starts alike. The
 	// index is then 0, and the Length is at offset 0 and tells only whether it is nil.
 	OfPointer bool
 }
+
+// EntityBits names both fields of an entity as one Uint64, which may only be loaded.
+const EntityBits = "Bits"
 
 // Offset returns how far into its row a column's place is.
 func (p *Place) Offset() int64 {

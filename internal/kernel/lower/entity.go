@@ -30,11 +30,6 @@ func (l *lowerer) entity(t types.Type, bits *vectorize.Var) *object {
 	return o
 }
 
-// entityBits returns the bits of the entity with this index and generation.
-func (l *lowerer) entityBits(index, generation *vectorize.Var) *vectorize.Var {
-	return l.Op(ir.Or, ir.Uint64, l.shift(ir.Shl, l.Op(ir.Convert, ir.Uint64, generation), 32), l.Op(ir.Convert, ir.Uint64, index))
-}
-
 func (l *lowerer) shift(op ir.Op, x *vectorize.Var, count uint64) *vectorize.Var {
 	return l.Op(op, x.Type, x, l.Const(ir.Uint32, count))
 }

@@ -18,13 +18,9 @@ type stream struct {
 // seed returns the variable that holds the state of the i'th parameter, a *ecs.Rand.
 func (l *lowerer) seed(i int) *vectorize.Var {
 	root := &ir.Root{Param: i, Name: l.system.Params[i].Name, Column: true, Size: 8}
-	var halves [len(entityParts)]*vectorize.Var
-	for n, name := range entityParts {
-		step := ir.Step{Kind: ir.Field, Name: name, Offset: 4 * int64(n), OfEntity: true}
-		halves[n] = l.Local(l.Field(&ir.Place{Root: root, Steps: []ir.Step{step}, Type: ir.Uint32}))
-	}
+	entity := l.Local(l.Field(&ir.Place{Root: root, Steps: []ir.Step{{Kind: ir.Field, Name: ir.EntityBits, OfEntity: true}}, Type: ir.Uint64}))
 	key := l.Fetch(&ir.Place{Root: l.companion(i), Type: ir.Uint64}, nil)
-	state := l.Local(stream{lowerer: l}.mix(l.Op(ir.Xor, ir.Uint64, key, l.entityBits(halves[0], halves[1])), 64))
+	state := l.Local(stream{lowerer: l}.mix(l.Op(ir.Xor, ir.Uint64, key, entity), 64))
 	state.Name = "state"
 	return state
 }
