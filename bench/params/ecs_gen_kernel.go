@@ -43,7 +43,7 @@ func ecsKernelDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark,
 	randKey2 := (*randKey)
 	tDelta := t.Delta
 	for ; i < n; i++ {
-		xor := randKey2 ^ (uint64(ecsimpl.Parts(&r[i]).Generation)<<32 | uint64(ecsimpl.Parts(&r[i]).Index))
+		xor := randKey2 ^ ecsimpl.EntityBits(r[i])
 		product := (xor ^ xor>>30) * 13787848793156543929
 		product2 := (product ^ product>>27) * 10723151780598845931
 		state := product2 ^ product2>>31 + 11400714819323198485
@@ -74,8 +74,6 @@ type ecsScratchDriftVector struct {
 
 // An error here means that the type of a field that driftVector uses has changed: run go generate.
 func _(e []ecs.Entity, p []Position, v []Velocity, s []Spark, r []ecs.Entity, t *ecs.Time, cmd *ecs.Commands, randKey *uint64, i int) {
-	_ = (*uint32)(&ecsimpl.Parts(&r[i]).Index)
-	_ = (*uint32)(&ecsimpl.Parts(&r[i]).Generation)
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&v[i].Y)
 	_ = (*float32)(&p[i].X)

@@ -62,9 +62,6 @@ func ecsLongAVX2AttractVector(rows int, v unsafe.Pointer, p unsafe.Pointer, paus
 
 // An error here means that the layout of a type that driftVector uses has changed: run go generate.
 func _(e []ecs.Entity, p []Position, v []Velocity, s []Spark, r []ecs.Entity, t *ecs.Time, cmd *ecs.Commands, randKey *uint64, i int) {
-	var _ [8]struct{} = [unsafe.Sizeof(r[i])]struct{}{}
-	var _ [0]struct{} = [unsafe.Offsetof(ecsimpl.Parts(&r[i]).Index)]struct{}{}
-	var _ [4]struct{} = [unsafe.Offsetof(ecsimpl.Parts(&r[i]).Generation)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}

@@ -6,21 +6,21 @@
 
 DATA ecsAVX512DriftVector<>+0(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
 DATA ecsAVX512DriftVector<>+16(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
-DATA ecsAVX512DriftVector<>+32(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
-DATA ecsAVX512DriftVector<>+48(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
-DATA ecsAVX512DriftVector<>+72(SB)/8, $0xbf58476d1ce4e5b9
-DATA ecsAVX512DriftVector<>+88(SB)/8, $0x94d049bb133111eb
-DATA ecsAVX512DriftVector<>+104(SB)/8, $0x9e3779b97f4a7c15
-DATA ecsAVX512DriftVector<>+116(SB)/4, $0x33800000
-DATA ecsAVX512DriftVector<>+120(SB)/4, $0x3f000000
-DATA ecsAVX512DriftVector<>+124(SB)/4, $0x3f800000
-DATA ecsAVX512DriftVector<>+128(SB)/4, $0x42c80000
-DATA ecsAVX512DriftVector<>+132(SB)/4, $0x00000000
-DATA ecsAVX512DriftVector<>+136(SB)/4, $0x00000001
-DATA ecsAVX512DriftVector<>+144(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
-DATA ecsAVX512DriftVector<>+160(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
-DATA ecsAVX512DriftVector<>+176(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
-GLOBL ecsAVX512DriftVector<>(SB), RODATA|NOPTR, $192
+DATA ecsAVX512DriftVector<>+40(SB)/8, $0xbf58476d1ce4e5b9
+DATA ecsAVX512DriftVector<>+56(SB)/8, $0x94d049bb133111eb
+DATA ecsAVX512DriftVector<>+72(SB)/8, $0x9e3779b97f4a7c15
+DATA ecsAVX512DriftVector<>+96(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsAVX512DriftVector<>+112(SB)/4, $0x33800000
+DATA ecsAVX512DriftVector<>+116(SB)/4, $0x3f000000
+DATA ecsAVX512DriftVector<>+128(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsAVX512DriftVector<>+144(SB)/4, $0x3f800000
+DATA ecsAVX512DriftVector<>+148(SB)/4, $0x42c80000
+DATA ecsAVX512DriftVector<>+152(SB)/4, $0x00000000
+DATA ecsAVX512DriftVector<>+156(SB)/4, $0x00000001
+DATA ecsAVX512DriftVector<>+160(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsAVX512DriftVector<>+176(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsAVX512DriftVector<>+192(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsAVX512DriftVector<>(SB), RODATA|NOPTR, $208
 
 TEXT ·ecsAVX512DriftVector(SB), $0-72
 	MOVQ         rows+0(FP), SI
@@ -29,21 +29,21 @@ TEXT ·ecsAVX512DriftVector(SB), $0-72
 	MOVQ         s+24(FP), R9
 	MOVQ         r+32(FP), R10
 	MOVQ         cond+40(FP), R11
-	VPMOVZXBD    ecsAVX512DriftVector<>+32(SB), Z8
-	VPMOVZXBD    ecsAVX512DriftVector<>+48(SB), Z14
 	VBROADCASTSD randKey+48(FP), Z7
-	VBROADCASTSD ecsAVX512DriftVector<>+72(SB), Z9
-	VBROADCASTSD ecsAVX512DriftVector<>+88(SB), Z10
-	VBROADCASTSD ecsAVX512DriftVector<>+104(SB), Z12
+	VBROADCASTSD ecsAVX512DriftVector<>+40(SB), Z8
+	VBROADCASTSD ecsAVX512DriftVector<>+56(SB), Z9
+	VBROADCASTSD ecsAVX512DriftVector<>+72(SB), Z12
+	VPMOVZXBD    ecsAVX512DriftVector<>+96(SB), Z10
+	VBROADCASTSS ecsAVX512DriftVector<>+112(SB), Z16
 	VBROADCASTSS ecsAVX512DriftVector<>+116(SB), Z17
-	VBROADCASTSS ecsAVX512DriftVector<>+120(SB), Z18
 	VBROADCASTSS tDelta+56(FP), Z13
-	VBROADCASTSS ecsAVX512DriftVector<>+124(SB), Z19
-	VBROADCASTSS ecsAVX512DriftVector<>+128(SB), Z20
-	VBROADCASTSS ecsAVX512DriftVector<>+132(SB), Z11
-	VBROADCASTSS ecsAVX512DriftVector<>+136(SB), Z21
-	VPMOVZXBD    ecsAVX512DriftVector<>+160(SB), Z15
-	VPMOVZXBD    ecsAVX512DriftVector<>+176(SB), Z16
+	VPMOVZXBD    ecsAVX512DriftVector<>+128(SB), Z18
+	VBROADCASTSS ecsAVX512DriftVector<>+144(SB), Z19
+	VBROADCASTSS ecsAVX512DriftVector<>+148(SB), Z20
+	VBROADCASTSS ecsAVX512DriftVector<>+152(SB), Z11
+	VBROADCASTSS ecsAVX512DriftVector<>+156(SB), Z21
+	VPMOVZXBD    ecsAVX512DriftVector<>+176(SB), Z14
+	VPMOVZXBD    ecsAVX512DriftVector<>+192(SB), Z15
 
 masks:
 	MOVL         $+16, AX
@@ -52,40 +52,26 @@ masks:
 	VPBROADCASTB AX, Z0
 	VPCMPGTB     ecsAVX512DriftVector<>+0(SB), X0, K1
 	VPCMPGTB     ecsAVX512DriftVector<>+16(SB), X0, K2
-	VPCMPGTB     ecsAVX512DriftVector<>+144(SB), X0, K4
+	VPCMPGTB     ecsAVX512DriftVector<>+160(SB), X0, K4
 	PCALIGN      $0x20
 
 group:
-	VMOVUPS.Z    (R10), K1, Z2
-	VMOVUPS.Z    64(R10), K2, Z3
-	VMOVAPS      Z8, Z0
-	VPERMI2PS    Z3, Z2, Z0
-	VMOVAPS      Z14, Z1
-	VPERMI2PS    Z3, Z2, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VPMOVZXDQ    Y1, Z1
-	VPMOVZXDQ    Y2, Z2
-	VPSLLQ       $0x20, Z1, Z1
-	VPSLLQ       $0x20, Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VPMOVZXDQ    Y0, Z0
-	VPMOVZXDQ    Y3, Z3
-	VORPS        Z0, Z1, Z0
-	VORPS        Z3, Z2, Z1
+	VMOVUPS.Z    (R10), K1, Z0
+	VMOVUPS.Z    64(R10), K2, Z1
 	VXORPS       Z0, Z7, Z0
 	VXORPS       Z1, Z7, Z1
 	VPSRLQ       $0x1e, Z0, Z2
 	VPSRLQ       $0x1e, Z1, Z3
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z3, Z1, Z1
-	VPMULLQ      Z9, Z0, Z0
-	VPMULLQ      Z9, Z1, Z1
+	VPMULLQ      Z8, Z0, Z0
+	VPMULLQ      Z8, Z1, Z1
 	VPSRLQ       $0x1b, Z0, Z2
 	VPSRLQ       $0x1b, Z1, Z3
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z3, Z1, Z1
-	VPMULLQ      Z10, Z0, Z0
-	VPMULLQ      Z10, Z1, Z1
+	VPMULLQ      Z9, Z0, Z0
+	VPMULLQ      Z9, Z1, Z1
 	VPSRLQ       $0x1f, Z0, Z2
 	VPSRLQ       $0x1f, Z1, Z3
 	VXORPS       Z2, Z0, Z0
@@ -96,25 +82,25 @@ group:
 	VPSRLQ       $0x1e, Z2, Z3
 	VXORPS       Z0, Z1, Z0
 	VXORPS       Z3, Z2, Z3
-	VPMULLQ      Z9, Z0, Z0
-	VPMULLQ      Z9, Z3, Z3
+	VPMULLQ      Z8, Z0, Z0
+	VPMULLQ      Z8, Z3, Z3
 	VPSRLQ       $0x1b, Z0, Z4
 	VPSRLQ       $0x1b, Z3, Z5
 	VXORPS       Z4, Z0, Z0
 	VXORPS       Z5, Z3, Z3
-	VPMULLQ      Z10, Z0, Z0
-	VPMULLQ      Z10, Z3, Z3
+	VPMULLQ      Z9, Z0, Z0
+	VPMULLQ      Z9, Z3, Z3
 	VPSRLQ       $0x28, Z0, Z4
 	VPSRLQ       $0x28, Z3, Z3
-	VMOVAPS      Z8, Z0
+	VMOVAPS      Z10, Z0
 	VPERMI2PS    Z3, Z4, Z0
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z17, Z0, Z0
-	VSUBPS       Z18, Z0, Z0
+	VMULPS       Z16, Z0, Z0
+	VSUBPS       Z17, Z0, Z0
 	VMULPS       Z13, Z0, Z3
 	VMOVUPS.Z    (R8), K1, Z4
 	VMOVUPS.Z    64(R8), K2, Z5
-	VMOVAPS      Z8, Z0
+	VMOVAPS      Z10, Z0
 	VPERMI2PS    Z5, Z4, Z0
 	VADDPS       Z3, Z0, Z3
 	VPADDQ       Z12, Z1, Z0
@@ -123,60 +109,60 @@ group:
 	VPSRLQ       $0x1e, Z1, Z6
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z6, Z1, Z1
-	VPMULLQ      Z9, Z0, Z0
-	VPMULLQ      Z9, Z1, Z1
+	VPMULLQ      Z8, Z0, Z0
+	VPMULLQ      Z8, Z1, Z1
 	VPSRLQ       $0x1b, Z0, Z2
 	VPSRLQ       $0x1b, Z1, Z6
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z6, Z1, Z1
-	VPMULLQ      Z10, Z0, Z0
-	VPMULLQ      Z10, Z1, Z1
+	VPMULLQ      Z9, Z0, Z0
+	VPMULLQ      Z9, Z1, Z1
 	VPSRLQ       $0x28, Z0, Z2
 	VPSRLQ       $0x28, Z1, Z1
-	VMOVAPS      Z8, Z0
+	VMOVAPS      Z10, Z0
 	VPERMI2PS    Z1, Z2, Z0
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z17, Z0, Z0
-	VSUBPS       Z18, Z0, Z0
+	VMULPS       Z16, Z0, Z0
+	VSUBPS       Z17, Z0, Z0
 	VMULPS       Z13, Z0, Z1
-	VMOVAPS      Z14, Z0
+	VMOVAPS      Z18, Z0
 	VPERMI2PS    Z5, Z4, Z0
 	VADDPS       Z1, Z0, Z4
 	VMULPS       Z13, Z3, Z2
 	VMOVUPS.Z    (DI), K1, Z1
 	VMOVUPS.Z    64(DI), K2, Z5
-	VMOVAPS      Z8, Z0
+	VMOVAPS      Z10, Z0
 	VPERMI2PS    Z5, Z1, Z0
 	VADDPS       Z2, Z0, Z2
 	VMULPS       Z13, Z4, Z6
-	VMOVAPS      Z14, Z0
+	VMOVAPS      Z18, Z0
 	VPERMI2PS    Z5, Z1, Z0
 	VADDPS       Z6, Z0, Z5
 	VMOVUPS.Z    (R9), K1, Z1
 	VMOVUPS.Z    64(R9), K2, Z6
-	VMOVAPS      Z8, Z0
+	VMOVAPS      Z10, Z0
 	VPERMI2PS    Z6, Z1, Z0
 	VSUBPS       Z19, Z0, Z0
 	VDIVPS       Z20, Z0, Z6
 	VCMPPS       $0x02, Z11, Z0, K3
 	VBLENDMPS    Z21, Z11, K3, Z1
 	VMOVUPS      Z1, K4, (R11)
-	VMOVAPS      Z15, Z1
+	VMOVAPS      Z14, Z1
 	VPERMI2PS    Z4, Z3, Z1
 	VMOVUPS      Z1, K1, (R8)
-	VMOVAPS      Z16, Z1
+	VMOVAPS      Z15, Z1
 	VPERMI2PS    Z4, Z3, Z1
 	VMOVUPS      Z1, K2, 64(R8)
-	VMOVAPS      Z15, Z1
+	VMOVAPS      Z14, Z1
 	VPERMI2PS    Z5, Z2, Z1
 	VMOVUPS      Z1, K1, (DI)
-	VMOVAPS      Z16, Z1
+	VMOVAPS      Z15, Z1
 	VPERMI2PS    Z5, Z2, Z1
 	VMOVUPS      Z1, K2, 64(DI)
-	VMOVAPS      Z15, Z1
+	VMOVAPS      Z14, Z1
 	VPERMI2PS    Z6, Z0, Z1
 	VMOVUPS      Z1, K1, (R9)
-	VMOVAPS      Z16, Z1
+	VMOVAPS      Z15, Z1
 	VPERMI2PS    Z6, Z0, Z1
 	VMOVUPS      Z1, K2, 64(R9)
 	ADDQ         $+128, DI
@@ -482,16 +468,16 @@ done:
 	VZEROUPPER
 	RET
 
-DATA ecsAVX2DriftVector<>+0(SB)/4, $0x00000000
-DATA ecsAVX2DriftVector<>+16(SB)/8, $0xbf58476d1ce4e5b9
-DATA ecsAVX2DriftVector<>+32(SB)/8, $0x94d049bb133111eb
-DATA ecsAVX2DriftVector<>+48(SB)/8, $0x9e3779b97f4a7c15
-DATA ecsAVX2DriftVector<>+60(SB)/4, $0x33800000
-DATA ecsAVX2DriftVector<>+64(SB)/4, $0x3f000000
-DATA ecsAVX2DriftVector<>+68(SB)/4, $0x3f800000
-DATA ecsAVX2DriftVector<>+72(SB)/4, $0x42c80000
-DATA ecsAVX2DriftVector<>+76(SB)/4, $0x00000001
-GLOBL ecsAVX2DriftVector<>(SB), RODATA|NOPTR, $80
+DATA ecsAVX2DriftVector<>+4(SB)/4, $0x00000000
+DATA ecsAVX2DriftVector<>+8(SB)/8, $0xbf58476d1ce4e5b9
+DATA ecsAVX2DriftVector<>+24(SB)/8, $0x94d049bb133111eb
+DATA ecsAVX2DriftVector<>+40(SB)/8, $0x9e3779b97f4a7c15
+DATA ecsAVX2DriftVector<>+52(SB)/4, $0x33800000
+DATA ecsAVX2DriftVector<>+56(SB)/4, $0x3f000000
+DATA ecsAVX2DriftVector<>+60(SB)/4, $0x3f800000
+DATA ecsAVX2DriftVector<>+64(SB)/4, $0x42c80000
+DATA ecsAVX2DriftVector<>+68(SB)/4, $0x00000001
+GLOBL ecsAVX2DriftVector<>(SB), RODATA|NOPTR, $72
 
 TEXT ·ecsAVX2DriftVector(SB), $416-72
 	LEAQ         31(SP), BX
@@ -517,41 +503,31 @@ TEXT ·ecsAVX2DriftVector(SB), $416-72
 	VMOVAPS      Y14, 128(BX)
 	VMOVUPS      -32(R9)(CX*1), Y14
 	VMOVAPS      Y14, 160(BX)
-	VBROADCASTSS ecsAVX2DriftVector<>+0(SB), Y12
 	VBROADCASTSD randKey+48(FP), Y9
-	VBROADCASTSD ecsAVX2DriftVector<>+16(SB), Y7
-	VPSRLQ       $0x20, Y7, Y10
-	VBROADCASTSD ecsAVX2DriftVector<>+32(SB), Y8
-	VPSRLQ       $0x20, Y8, Y11
-	VBROADCASTSD ecsAVX2DriftVector<>+48(SB), Y13
-	VBROADCASTSS ecsAVX2DriftVector<>+60(SB), Y14
+	VBROADCASTSS ecsAVX2DriftVector<>+4(SB), Y14
 	VMOVAPS      Y14, 192(BX)
-	VBROADCASTSS ecsAVX2DriftVector<>+64(SB), Y14
+	VBROADCASTSD ecsAVX2DriftVector<>+8(SB), Y7
+	VPSRLQ       $0x20, Y7, Y10
+	VBROADCASTSD ecsAVX2DriftVector<>+24(SB), Y8
+	VPSRLQ       $0x20, Y8, Y11
+	VBROADCASTSD ecsAVX2DriftVector<>+40(SB), Y12
+	VBROADCASTSS ecsAVX2DriftVector<>+52(SB), Y14
 	VMOVAPS      Y14, 224(BX)
-	VBROADCASTSS tDelta+56(FP), Y14
+	VBROADCASTSS ecsAVX2DriftVector<>+56(SB), Y14
 	VMOVAPS      Y14, 256(BX)
-	VBROADCASTSS ecsAVX2DriftVector<>+68(SB), Y14
+	VBROADCASTSS tDelta+56(FP), Y13
+	VBROADCASTSS ecsAVX2DriftVector<>+60(SB), Y14
 	VMOVAPS      Y14, 288(BX)
-	VBROADCASTSS ecsAVX2DriftVector<>+72(SB), Y14
+	VBROADCASTSS ecsAVX2DriftVector<>+64(SB), Y14
 	VMOVAPS      Y14, 320(BX)
-	VBROADCASTSS ecsAVX2DriftVector<>+76(SB), Y14
+	VBROADCASTSS ecsAVX2DriftVector<>+68(SB), Y14
 	VMOVAPS      Y14, 352(BX)
 	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R10), Y0
-	VMOVUPS      32(R10), Y2
-	VSHUFPS      $0x88, Y2, Y0, Y1
-	VSHUFPS      $0xdd, Y2, Y0, Y0
-	VUNPCKLPS    Y12, Y0, Y2
-	VUNPCKHPS    Y12, Y0, Y0
-	VPSLLQ       $0x20, Y2, Y2
-	VPSLLQ       $0x20, Y0, Y0
-	VUNPCKLPS    Y12, Y1, Y3
-	VUNPCKHPS    Y12, Y1, Y1
-	VORPS        Y3, Y2, Y2
-	VORPS        Y1, Y0, Y1
-	VXORPS       Y2, Y9, Y0
+	VMOVUPS      32(R10), Y1
+	VXORPS       Y0, Y9, Y0
 	VXORPS       Y1, Y9, Y1
 	VPSRLQ       $0x1e, Y0, Y2
 	VPSRLQ       $0x1e, Y1, Y3
@@ -593,8 +569,8 @@ group:
 	VPSRLQ       $0x1f, Y1, Y3
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VPADDQ       Y13, Y0, Y0
-	VPADDQ       Y13, Y1, Y1
+	VPADDQ       Y12, Y0, Y0
+	VPADDQ       Y12, Y1, Y1
 	VPSRLQ       $0x1e, Y0, Y2
 	VPSRLQ       $0x1e, Y1, Y3
 	VXORPS       Y2, Y0, Y2
@@ -635,15 +611,15 @@ group:
 	VPSRLQ       $0x28, Y3, Y3
 	VSHUFPS      $0x88, Y3, Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       192(BX), Y2, Y2
-	VSUBPS       224(BX), Y2, Y2
-	VMULPS       256(BX), Y2, Y4
+	VMULPS       224(BX), Y2, Y2
+	VSUBPS       256(BX), Y2, Y2
+	VMULPS       Y13, Y2, Y4
 	VMOVUPS      (R8), Y3
 	VMOVUPS      32(R8), Y5
 	VSHUFPS      $0x88, Y5, Y3, Y2
 	VADDPS       Y4, Y2, Y2
-	VPADDQ       Y13, Y0, Y0
-	VPADDQ       Y13, Y1, Y1
+	VPADDQ       Y12, Y0, Y0
+	VPADDQ       Y12, Y1, Y1
 	VPSRLQ       $0x1e, Y0, Y4
 	VPSRLQ       $0x1e, Y1, Y6
 	VXORPS       Y4, Y0, Y0
@@ -684,17 +660,17 @@ group:
 	VPSRLQ       $0x28, Y1, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       192(BX), Y0, Y0
-	VSUBPS       224(BX), Y0, Y0
-	VMULPS       256(BX), Y0, Y1
+	VMULPS       224(BX), Y0, Y0
+	VSUBPS       256(BX), Y0, Y0
+	VMULPS       Y13, Y0, Y1
 	VSHUFPS      $0xdd, Y5, Y3, Y0
 	VADDPS       Y1, Y0, Y3
-	VMULPS       256(BX), Y2, Y5
+	VMULPS       Y13, Y2, Y5
 	VMOVUPS      (DI), Y0
 	VMOVUPS      32(DI), Y4
 	VSHUFPS      $0x88, Y4, Y0, Y1
 	VADDPS       Y5, Y1, Y1
-	VMULPS       256(BX), Y3, Y5
+	VMULPS       Y13, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y0, Y0
 	VADDPS       Y5, Y0, Y5
 	VMOVUPS      (R9), Y0
@@ -702,7 +678,7 @@ group:
 	VSHUFPS      $0x88, Y4, Y0, Y0
 	VSUBPS       288(BX), Y0, Y0
 	VDIVPS       320(BX), Y0, Y6
-	VCMPPS       $0x02, Y12, Y0, Y4
+	VCMPPS       $0x02, 192(BX), Y0, Y4
 	VANDPS       352(BX), Y4, Y4
 	VPERMPD      $0xd8, Y4, Y4
 	VMOVUPS      Y4, (R11)
