@@ -34,9 +34,13 @@ func (a *App) Trim(how store.Trimming, stale bool) {
 			t.trimOutputs(how)
 		}
 	}
-	if how == store.All && !inUse {
-		for _, c := range a.calls {
-			*c.arena, c.Walk = arena.Arena{}, store.Walk{}
+	if inUse {
+		return
+	}
+	for _, c := range a.calls {
+		c.Walk = store.Walk{}
+		if how == store.All {
+			*c.arena = arena.Arena{}
 		}
 	}
 }
@@ -53,6 +57,7 @@ func (t *task) trimRows(how store.Trimming) {
 	}
 	n := max(len(t.spans), t.peak)
 	t.spans, t.lost, t.peak = store.Trimmed(t.spans, n, how), store.Trimmed(t.lost[:0], n, how), 0
+	clear(t.spans[len(t.spans):cap(t.spans)]) // or they would keep the records of dead chunks
 	t.masks = surplusDropped(t.masks, n, how)
 	for i := range t.partials {
 		t.partials[i] = surplusDropped(t.partials[i], n, how)

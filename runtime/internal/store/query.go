@@ -28,9 +28,10 @@ type Query struct {
 	known   []*match // by archetype number; nil where it does not match
 	era     uint64   // the world's, when known was begun
 
-	setup sync.Mutex
-	seen  atomic.Uint64 // the world's archetypeVersion, once matches and known are right for it
-	index atomic.Pointer[chunkIndex]
+	setup  sync.Mutex
+	seen   atomic.Uint64 // the world's archetypeVersion, once matches and known are right for it
+	index  atomic.Pointer[chunkIndex]
+	nested atomic.Int32 // views with several picks that Where has made since it last forgot all
 }
 
 // A match says how a query reads one archetype. Its numbers are column indices.

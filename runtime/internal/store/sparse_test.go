@@ -156,6 +156,22 @@ func TestWhereVisitsOnlyTheChunksOfItsValueInOrder(t *testing.T) {
 	}
 }
 
+func TestWhereRemembersBoundedlyManyPairsOfValues(t *testing.T) {
+	team, zone := new(Type), new(Type)
+	DeclareShared[int](team, 0)
+	DeclareShared[int16](zone, 0)
+	_, _, v := numbered(0)
+	const n = 200
+	for i := range n * n {
+		Where(Where(v, team, i/n), zone, int16(i%n))
+	}
+	remembered := 0
+	for _, narrow := range v.v.narrowed[team].(map[int]View) {
+		remembered += len(narrow.v.narrowed[zone].(map[int16]View))
+	}
+	assert.LessOrEqual(t, remembered, maxNested+1)
+}
+
 func TestTheCheckForACycleTakesTheShorterWay(t *testing.T) {
 	r, rng := new(relation), rand.New(rand.NewPCG(2, 2))
 	at := func(i int) entity.Entity { return entity.FromBits(1<<32 | uint64(i)) }

@@ -9,14 +9,22 @@ type pick struct {
 	find func() *sharedValue
 }
 
-// maxNarrowed bounds the views that Where remembers for one component.
-const maxNarrowed = 1024
+const (
+	// maxNarrowed bounds the views that Where remembers for one component.
+	maxNarrowed = 1024
+	// maxNested bounds those that are narrowed further, of which each view could have as many again.
+	maxNested = 16 * maxNarrowed
+)
 
 // Where returns v narrowed to the entities whose shared component t is value.
 func Where[T comparable](v View, t *Type, value T) View {
 	p := v.live()
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if len(p.picks) == 0 && p.query.nested.Load() > maxNested {
+		p.narrowed = nil
+		p.query.nested.Store(0)
+	}
 	known, _ := p.narrowed[t].(map[T]View)
 	if narrow, ok := known[value]; ok {
 		return narrow
@@ -27,6 +35,9 @@ func Where[T comparable](v View, t *Type, value T) View {
 		}
 		known = map[T]View{}
 		p.narrowed[t] = known
+	}
+	if len(p.picks) > 0 {
+		p.query.nested.Add(1)
 	}
 	picks := append(slices.Clip(p.picks), newPick(p.query.world, t, value))
 	narrow := View{&view{query: p.query, lease: p.lease, picks: picks}}
