@@ -22,7 +22,7 @@ type Heat# struct{ Now, Next []Cell# }
 //ecs:system«| exclusive»
 func Diffuse#(h *Heat#, pool *job.Pool) {
 	«job.For(pool, h.Next, 4, h, func(h *Heat#, first int, part []Cell#) {
-		now := h.Now|now := «h.Now|h.Now|slices.Clone(h.Now)»
+		now := h.Now|job.For(pool, h.Next, 4, h.Now, func(now []Cell#, first int, part []Cell#) {|now := «h.Now|h.Now|slices.Clone(h.Now)»
 	job.For(pool, h.Next, 4, struct{}{}, func(_ struct{}, first int, part []Cell#) {»
 		for i := range part {
 			part[i].N = now[(first+i+5)%len(now)].N + 1
@@ -415,9 +415,6 @@ func observeRace(m module, program string) (harm string) {
 	// On one thread the workers take turns at each pause, however busy the machine is.
 	env := []string{"GOMAXPROCS=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0"}
 	want, err := m.try(env, "./batch.exe", "1", program)
-	if err != nil && strings.Contains(want, "overlap") {
-		return "" // job.For stops the program before it can race
-	}
 	require.NoError(m, err, "program %s: %s", program, want)
 	for _, workers := range []string{"4", "8"} {
 		got, err := m.try(env, "./batch.exe", workers, program)

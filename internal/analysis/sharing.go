@@ -21,8 +21,9 @@ import (
 type sharingFacts struct {
 	// Visible lists the package and those below it that have to do with a world, sorted.
 	// It is empty if the package has not.
-	Visible []string
-	SetUp   footprint
+	Visible  []string
+	SetUp    footprint
+	Premises premises
 	// Reported has the keys of the races found here, so that no importer repeats them.
 	Reported []string
 }
@@ -42,7 +43,7 @@ type whole struct {
 
 func (c *checker) checkSharing() {
 	facts := &c.unit.sharing
-	facts.Visible = c.visiblePackages()
+	facts.Visible, facts.Premises.ZeroRing = c.visiblePackages(), c.zeroRing()
 	if facts.Visible == nil {
 		return
 	}
@@ -73,6 +74,7 @@ func (c *checker) checkSharing() {
 	w.dropBlank()
 	w.checkRaces()
 	w.checkLoops()
+	w.checkPremises()
 }
 
 // visiblePackages returns [sharingFacts.Visible]. Of other modules, only the

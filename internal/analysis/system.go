@@ -98,7 +98,7 @@ func (s *subject) query(entry string) solve.Query {
 	q := solve.Query{
 		Entry:   library.Model(entry),
 		Summary: s.summary,
-		Model:   s.functionModel,
+		Model:   s.withMadeRings(s.functionModel),
 		Assumed: s.assumed,
 		Targets: s.targets,
 		Foreign: func(path string) bool { return !s.inModule(path) && !s.isModelled(path) },

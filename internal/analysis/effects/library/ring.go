@@ -1,7 +1,7 @@
 package library
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 )
@@ -9,7 +9,12 @@ import (
 // Ring is the type whose zero value is set up by the first method to meet it.
 var Ring = ir.Name{Pkg: "container/ring", Ident: "Ring"}
 
-// ReadsRing reports whether fn is a method that writes only to a zero [Ring].
-func ReadsRing(fn ir.Name) bool {
-	return slices.ContainsFunc([]string{"Do", "Len", "Move", "Next", "Prev"}, func(method string) bool { return fn == Ring.Member(method) })
+// FindForMadeRing returns the model of a method that writes only to a zero [Ring], for a program that has none.
+func FindForMadeRing(name ir.Name) (Model, bool) {
+	if name.Pkg != Ring.Pkg {
+		return Pure, false
+	}
+	m, _ := Find(name)
+	rest, ok := strings.CutPrefix(string(m), startsRing)
+	return Model(rest), ok
 }

@@ -241,7 +241,7 @@ func (l *lowerer) products(v ssa.Value) ir.Reg {
 		define()
 		if _, constant := v.Index.(*ssa.Const); constant {
 			take(v.X, indexPath(v.Index), "")
-		} else if array, ok := termOf[*types.Array](v.X.Type()); ok && loopVariable(v.Index) == nil {
+		} else if array, ok := termOf[*types.Array](v.X.Type()); ok && (array.Len() == 1 || loopVariable(v.Index) == nil) {
 			elements := l.relayed(v.X)
 			for i := range min(int(array.Len()), maxFloatLeaves) {
 				l.emit(ir.Op{Code: ir.OpMove, Dst: r, Src: elements, From: ir.IndexPath(i)})

@@ -71,6 +71,10 @@ func indexingLoop(addr ssa.Value) *ssa.Phi {
 	case *ssa.FieldAddr:
 		return indexingLoop(v.X)
 	case *ssa.IndexAddr:
+		elem, _ := ir.Deref(v.X.Type())
+		if array, ok := termOf[*types.Array](elem); ok && array.Len() == 1 { // it is kept in a register
+			return indexingLoop(v.X)
+		}
 		return cmp.Or(loopVariable(v.Index), indexingLoop(v.X))
 	}
 	return nil

@@ -391,3 +391,18 @@ func RoundedCopy(b *Body) {
 	b.P.Y = float32(x)
 	b.P.X += x // want `not rounded`
 }
+
+//ecs:system
+func RangeOverOne(b *Body) {
+	for _, x := range [1]float32{b.V.X * b.K} {
+		b.P.X += x // want `not rounded`
+	}
+}
+
+//ecs:system
+func IndexIntoOne(b *Body) {
+	one := [1]float32{b.V.X * b.K}
+	for i := range one {
+		b.P.X += one[i] // want `not rounded`
+	}
+}
