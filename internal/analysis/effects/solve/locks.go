@@ -95,6 +95,22 @@ func (s *solver) restamp(own stamp, how transfer) stamp {
 	return anyHolder
 }
 
+// valueOf returns what is in obj, the func or interface that a call is through, with the stamps that it came by.
+func (c *call) valueOf(obj *object) *node {
+	value := new(node)
+	if through := c.frame.node(c.op.Src); through != nil {
+		for _, r := range through.refs {
+			if r.pointer().obj == obj {
+				c.add(value, ref{obj: obj, lazy: true, stamp: r.stamp})
+			}
+		}
+	}
+	if len(value.refs) == 0 {
+		c.add(value, ref{obj: obj, lazy: true})
+	}
+	return value
+}
+
 func (s *solver) applySync(at site) {
 	s.syncs = append(s.syncs, at)
 	switch at.op.Sync {

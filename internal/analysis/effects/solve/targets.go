@@ -62,10 +62,10 @@ func (c *call) enterCallback(obj *object) {
 
 // enterTargets calls each func, or the method of each type. What a func captured, or the value in the interface, is where obj is.
 func (c *call) enterTargets(obj *object, targets []ir.Target, method ir.Name) {
-	value := ref{obj: obj, lazy: true}
+	value := c.valueOf(obj)
 	for _, t := range targets {
 		if t.Type != nil {
-			c.method(t.Type, c.nodeOf(value), method, false)
+			c.method(t.Type, value, method, false)
 			continue
 		}
 		i := slices.IndexFunc(c.funcs, func(f *object) bool {
@@ -75,6 +75,6 @@ func (c *call) enterTargets(obj *object, targets []ir.Target, method ir.Name) {
 			i, c.funcs = len(c.funcs), append(c.funcs, &object{frame: c.frame, closure: &closure{name: t.Func, typeArgs: t.TypeArgs}})
 			c.enterClosure(c.funcs[i])
 		}
-		c.add(&c.funcs[i].content, value)
+		c.flow(&c.funcs[i].content, value, transfer{})
 	}
 }

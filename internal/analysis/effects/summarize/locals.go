@@ -86,11 +86,11 @@ func (l *lowerer) localVariable(a *ssa.Alloc) {
 		l.accessesAfterEscape(a, uses)
 	}
 	l.pos = l.fn.Pos()
-	parts, overwrites := uses, map[ssa.Instruction]overwritten{}
+	parts, overwrites := slices.Clip(uses), map[ssa.Instruction]overwritten{}
 	for _, u := range uses {
 		if u.kind == escapes {
 			overwrites[u.instr] = l.overwrittenByCall(u.instr, address{a, u.path}, anyValue)
-			parts = slices.Concat(parts, overwrites[u.instr].uses())
+			parts = append(parts, overwrites[u.instr].uses()...)
 		}
 	}
 	cells := l.cells(pointee(a.Type()), "", parts, nil)
