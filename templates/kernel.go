@@ -100,6 +100,9 @@ func (s *kernelSource) reserveNames(v *ir.Value) {
 // functions returns the target's functions for all the systems.
 func (s *kernelSource) functions(target *kernel.Target) (all []kernel.Function) {
 	for _, sys := range s.systems {
+		if !slices.Contains(kernel.Suited(s.targets, sys.Kernel), target) {
+			continue
+		}
 		all = append(all, KernelFunction(s.pkg, target, sys.Kernel))
 		if sys.Long != nil {
 			all = append(all, KernelFunction(s.pkg, target, sys.Long))

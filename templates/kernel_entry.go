@@ -15,6 +15,7 @@ import (
 type entry struct {
 	*kernelSource
 	sys        simdSystem
+	targets    []*kernel.Target // that suit it
 	names      namer
 	params     []string
 	companions []string // "" for a parameter that has none
@@ -26,7 +27,7 @@ type entry struct {
 }
 
 func (s *kernelSource) newEntry(sys simdSystem) *entry {
-	t := &entry{kernelSource: s, sys: sys, names: s.locals()}
+	t := &entry{kernelSource: s, targets: kernel.Suited(s.targets, sys.Kernel), sys: sys, names: s.locals()}
 	for _, p := range sys.Params {
 		t.params = append(t.params, t.names.name(p.Name))
 	}
@@ -155,7 +156,7 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 	case !sys.isDirect():
 		body = slices.Concat(body, []jen.Code{start}, t.stages())
 	default:
-		if slices.ContainsFunc(s.targets, func(target *kernel.Target) bool { return !target.Completes(sys.Kernel) }) {
+		if slices.ContainsFunc(t.targets, func(target *kernel.Target) bool { return !target.Completes(sys.Kernel) }) {
 			body, rows = append(body, start), t.rowsFromHere()
 		}
 		body = append(append(body, s.newEntry(sys).vectorCalls(sys.Kernel, (*entry).directCall)), t.twinLoop(rows)...)

@@ -27,7 +27,7 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 		}
 		return
 	}
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		tDelta := t.Delta
 		Epsilon2 := mgl32.Epsilon
 		ecsSIMD.ecsAVX512FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)

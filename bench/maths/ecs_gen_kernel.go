@@ -24,7 +24,7 @@ func ecsKernelFaceVector(d []Direction, h []Heading) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512FaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

@@ -28,7 +28,7 @@ func ecsKernelDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark,
 		return
 	}
 	i := 0
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		i = ecsSIMD.ecsAVX512DriftVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&scratch.cond[0]), (*randKey), t.Delta)
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
 		i = ecsSIMD.ecsAVX2DriftVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&scratch.cond[0]), (*randKey), t.Delta)
@@ -96,8 +96,8 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 	}
 	i := 0
 	long := false
-	if n >= 4 && ecsSIMD.hasAVX512() {
-		for n-i >= 4 {
+	if n >= 9 && ecsSIMD.hasAVX512() {
+		for n-i >= 9 {
 			allRowsLen := ecsimpl.Len((*allRows))
 			rows := ecsimpl.Pace(n-i, 16, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
 			if rows == 0 {
@@ -160,7 +160,7 @@ func ecsGroupAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.T
 		vY     [16]float32
 	}
 	i := 0
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		for {
 			i = ecsSIMD.ecsLongAVX512AttractVector(ecsimpl.AtMost(n, 16), unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(allRows), ecsimpl.Len((*allRows)), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {

@@ -284,18 +284,18 @@ done:
 	VZEROUPPER
 	RET
 
-DATA ecsLongAVX512AttractVector<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
-DATA ecsLongAVX512AttractVector<>+16(SB)/4, $0x00000001
-DATA ecsLongAVX512AttractVector<>+32(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
-DATA ecsLongAVX512AttractVector<>+48(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
-DATA ecsLongAVX512AttractVector<>+64(SB)/4, $0x00000000
-DATA ecsLongAVX512AttractVector<>+80(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
-DATA ecsLongAVX512AttractVector<>+96(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
-DATA ecsLongAVX512AttractVector<>+112(SB)/8, $0x000000000000208d
-DATA ecsLongAVX512AttractVector<>+120(SB)/4, $0x3c23d70a
-DATA ecsLongAVX512AttractVector<>+128(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
-DATA ecsLongAVX512AttractVector<>+144(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
-GLOBL ecsLongAVX512AttractVector<>(SB), RODATA|NOPTR, $160
+DATA ecsLongAVX512AttractVector<>+0(SB)/4, $0x00000001
+DATA ecsLongAVX512AttractVector<>+4(SB)/4, $0x00000000
+DATA ecsLongAVX512AttractVector<>+16(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsLongAVX512AttractVector<>+32(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
+DATA ecsLongAVX512AttractVector<>+48(SB)/16, $"\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e"
+DATA ecsLongAVX512AttractVector<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsLongAVX512AttractVector<>+80(SB)/16, $"\x01\x03\x05\x07\x09\x0b\x0d\x0f\x11\x13\x15\x17\x19\x1b\x1d\x1f"
+DATA ecsLongAVX512AttractVector<>+96(SB)/8, $0x000000000000208d
+DATA ecsLongAVX512AttractVector<>+104(SB)/4, $0x3c23d70a
+DATA ecsLongAVX512AttractVector<>+112(SB)/16, $"\x00\x10\x01\x11\x02\x12\x03\x13\x04\x14\x05\x15\x06\x16\x07\x17"
+DATA ecsLongAVX512AttractVector<>+128(SB)/16, $"\x08\x18\x09\x19\x0a\x1a\x0b\x1b\x0c\x1c\x0d\x1d\x0e\x1e\x0f\x1f"
+GLOBL ecsLongAVX512AttractVector<>(SB), RODATA|NOPTR, $144
 
 TEXT ·ecsLongAVX512AttractVector(SB), $384-88
 	LEAQ         63(SP), BX
@@ -309,56 +309,55 @@ TEXT ·ecsLongAVX512AttractVector(SB), $384-88
 	MOVQ         AX, (BX)
 	MOVQ         vY+48(FP), AX
 	MOVQ         AX, 8(BX)
-	VBROADCASTSS ecsLongAVX512AttractVector<>+16(SB), Z20
-	VBROADCASTSS ecsLongAVX512AttractVector<>+64(SB), Z16
-	VPMOVZXBD    ecsLongAVX512AttractVector<>+80(SB), Z21
-	VPMOVZXBD    ecsLongAVX512AttractVector<>+96(SB), Z22
+	VBROADCASTSS ecsLongAVX512AttractVector<>+0(SB), Z20
+	VBROADCASTSS ecsLongAVX512AttractVector<>+4(SB), Z16
+	VPMOVZXBD    ecsLongAVX512AttractVector<>+48(SB), Z21
+	VPMOVZXBD    ecsLongAVX512AttractVector<>+80(SB), Z22
 	VBROADCASTSD allRowsLen+64(FP), Z18
-	VBROADCASTSD ecsLongAVX512AttractVector<>+112(SB), Z23
-	VBROADCASTSS ecsLongAVX512AttractVector<>+120(SB), Z14
+	VBROADCASTSD ecsLongAVX512AttractVector<>+96(SB), Z23
+	VBROADCASTSS ecsLongAVX512AttractVector<>+104(SB), Z14
 	VBROADCASTSS tDelta+72(FP), Z15
-	VPMOVZXBD    ecsLongAVX512AttractVector<>+128(SB), Z24
-	VPMOVZXBD    ecsLongAVX512AttractVector<>+144(SB), Z25
+	VPMOVZXBD    ecsLongAVX512AttractVector<>+112(SB), Z24
+	VPMOVZXBD    ecsLongAVX512AttractVector<>+128(SB), Z25
 
 masks:
 	MOVL         $+16, AX
 	CMPQ         SI, AX
 	CMOVLLT      SI, AX
 	VPBROADCASTB AX, Z0
-	VPCMPGTB     ecsLongAVX512AttractVector<>+0(SB), X0, K1
-	VPCMPGTB     ecsLongAVX512AttractVector<>+32(SB), X0, K3
-	VPCMPGTB     ecsLongAVX512AttractVector<>+48(SB), X0, K4
+	VPCMPGTB     ecsLongAVX512AttractVector<>+16(SB), X0, K3
+	VPCMPGTB     ecsLongAVX512AttractVector<>+32(SB), X0, K4
+	VPCMPGTB     ecsLongAVX512AttractVector<>+64(SB), X0, K2
 	PCALIGN      $0x20
 
 group:
-	VMOVUPS.Z    (R9), K1, Z0
-	VPCMPD       $0x02, Z0, Z20, K2
-	VMOVUPS.Z    (R10), K3, Z0
-	VMOVUPS.Z    64(R10), K4, Z1
-	KSHIFTRW     $0x08, K2, K5
-	VBLENDMPD    Z0, Z16, K2, Z8
-	VBLENDMPD    Z1, Z16, K5, Z9
+	VBROADCASTSS (R9), Z0
+	VPCMPD       $0x02, Z0, Z20, K1
+	VBROADCASTSD (R10), Z0
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z0, Z16, K1, Z8
+	VBLENDMPD    Z0, Z16, K5, Z9
 	VMOVUPS.Z    (DI), K3, Z0
 	VMOVUPS.Z    64(DI), K4, Z1
 	VMOVAPS      Z21, Z12
 	VPERMI2PS    Z1, Z0, Z12
 	MOVQ         (BX), AX
-	VMOVUPS.Z    (AX), K1, Z2
-	VBLENDMPS    Z2, Z12, K2, Z5
+	VMOVUPS.Z    (AX), K2, Z2
+	VBLENDMPS    Z2, Z12, K1, Z5
 	VMOVAPS      Z22, Z13
 	VPERMI2PS    Z1, Z0, Z13
 	MOVQ         8(BX), AX
-	VMOVUPS.Z    (AX), K1, Z0
-	VBLENDMPS    Z0, Z13, K2, Z6
+	VMOVUPS.Z    (AX), K2, Z0
+	VBLENDMPS    Z0, Z13, K1, Z6
 	VPSUBQ       Z8, Z18, Z0
 	VPSUBQ       Z9, Z18, Z1
 	VPMINSQ      Z23, Z0, Z0
 	VPMINSQ      Z23, Z1, Z1
-	VPCMPQ       $0x01, Z18, Z8, K2
+	VPCMPQ       $0x01, Z18, Z8, K1
 	VPCMPQ       $0x01, Z18, Z9, K5
-	KUNPCKBW     K2, K5, K2
-	KSHIFTRW     $0x08, K2, K5
-	VBLENDMPD    Z0, Z16, K2, Z17
+	KUNPCKBW     K1, K5, K1
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z0, Z16, K1, Z17
 	VBLENDMPD    Z1, Z16, K5, Z19
 	VMOVUPS.Z    (R8), K3, Z0
 	VMOVUPS.Z    64(R8), K4, Z1
@@ -420,34 +419,34 @@ round1:
 after2:
 	VPADDQ       Z17, Z8, Z0
 	VPADDQ       Z19, Z9, Z2
-	VPCMPQ       $0x01, Z18, Z0, K2
+	VPCMPQ       $0x01, Z18, Z0, K1
 	VPCMPQ       $0x01, Z18, Z2, K5
-	KUNPCKBW     K2, K5, K2
+	KUNPCKBW     K1, K5, K1
 	VMOVAPS      Z16, Z1
-	KTESTW       K2, K1
+	KTESTW       K1, K2
 	JEQ          merge3
 	VMOVAPS      Z20, Z1
 
 merge3:
-	VPCMPD       $0x00, Z16, Z1, K2
-	KSHIFTRW     $0x08, K2, K5
-	VBLENDMPD    Z18, Z0, K2, Z0
+	VPCMPD       $0x00, Z16, Z1, K1
+	KSHIFTRW     $0x08, K1, K5
+	VBLENDMPD    Z18, Z0, K1, Z0
 	VBLENDMPD    Z18, Z2, K5, Z2
 	VMOVUPS      Z0, K3, (R10)
 	VMOVUPS      Z2, K4, 64(R10)
 	MOVQ         (BX), AX
-	VMOVUPS      Z5, K1, (AX)
+	VMOVUPS      Z5, K2, (AX)
 	MOVQ         8(BX), AX
-	VMOVUPS      Z6, K1, (AX)
-	VBLENDMPS    Z5, Z12, K2, Z2
-	VBLENDMPS    Z6, Z13, K2, Z3
+	VMOVUPS      Z6, K2, (AX)
+	VBLENDMPS    Z5, Z12, K1, Z2
+	VBLENDMPS    Z6, Z13, K1, Z3
 	VMOVAPS      Z24, Z0
 	VPERMI2PS    Z3, Z2, Z0
 	VMOVUPS      Z0, K3, (DI)
 	VMOVAPS      Z25, Z0
 	VPERMI2PS    Z3, Z2, Z0
 	VMOVUPS      Z0, K4, 64(DI)
-	VMOVUPS      Z1, K1, (R9)
+	VMOVUPS      Z1, K2, (R9)
 	ADDQ         $+128, DI
 	ADDQ         $+128, R8
 	ADDQ         $+64, R9
@@ -876,15 +875,13 @@ TEXT ·ecsLongAVX2AttractVector(SB), $672-88
 	PCALIGN      $0x20
 
 group:
-	VMOVUPS      (R9), Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VBROADCASTSS (R9), Y1
 	VPCMPGTD     Y1, Y10, Y3
-	VMOVUPS      (R10), Y5
-	VMOVUPS      32(R10), Y6
+	VBROADCASTSD (R10), Y5
 	VUNPCKLPS    Y3, Y3, Y1
 	VUNPCKHPS    Y3, Y3, Y2
 	VANDNPS      Y5, Y1, Y8
-	VANDNPS      Y6, Y2, Y9
+	VANDNPS      Y5, Y2, Y9
 	VMOVUPS      (DI), Y2
 	VMOVUPS      32(DI), Y6
 	VSHUFPS      $0x88, Y6, Y2, Y1

@@ -25,7 +25,7 @@ func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			tDelta := t.Delta
 			ecsSIMD.ecsAVX512Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 			return
@@ -72,7 +72,7 @@ func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 		}
 		return
 	}
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		gSpeed := g.Speed
 		ecsSIMD.ecsAVX512Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 		return
@@ -129,7 +129,7 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -165,7 +165,7 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -199,7 +199,7 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -249,7 +249,7 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 		}
 		return
 	}
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		ecsSIMD.ecsAVX512Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 		return
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -307,7 +307,7 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

@@ -25,7 +25,7 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

@@ -63,7 +63,7 @@ func explainKernel(pkg *model.Package, k *ir.Kernel, s *model.System) string {
 	if k.Flat {
 		method = "; every field gets the same operations, so columns are taken as flat arrays"
 	}
-	for _, target := range targets(pkg) {
+	for _, target := range kernel.Suited(targets(pkg), k) {
 		fmt.Fprintf(&b, "%s, %d entities at a time%s\n", target.Name, target.Lanes, method)
 	}
 	list := func(what string, items []string) {
@@ -100,7 +100,7 @@ func explainKernel(pkg *model.Package, k *ir.Kernel, s *model.System) string {
 		origin = append(origin, "const "+c.Name)
 	}
 	list("stale after a change to", origin)
-	for _, target := range targets(pkg) {
+	for _, target := range kernel.Suited(targets(pkg), k) {
 		b.WriteString("\n" + target.Compile(templates.KernelFunction(pkg, target, k)))
 	}
 	return b.String()

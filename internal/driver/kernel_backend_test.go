@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/amd64"
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
@@ -23,6 +25,14 @@ var backEnds = []backEnd{
 	{"AVX512", "GODEBUG=", ecsimpl.AVX512},
 	{"AVX2", "GODEBUG=cpu.avx512f=off", ecsimpl.X86.HasAVX2},
 	{"twin", "GODEBUG=cpu.all=off", true},
+}
+
+// These tests run AVX-512 also where it is slower, or it would meet few wide rows.
+// Some kernels are still left to AVX2 alone.
+func init() {
+	suits, minRows := amd64.AVX512.Suits, amd64.AVX512.MinRows
+	amd64.AVX512.Suits = func(k *ir.Kernel) bool { return suits(k) || len(k.Body)%8 != 0 }
+	amd64.AVX512.MinRows = func(*ir.Kernel) int { return minRows(&ir.Kernel{}) }
 }
 
 func backEndsHere() []backEnd {

@@ -80,7 +80,7 @@ func Constant_#(r *Results_#) {
 // size, with and without a neighbour that may not be written back.
 func everyLayout() string {
 	var b strings.Builder
-	for words := 1; words <= 9; words++ {
+	for _, words := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 21} {
 		for variant, changed := range []int{0b111111111, 0b101110110, 0b010001101} {
 			name, extra := fmt.Sprintf("%d_%d", words, variant), ""
 			if variant == 2 {
@@ -89,12 +89,70 @@ func everyLayout() string {
 			fmt.Fprintf(&b, "\n//ecs:component\ntype Row%s struct{ W [%d]int32; %s }\n", name, words, extra)
 			fmt.Fprintf(&b, "\n//ecs:system simd\nfunc Words%s(r *Row%[1]s, k Key) {\nold := r.W\n_ = old\n", name)
 			for w := range words {
-				if changed>>w&1 == 1 {
+				if changed>>(w%9)&1 == 1 {
 					fmt.Fprintf(&b, "r.W[%d] = old[%d] + k.B\n", w, words-1-w)
 				}
 			}
 			b.WriteString("}\n")
 		}
 	}
-	return b.String() + "\n//ecs:component\ntype Key struct{ A, B int32 }\n"
+	for n, fields := range []string{"A int8", "A int16", "A uint8; B int8", "A, B, C int8", "A int16; B int8; C uint8; D uint16", "A int8; B bool; C int16"} {
+		fmt.Fprintf(&b, "\n//ecs:component\ntype Small%d struct{ %s }\n", n, fields)
+		names := strings.FieldsFunc(fields, func(r rune) bool { return r < 'A' || r > 'Z' })
+		for changed := 1; changed < 1<<len(names); changed += 2 {
+			fmt.Fprintf(&b, "\n//ecs:system simd\nfunc Bytes%d_%d(r *Small%[1]d, k Key) {\n", n, changed)
+			for i, name := range names {
+				switch {
+				case changed>>i&1 == 0:
+				case strings.Contains(fields, name+" bool"):
+					fmt.Fprintf(&b, "r.%s = !r.%[1]s && k.A > 3\n", name)
+				default:
+					fmt.Fprintf(&b, "r.%s = mix(r.%[1]s, r.%s, k.B)\n", name, names[(len(names)-1)*(1-min(i, 1))])
+				}
+			}
+			b.WriteString("}\n")
+		}
+	}
+	return b.String() + threes + `
+//ecs:component
+type Key struct{ A, B int32 }
+
+func mix[T, U number](x T, y U, k int32) T { return T(int32(x)>>1 + int32(y)>>2 - k) }
+`
 }
+
+// threes are systems whose values, or some of them, meet only rows of three words,
+// which lets back ends keep them in another order of lanes.
+const threes = `
+//ecs:component
+type P3 struct{ X, Y, Z int32 }
+
+//ecs:component
+type V3 struct{ X, Y, Z int32 }
+
+//ecs:system simd
+func Apart(p *P3, v *V3) {
+	p.X, p.Y, p.Z = p.X+v.X, p.Y-v.Y, p.Z*v.Z
+	if p.Y < 0 {
+		p.Y, v.Y, v.Z = -p.Y, -v.Y, 7
+	}
+}
+
+//ecs:system simd
+func Across(p *P3, v *V3) { p.X, p.Y, p.Z, v.X = v.Y*p.Z, p.X-v.Z, p.Y, p.Z }
+
+//ecs:system simd
+func PartlyUsual(p *P3, v V3, k Key, e Env) {
+	p.X, p.Y, p.Z = v.X+k.A, int32(e.Table[v.Y&7]), int32(int64(p.Z)*int64(v.Z)>>9)
+}
+
+//ecs:system simd
+func Tested(p *P3, v *V3, e Env) {
+	p.X /= v.X
+	for _, code := range e.Codes {
+		if v.Z += code; v.Z > p.Y {
+			break
+		}
+	}
+}
+`

@@ -21,12 +21,19 @@ type Target struct {
 	Features []string
 	// Lanes is how many rows a function takes at a time.
 	Lanes int
+	// Suits, if set, reports whether the target beats the next one for a kernel, and so should compile it.
+	Suits func(*ir.Kernel) bool
 	// MinRows returns the fewest rows that a kernel's function is called for, which is at least 2.
 	MinRows func(*ir.Kernel) int
 	// Completes reports whether a kernel's function always does all its rows.
 	Completes func(*ir.Kernel) bool
 	// Compile returns the function's assembly.
 	Compile func(Function) string
+}
+
+// Suited returns those of the targets that should compile k.
+func Suited(targets []*Target, k *ir.Kernel) []*Target {
+	return slices.DeleteFunc(slices.Clone(targets), func(t *Target) bool { return t.Suits != nil && !t.Suits(k) })
 }
 
 // maxRestored bounds the bytes of a row that an overlapping group puts back.

@@ -25,7 +25,7 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -56,7 +56,7 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -91,7 +91,7 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -129,7 +129,7 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -164,7 +164,7 @@ func ecsKernelClearForce(f []game.Force) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512ClearForce(n, unsafe.Pointer(&f[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -195,7 +195,7 @@ func ecsKernelDrag(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drag(n, unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -226,7 +226,7 @@ func ecsKernelLimitSpeed(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512LimitSpeed(n, unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -258,7 +258,7 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -293,7 +293,7 @@ func ecsKernelWrap(p []game.Pos) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Wrap(n, unsafe.Pointer(&p[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -327,7 +327,7 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -359,7 +359,7 @@ func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -394,7 +394,7 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -429,7 +429,7 @@ func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Turn(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -461,7 +461,7 @@ func ecsKernelSlowSpin(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512SlowSpin(n, unsafe.Pointer(&s[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -490,7 +490,7 @@ func ecsKernelWrapAngle(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512WrapAngle(n, unsafe.Pointer(&s[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -524,7 +524,7 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -556,7 +556,7 @@ func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -590,7 +590,7 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -623,7 +623,7 @@ func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -654,7 +654,7 @@ func ecsKernelCapHealth(h []game.Health) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512CapHealth(n, unsafe.Pointer(&h[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -685,7 +685,7 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -717,7 +717,7 @@ func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -751,7 +751,7 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -783,7 +783,7 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -816,7 +816,7 @@ func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -848,7 +848,7 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -884,7 +884,7 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -916,7 +916,7 @@ func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Cool(n, unsafe.Pointer(&h[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -949,7 +949,7 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -979,7 +979,7 @@ func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1010,7 +1010,7 @@ func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1041,7 +1041,7 @@ func ecsKernelReload(c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Reload(n, unsafe.Pointer(&c[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1076,7 +1076,7 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1111,7 +1111,7 @@ func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1143,7 +1143,7 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1174,7 +1174,7 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1205,7 +1205,7 @@ func ecsKernelDim(c []game.Tint) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Dim(n, unsafe.Pointer(&c[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1239,7 +1239,7 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1276,7 +1276,7 @@ func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -1307,7 +1307,7 @@ func ecsKernelAge(l []game.Life) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Age(n, unsafe.Pointer(&l[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

@@ -26,8 +26,8 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 	}
 	i := 0
 	long := false
-	if n >= 4 && ecsSIMD.hasAVX512() {
-		for n-i >= 4 {
+	if n >= 9 && ecsSIMD.hasAVX512() {
+		for n-i >= 9 {
 			marksObstaclesLen := ecsimpl.Len(marks.Obstacles)
 			sWariness := s.Wariness
 			sID := s.ID
@@ -214,7 +214,7 @@ func ecsGroupSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Land
 		arg8   [16]float32
 	}
 	i := 0
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		sWariness := s.Wariness
 		sID := s.ID
 		for {
@@ -278,7 +278,7 @@ func ecsKernelSwim(p []Position, h []Heading, s *School, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Swim(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&h[0]), float32(s.Speed*t.Delta))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

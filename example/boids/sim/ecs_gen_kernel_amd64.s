@@ -30,65 +30,65 @@ DATA ecsAVX512Steer<>+288(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e
 DATA ecsAVX512Steer<>+304(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
 GLOBL ecsAVX512Steer<>(SB), RODATA|NOPTR, $320
 
-TEXT ·ecsAVX512Steer(SB), $2640-104
+TEXT ·ecsAVX512Steer(SB), $2832-104
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
 	MOVQ         p+16(FP), R8
-	VPMOVZXBD    ecsAVX512Steer<>+48(SB), Z28
-	VPMOVZXBD    ecsAVX512Steer<>+64(SB), Z29
-	VPMOVZXBD    ecsAVX512Steer<>+80(SB), Z30
-	VMOVAPS      Z30, 1280(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+96(SB), Z30
-	VMOVAPS      Z30, 1344(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+112(SB), Z30
-	VMOVAPS      Z30, 1408(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+128(SB), Z30
+	VPMOVZXBD    ecsAVX512Steer<>+48(SB), Z30
 	VMOVAPS      Z30, 1472(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+64(SB), Z23
+	VPMOVZXBD    ecsAVX512Steer<>+80(SB), Z30
+	VMOVAPS      Z30, 1536(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+96(SB), Z24
+	VPMOVZXBD    ecsAVX512Steer<>+112(SB), Z30
+	VMOVAPS      Z30, 1600(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+128(SB), Z25
 	VBROADCASTSS ecsAVX512Steer<>+144(SB), Z9
 	VBROADCASTSS ecsAVX512Steer<>+148(SB), Z30
-	VMOVAPS      Z30, 1536(BX)
-	VBROADCASTSD marksObstaclesLen+40(FP), Z24
-	VBROADCASTSS product+48(FP), Z30
-	VMOVAPS      Z30, 1600(BX)
-	VBROADCASTSS ecsAVX512Steer<>+176(SB), Z23
-	VBROADCASTSS ecsAVX512Steer<>+180(SB), Z30
 	VMOVAPS      Z30, 1664(BX)
+	VBROADCASTSD marksObstaclesLen+40(FP), Z27
+	VBROADCASTSS product+48(FP), Z30
+	VMOVAPS      Z30, 1728(BX)
+	VBROADCASTSS ecsAVX512Steer<>+176(SB), Z26
+	VBROADCASTSS ecsAVX512Steer<>+180(SB), Z30
+	VMOVAPS      Z30, 1792(BX)
 	MOVBLZX      cond+64(FP), CX
 	NEGL         CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Z0
 	VPMOVD2M     Z0, K7
-	KMOVQ        K7, 2536(BX)
+	KMOVQ        K7, 2728(BX)
 	VBROADCASTSS ecsAVX512Steer<>+184(SB), Z30
-	VMOVAPS      Z30, 1728(BX)
-	VBROADCASTSD ecsAVX512Steer<>+192(SB), Z25
+	VMOVAPS      Z30, 1856(BX)
+	VBROADCASTSD ecsAVX512Steer<>+192(SB), Z30
+	VMOVAPS      Z30, 1920(BX)
 	VBROADCASTSD sID+56(FP), Z18
 	VBROADCASTSD marksTargetsLen+72(FP), Z30
-	VMOVAPS      Z30, 1792(BX)
-	VBROADCASTSD ecsAVX512Steer<>+208(SB), Z30
-	VMOVAPS      Z30, 1856(BX)
-	VBROADCASTSS sAlignment+80(FP), Z30
-	VMOVAPS      Z30, 1920(BX)
-	VBROADCASTSS sSeparation+84(FP), Z30
 	VMOVAPS      Z30, 1984(BX)
-	VBROADCASTSS sPursuit+88(FP), Z30
+	VBROADCASTSD ecsAVX512Steer<>+208(SB), Z30
 	VMOVAPS      Z30, 2048(BX)
-	VBROADCASTSS ecsAVX512Steer<>+216(SB), Z27
-	VBROADCASTSS k+92(FP), Z26
-	VPMOVZXBD    ecsAVX512Steer<>+224(SB), Z30
+	VBROADCASTSS sAlignment+80(FP), Z30
 	VMOVAPS      Z30, 2112(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+240(SB), Z30
+	VBROADCASTSS sSeparation+84(FP), Z30
 	VMOVAPS      Z30, 2176(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+256(SB), Z30
+	VBROADCASTSS sPursuit+88(FP), Z30
 	VMOVAPS      Z30, 2240(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+272(SB), Z30
+	VBROADCASTSS ecsAVX512Steer<>+216(SB), Z30
 	VMOVAPS      Z30, 2304(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+288(SB), Z30
+	VBROADCASTSS k+92(FP), Z30
 	VMOVAPS      Z30, 2368(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+304(SB), Z30
+	VPMOVZXBD    ecsAVX512Steer<>+224(SB), Z30
 	VMOVAPS      Z30, 2432(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+240(SB), Z28
+	VPMOVZXBD    ecsAVX512Steer<>+256(SB), Z30
+	VMOVAPS      Z30, 2496(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+272(SB), Z29
+	VPMOVZXBD    ecsAVX512Steer<>+288(SB), Z30
+	VMOVAPS      Z30, 2560(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+304(SB), Z30
+	VMOVAPS      Z30, 2624(BX)
 
 masks:
 	MOVL         $+16, AX
@@ -97,56 +97,50 @@ masks:
 	VPBROADCASTB AX, Z0
 	VPCMPGTB     ecsAVX512Steer<>+0(SB), X0, K6
 	VPCMPGTB     ecsAVX512Steer<>+16(SB), X0, K7
-	KMOVQ        K7, 2544(BX)
+	KMOVQ        K7, 2736(BX)
 	VPCMPGTB     ecsAVX512Steer<>+32(SB), X0, K7
-	KMOVQ        K7, 2552(BX)
+	KMOVQ        K7, 2744(BX)
 	VPCMPGTB     ecsAVX512Steer<>+160(SB), X0, K3
 	PCALIGN      $0x20
 
 group:
-	VMOVUPS.Z    (DI), K6, Z1
-	KMOVQ        2544(BX), K7
-	VMOVUPS.Z    64(DI), K7, Z2
-	KMOVQ        2552(BX), K7
-	VMOVUPS.Z    128(DI), K7, Z3
-	VMOVAPS      Z28, Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      Z29, Z13
-	VPERMI2PS    Z3, Z0, Z13
-	VMOVAPS      1280(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1344(BX), Z14
-	VPERMI2PS    Z3, Z0, Z14
-	VMOVAPS      1408(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1472(BX), Z15
-	VPERMI2PS    Z3, Z0, Z15
-	VMOVUPS.Z    (R8), K6, Z1
-	KMOVQ        2544(BX), K7
-	VMOVUPS.Z    64(R8), K7, Z2
-	KMOVQ        2552(BX), K7
-	VMOVUPS.Z    128(R8), K7, Z3
-	VMOVAPS      Z28, Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      Z29, Z6
-	VPERMI2PS    Z3, Z0, Z6
-	VMOVAPS      1280(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1344(BX), Z7
-	VPERMI2PS    Z3, Z0, Z7
-	VMOVAPS      1408(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1472(BX), Z8
-	VPERMI2PS    Z3, Z0, Z8
+	VMOVUPS.Z    (DI), K6, Z0
+	KMOVQ        2736(BX), K7
+	VMOVUPS.Z    64(DI), K7, Z1
+	KMOVQ        2744(BX), K7
+	VMOVUPS.Z    128(DI), K7, Z2
+	VMOVAPS      1472(BX), Z10
+	VPERMI2PS    Z1, Z0, Z10
+	VPERMT2PS    Z2, Z23, Z10
+	VMOVAPS      1536(BX), Z11
+	VPERMI2PS    Z1, Z0, Z11
+	VPERMT2PS    Z2, Z24, Z11
+	VMOVAPS      1600(BX), Z12
+	VPERMI2PS    Z1, Z0, Z12
+	VPERMT2PS    Z2, Z25, Z12
+	VMOVUPS.Z    (R8), K6, Z0
+	KMOVQ        2736(BX), K7
+	VMOVUPS.Z    64(R8), K7, Z1
+	KMOVQ        2744(BX), K7
+	VMOVUPS.Z    128(R8), K7, Z2
+	VMOVAPS      1472(BX), Z5
+	VPERMI2PS    Z1, Z0, Z5
+	VPERMT2PS    Z2, Z23, Z5
+	VMOVAPS      1536(BX), Z6
+	VPERMI2PS    Z1, Z0, Z6
+	VPERMT2PS    Z2, Z24, Z6
+	VMOVAPS      1600(BX), Z7
+	VPERMI2PS    Z1, Z0, Z7
+	VPERMT2PS    Z2, Z25, Z7
 	MOVQ         marks+24(FP), AX
 	MOVQ         24(AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVAPS      Z9, Z10
-	VMOVAPS      Z9, Z11
-	VMOVAPS      Z9, Z12
-	VMOVAPS      1536(BX), Z5
-	VMOVQ        X24, AX
+	VMOVAPS      Z9, Z13
+	VMOVAPS      Z9, Z14
+	VMOVAPS      Z9, Z15
+	VMOVAPS      1664(BX), Z8
+	VMOVQ        X27, AX
 	TESTQ        AX, AX
 	JLE          after2
 	MOVQ         AX, R11
@@ -155,17 +149,17 @@ group:
 
 round1:
 	VBROADCASTSS (R10), Z0
-	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z5, Z0, Z0
 	VBROADCASTSS 4(R10), Z1
-	VSUBPS       Z7, Z1, Z1
+	VSUBPS       Z6, Z1, Z1
 	VBROADCASTSS 8(R10), Z2
-	VSUBPS       Z8, Z2, Z2
+	VSUBPS       Z7, Z2, Z2
 	VMULPS       Z0, Z0, Z3
 	VMULPS       Z1, Z1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
-	VCMPPS       $0x01, Z5, Z3, K1
+	VCMPPS       $0x01, Z8, Z3, K1
 	KTESTW       K1, K3
 	JNE          taken4
 
@@ -176,18 +170,18 @@ merge3:
 	JLT          round1
 
 after2:
-	VCMPPS       $0x01, 1600(BX), Z5, K4
-	VMOVAPS      Z9, Z5
+	VCMPPS       $0x01, 1728(BX), Z8, K4
+	VMOVAPS      Z9, Z8
 	VMOVAPS      Z9, Z16
 	VMOVAPS      Z9, Z17
 	KTESTW       K4, K3
 	JEQ          merge5
-	VMULPS       Z10, Z10, Z0
-	VMULPS       Z11, Z11, Z1
+	VMULPS       Z13, Z13, Z0
+	VMULPS       Z14, Z14, Z1
 	VADDPS       Z1, Z0, Z0
-	VMULPS       Z12, Z12, Z1
+	VMULPS       Z15, Z15, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, Z23, Z3, K1
+	VCMPPS       $0x01, Z26, Z3, K1
 	KANDNW       K4, K1, K2
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
@@ -195,17 +189,17 @@ after2:
 	KTESTW       K2, K3
 	JEQ          merge6
 	VSQRTPS      Z3, Z0
-	VMOVAPS      1664(BX), Z30
+	VMOVAPS      1792(BX), Z30
 	VDIVPS       Z0, Z30, Z2
-	VMULPS       Z2, Z10, Z0
-	VMULPS       Z2, Z11, Z1
-	VMULPS       Z2, Z12, Z2
+	VMULPS       Z2, Z13, Z0
+	VMULPS       Z2, Z14, Z1
+	VMULPS       Z2, Z15, Z2
 	VBLENDMPS    Z9, Z0, K1, Z0
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
 
 merge6:
-	VBLENDMPS    Z0, Z9, K4, Z5
+	VBLENDMPS    Z0, Z9, K4, Z8
 	VBLENDMPS    Z1, Z9, K4, Z16
 	VBLENDMPS    Z2, Z9, K4, Z17
 
@@ -213,37 +207,37 @@ merge5:
 	KNOTW        K4, K5
 	KTESTW       K5, K3
 	JEQ          merge7
-	KMOVQ        2536(BX), K7
+	KMOVQ        2728(BX), K7
 	KANDNW       K7, K4, K1
 	KTESTW       K1, K3
 	JNE          done
-	VDIVPS       1728(BX), Z6, Z0
+	VDIVPS       1856(BX), Z5, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTTPS2QQ   Y0, Z0
 	VCVTTPS2QQ   Y1, Z1
-	VANDPS       Z25, Z0, Z0
-	VANDPS       Z25, Z1, Z1
+	VANDPS       1920(BX), Z0, Z0
+	VANDPS       1920(BX), Z1, Z1
 	VPSLLQ       $0x05, Z0, Z2
 	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       1728(BX), Z7, Z0
+	VDIVPS       1856(BX), Z6, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VCVTTPS2QQ   Y0, Z0
 	VCVTTPS2QQ   Y3, Z3
-	VANDPS       Z25, Z0, Z0
-	VANDPS       Z25, Z3, Z3
+	VANDPS       1920(BX), Z0, Z0
+	VANDPS       1920(BX), Z3, Z3
 	VPADDQ       Z0, Z2, Z0
 	VPADDQ       Z3, Z1, Z1
 	VPSLLQ       $0x05, Z0, Z2
 	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       1728(BX), Z8, Z0
+	VDIVPS       1856(BX), Z7, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VCVTTPS2QQ   Y0, Z0
 	VCVTTPS2QQ   Y3, Z3
-	VANDPS       Z25, Z0, Z0
-	VANDPS       Z25, Z3, Z3
+	VANDPS       1920(BX), Z0, Z0
+	VANDPS       1920(BX), Z3, Z3
 	VPADDQ       Z0, Z2, Z20
 	VPADDQ       Z3, Z1, Z21
 	VMOVUPS      Z18, 128(BX)
@@ -262,11 +256,11 @@ merge5:
 	MOVQ         (AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVAPS      Z9, Z11
-	VMOVAPS      Z9, Z12
+	VMOVAPS      Z9, Z14
+	VMOVAPS      Z9, Z15
 	VMOVAPS      Z9, Z19
-	VMOVAPS      1536(BX), Z10
-	VMOVAPS      1792(BX), Z30
+	VMOVAPS      1664(BX), Z13
+	VMOVAPS      1984(BX), Z30
 	VMOVQ        X30, AX
 	TESTQ        AX, AX
 	JLE          after9
@@ -276,17 +270,17 @@ merge5:
 
 round8:
 	VBROADCASTSS (R10), Z0
-	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z5, Z0, Z0
 	VBROADCASTSS 4(R10), Z1
-	VSUBPS       Z7, Z1, Z1
+	VSUBPS       Z6, Z1, Z1
 	VBROADCASTSS 8(R10), Z2
-	VSUBPS       Z8, Z2, Z2
+	VSUBPS       Z7, Z2, Z2
 	VMULPS       Z0, Z0, Z3
 	VMULPS       Z1, Z1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
-	VCMPPS       $0x01, Z10, Z3, K1
+	VCMPPS       $0x01, Z13, Z3, K1
 	KANDNW       K1, K4, K2
 	KTESTW       K2, K3
 	JNE          taken11
@@ -299,8 +293,8 @@ merge10:
 
 after9:
 	KANDNW       K3, K4, K1
-	VPMULLQ      1856(BX), Z20, Z0
-	VPMULLQ      1856(BX), Z21, Z1
+	VPMULLQ      2048(BX), Z20, Z0
+	VPMULLQ      2048(BX), Z21, Z1
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
@@ -315,7 +309,7 @@ after9:
 	KMOVW        K2, K7
 	VPGATHERQD   12(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	VSUBPS       Z13, Z2, Z21
+	VSUBPS       Z10, Z2, Z21
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
@@ -329,7 +323,7 @@ after9:
 	KMOVW        K2, K7
 	VPGATHERQD   16(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	VSUBPS       Z14, Z2, Z22
+	VSUBPS       Z11, Z2, Z22
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
@@ -343,34 +337,34 @@ after9:
 	KMOVW        K2, K7
 	VPGATHERQD   20(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	VSUBPS       Z15, Z2, Z2
+	VSUBPS       Z12, Z2, Z2
 	VMULPS       Z21, Z21, Z3
 	VMULPS       Z22, Z22, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
-	VCMPPS       $0x01, Z23, Z3, K7
-	KMOVQ        K7, 2560(BX)
-	KMOVQ        2560(BX), K7
+	VCMPPS       $0x01, Z26, Z3, K7
+	KMOVQ        K7, 2752(BX)
+	KMOVQ        2752(BX), K7
 	KANDNW       K5, K7, K7
-	KMOVQ        K7, 2568(BX)
+	KMOVQ        K7, 2760(BX)
 	VMOVAPS      Z9, Z4
-	VMOVAPS      Z9, Z10
+	VMOVAPS      Z9, Z13
 	VMOVAPS      Z9, Z20
-	KMOVQ        2568(BX), K7
+	KMOVQ        2760(BX), K7
 	KTESTW       K7, K3
 	JEQ          merge12
 	VSQRTPS      Z3, Z3
-	VMOVAPS      1920(BX), Z30
+	VMOVAPS      2112(BX), Z30
 	VDIVPS       Z3, Z30, Z4
 	VMULPS       Z4, Z21, Z3
-	VMULPS       Z4, Z22, Z10
+	VMULPS       Z4, Z22, Z13
 	VMULPS       Z4, Z2, Z2
-	KMOVQ        2560(BX), K7
+	KMOVQ        2752(BX), K7
 	VBLENDMPS    Z9, Z3, K7, Z4
-	KMOVQ        2560(BX), K7
-	VBLENDMPS    Z9, Z10, K7, Z10
-	KMOVQ        2560(BX), K7
+	KMOVQ        2752(BX), K7
+	VBLENDMPS    Z9, Z13, K7, Z13
+	KMOVQ        2752(BX), K7
 	VBLENDMPS    Z9, Z2, K7, Z20
 
 merge12:
@@ -387,7 +381,7 @@ merge12:
 	KMOVW        K2, K7
 	VPGATHERQD   (AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	VSUBPS       Z2, Z6, Z6
+	VSUBPS       Z2, Z5, Z5
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
@@ -401,7 +395,7 @@ merge12:
 	KMOVW        K2, K7
 	VPGATHERQD   4(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	VSUBPS       Z2, Z7, Z3
+	VSUBPS       Z2, Z6, Z3
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
@@ -415,39 +409,39 @@ merge12:
 	KMOVW        K2, K7
 	VPGATHERQD   8(AX)(Z1*1), K7, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VSUBPS       Z0, Z8, Z0
-	VMULPS       Z6, Z6, Z1
+	VSUBPS       Z0, Z7, Z0
+	VMULPS       Z5, Z5, Z1
 	VMULPS       Z3, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z2
-	VADDPS       Z2, Z1, Z8
-	VCMPPS       $0x01, Z23, Z8, K1
+	VADDPS       Z2, Z1, Z7
+	VCMPPS       $0x01, Z26, Z7, K1
 	KANDNW       K5, K1, K2
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
-	VMOVAPS      Z9, Z7
+	VMOVAPS      Z9, Z6
 	KTESTW       K2, K3
 	JEQ          merge13
-	VSQRTPS      Z8, Z1
-	VMOVAPS      1984(BX), Z30
-	VDIVPS       Z1, Z30, Z7
-	VMULPS       Z7, Z6, Z1
-	VMULPS       Z7, Z3, Z2
-	VMULPS       Z7, Z0, Z0
+	VSQRTPS      Z7, Z1
+	VMOVAPS      2176(BX), Z30
+	VDIVPS       Z1, Z30, Z6
+	VMULPS       Z6, Z5, Z1
+	VMULPS       Z6, Z3, Z2
+	VMULPS       Z6, Z0, Z0
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
-	VBLENDMPS    Z9, Z0, K1, Z7
+	VBLENDMPS    Z9, Z0, K1, Z6
 
 merge13:
 	VADDPS       Z1, Z4, Z4
-	VADDPS       Z2, Z10, Z6
-	VADDPS       Z7, Z20, Z7
-	VMULPS       Z11, Z11, Z0
-	VMULPS       Z12, Z12, Z1
+	VADDPS       Z2, Z13, Z5
+	VADDPS       Z6, Z20, Z6
+	VMULPS       Z14, Z14, Z0
+	VMULPS       Z15, Z15, Z1
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z19, Z19, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, Z23, Z3, K1
+	VCMPPS       $0x01, Z26, Z3, K1
 	KANDNW       K5, K1, K2
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
@@ -455,10 +449,10 @@ merge13:
 	KTESTW       K2, K3
 	JEQ          merge14
 	VSQRTPS      Z3, Z0
-	VMOVAPS      2048(BX), Z30
+	VMOVAPS      2240(BX), Z30
 	VDIVPS       Z0, Z30, Z2
-	VMULPS       Z2, Z11, Z0
-	VMULPS       Z2, Z12, Z1
+	VMULPS       Z2, Z14, Z0
+	VMULPS       Z2, Z15, Z1
 	VMULPS       Z2, Z19, Z2
 	VBLENDMPS    Z9, Z0, K1, Z0
 	VBLENDMPS    Z9, Z1, K1, Z1
@@ -466,50 +460,51 @@ merge13:
 
 merge14:
 	VADDPS       Z0, Z4, Z3
-	VADDPS       Z1, Z6, Z4
-	VADDPS       Z2, Z7, Z6
+	VADDPS       Z1, Z5, Z4
+	VADDPS       Z2, Z6, Z5
 	VMULPS       Z3, Z3, Z0
 	VMULPS       Z4, Z4, Z1
 	VADDPS       Z1, Z0, Z0
-	VMULPS       Z6, Z6, Z1
-	VADDPS       Z1, Z0, Z7
-	VCMPPS       $0x01, Z23, Z7, K1
+	VMULPS       Z5, Z5, Z1
+	VADDPS       Z1, Z0, Z6
+	VCMPPS       $0x01, Z26, Z6, K1
 	KANDNW       K5, K1, K2
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
 	KTESTW       K2, K3
 	JEQ          merge15
-	VSQRTPS      Z7, Z0
-	VDIVPS       Z0, Z27, Z2
+	VSQRTPS      Z6, Z0
+	VMOVAPS      2304(BX), Z30
+	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
-	VMULPS       Z2, Z6, Z2
+	VMULPS       Z2, Z5, Z2
 	VBLENDMPS    Z9, Z0, K1, Z0
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
 
 merge15:
-	VBLENDMPS    Z5, Z0, K4, Z5
+	VBLENDMPS    Z8, Z0, K4, Z8
 	VBLENDMPS    Z16, Z1, K4, Z16
 	VBLENDMPS    Z17, Z2, K4, Z17
 
 merge7:
-	VSUBPS       Z13, Z5, Z0
-	VSUBPS       Z14, Z16, Z1
-	VSUBPS       Z15, Z17, Z2
-	VMULPS       Z26, Z0, Z0
-	VMULPS       Z26, Z1, Z1
-	VMULPS       Z26, Z2, Z2
-	VADDPS       Z0, Z13, Z3
-	VADDPS       Z1, Z14, Z4
-	VADDPS       Z2, Z15, Z5
+	VSUBPS       Z10, Z8, Z0
+	VSUBPS       Z11, Z16, Z1
+	VSUBPS       Z12, Z17, Z2
+	VMULPS       2368(BX), Z0, Z0
+	VMULPS       2368(BX), Z1, Z1
+	VMULPS       2368(BX), Z2, Z2
+	VADDPS       Z0, Z10, Z3
+	VADDPS       Z1, Z11, Z4
+	VADDPS       Z2, Z12, Z5
 	VMULPS       Z3, Z3, Z0
 	VMULPS       Z4, Z4, Z1
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z5, Z5, Z1
 	VADDPS       Z1, Z0, Z6
-	VCMPPS       $0x01, Z23, Z6, K1
+	VCMPPS       $0x01, Z26, Z6, K1
 	KNOTW        K1, K2
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
@@ -517,7 +512,8 @@ merge7:
 	KTESTW       K2, K3
 	JEQ          merge16
 	VSQRTPS      Z6, Z0
-	VDIVPS       Z0, Z27, Z2
+	VMOVAPS      2304(BX), Z30
+	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
 	VMULPS       Z2, Z5, Z2
@@ -531,26 +527,24 @@ merge16:
 	KANDW        K2, K1, K1
 	VCMPPS       $0x00, Z9, Z2, K2
 	KANDW        K2, K1, K1
-	VBLENDMPS    Z13, Z0, K1, Z3
-	VBLENDMPS    Z14, Z1, K1, Z4
-	VBLENDMPS    Z15, Z2, K1, Z2
-	VMOVAPS      2112(BX), Z0
-	VPERMI2PS    Z4, Z3, Z0
-	VMOVAPS      2176(BX), Z1
-	VPERMI2PS    Z2, Z0, Z1
-	VMOVUPS      Z1, K6, (DI)
-	VMOVAPS      2240(BX), Z0
-	VPERMI2PS    Z2, Z4, Z0
-	VMOVAPS      2304(BX), Z1
-	VPERMI2PS    Z3, Z0, Z1
-	KMOVQ        2544(BX), K7
-	VMOVUPS      Z1, K7, 64(DI)
-	VMOVAPS      2368(BX), Z0
+	VBLENDMPS    Z10, Z0, K1, Z3
+	VBLENDMPS    Z11, Z1, K1, Z1
+	VBLENDMPS    Z12, Z2, K1, Z2
+	VMOVAPS      2432(BX), Z0
+	VPERMI2PS    Z1, Z3, Z0
+	VPERMT2PS    Z2, Z28, Z0
+	VMOVUPS      Z0, K6, (DI)
+	VMOVAPS      2496(BX), Z0
+	VPERMI2PS    Z2, Z1, Z0
+	VPERMT2PS    Z3, Z29, Z0
+	KMOVQ        2736(BX), K7
+	VMOVUPS      Z0, K7, 64(DI)
+	VMOVAPS      2560(BX), Z0
 	VPERMI2PS    Z3, Z2, Z0
-	VMOVAPS      2432(BX), Z1
-	VPERMI2PS    Z4, Z0, Z1
-	KMOVQ        2552(BX), K7
-	VMOVUPS      Z1, K7, 128(DI)
+	VMOVAPS      2624(BX), Z30
+	VPERMT2PS    Z1, Z30, Z0
+	KMOVQ        2744(BX), K7
+	VMOVUPS      Z0, K7, 128(DI)
 	ADDQ         $+192, DI
 	ADDQ         $+192, R8
 	SUBQ         $+16, SI
@@ -568,35 +562,35 @@ done:
 	RET
 
 taken4:
-	VBLENDMPS    Z0, Z10, K1, Z10
-	VBLENDMPS    Z1, Z11, K1, Z11
-	VBLENDMPS    Z2, Z12, K1, Z12
-	VBLENDMPS    Z3, Z5, K1, Z5
+	VBLENDMPS    Z0, Z13, K1, Z13
+	VBLENDMPS    Z1, Z14, K1, Z14
+	VBLENDMPS    Z2, Z15, K1, Z15
+	VBLENDMPS    Z3, Z8, K1, Z8
 	JMP          merge3
 
 taken11:
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VBLENDMPS    Z1, Z12, K1, Z12
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VBLENDMPS    Z1, Z15, K1, Z15
 	VBLENDMPS    Z2, Z19, K1, Z19
-	VBLENDMPS    Z3, Z10, K1, Z10
+	VBLENDMPS    Z3, Z13, K1, Z13
 	JMP          merge10
 
-DATA ecsLongAVX512Steer<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
-DATA ecsLongAVX512Steer<>+16(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
-DATA ecsLongAVX512Steer<>+32(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
-DATA ecsLongAVX512Steer<>+48(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
-DATA ecsLongAVX512Steer<>+64(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
-DATA ecsLongAVX512Steer<>+80(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
-DATA ecsLongAVX512Steer<>+96(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
-DATA ecsLongAVX512Steer<>+112(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
-DATA ecsLongAVX512Steer<>+128(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
-DATA ecsLongAVX512Steer<>+144(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
-DATA ecsLongAVX512Steer<>+160(SB)/4, $0x00000001
-DATA ecsLongAVX512Steer<>+176(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
-DATA ecsLongAVX512Steer<>+192(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
-DATA ecsLongAVX512Steer<>+208(SB)/4, $0x00000000
-DATA ecsLongAVX512Steer<>+212(SB)/4, $0x7f7fffff
-DATA ecsLongAVX512Steer<>+216(SB)/8, $0x0000000000005a24
+DATA ecsLongAVX512Steer<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
+DATA ecsLongAVX512Steer<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
+DATA ecsLongAVX512Steer<>+32(SB)/16, $"\x0a\x0b\x0b\x0b\x0c\x0c\x0c\x0d\x0d\x0d\x0e\x0e\x0e\x0f\x0f\x0f"
+DATA ecsLongAVX512Steer<>+48(SB)/16, $"\x00\x03\x06\x09\x0c\x0f\x12\x15\x18\x1b\x1e\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Steer<>+64(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x11\x14\x17\x1a\x1d"
+DATA ecsLongAVX512Steer<>+80(SB)/16, $"\x01\x04\x07\x0a\x0d\x10\x13\x16\x19\x1c\x1f\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Steer<>+96(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x12\x15\x18\x1b\x1e"
+DATA ecsLongAVX512Steer<>+112(SB)/16, $"\x02\x05\x08\x0b\x0e\x11\x14\x17\x1a\x1d\x00\x00\x00\x00\x00\x00"
+DATA ecsLongAVX512Steer<>+128(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x13\x16\x19\x1c\x1f"
+DATA ecsLongAVX512Steer<>+144(SB)/4, $0x00000001
+DATA ecsLongAVX512Steer<>+148(SB)/4, $0x00000000
+DATA ecsLongAVX512Steer<>+160(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
+DATA ecsLongAVX512Steer<>+176(SB)/4, $0x7f7fffff
+DATA ecsLongAVX512Steer<>+184(SB)/8, $0x0000000000005a24
+DATA ecsLongAVX512Steer<>+192(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04\x05\x05\x06\x06\x07\x07"
+DATA ecsLongAVX512Steer<>+208(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
 DATA ecsLongAVX512Steer<>+224(SB)/4, $0x2b8cbccc
 DATA ecsLongAVX512Steer<>+228(SB)/4, $0xc0800000
 DATA ecsLongAVX512Steer<>+232(SB)/4, $0x41000000
@@ -613,7 +607,7 @@ DATA ecsLongAVX512Steer<>+352(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d
 DATA ecsLongAVX512Steer<>+368(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
 GLOBL ecsLongAVX512Steer<>(SB), RODATA|NOPTR, $384
 
-TEXT ·ecsLongAVX512Steer(SB), $3640-192
+TEXT ·ecsLongAVX512Steer(SB), $3832-192
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	MOVQ         rows+0(FP), SI
@@ -639,25 +633,22 @@ TEXT ·ecsLongAVX512Steer(SB), $3640-192
 	MOVQ         AX, 56(BX)
 	MOVQ         arg8+104(FP), AX
 	MOVQ         AX, 64(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+64(SB), Z30
-	VMOVAPS      Z30, 1728(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+80(SB), Z30
-	VMOVAPS      Z30, 1792(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+96(SB), Z30
-	VMOVAPS      Z30, 1856(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+112(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+48(SB), Z30
 	VMOVAPS      Z30, 1920(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+128(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+64(SB), Z27
+	VPMOVZXBD    ecsLongAVX512Steer<>+80(SB), Z30
 	VMOVAPS      Z30, 1984(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+144(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+96(SB), Z28
+	VPMOVZXBD    ecsLongAVX512Steer<>+112(SB), Z30
 	VMOVAPS      Z30, 2048(BX)
-	VBROADCASTSS ecsLongAVX512Steer<>+160(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+128(SB), Z29
+	VBROADCASTSS ecsLongAVX512Steer<>+144(SB), Z30
 	VMOVAPS      Z30, 2112(BX)
-	VBROADCASTSS ecsLongAVX512Steer<>+208(SB), Z5
-	VBROADCASTSS ecsLongAVX512Steer<>+212(SB), Z30
+	VBROADCASTSS ecsLongAVX512Steer<>+148(SB), Z5
+	VBROADCASTSS ecsLongAVX512Steer<>+176(SB), Z30
 	VMOVAPS      Z30, 2176(BX)
 	VBROADCASTSD marksObstaclesLen+128(FP), Z25
-	VBROADCASTSD ecsLongAVX512Steer<>+216(SB), Z30
+	VBROADCASTSD ecsLongAVX512Steer<>+184(SB), Z30
 	VMOVAPS      Z30, 2240(BX)
 	VBROADCASTSS product+136(FP), Z30
 	VMOVAPS      Z30, 2304(BX)
@@ -670,7 +661,7 @@ TEXT ·ecsLongAVX512Steer(SB), $3640-192
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Z0
 	VPMOVD2M     Z0, K7
-	KMOVQ        K7, 3520(BX)
+	KMOVQ        K7, 3712(BX)
 	VBROADCASTSS ecsLongAVX512Steer<>+232(SB), Z30
 	VMOVAPS      Z30, 2496(BX)
 	VBROADCASTSD ecsLongAVX512Steer<>+240(SB), Z30
@@ -678,49 +669,51 @@ TEXT ·ecsLongAVX512Steer(SB), $3640-192
 	VBROADCASTSD sID+144(FP), Z22
 	VBROADCASTSS ecsLongAVX512Steer<>+256(SB), Z30
 	VMOVAPS      Z30, 2624(BX)
-	VBROADCASTSD marksTargetsLen+160(FP), Z27
-	VBROADCASTSD ecsLongAVX512Steer<>+264(SB), Z30
+	VBROADCASTSD marksTargetsLen+160(FP), Z30
 	VMOVAPS      Z30, 2688(BX)
-	VBROADCASTSD ecsLongAVX512Steer<>+272(SB), Z28
-	VBROADCASTSS sAlignment+168(FP), Z30
+	VBROADCASTSD ecsLongAVX512Steer<>+264(SB), Z30
 	VMOVAPS      Z30, 2752(BX)
-	VBROADCASTSS sSeparation+172(FP), Z30
+	VBROADCASTSD ecsLongAVX512Steer<>+272(SB), Z30
 	VMOVAPS      Z30, 2816(BX)
-	VBROADCASTSS sPursuit+176(FP), Z30
+	VBROADCASTSS sAlignment+168(FP), Z30
 	VMOVAPS      Z30, 2880(BX)
-	VBROADCASTSS ecsLongAVX512Steer<>+280(SB), Z30
+	VBROADCASTSS sSeparation+172(FP), Z30
 	VMOVAPS      Z30, 2944(BX)
-	VBROADCASTSS k+180(FP), Z30
+	VBROADCASTSS sPursuit+176(FP), Z30
 	VMOVAPS      Z30, 3008(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+288(SB), Z30
+	VBROADCASTSS ecsLongAVX512Steer<>+280(SB), Z30
 	VMOVAPS      Z30, 3072(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+304(SB), Z30
+	VBROADCASTSS k+180(FP), Z30
 	VMOVAPS      Z30, 3136(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+320(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+288(SB), Z30
 	VMOVAPS      Z30, 3200(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+336(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+304(SB), Z30
 	VMOVAPS      Z30, 3264(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+352(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+320(SB), Z30
 	VMOVAPS      Z30, 3328(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+368(SB), Z30
+	VPMOVZXBD    ecsLongAVX512Steer<>+336(SB), Z30
 	VMOVAPS      Z30, 3392(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+352(SB), Z30
+	VMOVAPS      Z30, 3456(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+368(SB), Z30
+	VMOVAPS      Z30, 3520(BX)
 
 masks:
 	MOVL         $+16, AX
 	CMPQ         SI, AX
 	CMOVLLT      SI, AX
 	VPBROADCASTB AX, Z0
-	VPCMPGTB     ecsLongAVX512Steer<>+0(SB), X0, K2
+	VPCMPGTB     ecsLongAVX512Steer<>+0(SB), X0, K7
+	KMOVQ        K7, 3720(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+16(SB), X0, K7
-	KMOVQ        K7, 3528(BX)
+	KMOVQ        K7, 3728(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+32(SB), X0, K7
-	KMOVQ        K7, 3536(BX)
-	VPCMPGTB     ecsLongAVX512Steer<>+48(SB), X0, K7
-	KMOVQ        K7, 3544(BX)
-	VPCMPGTB     ecsLongAVX512Steer<>+176(SB), X0, K7
-	KMOVQ        K7, 3552(BX)
+	KMOVQ        K7, 3736(BX)
+	VPCMPGTB     ecsLongAVX512Steer<>+160(SB), X0, K2
 	VPCMPGTB     ecsLongAVX512Steer<>+192(SB), X0, K7
-	KMOVQ        K7, 3560(BX)
+	KMOVQ        K7, 3744(BX)
+	VPCMPGTB     ecsLongAVX512Steer<>+208(SB), X0, K7
+	KMOVQ        K7, 3752(BX)
 	PCALIGN      $0x20
 
 group:
@@ -735,47 +728,41 @@ group:
 	PREFETCHT0   640(AX)
 	MOVQ         64(BX), AX
 	PREFETCHT0   640(AX)
-	VMOVUPS.Z    (R9), K2, Z26
-	KMOVQ        3528(BX), K7
-	VMOVUPS.Z    (DI), K7, Z1
-	KMOVQ        3536(BX), K7
-	VMOVUPS.Z    64(DI), K7, Z2
-	KMOVQ        3544(BX), K7
-	VMOVUPS.Z    128(DI), K7, Z3
-	VMOVAPS      1728(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1792(BX), Z15
-	VPERMI2PS    Z3, Z0, Z15
-	VMOVAPS      1856(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1920(BX), Z16
-	VPERMI2PS    Z3, Z0, Z16
-	VMOVAPS      1984(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      2048(BX), Z17
-	VPERMI2PS    Z3, Z0, Z17
+	VBROADCASTSS (R9), Z26
+	KMOVQ        3720(BX), K7
+	VMOVUPS.Z    (DI), K7, Z0
+	KMOVQ        3728(BX), K7
+	VMOVUPS.Z    64(DI), K7, Z1
+	KMOVQ        3736(BX), K7
+	VMOVUPS.Z    128(DI), K7, Z2
+	VMOVAPS      1920(BX), Z12
+	VPERMI2PS    Z1, Z0, Z12
+	VPERMT2PS    Z2, Z27, Z12
+	VMOVAPS      1984(BX), Z13
+	VPERMI2PS    Z1, Z0, Z13
+	VPERMT2PS    Z2, Z28, Z13
+	VMOVAPS      2048(BX), Z14
+	VPERMI2PS    Z1, Z0, Z14
+	VPERMT2PS    Z2, Z29, Z14
 	VMOVAPS      2112(BX), Z30
 	VPCMPD       $0x02, Z26, Z30, K1
-	KMOVQ        3552(BX), K7
-	VMOVUPS.Z    (R10), K7, Z0
-	KMOVQ        3560(BX), K7
-	VMOVUPS.Z    64(R10), K7, Z1
+	VBROADCASTSD (R10), Z0
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z6
-	VBLENDMPD    Z1, Z5, K3, Z7
+	VBLENDMPD    Z0, Z5, K3, Z7
 	MOVQ         (BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z12
+	VBLENDMPS    Z0, Z5, K1, Z15
 	MOVQ         8(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z13
+	VBLENDMPS    Z0, Z5, K1, Z16
 	MOVQ         16(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z14
+	VBLENDMPS    Z0, Z5, K1, Z17
 	MOVQ         24(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
 	VMOVAPS      2176(BX), Z30
-	VBLENDMPS    Z0, Z30, K1, Z8
+	VBLENDMPS    Z0, Z30, K1, Z11
 	VPSUBQ       Z6, Z25, Z0
 	VPSUBQ       Z7, Z25, Z1
 	VPMINSQ      2240(BX), Z0, Z0
@@ -786,24 +773,21 @@ group:
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z18
 	VBLENDMPD    Z1, Z5, K3, Z19
-	KMOVQ        3528(BX), K7
-	VMOVUPS.Z    (R8), K7, Z1
-	KMOVQ        3536(BX), K7
-	VMOVUPS.Z    64(R8), K7, Z2
-	KMOVQ        3544(BX), K7
-	VMOVUPS.Z    128(R8), K7, Z3
-	VMOVAPS      1728(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1792(BX), Z9
-	VPERMI2PS    Z3, Z0, Z9
-	VMOVAPS      1856(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      1920(BX), Z10
-	VPERMI2PS    Z3, Z0, Z10
-	VMOVAPS      1984(BX), Z0
-	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      2048(BX), Z11
-	VPERMI2PS    Z3, Z0, Z11
+	KMOVQ        3720(BX), K7
+	VMOVUPS.Z    (R8), K7, Z0
+	KMOVQ        3728(BX), K7
+	VMOVUPS.Z    64(R8), K7, Z1
+	KMOVQ        3736(BX), K7
+	VMOVUPS.Z    128(R8), K7, Z2
+	VMOVAPS      1920(BX), Z8
+	VPERMI2PS    Z1, Z0, Z8
+	VPERMT2PS    Z2, Z27, Z8
+	VMOVAPS      1984(BX), Z9
+	VPERMI2PS    Z1, Z0, Z9
+	VPERMT2PS    Z2, Z28, Z9
+	VMOVAPS      2048(BX), Z10
+	VPERMI2PS    Z1, Z0, Z10
+	VPERMT2PS    Z2, Z29, Z10
 	VMOVQ        X18, AX
 	TESTQ        AX, AX
 	JLE          after2
@@ -823,7 +807,7 @@ round1:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS (AX), Z2
-	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z8, Z2, Z2
 	VMOVUPS      Z0, 256(BX)
 	VMOVUPS      Z1, 320(BX)
 	MOVQ         marks+112(FP), AX
@@ -831,7 +815,7 @@ round1:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS 4(AX), Z3
-	VSUBPS       Z10, Z3, Z3
+	VSUBPS       Z9, Z3, Z3
 	VMOVUPS      Z0, 256(BX)
 	VMOVUPS      Z1, 320(BX)
 	MOVQ         marks+112(FP), AX
@@ -839,13 +823,13 @@ round1:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS 8(AX), Z0
-	VSUBPS       Z11, Z0, Z0
+	VSUBPS       Z10, Z0, Z0
 	VMULPS       Z2, Z2, Z1
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VMULPS       Z0, Z0, Z4
 	VADDPS       Z4, Z1, Z1
-	VCMPPS       $0x01, Z8, Z1, K1
+	VCMPPS       $0x01, Z11, Z1, K1
 	KTESTW       K1, K2
 	JNE          taken4
 
@@ -870,29 +854,29 @@ merge5:
 	KSHIFTRW     $0x08, K5, K1
 	VBLENDMPD    Z25, Z0, K5, Z0
 	VBLENDMPD    Z25, Z1, K1, Z1
-	KMOVQ        3552(BX), K7
+	KMOVQ        3744(BX), K7
 	VMOVUPS      Z0, K7, (R10)
-	KMOVQ        3560(BX), K7
+	KMOVQ        3752(BX), K7
 	VMOVUPS      Z1, K7, 64(R10)
 	MOVQ         (BX), AX
-	VMOVUPS      Z12, K2, (AX)
+	VMOVUPS      Z15, K2, (AX)
 	MOVQ         8(BX), AX
-	VMOVUPS      Z13, K2, (AX)
+	VMOVUPS      Z16, K2, (AX)
 	MOVQ         16(BX), AX
-	VMOVUPS      Z14, K2, (AX)
+	VMOVUPS      Z17, K2, (AX)
 	MOVQ         24(BX), AX
-	VMOVUPS      Z8, K2, (AX)
-	VCMPPS       $0x01, 2304(BX), Z8, K6
+	VMOVUPS      Z11, K2, (AX)
+	VCMPPS       $0x01, 2304(BX), Z11, K6
 	KANDW        K6, K5, K1
 	VMOVAPS      Z5, Z19
 	VMOVAPS      Z5, Z20
 	VMOVAPS      Z5, Z21
 	KTESTW       K1, K2
 	JEQ          merge6
-	VMULPS       Z12, Z12, Z0
-	VMULPS       Z13, Z13, Z1
+	VMULPS       Z15, Z15, Z0
+	VMULPS       Z16, Z16, Z1
 	VADDPS       Z1, Z0, Z0
-	VMULPS       Z14, Z14, Z1
+	VMULPS       Z17, Z17, Z1
 	VADDPS       Z1, Z0, Z3
 	VCMPPS       $0x01, 2368(BX), Z3, K3
 	KANDNW       K1, K3, K1
@@ -904,9 +888,9 @@ merge5:
 	VSQRTPS      Z3, Z0
 	VMOVAPS      2432(BX), Z30
 	VDIVPS       Z0, Z30, Z2
-	VMULPS       Z2, Z12, Z0
-	VMULPS       Z2, Z13, Z1
-	VMULPS       Z2, Z14, Z2
+	VMULPS       Z2, Z15, Z0
+	VMULPS       Z2, Z16, Z1
+	VMULPS       Z2, Z17, Z2
 	VBLENDMPS    Z5, Z0, K3, Z0
 	VBLENDMPS    Z5, Z1, K3, Z1
 	VBLENDMPS    Z5, Z2, K3, Z2
@@ -920,11 +904,11 @@ merge6:
 	KANDNW       K5, K6, K4
 	KTESTW       K4, K2
 	JEQ          merge8
-	KMOVQ        3520(BX), K7
+	KMOVQ        3712(BX), K7
 	KANDW        K7, K4, K1
 	KTESTW       K1, K2
 	JNE          done
-	VDIVPS       2496(BX), Z9, Z0
+	VDIVPS       2496(BX), Z8, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTTPS2QQ   Y0, Z0
@@ -933,7 +917,7 @@ merge6:
 	VANDPS       2560(BX), Z1, Z1
 	VPSLLQ       $0x05, Z0, Z2
 	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       2496(BX), Z10, Z0
+	VDIVPS       2496(BX), Z9, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VCVTTPS2QQ   Y0, Z0
@@ -944,7 +928,7 @@ merge6:
 	VPADDQ       Z3, Z1, Z1
 	VPSLLQ       $0x05, Z0, Z2
 	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       2496(BX), Z11, Z0
+	VDIVPS       2496(BX), Z10, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VCVTTPS2QQ   Y0, Z0
@@ -968,38 +952,37 @@ merge6:
 	VMOVAPS      2624(BX), Z30
 	VPCMPD       $0x02, Z26, Z30, K1
 	MOVQ         32(BX), AX
-	KMOVQ        3552(BX), K7
-	VMOVUPS.Z    (AX), K7, Z0
-	MOVQ         32(BX), AX
-	KMOVQ        3560(BX), K7
-	VMOVUPS.Z    64(AX), K7, Z1
+	VBROADCASTSD (AX), Z0
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z6
-	VBLENDMPD    Z1, Z5, K3, Z7
+	VBLENDMPD    Z0, Z5, K3, Z7
 	MOVQ         40(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z12
+	VBLENDMPS    Z0, Z5, K1, Z15
 	MOVQ         48(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z13
+	VBLENDMPS    Z0, Z5, K1, Z16
 	MOVQ         56(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VBLENDMPS    Z0, Z5, K1, Z14
+	VBLENDMPS    Z0, Z5, K1, Z17
 	MOVQ         64(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
 	VMOVAPS      2176(BX), Z30
-	VBLENDMPS    Z0, Z30, K1, Z8
-	VPSUBQ       Z6, Z27, Z0
-	VPSUBQ       Z7, Z27, Z1
-	VPMINSQ      2688(BX), Z0, Z0
-	VPMINSQ      2688(BX), Z1, Z1
-	VPCMPQ       $0x01, Z27, Z6, K1
-	VPCMPQ       $0x01, Z27, Z7, K3
+	VBLENDMPS    Z0, Z30, K1, Z11
+	VMOVAPS      2688(BX), Z30
+	VPSUBQ       Z6, Z30, Z0
+	VMOVAPS      2688(BX), Z30
+	VPSUBQ       Z7, Z30, Z1
+	VPMINSQ      2752(BX), Z0, Z0
+	VPMINSQ      2752(BX), Z1, Z1
+	VPCMPQ       $0x01, 2688(BX), Z6, K1
+	VPCMPQ       $0x01, 2688(BX), Z7, K3
 	KUNPCKBW     K1, K3, K1
 	KANDW        K1, K5, K1
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z26
-	VBLENDMPD    Z1, Z5, K3, Z29
+	VBLENDMPD    Z1, Z5, K3, Z30
+	VMOVAPS      Z30, 3584(BX)
 	VMOVQ        X26, AX
 	TESTQ        AX, AX
 	JLE          after10
@@ -1019,7 +1002,7 @@ round9:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS (AX), Z2
-	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z8, Z2, Z2
 	VMOVUPS      Z0, 256(BX)
 	VMOVUPS      Z1, 320(BX)
 	MOVQ         marks+112(FP), AX
@@ -1027,7 +1010,7 @@ round9:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS 4(AX), Z3
-	VSUBPS       Z10, Z3, Z3
+	VSUBPS       Z9, Z3, Z3
 	VMOVUPS      Z0, 256(BX)
 	VMOVUPS      Z1, 320(BX)
 	MOVQ         marks+112(FP), AX
@@ -1035,13 +1018,13 @@ round9:
 	IMUL3Q       $+12, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	VBROADCASTSS 8(AX), Z0
-	VSUBPS       Z11, Z0, Z0
+	VSUBPS       Z10, Z0, Z0
 	VMULPS       Z2, Z2, Z1
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VMULPS       Z0, Z0, Z4
 	VADDPS       Z4, Z1, Z1
-	VCMPPS       $0x01, Z8, Z1, K1
+	VCMPPS       $0x01, Z11, Z1, K1
 	KANDW        K1, K4, K3
 	KTESTW       K3, K2
 	JNE          taken12
@@ -1053,9 +1036,9 @@ merge11:
 
 after10:
 	VPADDQ       Z26, Z6, Z0
-	VPADDQ       Z29, Z7, Z1
-	VPCMPQ       $0x01, Z27, Z0, K1
-	VPCMPQ       $0x01, Z27, Z1, K3
+	VPADDQ       3584(BX), Z7, Z1
+	VPCMPQ       $0x01, 2688(BX), Z0, K1
+	VPCMPQ       $0x01, 2688(BX), Z1, K3
 	KUNPCKBW     K1, K3, K1
 	KANDW        K1, K5, K1
 	KANDW        K1, K4, K1
@@ -1066,29 +1049,29 @@ after10:
 merge13:
 	VPCMPD       $0x00, Z5, Z18, K1
 	KSHIFTRW     $0x08, K1, K3
-	VBLENDMPD    Z27, Z0, K1, Z0
-	VBLENDMPD    Z27, Z1, K3, Z1
+	VBLENDMPD    2688(BX), Z0, K1, Z0
+	VBLENDMPD    2688(BX), Z1, K3, Z1
 	MOVQ         32(BX), AX
-	KMOVQ        3552(BX), K7
+	KMOVQ        3744(BX), K7
 	VMOVUPS      Z0, K7, (AX)
 	MOVQ         32(BX), AX
-	KMOVQ        3560(BX), K7
+	KMOVQ        3752(BX), K7
 	VMOVUPS      Z1, K7, 64(AX)
 	MOVQ         40(BX), AX
-	VMOVUPS      Z12, K2, (AX)
+	VMOVUPS      Z15, K2, (AX)
 	MOVQ         48(BX), AX
-	VMOVUPS      Z13, K2, (AX)
+	VMOVUPS      Z16, K2, (AX)
 	MOVQ         56(BX), AX
-	VMOVUPS      Z14, K2, (AX)
+	VMOVUPS      Z17, K2, (AX)
 	MOVQ         64(BX), AX
-	VMOVUPS      Z8, K2, (AX)
+	VMOVUPS      Z11, K2, (AX)
 	KANDW        K1, K4, K3
 	KANDW        K3, K2, K1
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread14
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z2
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1105,12 +1088,12 @@ merge13:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread14:
-	VSUBPS       Z15, Z0, Z6
+	VSUBPS       Z12, Z0, Z6
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread15
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z2
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1127,12 +1110,12 @@ unread14:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread15:
-	VSUBPS       Z16, Z0, Z7
+	VSUBPS       Z13, Z0, Z7
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread16
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z2
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1149,7 +1132,7 @@ unread15:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread16:
-	VSUBPS       Z17, Z0, Z0
+	VSUBPS       Z14, Z0, Z0
 	VMULPS       Z6, Z6, Z1
 	VMULPS       Z7, Z7, Z2
 	VADDPS       Z2, Z1, Z1
@@ -1157,15 +1140,15 @@ unread16:
 	VADDPS       Z2, Z1, Z1
 	VCMPPS       $0x01, 2368(BX), Z1, K4
 	KANDNW       K3, K4, K7
-	KMOVQ        K7, 3568(BX)
+	KMOVQ        K7, 3760(BX)
 	VMOVAPS      Z5, Z2
 	VMOVAPS      Z5, Z3
 	VMOVAPS      Z5, Z4
-	KMOVQ        3568(BX), K7
+	KMOVQ        3760(BX), K7
 	KTESTW       K7, K2
 	JEQ          merge17
 	VSQRTPS      Z1, Z1
-	VMOVAPS      2752(BX), Z30
+	VMOVAPS      2880(BX), Z30
 	VDIVPS       Z1, Z30, Z2
 	VMULPS       Z2, Z6, Z1
 	VMULPS       Z2, Z7, Z3
@@ -1178,8 +1161,8 @@ merge17:
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread18
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z6
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z6
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1196,12 +1179,12 @@ merge17:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread18:
-	VSUBPS       Z0, Z9, Z6
+	VSUBPS       Z0, Z8, Z6
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread19
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z7
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z7
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1218,12 +1201,12 @@ unread18:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread19:
-	VSUBPS       Z0, Z10, Z7
+	VSUBPS       Z0, Z9, Z7
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
 	JEQ          unread20
-	VPMULLQ      Z28, Z23, Z1
-	VPMULLQ      Z28, Z24, Z8
+	VPMULLQ      2816(BX), Z23, Z1
+	VPMULLQ      2816(BX), Z24, Z8
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
@@ -1240,7 +1223,7 @@ unread19:
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
 unread20:
-	VSUBPS       Z0, Z11, Z0
+	VSUBPS       Z0, Z10, Z0
 	VMULPS       Z6, Z6, Z1
 	VMULPS       Z7, Z7, Z8
 	VADDPS       Z8, Z1, Z1
@@ -1254,7 +1237,7 @@ unread20:
 	KTESTW       K4, K2
 	JEQ          merge21
 	VSQRTPS      Z10, Z1
-	VMOVAPS      2816(BX), Z30
+	VMOVAPS      2944(BX), Z30
 	VDIVPS       Z1, Z30, Z8
 	VMULPS       Z8, Z6, Z1
 	VMULPS       Z8, Z7, Z6
@@ -1267,10 +1250,10 @@ merge21:
 	VADDPS       Z1, Z2, Z6
 	VADDPS       Z8, Z3, Z7
 	VADDPS       Z9, Z4, Z8
-	VMULPS       Z12, Z12, Z0
-	VMULPS       Z13, Z13, Z1
+	VMULPS       Z15, Z15, Z0
+	VMULPS       Z16, Z16, Z1
 	VADDPS       Z1, Z0, Z0
-	VMULPS       Z14, Z14, Z1
+	VMULPS       Z17, Z17, Z1
 	VADDPS       Z1, Z0, Z3
 	VCMPPS       $0x01, 2368(BX), Z3, K1
 	KANDNW       K3, K1, K4
@@ -1280,11 +1263,11 @@ merge21:
 	KTESTW       K4, K2
 	JEQ          merge22
 	VSQRTPS      Z3, Z0
-	VMOVAPS      2880(BX), Z30
+	VMOVAPS      3008(BX), Z30
 	VDIVPS       Z0, Z30, Z2
-	VMULPS       Z2, Z12, Z0
-	VMULPS       Z2, Z13, Z1
-	VMULPS       Z2, Z14, Z2
+	VMULPS       Z2, Z15, Z0
+	VMULPS       Z2, Z16, Z1
+	VMULPS       Z2, Z17, Z2
 	VBLENDMPS    Z5, Z0, K1, Z0
 	VBLENDMPS    Z5, Z1, K1, Z1
 	VBLENDMPS    Z5, Z2, K1, Z2
@@ -1306,7 +1289,7 @@ merge22:
 	KTESTW       K3, K2
 	JEQ          merge23
 	VSQRTPS      Z7, Z0
-	VMOVAPS      2944(BX), Z30
+	VMOVAPS      3072(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -1323,15 +1306,15 @@ merge23:
 merge8:
 	VPCMPD       $0x00, Z5, Z18, K1
 	KANDW        K1, K5, K4
-	VSUBPS       Z15, Z19, Z0
-	VSUBPS       Z16, Z20, Z1
-	VSUBPS       Z17, Z21, Z2
-	VMULPS       3008(BX), Z0, Z0
-	VMULPS       3008(BX), Z1, Z1
-	VMULPS       3008(BX), Z2, Z2
-	VADDPS       Z0, Z15, Z3
-	VADDPS       Z1, Z16, Z4
-	VADDPS       Z2, Z17, Z6
+	VSUBPS       Z12, Z19, Z0
+	VSUBPS       Z13, Z20, Z1
+	VSUBPS       Z14, Z21, Z2
+	VMULPS       3136(BX), Z0, Z0
+	VMULPS       3136(BX), Z1, Z1
+	VMULPS       3136(BX), Z2, Z2
+	VADDPS       Z0, Z12, Z3
+	VADDPS       Z1, Z13, Z4
+	VADDPS       Z2, Z14, Z6
 	VMULPS       Z3, Z3, Z0
 	VMULPS       Z4, Z4, Z1
 	VADDPS       Z1, Z0, Z0
@@ -1345,7 +1328,7 @@ merge8:
 	KTESTW       K4, K2
 	JEQ          merge24
 	VSQRTPS      Z7, Z0
-	VMOVAPS      2944(BX), Z30
+	VMOVAPS      3072(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -1360,30 +1343,30 @@ merge24:
 	KANDW        K4, K3, K3
 	VCMPPS       $0x00, Z5, Z2, K4
 	KANDW        K4, K3, K3
-	VBLENDMPS    Z15, Z0, K3, Z0
-	VBLENDMPS    Z16, Z1, K3, Z1
-	VBLENDMPS    Z17, Z2, K3, Z4
-	VBLENDMPS    Z0, Z15, K1, Z2
-	VBLENDMPS    Z1, Z16, K1, Z3
-	VBLENDMPS    Z4, Z17, K1, Z4
-	VMOVAPS      3072(BX), Z0
-	VPERMI2PS    Z3, Z2, Z0
-	VMOVAPS      3136(BX), Z1
-	VPERMI2PS    Z4, Z0, Z1
-	KMOVQ        3528(BX), K7
-	VMOVUPS      Z1, K7, (DI)
+	VBLENDMPS    Z12, Z0, K3, Z0
+	VBLENDMPS    Z13, Z1, K3, Z3
+	VBLENDMPS    Z14, Z2, K3, Z4
+	VBLENDMPS    Z0, Z12, K1, Z1
+	VBLENDMPS    Z3, Z13, K1, Z2
+	VBLENDMPS    Z4, Z14, K1, Z3
 	VMOVAPS      3200(BX), Z0
-	VPERMI2PS    Z4, Z3, Z0
-	VMOVAPS      3264(BX), Z1
-	VPERMI2PS    Z2, Z0, Z1
-	KMOVQ        3536(BX), K7
-	VMOVUPS      Z1, K7, 64(DI)
+	VPERMI2PS    Z2, Z1, Z0
+	VMOVAPS      3264(BX), Z30
+	VPERMT2PS    Z3, Z30, Z0
+	KMOVQ        3720(BX), K7
+	VMOVUPS      Z0, K7, (DI)
 	VMOVAPS      3328(BX), Z0
-	VPERMI2PS    Z2, Z4, Z0
-	VMOVAPS      3392(BX), Z1
-	VPERMI2PS    Z3, Z0, Z1
-	KMOVQ        3544(BX), K7
-	VMOVUPS      Z1, K7, 128(DI)
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVAPS      3392(BX), Z30
+	VPERMT2PS    Z1, Z30, Z0
+	KMOVQ        3728(BX), K7
+	VMOVUPS      Z0, K7, 64(DI)
+	VMOVAPS      3456(BX), Z0
+	VPERMI2PS    Z1, Z3, Z0
+	VMOVAPS      3520(BX), Z30
+	VPERMT2PS    Z2, Z30, Z0
+	KMOVQ        3736(BX), K7
+	VMOVUPS      Z0, K7, 128(DI)
 	VMOVUPS      Z18, K2, (R9)
 	ADDQ         $+192, DI
 	ADDQ         $+192, R8
@@ -1413,17 +1396,17 @@ done:
 	RET
 
 taken4:
-	VBLENDMPS    Z2, Z12, K1, Z12
-	VBLENDMPS    Z3, Z13, K1, Z13
-	VBLENDMPS    Z0, Z14, K1, Z14
-	VBLENDMPS    Z1, Z8, K1, Z8
+	VBLENDMPS    Z2, Z15, K1, Z15
+	VBLENDMPS    Z3, Z16, K1, Z16
+	VBLENDMPS    Z0, Z17, K1, Z17
+	VBLENDMPS    Z1, Z11, K1, Z11
 	JMP          merge3
 
 taken12:
-	VBLENDMPS    Z2, Z12, K1, Z12
-	VBLENDMPS    Z3, Z13, K1, Z13
-	VBLENDMPS    Z0, Z14, K1, Z14
-	VBLENDMPS    Z1, Z8, K1, Z8
+	VBLENDMPS    Z2, Z15, K1, Z15
+	VBLENDMPS    Z3, Z16, K1, Z16
+	VBLENDMPS    Z0, Z17, K1, Z17
+	VBLENDMPS    Z1, Z11, K1, Z11
 	JMP          merge11
 
 DATA ecsAVX512Swim<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
@@ -2871,8 +2854,7 @@ group:
 	PREFETCHT0   640(AX)
 	MOVQ         64(BX), AX
 	PREFETCHT0   640(AX)
-	VMOVUPS      (R9), Y0
-	VPERMPD      $0xd8, Y0, Y14
+	VBROADCASTSS (R9), Y14
 	VMOVAPS      Y14, 3072(BX)
 	VMOVUPS      (DI), Y0
 	VMOVUPS      32(DI), Y1
@@ -2894,12 +2876,11 @@ group:
 	VMOVAPS      Y14, 3168(BX)
 	VMOVAPS      2304(BX), Y14
 	VPCMPGTD     3072(BX), Y14, Y0
-	VMOVUPS      (R10), Y3
-	VMOVUPS      32(R10), Y4
+	VBROADCASTSD (R10), Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y2
 	VANDNPS      Y3, Y1, Y5
-	VANDNPS      Y4, Y2, Y6
+	VANDNPS      Y3, Y2, Y6
 	MOVQ         (BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
@@ -3210,13 +3191,11 @@ merge6:
 	VMOVAPS      2720(BX), Y14
 	VPCMPGTD     3072(BX), Y14, Y0
 	MOVQ         32(BX), AX
-	VMOVUPS      (AX), Y3
-	MOVQ         32(BX), AX
-	VMOVUPS      32(AX), Y4
+	VBROADCASTSD (AX), Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y2
 	VANDNPS      Y3, Y1, Y7
-	VANDNPS      Y4, Y2, Y11
+	VANDNPS      Y3, Y2, Y11
 	MOVQ         40(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1

@@ -23,7 +23,7 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 		}
 		return
 	}
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		return
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -76,8 +76,8 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 	}
 	i := 0
 	long := false
-	if n >= 4 && ecsSIMD.hasAVX512() {
-		for n-i >= 4 {
+	if n >= 9 && ecsSIMD.hasAVX512() {
+		for n-i >= 9 {
 			hazardsListLen := ecsimpl.Len(hazards.List)
 			rows := ecsimpl.Pace(n-i, 16, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
 			if rows == 0 {
@@ -151,7 +151,7 @@ func ecsGroupAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *e
 		cB     [16]float32
 	}
 	i := 0
-	if n >= 4 && ecsSIMD.hasAVX512() {
+	if n >= 9 && ecsSIMD.hasAVX512() {
 		for {
 			i = ecsSIMD.ecsLongAVX512Avoid(ecsimpl.AtMost(n, 16), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {
@@ -202,7 +202,7 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

@@ -25,7 +25,7 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -65,7 +65,7 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -107,7 +107,7 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -143,7 +143,7 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

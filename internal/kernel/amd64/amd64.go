@@ -19,6 +19,8 @@ type traits struct {
 	rounding  string // the stem of the instruction that rounds to a whole number
 	// wideIntegers is set if 64-bit integers have a product, a signed shift, a min and a max.
 	wideIntegers bool
+	// partialGroups is set if the last lanes may have no row.
+	partialGroups bool
 }
 
 // vectorSize returns the bytes in a register.
@@ -29,13 +31,13 @@ func (t traits) vectorSize() int { return 4 * t.laneCount }
 type isa interface {
 	// eachGroup runs group for the rows of a call, and leaves rowsLeft at how many remain.
 	eachGroup(k *ir.Kernel, group func())
-	// rowOf maps a lane to its row in the group, and also a row to its lane.
+	// rowOf maps a lane to its row in the usual order, and also a row to its lane.
 	rowOf(lane int) int
 
 	// block returns the n'th register's worth of the rows in hand, and storeBlock replaces it.
 	block(column *ir.Root, n int) vreg
 	storeBlock(column *ir.Root, n int, x vreg)
-	loadField(p *ir.Place) lanes
+	loadField(p *ir.Place, o order) lanes
 	store(s *ir.Store)
 	// gather does a Fetch whose indices differ between lanes.
 	gather(v *ir.Value) lanes

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 
@@ -21,26 +22,25 @@ func (c avx2) block(column *ir.Root, n int) vreg {
 	})
 }
 
-func (c avx2) loadField(p *ir.Place) lanes {
+func (c avx2) loadField(p *ir.Place, o order) lanes {
 	word := int(p.Offset() / 4)
 	switch p.Type.Size() {
 	case 8:
 		return c.loadPair(p.Root, word)
 	case 4:
-		return lanes{c.loadWord(p.Root, word)}
+		return lanes{c.loadWord(p.Root, word, o)}
 	}
 	return lanes{c.loadSmall(p)}
 }
 
 // loadWord returns one 32-bit word of each row.
-func (c avx2) loadWord(column *ir.Root, word int) vreg {
+func (c avx2) loadWord(column *ir.Root, word int, o order) vreg {
 	switch words := int(column.Size / 4); {
 	case words == 1:
 		return c.op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
 	case words == 3:
-		// The field is at each position of a block in just one of the three.
 		mixed := c.mix(func(at int) vreg { return c.block(column, blockOfThree(word, at)) })
-		return c.permute(mixed, func(lane int) int { return (3*avx2Order[lane] + word) % 8 })
+		return c.permute(mixed, func(lane int) int { return c.laneOf(order(1+word), c.rowIn(o, lane)) })
 	case words%2 == 1 && word >= words&^3:
 		// The last window of an odd row starts at an odd word.
 		first := word - (words-word)%2
@@ -58,11 +58,14 @@ func blockOfThree(word, at int) int {
 	return n
 }
 
-// permute returns the register whose i'th word is the from(i)'th of x.
+// permute returns the register whose i'th word is the from(i)'th of x. Each is taken once.
 func (c avx2) permute(x vreg, from func(i int) int) vreg {
 	indices := make([]byte, avx2Lanes)
 	for i := range indices {
 		indices[i] = byte(from(i))
+	}
+	if slices.IsSorted(indices) {
+		return x
 	}
 	return c.op("VPERMPS", x, c.indices(indices))
 }

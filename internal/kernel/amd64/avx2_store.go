@@ -18,6 +18,10 @@ func (r record) hasPair(word int) bool {
 
 func (c avx2) store(s *ir.Store) {
 	column := s.Column
+	if hasThrees(column) {
+		c.storeThrees(s)
+		return
+	}
 	r := record{}
 	for i, p := range s.Fields {
 		if x := c.value(s.Values[i]); p.Type.Size() < 4 {
@@ -31,7 +35,7 @@ func (c avx2) store(s *ir.Store) {
 	whole := words <= 4 && len(r) > 0
 	for w := 0; whole && w < words; w += len(r[w]) {
 		if r[w] == nil && column.Plain {
-			r[w] = lanes{c.loadWord(column, w)}
+			r[w] = lanes{c.loadWord(column, w, usual)}
 		}
 		whole = r[w] != nil
 	}
@@ -42,8 +46,6 @@ func (c avx2) store(s *ir.Store) {
 		for n, x := range c.pair(r, 0) {
 			c.storeBlock(column, n, x)
 		}
-	case whole && words == 3:
-		c.storeThrees(column, r)
 	default:
 		c.storePieces(column, r)
 	}
@@ -63,13 +65,22 @@ func (c avx2) pair(r record, word int) lanes {
 }
 
 // storeThrees undoes what loadWord does to rows of three words.
-func (c avx2) storeThrees(column *ir.Root, r record) {
+func (c avx2) storeThrees(s *ir.Store) {
 	var mixed [3]vreg
-	for word := range mixed {
-		mixed[word] = c.permute(r[word][0], func(at int) int { return avx2Order[(8*blockOfThree(word, at)+at)/3] })
+	for i, p := range s.Fields {
+		word, v := p.Offset()/4, s.Values[i]
+		mixed[word] = c.value(v)[0]
+		if v.Varying {
+			mixed[word] = c.permute(mixed[word], func(at int) int { return c.laneOf(c.orders[v], c.rowIn(order(1+word), at)) })
+		}
 	}
 	for n := range 3 {
-		c.storeBlock(column, n, c.mix(func(at int) vreg { return mixed[(8*n+at)%3] }))
+		c.storeBlock(s.Column, n, c.mix(func(at int) vreg {
+			if x := mixed[(8*n+at)%3]; x != 0 {
+				return x
+			}
+			return c.block(s.Column, n)
+		}))
 	}
 }
 

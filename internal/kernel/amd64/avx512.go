@@ -15,10 +15,11 @@ import (
 var AVX512 = &kernel.Target{
 	Name: "AVX512", GOARCH: "amd64", Features: []string{"AVX512"},
 	Lanes:     avx512Lanes,
-	MinRows:   func(*ir.Kernel) int { return 4 },
+	MinRows:   avx512MinRows,
+	Suits:     avx512Suits,
 	Completes: func(k *ir.Kernel) bool { return !ir.Has[*ir.Check](k.Body) },
 	Compile: func(f kernel.Function) string {
-		c := newCompiler(f, traits{laneCount: avx512Lanes, registers: 32, rounding: "VRNDSCALE", wideIntegers: true})
+		c := newCompiler(f, traits{laneCount: avx512Lanes, registers: 32, rounding: "VRNDSCALE", wideIntegers: true, partialGroups: true})
 		c.isa = &avx512{compiler: c, loaded: loadedFields(f.Kernel), rowMasks: map[string]vreg{}}
 		return c.compile(f)
 	},

@@ -77,7 +77,13 @@ func cellsOf(fields []*ir.Place) (cells []int) {
 // maxDirect is the most blocks that a tile is made of directly.
 const maxDirect = 3
 
-func (c *avx512) loadField(p *ir.Place) lanes {
+func (c *avx512) loadField(p *ir.Place, o order) lanes {
+	if o != usual {
+		return lanes{c.collect(func(lane int) word {
+			at := 3*c.rowIn(o, lane) + int(p.Offset()/4)
+			return word{c.block(p.Root, at/avx512Lanes), at % avx512Lanes}
+		})}
+	}
 	column, cells := p.Root, cellsOf(c.loaded[p.Root])
 	position := func(row, n int) int { return row*cellsInRow(column) + cells[n] }
 	from := transposition{avx512: c, cells: len(cells), made: map[tile]vreg{}}
@@ -114,6 +120,7 @@ func (c *avx512) loadField(p *ir.Place) lanes {
 // A change is what a store puts in one cell of each row.
 type change struct {
 	value lanes
+	order order
 	word  int   // of a 64-bit value
 	bytes uint8 // a bit for each that is written
 }
@@ -134,7 +141,7 @@ func (c *avx512) changes(s *ir.Store) map[int]change {
 			x = lanes{c.bin("VORPS", x[0], c.bin("VANDPS", before.value[0], c.constant(ir.Uint32, 1<<shift-1)))}
 		}
 		for n := range x {
-			changes[cell+n] = change{x, n, before.bytes | (1<<size-1)<<(shift/8)}
+			changes[cell+n] = change{x, c.orders[s.Values[i]], n, before.bytes | (1<<size-1)<<(shift/8)}
 		}
 	}
 	return changes
@@ -155,7 +162,8 @@ func (c *avx512) store(s *ir.Store) {
 	to := transposition{avx512: c, cells: len(cells), made: map[tile]vreg{}}
 	find := func(width, row, n int) word {
 		if width == 1 {
-			return wordOf(changes[cells[n]].value, row, changes[cells[n]].word)
+			cell := changes[cells[n]]
+			return wordOf(cell.value, c.laneOf(cell.order, row), cell.word)
 		}
 		return to.find(width, row, n)
 	}

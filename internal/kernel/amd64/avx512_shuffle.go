@@ -1,6 +1,9 @@
 package amd64
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A word is 32 bits of a register. The zero word stands for any.
 type word struct {
@@ -8,13 +11,14 @@ type word struct {
 	at int
 }
 
-// wordOf returns a row's number in x, or for a 64-bit one its n'th word.
-func wordOf(x lanes, row, n int) word {
-	at := row*len(x) + n
+// wordOf returns the number in a lane of x, or for a 64-bit one its n'th word.
+func wordOf(x lanes, lane, n int) word {
+	at := lane*len(x) + n
 	return word{x[at/avx512Lanes], at % avx512Lanes}
 }
 
-// collect returns the register whose i'th word is wanted(i). Each source after the first takes one permute.
+// collect returns the register whose i'th word is wanted(i). Each source after
+// the first takes one permute, or if no word moves, one blend.
 func (c *avx512) collect(wanted func(i int) word) vreg {
 	var words [avx512Lanes]word
 	var sources []vreg
@@ -42,11 +46,19 @@ func (c *avx512) collect(wanted func(i int) word) vreg {
 		return c.indices(at)
 	}
 	x := sources[0]
-	if len(sources) == 1 && !inPlace {
+	switch {
+	case inPlace:
+		return c.mix(func(i int) vreg { return cmp.Or(words[i].of, x) })
+	case len(sources) == 1:
 		return c.op("VPERMPS", x, indices(x, x))
 	}
-	for _, y := range sources[1:] {
-		both := c.opInto(indices(x, y), "VPERMI2PS", y, x)
+	for n, y := range sources[1:] {
+		var both vreg
+		if n == 0 {
+			both = c.opInto(indices(x, y), "VPERMI2PS", y, x)
+		} else { // x is needed no more, so overwriting it saves a copy
+			both = c.opInto(x, "VPERMT2PS", y, indices(x, y))
+		}
 		for i, w := range words {
 			if w.of == x || w.of == y {
 				words[i] = word{both, i}

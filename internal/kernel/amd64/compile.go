@@ -23,36 +23,38 @@ type lanes []vreg
 // A compiler selects the instructions for one kernel.
 type compiler struct {
 	code
-	isa       isa
-	pointers  map[*ir.Root]regalloc.Operand // a register, or memory that holds the address
-	inputs    map[*ir.Value]operand.Mem
-	values    map[*ir.Value]lanes
-	splats    map[vreg]uint64   // the constants that are alike in each 64 bits
-	mixes     map[vreg][2]vreg  // what each result of mix is made of
-	orderings map[vreg]ordering // by mask
-	stores    map[*ir.Root]int
-	loops     map[*ir.Value]*loop // by counter
-	running   *ir.Value           // a mask that is known to have a lane set
-	depth     int                 // of loops
-	free      []reg.GPPhysical
-	scratch   []operand.Mem
-	exit      regalloc.Label
+	isa          isa
+	pointers     map[*ir.Root]regalloc.Operand // a register, or memory that holds the address
+	inputs       map[*ir.Value]operand.Mem
+	values       map[*ir.Value]lanes
+	orders       map[*ir.Value]order
+	splats       map[vreg]uint64     // the constants that are alike in each 64 bits
+	mixes        map[vreg][2]vreg    // what each result of mix is made of
+	inequalities map[vreg]inequality // by mask
+	stores       map[*ir.Root]int
+	loops        map[*ir.Value]*loop // by counter
+	running      *ir.Value           // a mask that is known to have a lane set
+	depth        int                 // of loops
+	free         []reg.GPPhysical
+	scratch      []operand.Mem
+	exit         regalloc.Label
 }
 
 // newCompiler returns a compiler that only lacks its isa.
 func newCompiler(f kernel.Function, t traits) *compiler {
 	c := &compiler{
-		code:      newCode(f.Name, t),
-		mixes:     map[vreg][2]vreg{},
-		orderings: map[vreg]ordering{},
-		pointers:  map[*ir.Root]regalloc.Operand{},
-		inputs:    map[*ir.Value]operand.Mem{},
-		values:    map[*ir.Value]lanes{},
-		splats:    map[vreg]uint64{},
-		stores:    map[*ir.Root]int{},
-		loops:     map[*ir.Value]*loop{},
-		free:      []reg.GPPhysical{reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13},
-		exit:      "done",
+		code:         newCode(f.Name, t),
+		mixes:        map[vreg][2]vreg{},
+		inequalities: map[vreg]inequality{},
+		pointers:     map[*ir.Root]regalloc.Operand{},
+		inputs:       map[*ir.Value]operand.Mem{},
+		values:       map[*ir.Value]lanes{},
+		orders:       t.chooseOrders(f.Kernel),
+		splats:       map[vreg]uint64{},
+		stores:       map[*ir.Root]int{},
+		loops:        map[*ir.Value]*loop{},
+		free:         []reg.GPPhysical{reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13},
+		exit:         "done",
 	}
 	for _, a := range f.Arguments {
 		if a.Root != nil {
@@ -156,7 +158,10 @@ func (c *compiler) stmts(body []ir.Stmt) {
 func (c *compiler) compute(v *ir.Value) lanes {
 	switch v.Op {
 	case ir.Load:
-		return c.isa.loadField(v.Place)
+		if !v.Varying {
+			return c.repeated(v.Type, c.broadcast(v.Type, c.row(v.Place.Root, 0, v.Place.Offset())))
+		}
+		return c.isa.loadField(v.Place, c.orders[v])
 	case ir.Fetch:
 		return c.fetch(v)
 	}

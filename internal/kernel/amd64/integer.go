@@ -74,8 +74,8 @@ func (c *compiler) multiply(t ir.Type, x, y vreg) vreg {
 	return c.bin("VPADDQ", c.bin("VPMULUDQ", x, y), c.op("VPSLLQ", half, cross))
 }
 
-// An ordering says that a mask holds where one integer is below another, or at most that.
-type ordering struct {
+// An inequality says that a mask holds where one integer is below another, or at most that.
+type inequality struct {
 	t            ir.Type
 	below, above lanes
 }
@@ -83,7 +83,7 @@ type ordering struct {
 // integerExtreme returns the choice between x and y if that is a min or a max that
 // the machine has, and else nil.
 func (c *compiler) integerExtreme(mask vreg, x, y lanes) lanes {
-	o, ok := c.orderings[mask]
+	o, ok := c.inequalities[mask]
 	var stem string
 	switch {
 	case !ok || isWide(o.t) && !c.wideIntegers:

@@ -54,7 +54,7 @@ func (c *compiler) apply(o operation, args []lanes) lanes {
 	case o.Op == ir.Eq || o.Op == ir.Lt || o.Op == ir.Le:
 		mask := c.isa.compare(o.Op, from, args[0], args[1])
 		if o.Op != ir.Eq && from.IsInteger() {
-			c.orderings[mask] = ordering{from, args[0], args[1]}
+			c.inequalities[mask] = inequality{from, args[0], args[1]}
 		}
 		return lanes{mask}
 	case !from.IsFloat() && (o.Op == ir.Div || o.Op == ir.Rem):

@@ -23,7 +23,7 @@ func ecsKernelXFromY(to []x, from []y) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -54,7 +54,7 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -84,7 +84,7 @@ func ecsKernelXFromSum(to []x, s *sum) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {

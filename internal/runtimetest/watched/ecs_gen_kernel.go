@@ -24,7 +24,7 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -60,7 +60,7 @@ func ecsKernelBounce(p []Position, v []Velocity) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
@@ -94,7 +94,7 @@ func ecsKernelDrag(v []Velocity) {
 			}
 			return
 		}
-		if n >= 4 && ecsSIMD.hasAVX512() {
+		if n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drag(n, unsafe.Pointer(&v[0]))
 			return
 		} else if n >= 8 && ecsSIMD.hasAVX2() {
