@@ -57,28 +57,48 @@ func (w *whole) undoneLinks(looper *systemFacts, slice location) map[link]bool {
 	return undone
 }
 
-// undoes reports whether a renewal always comes between the runs of two systems. It must come before
-// the loop in the same frame, since an error may end a frame anywhere.
+// undoes reports whether a renewal always comes between the runs of two systems: in each frame just
+// before the loop, or just after the link if no system's error can end the frame there.
 func (w *whole) undoes(renewer *systemFacts, r renewal, linker, looper *systemFacts) bool {
 	if renewer == looper {
 		return r.First
 	}
-	return r.Certain && renewer != linker && !slices.ContainsFunc(w.schedules(), func(o order) bool {
-		return o.has(looper) && !o.leadsTo(renewer, looper, linker)
-	})
-}
-
-// leadsTo reports whether each run of last comes after one of first in its frame, with none of other between them.
-// All three write or read one resource, so they keep the order of their indexes.
-func (o order) leadsTo(first, last, other *systemFacts) bool {
-	a, b, c := o[first.System], o[last.System], o[other.System]
-	before := func(x, y *orderedSystem) bool { return x.phase < y.phase || x.phase == y.phase && x.index < y.index }
-	if a == nil || !before(a, b) || c != nil && before(a, c) && before(c, b) {
+	if !r.Certain || renewer == linker {
 		return false
 	}
-	everyFrame := func(x *orderedSystem) bool {
-		return x.phase == model.Pre || x.phase == model.Update || x.phase == model.Post
+	leads := func(o order) bool { return o.leadsTo(renewer, looper, linker) && o.runsWith(renewer, looper, linker) }
+	follows := func(o order) bool {
+		return o.leadsTo(linker, renewer, looper) && o.runsWith(renewer, linker, looper) && !w.mayFail(o, o[linker.System].phase, o[renewer.System].phase)
 	}
-	repeated := b.phase == model.Fixed && c != nil && c.phase == model.Fixed
-	return a.phase == b.phase || everyFrame(a) && (everyFrame(b) || b.phase == model.Fixed && !repeated)
+	return !slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(looper) && !leads(o) }) ||
+		!slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(linker) && !follows(o) })
+}
+
+// leadsTo reports whether first comes before last in a frame, and other does not come between them.
+// All three write or read one resource, so they keep the order of their indexes.
+func (o order) leadsTo(first, last, other *systemFacts) bool {
+	before := func(a, b *systemFacts) bool {
+		x, y := o[a.System], o[b.System]
+		return x != nil && y != nil && (x.phase < y.phase || x.phase == y.phase && x.index < y.index)
+	}
+	return before(first, last) && !(before(first, other) && before(other, last))
+}
+
+// runsWith reports whether renewer runs in each frame that sys does, and in each step if other may run in the next.
+func (o order) runsWith(renewer, sys, other *systemFacts) bool {
+	own, its := o[renewer.System].phase, o[sys.System].phase
+	everyFrame := func(p model.Phase) bool { return p == model.Pre || p == model.Update || p == model.Post }
+	repeated := o.has(other) && o[other.System].phase == model.Fixed
+	return own == its || everyFrame(own) && (everyFrame(its) || its == model.Fixed && !repeated)
+}
+
+// mayFail reports whether a schedule has a system that returns an error, in a range of phases.
+func (w *whole) mayFail(o order, first, last model.Phase) bool {
+	for name, at := range o {
+		if first <= at.phase && at.phase <= last &&
+			slices.ContainsFunc(w.model(name.Pkg).Systems, func(sys *model.System) bool { return sys.Name == name && sys.ReturnsError }) {
+			return true
+		}
+	}
+	return false
 }

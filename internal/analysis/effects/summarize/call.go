@@ -64,7 +64,11 @@ func (l *lowerer) builtin(name string, args []ssa.Value, dst ir.Reg) {
 	case "append":
 		l.append(args[0], args[1], dst)
 	case "copy":
-		write("copies into", l.elements(args[1]))
+		if dst != 0 { // the shallow one of a deep copy
+			l.emit(ir.Op{Code: ir.OpFill, Addr: dst, Src: l.elements(args[1])})
+		} else {
+			write("copies into", l.elements(args[1]))
+		}
 	case "clear":
 		write("clears", 0)
 	case "delete":

@@ -17,13 +17,13 @@ import (
 //	}
 //
 // So if a loop, here or in a helper, assigns every element of a clone, the clone is two objects.
-// The shallow one is what the call returns, and only what may run before the loop has
+// The shallow one is what the call fills, and only what may run before the loop has
 // ended sees it. The other has all that is stored, and the parts of the elements that the loop leaves alone.
 
 // A deepCopy is a clone, and the loop or the call that may replace its elements.
 type deepCopy struct {
 	*lowerer
-	clone  *ssa.Call
+	shallowCopy
 	loop   fullLoop  // if the loop is here
 	helper *ssa.Call // if it is not
 
@@ -34,21 +34,50 @@ type deepCopy struct {
 	likes    []ssa.Value       // other early loads of its type, which may be it too
 }
 
-// splitClone makes two objects of what call returns, if that becomes a deep copy.
+// A shallowCopy is a call that fills a new collection with the elements of another.
+type shallowCopy struct {
+	fill            *ssa.Call
+	clone, original ssa.Value
+}
+
+// shallowCopyBy recognises slices.Clone, maps.Clone, an append to nothing, and a copy into what has just been made.
+func (l *lowerer) shallowCopyBy(call *ssa.Call) (c shallowCopy, ok bool) {
+	args := call.Call.Args
+	switch callee := call.Call.Value.(type) {
+	case *ssa.Function:
+		if name := calleeName(callee); name.Ident == "Clone" && (name.Pkg == "slices" || name.Pkg == "maps") {
+			return shallowCopy{call, call, args[0]}, true
+		}
+	case *ssa.Builtin:
+		if callee.Name() == "append" {
+			_, empty := hasNoRoom(args[0])
+			literal, sliced := args[0].(*ssa.Slice)
+			return shallowCopy{call, call, args[1]}, !listsElements(args[1]) && (isNil(args[0]) || empty || sliced && sizeHint(literal.X) == ir.Empty)
+		}
+		if callee.Name() == "copy" {
+			made, ok := args[0].(*ssa.MakeSlice)
+			return shallowCopy{call, args[0], args[1]}, ok && made.Block() == call.Block() && !slices.ContainsFunc(*made.Referrers(), func(use ssa.Instruction) bool {
+				return use != call && !l.comesAfter(call, use)
+			})
+		}
+	}
+	return c, false
+}
+
+// splitClone makes two objects of what call fills, if that becomes a deep copy.
 func (l *lowerer) splitClone(call *ssa.Call) {
-	fn := call.Call.StaticCallee()
-	if fn == nil || !slices.Contains([]ir.Name{{Pkg: "slices", Ident: "Clone"}, {Pkg: "maps", Ident: "Clone"}}, calleeName(fn)) ||
-		l.content(elementType(call.Type())) == nothing {
+	c, ok := l.shallowCopyBy(call)
+	if !ok || l.content(elementType(c.clone.Type())) == nothing {
 		return
 	}
-	ofItsType := func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), call.Type().Underlying()) }
+	ofItsType := func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), c.clone.Type().Underlying()) }
 	for _, b := range l.fn.Blocks {
-		if loop, ok := fullLoopAt(b); ok && loop.follows(call) && ofItsType(loop.over) && (&deepCopy{lowerer: l, clone: call, loop: loop}).try() {
+		if loop, ok := fullLoopAt(b); ok && loop.follows(call) && ofItsType(loop.over) && (&deepCopy{lowerer: l, shallowCopy: c, loop: loop}).try() {
 			return
 		}
 		for _, instr := range b.Instrs {
 			if _, param := receiving(instr, ofItsType); param != nil && len(l.replacedIn(param)) > 0 &&
-				(&deepCopy{lowerer: l, clone: call, helper: instr.(*ssa.Call)}).try() {
+				(&deepCopy{lowerer: l, shallowCopy: c, helper: instr.(*ssa.Call)}).try() {
 				return
 			}
 		}
@@ -66,9 +95,8 @@ func elementType(t types.Type) types.Type {
 
 // try splits the clone, and reports whether it could.
 func (d *deepCopy) try() bool {
-	original := d.clone.Call.Args[0]
-	d.early = newStretch(d.clone.Block(), d.order[d.clone]+1, d.helper, d.loop.exits, func(tested ssa.Value) bool {
-		return sourceOf(tested) == sourceOf(d.clone) || d.isPartOf(tested, original, "")
+	d.early = newStretch(d.fill.Block(), d.order[d.fill]+1, d.helper, d.loop.exits, func(tested ssa.Value) bool {
+		return sourceOf(tested) == sourceOf(d.clone) || d.isPartOf(tested, d.original, "")
 	})
 	if !d.staysPrivate(d.clone) {
 		return false
@@ -166,7 +194,7 @@ func (p *summarizer) replacedIn(param *ssa.Parameter) overwritten {
 
 // countsOriginal reports whether the loop counts to the length of the slice that was cloned.
 func (d *deepCopy) countsOriginal() bool {
-	original, over := d.clone.Call.Args[0], d.loop.over
+	original, over := d.original, d.loop.over
 	if original == over {
 		return is[*types.Slice](original.Type())
 	}
@@ -180,14 +208,17 @@ func (d *deepCopy) countsOriginal() bool {
 			return false
 		}
 		_, calls := instr.(*ssa.Call) // even one with no arguments may assign a package variable
-		return instr != d.clone && (calls || d.mayStoreReference(instr))
+		return instr != d.fill && (calls || d.mayStoreReference(instr))
 	})
 }
 
 // split emits the object that the clone is once its elements are replaced.
 func (d *deepCopy) split(replaced overwritten) {
 	shallow, deep := d.f.NewReg(), d.reg(d.clone)
-	d.shallow[d.clone] = shallow
+	d.shallow[d.fill] = shallow
+	if _, param := receiving(d.helper, d.isName); param != nil && returnsOnly(param) {
+		d.regs[d.helper], d.shallow[d.helper] = deep, 0
+	}
 	for _, instr := range d.lookers {
 		if call, ok := instr.(*ssa.Call); ok {
 			d.alsoPass(call, d.isName, shallow)
@@ -201,7 +232,11 @@ func (d *deepCopy) split(replaced overwritten) {
 	for _, load := range d.likes {
 		d.move(d.reg(load), shallow)
 	}
-	d.emit(ir.Op{Code: ir.OpAlloc, Dst: deep, Loops: d.loops[d.clone.Block()]})
+	made := ir.Op{Code: ir.OpAlloc, Dst: deep, Loops: d.loops[d.fill.Block()]}
+	if d.clone != d.fill { // make has made the deep one
+		made.Dst = shallow
+	}
+	d.emit(made)
 	var parts []cell
 	start := ""
 	if m, ok := termOf[*types.Map](d.clone.Type()); ok {
@@ -213,6 +248,14 @@ func (d *deepCopy) split(replaced overwritten) {
 			d.emit(ir.Op{Code: ir.OpFill, Addr: deep, To: part.path, Src: kept, Hint: left})
 		}
 	}
+}
+
+// returnsOnly reports whether a parameter is the only result that its function ever has.
+func returnsOnly(param *ssa.Parameter) bool {
+	return !slices.ContainsFunc(param.Parent().Blocks, func(b *ssa.BasicBlock) bool {
+		r, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return)
+		return ok && (len(r.Results) != 1 || r.Results[0] != param && !isNil(r.Results[0]))
+	})
 }
 
 // collection returns the register of what v indexes or ranges over, with the

@@ -63,7 +63,7 @@ func (d *deepCopy) escapesEarly(variable *ssa.Alloc, path ir.Path) bool {
 		}
 		early := u.instr.Block() == d.fn.Recover || u.kind == escapes && d.early.instrs[u.instr]
 		if u.kind == escapes {
-			eachAfter(u.instr, variable, func(instr ssa.Instruction) { early = early || instr == d.clone })
+			eachAfter(u.instr, variable, func(instr ssa.Instruction) { early = early || instr == d.fill })
 		}
 		return early
 	})
@@ -101,7 +101,7 @@ func (d *deepCopy) staysInMemory(store ssa.Instruction, reloads func(ssa.Value) 
 		case *ssa.MapUpdate:
 			ok = v == store || !holds(v.Value) || d.isName(v.Map)
 		case *ssa.Call:
-			ok = v != d.clone && d.callMissesClone(v)
+			ok = v != d.fill && d.callMissesClone(v)
 		case *ssa.UnOp, *ssa.Lookup, *ssa.Next:
 			switch load := v.(ssa.Value); {
 			case !holds(load) || d.isElement(load):
@@ -146,7 +146,7 @@ func (d *deepCopy) isElement(v ssa.Value) bool {
 		v = firstOperand(v)
 	}
 	element, ok := addressOf(v).base.(*ssa.IndexAddr)
-	return ok && (d.isName(element.X) || sameValue(element.X, d.clone.Call.Args[0]))
+	return ok && (d.isName(element.X) || sameValue(element.X, d.original))
 }
 
 // leadsToClone reports whether a value of type t may hold the clone: in its own bytes or, if deep is set, behind them too.

@@ -139,6 +139,24 @@ func ByHelpers(w *ecs.World) {
 	w.Spawn(Maze{Rows: c, Rooms: r, Hall: h, Plan: p})
 }
 
+func deepened(c [][]int8) [][]int8 {
+	for i := range c {
+		c[i] = slices.Clone(c[i])
+	}
+	return c
+}
+
+func WithoutClone(w *ecs.World) {
+	w.Spawn(Maze{Rows: deepened(append([][]int8(nil), rows...))})
+	w.Spawn(Maze{Rows: deepened(append([][]int8{}, rows...))})
+	c := make([][]int8, len(rows))
+	copy(c, rows)
+	for i := range c {
+		c[i] = append(c[i][:0:0], c[i]...)
+	}
+	w.Spawn(Maze{Rows: c})
+}
+
 func InPlace(w *ecs.World) {
 	c := slices.Clone(floors)
 	for i := range c {
@@ -180,6 +198,8 @@ var (
 	emptyMap     = Room{Loot: map[string]int8{}}
 	otherField   = Room{Tiles: []int8{1}}
 	sometimes    = Room{Tiles: []int8{1}}
+	copiedOnly   = []Room{{Tiles: []int8{1}}}
+	copiedAgain  = [][]int8{{1}}
 	spare        = make([]int8, 4)
 )
 
@@ -323,6 +343,23 @@ func Sometimes(w *ecs.World, asked bool) {
 	w.Spawn(Maze{Hall: r}) // want `shares package variable sometimes with Maze`
 }
 
+func CopiedOnly(w *ecs.World) {
+	c := make([]Room, len(copiedOnly))
+	copy(c, copiedOnly)
+	for i := range c {
+		c[i].Loot = maps.Clone(c[i].Loot)
+	}
+	w.Spawn(Maze{Rooms: c}) // want `shares package variable copiedOnly with Maze`
+}
+
+func CopiedAgain(w *ecs.World) {
+	c := make([][]int8, len(copiedAgain))
+	copy(c, copiedAgain)
+	deepen(c)
+	copy(c, copiedAgain)
+	w.Spawn(Maze{Rows: c}) // want `shares package variable copiedAgain with Maze`
+}
+
 func Spare(w *ecs.World) {
 	w.Spawn(Maze{Trail: ownTiles(spare[:0])}) // want `shares package variable spare with Maze`
 }
@@ -370,5 +407,7 @@ func Survey() {
 	_ = emptyMap.Loot["gold"]
 	_ = otherField.Tiles[0]
 	_ = sometimes.Tiles[0]
+	_ = copiedOnly[0].Tiles[0]
+	_ = copiedAgain[0][0]
 	_ = spare[0]
 }

@@ -20,6 +20,7 @@ func (g *grids) renew() { g.Next = make([]float64, len(g.Next)) }
 type Climate struct {
 	Earlier, ByLooper, ByLinker                             grids
 	TooEarly, Sometimes, Conditional, AfterUse, ForAllSteps grids
+	Later, AfterFailure                                     grids
 	Paused                                                  bool
 }
 
@@ -60,6 +61,8 @@ func Diffuse(c *Climate, pool *job.Pool) {
 	c.TooEarly.step(pool)
 	c.Sometimes.step(pool)
 	c.Conditional.step(pool)
+	c.Later.step(pool)
+	c.AfterFailure.step(pool)
 	c.AfterUse.step(pool)
 	c.AfterUse.renew()
 }
@@ -73,4 +76,15 @@ func Commit(c *Climate) {
 	c.Conditional.Now = c.Conditional.Next // want `makes Climate.Conditional.Now share memory`
 	c.AfterUse.Now = c.AfterUse.Next       // want `makes Climate.AfterUse.Now share memory`
 	c.ByLinker.renew()
+	c.Later.Now = c.Later.Next
+	c.AfterFailure.Now = c.AfterFailure.Next // want `makes Climate.AfterFailure.Now share memory`
 }
+
+//ecs:system
+func Replace(c *Climate) { c.Later.renew() }
+
+//ecs:system phase=post
+func Verify(c Climate) error { return nil }
+
+//ecs:system phase=post
+func ReplaceIfVerified(c *Climate) { c.AfterFailure.renew() }
