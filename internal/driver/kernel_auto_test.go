@@ -27,6 +27,7 @@ func TestAutoVectorisesWhatPays(t *testing.T) {
 		"Wrap":  `not vectorised: it could be simd, but its kernel would not pay, at an estimated \d\.\d times the speed`,
 		"Show":  `not vectorised, and cannot be: it calls fmt.Println, but the standard library's fmt is not inlined \(game.go:24\)`,
 		"Scale": `not vectorised: it could be simd, but example.com/lib is replaced or vendored.*`,
+		"Fill":  `not vectorised: it could be simd, but its kernel would not pay.*`,
 		"Once":  `not vectorised: only a per-entity system can be`,
 		"Drift": `not vectorised: it could be simd, at an estimated \d+\.\d times the speed`,
 		"Halve": `not vectorised: it could be simd, but its kernel would not pay.*`,

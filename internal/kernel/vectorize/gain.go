@@ -22,7 +22,7 @@ const (
 // Gain estimates how many times as fast as its plain system a kernel runs, on long runs of rows.
 func Gain(k *ir.Kernel) float64 {
 	// A plain system also computes for each row what a kernel does once.
-	plain := rowCost + scalarCost(k.Twin.Body)
+	plain := rowCost + max(0, scalarCost(k.Twin.Body))
 	for _, v := range k.Twin.Prelude {
 		if v.Op.IsElementary() {
 			plain += scalarValueCost(v)
@@ -60,6 +60,24 @@ func scalarCost(body []ir.Stmt) (sum float64) {
 				rounds /= 2 // one row leaves sooner than all of a group
 			}
 			sum += rounds * (1 + scalarCost(s.Body))
+		}
+	}
+	return sum - pickExcess(body)
+}
+
+// pickExcess returns what a twin spends on a row's arrays at variable indices, where a plain system
+// goes straight to one element. It moves every element, and has a branch with no else for each.
+func pickExcess(body []ir.Stmt) (sum float64) {
+	options := map[*ir.Value]int{}
+	for _, s := range body {
+		b, ok := s.(*ir.Branch)
+		if !ok || b.Else != nil || b.Mask.Op != ir.Eq || b.Mask.Args[1].Op != ir.Const || !b.Mask.Args[1].Type.IsInteger() {
+			continue
+		}
+		index := b.Mask.Args[0]
+		options[index]++
+		if options[index] > 1 {
+			sum += scalarCost([]ir.Stmt{b.Mask, b}) + 2 // and a load and a store
 		}
 	}
 	return sum
