@@ -48,10 +48,22 @@ func TestHelpersOfAnotherModule(t *testing.T) {
 	assert.Contains(t, stderr, "is not there to check")
 }
 
+func TestOnlyATableThatNeverChangesIsBuiltIn(t *testing.T) {
+	t.Parallel()
+	m := libraryModule(t)
+	m.edit("main.go", "ecsKernelMove(rows)", "")
+	undo := m.edit("move.go", "lib.Scale(p.X)", "lib.Calls()")
+	assert.ErrorContains(t, m.generate(), "it reads lib.calls, which generated code cannot name")
+	undo()
+	m.write("lib/tune_plan9.go", "package lib\n\nfunc init() { steps[1] = 2 }\n")
+	assert.ErrorContains(t, m.generate(), "it reads lib.steps, which generated code cannot name")
+}
+
 func TestAnotherModuleMayEmbedItsSource(t *testing.T) {
 	t.Parallel()
 	m := libraryModule(t)
 	m.edit("main.go", "ecsKernelMove(rows)", "")
+	m.edit("lib/lib.go", " * T(steps[int(x)&1])", "")
 	for pattern, embedded := range map[string]bool{"*.go": true, `go.sum "lib.go"`: true, "source.go": false} {
 		m.write("lib/go.sum", "")
 		m.write("lib/source.go", "package lib\n\nimport \"embed\"\n\n//go:embed lib.go\nvar other string\n\n//go:embed "+pattern+"\nvar ECSSource embed.FS\n")

@@ -18,6 +18,8 @@ func (a *author) expr(t string, depth int) string {
 		return fmt.Sprintf("%s(%s)", t, a.expr(a.one(a.one(a.types...), a.one(commonTypes...), a.one(allTypes...)), depth-1))
 	case a.IntN(30) == 0 && a.result == "":
 		return a.helper(t, depth)
+	case a.IntN(25) == 0:
+		return a.call(t, depth)
 	case a.IntN(2) == 0:
 		return a.form(t, depth, "@ + @", "@ - @", "@ * @", "@*@ + @", "@ * $", "@ + $", "$ - @", "-@",
 			"min(@, @)", "max(@, @, @)", "min(@, $)", "max($, @)", "clamp(@, @, $)")

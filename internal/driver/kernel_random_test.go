@@ -132,6 +132,9 @@ func (a *author) layout(at string, writable bool, depth int) string {
 		case kind == 4:
 			t = "Speed"
 			a.scope.add("float32", "(*(*float32)(&"+path+"))", writable)
+		case i > 0 && kind == 6:
+			t = "Opaque"
+			a.opaque(path, writable)
 		case kind == 5:
 			t = "bool"
 			fallthrough
@@ -196,6 +199,8 @@ func (a *author) statement(depth int) string {
 		text += a.statement(depth) + fmt.Sprintf("%s := %s\n_ = %[1]s\n", v, sum)
 		t, dst := a.destination()
 		return text + fmt.Sprintf("%s = %s\n", dst, a.from(t, v))
+	case kind == 4:
+		return a.push() + a.assignment()
 	case kind < 8 || depth == 0:
 		return a.assignment()
 	case kind < 11:
@@ -280,7 +285,9 @@ func (a *author) loop(depth int) string {
 	a.loops = append(a.loops, label)
 	head, counter := "", "int"
 	arrays := a.scope.writable["[]"+a.types[0]]
-	switch kind := a.IntN(8); {
+	switch kind := a.IntN(10); {
+	case kind > 7 && len(a.loops) == 1:
+		head = a.openHead(i)
 	case kind < 3:
 		item := a.name("item")
 		head = fmt.Sprintf("%s, %s := range env.Items {\n_ = %[2]s", i, item)

@@ -24,7 +24,7 @@ func worldHarness(t *testing.T, source string) userModule {
 		}
 	})
 	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/world")))
-	for _, name := range []string{"fill.go", "shared.go"} {
+	for _, name := range []string{"fill.go", "shared.go", "calls.go", "opaque/opaque.go"} {
 		m.write(name, testdata(t, "harness/"+name))
 	}
 	m.write("systems.go", source)

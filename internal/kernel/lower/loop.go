@@ -27,6 +27,10 @@ func (l *lowerer) repeat(s ast.Stmt, label string, count *vectorize.Var, start f
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	if t := l.typeOf(s.X); isBasic(t) {
 		n := l.number(s.X)
+		if l.isOpen(s) {
+			l.openRange(s, label, t, n)
+			return
+		}
 		l.repeat(s, label, l.toInt(n), func(round *vectorize.Var) {
 			l.destination(s.Key)(&object{typ: t, v: l.Op(ir.Convert, n.Type, round)})
 		}, s.Body, func() {})
@@ -73,36 +77,18 @@ type counted struct {
 
 func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	c, ok := l.counted(s)
-	if !ok {
-		l.openLoop(s, label)
+	if !ok || l.isOpen(s) {
+		l.openFor(s, label)
 		return
 	}
 	from, bound := l.number(c.from), l.number(c.bound)
 	t := from.Type
-	meetsBound := c.step == 1 && c.op == token.LSS || c.step == -1 && c.op == token.GTR
-	if !meetsBound && (t.Size() < 4 || !t.IsSigned() && c.step != 1) {
-		l.refuse(s, "this loop's %v counter may wrap around; count with an int", t)
-	}
 	l.repeat(s, label, l.count(c, from, bound), func(round *vectorize.Var) {
 		moved := l.Op(ir.Mul, t, l.Op(ir.Convert, t, round), l.Const(t, uint64(c.step)))
 		v := l.info().Defs[c.v]
 		l.frame.vars[v] = &object{typ: l.frame.concrete(v.Type()), v: l.Op(ir.Add, t, from, moved)}
 		l.frame.vars[v].setName(v.Name())
-	}, s.Body, func() { l.Same(l.mark(c.bound), bound, l.number(c.bound)) })
-}
-
-// openLoop lowers a for statement whose count is not known when it starts.
-func (l *lowerer) openLoop(s *ast.ForStmt, label string) {
-	l.stmt(s.Init, "")
-	l.Block(func(after *vectorize.Label) {
-		l.Forever(l.mark(s), func() {
-			if s.Cond != nil {
-				l.If(l.not(l.number(s.Cond)), func() { l.Exit(after) }, nil)
-			}
-			l.Block(func(next *vectorize.Label) { l.within(target{label, after, next}, s.Body.List) })
-			l.stmt(s.Post, "")
-		})
-	})
+	}, s.Body, func() { l.Same(l.mark(s), bound, l.number(c.bound)) })
 }
 
 // count returns how many rounds a counted loop has, as an Int that may be negative.
@@ -155,5 +141,7 @@ func (l *lowerer) counted(s *ast.ForStmt) (c counted, ok bool) {
 	t, _ := basicType(l.frame.concrete(v.Type()))
 	rises := c.step > 0 && (c.op == token.LSS || c.op == token.LEQ)
 	falls := c.step < 0 && (c.op == token.GTR || c.op == token.GEQ)
-	return c, t.IsInteger() && isCounter(cond.X) && (rises || falls) && !changedIn(l.info(), s.Body)[v]
+	meetsBound := c.step == 1 && c.op == token.LSS || c.step == -1 && c.op == token.GTR
+	mayWrap := !meetsBound && (t.Size() < 4 || !t.IsSigned() && c.step != 1)
+	return c, t.IsInteger() && !mayWrap && isCounter(cond.X) && (rises || falls) && !changedIn(l.info(), s.Body)[v]
 }

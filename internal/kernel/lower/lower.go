@@ -58,33 +58,41 @@ type lowerer struct {
 	written    []*ir.Place
 	otherReads []otherRead
 	picks      int // how many array elements have been picked by a variable index
-	// mirrored are the unexported fields whose use an earlier try was refused, and wanted those of this one too.
-	mirrored, wanted map[fieldName]bool
-	errs             []model.Error
+	errs       []model.Error
+	// chosen is what this try does the costly way, and wanted what the next one will.
+	chosen, wanted detours
 }
+
+// Detours are costlier ways, each taken only once the usual one has been refused.
+type detours struct {
+	mirrors map[fieldName]bool
+	open    map[model.Pos]bool // loops that each row counts for itself
+}
+
+func (d detours) count() int { return len(d.mirrors) + len(d.open) }
 
 // System returns the kernel of a simd system of in.Package, or else the reasons
 // that it has none.
 func System(in Input, s *model.System) (*ir.Kernel, []model.Error) {
-	wanted := map[fieldName]bool{}
+	wanted := detours{map[fieldName]bool{}, map[model.Pos]bool{}}
 	for {
-		before := len(wanted)
-		if k, errs := try(in, s, wanted); k != nil || len(wanted) == before {
+		before := wanted.count()
+		if k, errs := try(in, s, wanted); k != nil || wanted.count() == before {
 			return k, errs
 		}
 	}
 }
 
-func try(in Input, s *model.System, wanted map[fieldName]bool) (*ir.Kernel, []model.Error) {
+func try(in Input, s *model.System, wanted detours) (*ir.Kernel, []model.Error) {
 	l := &lowerer{
-		mirrored: maps.Clone(wanted),
-		wanted:   wanted,
-		Program:  vectorize.NewProgram(),
-		in:       in,
-		system:   s,
-		origin:   newOrigin(in.Package),
-		places:   map[string]*ir.Place{},
-		globals:  map[string]*ir.Root{},
+		chosen:  detours{maps.Clone(wanted.mirrors), maps.Clone(wanted.open)},
+		wanted:  wanted,
+		Program: vectorize.NewProgram(),
+		in:      in,
+		system:  s,
+		origin:  newOrigin(in.Package),
+		places:  map[string]*ir.Place{},
+		globals: map[string]*ir.Root{},
 	}
 	var k *ir.Kernel
 	l.attempt(l.lowerSystem)
@@ -141,12 +149,14 @@ func (l *lowerer) vectorize() *ir.Kernel {
 			at, always = l.sites[refusal.Site], "every round of this loop needs Go, for a command, an event, a lookup or a resource in reduce=; "+
 				"gather what it finds in local variables and use those after it, or remove simd"
 		}
+		if refusal.Reason == vectorize.CountVaries || refusal.Reason == vectorize.BoundChanges {
+			l.wanted.open[at.pos] = true
+		}
 		l.refuseAt(at, "%s", map[vectorize.Reason]string{
-			vectorize.CountVaries:  "this loop's count differs between entities; loop to a bound that is the same for all, and break early",
-			vectorize.BoundChanges: "this loop's bound changes while it runs; copy the bound to a variable first",
-			vectorize.TooLarge:     "unrolling this loop makes too much code; split the system, or remove simd",
-			vectorize.AlwaysInGo:   always,
-			vectorize.EffectTwice:  "it slices with an upper bound after a command or an event; slice first, or remove simd",
+			vectorize.CountVaries: "this loop ranges over a slice whose length differs between entities; count with for i := 0; i < len(s); i++",
+			vectorize.TooLarge:    "unrolling this loop makes too much code; split the system, or remove simd",
+			vectorize.AlwaysInGo:  always,
+			vectorize.EffectTwice: "it slices with an upper bound after a command or an event; slice first, or remove simd",
 		}[refusal.Reason])
 	}
 	for _, part := range k.Parts() {

@@ -101,7 +101,7 @@ func (l *lowerer) place(n ast.Node, o *object) *ir.Place {
 
 func (l *lowerer) requireVisible(n ast.Node, m *memory) {
 	if f := m.hidden; f != nil {
-		l.wanted[nameOfField(f)] = true
+		l.wanted.mirrors[nameOfField(f)] = true
 		l.refuse(n, "it uses the field %s, which package %s does not export, where generated code cannot reach it; export the field, or remove simd", f.Name(), f.Pkg().Name())
 	}
 }

@@ -22,7 +22,7 @@ func nameOfField(f *types.Var) fieldName { return fieldName{f.Pkg().Path(), f.Na
 // reveal has m, an unexported field of s, reached through a mirror, if one is wanted and will do.
 func (l *lowerer) reveal(m *memory, s *types.Struct) bool {
 	step := &m.steps[len(m.steps)-1]
-	wanted := func(f *types.Var) bool { return l.mirrored[nameOfField(f)] }
+	wanted := func(f *types.Var) bool { return l.chosen.mirrors[nameOfField(f)] }
 	switch {
 	case step.Name == "_":
 		return false

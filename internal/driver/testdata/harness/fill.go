@@ -66,8 +66,10 @@ func (f filler) fill(v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				f.fill(v.Field(i))
+			if field := v.Field(i); field.CanSet() {
+				f.fill(field)
+			} else if path := v.Type().Field(i).PkgPath; path == "game/opaque" {
+				f.fill(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
 			}
 		}
 	}

@@ -97,8 +97,6 @@ func Writes(b *Body, p Pos, env *Env, t ecs.Time) {
 func Statements(p *Pos, env Env) {
 	defer p.length()                // want: it uses defer
 	go p.length()                   // want: a goroutine or a channel
-	for i := uint(3); i >= 0; i-- { // want: uint counter may wrap around
-	}
 	for range env.Map { // want: a value of type map
 	}
 	switch env.Shape.(type) { // want: it switches on a type
@@ -118,29 +116,9 @@ func Unsafe(p *Pos) {
 }
 
 //ecs:system simd
-func VaryingCount(b *Body) {
-	for range b.N { // want: count differs between entities
-		b.X++
-	}
-}
-
-//ecs:system simd
-func CountSetInBranch(b *Body) {
-	n := 5
-	if b.X > 0 {
-		n = 6
-	}
-	for range n { // want: count differs between entities
-		b.X++
-	}
-}
-
-//ecs:system simd
-func MovingBound(p *Pos, env Env) {
-	n := len(env.List)
-	for i := 0; i < n; i++ { // want: bound changes while it runs
-		p.X++
-		n--
+func VaryingLength(b *Body, env Env) {
+	for _, x := range env.List[b.N:] { // want: length differs between entities
+		b.X += x
 	}
 }
 
