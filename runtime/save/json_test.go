@@ -62,11 +62,11 @@ func TestASceneKeepsTheSeedAndStartsAfresh(t *testing.T) {
 }
 
 func TestSpellings(t *testing.T) {
-	w := fromJSON(t, `{"entities": [{"id": 1, "components": {"all": {"x": 3, "by_id": {"7": true}, "wait": "2m", "who": 1, "int": 1e3, "counter": 4}}},
+	w := fromJSON(t, `{"entities": [{"id": 1, "components": {"all": {"x": 3, "by_id": {"7": true}, "wait": "2m", "who": 1, "int": 1e3, "big": 9007199254740993.0, "counter": 4}}},
 		{"components": {"AgoShip": {"name": "Tern"}}}]}`)
 	twin := ecs.NewWorld()
 	first, second := twin.Spawn(), twin.Spawn()
-	assert.Equal(t, values.All{Cell: values.Cell{X: 3}, ByID: map[int32]bool{7: true}, Wait: 120e9, Who: first, Int: 1000}, get[values.All](t, w, first))
+	assert.Equal(t, values.All{Cell: values.Cell{X: 3}, ByID: map[int32]bool{7: true}, Wait: 120e9, Who: first, Int: 1000, Big: 1<<53 + 1}, get[values.All](t, w, first))
 	assert.Equal(t, "Tern", get[values.NewShip](t, w, second).Title)
 }
 
@@ -108,6 +108,7 @@ func TestMistakesGiveLineAndField(t *testing.T) {
 		one(`"ChildOf": {"Target": "a"}`):          "line 2: entities[0]: the entity is its own ancestor by ecs.ChildOf",
 		one(`"Follows": {"Target": "9v1"}`):        "line 2: entities[0]: the entity has a saved.Follows whose target, 9v1, is not alive",
 		one("\"Marked\": {},\n"):                   "line 3: invalid character '}' looking for beginning of object key string; remove the last comma",
+		one(`"Shield": NaN`):                       `line 3: invalid character 'N' looking for beginning of value; a float that is not finite is the string "NaN"`,
 		one(`// a tag`):                            "line 3: invalid character '/' looking for beginning of object key string; JSON has no comments",
 		one("\"Team\": {\"Name\": \"Zo\xeb\"}"):    "line 3: byte 0xeb is not UTF-8",
 		"{\n\"entites\": []}":                      "line 2: entites: unknown key; the keys here are format, seed",

@@ -23,6 +23,7 @@ type Rig struct {
 	Weight *int
 	Ammo   []int
 	Names  map[string]*int
+	Counts map[int]int
 	Any    any
 	Art    []int
 }
@@ -30,6 +31,7 @@ type Rig struct {
 // Clone copies the rig, and expects it to have a weight.
 func (r Rig) Clone() Rig {
 	r.Weight, r.Ammo, r.Names = new(*r.Weight), slices.Clone(r.Ammo), maps.Clone(r.Names)
+	r.Counts = maps.Clone(r.Counts)
 	for name, n := range r.Names {
 		r.Names[name] = new(*n)
 	}
@@ -54,9 +56,10 @@ type Refs struct {
 
 // A Node is of a tree, and may keep its numbers in itself.
 type Node struct {
-	Kids []Node
-	Ints []int
-	Room [2]int `ecs:"transient"`
+	Kids  []Node
+	Links map[int]Node
+	Ints  []int
+	Room  [2]int `ecs:"transient"`
 }
 
 type (

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "kept",
-		Fingerprint: "7df2777d2ee2ac69",
+		Fingerprint: "cb1512e5d59d0d6d",
 	})
 }

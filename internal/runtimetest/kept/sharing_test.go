@@ -29,7 +29,7 @@ func TestEveryKindOfHolderShares(t *testing.T) {
 	w := ecs.NewWorld()
 	refs := Refs{Ints: []int{1}, Counts: map[int]int{}, Stats: &Stats{1}}
 	refs.Lists, refs.Named = [][]int{refs.Ints}, map[int][]int{0: refs.Ints}
-	e := w.Spawn(Holder{refs}, ecs.BufferOf(Pocket{refs.Ints}), Rigged{Rig{Weight: new(1), Ammo: refs.Ints}})
+	e := w.Spawn(Holder{refs}, ecs.BufferOf(Pocket{refs.Ints}), Rigged{Rig{Weight: new(1), Ammo: refs.Ints, Counts: refs.Counts}})
 	twin := w.Clone(e)
 	ecs.Resource[Depot](w).Refs = refs
 	ecs.Send(w, Parcel{refs})
@@ -45,6 +45,7 @@ func TestEveryKindOfHolderShares(t *testing.T) {
 	}
 	assert.Equal(t, []int{2}, ecs.Mut[ecs.Buffer[Pocket]](w, twin).At(0).Ints)
 	assert.Equal(t, []int{2}, ecs.Mut[Rigged](w, twin).Rig.Ammo)
+	assert.Equal(t, map[int]int{0: 2}, ecs.Mut[Rigged](w, twin).Rig.Counts)
 	assert.Equal(t, []int{1}, refs.Ints, "the original is apart")
 }
 
@@ -84,6 +85,13 @@ func TestReferencesIntoOtherValues(t *testing.T) {
 	assert.Same(t, &depot.Best, ecs.Mut[Holder](w, f).Stats)
 	assert.Same(t, &depot.Nodes[1], &depot.Nodes[0].Kids[0])
 	assert.Equal(t, []int{7}, depot.Nodes[1].Ints)
+}
+
+func TestAMapThatHoldsItselfIsRefused(t *testing.T) {
+	w, links := ecs.NewWorld(), map[int]Node{}
+	links[0] = Node{Links: links}
+	w.Spawn(Holder{Refs{Nodes: []Node{{Links: links}}}})
+	assert.ErrorContains(t, w.Save(new(ecs.Snapshot)), "holds itself")
 }
 
 func TestSpareCapacity(t *testing.T) {

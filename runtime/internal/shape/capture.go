@@ -17,6 +17,7 @@ type Capture struct {
 	survey  survey
 	copier  Copier
 	blocks  []block // of the copies, by address
+	cloned  int     // how many references Clone methods copied
 	shared  bool    // some value could share memory
 }
 
@@ -73,6 +74,7 @@ func (c *Capture) Finish() {
 	for i := 0; c.copier.reentered && i < len(c.pending); i++ {
 		(&Encoder{Sum: true}).Values(c.pending[i].shape, c.pending[i].src, c.pending[i].n)
 	}
+	c.cloned = len(c.copier.copied)
 	for i, b := range c.copier.blocks {
 		b.start = c.copier.copies[i].data
 		if b.start != nil {
@@ -85,7 +87,7 @@ func (c *Capture) Finish() {
 // Restorer returns a copier for one restore of the copies, into new memory. pinned returns
 // the address of a value that was pinned. The copier does not write to c.
 func (c *Capture) Restorer(pinned func(owner int) unsafe.Pointer) *Copier {
-	copier := &Copier{pinned: pinned}
+	copier := &Copier{pinned: pinned, copied: make(map[origin]header, c.cloned)}
 	copier.begin(c.blocks)
 	return copier
 }

@@ -11,9 +11,9 @@ import (
 type Copier struct {
 	heap   *Heap // nil to copy into new memory
 	pinned func(owner int) unsafe.Pointer
-	blocks []block     // among the originals, by address
-	copies []blockCopy // as in blocks
-	copied map[origin]header
+	blocks []block           // among the originals, by address
+	copies []blockCopy       // as in blocks
+	copied map[origin]header // what Clone methods have copied
 	// reentered is set once a block or a map has been met within itself.
 	reentered bool
 }
@@ -51,6 +51,10 @@ func (c *Copier) values(s *Shape, dst, src unsafe.Pointer, n, depth int) {
 		copy(bytesAt(dst, uintptr(n)*s.Size), bytesAt(src, uintptr(n)*s.Size))
 		return
 	}
+	if s.Buffer && s.Elem.bytes && c.heap != nil {
+		c.heap.pack(s.Elem, unsafe.Slice((*header)(dst), n), unsafe.Slice((*header)(src), n))
+		return
+	}
 	for i := range n {
 		c.value(s, s.At(dst, i), s.At(src, i), s.Buffer, depth)
 	}
@@ -78,7 +82,7 @@ func (c *Copier) value(s *Shape, dst, src unsafe.Pointer, owned bool, depth int)
 		c.slice(s, (*header)(dst), *(*header)(src), owned, s.Deeper(depth))
 	case Map:
 		// A map is a pointer.
-		*(*unsafe.Pointer)(dst) = c.entries(s, src, owned, s.Deeper(depth))
+		*(*unsafe.Pointer)(dst) = c.mapAt(s, src, s.Deeper(depth))
 	}
 }
 
@@ -146,36 +150,45 @@ func (c *Copier) within(i int, p unsafe.Pointer, depth int) unsafe.Pointer {
 	return unsafe.Add(to.data, uintptr(p)-b.from())
 }
 
-// entries returns the copy of the map at p.
-func (c *Copier) entries(s *Shape, p unsafe.Pointer, owned bool, depth int) unsafe.Pointer {
+// mapAt returns the copy of the map at p.
+func (c *Copier) mapAt(s *Shape, p unsafe.Pointer, depth int) unsafe.Pointer {
 	if s.IsNil(p) {
 		return nil
 	}
-	src := s.Value(p)
-	key := origin{address: src.Pointer()}
-	if earlier, ok := c.copied[key]; ok {
-		c.reentered = c.reentered || earlier.len == unfinished
-		return earlier.data
+	src, to := s.Value(p), &blockCopy{}
+	if i := c.find(src.UnsafePointer(), 1); i >= 0 {
+		to = &c.copies[i]
 	}
-	dst := c.heap.emptyMap(s, src.Len())
-	if !owned && s.Elem.shares {
-		c.remember(key, header{data: dst.UnsafePointer(), len: unfinished})
+	if to.data == nil {
+		dst := c.heap.emptyMap(s, src.Len())
+		to.data = dst.UnsafePointer()
+		c.entries(s, dst, src, depth)
+		to.done = true
 	}
-	from, to := s.NewEntry(), s.NewEntry()
-	for it := src.MapRange(); it.Next(); {
-		from.read(it)
-		c.values(s.Key, to.Key, from.Key, 1, depth)
-		c.values(s.Elem, to.Elem, from.Elem, 1, depth)
-		to.Store(dst)
+	if !to.done {
+		c.reentered = true
 	}
-	if !owned {
-		c.remember(key, header{data: dst.UnsafePointer()})
-	}
-	return dst.UnsafePointer()
+	return to.data
 }
 
-// unfinished is the length that is remembered for a map while it is being copied.
-const unfinished = -1
+func (c *Copier) entries(s *Shape, dst, src reflect.Value, depth int) {
+	if src.Len() == 0 {
+		return
+	}
+	from := s.NewEntry()
+	to, shallow := from, s.Key.Shallow && s.Elem.Shallow
+	if !shallow {
+		to = s.NewEntry()
+	}
+	for it := src.MapRange(); it.Next(); {
+		from.read(it)
+		if !shallow {
+			c.values(s.Key, to.Key, from.Key, 1, depth)
+			c.values(s.Elem, to.Elem, from.Elem, 1, depth)
+		}
+		to.Store(dst)
+	}
+}
 
 // An Entry is a place for one key and element of a map.
 type Entry struct {

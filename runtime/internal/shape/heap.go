@@ -80,6 +80,20 @@ func (st *stock) enlarge(n int) {
 	free[0] = header{st.shape.alloc(n), n, n}
 }
 
+// pack copies buffers whose elements hold no pointers, into one piece of memory.
+func (h *Heap) pack(elem *Shape, dst, src []header) {
+	total := 1 // so that no header points past the end
+	for _, from := range src {
+		total += from.len
+	}
+	next := h.Take(elem, total)
+	for i, from := range src {
+		size := uintptr(from.len) * elem.Size
+		copy(bytesAt(next, size), bytesAt(from.data, size))
+		dst[i], next = header{next, from.len, from.len}, unsafe.Add(next, size)
+	}
+}
+
 // emptyMap returns a map of shape s for n entries. A nil heap gives a new one.
 func (h *Heap) emptyMap(s *Shape, n int) reflect.Value {
 	if h == nil {

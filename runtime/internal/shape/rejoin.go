@@ -74,10 +74,12 @@ func (c *Copier) rejoinMap(s *Shape, dst, src unsafe.Pointer, depth int) {
 	if to.IsNil() || from.IsNil() || to.Len() != from.Len() || to.Pointer() == from.Pointer() {
 		return
 	}
-	key := origin{address: from.Pointer()}
-	if !s.Key.Shallow || !s.Elem.Shallow { // Clone's copy may be less deep than ours
-		key.shape = s.Elem
+	// Of any other map, Clone's copy may be less deep than ours.
+	if s.Key.Shallow && s.Elem.Shallow && c.find(from.UnsafePointer(), 1) >= 0 {
+		*(*unsafe.Pointer)(dst) = c.mapAt(s, src, depth)
+		return
 	}
+	key := origin{address: from.Pointer()}
 	if earlier, ok := c.copied[key]; ok {
 		*(*unsafe.Pointer)(dst) = earlier.data
 		return

@@ -1,13 +1,13 @@
 package shape
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"unsafe"
 )
 
 // A block is an array that several references lead into, as far as they reach.
+// A map that several values have is a block too, of one element with the map's shape.
 type block struct {
 	start unsafe.Pointer
 	elem  *Shape
@@ -28,18 +28,13 @@ func (b *block) to() uintptr   { return b.from() + uintptr(b.len)*b.elem.Size }
 // A survey finds the blocks among a set of values. Addresses are compared as
 // numbers, which holds because Go moves nothing that the heap refers to.
 type survey struct {
-	views    []block // one for each slice, and each part of a pinned value
+	views    []block // one for each slice, each map, and each part of a pinned value
 	extents  []extent
+	spare    []extent // for sorting
 	pointers []uintptr
 	// walked has, for each end of a slice's capacity, the lowest start from which
 	// elements have been surveyed; and for each map, any address.
 	walked map[origin]uintptr
-}
-
-// An extent is the memory of a view. It holds no pointer, so sorting needs no write barrier.
-type extent struct {
-	from, to uintptr
-	view     int
 }
 
 // An origin identifies what a reference leads to.
@@ -101,7 +96,13 @@ func (v *survey) value(s *Shape, p unsafe.Pointer, owned bool, depth int) {
 			v.slice(s, h, depth)
 		}
 	case Map:
-		if s.copiedByParts() && (s.Key.shares || s.Elem.shares) {
+		if !s.copiedByParts() || s.IsNil(p) {
+			return
+		}
+		if !owned {
+			v.add(block{start: *(*unsafe.Pointer)(p), elem: s, len: 1}) // a map is a pointer
+		}
+		if s.Key.shares || s.Elem.shares {
 			v.entries(s, s.Value(p), depth)
 		}
 	case Reference:
@@ -163,7 +164,7 @@ func (v *survey) entries(s *Shape, m reflect.Value, depth int) {
 
 // blocks appends the arrays that more than one reference leads into, by address.
 func (v *survey) blocks(out []block) []block {
-	slices.SortFunc(v.extents, func(a, b extent) int { return cmp.Compare(a.from, b.from) })
+	v.extents, v.spare = sortExtents(v.extents, v.spare)
 	slices.Sort(v.pointers)
 	pointers := v.pointers
 	for rest := v.extents; len(rest) > 0; {

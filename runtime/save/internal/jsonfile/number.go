@@ -1,7 +1,6 @@
 package jsonfile
 
 import (
-	"errors"
 	"math"
 	"reflect"
 	"strconv"
@@ -55,9 +54,9 @@ func (r *valueReader) spelt(text string, s *shape.Shape) (bits uint64, kind shap
 
 func (r *valueReader) integer(n node, s *shape.Shape) uint64 {
 	digits, negative := strings.CutPrefix(n.source(), "-")
-	magnitude, err := strconv.ParseUint(digits, 10, 64)
+	magnitude, err := strconv.ParseUint(strings.TrimSuffix(digits, ".0"), 10, 64)
 	inRange := err == nil
-	if errors.Is(err, strconv.ErrSyntax) || err != nil && !isWhole(digits) { // as in 3.0 and 1e6
+	if err != nil && !isWhole(digits) { // as in 3.00 and 1e6
 		f, _ := strconv.ParseFloat(digits, 64)
 		magnitude, _ = migrate.Convert(math.Float64bits(f), shape.Float, 8, shape.Uint, 8)
 		inRange = f < 1<<64

@@ -87,6 +87,8 @@ func checkSyntax(data []byte) error {
 		remedy = `; JSON has no comments, but an entity or the scene may have the key "comment"`
 	case (data[at] == '}' || data[at] == ']') && bytes.HasSuffix(before, []byte(",")):
 		at, remedy = bytes.LastIndexByte(data[:at], ','), "; remove the last comma"
+	case data[at] == 'N' || data[at] == 'I':
+		remedy = `; a float that is not finite is the string "NaN", "+Inf" or "-Inf"`
 	case data[at] == '\'':
 		remedy = "; use double quotes"
 	}
