@@ -129,3 +129,8 @@ func TestJSONMayLose(t *testing.T) {
 	w := fromJSON(t, `{"entities": [{"components": {"Mana": 1, "Position": {"x": 2, "z": 3}}}]}`, save.AllowLoss())
 	assert.Equal(t, []saved.Sleepers{{Position: saved.Position{X: 2}}}, slices.Collect(saved.NewSleepersQuery(w).All()))
 }
+
+func TestEscapes(t *testing.T) {
+	w := fromJSON(t, `{"entities": [{"components": {"B\u0061g": {"items": ["\u00e9\"\\\n", "\/", "\ud83d\ude00"]}}}]}`)
+	assert.Equal(t, []string{"é\"\\\n", "/", "😀"}, get[saved.Bag](t, w, ecs.NewWorld().Spawn()).Items)
+}

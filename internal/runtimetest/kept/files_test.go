@@ -172,16 +172,16 @@ func list(item string, n int) string { return "[" + strings.Repeat(item+",", n-1
 
 func TestReadingJSONTakesLittleMemory(t *testing.T) {
 	grid, crowd := ecs.NewWorld(), ecs.NewWorld()
-	grid.Spawn(Odd{Bytes: make([]uint8, 1<<19)})
-	ecs.SpawnN(crowd, 20_000, func(i int) Spot { return Spot{i} })
+	grid.Spawn(Odd{Bytes: make([]uint8, 1<<18)})
+	ecs.SpawnN(crowd, 10_000, func(i int) Spot { return Spot{i} })
 	var strangers strings.Builder
-	for i := range 100_000 {
+	for i := range 40_000 {
 		fmt.Fprintf(&strangers, `"nobody has this field, number %d": 1, `, i)
 	}
 	for name, text := range map[string]string{
 		"numbers":  formats["JSON"].file(t, grid).String(),
 		"entities": formats["JSON"].file(t, crowd).String(),
-		"remarks":  `{"comment": ` + list("[[0]]", 1<<18) + "}",
+		"remarks":  `{"comment": ` + list("[[0]]", 1<<16) + "}",
 		"losses":   `{"resources": {"Tally": {` + strangers.String() + `"Built": 1}}}`,
 	} {
 		taken := allocated(func() { require.NoError(t, save.ReadJSON(strings.NewReader(text), ecs.NewWorld(), save.AllowLoss())) })

@@ -76,7 +76,7 @@ func (r *valueReader) otherField(item node, s *shape.Shape) *shape.Field {
 	switch {
 	case ok:
 		found = new(f)
-	case slices.ContainsFunc(s.Transient, func(name string) bool { return migrate.Fold(name) == migrate.Fold(key.key) }):
+	case slices.ContainsFunc(s.Transient, func(name string) bool { return migrate.Alike(name, key.key) }):
 	case r.saved && item.isBlank():
 		return nil
 	default:
@@ -107,11 +107,11 @@ func (n node) field(s *shape.Shape) (shape.Field, bool) {
 	if f := ownField(s, n.key()); f != nil {
 		return *f, true
 	}
-	key := migrate.Fold(n.key())
+	key := n.key()
 	for _, answer := range []func(shape.Field) (shape.Field, bool){
-		func(f shape.Field) (shape.Field, bool) { return f, migrate.Fold(f.Name) == key },
+		func(f shape.Field) (shape.Field, bool) { return f, migrate.Alike(f.Name, key) },
 		func(f shape.Field) (shape.Field, bool) {
-			return f, slices.ContainsFunc(f.Was, func(was string) bool { return migrate.Fold(was) == key })
+			return f, slices.ContainsFunc(f.Was, func(was string) bool { return migrate.Alike(was, key) })
 		},
 		func(f shape.Field) (inner shape.Field, ok bool) {
 			if f.Embedded && f.Saved() == shape.Struct {

@@ -62,7 +62,7 @@ func newIDs(entities, dead node) *ids {
 	x := &ids{doc: entities.doc, handles: make([]entity.Entity, 0, count), named: map[string]entity.Entity{}, limit: maxGaps + count + dead.len()}
 	x.slots = make([]slot, 0, x.limit-maxGaps)
 	type handleless struct{ index, at, idKey int32 }
-	var waiting []handleless
+	waiting := make([]handleless, 0, count)
 	for n := range entities.items {
 		id, e := n.entityParts()[idPart], entity.Entity{}
 		if !id.absent() {

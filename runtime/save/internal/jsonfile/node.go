@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/shape"
@@ -135,6 +136,10 @@ func (n node) unquoted() string {
 	if strings.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
+	// Go's escapes are JSON's but for \/ and surrogate pairs, and take no decoder's memory for each string.
+	if text, err := strconv.Unquote(quoted); err == nil {
+		return text
+	}
 	var text string
 	_ = json.Unmarshal([]byte(quoted), &text) // it is valid
 	return text
@@ -214,9 +219,8 @@ func (n node) object() node {
 
 // member returns the first member of an object with that key.
 func (n node) member(key string) node {
-	key = migrate.Fold(key)
 	for item := range n.object().items {
-		if migrate.Fold(item.key()) == key {
+		if migrate.Alike(item.key(), key) {
 			return item
 		}
 	}
@@ -226,17 +230,17 @@ func (n node) member(key string) node {
 // checkKeys allows an object each of the known keys once, and comments. It sets found, which is as long as known, to their members.
 func (n node) checkKeys(found []node, known ...string) {
 	for item := range n.object().items {
-		i := slices.Index(known, item.key())
+		key := item.key()
+		i := slices.Index(known, key)
 		if i < 0 {
-			key := migrate.Fold(item.key())
-			i = slices.IndexFunc(known, func(k string) bool { return migrate.Fold(k) == key })
+			i = slices.IndexFunc(known, func(k string) bool { return migrate.Alike(k, key) })
 		}
 		switch {
 		case i >= 0 && !found[i].missing():
 			item.fail("%s is given twice; remove one", known[i])
 		case i >= 0:
 			found[i] = item
-		case migrate.Fold(item.key()) != "comment":
+		case !migrate.Alike(key, "comment"):
 			item.fail("unknown key; the keys here are %s", strings.Join(known, ", "))
 		}
 	}

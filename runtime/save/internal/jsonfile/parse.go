@@ -23,16 +23,29 @@ const maxJSON = 1 << 30
 
 // readText reads all of src, unless it is too long. That a file is shows before any of it is read.
 func readText(src io.Reader) ([]byte, error) {
-	if f, ok := src.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Size() > maxJSON {
-			return nil, errTooLong
-		}
-	}
-	text, err := io.ReadAll(io.LimitReader(src, maxJSON+1))
-	if len(text) > maxJSON {
+	size := sizeOf(src)
+	if size > maxJSON {
 		return nil, errTooLong
 	}
-	return text, err
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := text.ReadFrom(io.LimitReader(src, maxJSON+1))
+	if text.Len() > maxJSON {
+		return nil, errTooLong
+	}
+	return text.Bytes(), err
+}
+
+// sizeOf returns the bytes that a file or a buffer has, or 0 for a stream.
+func sizeOf(src io.Reader) int64 {
+	switch src := src.(type) {
+	case interface{ Len() int }:
+		return int64(src.Len())
+	case fs.File:
+		if info, err := src.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 var errTooLong = format.Excess("the JSON is longer than the limit of %d bytes; use the binary format", maxJSON)

@@ -73,7 +73,10 @@ func (n node) isBlank() bool { return n.isObject() && n.doc.text[n.doc.next(n.at
 // value sets the zero value at p.
 func (r *valueReader) value(n node, s *shape.Shape, p unsafe.Pointer) {
 	// A null in place of a number is more likely a lost NaN than a zero.
-	if n.absent() && s.Saved() > shape.Complex || r.saved && n.isBlank() && s.Saved() != shape.Map {
+	if n.absent() && s.Saved() > shape.Complex {
+		return
+	}
+	if r.saved && n.isBlank() && s.Saved() != shape.Map { // the type was transient, or had no fields
 		return
 	}
 	switch s.Saved() {

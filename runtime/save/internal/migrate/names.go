@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -104,21 +105,27 @@ func Resolve(saved []*SavedType) {
 	}
 }
 
-// Fold makes maxHP, max_hp and MAX-HP one.
-func Fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
+// Alike reports whether two keys are the same but for case and separators, as maxHP, max_hp and MAX-HP are.
+func Alike(a, b string) bool {
+	for {
+		a, b = strings.TrimLeft(a, "_- "), strings.TrimLeft(b, "_- ")
+		if a == "" || b == "" {
+			return a == b
 		}
-		return unicode.ToLower(r)
-	}, key)
+		x, i := utf8.DecodeRuneInString(a)
+		y, j := utf8.DecodeRuneInString(b)
+		if unicode.ToLower(x) != unicode.ToLower(y) {
+			return false
+		}
+		a, b = a[i:], b[j:]
+	}
 }
 
 // Answers returns the types of a family that best answer to a name as a person writes it.
 func Answers(declared []Declared, family store.Kind, text string) []Declared {
 	ident := text[strings.LastIndex(text, ".")+1:]
 	spelt := func(spellings ...string) bool {
-		return slices.ContainsFunc(spellings, func(s string) bool { return Fold(s) == Fold(text) })
+		return slices.ContainsFunc(spellings, func(s string) bool { return Alike(s, text) })
 	}
 	for _, answers := range []func(Declared) bool{
 		func(d Declared) bool { return text == d.Full() },
