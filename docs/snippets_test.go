@@ -17,8 +17,8 @@ import (
 )
 
 // ownTests are the pages whose snippets another test compiles: one is full of
-// programs that must be rejected, and the other needs a game engine.
-var ownTests = []string{"safety.md", "tutorial.md"}
+// programs that must be rejected, and the others need a game engine.
+var ownTests = []string{"safety.md", "libraries.md", "tutorial.md"}
 
 // A project is a user's module, with a copy of ecsgen.
 type project struct {

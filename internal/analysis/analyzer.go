@@ -114,13 +114,20 @@ type finding struct {
 	model.Error
 	pos, end token.Pos
 	fix      *analysis.SuggestedFix
-	cause    string      // see reportOnce
-	also     []model.Pos // the other places that have that cause
+	// elsewhere is set if its line is in another package, where an analyzer cannot point.
+	elsewhere bool
+	// added is set if it is about a func or a type that the package gives to another's system, or makes a callback of.
+	added bool
+	cause string      // see reportOnce
+	also  []model.Pos // the other places that have that cause
 }
 
 func (f finding) diagnostic() analysis.Diagnostic {
 	// The notes go in the message, as they may lie in packages whose files the driver has not read.
 	d := analysis.Diagnostic{Pos: f.pos, End: f.end, Message: f.Error.Error()[len(f.Pos.String()+": "):]}
+	if f.elsewhere {
+		d.Message = f.Error.Error()
+	}
 	if f.fix != nil {
 		d.SuggestedFixes = append(d.SuggestedFixes, *f.fix)
 	}

@@ -46,6 +46,11 @@ func (m module) meetsExpectations() {
 		for _, d := range r.Action.Diagnostics {
 			at := r.Action.Package.Fset.Position(d.Pos)
 			first, _, _ := strings.Cut(d.Message, "\n")
+			if strings.HasPrefix(first, m.dir) { // it stands in another package
+				place, message, _ := strings.Cut(first, ": ")
+				fromAnalyzer = append(fromAnalyzer, filepath.Base(place)+": "+message)
+				continue
+			}
 			fromAnalyzer = append(fromAnalyzer, fmt.Sprintf("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, first))
 		}
 	}

@@ -51,6 +51,7 @@ func (c *checker) checkCallbacks() {
 	if !slices.ContainsFunc(c.inSight(), declaresOne) {
 		return
 	}
+	defer c.markAdded(len(c.unit.findings))
 	checked := map[string]bool{}
 	for _, conversion := range c.summary(c.path).Open().Targets.Conversions {
 		start, _ := c.extent(conversion.At.Pos())
@@ -65,6 +66,13 @@ func (c *checker) checkCallbacks() {
 				c.checkCallback(t.Target, conversion.Methods, "callback "+name, pos)
 			}
 		}
+	}
+}
+
+// markAdded sets added in the findings from some index on.
+func (c *checker) markAdded(from int) {
+	for i := from; i < len(c.unit.findings); i++ {
+		c.unit.findings[i].added = true
 	}
 }
 

@@ -69,6 +69,8 @@ type site struct {
 	// Func is the system, run condition or other function that the line is in.
 	Func   ir.Name
 	System bool
+	// Library is the function of another module that the line calls to do it, if any.
+	Library ir.Name
 }
 
 // A link is a reference that some code leaves behind.
@@ -127,7 +129,11 @@ func (s *subject) locateAll(places []solve.Place) (all []location) {
 // Other code has no such home, so it is the package's last on the way.
 func (s *subject) siteOf(e solve.Effect) site {
 	at := site{Pos: s.pos, Pkg: s.name.Pkg, Func: s.name, System: s.system != nil}
-	for _, step := range e.Chain() {
+	chain := e.Chain()
+	if exit := s.libraryCall(violation{Effect: e, chain: chain}); exit >= 0 && !s.isModelled(chain[len(chain)-1].In.Pkg) {
+		at.Library = s.assumable(chain[exit])
+	}
+	for _, step := range chain {
 		if step.In.Pkg != s.name.Pkg {
 			continue
 		}

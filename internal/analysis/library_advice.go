@@ -119,16 +119,24 @@ func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string 
 			}
 			return s.findAssumption(in, name)
 		}
-		if slices.ContainsFunc(solve.Solve(q), func(e solve.Effect) bool { return e.Func() == callee && s.judge(e).message != "" }) {
+		if slices.ContainsFunc(s.violations(solve.Solve(q)), func(v violation) bool {
+			exit := s.libraryCall(v)
+			return exit >= 0 && s.assumable(v.chain[exit]) == callee
+		}) {
 			continue
 		}
-		name, place := s.spellForeign(callee), "above the package clause"
-		if s.imported(callee.Pkg) == nil {
-			name, place = callee.Pkg+"."+callee.Ident, place+fmt.Sprintf(", and import _ %q", callee.Pkg)
-		}
-		return fmt.Sprintf("if %s %s, say so %s: //ecs:assume %s=%s // reason", s.spellForeign(callee), promiseTexts[promise], place, promise, name)
+		return s.assumeLine(promise, callee)
 	}
 	return ""
+}
+
+// assumeLine returns the advice to make a promise, which ends in the line to copy.
+func (c *checker) assumeLine(promise model.Promise, callee ir.Name) string {
+	name, place := c.spellForeign(callee), "above the package clause"
+	if c.imported(callee.Pkg) == nil {
+		name, place = callee.Pkg+"."+callee.Ident, place+fmt.Sprintf(", and import _ %q", callee.Pkg)
+	}
+	return fmt.Sprintf("if %s %s, say so %s: //ecs:assume %s=%s // reason", c.spellForeign(callee), promiseTexts[promise], place, promise, name)
 }
 
 // imported returns the package with a path, if this one imports it.

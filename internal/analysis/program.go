@@ -33,6 +33,10 @@ type Result struct {
 	// deterministic with no level, and the set-up code that was not followed whole.
 	// [Analyzer] does not report them.
 	Warnings []model.Error
+	// Open is set if the verdict holds only until an importer adds a target to a call, or makes a callback.
+	// Added holds those of Errors that are of that sort.
+	Open  bool
+	Added []model.Error
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.
 	UnusedWrites map[string][]string
@@ -103,9 +107,14 @@ func (p *Program) Check(path string) *Result {
 	}
 	for _, f := range u.findings {
 		r.Errors = append(r.Errors, f.Error)
+		if f.added {
+			r.Added = append(r.Added, f.Error)
+		}
 	}
+	r.Open = u.model != nil && u.model.Callbacks != nil
 	for _, s := range u.systems {
 		r.Assumptions[s.System.Ident] = s.restsOn
+		r.Open = r.Open || s.Open != nil
 		if len(s.unusedWrites) > 0 {
 			r.UnusedWrites[s.System.Ident] = s.unusedWrites
 		}

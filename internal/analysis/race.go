@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/alias"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -143,9 +144,31 @@ func (w *whole) checkLent(write touch) {
 	if l.Copy || l.Trusted || sharer < 0 || !slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(w.systems[sharer]) && o.has(write.system) }) {
 		return
 	}
-	w.reportRace(fmt.Sprintf("%s shares %s with %s, where system %s writes it; %s",
-		w.spellFunc(l.Site), w.spellRoot(variable), w.spellRoot(write.At.Root), write.system.System.From(w.path), cloneRemedy(write.At)),
-		step{l.Site, "shares it"}, step{write.Site, "writes it"})
+	w.reportShared(write, variable, "", step{l.Site, "shares it"}, write.step())
+}
+
+// reportShared reports a write to memory that the first step shares with another root. If a library makes the write, the
+// user only copied a pointer, and may be unable to clone what it points to. The call is then the one cause, however much is shared.
+func (w *whole) reportShared(write touch, with root, meanwhile string, steps ...step) {
+	writer, into := "system "+write.system.System.From(w.path), w.spellRoot(write.At.Root)
+	first, callee := steps[0], write.Site.Library
+	if callee == (ir.Name{}) {
+		w.reportRace(fmt.Sprintf("%s shares %s with %s, where %s writes it%s; %s", w.spellFunc(first.site), w.spellRoot(with), into, writer, meanwhile, cloneRemedy(write.At)), steps...)
+		return
+	}
+	message := fmt.Sprintf("%s calls %s, which writes memory that %s shares with %s%s; give each a value of its own, make the system exclusive, or %s",
+		writer, w.spellForeign(callee), into, w.spellRoot(with), meanwhile, w.assumeLine(model.Concurrent, callee))
+	cause := fmt.Sprint(write.Site.Pos, write.At.Root.key())
+	i := slices.IndexFunc(w.unit.findings, func(f finding) bool { return f.cause == cause })
+	if i < 0 {
+		before := len(w.unit.findings)
+		w.reportRace(message, slices.Insert(steps, 0, write.step())...)
+		if len(w.unit.findings) > before {
+			w.unit.findings[before].cause = cause
+		}
+	} else if w.isNew(first.Pos.String()) {
+		w.unit.findings[i].addPlace(first.Pos, fmt.Sprintf("%s shares %s", w.spellFunc(first.site), w.spellRoot(with)))
+	}
 }
 
 // blame returns the links by which some touches come to their memory, starting with the likeliest mistake:
@@ -207,9 +230,7 @@ func (w *whole) reportPair(write, other touch) {
 		w.reportRace(fmt.Sprintf("%s keeps a pointer into %s in %s, through which %s %ss it %s; take the resource as a parameter wherever it is needed",
 			w.spellFunc(shares[0].site), w.spellRoot(memory), w.spellRoot(far.At.Root), name(far), far.verb(), w.meanwhile(far, near)), append(shares, write.step(), other.step())...)
 	default:
-		w.reportRace(fmt.Sprintf("%s shares %s with %s, where %s writes it %s; %s",
-			w.spellFunc(shares[0].site), w.spellRoot(other.At.Root), w.spellRoot(write.At.Root), name(write), w.meanwhile(write, other), cloneRemedy(write.At)),
-			append(shares, write.step(), other.step())...)
+		w.reportShared(write, other.At.Root, " "+w.meanwhile(write, other), append(shares, write.step(), other.step())...)
 	}
 }
 

@@ -123,10 +123,24 @@ func (c *checker) reportOnce(f finding, cause string) {
 		c.report(f)
 		return
 	}
-	first := &c.unit.findings[i]
-	what := f.Msg[:strings.IndexAny(f.Msg+";", ",;")]
-	if more := (model.Note{Pos: f.Pos, Msg: "likewise, " + what}); f.Pos != first.Pos && !slices.Contains(first.Notes, more) {
-		first.Notes, first.also = append(first.Notes, more), append(first.also, f.Pos)
+	c.unit.findings[i].addPlace(f.Pos, f.Msg[:strings.IndexAny(f.Msg+";", ",;")])
+}
+
+// maxPlaces is the number of other places past which a finding only counts them.
+const maxPlaces = 8
+
+// addPlace notes that the finding's cause shows at another place too.
+func (f *finding) addPlace(pos model.Pos, what string) {
+	if pos == f.Pos || slices.Contains(f.also, pos) {
+		return
+	}
+	f.also = append(f.also, pos)
+	if more := len(f.also) - maxPlaces; more > 0 {
+		last := &f.Notes[len(f.Notes)-1]
+		text, _, _ := strings.Cut(last.Msg, "; and ")
+		last.Msg = fmt.Sprintf("%s; and %d more like it", text, more)
+	} else {
+		f.Notes = append(f.Notes, model.Note{Pos: pos, Msg: "likewise, " + what})
 	}
 }
 

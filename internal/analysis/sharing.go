@@ -63,10 +63,12 @@ func (c *checker) checkSharing() {
 			w.reported[key] = true
 		}
 	}
+	before := len(c.unit.findings)
 	for i, sys := range w.systems {
 		w.systems[i] = w.withNewTargets(sys)
 		w.include(w.systems[i].Footprint)
 	}
+	c.markAdded(before)
 	w.includeInitialisers()
 	w.includeBundles()
 	w.checkBuffers()
@@ -237,7 +239,7 @@ func (w *whole) isNew(key string) bool {
 	return true
 }
 
-// reportRace reports a race at the first of its steps that is in this package. A line is blamed just once.
+// reportRace reports a race at the first of its steps that is in this package, or else in its module. A line is blamed just once.
 func (w *whole) reportRace(message string, steps ...step) {
 	if !w.isNew(steps[0].Pos.String()) {
 		return
@@ -249,12 +251,16 @@ func (w *whole) reportRace(message string, steps ...step) {
 	if i := slices.IndexFunc(steps, func(s step) bool { return s.Pkg == w.path }); i >= 0 {
 		e.Pos = steps[i].Pos
 	}
+	here := w.tokenPos(e.Pos)
+	if i := slices.IndexFunc(steps, func(s step) bool { return w.inModule(s.Pkg) }); i >= 0 && !slices.ContainsFunc(steps, func(s step) bool { return s.Pkg == w.path }) {
+		e.Pos = steps[i].Pos
+	}
 	for _, s := range steps {
 		if note := (model.Note{Pos: s.Pos, Msg: s.text}); !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)
 		}
 	}
-	w.reportError(e)
+	w.report(finding{Error: e, pos: here, elsewhere: e.Pos.File != w.position(here).File})
 }
 
 func sharingSteps(links []link) (steps []step) {

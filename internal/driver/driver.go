@@ -103,20 +103,29 @@ type run struct {
 	warnings       []model.Error
 }
 
+func newRun(opts Options) *run {
+	return &run{Options: opts, sources: map[string]*packages.Package{}, fingerprints: ecsimpl.Sources{}}
+}
+
+func (r *run) close() {
+	if r.prog != nil {
+		r.prog.Close()
+	}
+}
+
 // runPipeline runs the pipeline and then, if it had no errors, finish.
 func runPipeline(opts Options, finish func(*run) error) error {
 	if len(opts.Patterns) == 0 {
 		opts.Patterns = []string{"."}
 	}
-	r := &run{Options: opts, sources: map[string]*packages.Package{}, fingerprints: ecsimpl.Sources{}}
+	r := newRun(opts)
+	defer r.close()
 	err := r.load()
-	if r.prog != nil {
-		defer r.prog.Close()
-	}
 	if err == nil && r.errs == nil {
 		err = r.build()
 	}
 	if err == nil && r.errs == nil {
+		r.findings = append(r.findings, r.vetImporters()...)
 		err = finish(r)
 	}
 	if err != nil {

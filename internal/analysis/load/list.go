@@ -21,7 +21,7 @@ type listed struct {
 	ImportPath, Name, Dir, Export string
 	Module                        *packages.Module
 	Standard                      bool
-	Match, Imports                []string
+	Match, Imports, Deps          []string
 	GoFiles, CgoFiles             []string
 	IgnoredGoFiles                []string
 	TestGoFiles, XTestGoFiles     []string

@@ -125,6 +125,17 @@ func (p *Program) Add(dirs ...string) error {
 	}
 }
 
+// Importers returns the packages of the main modules that import any of some others, however indirectly.
+func (p *Program) Importers(paths []string) (importers []string, err error) {
+	all, err := p.list("ImportPath,Deps", "--", "work")
+	for _, l := range all {
+		if slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(l.Deps, path) }) {
+			importers = append(importers, l.ImportPath)
+		}
+	}
+	return importers, err
+}
+
 // Sorted returns the known packages, by import path.
 func (p *Program) Sorted() []*Package {
 	return slices.SortedFunc(maps.Values(p.Packages), func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })

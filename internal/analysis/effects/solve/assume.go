@@ -59,10 +59,15 @@ func (c *call) assumeThrough(obj *object, method string) bool {
 
 // isForeign reports whether t, or what it points to, is another module's. The user's own methods are checked, whatever is assumed of an interface.
 func (s *solver) isForeign(t *ir.Type) bool {
+	return s.Foreign != nil && s.Foreign(namedIn(t).Pkg)
+}
+
+// namedIn returns the name of t, or of what it points to.
+func namedIn(t *ir.Type) ir.Name {
 	if t.Kind == ir.PointerType {
 		t = t.Args[0]
 	}
-	return s.Foreign != nil && t.Kind == ir.NamedType && s.Foreign(t.Name.Pkg)
+	return t.Name
 }
 
 // writtenIn returns the package whose source has the call, or led to the model that has it.
@@ -201,9 +206,9 @@ func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
 	}
 	a.watch(all, func(p ref) {
 		switch obj := p.obj; {
-		case obj.closure != nil:
+		case obj.closure != nil && !a.owns(obj.closure.name.Pkg):
 			funcs.enterClosure(obj)
-		case obj.boxed == nil || a.nested():
+		case obj.boxed == nil || a.owns(namedIn(obj.boxed).Pkg) || a.nested():
 		case len(obj.methods) == 0:
 			(&formatter{solver: a.solver, site: site{a.inside.frame, logOp}, calls: map[string]*call{}, values: map[string]*node{}}).value(obj.boxed, &obj.content, true)
 		default:
@@ -215,6 +220,12 @@ func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
 }
 
 var logOp = &ir.Op{Code: ir.OpFormat, Formatter: ir.Slog}
+
+// owns reports whether a package is the callee's, or one above or below it in another module. Its funcs and methods are then no callbacks, but more of the same code.
+func (a *assumedCall) owns(path string) bool {
+	within := func(inner, outer string) bool { return strings.HasPrefix(inner+"/", outer+"/") }
+	return a.Foreign != nil && a.Foreign(path) && a.Foreign(a.callee.Pkg) && (within(path, a.callee.Pkg) || within(a.callee.Pkg, path))
+}
 
 // nested reports whether a callback of the same callee has led here, as a String method that marshals its receiver does.
 func (a *assumedCall) nested() bool {

@@ -1,0 +1,83 @@
+// Package races has real races, each by way of a library.
+package races
+
+import (
+	"bytes"
+	"image/color"
+	"math/rand/v2"
+
+	"github.com/bits-and-blooms/bitset"
+	"github.com/google/btree"
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/rs/zerolog"
+	"go.uber.org/zap"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+)
+
+//ecs:component
+type Value struct{ X float64 }
+
+//ecs:component transient
+type Sprite struct{ Image *ebiten.Image }
+
+//ecs:resource transient
+type Shared struct {
+	Bits    *bitset.BitSet
+	Tree    *btree.BTreeG[int]
+	Noise   distuv.Normal
+	Matrix  *mat.Dense
+	Series  []float64
+	Graph   *simple.UndirectedGraph
+	Message *wrapperspb.DoubleValue
+	Wire    []byte
+	Zap     *zap.Logger
+	Zerolog *zerolog.Logger
+	Event   *zerolog.Event
+	Text    *bytes.Buffer
+}
+
+//ecs:system phase=startup
+func Start(s *Shared) {
+	s.Tree, s.Noise = btree.NewOrderedG[int](2), distuv.Normal{Sigma: 1, Src: rand.NewPCG(1, 2)}
+}
+
+var (
+	source = distuv.Uniform{Max: 1, Src: rand.NewPCG(3, 4)}
+	shown  int
+)
+
+type counted struct{}
+
+func (counted) String() string { shown++; return "" }
+
+//ecs:system
+func ThroughReadOnlyData(v *Value, s Shared) {
+	s.Bits.Set(1)                                               // want: writes memory behind Shared, which it declares read-only
+	s.Tree.ReplaceOrInsert(1)                                   // want: writes memory behind Shared
+	v.X = s.Noise.Rand()                                        // want: writes memory behind Shared
+	s.Matrix.Set(0, 0, 1)                                       // want: writes memory behind Shared
+	floats.Scale(2, s.Series)                                   // want: writes memory behind Shared
+	floats.AddScaled(s.Series, 2, []float64{1})                 // want: writes memory behind Shared
+	s.Graph.AddNode(simple.Node(1))                             // want: writes memory behind Shared
+	proto.Unmarshal(s.Wire, s.Message)                          // want: writes memory behind Shared
+	proto.MarshalOptions{}.MarshalAppend(s.Wire[:0], s.Message) // want: writes memory behind Shared
+	s.Event.Int("n", 1)                                         // want: writes memory behind Shared
+	s.Zerolog.UpdateContext(nil)                                // want: writes memory behind Shared
+}
+
+//ecs:system
+func ThroughVariables(v *Value, s Shared) {
+	v.X = source.Rand()                          // want: package variable source
+	s.Zap.Info("", zap.Stringer("c", counted{})) // want: package variable shown
+	s.Zerolog.Info().Stringer("c", counted{})    // want: package variable shown
+}
+
+//ecs:system
+func Paint(s *Sprite) {
+	s.Image.Fill(color.White) // want: Paint
+}
