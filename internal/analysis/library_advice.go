@@ -121,7 +121,7 @@ func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string 
 		}
 		if slices.ContainsFunc(s.violations(solve.Solve(q)), func(v violation) bool {
 			exit := s.libraryCall(v)
-			return exit >= 0 && s.assumable(v.chain[exit]) == callee
+			return v.Func() == callee || exit >= 0 && s.assumable(v.chain[exit]) == callee
 		}) {
 			continue
 		}

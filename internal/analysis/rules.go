@@ -44,7 +44,9 @@ func (s *subject) judge(e solve.Effect) verdict {
 	switch e.Kind {
 	case ir.Use:
 		if r := s.region(e.Place); e.Place.Origin == solve.Global || r != nil && (r.role == storage || r.role == captured) {
-			if e.Place.Trail.InClosure() {
+			if r != nil && r.role == captured {
+				return reject("reaches a World that it captured; give the callback a parameter such as *ecs.Commands")
+			} else if e.Place.Trail.InClosure() {
 				return reject("calls a func in %s that has captured a World; pass that func what it needs, such as a query, a lookup or *ecs.Commands, from the system's parameters", s.describe(e.Place))
 			}
 			return reject("reaches a World through %s, not through a parameter; take a query, a lookup or *ecs.Commands, or else *ecs.World", s.describe(e.Place))
