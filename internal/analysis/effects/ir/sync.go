@@ -59,6 +59,8 @@ type Locking struct {
 	Blocks []Block
 	// Holders has a list for each struct whose mutex or Once the function uses, of the registers that point to it.
 	Holders [][]Reg
+	// Carried may hold what an earlier turn of a loop reached, where each turn has a holder of its own.
+	Carried []Reg
 	// Slices point to elements, and Arrays hold them. A mutex that is found through either is one of many.
 	Slices, Arrays []Reg
 }

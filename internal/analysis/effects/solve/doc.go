@@ -19,6 +19,9 @@
 // Writes and the like are recorded as events on nodes. Only at the fixed point are
 // they turned into effects, one for each place that the node may point to.
 //
+// Order matters to one question only: what is held during an access. That is answered
+// afterwards, by a flow over the frames and their functions' blocks (flow.go, locks.go).
+//
 // # Invariants
 //
 //   - Nodes only grow: a store never replaces a ref. So the order of operations

@@ -36,6 +36,8 @@ type root struct {
 	place    Place
 	coarse   bool // one object stands for all that fields of one name refer to
 	children map[childKey]*object
+	// extraDepth is for a root with a mutex, where it matters that a container's values are not taken for its links.
+	extraDepth int
 }
 
 type childKey struct {
@@ -70,7 +72,7 @@ func (o *object) child(via ir.Path) *object {
 		return c
 	}
 	c := &object{root: o.root, prefilled: true, parent: o, via: via, depth: o.depth + 1}
-	if o.depth >= maxDepth || o.depth > 0 && len(o.root.children) >= maxChildren {
+	if o.depth >= maxDepth+o.root.extraDepth || o.depth > 0 && len(o.root.children) >= maxChildren {
 		c = o
 	}
 	if named {

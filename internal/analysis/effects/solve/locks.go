@@ -36,8 +36,10 @@ type cell struct {
 // A stamp tells through which value a reference was reached: a holder of a mutex, or what a pool handed out.
 type stamp int32
 
-// anyHolder is the stamp of a reference that was reached through a holder and then stored.
-const anyHolder stamp = -1
+const (
+	anyHolder  stamp = -1 // the reference was reached through a holder, and then stored
+	pastHolder stamp = -2 // it may be from an earlier turn of a loop
+)
 
 // syncing is what a solver keeps to tell what is synchronised.
 type syncing struct {
@@ -72,6 +74,9 @@ func (s *solver) stampHolders(f *frame) {
 	if s.Lenient && s.Footprint == nil || s.SetUp {
 		return
 	}
+	for _, r := range f.fn.Carried {
+		f.node(r).stamp = pastHolder
+	}
 	for _, regs := range f.fn.Holders {
 		s.stamps++
 		for _, r := range regs {
@@ -87,7 +92,7 @@ func (s *solver) restamp(own stamp, how transfer) stamp {
 	}
 	_, pooled := s.taken[own]
 	switch {
-	case own == 0 || pooled && own == how.stamp: // a load through the pooled value stamps it again
+	case own == 0 || own == pastHolder || pooled && own == how.stamp: // a load through the pooled value stamps it again
 		return 0
 	case pooled:
 		return own
@@ -114,6 +119,12 @@ func (c *call) valueOf(obj *object) *node {
 func (s *solver) applySync(at site) {
 	s.syncs = append(s.syncs, at)
 	switch at.op.Sync {
+	case ir.Lock, ir.ReadLock:
+		s.watch(at.frame.node(at.op.Src), func(p ref) {
+			if p.obj.root != nil {
+				p.obj.root.extraDepth = 1
+			}
+		})
 	case ir.Maker:
 		s.maker(at)
 	case ir.Take:

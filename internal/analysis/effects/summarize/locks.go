@@ -70,8 +70,8 @@ func (l *lowerer) controlFlow() {
 		}
 		l.f.Blocks = append(l.f.Blocks, block)
 		for _, instr := range b.Instrs {
-			if call, ok := instr.(ssa.CallInstruction); ok && library.Guards(staticName(call)) && len(call.Common().Args) > 0 {
-				l.addHolder(addressOf(call.Common().Args[0]))
+			if call, ok := instr.(ssa.CallInstruction); ok {
+				l.findHolder(call)
 			}
 			if d, ok := instr.(*ssa.Defer); ok {
 				defers = append(defers, d)
@@ -97,91 +97,12 @@ func staticName(call ssa.CallInstruction) ir.Name {
 	return ir.Name{}
 }
 
-func (l *lowerer) addHolder(mutex address) {
-	if _, global := mutex.base.(*ssa.Global); global || mutex.path == "" {
-		return
-	}
-	if holder := soleValue(mutex.base); l.holderOf(holder) < 0 {
-		l.holders = append(l.holders, holder)
-		l.f.Holders = append(l.f.Holders, nil)
-	}
-}
-
-// soleValue returns the value that v is a load of, if its variable is only ever given that one; or else v.
-func soleValue(v ssa.Value) ssa.Value {
-	if !isLoad(v) {
-		return v
-	}
-	variable, ok := firstOperand(v).(*ssa.Alloc)
-	if !ok {
-		return v
-	}
-	stores := slices.DeleteFunc(usesOf(variable, "", nil), func(u use) bool { return u.kind != stored })
-	if len(stores) != 1 {
-		return v
-	}
-	return stores[0].instr.(*ssa.Store).Val
-}
-
-// holderOf returns the index of the holder that v is spelt like, or -1.
-func (l *lowerer) holderOf(v ssa.Value) int {
-	return slices.IndexFunc(l.holders, func(holder ssa.Value) bool {
-		return holder == v || sameValue(holder, v) && !l.reassigned(v)
-	})
-}
-
-// reassigned reports whether the function stores to a place that v is loaded from, other than once to set it up.
-func (l *lowerer) reassigned(v ssa.Value) bool {
-	switch v := v.(type) {
-	case *ssa.UnOp:
-		stores := l.stores[addressOf(v.X)]
-		return len(stores) > 1 || len(stores) == 1 && !precedes(stores[0], v) || l.storedBetween(stores, v) || l.reassigned(v.X)
-	case *ssa.FieldAddr:
-		return l.reassigned(v.X)
-	case *ssa.IndexAddr:
-		return l.reassigned(v.X) || l.reassigned(v.Index)
-	}
-	return false
-}
-
-// storedBetween reports whether a holder that is spelt like load comes before one of stores.
-func (l *lowerer) storedBetween(stores []*ssa.Store, load *ssa.UnOp) bool {
-	return len(stores) > 0 && slices.ContainsFunc(l.holders, func(holder ssa.Value) bool {
-		instr, ok := holder.(ssa.Instruction)
-		return ok && sameValue(holder, load) && !precedes(stores[0], instr)
-	})
-}
-
 // precedes reports whether every way to b passes a.
 func precedes(a, b ssa.Instruction) bool {
 	if block := a.Block(); block == b.Block() {
 		return slices.Index(block.Instrs, a) < slices.Index(block.Instrs, b)
 	}
 	return a.Block().Dominates(b.Block())
-}
-
-// noteValue returns the register for v, which would otherwise be r, and lists it if v is a holder or has elements.
-func (l *lowerer) noteValue(v ssa.Value, r ir.Reg) ir.Reg {
-	if r == 0 {
-		return r
-	}
-	if i := l.holderOf(v); i >= 0 {
-		if _, shared := v.(*ssa.IndexAddr); shared { // with the slice, and so with its other elements
-			r = l.compute(ir.Op{Code: ir.OpMove, Src: r})
-		}
-		l.f.Holders[i] = append(l.f.Holders[i], r)
-	}
-	t := v.Type()
-	if ptr, ok := termOf[*types.Pointer](t); ok && is[*types.Array](ptr.Elem()) {
-		array, _ := termOf[*types.Array](ptr.Elem())
-		t = types.NewSlice(array.Elem())
-	}
-	if s, ok := termOf[*types.Slice](t); ok && notBasic(s.Elem()) {
-		l.f.Slices = append(l.f.Slices, r)
-	} else if is[*types.Array](t) {
-		l.f.Arrays = append(l.f.Arrays, r)
-	}
-	return r
 }
 
 // enterBlock emits the lock that b is known to hold, if its one predecessor has just tried for it.

@@ -168,6 +168,24 @@ func Sharded(p Pos) {
 	shards[i].mu.Unlock()
 }
 
+type Tally struct {
+	mu   sync.Mutex
+	seen []int
+}
+
+func (t *Tally) lock()   { t.mu.Lock() }
+func (t *Tally) unlock() { t.mu.Unlock() }
+
+//ecs:component transient
+type Team struct{ Tally *Tally }
+
+//ecs:system
+func LockedByHelper(p Pos, t Team) {
+	t.Tally.lock()
+	defer t.Tally.unlock()
+	t.Tally.seen = append(t.Tally.seen, p.X)
+}
+
 type Mesh struct{ Size, Uses int }
 
 var meshes = map[int]*Mesh{}

@@ -148,6 +148,20 @@ func Neighbour(u Unit, units ecs.Lookup[Unit]) {
 	next.Own.n++ // want `writes memory behind Unit`
 }
 
+var counters [4]Counter
+
+//ecs:system
+func LastTurn(p Pos) {
+	last := new(Counter)
+	for i := range counters {
+		c := &counters[i]
+		c.mu.Lock()
+		last.n++ // want `writes package variable counters`
+		c.mu.Unlock()
+		last = c
+	}
+}
+
 //ecs:component transient
 type Member struct{ Own *Counter }
 
