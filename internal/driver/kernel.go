@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -87,7 +88,17 @@ func explainKernel(pkg *model.Package, k *ir.Kernel, s *model.System) string {
 		}
 	}
 	list("loaded and stored only when such a branch is taken", sunk)
-	count("checks for a panic", len(ir.All[*ir.Check](k.Body)))
+	count("checks for a panic", len(slices.DeleteFunc(ir.All[*ir.Check](k.Body), func(c *ir.Check) bool { return !c.Panics })))
+	say := func(fact string, holds bool) {
+		if holds {
+			b.WriteString(fact + "\n")
+		}
+	}
+	say("Go looks up other entities first", k.Before != nil)
+	say("Go then finishes every entity", k.After != nil && k.Visit == nil)
+	say("Go then finishes the entities that took a branch which needs it", k.After != nil && k.Visit != nil)
+	say("an entity that needs Go inside a loop is run again by the twin", k.Deferred != nil)
+	say("returns to Go during a long run, so as not to hold up the collector", k.Share != nil)
 	var origin []string
 	for _, source := range k.Origin.Sources {
 		if l := source.Library; l != nil {

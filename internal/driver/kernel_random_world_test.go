@@ -11,17 +11,22 @@ type worldAuthor struct {
 	// entangled is set if the results of commands and the totals may flow anywhere. A kernel may
 	// then have to leave to its twin each row that needs Go, and is refused if that is all of them.
 	entangled bool
+	scores    bool // it writes a resource without reduce=
 }
 
 // What such a system takes and passes to its helpers.
 const (
 	worldHandles = "e ecs.Entity, link Link, extra *Extra, r *ecs.Rand, cmd *ecs.Commands, out *ecs.EventWriter[Note], " +
-		"in ecs.EventReader[Pulse], at ecs.Lookup[Peer], peers PeersQuery, focus Focus, tally *Tally, "
-	passedHandles = "e, link, extra, r, cmd, out, in, at, peers, focus, tally, "
+		"in ecs.EventReader[Pulse], at ecs.Lookup[Peer], peers PeersQuery, focus Focus, tally *Tally, score *Score, "
+	passedHandles = "e, link, extra, r, cmd, out, in, at, peers, focus, tally, score, "
 )
 
 func (a *author) worldSystem() (params, body string) {
 	a.world = &worldAuthor{options: " optional=extra reduce=tally", entangled: a.IntN(3) == 0}
+	a.world.scores = a.IntN(3) == 0
+	if !a.world.scores { // it would not be split
+		a.world.options += " readonly=score"
+	}
 	params, body = a.system()
 	return params + worldHandles, body + a.worldStatement(2)
 }
@@ -90,6 +95,7 @@ func (a *author) effect() string {
 		"cmd.Despawn(#)",
 		"out.Send(Note{Who: #, F: <float64>, N: [2]int32{1: <int32>}, On: <bool>, V: <Vec>})",
 		`out.Send(Note{Text: "said", V: env.Wind})`,
+		"{\nvar note Note\nif <bool> {\nnote.Text = [2]string{1: \"odd\"}[<int32>&1]\n}\nout.Send(note)\n}",
 		"if len(env.Items) > 1 {\nout.Send(Note{Text: env.Items[<int32>&1].Name})\n}",
 		"ecs.Set(cmd, #, Mark{Who: e, F: Speed(@), N: <int64>})",
 		"{\nmade := cmd.Spawn(Mark{V: <Vec>}, link)\necs.Set(cmd, #, Mark{Who: made})\n}",
@@ -101,8 +107,12 @@ func (a *author) reduction() string {
 	if a.world.entangled && a.IntN(2) == 0 {
 		return "tally.Count++\n" + a.assigning("tally.Count", "tally.Sum", "tally.Bins[3]")
 	}
+	if a.world.scores && a.IntN(2) == 0 {
+		return a.fill("score.Kills++", "score.Best.At = score.Best.At.Scale(score.Best.Bonus).Add(<Vec>)", "score.Few[<uint8>%3] -= <float64>",
+			"{\nold := score.Best\nscore.Best.Who = #\nout.Send(Note{Who: old.Who, N: [2]int32{score.Kills}})\n}")
+	}
 	return a.fill(
-		"tally.Sum += @", "tally.Sum = tally.Sum*0.5 + @", "tally.Count++", "tally.V = tally.V.Add(<Vec>)", "tally.Few[<uint32>%3]++",
+		"tally.Kept = append(tally.Kept, #)", "tally.Sum += @", "tally.Sum = tally.Sum*0.5 + @", "tally.Count++", "tally.V = tally.V.Add(<Vec>)", "tally.Few[<uint32>%3]++",
 		"tally.Bins[<int32>&15] += @", "tally.Seen = <bool> || tally.Seen", "if most := <float64>; most > tally.Most {\ntally.Most, tally.Who = most, #\n}",
 	)
 }

@@ -63,6 +63,9 @@ func Zeros[T any](kept *[]T, n int, a *arena.Arena) []T {
 	return (*kept)[:n]
 }
 
+// Append is append, which the user's package may have declared otherwise.
+func Append[S ~[]E, E any](s S, more ...E) S { return append(s, more...) }
+
 // Batch returns at most so many rows of a column, from the first.
 func Batch[T any](column []T, first, rows int) []T {
 	column = column[first:]

@@ -15,12 +15,17 @@ type Pos struct{ X, Y float32 }
 type Team struct{ N int32 }
 
 //ecs:resource
-type Env struct{ List []float32 }
+type Env struct {
+	List  []float32
+	Names []string
+}
 
 //ecs:event
 type Hit struct {
 	By   *Pos
 	What any
+	Why  string
+	Near []float32
 }
 
 //ecs:query
@@ -30,6 +35,9 @@ type Places struct {
 	T Team
 }
 
+//ecs:query with=Team
+type Teamed struct{ P Pos }
+
 //ecs:query
 type Movers struct{ P *Pos }
 
@@ -38,6 +46,7 @@ type Stats struct {
 	Sum  float32
 	Next int
 	Log  [100]float32
+	Kept []float32
 }
 
 func (s *Stats) Merge(part Stats) { s.Sum += part.Sum }
@@ -47,7 +56,7 @@ func Effects(e ecs.Entity, b Body, cmd *ecs.Commands, hits *ecs.EventWriter[Hit]
 	type local struct{ X float32 }
 	cmd.Spawn(local{b.X})           // want: type local, which generated code cannot make
 	hits.Send(Hit{By: &Pos{}})      // want: a value of type *Pos that it has made itself
-	hits.Send(Hit{What: b.X})       // want: type any, which generated code cannot make
+	hits.Send(Hit{What: b.X})       // want: a value in an interface (any)
 	ecs.SpawnN(cmd, 3, origin)      // want: a value of type func(int) Pos
 	_ = e.String()                  // want: String of an entity
 	r.Shuffle(3, func(int, int) {}) // want: Shuffle, which has no vector form
@@ -72,8 +81,11 @@ func SeesItsOwnWrites(p *Pos, t Team, all PlacesQuery, at ecs.Lookup[Pos]) {
 }
 
 //ecs:system simd
-func Narrowed(b *Body, t Team, all PlacesQuery) {
-	for range all.WhereTeam(t).All() { // want: it calls WhereTeam of all
+func Narrowed(b *Body, t Team, all PlacesQuery, teamed TeamedQuery) {
+	_ = all.WhereTeam(t).Len() // want: it calls Len of a narrowed query
+	for range all.Chunks() {   // want: it ranges over the chunks of all
+	}
+	for range teamed.WhereTeam(t).All() { // want: Team, which is not one of its fields
 	}
 	for range func(func() bool) {} { // want: a func that is not the All of a query
 	}
@@ -95,7 +107,24 @@ func SumsEveryRound(p Pos, env Env, s *Stats) {
 }
 
 //ecs:system simd reduce=s
-func IndexesByTotal(p Pos, s *Stats) { // want: an index depends on a resource in reduce=
+func IndexesByTotal(p Pos, s *Stats) { // want: an index depends on a resource that it writes
 	s.Log[s.Next] = p.X
 	s.Next++
+}
+
+//ecs:system simd
+func WritesInPlace(p Pos, s *Stats) {
+	s.Log[9] = p.X               // want: an array of over 4 elements, which all its entities share
+	s.Kept = append(s.Kept, p.X) // want: it appends to a slice that is not in a resource of reduce=
+}
+
+//ecs:system simd reduce=s
+func Strings(b Body, env Env, s *Stats, hits *ecs.EventWriter[Hit]) {
+	why := env.Names[0]
+	why = env.Names[b.N] // want: it assigns a string that it has looked up
+	for range env.List {
+		hits.Send(Hit{Why: why})
+		why = "again" // want: it assigns a string in a loop
+	}
+	hits.Send(Hit{Near: s.Kept}) // want: it passes on a []float32 of s
 }

@@ -211,3 +211,62 @@ items:
 		out.Send(Note{Who: e, F: sum})
 	}
 }
+
+func cause(h Health) string {
+	switch {
+	case h.HP < -1:
+		return "crushed"
+	case h.HP < 0:
+		return "shot"
+	}
+	return ""
+}
+
+//ecs:system simd
+func Kill(e ecs.Entity, h Health, p Peer, b *Body, s *Score, cmd *ecs.Commands, out *ecs.EventWriter[Note]) {
+	for _, w := range s.Weights {
+		b.Pos.X += w * s.Best.Bonus
+	}
+	if h.HP > 0 {
+		return
+	}
+	before := *s
+	s.Kills++
+	s.Best.Who = e
+	corpse := p
+	if before.Kills%2 == 0 {
+		corpse.Name = "corpse"
+	}
+	ecs.Set(cmd, e, corpse)
+	out.Send(Note{Who: before.Best.Who, Text: cause(h)})
+}
+
+//ecs:system simd reduce=t
+func Cull(e ecs.Entity, b Body, children ecs.Related[ecs.ChildOf], t *Tally) {
+	if b.Pos.X > 0 && children.Len(e) == 0 {
+		t.Kept = append(t.Kept, e)
+	}
+}
+
+//ecs:query
+type Mates struct {
+	P Peer
+	T Team
+}
+
+//ecs:system simd
+func Flock(b *Body, t Team, mates MatesQuery) {
+	for m := range mates.WhereTeam(t).All() {
+		b.Vel = b.Vel.Add(m.P.At)
+	}
+}
+
+//ecs:system simd
+func Loot(h Health, b Body, r *ecs.Rand, env Env, cmd *ecs.Commands) {
+	if h.HP > 0 || len(env.Items) == 0 {
+		return
+	}
+	for range 1 + r.IntN(3) {
+		cmd.Spawn(b, Mark{Name: env.Items[r.IntN(len(env.Items))].Name})
+	}
+}

@@ -37,7 +37,7 @@ const (
 	// A Companion comes with a parameter: whether an optional component is there, the
 	// key of the random numbers, or a slice of what a query or an event reader yields.
 	Companion
-	// A Total is a resource in reduce=, which each row passes on to the next.
+	// A Total is what the system writes of a resource or a chunk component, which each row passes on to the next.
 	Total
 	// A Service is a parameter that has only methods, such as *ecs.Commands.
 	Service

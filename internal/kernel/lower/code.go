@@ -112,20 +112,28 @@ func (l *lowerer) writeValue(c *code, n ast.Node, o *object) {
 	}
 	_, unnamed := types.Unalias(o.typ).(*types.Basic)
 	switch {
-	case o.service != nil && o.service.Kind != model.RandParam:
+	case o.service != nil && o.service.Kind != model.RandParam && o.service.where == nil:
 		c.pieces = append(c.pieces, ir.Piece{Root: o.service.root})
+	case types.IsInterface(o.typ) && (o.mem == nil || !types.IsInterface(o.mem.typ)): // the type that it holds is lost
+		l.refuse(n, "it passes on a value in an interface (%s); give the field or the parameter a concrete type, or remove simd", l.spell(o.typ))
 	case o.code != nil:
-		convertedUnless(unnamed || l.partCount(n, o.typ) >= 0, func() { c.add(o.code) })
+		convertedUnless(unnamed || !isString(o.typ), func() { c.add(o.code) })
 	case isBasic(o.typ):
 		convertedUnless(unnamed, func() { c.operand(l.scalar(n, o)) })
+	case o.text != nil:
+		l.writeValue(c, n, l.readText(o))
+	case o.pick != nil && isString(o.typ):
+		l.writeChoice(c, n, o.typ, o.pick)
+	case o.mem != nil && o.mem.root.Role == ir.Total && !isString(o.typ): // it may have grown since o was taken
+		l.refuse(n, "it passes on a %s of %s, which it may write; do that in a system without simd", l.spell(o.typ), o.mem.root.Name)
 	case o.mem != nil:
 		convertedUnless(o.typ.String() == o.mem.typ.String(), func() { l.writeMemory(c, n, o.mem) })
 	case isEntity(o.typ):
 		convertedUnless(isRuntimeEntity(o.typ), func() { l.writeEntity(c, n, o) })
 	case l.partCount(n, o.typ) >= 0:
 		l.writeLiteral(c, n, o)
-	case o.isZero() && unnamed:
-		c.text(`""`)
+	case o.isZero() && isString(o.typ):
+		convertedUnless(unnamed, func() { c.text(`""`) })
 	default:
 		l.refuse(n, "it passes on a value of type %s that it has made itself; use numbers, entities, constants and what its parameters hold, or remove simd", l.spell(o.typ))
 	}

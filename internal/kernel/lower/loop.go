@@ -55,16 +55,6 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	}, s.Body, func() {})
 }
 
-func (l *lowerer) rangeIterator(s *ast.RangeStmt, label string) {
-	list := l.expr(s.X).yields
-	if list == nil {
-		l.refuse(s.X, "it ranges over a func that is not the All of a query or an event reader; range over a slice or an array, or remove simd")
-	}
-	l.repeat(s, label, l.length(s.X, list), func(round *vectorize.Var) {
-		l.destination(s.Key)(l.index(s.X, list, round, true))
-	}, s.Body, func() {})
-}
-
 func (l *lowerer) toInt(x *vectorize.Var) *vectorize.Var { return l.Op(ir.Convert, ir.Int, x) }
 
 // A counted is the head of a loop "for v := from; v op bound; v += step".

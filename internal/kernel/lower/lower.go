@@ -67,14 +67,16 @@ type lowerer struct {
 type detours struct {
 	mirrors map[fieldName]bool
 	open    map[model.Pos]bool // loops that each row counts for itself
+	// totals has each written part of what all rows share as true, and what holds one as false.
+	totals map[partName]bool
 }
 
-func (d detours) count() int { return len(d.mirrors) + len(d.open) }
+func (d detours) count() int { return len(d.mirrors) + len(d.open) + len(d.totals) }
 
 // System returns the kernel of a simd system of in.Package, or else the reasons
 // that it has none.
 func System(in Input, s *model.System) (*ir.Kernel, []model.Error) {
-	wanted := detours{map[fieldName]bool{}, map[model.Pos]bool{}}
+	wanted := detours{map[fieldName]bool{}, map[model.Pos]bool{}, map[partName]bool{}}
 	for {
 		before := wanted.count()
 		if k, errs := try(in, s, wanted); k != nil || wanted.count() == before {
@@ -85,7 +87,7 @@ func System(in Input, s *model.System) (*ir.Kernel, []model.Error) {
 
 func try(in Input, s *model.System, wanted detours) (*ir.Kernel, []model.Error) {
 	l := &lowerer{
-		chosen:  detours{maps.Clone(wanted.mirrors), maps.Clone(wanted.open)},
+		chosen:  detours{maps.Clone(wanted.mirrors), maps.Clone(wanted.open), maps.Clone(wanted.totals)},
 		wanted:  wanted,
 		Program: vectorize.NewProgram(),
 		in:      in,
@@ -143,10 +145,10 @@ func (l *lowerer) lowerSystem() {
 func (l *lowerer) vectorize() *ir.Kernel {
 	k, refusal := l.Vectorize()
 	if refusal != nil {
-		at, always := site{pos: l.system.Pos}, "a loop or an index depends on a resource in reduce=, or on the result of a command or of a lookup after a loop, "+
+		at, always := site{pos: l.system.Pos}, "a loop or an index depends on a resource that it writes, or on the result of a command or of a lookup after a loop, "+
 			"which only Go can have, one entity at a time; split the system, or remove simd"
 		if refusal.Site != vectorize.WholeBody {
-			at, always = l.sites[refusal.Site], "every round of this loop needs Go, for a command, an event, a lookup or a resource in reduce=; "+
+			at, always = l.sites[refusal.Site], "every round of this loop needs Go, for a command, an event, a lookup or a resource that it writes; "+
 				"gather what it finds in local variables and use those after it, or remove simd"
 		}
 		if refusal.Reason == vectorize.CountVaries || refusal.Reason == vectorize.BoundChanges {

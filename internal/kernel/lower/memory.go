@@ -81,7 +81,7 @@ func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
 	} else if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) && !l.reveal(next, s) {
 		next.hidden = f
 	}
-	return next
+	return l.asTotal(next)
 }
 
 // place returns the one *ir.Place that is the number or bool o.
@@ -150,20 +150,22 @@ func (l *lowerer) store(n ast.Node, dst, src *object) {
 }
 
 func (l *lowerer) requireWritable(n ast.Node, m *memory) {
-	if l.isWritable(m) {
+	if l.isWritable(m) && (m.isHeld() || l.system.Params[m.root.Param].Reduce) {
 		return
 	}
+	l.wantTotal(m)
 	if m.root.Param < 0 {
 		l.refuse(n, "it writes the package variable %s; keep the result in a component", m.root.Name)
 	}
 	switch p := l.system.Params[m.root.Param]; {
 	case p.Kind == model.TimeParam || p.Kind == model.EntityParam:
 		l.refuse(n, "it writes %s, which is read-only; copy it to a local first", p.Name)
-	case m.root.Role != ir.Data:
+	case m.root.Role == ir.Companion || m.root.Role == ir.Found:
 		l.refuse(n, "it writes through %s, which it may only read; send an event or a command, or remove simd", p.Name)
-	case m.root.Column:
+	case !p.Write:
 		l.refuse(n, "it writes %[1]s, which it declares read-only; take %[2]s *%[1]s to write it", p.Data.Name.Ident, p.Name)
 	default:
-		l.refuse(n, "it writes %s, which all its entities share; keep the result in a component, list the parameter in reduce=, or remove simd", p.Data.Name.Ident)
+		l.refuse(n, "it writes a slice of %s, or an array of over %d elements, which all its entities share; "+
+			"use an array and list the parameter in reduce=, or remove simd", p.Data.Name.Ident, maxHeld)
 	}
 }

@@ -24,10 +24,11 @@ type object struct {
 	view    *view
 	target  *object // of a pointer
 	fn      *closure
+	text    *text
 	service *service
-	yields  *object // of an iterator: the slice of all that it does
-	code    *code   // of a value that only Go can make, such as a string
-	unfit   string  // a parameter that no kernel can take, and why
+	yields  *iterator
+	code    *code  // of a value that only Go can make, such as a string
+	unfit   string // a parameter that no kernel can take, and why
 
 	// present is set beside target if the pointer may be nil.
 	present *vectorize.Var
@@ -178,7 +179,9 @@ func (o *object) isOpaque() bool { return o.mem != nil && o.mem.hidden != nil }
 // snapshot returns the present value of o, which later assignments do not change.
 func (l *lowerer) snapshot(n ast.Node, o *object) *object {
 	switch {
-	case o.mem != nil && !l.isWritable(o.mem), o.isOpaque():
+	case o.text != nil:
+		return l.readText(o)
+	case o.mem != nil && !l.isWritable(o.mem) && !l.holdsTotal(o.mem), o.isOpaque():
 		return o
 	case isBasic(o.typ):
 		return &object{typ: o.typ, v: l.scalar(n, o)}
@@ -195,6 +198,9 @@ func (l *lowerer) snapshot(n ast.Node, o *object) *object {
 func (l *lowerer) variable(n ast.Node, o *object) *object {
 	if isBasic(o.typ) && !o.isOpaque() {
 		return &object{typ: o.typ, local: l.Local(l.scalar(n, o))}
+	}
+	if isString(o.typ) {
+		return l.newText(l.snapshot(n, o))
 	}
 	if whole := l.mapParts(n, o, l.variable); whole != nil {
 		return whole
@@ -216,6 +222,8 @@ func (l *lowerer) assign(n ast.Node, dst, src *object) {
 				l.assign(n, l.part(dst, i), l.part(src, i))
 			}
 		}
+	case dst.text != nil:
+		l.assignText(n, dst.text, src)
 	case !isBasic(dst.typ):
 		l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(dst.typ))
 	case dst.pick != nil:
@@ -262,5 +270,5 @@ func (o *object) isZero() bool {
 		return ok && bits == 0
 	}
 	return o.local == nil && o.mem == nil && o.pick == nil && o.view == nil && o.target == nil && o.fn == nil &&
-		o.service == nil && o.yields == nil && o.code == nil && !slices.ContainsFunc(o.parts, func(part *object) bool { return !part.isZero() })
+		o.text == nil && o.service == nil && o.yields == nil && o.code == nil && !slices.ContainsFunc(o.parts, func(part *object) bool { return !part.isZero() })
 }

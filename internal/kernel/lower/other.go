@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -43,7 +44,44 @@ func (l *lowerer) all(e *ast.CallExpr, s *service) *object {
 	t := l.typeOf(e)
 	yield := t.Underlying().(*types.Signature).Params().At(0).Type()
 	list := types.NewSlice(yield.Underlying().(*types.Signature).Params().At(0).Type())
-	return &object{typ: t, yields: &object{typ: list, mem: &memory{typ: list, root: l.companion(s.root.Param), other: s.other(1)}}}
+	return &object{typ: t, yields: &iterator{&object{typ: list, mem: &memory{typ: list, root: l.companion(s.root.Param), other: s.other(1)}}, s.where}}
+}
+
+// An iterator yields those elements of a slice that have all the shared components in where.
+type iterator struct {
+	list  *object
+	where []*object
+}
+
+func (l *lowerer) rangeIterator(s *ast.RangeStmt, label string) {
+	it := l.expr(s.X).yields
+	if it == nil {
+		l.refuse(s.X, "it ranges over a func that is not the All of a query or an event reader; range over a slice or an array, or remove simd")
+	}
+	l.Block(func(after *vectorize.Label) {
+		l.Loop(l.mark(s), l.length(s.X, it.list), func(round *vectorize.Var) bool {
+			element, wanted := l.index(s.X, it.list, round, true), l.Const(ir.Bool, 1)
+			for _, value := range it.where {
+				wanted = l.Op(ir.And, ir.Bool, wanted, l.equal(s.X, l.sharedIn(s.X, element, value.typ), value))
+			}
+			l.If(wanted, func() {
+				l.destination(s.Key)(element)
+				l.Block(func(next *vectorize.Label) { l.within(target{label, after, next}, s.Body.List) })
+			}, nil)
+			return false
+		})
+	})
+}
+
+// sharedIn returns the component of type t in a query's row.
+func (l *lowerer) sharedIn(n ast.Node, row *object, t types.Type) *object {
+	for i := range l.partCount(n, row.typ) {
+		if name := strings.TrimPrefix(partType(row.typ, i).String(), "*"); name == t.String() && !isBlank(row.typ, i) {
+			return l.deref(n, l.part(row, i))
+		}
+	}
+	l.refuse(n, "it narrows a query by %s, which is not one of its fields; add that field to the query", l.spell(t))
+	return nil
 }
 
 // get returns the results of the Get or the Single that method names.

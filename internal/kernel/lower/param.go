@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -16,13 +17,14 @@ type service struct {
 	model.Param
 	root  *ir.Root
 	state *vectorize.Var // of *ecs.Rand
+	where []*object      // the shared components that a query is narrowed to
 }
 
 // A native is a function of the runtime, which is not inlined from its source.
 type native func(e *ast.CallExpr, args []*object) []*object
 
 var serviceKinds = []model.ParamKind{
-	model.CommandsParam, model.EventWriterParam, model.EventReaderParam, model.LookupParam, model.QueryParam, model.RandParam,
+	model.CommandsParam, model.EventWriterParam, model.EventReaderParam, model.LookupParam, model.QueryParam, model.RelatedParam, model.RandParam,
 }
 
 // unfit says why no kernel can take a parameter, or returns "".
@@ -66,6 +68,7 @@ func (l *lowerer) parameter(i int, t types.Type) *object {
 	}
 	o.typ, o.mem.typ = pointer.Elem(), pointer.Elem()
 	root.Size, root.Plain = ir.Sizes.Sizeof(o.typ), isPlain(o.typ)
+	o.mem = l.asTotal(o.mem)
 	o = &object{typ: t, target: o}
 	if p.Optional { // where it is absent, the kernel is given zeros
 		o.present = l.Fetch(&ir.Place{Root: l.companion(i), Type: ir.Bool}, nil)
@@ -94,6 +97,16 @@ func (l *lowerer) serviceMethod(e *ast.SelectorExpr, s *service) native {
 		return func(e *ast.CallExpr, args []*object) []*object { return l.effect(e, method(), args) }
 	case name == "All":
 		return func(e *ast.CallExpr, _ []*object) []*object { return []*object{l.all(e, s)} }
+	case strings.HasPrefix(name, "Where"):
+		return func(e *ast.CallExpr, args []*object) []*object {
+			narrowed := *s
+			narrowed.where = append(slices.Clip(s.where), args[0])
+			return []*object{{typ: l.typeOf(e), service: &narrowed}}
+		}
+	case s.where != nil:
+		l.refuse(e, "it calls %s of a narrowed query; range over its All, or remove simd", name)
+	case name == "Chunks":
+		l.refuse(e, "it ranges over the chunks of %s; range over its All, which is as fast in a kernel", s.Name)
 	case name == "Get" || name == "Single":
 		return func(e *ast.CallExpr, args []*object) []*object { return l.get(e, s, method(), args) }
 	case name == "Has" || name == "Enabled" || name == "Len":
@@ -103,7 +116,7 @@ func (l *lowerer) serviceMethod(e *ast.SelectorExpr, s *service) native {
 			return []*object{{typ: t, v: l.run(c, ir.Code{}, l.basic(e, t))}}
 		}
 	}
-	l.refuse(e, "it calls %s of %s, which has no vector form; range over All and test each row, or remove simd", name, s.Name)
+	l.refuse(e, "it calls %s of %s, which has no vector form; do that in a system without simd", name, s.Name)
 	return nil
 }
 

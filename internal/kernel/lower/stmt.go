@@ -141,6 +141,9 @@ func (l *lowerer) assignment(s *ast.AssignStmt) {
 		l.update(s, dst, s.Tok-token.ADD_ASSIGN+token.ADD, l.number(s.Rhs[0]))
 		return
 	}
+	if l.appendsToTotal(s) {
+		return
+	}
 	stores := make([]func(*object), len(s.Lhs))
 	for i, e := range s.Lhs {
 		stores[i] = l.destination(e)

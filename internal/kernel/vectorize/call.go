@@ -25,7 +25,7 @@ func (p *Program) Call(code *ir.Code, t ir.Type, args ...*Var) *Var {
 	return v
 }
 
-// isTotal reports whether v is a number in a resource of reduce=.
+// isTotal reports whether v is a number in a total.
 func (v *Var) isTotal() bool { return v.field != nil && v.field.Root.Role == ir.Total }
 
 // A deferral is what a vectorizer knows of the rows that it leaves to the twin.

@@ -72,6 +72,20 @@ type Every struct{ E ecs.Entity }
 //ecs:resource
 type Focus struct{ On ecs.Entity }
 
+// Score is written without reduce=.
+//
+//ecs:resource
+type Score struct {
+	Weights []float32
+	Kills   int32
+	Best    struct {
+		Who   ecs.Entity
+		At    Vec
+		Bonus float32
+	}
+	Few [3]float64
+}
+
 //ecs:resource
 type Tally struct {
 	Sum   float32
@@ -82,6 +96,7 @@ type Tally struct {
 	V     Vec
 	Few   [3]uint32
 	Bins  [16]float32
+	Kept  []ecs.Entity
 }
 
 func (t *Tally) Merge(part Tally) {
@@ -89,6 +104,7 @@ func (t *Tally) Merge(part Tally) {
 	if part.Most > t.Most {
 		t.Most, t.Who = part.Most, part.Who
 	}
+	t.Kept = append(t.Kept, part.Kept...)
 	for i, n := range part.Few {
 		t.Few[i] += n
 	}

@@ -84,7 +84,7 @@ func populate(w *ecs.World, f filler, types []component, rows int) {
 			v := reflect.New(c.typ).Elem()
 			f.fill(v)
 			if c.typ == reflect.TypeFor[Team]() {
-				v.Set(reflect.ValueOf(Team{float32(row / 700)}))
+				v.Set(reflect.ValueOf(Team{float32(row%700/680 + 1/(row+1))}))
 			}
 			// Few are peers, since a loop over those is inside one over the rows.
 			if (row < rows || i != (rows+row%3)%len(types)) && (c.typ != reflect.TypeFor[Peer]() || row%rows < 9) {
@@ -112,6 +112,7 @@ func populate(w *ecs.World, f filler, types []component, rows int) {
 			f.fill(reflect.ValueOf(&env.Items[i]).Elem())
 		}
 	}
+	f.fill(reflect.ValueOf(ecs.Resource[Score](w)).Elem())
 	ecs.Resource[Focus](w).On = pick()
 }
 
@@ -138,7 +139,7 @@ func try(s system, f filler, rows int) (outcome string) {
 	if err := app.Run(s.user); err != nil {
 		panic(err)
 	}
-	text := fmt.Appendln(nil, *ecs.Resource[Tally](w), w.Len())
+	text := fmt.Appendln(nil, *ecs.Resource[Tally](w), *ecs.Resource[Score](w), w.Len())
 	for note := range notes.All() {
 		text = fmt.Appendln(text, note)
 	}

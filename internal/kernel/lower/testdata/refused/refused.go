@@ -34,7 +34,6 @@ type Team struct{ N int32 }
 
 //ecs:resource
 type Env struct {
-	Total float32
 	List  []float32
 	Map   map[int32]float32
 	Func  func() float32
@@ -86,17 +85,16 @@ func Types(b *Body, env Env) {
 
 //ecs:system simd
 func Writes(b *Body, p Pos, env *Env, t ecs.Time) {
-	p.X = 1          // want: it writes Pos, which it declares read-only; take p *Pos
-	env.Total += b.X // want: it writes Env, which all its entities share
-	env.List[0] = 1  // want: it writes Env
-	counter++        // want: it writes the package variable counter
-	t.Delta = 0      // want: it writes t, which is read-only
+	p.X = 1         // want: it writes Pos, which it declares read-only; take p *Pos
+	env.List[0] = 1 // want: it writes a slice of Env
+	counter++       // want: it writes the package variable counter
+	t.Delta = 0     // want: it writes t, which is read-only
 }
 
 //ecs:system simd
 func Statements(p *Pos, env Env) {
-	defer p.length()                // want: it uses defer
-	go p.length()                   // want: a goroutine or a channel
+	defer p.length()    // want: it uses defer
+	go p.length()       // want: a goroutine or a channel
 	for range env.Map { // want: a value of type map
 	}
 	switch env.Shape.(type) { // want: it switches on a type
