@@ -96,16 +96,17 @@ func callModel(fn ir.Name, args ...string) string {
 // query returns what to ask the solver about entry.
 func (s *subject) query(entry string) solve.Query {
 	q := solve.Query{
-		Entry:   library.Model(entry),
-		Summary: s.summary,
-		Model:   s.withMadeRings(s.functionModel),
-		Assumed: s.assumed,
-		Targets: s.targets,
-		Foreign: func(path string) bool { return !s.inModule(path) && !s.isModelled(path) },
-		Home:    s.home,
-		Stored:  s.stored,
-		Lenient: s.lenient,
-		Aliased: s.aliased, Single: s.single,
+		Entry:    library.Model(entry),
+		Summary:  s.summary,
+		Model:    s.withMadeRings(s.functionModel),
+		Standard: standard.Summary,
+		Assumed:  s.assumed,
+		Targets:  s.targets,
+		Foreign:  func(path string) bool { return !s.inModule(path) && !s.isModelled(path) },
+		Home:     s.home,
+		Stored:   s.stored,
+		Lenient:  s.lenient,
+		Aliased:  s.aliased, Single: s.single,
 	}
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.

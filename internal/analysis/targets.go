@@ -58,7 +58,7 @@ func question(in string, d ir.Dynamic) string {
 	if d.Signature != nil {
 		signature = fmt.Sprint(d.Signature.Index, d.Signature)
 	}
-	return fmt.Sprint(in, " ", signature, d.Methods, d.Declarer, d.Callback, d.Slots)
+	return fmt.Sprint(in, " ", signature, d.Methods, d.Declarer, d.Callback, d.Slots, d.Contracted)
 }
 
 // findTargets returns what a value of type d, which package in has got from memory, can be.
@@ -68,6 +68,8 @@ func (c *checker) findTargets(in string, d ir.Dynamic) answer {
 	if !ok {
 		if d.Callback != (ir.Name{}) {
 			a = c.callbacksOf(d.Callback)
+		} else if d.Contracted {
+			a = c.ownTargets(d)
 		} else if !c.isModelled(in) {
 			a = c.madeTargets(in, d)
 		}

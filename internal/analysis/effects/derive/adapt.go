@@ -23,9 +23,17 @@ func adapt(pkg *ir.Package, src summarize.Source) {
 				f.Ops[i].Name = library.OwnPool.Member(strings.TrimPrefix(o.Name.Ident, "Pool."))
 			}
 		}
+		name := ir.Name{Pkg: src.Pkg.Path(), Ident: f.Ident}.Declared()
 		f.Ops = slices.DeleteFunc(f.Ops, func(o ir.Op) bool {
-			return o.Code == ir.OpNote && strings.HasPrefix(o.Text, "uses unsafe.") && !forging[ir.Name{Ident: f.Ident}.Declared().Ident] ||
-				fillsOwnVariables(o, made)
+			switch {
+			case o.Code == ir.OpCallValue: // only the library's own tests set these
+				return strings.Contains(o.Expr, "testHook") || strings.HasPrefix(o.Expr, "testingOnly")
+			case o.Code != ir.OpNote:
+				return fillsOwnVariables(o, made)
+			case o.Kind == ir.MapOrder:
+				return library.HidesMapOrder(name)
+			}
+			return strings.HasPrefix(o.Text, "uses unsafe.") && !forging[name.Ident]
 		})
 	}
 }

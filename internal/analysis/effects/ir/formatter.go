@@ -1,8 +1,15 @@
 package ir
 
-// The formatters that only leaves use.
+// A Formatter is library code that looks through a value of any type, and calls
+// some methods of what it finds.
+type Formatter uint8
+
+// The formatters.
 const (
-	Gob Formatter = JSON + 1 + iota
+	Fmt Formatter = iota
+	Slog
+	JSON
+	Gob
 	XML
 	Template
 	Inspect // it only reads, as reflect.DeepEqual does
@@ -10,3 +17,13 @@ const (
 	FromGob
 	FromXML
 )
+
+func (f Formatter) String() string {
+	return [...]string{"fmt", "slog", "json", "gob", "xml", "template", "inspect", "from json", "from gob", "from xml"}[f]
+}
+
+// FollowsPointers reports whether f follows those below the top.
+func (f Formatter) FollowsPointers() bool { return f >= JSON }
+
+// Decodes reports whether f writes the value.
+func (f Formatter) Decodes() bool { return f >= FromJSON }

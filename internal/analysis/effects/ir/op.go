@@ -166,17 +166,6 @@ const (
 	OneReference       // a pointer, slice, map or channel, with no parts of its own
 )
 
-// A Formatter is library code that looks through a value of any type, and calls
-// some methods of what it finds.
-type Formatter uint8
-
-// The formatters.
-const (
-	Fmt Formatter = iota
-	Slog
-	JSON // the only one to follow pointers below the top
-)
-
 // A Kind is a kind of effect.
 type Kind uint8
 

@@ -47,7 +47,7 @@ var forms = [...]string{
 	OpParallel:    "($Results) = parallel $Src($Args)",
 	OpInvoke:      "($Results) = invoke $Src.$Name($Args); FloatArgs FloatResults Loops Expr Funcs",
 	OpTryInvoke:   "($Results) = try $Src.$Name($Args)",
-	OpFormat:      "format $Src as $Formatter",
+	OpFormat:      "format $Src as $Formatter; Args",
 	OpGo:          "go($Args); Text",
 	OpSync:        "$Dst = $Sync $Src",
 	OpNote:        "note $Kind($Args); Text",
@@ -61,7 +61,6 @@ func (s Shape) String() string { return [...]string{"Any", "NoReference", "OneRe
 func (h Hint) String() string {
 	return [...]string{"None", "Handover", "Rewrite", "Carry", "Remainder", "Grown", "Append", "Reslice", "Full", "Empty", "Nil", "NoElements", "Renewed", "RenewedFirst"}[h]
 }
-func (f Formatter) String() string { return [...]string{"fmt", "slog", "json"}[f] }
 
 func (r Reg) String() string {
 	if r == 0 {

@@ -71,7 +71,6 @@ type Package struct {
 	Stored       []Stored
 	PoolMakers   []PoolMaker
 	Targets      Targets
-	Offers       []Offer
 
 	Standard bool // it is of the standard library
 }

@@ -12,6 +12,9 @@ type Slot string
 // Anywhere stands for all other places, such as the elements of slices and maps.
 const Anywhere Slot = ""
 
+// FuncEntries stands for the entries of maps that hold funcs as empty interfaces, as a template's does.
+const FuncEntries Slot = "entry"
+
 // A Move takes values from one slot to another.
 type Move struct{ From, To Slot }
 
@@ -22,6 +25,8 @@ type Dynamic struct {
 	Declarer  string   // the package of the type, if it is named
 	Callback  Name     // the type, if it is declared a callback
 	Slots     []Slot   // where it may come from
+	// Contracted says that what the standard library makes of the type is accounted for. Only the module's own are asked for, from any slot unless some are listed.
+	Contracted bool
 }
 
 // With returns d with args in place of the type parameters that they cover.

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
@@ -8,13 +9,10 @@ import (
 
 // A value that was made before the system ran has no type that the solver can see. Where it is of
 // one of these standard types, it is taken to do what the type's documentation asks, and what any
-// of the program's own types or funcs does that is offered as one.
+// of the program's own types or funcs does that could be one.
 
 // Stream is the contract of a reader or writer that a standard value holds, as a bufio.Writer does.
 var Stream = ir.Name{Ident: "stream"}
-
-// TemplateFuncs is the contract of the funcs that a template may call.
-var TemplateFuncs = ir.Name{Pkg: "text/template", Ident: "FuncMap"}
 
 // contracts gives, for an interface or func type, the hidden type or the function that has its models.
 var contracts = func() map[ir.Name]ir.Name {
@@ -44,23 +42,23 @@ func ContractOf(t ir.Name) (ir.Name, bool) {
 	return contract, ok
 }
 
-// InContract reports whether the library may call a method of a value that it holds to a contract.
-func InContract(contract ir.Name, method string) bool {
-	_, leaf := FindLeaf(contract.Member(method))
-	_, everyday := Find(contract.Member(method))
-	return leaf || everyday
-}
-
-// OfferedAs returns the contract that a value may be held to, once it has been converted to type t.
-func OfferedAs(t ir.Name) (ir.Name, bool) {
-	if t.Pkg == "io" {
-		return Stream, true
+// MethodsBeside returns, sorted, those that a type must have for the library to call the given one under a contract.
+func MethodsBeside(contract ir.Name, method string) []string {
+	methods := []string{method}
+	switch {
+	case contract.Pkg == "context":
+		methods = []string{"Deadline", "Done", "Err", "Value"}
+	case method == "Close" || method == "Flush" || method == "ReadFrom" || strings.HasPrefix(method, "Write") && method != "WriteTo":
+		methods = append(methods, "Write")
+	default:
+		methods = append(methods, "Read")
 	}
-	return ContractOf(t)
+	return slices.Compact(slices.Sorted(slices.Values(methods)))
 }
 
 const (
 	asksContext  = `varies("asks about a context"); `
+	readsStream  = `varies("reads a stream that may come from a file or the network"); write(a); `
 	asksFiles    = `varies("asks a file system"); `
 	readsNetwork = `varies("reads from the network"); write(b)`
 	netAddress   = `varies("asks the operating system"); r = hidden("net.Addr", nil)`
@@ -68,13 +66,13 @@ const (
 
 var contractModels = Table{
 	"": {
-		`stream.Close stream.Flush stream.ReadByte stream.ReadRune stream.Seek stream.UnreadByte stream.UnreadRune stream.Write stream.WriteAt
-		stream.WriteByte stream.WriteRune stream.WriteString`: writesA,
+		"stream.Close stream.Flush stream.Write stream.WriteAt stream.WriteByte stream.WriteRune stream.WriteString": writesA,
+		"stream.ReadByte stream.ReadRune stream.Seek stream.Token stream.UnreadByte stream.UnreadRune":               readsStream,
 
-		"stream.Read stream.ReadAt": "write(a, b)",
+		"stream.Read stream.ReadAt": readsStream + "write(b)",
 		"stream.Reset":              "a.r = b",
 		"stream.ReadFrom":           "write(a); n, r2 = b.Read(fresh())",
-		"stream.WriteTo":            "write(a); n, r2 = b.Write(fresh())",
+		"stream.WriteTo":            readsStream + "n, r2 = b.Write(fresh())",
 	},
 	"bufio": {"SplitFunc": "r2 = a"},
 	"context": {

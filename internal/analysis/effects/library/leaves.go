@@ -29,6 +29,11 @@ func NeverWritten(variable ir.Name) bool {
 	return variable == ir.Name{Pkg: "regexp", Ident: "arrayNoInts"}
 }
 
+// HidesMapOrder reports whether fn, though it ranges over a map, gives the same result in any order.
+func HidesMapOrder(fn ir.Name) bool {
+	return map[string]string{"encoding/pem": "Encode", "flag": "sortFlags", "mime": "ParseMediaType", "net/url": "Values.Encode"}[fn.Pkg] == fn.Ident
+}
+
 const (
 	systemRandom = `varies("uses the system's random numbers"); `
 	asksRuntime  = `varies("asks about the process"); r = fresh(); `
@@ -67,12 +72,12 @@ var runtimeLeaves = Table{
 		"AfterFunc": `waits("starts a goroutine"); b()`,
 	},
 	"runtime": {
-		"Caller Func.Entry Func.FileLine Func.Name FuncForPC GC GOMAXPROCS GOROOT Version": makes,
+		"Caller Func.FileLine Func.Name FuncForPC GC GOMAXPROCS GOROOT Version": makes,
 
 		"CallersFrames":               makes,
-		"Callers":                     "write(b)",
+		"Callers":                     asksRuntime + "write(b)",
 		"Frames.Next":                 writesA,
-		"NumCgoCall":                  asksRuntime,
+		"Func.Entry NumCgoCall":       asksRuntime,
 		"ReadMemStats Stack":          writesA,
 		"Error.Error":                 Pure,
 		"LockOSThread UnlockOSThread": Pure,
@@ -123,17 +128,17 @@ var systemLeaves = Table{
 	},
 	"time": {"Ticker.Reset Ticker.Stop": Pure, "Timer.Reset Timer.Stop": readsClock},
 	// No model ties what a logger writes to the code that logs, unless set-up code gave it its output.
-	"log":      {"Logger.SetOutput SetOutput": `waits("redirects a logger")`},
+	"log":      {"Logger.SetOutput SetOutput": `waits("redirects a logger")`, "Logger.Writer Writer": `waits("takes a logger's writer from under its lock")`},
 	"log/slog": {"SetDefault": `waits("redirects a logger")`},
 	// The source has no body for it, and names the one to use.
 	"mime/multipart": {"readMIMEHeader": `r, r2 = call("net/textproto", "readMIMEHeader", a)`},
 	// The source looks in a table of them, and these are the two that it starts with.
 	"archive/zip": {
-		"compressor":   `r = func(w) { w.Write(fresh()); r = hidden("stream", fresh(v{w: w})) }`,
-		"decompressor": `r = func(x) { x.Read(fresh()); having(x, "ReadByte").ReadByte(); r = hidden("stream", fresh(v{r: x})) }`,
+		"compressor":          `r = func(w) { w.Write(fresh()); r = hidden("stream", fresh(v{w: w})) }`,
+		"Reader.decompressor": `r = call("archive/zip", "decompressor")`,
+		"Writer.compressor":   `r = call("archive/zip", "compressor")`,
+		"decompressor":        `r = func(x) { x.Read(fresh()); having(x, "ReadByte").ReadByte(); r = hidden("reader", fresh(v{r: x})) }`,
 	},
-	// It sorts the keys.
-	"net/url": {"Values.Encode": "x = *a.val"},
 	"syscall": {"Errno.Error Errno.Is Errno.Temporary Errno.Timeout": Pure},
 	"net": {
 		`conn.Close conn.SetDeadline conn.SetReadDeadline conn.SetWriteDeadline conn.Write
@@ -151,16 +156,17 @@ var systemLeaves = Table{
 	// The tables come from the system's files.
 	"mime": {"ExtensionsByType TypeByExtension": readsOS},
 	"embed": {
-		"FS.Open":     `r = hidden("embedded", fresh())`,
+		"FS.Open":     `r = hidden("reader", fresh())`,
 		"FS.ReadDir":  `r = fresh(hidden("io/fs.DirEntry", nil))`,
 		"FS.ReadFile": makes,
 	},
+	// This one gives the same bytes in every run.
 	"": {
-		"embedded.Close":   Pure,
-		"embedded.Read":    "write(a, b)",
-		"embedded.ReadAt":  "write(b)",
-		"embedded.ReadDir": `write(a); r = fresh(hidden("io/fs.DirEntry", nil))`,
-		"embedded.Seek":    writesA,
-		"embedded.Stat":    `r = hidden("io/fs.FileInfo", nil)`,
+		"reader.Close":   Pure,
+		"reader.Read":    "write(a, b)",
+		"reader.ReadAt":  "write(b)",
+		"reader.ReadDir": `write(a); r = fresh(hidden("io/fs.DirEntry", nil))`,
+		"reader.Seek":    writesA,
+		"reader.Stat":    `r = hidden("io/fs.FileInfo", nil)`,
 	},
 }

@@ -43,7 +43,7 @@ var reflectionLeaves = Table{
 
 		"Decoder.Decode":             fillsBuffer + `walk("from json", b, x)`,
 		"Decoder.More Decoder.Token": "write(a); n, r2 = a.r.Read(fresh())",
-		"Decoder.Buffered":           `r = hidden("stream", fresh())`,
+		"Decoder.Buffered":           `r = hidden("reader", fresh())`,
 		"Decoder.InputOffset":        Pure,
 		"Encoder.Encode":             "write(a); marshal(b); n, r = a.w.Write(fresh())",
 

@@ -66,19 +66,7 @@ func TestModels(t *testing.T) {
 		}
 	})
 
-	// The manual calls these whole, so a later Go's additions are to be given models.
-	t.Run("the everyday packages are whole", func(t *testing.T) {
-		for path := range strings.FieldsSeq(`bytes cmp container/heap container/list container/ring encoding/binary errors
-			image/color iter maps math math/bits math/cmplx math/rand math/rand/v2 path slices sort strconv strings
-			sync/atomic unicode unicode/utf16 unicode/utf8 unique`) {
-			for _, fn := range exportedFunctions(pkgs[path]) {
-				_, ok := Find(ir.FuncName(fn))
-				assert.True(t, ok, "%s has no model", fn.FullName())
-			}
-		}
-	})
-
-	t.Run("what a later Go adds is unknown", func(t *testing.T) {
+	t.Run("what a later Go adds has no model", func(t *testing.T) {
 		for name := range models {
 			owner, _, _ := strings.Cut(name.Ident, ".")
 			for _, ident := range []string{"Later", owner + ".Later"} {

@@ -68,6 +68,7 @@ var variances = map[string]map[string]Variance{
 		"Environ ExpandEnv Getwd": asksProcess,
 		"Executable Getegid Geteuid Getgid Getpagesize Getuid Hostname": asksMachine,
 	},
+	"expvar":  {"Do Get": asksProcess},
 	"os/user": {"Current": asksMachine},
 	"net":     {"InterfaceAddrs Interfaces": asksMachine},
 	"syscall": {

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // apply states the constraint of one operation.
@@ -32,6 +33,7 @@ func (s *solver) apply(at site) {
 		if dst != nil {
 			s.watch(addr, func(p ref) {
 				if p.obj.boxed == nil { // a model cannot always tell a pointer from an interface
+					s.noteHeld(at, p)
 					s.loadFrom(dst, p, how)
 				}
 			})
@@ -102,7 +104,7 @@ func (s *solver) apply(at site) {
 	case ir.OpInvoke, ir.OpTryInvoke:
 		s.newCall(at).invoke(src, o.Name)
 	case ir.OpFormat:
-		(&formatter{solver: s, site: at, calls: map[string]*call{}, values: map[string]*node{}}).dynamic(src)
+		s.format(at)
 	case ir.OpSync:
 		s.applySync(at)
 	case ir.OpNote:
@@ -200,7 +202,9 @@ func (s *solver) makeBox(at site) {
 	}
 	obj := box(dynamic, f)
 	obj.methods = o.Funcs
-	s.flow(&obj.content, src, transfer{})
+	if !library.LocksItself(dynamic) {
+		s.flow(&obj.content, src, transfer{})
+	}
 	s.add(dst, ref{obj: obj})
 }
 

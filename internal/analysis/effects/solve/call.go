@@ -44,7 +44,7 @@ func (c *call) value(fn *node) {
 			c.enterClosure(obj)
 		case obj.assumed != nil:
 			c.callReturned(obj)
-		case obj.prefilled && !r.loose && !c.assumeThrough(obj, ""):
+		case obj.prefilled && !r.loose && !c.assumeThrough(obj, "") && !c.byContract(obj):
 			c.unknownTarget(obj)
 		}
 	})
@@ -71,7 +71,7 @@ func (c *call) enter(to target) {
 	if c.Footprint != nil && library.Logs(to.name) {
 		c.Footprint.Logs = true
 	}
-	if m, ok := c.Model(to.name); ok {
+	if m, ok := c.model(to.name); ok {
 		if m != library.Pure || c.frame.loop != nil { // in a loop its reads count
 			to.fn = m.Compile()
 			c.join(to, args, nil)
@@ -84,6 +84,11 @@ func (c *call) enter(to target) {
 	}
 	if c.frame.isLost() {
 		return
+	}
+	if c.Lenient {
+		c.writesDecoded(to.name, args)
+	} else if !to.trusted {
+		c.enterStandard(to.name.Pkg)
 	}
 	follow := func() {
 		if c.opaque && c.frame.trusted && c.Foreign(to.name.Pkg) {
@@ -117,8 +122,6 @@ func (c *call) enter(to target) {
 func (o *object) ownBytes() bool {
 	return o.param > 0 || o.root != nil && o.parent == nil && o.root.place.Origin == Region
 }
-
-func (s *solver) summary(path string) *ir.Package { return s.Summary(path).Open() }
 
 func (c *call) join(to target, args []*node, summary *ir.Package) {
 	if len(to.fn.Ops) == 0 {
@@ -278,10 +281,12 @@ func (c *call) invokeUnseen(obj *object, name ir.Name) {
 	var candidates []*ir.Type
 	place := obj.root.place
 	ofVariable := place.Name.Member(name.Ident)
-	_, modelled := library.Find(ofVariable)
+	_, modelled := c.model(ofVariable)
 	switch {
 	case modelled && place.Origin == Global && place.Name.Pkg != "": // such as io.Discard
 		c.enter(target{closure: closure{name: ofVariable}, receiver: []*node{nil}, trusted: c.frame.trusted})
+		return
+	case name.Pkg == "" && c.byContract(obj):
 		return
 	case name.Pkg != "": // only one package can declare it
 		for _, d := range c.summary(name.Pkg).Decls {
@@ -333,7 +338,7 @@ func (s *solver) lookup(dynamic *ir.Type, name ir.Name) (m *ir.Method, known boo
 
 func (s *solver) mayHave(dynamic *ir.Type, name ir.Name) bool {
 	if dynamic.Kind == ir.HiddenType {
-		_, modelled := s.Model(dynamic.Name.Member(name.Ident))
+		_, modelled := s.model(dynamic.Name.Member(name.Ident))
 		return modelled
 	}
 	m, known := s.lookup(dynamic, name)

@@ -14,6 +14,19 @@ type formatter struct {
 	site
 	calls  map[string]*call
 	values map[string]*node // by type
+	data   *node            // for a template, every value that it can reach
+}
+
+func (s *solver) format(at site) {
+	f := &formatter{solver: s, site: at, calls: map[string]*call{}, values: map[string]*node{}}
+	if at.op.Formatter.Decodes() {
+		(&decoder{formatter: f}).dynamic(at.frame.node(at.op.Src), true)
+		return
+	}
+	if at.op.Formatter == ir.Template {
+		f.startTemplate(at.frame.node(at.op.Args[0]))
+	}
+	f.dynamic(at.frame.node(at.op.Src))
 }
 
 // dynamic formats what an interface holds.
@@ -57,7 +70,7 @@ func (s *solver) boxedNearby(obj *object) []*ir.Type {
 	if place.Origin != Global {
 		return home
 	}
-	own := s.summary(place.Name.Pkg)
+	own := s.Summary(place.Name.Pkg).Open()
 	if len(own.Funcs) > 0 && !slices.Contains(own.Errors, place.Name.Ident) {
 		return slices.Concat(own.Boxed, home)
 	}
@@ -68,7 +81,7 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 	if t.Kind == ir.OtherType || t.Kind == ir.HiddenType {
 		return
 	}
-	if t.Kind == ir.PointerType && !top && f.op.Formatter != ir.JSON {
+	if t.Kind == ir.PointerType && !top && !f.op.Formatter.FollowsPointers() {
 		f.methods(t, value)
 		return
 	}
@@ -83,13 +96,17 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 		return
 	}
 	f.methods(t, merged)
+	if f.data != nil {
+		f.flow(f.data, merged, transfer{})
+		f.addBox(f.data, merged, t)
+	}
 	switch t := f.underlying(t); t.Kind {
 	case ir.InterfaceType:
 		f.dynamic(merged)
 	case ir.ArrayType:
 		f.value(t.Args[0], merged, false)
 	case ir.PointerType, ir.SliceType:
-		if f.op.Formatter == ir.JSON {
+		if f.op.Formatter.FollowsPointers() {
 			f.addressable(t.Args[0], merged)
 		}
 		f.value(t.Args[0], f.loaded(f.site, merged, ""), false)
@@ -129,22 +146,46 @@ func (s *solver) underlying(t *ir.Type) *ir.Type {
 }
 
 func (f *formatter) methods(t *ir.Type, value *node) {
-	for _, ident := range library.FormatMethods[f.op.Formatter] {
+	idents := library.FormatMethods[f.op.Formatter]
+	if f.data != nil {
+		idents = slices.Concat(idents, f.templateMethods(t))
+	}
+	for _, ident := range idents {
 		m, known := f.lookup(t, ir.Name{Ident: ident})
 		if m == nil && (known || t.Kind == ir.StructType) {
 			continue
 		}
-		if m != nil && library.IsStandard(m.Func.Pkg) && f.Summary(m.Func.Pkg) == nil {
+		if m != nil && f.isStandard(m.Func.Pkg) {
 			continue // the standard library prints its types without changing them
 		}
-		c := f.calls[ident]
-		if c == nil {
-			c = &call{solver: f.solver, site: f.site}
-			f.calls[ident] = c
-			if ident == "Format" {
-				c.args = []*node{f.nodeOf(ref{obj: box(&ir.Type{Kind: ir.HiddenType, Name: ir.Name{Pkg: "fmt", Ident: "State"}}, f.frame)}), nil}
-			}
-		}
-		c.method(t, value, ir.Name{Ident: ident}, f.frame.trusted)
+		f.callOf(ident).method(t, value, ir.Name{Ident: ident}, f.frame.trusted)
+	}
+}
+
+// callOf returns the call of the methods of a name, with the arguments that they are given.
+func (f *formatter) callOf(ident string) *call {
+	c := f.calls[ident]
+	if c != nil {
+		return c
+	}
+	c = &call{solver: f.solver, site: f.site}
+	f.calls[ident] = c
+	switch {
+	case ident == "Format":
+		c.args = []*node{f.nodeOf(ref{obj: box(&ir.Type{Kind: ir.HiddenType, Name: ir.Name{Pkg: "fmt", Ident: "State"}}, f.frame)}), nil}
+	case f.data != nil:
+		c.args = slices.Repeat([]*node{f.data}, maxTemplateArgs)
+	default:
+		c.args = f.frame.all(f.op.Args)
+	}
+	return c
+}
+
+// addBox adds to dst an interface that holds value, unless a t is one already.
+func (f *formatter) addBox(dst, value *node, t *ir.Type) {
+	if t.Kind != ir.InterfaceType {
+		obj := box(t, f.frame)
+		f.flow(&obj.content, value, transfer{})
+		f.add(dst, ref{obj: obj})
 	}
 }

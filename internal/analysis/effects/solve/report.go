@@ -9,6 +9,7 @@ import (
 
 // report turns the events of a solved query into effects.
 func (s *solver) report() []Effect {
+	s.excuseOwnState()
 	r := reporter{solver: s, parts: map[*frame][]ref{}}
 	if s.SetUp {
 		r.footprint()

@@ -26,6 +26,9 @@ type Query struct {
 	Targets func(in string, d ir.Dynamic) (targets []ir.Target, known bool)
 	// Callback, if set, has the target of the func that Entry calls. If it has methods, the call is of each of those.
 	Callback *ir.Conversion
+	// Standard, if set, returns the summary of a standard package. Unless the query is lenient, that
+	// and the leaves of package library serve for the functions that have no model.
+	Standard func(path string) *ir.Summary
 	// Home is the package whose types a formatter is taken to meet in an interface
 	// that the solver cannot see into.
 	Home string
@@ -93,6 +96,7 @@ type solver struct {
 	roots    map[Place]*object
 	inFlight object // from panic to recover
 	variations
+	standard
 	syncing
 	events   []event
 	reads    []event

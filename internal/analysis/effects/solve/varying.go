@@ -31,7 +31,9 @@ type variations struct {
 func (s *solver) vary(at site, e Effect) {
 	if !at.frame.trusted {
 		e.site = at
-		s.varying = append(s.varying, e)
+		if !s.varyInStandard(e) {
+			s.varying = append(s.varying, e)
+		}
 	}
 }
 

@@ -93,6 +93,10 @@ func (l *lowerer) listTargets(instr ssa.Instruction) {
 		l.listReceived(field.Pkg(), field.Origin().Type(), fieldSlot(field), true)
 	case *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface:
 		l.listConversion(v.(ssa.Value), firstOperand(v.(ssa.Value)), v.(ssa.Value).Type())
+	case *ssa.MapUpdate:
+		if box, ok := v.Value.(*ssa.MakeInterface); ok && is[*types.Signature](box.X.Type()) {
+			l.listMoves(box.X, ir.FuncEntries)
+		}
 	case *ssa.TypeAssert:
 		if isInterface(v.AssertedType) {
 			l.listConversion(v, v.X, v.AssertedType)

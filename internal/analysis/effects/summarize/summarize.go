@@ -31,6 +31,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -140,14 +141,20 @@ func Package(src Source) (s *ir.Summary) {
 // withoutSkipped returns copies of the files in which skipped functions have
 // no body, and the other functions.
 func (p *summarizer) withoutSkipped() (files []*ast.File, declared []*types.Func) {
+	// The version decides what a loop variable is. Info is the caller's, so the copies get theirs in a copy of it.
+	versions := map[*ast.File]string{}
+	maps.Copy(versions, p.Info.FileVersions)
+	p.Info = new(*p.Info)
+	p.Info.FileVersions = versions
 	for _, f := range p.Files {
-		own := f // if it can be, as Info has the language version of that one only
+		own := f
 		for i, d := range f.Decls {
 			switch d, ok := d.(*ast.FuncDecl); {
 			case ok && p.Skipped != nil && p.Skipped(f, d):
 				if own == f {
 					own = new(*f)
 					own.Decls = slices.Clone(f.Decls)
+					versions[own] = versions[f]
 				}
 				bare := new(*d)
 				bare.Body = nil

@@ -93,7 +93,7 @@ func WorldAsEditor(l Life) {
 
 //ecs:system
 func Reflection(p *Pos) {
-	reflect.TypeOf(p) // want `calls reflect.TypeOf, which runs code that the analyzer cannot see into`
+	reflect.ValueOf(p).SetZero() // want `calls reflect.Value.SetZero, which runs code that the analyzer cannot see into`
 }
 
 //ecs:system
@@ -103,7 +103,7 @@ func UnsafeSlice(p *Pos) {
 
 //ecs:system
 func Unmodelled(l Life) {
-	runtime.GC() // want `calls runtime.GC`
+	runtime.Breakpoint() // want `calls runtime.Breakpoint`
 }
 
 //ecs:system
