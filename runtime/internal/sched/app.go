@@ -176,7 +176,9 @@ func (a *App) enter(method string) error {
 
 // leave leaves the world usable however the frame ended.
 func (a *App) leave() {
-	_, _ = a.windUp() // it has been done, unless a system has ended the goroutine
+	if a.settles || len(a.unplayed) > 0 { // a system has ended the goroutine
+		_, _ = a.windUp()
+	}
 	if a.observed.Load() {
 		a.endObserved()
 	}
