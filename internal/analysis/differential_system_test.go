@@ -207,6 +207,11 @@ func TestDifferentialSystems(t *testing.T) {
 		if match[2] == "writes" {
 			rejected[match[1]] = e.Msg
 		}
+		for _, note := range e.Notes { // systems that share a cause share a finding
+			if match := finding.FindStringSubmatch(strings.TrimPrefix(note.Msg, "likewise, ")); match != nil && match[2] == "writes" {
+				rejected[match[1]] = note.Msg
+			}
+		}
 	}
 	harmful := strings.Fields(m.run(nil, "go", "run", "."))
 
