@@ -175,7 +175,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Start",
 		Func:      (func(*Shared))(Start),
 		Run:       ecsRunStart,
-		Rejected:  true,
 		Resources: []ecsimpl.Term{{Type: ecsSharedType, Write: true}},
 	},
 	{
@@ -183,7 +182,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Animate",
 		Func:      (func(*Sprite, Shared))(Animate),
 		Run:       ecsRunAnimate,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -196,7 +194,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Count",
 		Func:      (func(Sprite, *Changes))(Count),
 		Run:       ecsRunCount,
-		Rejected:  true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsSpriteType}},
@@ -209,7 +206,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Poll",
 		Func:      (func(*Unit, Sprite))(Poll),
 		Run:       ecsRunPoll,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -224,7 +220,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Report",
 		Func:      (func(Unit, Shared))(Report),
 		Run:       ecsRunReport,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -237,7 +232,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Encode",
 		Func:      (func(*Unit, Shared) error)(Encode),
 		Run:       ecsRunEncode,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -250,7 +244,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Compute",
 		Func:      (func(*Unit, Shared))(Compute),
 		Run:       ecsRunCompute,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -263,7 +256,6 @@ var ecsSystems = [...]*ecsimpl.System{
 		Name:      "harmless.Search",
 		Func:      (func(*Unit, Shared))(Search),
 		Run:       ecsRunSearch,
-		Rejected:  true,
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
