@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/hajimehoshi/ebiten/v2/audio"   // for go.mod to have what the page imports
+	_ "github.com/hajimehoshi/ebiten/v2/text/v2" // and what the assumptions name
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )

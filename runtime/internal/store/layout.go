@@ -14,6 +14,7 @@ type layout struct {
 	spans      []span    // the bytes that carry meaning: no padding, strings or references
 	strings    []uintptr // offsets
 	entities   []uintptr // offsets
+	identities []span    // the references, which ecsgen lets be compared only if they are handles
 	owned      []ownedField
 	references bool
 	shares     bool // some reference, here or in what is owned, may lead to another value's memory
@@ -53,6 +54,7 @@ func (l *layout) add(rt reflect.Type, offset uintptr, known containers) {
 	case reflect.String:
 		l.strings = append(l.strings, offset)
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface, reflect.UnsafePointer:
+		l.identities = append(l.identities, span{offset, rt.Size()})
 		l.references, l.shares = true, true
 	default:
 		l.addSpan(offset, rt.Size())
@@ -94,8 +96,8 @@ func fieldOffset(rt reflect.Type, name string) (offset uintptr) {
 	return offset
 }
 
-// SameBits reports whether two values that share nothing hold the same bits.
-// Padding is left out, and strings, buffers and owned fields are compared by content.
+// SameBits reports whether two values hold the same bits. Padding is left out. Strings,
+// buffers and owned fields are compared by content, and other references by identity.
 func (t *Type) SameBits(a, b unsafe.Pointer) bool {
 	if t.Kind == Buffer {
 		pa, na := t.lists.items(a)
@@ -110,10 +112,8 @@ func (t *Type) SameBits(a, b unsafe.Pointer) bool {
 }
 
 func (l *layout) same(a, b unsafe.Pointer) bool {
-	for _, s := range l.spans {
-		if !bytes.Equal(bytesAt(unsafe.Add(a, s.offset), s.size), bytesAt(unsafe.Add(b, s.offset), s.size)) {
-			return false
-		}
+	if !sameSpans(l.spans, a, b) || !sameSpans(l.identities, a, b) {
+		return false
 	}
 	for _, offset := range l.strings {
 		if *(*string)(unsafe.Add(a, offset)) != *(*string)(unsafe.Add(b, offset)) {
@@ -122,6 +122,16 @@ func (l *layout) same(a, b unsafe.Pointer) bool {
 	}
 	for _, f := range l.owned {
 		if !f.same(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameSpans only reads, so the bytes may be those of pointers.
+func sameSpans(spans []span, a, b unsafe.Pointer) bool {
+	for _, s := range spans {
+		if !bytes.Equal(bytesAt(unsafe.Add(a, s.offset), s.size), bytesAt(unsafe.Add(b, s.offset), s.size)) {
 			return false
 		}
 	}
