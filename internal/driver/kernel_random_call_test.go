@@ -8,7 +8,7 @@ import (
 // call returns a call, with a number for its result, of what testdata/harness/calls.go has.
 func (a *author) call(t string, depth int) string {
 	switch {
-	case a.IntN(3) == 0:
+	case a.IntN(3) > 0: // the others make long kernels, which are slow to compile
 		return a.form(t, depth, "total(@)", "total(@, @, $)", "total(@, []"+t+"{@, $, @}[1:]...)", "[]"+t+"{$, @}[<uint8>&1]", "order(@, @)")
 	case !strings.HasPrefix(t, "float"):
 		return a.form(t, depth, "scramble(@, @)", "standard(@, @)")

@@ -237,3 +237,35 @@ func SuspectOnceInlined(g *Mode) {
 		g.Next *= 3
 	}
 }
+
+// The inner loop's count is not known before the call, and its result is not used.
+//
+//ecs:system simd
+func IdleLoop(g *Mode, env Env) {
+	var unused float32
+	for i := range 6 {
+		for range i * env.N % 7 {
+			unused++
+		}
+		g.Next += g.Kind
+	}
+}
+
+// Each entity counts these for itself.
+//
+//ecs:system simd
+func OpenLoops(g *Mode) {
+	for g.Next %= 1000; g.Next > 3; {
+		g.Next -= 3
+	}
+	var last int32
+	for last = range g.Kind % 5 {
+		g.Next += last
+	}
+	for i, n := int32(0), g.Kind%9; i < n; i++ {
+		n--
+	}
+	for i := int32(0); i < g.Next%8; i++ {
+		g.Next += last
+	}
+}

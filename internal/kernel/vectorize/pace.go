@@ -89,7 +89,8 @@ func (z *vectorizer) paced(body []ir.Stmt) *ir.Kernel {
 	if z.pausing {
 		return k
 	}
-	if work, known := z.fixedWork(k.Body); known && work*mostGroups <= Budget {
+	// Only a paced call has a reach, whose check outlives a loop that nothing uses.
+	if work, known := z.fixedWork(k.Body); known && work*mostGroups <= Budget && !k.Uses(ir.Reach, -1) {
 		return k
 	}
 	share := z.share(k.Body)
