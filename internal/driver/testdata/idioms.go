@@ -238,17 +238,15 @@ func SuspectOnceInlined(g *Mode) {
 	}
 }
 
-// The inner loop's count is not known before the call, and its result is not used.
+// The loop's count is not known before the call, and its result is not used.
 //
 //ecs:system simd
-func IdleLoop(g *Mode, env Env) {
+func IdleLoop(g *Mode) {
 	var unused float32
-	for i := range 6 {
-		for range i * env.N % 7 {
-			unused++
-		}
-		g.Next += g.Kind
+	for range g.Kind % 4 {
+		unused++
 	}
+	g.Next++
 }
 
 // Each entity counts these for itself.
