@@ -1,8 +1,8 @@
-// Package library says what code that is not analysed does: the standard library
-// and the runtime, whose source would be slow to follow and full of unsafe.
+// Package library says what code that is not analysed does: the runtime, the standard library's
+// everyday functions, whose source would be slow to follow, and the leaves below its others.
 //
-// Each function has a [Model] under its own name, and one with none is unknown. The solver
-// takes a model on trust; the tests of package derive hold it to the function's source.
+// Each such function has a [Model] under its own name, which the solver takes on trust.
+// The tests of package derive hold the everyday ones to their source.
 package library
 
 import (

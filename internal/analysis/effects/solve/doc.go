@@ -53,6 +53,9 @@
 //   - An interface from before the entry, when it is formatted, examined by package
 //     errors or asked for one of [library.Observers], has a type of [Query.Home], of
 //     the variable's own package or of [Query.Stored]. Other types' methods are not looked at.
+//   - A standard func or interface from before the entry, or a stream that a standard value holds, keeps
+//     to its contract in package library, or is one that [Query.Targets] returns.
+//   - Where the standard library writes its own variables under a lock, it guards them rightly.
 //   - A trusted function keeps its word, and the query is not lenient.
 //
 // A place is a way to reach memory, not its identity. Two roots, or two trails from
