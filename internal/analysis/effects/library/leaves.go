@@ -24,9 +24,11 @@ func LeafNames() []ir.Name { return slices.SortedFunc(maps.Keys(leaves), ir.Name
 // OwnPool stands for a sync.Pool of the standard library's, which leaves nothing of its caller's in one.
 var OwnPool = ir.Name{Ident: "pool"}
 
-// NeverWritten reports whether a variable of the standard library only seems to be written, as it has no elements.
+// NeverWritten reports whether a variable of the standard library only seems to be written: it
+// has no elements, or is never the buffered stream that package bufio asserts that it may be.
 func NeverWritten(variable ir.Name) bool {
-	return variable == ir.Name{Pkg: "regexp", Ident: "arrayNoInts"}
+	ident, ok := map[string]string{"crypto/rand": "Reader", "io": "Discard", "regexp": "arrayNoInts"}[variable.Pkg]
+	return ok && ident == variable.Ident
 }
 
 // HidesMapOrder reports whether fn, though it ranges over a map, gives the same result in any order.
@@ -139,7 +141,11 @@ var systemLeaves = Table{
 		"Writer.compressor":   `r = call("archive/zip", "compressor")`,
 		"decompressor":        `r = func(x) { x.Read(fresh()); having(x, "ReadByte").ReadByte(); r = hidden("reader", fresh(v{r: x})) }`,
 	},
-	"syscall": {"Errno.Error Errno.Is Errno.Temporary Errno.Timeout": Pure},
+	// It has none of these, but code that asks a writer for them would be refused.
+	"io": {"Discard.Close Discard.Flush Discard.Sync Discard.WriteByte Discard.WriteRune": Pure},
+	// The variable holds a value of this type.
+	"image/draw": {"FloydSteinberg.Draw": `call("image/draw", "floydSteinberg.Draw", nil, b, c, d, e)`},
+	"syscall":    {"Errno.Error Errno.Is Errno.Temporary Errno.Timeout": Pure},
 	"net": {
 		`conn.Close conn.SetDeadline conn.SetReadDeadline conn.SetWriteDeadline conn.Write
 		UDPConn.WriteTo UDPConn.WriteToUDP UDPConn.WriteToUDPAddrPort`: Pure,

@@ -31,6 +31,7 @@ import (
 	"hash"
 	"html"
 	"image"
+	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"index/suffixarray"
@@ -134,6 +135,7 @@ func Encode(p Peer, o *Out) {
 	xml.NewEncoder(o.W).Encode(p)
 	o.CSV.Write(p.Tags)
 	o.CSV.Flush()
+	csv.NewWriter(io.Discard).WriteAll([][]string{p.Tags})
 	fmt.Fprintln(o.W, p.Name)
 	fmt.Fprintln(o.Table, p.Name)
 	base64.NewEncoder(base64.URLEncoding, &o.Buf).Write(p.Token[:])
@@ -188,6 +190,7 @@ func Zip(e Env, o *Out) {
 //ecs:system
 func Pictures(e Env, o *Out) {
 	png.Encode(&o.Buf, e.Image)
+	gif.Encode(io.Discard, e.Image, nil)
 	jpeg.Encode(&o.Buf, e.Image, nil)
 	m, _ := png.Decode(bytes.NewReader(e.Data))
 	m.At(0, 0).RGBA()
