@@ -10,9 +10,8 @@ import (
 // s of part[0]. For returns when all calls have; if any panicked, it then panics
 // with the [*Panic] of the earliest part.
 //
-// fn may write its part and nothing else, and may not read the rest of s. If ctx
-// is, or has as a field, a slice or pointer that overlaps s, the parts run in order
-// on the calling goroutine, and each sees what the earlier ones wrote.
+// fn may write its part and nothing else, and may not read the rest of s. For
+// panics if ctx is, or has as a field, a slice or pointer that overlaps s.
 func For[T, C any](p *Pool, s []T, size int, ctx C, fn func(ctx C, first int, part []T)) {
 	b := borrow[forBody[T, C]](p)
 	defer func() {
@@ -21,9 +20,7 @@ func For[T, C any](p *Pool, s []T, size int, ctx C, fn func(ctx C, first int, pa
 		p.spares.put(b)
 	}()
 	b.fn = fn
-	parts := b.cut(s, size, ctx)
-	b.inOrder = b.overlaps()
-	b.run(p, b, parts)
+	b.run(p, b, b.cut(s, size, ctx))
 }
 
 type forBody[T, C any] struct {
@@ -47,7 +44,6 @@ func Reduce[T, C, R any](p *Pool, s []T, size int, ctx C, fn func(ctx C, first i
 	}()
 	b.fn = fn
 	b.results = resized(b.results, b.cut(s, size, ctx))
-	b.inOrder = b.overlaps()
 	b.run(p, b, len(b.results))
 	var total R
 	for i := range b.results {
@@ -85,7 +81,7 @@ type partition[T, C any] struct {
 	// For finding overlap: s, and the slices and pointers in ctx. They refer to
 	// the fields above, so they follow what is assigned to those.
 	whole reflect.Value
-	refs  []reflect.Value
+	refs  []reference
 }
 
 // cut takes a loop's arguments, and returns the number of parts.
@@ -99,7 +95,10 @@ func (c *partition[T, C]) cut(s []T, size int, ctx C) int {
 	c.s, c.size, c.ctx = s, size, ctx
 	if !c.whole.IsValid() {
 		c.whole = reflect.ValueOf(&c.s).Elem()
-		c.refs = references(nil, reflect.ValueOf(&c.ctx).Elem())
+		c.refs = references(nil, "ctx", reflect.ValueOf(&c.ctx).Elem())
+	}
+	if len(c.refs) > 0 {
+		checkDisjoint(c.whole, c.refs)
 	}
 	return ceilDiv(len(s), size)
 }

@@ -19,12 +19,11 @@ type body interface{ part(i int) }
 // That is harmless: it reads body only after claiming a part, and the run that
 // the part belongs to cannot end before the worker has accounted for it.
 type loop struct {
-	shares  []share
-	body    body
-	inOrder bool // the parts depend on each other, so the caller runs them all
-	_       pad
-	left    atomic.Int64 // parts not yet accounted for
-	_       pad
+	shares []share
+	body   body
+	_      pad
+	left   atomic.Int64 // parts not yet accounted for
+	_      pad
 
 	mu         sync.Mutex
 	failure    *Panic
@@ -64,7 +63,7 @@ func (l *loop) run(p *Pool, b body, n int) {
 		l.shares = make([]share, len(p.workers), len(p.workers)+1) // the spare is padding
 	}
 	l.body, l.failure = b, nil
-	if n > 1 && len(p.workers) > 1 && !l.inOrder {
+	if n > 1 && len(p.workers) > 1 {
 		l.spread(p, n)
 	} else {
 		for i := range n {

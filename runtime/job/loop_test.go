@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
-	"time"
 	"weak"
 
 	"github.com/stretchr/testify/assert"
@@ -150,44 +149,21 @@ func TestBadArguments(t *testing.T) {
 		func() { job.For(nil, nil, 0, 0, addIndex) })
 }
 
-func TestPartsRunInOrderIfTheContextOverlaps(t *testing.T) {
+func TestContextMustNotOverlapTheSlice(t *testing.T) {
 	type context struct {
 		_    [1000]int
 		one  *int
 		rows [2][]int
 	}
-	synctest.Test(t, func(t *testing.T) {
-		p, s := job.NewPool(4), make([]int, 30)
-		defer p.Close()
-		// The first part ends last, if any other can run beside it.
-		inOrder := func(ctx context) (forLoop, reduction bool) {
-			var ended atomic.Int32
-			isFirstToEnd := func(_ context, first int, _ []int) int {
-				if first == 0 {
-					time.Sleep(time.Second)
-				}
-				if ended.Add(1) == 1 && first == 0 {
-					return 1
-				}
-				return 0
-			}
-			job.For(p, s[10:20], 1, ctx, func(ctx context, first int, part []int) { part[0] = isFirstToEnd(ctx, first, part) })
-			ended.Store(0)
-			return s[10] == 1, job.Reduce(p, s[10:20], 1, ctx, isFirstToEnd, add) == 1
-		}
-		for _, c := range []struct {
-			ctx  context
-			want bool
-		}{
-			{context{one: &s[19]}, true},
-			{context{one: &s[20], rows: [2][]int{s[:10], s[15:15]}}, false},
-			{context{rows: [2][]int{1: s[:11]}}, true},
-		} {
-			forLoop, reduction := inOrder(c.ctx)
-			assert.Equal(t, c.want, forLoop)
-			assert.Equal(t, c.want, reduction)
-		}
-	})
+	p, s := job.NewPool(1), make([]int, 30)
+	run := func(ctx context) (message any) {
+		defer func() { message = recover() }()
+		job.For(p, s[10:20], 0, ctx, func(context, int, []int) {})
+		return nil
+	}
+	assert.Nil(t, run(context{one: &s[20], rows: [2][]int{s[:10], s[15:15]}}))
+	assert.Contains(t, run(context{one: &s[19]}), "ctx.one overlaps")
+	assert.Contains(t, run(context{rows: [2][]int{1: s[:11]}}), "ctx.rows[1] overlaps")
 }
 
 func TestEarliestPanicWinsAndOtherPartsRun(t *testing.T) {

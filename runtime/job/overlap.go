@@ -1,23 +1,30 @@
 package job
 
 import (
+	"fmt"
 	"reflect"
-	"slices"
 )
 
-// references appends the slices and pointers in v's own bytes to refs.
-func references(refs []reflect.Value, v reflect.Value) []reflect.Value {
+// A reference is a slice or pointer in a loop's context. Whether it shares
+// memory with the loop's slice is often known only at run time.
+type reference struct {
+	path  string
+	value reflect.Value
+}
+
+// references appends those in v's own bytes to refs.
+func references(refs []reference, path string, v reflect.Value) []reference {
 	switch v.Kind() {
 	case reflect.Slice, reflect.Pointer:
-		refs = append(refs, v)
+		refs = append(refs, reference{path, v})
 	case reflect.Struct:
 		for i := range v.NumField() {
-			refs = references(refs, v.Field(i))
+			refs = references(refs, path+"."+v.Type().Field(i).Name, v.Field(i))
 		}
 	case reflect.Array:
 		before := len(refs)
 		for i := range v.Len() {
-			refs = references(refs, v.Index(i))
+			refs = references(refs, fmt.Sprintf("%s[%d]", path, i), v.Index(i))
 			if len(refs) == before {
 				break // the other elements have none either
 			}
@@ -36,12 +43,12 @@ func extent(v reflect.Value) (start, end uintptr) {
 	return start, start + size
 }
 
-// overlaps reports whether the context refers to any of the slice, so that one part could
-// read what another writes. That is often known only at run time.
-func (c *partition[T, C]) overlaps() bool {
-	return slices.ContainsFunc(c.refs, func(ref reflect.Value) bool {
-		start, end := extent(c.whole)
-		from, to := extent(ref)
-		return from != 0 && max(start, from) < min(end, to)
-	})
+func checkDisjoint(s reflect.Value, refs []reference) {
+	start, end := extent(s)
+	for _, r := range refs {
+		if from, to := extent(r.value); from != 0 && max(start, from) < min(end, to) {
+			panic(fmt.Sprintf("job: %s overlaps the slice that the loop cuts into parts, so one part could read "+
+				"what another writes; leave it out of the context, or write to a second slice", r.path))
+		}
+	}
 }

@@ -185,7 +185,7 @@ func (t *tracer) touch(e event, how AccessMode) {
 		}
 		t.list(e, p, how)
 		for loop := e.frame.loop; loop != nil && !p.swapped && !how.Atomic; loop = loop.loop {
-			if how.Writes == p.owner.of(loop) && (how.Writes || p.apart != loop) {
+			if how.Writes == p.owner.of(loop) {
 				if t.loops[loop] == 0 {
 					t.loops[loop] = len(t.loops) + 1
 				}
