@@ -62,17 +62,23 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 		promises = []model.Promise{model.Concurrent, model.Local}
 	}
 	advice := s.assumeAdvice(callee, promises)
-	if own >= 0 {
+	inner := slices.IndexFunc(all, func(v violation) bool { return !s.aboutOwnData(v.Effect) })
+	if own >= 0 && (inner < 0 || advice == "") {
 		if advice != "" {
 			v.message += "; or, " + advice
 		}
 		return v
 	}
+	// No change to the user's declarations would mend the rest, so their remedy is left out.
+	fault := libraryFault(all[inner])
+	if own >= 0 && v.Kind == ir.Write {
+		fault += ", and writes memory that it gets from " + s.describe(v.Place)
+	}
 	exclusive := s.orExclusive()
-	if v.Place.Origin == solve.Global {
+	if all[inner].Place.Origin == solve.Global {
 		exclusive = strings.Replace(exclusive, ",", oneWorld+",", 1)
 	}
-	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), libraryFault(v), exclusive, cmp.Or(advice, "move the call into a function marked //ecs:trust"))
+	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), fault, exclusive, cmp.Or(advice, "move the call into a function marked //ecs:trust"))
 	v.about, v.shared = callee.String(), callee.Pkg+"."+callee.Ident+advice
 	return v
 }
