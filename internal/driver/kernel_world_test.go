@@ -76,6 +76,19 @@ func TestKernelIdiomsInWorlds(t *testing.T) {
 	worldHarness(t, testdata(t, "world_idioms.go")).runInWorlds("-items=30000")
 }
 
+// Where the compiler fuses, the user's function would give other bits for the rows that Go finishes.
+func TestKernelsInWorldsAgreeAcrossMachines(t *testing.T) {
+	if os.Getenv("ECSGEN_EMULATE") == "" {
+		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64")
+	}
+	t.Parallel()
+	const items = "-items=12000"
+	m := worldHarness(t, testdata(t, "world_idioms.go"))
+	want := m.run("GOAMD64=v1", "go", "run", ".", items, "-user")
+	require.Equal(t, want, m.run("GOARCH=arm64", "go", "run", "-exec=qemu-aarch64", ".", items, "-workers=3"))
+	require.NotEqual(t, want, m.run("GOARCH=arm64", "go", "run", "-exec=qemu-aarch64", ".", items, "-user"), "nothing is fused, so this shows nothing")
+}
+
 func TestKernelRefusalsOfParameters(t *testing.T) {
 	t.Parallel()
 	m, source := newUserModule(t, ""), testdata(t, "refused_parameters.go")

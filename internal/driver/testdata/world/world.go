@@ -84,7 +84,10 @@ func populate(w *ecs.World, f filler, types []component, rows int) {
 			v := reflect.New(c.typ).Elem()
 			f.fill(v)
 			if c.typ == reflect.TypeFor[Team]() {
-				v.Set(reflect.ValueOf(Team{float32(row%700/680 + 1/(row+1))}))
+				v.SetZero()
+				if row%500 == 1 { // few, so that the others make long runs
+					v.Set(reflect.ValueOf(Team{Bonus: 1}))
+				}
 			}
 			// Few are peers, since a loop over those is inside one over the rows.
 			if (row < rows || i != (rows+row%3)%len(types)) && (c.typ != reflect.TypeFor[Peer]() || row%rows < 9) {
