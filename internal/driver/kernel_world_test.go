@@ -84,9 +84,11 @@ func TestKernelsInWorldsAgreeAcrossMachines(t *testing.T) {
 	t.Parallel()
 	const items = "-items=12000"
 	m := worldHarness(t, testdata(t, "world_idioms.go"))
-	want := m.run("GOAMD64=v1", "go", "run", ".", items, "-user")
-	require.Equal(t, want, m.run("GOARCH=arm64", "go", "run", "-exec=qemu-aarch64", ".", items, "-workers=3"))
-	require.NotEqual(t, want, m.run("GOARCH=arm64", "go", "run", "-exec=qemu-aarch64", ".", items, "-user"), "nothing is fused, so this shows nothing")
+	m.run("GOAMD64=v1", "go", "build", "-o", "amd64.exe", ".")
+	m.run("GOARCH=arm64", "go", "build", "-o", "arm64.exe", ".")
+	want := m.run(filepath.Join(m.dir, "amd64.exe"), items, "-user")
+	require.Equal(t, want, m.run("qemu-aarch64", "arm64.exe", items, "-workers=3"))
+	require.NotEqual(t, want, m.run("qemu-aarch64", "arm64.exe", items, "-user"), "nothing is fused, so this shows nothing")
 }
 
 func TestKernelRefusalsOfParameters(t *testing.T) {

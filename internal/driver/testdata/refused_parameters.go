@@ -126,5 +126,7 @@ func Strings(b Body, env Env, s *Stats, hits *ecs.EventWriter[Hit]) {
 		hits.Send(Hit{Why: why})
 		why = "again" // want: it assigns a string in a loop
 	}
+	for i := b.X; i < 3; why = "next" { // want: it assigns a string in a loop
+	}
 	hits.Send(Hit{Near: s.Kept}) // want: it passes on a []float32 of s
 }

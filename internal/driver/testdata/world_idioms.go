@@ -270,3 +270,11 @@ func Loot(h Health, b Body, r *ecs.Rand, env Env, cmd *ecs.Commands) {
 		cmd.Spawn(b, Mark{Name: env.Items[r.IntN(len(env.Items))].Name})
 	}
 }
+
+//ecs:system simd
+func Rename(h Health, out *ecs.EventWriter[Note]) {
+	names := [2]string{"even", "odd"}
+	was := names[h.HP&1]
+	names[0] = "none"
+	out.Send(Note{Text: was})
+}

@@ -181,6 +181,8 @@ func (l *lowerer) snapshot(n ast.Node, o *object) *object {
 	switch {
 	case o.text != nil:
 		return l.readText(o)
+	case o.pick != nil && isString(o.typ):
+		return o.mapOptions(o.typ, func(option *object) *object { return l.snapshot(n, option) })
 	case o.mem != nil && !l.isWritable(o.mem) && !l.holdsTotal(o.mem), o.isOpaque():
 		return o
 	case isBasic(o.typ):

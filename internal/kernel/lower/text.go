@@ -24,20 +24,8 @@ func isString(t types.Type) bool {
 	return ok && b.Info()&types.IsString != 0
 }
 
-// loops returns how many loops are around the statement at hand.
-func (l *lowerer) loops() (count int) {
-	for f := l.frame; f != nil; f = f.caller {
-		for _, t := range f.targets {
-			if t.next != nil {
-				count++
-			}
-		}
-	}
-	return count
-}
-
 func (l *lowerer) newText(o *object) *object {
-	return &object{typ: o.typ, text: &text{which: l.Local(l.Const(ir.Int32, 0)), options: []*object{o}, loops: l.loops()}}
+	return &object{typ: o.typ, text: &text{which: l.Local(l.Const(ir.Int32, 0)), options: []*object{o}, loops: l.Loops()}}
 }
 
 // readText returns the present value of a text.
@@ -50,7 +38,7 @@ func (l *lowerer) readText(o *object) *object {
 
 func (l *lowerer) assignText(n ast.Node, t *text, src *object) {
 	switch m := src.mem; {
-	case l.loops() > t.loops:
+	case l.Loops() > t.loops:
 		l.refuse(n, "it assigns a string in a loop, to a variable from outside; keep a number for which it is, or remove simd")
 	case src.pick != nil:
 		l.eachOption(src.pick, func(option *object) { l.assignText(n, t, option) })

@@ -17,6 +17,7 @@ type Program struct {
 	exits  []*Label // left from within the list being written
 	fields map[*ir.Place]*Var
 	size   int
+	loops  int  // around the list being written
 	usesGo bool // it has a call or a total
 }
 
@@ -105,6 +106,9 @@ func NewProgram() *Program {
 
 // Len returns the number of instructions so far.
 func (p *Program) Len() int { return p.size }
+
+// Loops returns how many loops are around the next instruction.
+func (p *Program) Loops() int { return p.loops }
 
 func (p *Program) add(i instr) {
 	p.cur.instrs = append(p.cur.instrs, i)
@@ -195,6 +199,8 @@ func (p *Program) If(cond *Var, then, els func()) {
 // Ints. body reports whether it gains much from a constant counter.
 func (p *Program) Loop(site Site, count *Var, body func(counter *Var) (unroll bool)) {
 	r := &repeat{site: site, count: count, counter: &Var{Type: ir.Int}}
+	p.loops++
+	defer func() { p.loops-- }() // a refusal may unwind through here
 	r.body, r.exits = p.nest(func() { r.unroll = body(r.counter) })
 	p.add(r)
 	p.unlessLeft(r.exits)
