@@ -59,8 +59,8 @@ func Allocate(insts []*Inst, classes ...Class) []*Inst {
 
 // coalesce merges the two ends of each move that can share a register, and
 // returns a function that gives the Reg that another has become.
-func coalesce(insts []*Inst, conflicts map[Reg]regSet) func(Reg) Reg {
-	merged := map[Reg]Reg{}
+func coalesce(insts []*Inst, conflicts [][]Reg) func(Reg) Reg {
+	merged := make([]Reg, len(conflicts))
 	find := func(v Reg) Reg {
 		for merged[v] != 0 {
 			v = merged[v]
@@ -71,13 +71,11 @@ func coalesce(insts []*Inst, conflicts map[Reg]regSet) func(Reg) Reg {
 	slices.SortStableFunc(moves, func(a, b *Inst) int { return cmp.Compare(b.Weight, a.Weight) })
 	for _, m := range moves {
 		a, b := find(RegOf(m.Operands[0])), find(m.def())
-		if a == b || conflicts[a][b] {
-			continue
+		if len(conflicts[a]) < len(conflicts[b]) {
+			a, b = b, a
 		}
-		merged[b] = a
-		for v := range conflicts[b] {
-			delete(conflicts[v], b)
-			conflicts[v][a], conflicts[a][v] = true, true
+		if a != b && !slices.ContainsFunc(conflicts[b], func(v Reg) bool { return find(v) == a }) {
+			merged[b], conflicts[a] = a, append(conflicts[a], conflicts[b]...)
 		}
 	}
 	return find
@@ -118,7 +116,7 @@ func (c Class) slotCosts(insts []*Inst, find func(Reg) Reg) (regs []Reg, cost ma
 // A colouring gives each Reg of a class in some instructions a register or a slot.
 type colouring struct {
 	insts   []*Inst
-	colours map[Reg]int
+	colours []int   // by Reg
 	cost    float64 // of its slots
 }
 
@@ -128,25 +126,26 @@ func (c Class) colour(f flow) colouring {
 	order, cost := c.slotCosts(f.insts, find)
 	slices.SortStableFunc(order, func(a, b Reg) int { return cmp.Compare(cost[b], cost[a]) })
 
-	result := colouring{insts: f.insts, colours: map[Reg]int{}}
+	result := colouring{insts: f.insts, colours: make([]int, len(conflicts))}
+	coloured := make([]bool, len(conflicts))
+	barred := make([]Reg, len(conflicts)) // by colour, the last Reg that could not have it
 	for _, v := range order {
-		taken := map[int]bool{}
-		for other := range conflicts[v] {
-			if colour, ok := result.colours[other]; ok {
-				taken[colour] = true
+		for _, other := range conflicts[v] {
+			if other = find(other); coloured[other] {
+				barred[result.colours[other]] = v
 			}
 		}
 		colour := 0
-		for taken[colour] {
+		for barred[colour] == v {
 			colour++
 		}
-		result.colours[v] = colour
+		result.colours[v], coloured[v] = colour, true
 		if colour >= c.Registers {
 			result.cost += cost[v]
 		}
 	}
 	for v := range conflicts {
-		result.colours[v] = result.colours[find(v)]
+		result.colours[v] = result.colours[find(Reg(v))]
 	}
 	return result
 }

@@ -96,24 +96,34 @@ func (f flow) each(visit func(i *Inst, live regSet)) {
 	}
 }
 
-// conflicts returns, for each Reg of a class, those that cannot share a register with it.
-func (f flow) conflicts(c Class) map[Reg]regSet {
-	conflicts := map[Reg]regSet{}
-	for _, i := range f.insts {
-		for _, op := range i.Operands {
-			if v := c.regOf(op); v != 0 && conflicts[v] == nil {
-				conflicts[v] = regSet{}
+// conflicts returns, for each Reg of a class, those that cannot share a register with it,
+// some more than once. For any other Reg it has nil.
+func (f flow) conflicts(c Class) [][]Reg {
+	conflicts := make([][]Reg, 1)
+	for _, b := range f.blocks {
+		for _, i := range b.insts {
+			for _, op := range i.Operands {
+				v := RegOf(op)
+				for int(v) >= len(conflicts) {
+					conflicts = append(conflicts, nil)
+				}
+				if v != 0 && conflicts[v] == nil && c.Has(v) {
+					conflicts[v] = []Reg{}
+				}
 			}
 		}
 	}
 	f.each(func(i *Inst, live regSet) {
-		d := i.def()
+		d, copied := i.def(), Reg(0)
 		if conflicts[d] == nil {
 			return
 		}
+		if i.Opcode == Copy {
+			copied = RegOf(i.Operands[0])
+		}
 		for v := range live {
-			if v != d && conflicts[v] != nil && (i.Opcode != Copy || v != RegOf(i.Operands[0])) {
-				conflicts[d][v], conflicts[v][d] = true, true
+			if v != d && v != copied && conflicts[v] != nil {
+				conflicts[d], conflicts[v] = append(conflicts[d], v), append(conflicts[v], d)
 			}
 		}
 	})

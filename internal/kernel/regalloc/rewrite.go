@@ -5,7 +5,7 @@ import "slices"
 // A rewriter replaces the Regs of a class by their registers and slots.
 type rewriter struct {
 	Class
-	colours map[Reg]int
+	colours []int           // by Reg
 	slots   map[int]Operand // by colour
 	out     []*Inst
 }
