@@ -278,3 +278,20 @@ func Rename(h Health, out *ecs.EventWriter[Note]) {
 	names[0] = "none"
 	out.Send(Note{Text: was})
 }
+
+// Passes pauses in the middle of an outer round, which has counted already, and after a loop that is finished.
+//
+//ecs:system simd readonly=env
+func Passes(h *Health, l *Life, env *Env) {
+	for pass := range min(len(env.Items), 3) {
+		l.Left++
+		h.HP = h.HP*3 + int32(pass)
+		for _, code := range env.Codes {
+			h.HP = h.HP*5 + code
+		}
+		for _, item := range env.Items {
+			h.HP = h.HP*7 + item.Kind
+		}
+		h.HP ^= h.HP >> 7
+	}
+}
