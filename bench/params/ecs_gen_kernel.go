@@ -99,7 +99,7 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 	if n >= 9 && ecsSIMD.hasAVX512() {
 		for n-i >= 9 {
 			allRowsLen := ecsimpl.Len((*allRows))
-			rows := ecsimpl.Pace(n-i, 16, 6.666666666666667e-06+float64(float64(allRowsLen)*8.166666666666667e-05))
+			rows := ecsimpl.Pace(n-i, 16, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -113,7 +113,7 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 	} else if n >= 8 && ecsSIMD.hasAVX2() {
 		for n-i >= 8 {
 			allRowsLen := ecsimpl.Len((*allRows))
-			rows := ecsimpl.Pace(n-i, 8, 6.666666666666667e-06+float64(float64(allRowsLen)*8.166666666666667e-05))
+			rows := ecsimpl.Pace(n-i, 8, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -132,14 +132,19 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 	allRowsLen := ecsimpl.Len((*allRows))
 	tDelta := t.Delta
 	for ; i < n; i++ {
+		pX := p[i].X
+		pY := p[i].Y
+		vX := v[i].X
+		vY := v[i].Y
 		for j := range allRowsLen {
-			dx := (*allRows)[j].Position.X - p[i].X
-			dy := (*allRows)[j].Position.Y - p[i].Y
+			dx := (*allRows)[j].Position.X - pX
+			dy := (*allRows)[j].Position.Y - pY
 			square := float32(dx*dx) + float32(dy*dy) + 0.01
 			k := float32(float32((*allRows)[j].Mass.Kg*tDelta) / float32(square*float32(math.Sqrt(float64(square)))))
-			v[i].X += float32(dx * k)
-			v[i].Y += float32(dy * k)
+			vX, vY = vX+float32(dx*k), vY+float32(dy*k)
 		}
+		v[i].X = vX
+		v[i].Y = vY
 	}
 }
 
@@ -177,13 +182,13 @@ func ecsGroupAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.T
 
 // An error here means that the type of a field that attractVector uses has changed: run go generate.
 func _(v []Velocity, p []Position, all bodiesQuery, t *ecs.Time, allRows *[]bodies, i int) {
-	_ = (*float32)(&p[i].X)
-	_ = (*float32)(&(*allRows)[i].Position.X)
-	_ = (*float32)(&p[i].Y)
-	_ = (*float32)(&(*allRows)[i].Position.Y)
-	_ = (*float32)(&(*allRows)[i].Mass.Kg)
 	_ = (*float32)(&v[i].X)
 	_ = (*float32)(&v[i].Y)
+	_ = (*float32)(&p[i].X)
+	_ = (*float32)(&p[i].Y)
+	_ = (*float32)(&(*allRows)[i].Position.X)
+	_ = (*float32)(&(*allRows)[i].Position.Y)
+	_ = (*float32)(&(*allRows)[i].Mass.Kg)
 	_ = (*float32)(&t.Delta)
 }
 

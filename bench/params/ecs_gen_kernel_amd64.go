@@ -75,16 +75,16 @@ func _(e []ecs.Entity, p []Position, v []Velocity, s []Spark, r []ecs.Entity, t 
 
 // An error here means that the layout of a type that attractVector uses has changed: run go generate.
 func _(v []Velocity, p []Position, all bodiesQuery, t *ecs.Time, allRows *[]bodies, i int) {
-	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
-	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
-	var _ [12]struct{} = [unsafe.Sizeof((*allRows)[i])]struct{}{}
-	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Position)]struct{}{}
-	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Position.X)]struct{}{}
-	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
-	var _ [4]struct{} = [unsafe.Offsetof((*allRows)[i].Position.Y)]struct{}{}
-	var _ [8]struct{} = [unsafe.Offsetof((*allRows)[i].Mass)]struct{}{}
-	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Mass.Kg)]struct{}{}
 	var _ [8]struct{} = [unsafe.Sizeof(v[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(v[i].X)]struct{}{}
 	var _ [4]struct{} = [unsafe.Offsetof(v[i].Y)]struct{}{}
+	var _ [8]struct{} = [unsafe.Sizeof(p[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof(p[i].X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof(p[i].Y)]struct{}{}
+	var _ [12]struct{} = [unsafe.Sizeof((*allRows)[i])]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Position)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Position.X)]struct{}{}
+	var _ [4]struct{} = [unsafe.Offsetof((*allRows)[i].Position.Y)]struct{}{}
+	var _ [8]struct{} = [unsafe.Offsetof((*allRows)[i].Mass)]struct{}{}
+	var _ [0]struct{} = [unsafe.Offsetof((*allRows)[i].Mass.Kg)]struct{}{}
 }

@@ -197,13 +197,13 @@ TEXT ·ecsAVX512AttractVector(SB), $0-56
 	MOVQ         rows+0(FP), SI
 	MOVQ         v+8(FP), DI
 	MOVQ         p+16(FP), R8
-	VBROADCASTSD allRowsLen+32(FP), Z12
-	VPMOVZXBD    ecsAVX512AttractVector<>+32(SB), Z6
-	VPMOVZXBD    ecsAVX512AttractVector<>+48(SB), Z7
-	VBROADCASTSS ecsAVX512AttractVector<>+64(SB), Z8
-	VBROADCASTSS tDelta+40(FP), Z9
-	VPMOVZXBD    ecsAVX512AttractVector<>+80(SB), Z10
-	VPMOVZXBD    ecsAVX512AttractVector<>+96(SB), Z11
+	VPMOVZXBD    ecsAVX512AttractVector<>+32(SB), Z12
+	VPMOVZXBD    ecsAVX512AttractVector<>+48(SB), Z13
+	VBROADCASTSD allRowsLen+32(FP), Z11
+	VBROADCASTSS ecsAVX512AttractVector<>+64(SB), Z9
+	VBROADCASTSS tDelta+40(FP), Z10
+	VPMOVZXBD    ecsAVX512AttractVector<>+80(SB), Z14
+	VPMOVZXBD    ecsAVX512AttractVector<>+96(SB), Z15
 
 masks:
 	MOVL         $+16, AX
@@ -215,15 +215,23 @@ masks:
 	PCALIGN      $0x20
 
 group:
-	PREFETCHT0   1280(DI)
-	PREFETCHT0   1344(DI)
-	PREFETCHT0   1280(R8)
-	PREFETCHT0   1344(R8)
+	VMOVUPS.Z    (DI), K1, Z0
+	VMOVUPS.Z    64(DI), K2, Z1
+	VMOVAPS      Z12, Z2
+	VPERMI2PS    Z1, Z0, Z2
+	VMOVAPS      Z13, Z3
+	VPERMI2PS    Z1, Z0, Z3
+	VMOVUPS.Z    (R8), K1, Z0
+	VMOVUPS.Z    64(R8), K2, Z1
+	VMOVAPS      Z12, Z7
+	VPERMI2PS    Z1, Z0, Z7
+	VMOVAPS      Z13, Z8
+	VPERMI2PS    Z1, Z0, Z8
 	MOVQ         allRows+24(FP), AX
 	MOVQ         (AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVQ        X12, AX
+	VMOVQ        X11, AX
 	TESTQ        AX, AX
 	JLE          after2
 	MOVQ         AX, R11
@@ -231,47 +239,35 @@ group:
 	PCALIGN      $0x40
 
 round1:
-	VMOVUPS.Z    (R8), K1, Z2
-	VMOVUPS.Z    64(R8), K2, Z3
-	VMOVAPS      Z6, Z0
-	VPERMI2PS    Z3, Z2, Z0
-	VBROADCASTSS (R10), Z1
-	VSUBPS       Z0, Z1, Z1
-	VMOVAPS      Z7, Z0
-	VPERMI2PS    Z3, Z2, Z0
-	VBROADCASTSS 4(R10), Z2
-	VSUBPS       Z0, Z2, Z2
-	VMULPS       Z1, Z1, Z0
-	VMULPS       Z2, Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VADDPS       Z8, Z0, Z0
-	VBROADCASTSS 8(R10), Z3
-	VMULPS       Z9, Z3, Z3
-	VSQRTPS      Z0, Z4
+	VBROADCASTSS (R10), Z0
+	VSUBPS       Z7, Z0, Z0
+	VBROADCASTSS 4(R10), Z1
+	VSUBPS       Z8, Z1, Z1
+	VMULPS       Z0, Z0, Z4
+	VMULPS       Z1, Z1, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS 8(R10), Z5
+	VMULPS       Z10, Z5, Z5
+	VSQRTPS      Z4, Z6
+	VMULPS       Z6, Z4, Z4
+	VDIVPS       Z4, Z5, Z4
 	VMULPS       Z4, Z0, Z0
-	VDIVPS       Z0, Z3, Z4
-	VMULPS       Z4, Z1, Z3
-	VMOVUPS.Z    (DI), K1, Z1
-	VMOVUPS.Z    64(DI), K2, Z5
-	VMOVAPS      Z6, Z0
-	VPERMI2PS    Z5, Z1, Z0
-	VADDPS       Z3, Z0, Z3
-	VMULPS       Z4, Z2, Z2
-	VMOVAPS      Z7, Z0
-	VPERMI2PS    Z5, Z1, Z0
-	VADDPS       Z2, Z0, Z1
-	VMOVAPS      Z10, Z0
-	VPERMI2PS    Z1, Z3, Z0
-	VMOVUPS      Z0, K1, (DI)
-	VMOVAPS      Z11, Z0
-	VPERMI2PS    Z1, Z3, Z0
-	VMOVUPS      Z0, K2, 64(DI)
+	VADDPS       Z0, Z2, Z2
+	VMULPS       Z4, Z1, Z0
+	VADDPS       Z0, Z3, Z3
 	ADDQ         $+12, R10
 	INCQ         R9
 	CMPQ         R9, R11
 	JLT          round1
 
 after2:
+	VMOVAPS      Z14, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      Z0, K1, (DI)
+	VMOVAPS      Z15, Z0
+	VPERMI2PS    Z3, Z2, Z0
+	VMOVUPS      Z0, K2, 64(DI)
 	ADDQ         $+128, DI
 	ADDQ         $+128, R8
 	SUBQ         $+16, SI
@@ -748,21 +744,27 @@ TEXT ·ecsAVX2AttractVector(SB), $0-56
 	MOVQ         v+8(FP), DI
 	MOVQ         p+16(FP), R8
 	IMUL3Q       $+8, SI, CX
-	VMOVUPS      -64(DI)(CX*1), Y9
-	VMOVUPS      -32(DI)(CX*1), Y10
-	VBROADCASTSD allRowsLen+32(FP), Y8
-	VBROADCASTSS ecsAVX2AttractVector<>+0(SB), Y6
-	VBROADCASTSS tDelta+40(FP), Y7
+	VMOVUPS      -64(DI)(CX*1), Y12
+	VMOVUPS      -32(DI)(CX*1), Y13
+	VBROADCASTSD allRowsLen+32(FP), Y11
+	VBROADCASTSS ecsAVX2AttractVector<>+0(SB), Y9
+	VBROADCASTSS tDelta+40(FP), Y10
 	PCALIGN      $0x20
 
 group:
-	PREFETCHT0   1280(DI)
-	PREFETCHT0   1280(R8)
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y4
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VSHUFPS      $0x88, Y1, Y0, Y7
+	VSHUFPS      $0xdd, Y1, Y0, Y8
 	MOVQ         allRows+24(FP), AX
 	MOVQ         (AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVQ        X8, AX
+	VMOVQ        X11, AX
 	TESTQ        AX, AX
 	JLE          after2
 	MOVQ         AX, R11
@@ -770,41 +772,33 @@ group:
 	PCALIGN      $0x40
 
 round1:
-	VMOVUPS      (R8), Y1
-	VMOVUPS      32(R8), Y2
-	VSHUFPS      $0x88, Y2, Y1, Y3
 	VBROADCASTSS (R10), Y0
-	VSUBPS       Y3, Y0, Y0
-	VSHUFPS      $0xdd, Y2, Y1, Y2
+	VSUBPS       Y7, Y0, Y0
 	VBROADCASTSS 4(R10), Y1
-	VSUBPS       Y2, Y1, Y1
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y1, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y6, Y2, Y2
-	VBROADCASTSS 8(R10), Y3
-	VMULPS       Y7, Y3, Y3
-	VSQRTPS      Y2, Y4
-	VMULPS       Y4, Y2, Y2
-	VDIVPS       Y2, Y3, Y3
-	VMULPS       Y3, Y0, Y5
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y4
-	VSHUFPS      $0x88, Y4, Y0, Y2
-	VADDPS       Y5, Y2, Y2
-	VMULPS       Y3, Y1, Y1
-	VSHUFPS      $0xdd, Y4, Y0, Y0
-	VADDPS       Y1, Y0, Y1
-	VUNPCKLPS    Y1, Y2, Y0
-	VUNPCKHPS    Y1, Y2, Y1
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
+	VSUBPS       Y8, Y1, Y1
+	VMULPS       Y0, Y0, Y3
+	VMULPS       Y1, Y1, Y5
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y9, Y3, Y3
+	VBROADCASTSS 8(R10), Y5
+	VMULPS       Y10, Y5, Y5
+	VSQRTPS      Y3, Y6
+	VMULPS       Y6, Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VMULPS       Y3, Y1, Y0
+	VADDPS       Y0, Y4, Y4
 	ADDQ         $+12, R10
 	INCQ         R9
 	CMPQ         R9, R11
 	JLT          round1
 
 after2:
+	VUNPCKLPS    Y4, Y2, Y0
+	VUNPCKHPS    Y4, Y2, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
 	ADDQ         $+64, R8
 	SUBQ         $+8, SI
@@ -817,8 +811,8 @@ after2:
 	ADDQ         CX, DI
 	IMUL3Q       $+8, SI, CX
 	ADDQ         CX, R8
-	VMOVUPS      Y9, (DI)
-	VMOVUPS      Y10, 32(DI)
+	VMOVUPS      Y12, (DI)
+	VMOVUPS      Y13, 32(DI)
 	MOVQ         $+8, SI
 	JMP          group
 

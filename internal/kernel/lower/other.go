@@ -58,16 +58,20 @@ func (l *lowerer) rangeIterator(s *ast.RangeStmt, label string) {
 	if it == nil {
 		l.refuse(s.X, "it ranges over a func that is not the All of a query or an event reader; range over a slice or an array, or remove simd")
 	}
+	if it.list.mem.other != nil {
+		// A branch in a loop over entities, such as one that passes over the row's own, is often taken in most rounds.
+		l.KeepColumns()
+	}
 	l.Block(func(after *vectorize.Label) {
 		l.Loop(l.mark(s), l.length(s.X, it.list), func(round *vectorize.Var) bool {
-			element, wanted := l.index(s.X, it.list, round, true), l.Const(ir.Bool, 1)
-			for _, value := range it.where {
-				wanted = l.Op(ir.And, ir.Bool, wanted, l.equal(s.X, l.sharedIn(s.X, element, value.typ), value))
-			}
-			l.If(wanted, func() {
+			element := l.index(s.X, it.list, round, true)
+			l.Block(func(next *vectorize.Label) {
+				for _, value := range it.where {
+					l.If(l.not(l.equal(s.X, l.sharedIn(s.X, element, value.typ), value)), func() { l.Exit(next) }, nil)
+				}
 				l.destination(s.Key)(element)
-				l.Block(func(next *vectorize.Label) { l.within(target{label, after, next}, s.Body.List) })
-			}, nil)
+				l.within(target{label, after, next}, s.Body.List)
+			})
 			return false
 		})
 	})

@@ -18,6 +18,7 @@ type Program struct {
 	fields map[*ir.Place]*Var
 	size   int
 	loops  int  // around the list being written
+	unsunk bool // see [Program.KeepColumns]
 	usesGo bool // it has a call or a total
 }
 
@@ -109,6 +110,9 @@ func (p *Program) Len() int { return p.size }
 
 // Loops returns how many loops are around the next instruction.
 func (p *Program) Loops() int { return p.loops }
+
+// KeepColumns has every column loaded and stored once for each row, and never in the branch that uses it.
+func (p *Program) KeepColumns() { p.unsunk = true }
 
 func (p *Program) add(i instr) {
 	p.cur.instrs = append(p.cur.instrs, i)

@@ -61,7 +61,7 @@ func (p *Program) Vectorize() (*ir.Kernel, *Refusal) {
 
 // vectorizeSunk sinks columns into branches, unless a store could then precede a check or a deferral.
 func vectorizeSunk(p *Program, s strategy) (*ir.Kernel, *Refusal) {
-	s.sink = s.oneLane || !p.usesGo
+	s.sink = !p.unsunk && (s.oneLane || !p.usesGo)
 	k, refusal := vectorize(p, s)
 	if refusal == nil && s.sink && ir.Has[*ir.Check](k.Body) {
 		s.sink = false
