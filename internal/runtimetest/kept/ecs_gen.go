@@ -25,6 +25,8 @@ var ecsDecls struct {
 	After  ecsimpl.Decl
 	Odd    ecsimpl.Decl
 	Tint   ecsimpl.Decl
+	Seeds  ecsimpl.Decl
+	Bulks  ecsimpl.Decl
 	Seed   ecsimpl.Decl
 	Bulky  ecsimpl.Decl
 }
@@ -141,6 +143,22 @@ func (*Tint) ECSComponent(*Tint) *ecsimpl.Decl {
 	return &ecsDecls.Tint
 }
 
+// ECSComponent makes Seeds a component.
+func (*Seeds) ECSComponent(*Seeds) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Seeds) {
+		ecsimpl.DeclareTyped[Seeds](&ecsDecls.Seeds, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.Seeds
+}
+
+// ECSComponent makes Bulks a component.
+func (*Bulks) ECSComponent(*Bulks) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Bulks) {
+		ecsimpl.DeclareTyped[Bulks](&ecsDecls.Bulks, ecsimpl.Component, ecsimpl.References)
+	}
+	return &ecsDecls.Bulks
+}
+
 // ECSComponent makes Seed a component.
 func (*Seed) ECSComponent(*Seed) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Seed) {
@@ -173,8 +191,10 @@ func init() {
 	ecsimpl.Register(ecsAfterType, "Former")
 	ecsimpl.Register(ecsOddType)
 	ecsimpl.Register(ecsTintType)
+	ecsimpl.Register(ecsSeedsType)
+	ecsimpl.Register(ecsBulksType, "Sprouts")
 	ecsimpl.Register(ecsSeedType)
-	ecsimpl.Register(ecsBulkyType, "Sprout")
+	ecsimpl.Register(ecsBulkyType)
 }
 
 // ecsRunBuild runs build.
@@ -219,8 +239,8 @@ func ecsRunHear(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_427cd841ffeed9ef holds the package's systems, for schedules.
-var ECSSystems_427cd841ffeed9ef = ecsSystems
+// ECSSystems_ad3e3d709a8b08c9 holds the package's systems, for schedules.
+var ECSSystems_ad3e3d709a8b08c9 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -293,7 +313,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsKeptSystems = ecsimpl.ByName(ECSSystems_427cd841ffeed9ef[:])
+	ecsKeptSystems = ecsimpl.ByName(ECSSystems_ad3e3d709a8b08c9[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -312,12 +332,14 @@ var (
 	ecsAfterType  = ecsimpl.Describe((*After).ECSComponent)
 	ecsOddType    = ecsimpl.Describe((*Odd).ECSComponent)
 	ecsTintType   = ecsimpl.Describe((*Tint).ECSComponent)
+	ecsSeedsType  = ecsimpl.Describe((*Seeds).ECSComponent)
+	ecsBulksType  = ecsimpl.Describe((*Bulks).ECSComponent)
 	ecsSeedType   = ecsimpl.Describe((*Seed).ECSComponent)
 	ecsBulkyType  = ecsimpl.Describe((*Bulky).ECSComponent)
 )
 
-// ECSModel_427cd841ffeed9ef names this version of the package's declarations.
-const ECSModel_427cd841ffeed9ef = 0
+// ECSModel_ad3e3d709a8b08c9 names this version of the package's declarations.
+const ECSModel_ad3e3d709a8b08c9 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -450,6 +472,8 @@ var (
 		R float32
 		g [1]complex64
 	})((*Tint)(nil))
+	_ = (*[]Seed)((*Seeds)(nil))
+	_ = (*[]Bulky)((*Bulks)(nil))
 	_ = (*struct{ N int8 })((*Seed)(nil))
 	_ = (*struct {
 		N     int8

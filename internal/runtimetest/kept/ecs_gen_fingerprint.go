@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "kept",
-		Fingerprint: "cb1512e5d59d0d6d",
+		Fingerprint: "db96f8439eb2d33a",
 	})
 }

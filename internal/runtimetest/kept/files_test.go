@@ -140,23 +140,25 @@ func TestRoundTripsKeepTheChecksum(t *testing.T) {
 }
 
 func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
+	refused := func(name string, odd Odd, want string) {
+		w, path := ecs.NewWorld(), filepath.Join(t.TempDir(), name)
+		require.NoError(t, save.WriteFile(path, w))
+		sum := w.Checksum()
+		w.Spawn(odd)
+		err := save.WriteFile(path, w)
+		assert.ErrorContains(t, err, want, name)
+		assert.NotErrorIs(t, err, save.ErrCorrupt)
+		require.NoError(t, save.ReadFile(path, w))
+		assert.Equal(t, sum, w.Checksum())
+	}
 	for want, odd := range map[string]Odd{
-		"of memory": {Tiles: make([]Tile, 4200)},
 		"now equal": {ByKey: map[Key]int8{{Hint: 1}: 1, {Hint: 2}: 2}},
 		"negative":  {Prices: []Price{{new(-1)}}},
 	} {
-		for _, name := range []string{"quick.sav", "quick.json"} {
-			w, path := ecs.NewWorld(), filepath.Join(t.TempDir(), name)
-			require.NoError(t, save.WriteFile(path, w))
-			sum := w.Checksum()
-			w.Spawn(odd)
-			err := save.WriteFile(path, w)
-			assert.ErrorContains(t, err, want, name)
-			assert.NotErrorIs(t, err, save.ErrCorrupt)
-			require.NoError(t, save.ReadFile(path, w))
-			assert.Equal(t, sum, w.Checksum())
-		}
+		refused("quick.sav", odd, want)
+		refused("quick.json", odd, want)
 	}
+	refused("quick.sav", Odd{Tiles: make([]Tile, 4200)}, "of memory")
 }
 
 // allocated returns how many bytes f takes in all.
@@ -200,13 +202,14 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 	for name, text := range map[string]string{
 		"components": `{"entities": ` + list(`{"components": {"Bulky": {}}}`, 5000) + "}",
 		"elements":   `{"entities": [{"components": {"Odd": {"Tiles": ` + list("{}", 5000) + "}}}]}",
+		"a save":     `{"history": {}, "entities": [{"components": {"Odd": {"Tiles": ` + list("{}", 70_000) + "}}}]}",
 	} {
 		refused(name, func() error { return save.ReadJSON(strings.NewReader(text), w) })
 	}
 
 	old := ecs.NewWorld()
-	ecs.SpawnN(old, 4096, func(int) Seed { return Seed{} })
-	file := formats["binary"].file(t, old, "Seed", "Sprout")
+	ecs.SpawnN(old, 1, func(int) Seeds { return make(Seeds, 40_000) })
+	file := formats["binary"].file(t, old, "Seeds", "Sprouts")
 	refused("a type that has grown", func() error { return save.Read(file, w) })
 
 	path := filepath.Join(t.TempDir(), "long.json")
@@ -214,6 +217,22 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 	require.NoError(t, os.Truncate(path, 1<<30+1))
 	refused("a long file", func() error { return save.ReadFile(path, w) })
 	assert.Zero(t, w.Len())
+}
+
+// Each takes more than a scene may. Their memory is hardly touched.
+func TestASaveMayTakeMoreThanAScene(t *testing.T) {
+	old := ecs.NewWorld()
+	e := old.Spawn(make(Seeds, 2200))
+	for name, f := range formats {
+		w := ecs.NewWorld()
+		require.NoError(t, f.read(f.file(t, old, "Seeds", "Sprouts"), w), name)
+		assert.Equal(t, 2200, len(*ecs.Mut[Bulks](w, e)), name)
+	}
+
+	old = ecs.NewWorld()
+	e = old.Spawn(Odd{Tiles: make([]Tile, 4200)})
+	w := fromJSON(t, formats["JSON"].file(t, old).String())
+	assert.Equal(t, 4200, len(ecs.Mut[Odd](w, e).Tiles))
 }
 
 func TestTheDeadStayDeadInAnEditedScene(t *testing.T) {

@@ -136,13 +136,21 @@ type (
 		R float32
 		g [1]complex64
 	}
-	// Seed grows into Bulky.
+	// Seeds grows into Bulks.
+	//
+	//ecs:component
+	Seeds []Seed
+	// Bulks has large elements.
+	//
+	//ecs:component was=Sprouts
+	Bulks []Bulky
+	// Seed is small.
 	//
 	//ecs:component
 	Seed struct{ N int8 }
 	// Bulky is large.
 	//
-	//ecs:component was=Sprout
+	//ecs:component
 	Bulky struct {
 		N     int8
 		Cells [1 << 17]byte

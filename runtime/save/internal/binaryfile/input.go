@@ -22,7 +22,7 @@ type input struct {
 }
 
 func newInput(body []byte) input {
-	return input{data: body, unclaimed: len(body), free: maxFree, memory: format.NewAllowance(len(body))}
+	return input{data: body, unclaimed: len(body), free: maxFree, memory: format.NewAllowance(format.SaveMemory, len(body))}
 }
 
 func (in *input) fail(format string, args ...any) {

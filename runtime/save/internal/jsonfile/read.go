@@ -43,7 +43,11 @@ func readScene(root node, b *snapshot.Builder, lost *migrate.Losses) error {
 	root.member("history").allowKeys(history...)
 
 	r := newReader(root, b)
-	r.memory, r.declared = format.NewAllowance(len(root.doc.text)), migrate.Declarations()
+	base := uint64(format.SceneMemory)
+	if r.saved {
+		base = format.SaveMemory
+	}
+	r.memory, r.declared = format.NewAllowance(base, len(root.doc.text)), migrate.Declarations()
 	b.Walk(r)
 	b.Tick, b.Dead = sceneTick, r.ids.allDead(b.Dead)
 	if f := b.Verify(); f != nil {

@@ -31,7 +31,7 @@ func scalar[T any](n node) T {
 		return *new(T)
 	}
 	v := new(T)
-	(&valueReader{memory: format.NewAllowance(len(n.doc.text))}).value(n, shape.Of(reflect.TypeFor[T]()), unsafe.Pointer(v))
+	(&valueReader{memory: format.NewAllowance(format.SceneMemory, len(n.doc.text))}).value(n, shape.Of(reflect.TypeFor[T]()), unsafe.Pointer(v))
 	return *v
 }
 
