@@ -115,7 +115,7 @@ func TestMistakesGiveLineAndField(t *testing.T) {
 		`{"entities": [{"id": 1}, {"id": 1}]}`:     `line 1: entities[1].id: the entity on line 1 has the id "1" too`,
 		`{"entities": [{"id": "99999999v1"}]}`:     "out of range",
 		`{"entities": [{"disabled": ["Shield"]}]}`: "entities[0].disabled[0]: the entity has no saved.Shield",
-		`{"novelty": 1, "format": 2}`:              "saved in a newer format",
+		`{"novelty": 1, "format": 3}`:              "saved in a newer format",
 		"{\n\"entities\": [":                       "line 2: unexpected end",
 		"[]":                                       "not a saved world",
 		"":                                         "the input is empty",

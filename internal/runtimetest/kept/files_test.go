@@ -139,6 +139,22 @@ func TestRoundTripsKeepTheChecksum(t *testing.T) {
 	assert.Contains(t, formats["JSON"].file(t, w).String(), `"2026-01-02T12:00:00+00:00"`)
 }
 
+// The sample must never be written again.
+func TestFormat2(t *testing.T) {
+	noon := time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+	w := ecs.NewWorld()
+	e := w.Spawn(Odd{Times: []time.Time{noon}, Prices: []Price{{new(200)}}})
+	assert.Contains(t, formats["JSON"].file(t, w).String(), `"format": 1,`)
+
+	odd := ecs.Mut[Odd](w, e)
+	odd.Times, odd.Prices = append(odd.Times, noon.In(time.FixedZone("", 1172))), append(odd.Prices, Price{new(250)})
+	assert.Contains(t, formats["JSON"].file(t, w).String(), `"format": 2,`)
+
+	sample := ecs.NewWorld()
+	require.NoError(t, save.ReadFile("testdata/format2.json", sample))
+	assert.Equal(t, odd, ecs.Mut[Odd](sample, e))
+}
+
 func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 	refused := func(name string, odd Odd, want string) {
 		w, path := ecs.NewWorld(), filepath.Join(t.TempDir(), name)

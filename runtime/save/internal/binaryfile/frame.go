@@ -74,7 +74,7 @@ func readHeader(src io.Reader) (int, error) {
 	case err != nil:
 		return 0, corrupt("it is truncated within its header (%w)", io.ErrUnexpectedEOF)
 	case v > format.Version:
-		return 0, format.Newer(uint64(v))
+		return 0, format.Newer(uint64(v), format.Version)
 	case v == 0 || le.Uint32(head[20:]) != crc(0, head[:20]):
 		return 0, corrupt("its header fails its checksum")
 	case size > maxBody:

@@ -10,8 +10,11 @@ import (
 const (
 	// Magic starts a binary file. It does not survive a transfer as text, so that is told from other damage.
 	Magic = "\x89ECS\r\n\x1a\n"
-	// Version is the one that is written, and the newest that is read.
+	// Version is the one that is written.
 	Version = 1
+	// BytesForText is the version of JSON in which a type that has text is written as its
+	// bytes. Only a file that has such a value says so, so that older programs read the rest.
+	BytesForText = 2
 )
 
 // Package save documents these.
@@ -21,7 +24,7 @@ var (
 	ErrCorrupt = errors.New("the saved world is damaged")
 )
 
-// Newer returns the error for a file of version v.
-func Newer(v uint64) error {
-	return fmt.Errorf("%w: it says format %d, and this program reads up to %d; update the program", ErrNewer, v, Version)
+// Newer returns the error for a file of version v, which is above the newest that is read.
+func Newer(v, newest uint64) error {
+	return fmt.Errorf("%w: it says format %d, and this program reads up to %d; update the program", ErrNewer, v, newest)
 }

@@ -25,6 +25,8 @@ type printer struct {
 	items   int  // that it has so far
 	depth   int  // of slices and maps
 	slots   int  // of the world
+	// needs is the oldest version of the format that holds what has been printed, or 0 for any.
+	needs byte
 }
 
 // maxNesting is how deep encoding/json reads.

@@ -34,8 +34,8 @@ func readScene(root node, b *snapshot.Builder, lost *migrate.Losses) error {
 	if !root.isObject() {
 		return fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, format.ErrForeign, root.where(), root)
 	}
-	if version := scalar[uint64](root.member("format")); version > format.Version {
-		return format.Newer(version)
+	if version := scalar[uint64](root.member("format")); version > format.BytesForText {
+		return format.Newer(version, format.BytesForText)
 	}
 	// A misspelt key here is the cause of other errors, and so comes first.
 	top, history := sceneKeys()

@@ -24,7 +24,9 @@ func Write(dst io.Writer, img *snapshot.Image) error {
 	}
 	w.block('{', func() {
 		w.key("format").print(format.Version)
+		digit := len(w.text) - 1
 		img.Walk(w)
+		w.text[digit] = '0' + max(format.Version, w.needs, w.history.needs)
 		w.section("history", '{', func() { w.text, w.items = append(w.text, w.history.text...), w.history.items })
 	})
 	text := append(w.text, '\n')
