@@ -162,8 +162,9 @@ func Alone(p Pos) { engine.Fill(p.X); engine.Zero(&p.X) }
 `)
 	found := m.findings()
 	require.Len(t, found, 2)
-	assert.Equal(t, "system Paint calls engine.Fill, which writes package variable engine.calls; "+
-		"make the system exclusive (which does not guard it from another world's systems), or move the call into a function marked //ecs:trust", found[0].Msg)
+	assert.Equal(t, "system Paint calls engine.Fill, which writes state that all its callers share; "+
+		"make the system exclusive (which does not guard it from another world's systems), or if engine.Fill is safe from any goroutine "+
+		"and writes only state of its own, say so above the package clause: //ecs:assume concurrent=engine.Fill // reason", found[0].Msg)
 	assert.Len(t, found[0].Notes, 2)
 	assert.Contains(t, found[1].Msg, "system Alone writes Pos")
 }

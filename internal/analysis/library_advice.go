@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
@@ -51,9 +52,13 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	if exit+1 < len(v.chain)-1 {
 		v.chain = slices.Delete(slices.Clone(v.chain), exit+1, len(v.chain)-1)
 	}
+	if handle, ok := s.engineHandle(callee); ok {
+		return s.adviseOnEngine(v, callee, handle)
+	}
 	// A plain write to the user's data is no matter for an assumption, unless the code has ways to guard it.
 	guarded := slices.ContainsFunc(s.effects, func(e solve.Effect) bool { return below(e.Chain(), all[0].chain[exit]) && synchronises(e) })
-	doubtful := guarded || slices.ContainsFunc(all, func(v violation) bool { return v.Guessed || !s.aboutOwnData(v.Effect) })
+	plain := own >= 0 && v.Kind == ir.Write && !v.Guessed && !v.Locked
+	doubtful := guarded || !plain && slices.ContainsFunc(all, func(v violation) bool { return v.Guessed || !s.aboutOwnData(v.Effect) })
 	if !doubtful {
 		return v
 	}
@@ -83,13 +88,47 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	return v
 }
 
+// engineHandle returns the type, of those that ecsgen ships as handles, that a function of the same library takes.
+func (c *checker) engineHandle(callee ir.Name) (handle ir.Name, ok bool) {
+	owner, _, _ := strings.Cut(callee.Ident, ".")
+	taken := []ir.Name{{Pkg: callee.Pkg, Ident: owner}}
+	if sig := c.signatureOf(callee); sig != nil {
+		for param := range sig.Params().Variables() {
+			if pointer, ok := types.Unalias(param.Type()).(*types.Pointer); ok {
+				if named, ok := types.Unalias(pointer.Elem()).(*types.Named); ok && named.Obj().Pkg() != nil {
+					taken = append(taken, ir.Name{Pkg: named.Obj().Pkg().Path(), Ident: named.Obj().Name()})
+				}
+			}
+		}
+	}
+	for _, a := range decl.Shipped() {
+		if name := irName(a.Name); a.Promise == model.Handle && within(callee.Pkg, name.Pkg) && slices.Contains(taken, name) {
+			return name, true
+		}
+	}
+	return ir.Name{}, false
+}
+
+// adviseOnEngine words a call such as one that draws. All that is true of such a handle is assumed
+// already, and it cannot be cloned, so there is one remedy, which serves for all of the subject's calls.
+func (s *subject) adviseOnEngine(v violation, callee, handle ir.Name) violation {
+	remedy := "make the system exclusive"
+	if s.system == nil {
+		remedy = "do that in an exclusive system"
+	}
+	v.verdict = reject("calls %s, which is not safe beside other uses of %s; %s", s.spellForeign(callee), s.spellForeign(handle), remedy)
+	v.about, v.shared = handle.String(), fmt.Sprint(s.who, s.pos, remedy)
+	return v
+}
+
 // below reports whether a chain passes through the call of a step.
 func below(chain []solve.Step, call solve.Step) bool {
 	return slices.ContainsFunc(chain, func(step solve.Step) bool { return step.Position == call.Position })
 }
 
 func synchronises(e solve.Effect) bool {
-	return e.Kind == ir.AtomicWrite || e.Kind == ir.Concurrency || e.Kind == ir.Waiting || strings.HasPrefix(e.Func().Pkg, "sync")
+	fn := e.Func()
+	return e.Kind == ir.AtomicWrite || e.Kind == ir.Concurrency || e.Kind == ir.Waiting || strings.HasPrefix(fn.Pkg, "sync") && !strings.HasPrefix(fn.Ident, "Pool.")
 }
 
 // libraryFault says what is wrong with a library's code, in words that need no knowledge of it.
@@ -105,44 +144,6 @@ func libraryFault(v violation) string {
 		return "which leads to more code than the analyzer can follow"
 	}
 	return "which runs code that the analyzer cannot see into"
-}
-
-var promiseTexts = map[model.Promise]string{
-	model.Pure:       "writes nothing that existed before the call",
-	model.Local:      "writes only what it is given",
-	model.Concurrent: "is safe from any goroutine and writes only state of its own",
-}
-
-// assumeAdvice returns the advice to make the first of some promises that clears the subject's calls of callee, or "".
-func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string {
-	for _, promise := range promises {
-		trial := &model.Assumption{Promise: promise}
-		q := s.solved
-		q.Footprint = nil
-		q.Assumed = func(in string, name ir.Name) *model.Assumption {
-			if name == callee {
-				return trial
-			}
-			return s.findAssumption(in, name)
-		}
-		if slices.ContainsFunc(s.violations(solve.Solve(q)), func(v violation) bool {
-			exit := s.libraryCall(v)
-			return v.Func() == callee || exit >= 0 && s.assumable(v.chain[exit]) == callee
-		}) {
-			continue
-		}
-		return s.assumeLine(promise, callee)
-	}
-	return ""
-}
-
-// assumeLine returns the advice to make a promise, which ends in the line to copy.
-func (c *checker) assumeLine(promise model.Promise, callee ir.Name) string {
-	name, place := c.spellForeign(callee), "above the package clause"
-	if c.imported(callee.Pkg) == nil {
-		name, place = callee.Pkg+"."+callee.Ident, place+fmt.Sprintf(", and import _ %q", callee.Pkg)
-	}
-	return fmt.Sprintf("if %s %s, say so %s: //ecs:assume %s=%s // reason", c.spellForeign(callee), promiseTexts[promise], place, promise, name)
 }
 
 // imported returns the package with a path, if this one imports it.

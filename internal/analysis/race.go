@@ -157,7 +157,7 @@ func (w *whole) reportShared(write touch, with root, meanwhile string, steps ...
 		return
 	}
 	message := fmt.Sprintf("%s calls %s, which writes memory that %s shares with %s%s; give each a value of its own, make the system exclusive, or %s",
-		writer, w.spellForeign(callee), into, w.spellRoot(with), meanwhile, w.assumeLine(model.Concurrent, callee))
+		writer, w.spellForeign(callee), into, w.spellRoot(with), meanwhile, w.assumeLine(proposal{promise: model.Concurrent}, callee))
 	cause := fmt.Sprint(write.Site.Pos, write.At.Root.key())
 	i := slices.IndexFunc(w.unit.findings, func(f finding) bool { return f.cause == cause })
 	if i < 0 {

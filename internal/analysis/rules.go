@@ -135,7 +135,11 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 	}
 	r := s.region(place)
 	if r != nil && r.role == captured && e.Kind == ir.Write {
-		return verdict{message: fmt.Sprintf("writes %s, though what a callback captures is read-only; keep that in a component or resource, and pass it as a parameter", cmp.Or(e.Assigned, r.what)), about: r.what}
+		what := cmp.Or(e.Assigned, r.what)
+		if chain := e.Chain(); len(chain) > 1 && chain[0].Callee != (ir.Name{}) { // a helper has its own name for it
+			what = "a captured value by calling " + s.spellName(chain[0].Callee)
+		}
+		return verdict{message: fmt.Sprintf("writes %s, though what a callback captures is read-only; keep that in a component or resource, and pass it as a parameter", what), about: r.what}
 	}
 	if r == nil || r.role != storage && r.role != rowCopy {
 		return verdict{}

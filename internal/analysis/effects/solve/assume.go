@@ -114,6 +114,12 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 	if known {
 		return
 	}
+	if assumption == callbackContract {
+		for _, arg := range args {
+			a.write(a.reached(arg, true))
+		}
+		return
+	}
 	a.returnResults()
 	writes := false
 	for i := first; i < len(args); i++ {
@@ -159,11 +165,15 @@ func (a *assumedCall) pass(all *node, written, returned bool) {
 	a.read(a.inside, all, "")
 	a.flow(a.lent, all, transfer{})
 	if written {
-		a.events = append(a.events, event{site: a.inside, kind: ir.Write, addr: all, Phrase: Phrase{Text: "is taken to write what it is given"}})
+		a.write(all)
 	}
 	if returned {
 		a.flow(a.made, all, transfer{})
 	}
+}
+
+func (a *assumedCall) write(addr *node) {
+	a.events = append(a.events, event{site: a.inside, kind: ir.Write, addr: addr, Phrase: Phrase{Text: "is taken to write what it is given"}})
 }
 
 // addOwn adds to a set of loose refs the object that holds them.

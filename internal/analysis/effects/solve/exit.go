@@ -35,7 +35,11 @@ func (s *solver) noteUnknown(f *frame) {
 	}
 }
 
-func (f *frame) isLost() bool { return f.exit != nil && f.exit.lost }
+// smallExit is the number of frames up to which a lost exit is followed all the same. That costs
+// little, and may show a plain write, which no assumption should be offered to hide.
+const smallExit = 32
+
+func (f *frame) isLost() bool { return f.exit != nil && f.exit.lost && f.exit.frames > smallExit }
 
 // heaviest returns the call that has led to most of the frames, if one has.
 func (s *solver) heaviest() (site, bool) {

@@ -7,7 +7,9 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// callbackContract is what a call of a callback is taken to do, whatever its targets are found to.
+// callbackContract is what a call of a callback is taken to do, whatever its targets are found to. It writes what
+// the arguments refer to directly. The rest is for the targets to show: what lies beyond, such as the images
+// and funcs that were given to the same Commands, is mostly shared and left alone.
 var callbackContract = &model.Assumption{Promise: model.Local}
 
 // callByType calls the targets that obj, a func or an interface from before the entry,

@@ -69,6 +69,10 @@ func methodIdents(t types.Type) (idents []string) {
 // dynamicOf describes v, a func or an interface that is called or handed on.
 func (p *summarizer) dynamicOf(v ssa.Value) *ir.Dynamic {
 	d, ok := p.dynamic(v.Type())
+	if param, isParam := types.Unalias(v.Type()).(*types.TypeParam); isParam && !ok { // its argument may be an interface
+		d.Methods = methodIdents(param.Underlying())
+		ok = d.Methods != nil
+	}
 	if !ok {
 		return nil
 	}

@@ -7,8 +7,10 @@ import (
 	"math/rand/v2"
 
 	"github.com/bits-and-blooms/bitset"
+	"github.com/cespare/xxhash/v2"
 	"github.com/google/btree"
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/rs/zerolog"
 	"go.uber.org/zap"
 	"gonum.org/v1/gonum/floats"
@@ -39,6 +41,7 @@ type Shared struct {
 	Zerolog *zerolog.Logger
 	Event   *zerolog.Event
 	Text    *bytes.Buffer
+	Digest  *xxhash.Digest
 }
 
 //ecs:system phase=startup
@@ -79,5 +82,16 @@ func ThroughVariables(v *Value, s Shared) {
 
 //ecs:system
 func Paint(s *Sprite) {
-	s.Image.Fill(color.White) // want: Paint
+	s.Image.Fill(color.White) // want: calls ebiten.Image.Fill, which is not safe beside other uses of ebiten.Image; make the system exclusive
+	s.Image.Clear()           // the same finding notes this
+}
+
+//ecs:system
+func Caption(s Sprite) {
+	ebitenutil.DebugPrint(s.Image, "") // want: calls ebitenutil.DebugPrint, which is not safe beside other uses of ebiten.Image; make
+}
+
+//ecs:system
+func Hash(s Shared) {
+	s.Digest.WriteString("") // want: writes memory behind Shared
 }

@@ -46,7 +46,7 @@ func Hit(e ecs.Entity, p *Pos, h Hooks, cmd *ecs.Commands) {
 //ecs:system
 func Ask(p *Pos, b Board) {
 	if b.Scores.Has(1) {
-		p.X = float32(b.Map.Degree(1))
+		p.X = float32(b.Map.Degree(1) + tree.First([]tree.Graph{b.Map}))
 	}
 }
 

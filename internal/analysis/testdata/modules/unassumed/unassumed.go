@@ -42,3 +42,22 @@ func Counts(assumed.Pos) {
 
 //ecs:system
 func CountsToo(assumed.Pos) { count() }
+
+//ecs:system
+func WritesOneArgument(p *assumed.Pos, path assumed.Path) {
+	vec.Decode(path.Points, 1, &p.X)  // want `if vec.Decode writes only v, .* local=vec.Decode\(_, _, v\) //`
+	new(vec.Mean).AddAll(path.Points) // want `if vec.Mean.AddAll writes only its receiver, .* local=vec.Mean.AddAll\(\) //`
+}
+
+//ecs:system
+func ReturnsNothing(path assumed.Path) {
+	vec.Fill(path.Points) // want `exclusive, or take by pointer whatever it writes, or if vec.Fill is safe .* concurrent=vec.Fill //`
+}
+
+//ecs:resource
+type Totals struct{ Mean *vec.Mean }
+
+//ecs:system
+func WritesAfterUnseenCode(t Totals) {
+	t.Mean.AddAll(nil) // want `writes memory behind Totals, which it declares read-only; take t \*Totals to write it, or work on a clone\n`
+}

@@ -34,6 +34,7 @@ func Tweens(w *ecs.World, k float32, g *gain) []ease.Tween {
 		{Ease: counted}, // want `callback ease.Func writes package variable calls`
 		{Ease: g.grow},  // want `callback ease.Func writes .*, though what a callback captures is read-only`
 		{Ease: func(t float32) float32 { k++; return t }}, // want `callback ease.Func writes k, though`
+		{Done: func(v *ease.Value) { g.grow(v.X) }},       // want `writes a captured value by calling gain.grow, though`
 		{Done: func(*ease.Value) { go square(1) }},        // want `starts a goroutine`
 		{Done: func(*ease.Value) { w.Spawn() }},           // want `reaches a World`
 		{Ease: Unknown},                                   // want `a value whose targets the analyzer cannot tell becomes callback ease.Func`

@@ -33,3 +33,5 @@ func NewGrid() Graph { return new(Grid) }
 var calls int
 
 func Count() { calls++ }
+
+func First[G Graph](graphs []G) int { return graphs[0].Degree(0) }
