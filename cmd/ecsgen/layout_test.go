@@ -43,7 +43,8 @@ var layers = [][2]string{
 	{"internal/kernel/lower", "internal/kernel/ir internal/kernel/vectorize internal/model"},
 	{"internal/kernel/regalloc", ""},
 	{"internal/kernel", "internal/kernel/ir internal/kernel/regalloc"},
-	{"internal/kernel/...", "internal/kernel internal/kernel/ir internal/kernel/regalloc github.com/mmcloughlin/avo/..."}, // a back end
+	{"internal/kernel/emit", "internal/kernel/ir internal/kernel/regalloc"},
+	{"internal/kernel/...", "internal/kernel internal/kernel/emit internal/kernel/ir internal/kernel/regalloc github.com/mmcloughlin/avo/..."}, // a back end
 	{"templates", "runtime/ecsimpl internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
 
 	{"runtime/job", sys},

@@ -1,14 +1,12 @@
 // Package amd64 compiles kernels to Go assembly for AVX2 and for AVX-512.
 //
-// A function takes a group of rows at a time, one to a lane. A number of up to 32
-// bits is one register, and small integers are kept extended. A 64-bit number is
-// two registers, for the first and the second half of the rows. The files named
-// after an instruction set hold what is particular to it; all others serve both.
+// The files named after an instruction set hold what is particular to it; all others serve both.
 package amd64
 
 import (
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -37,22 +35,22 @@ type isa interface {
 	// block returns the n'th register's worth of the rows in hand, and storeBlock replaces it.
 	block(column *ir.Root, n int) vreg
 	storeBlock(column *ir.Root, n int, x vreg)
-	loadField(p *ir.Place, o order) lanes
+	loadField(p *ir.Place, o order) emit.Lanes
 	store(s *ir.Store)
 	// gather does a Fetch whose indices differ between lanes.
-	gather(v *ir.Value) lanes
+	gather(v *ir.Value) emit.Lanes
 
-	convert(to, from ir.Type, x lanes, uniform bool) lanes
+	convert(to, from ir.Type, x emit.Lanes, uniform bool) emit.Lanes
 	// extreme returns Go's min or max of any two floats.
 	extreme(op ir.Op, t ir.Type, x, y vreg) vreg
 	// blendWords returns y in the 32-bit words that have a bit in which, and x in the others.
 	blendWords(which uint16, x, y vreg) vreg
 
-	compare(op ir.Op, t ir.Type, x, y lanes) vreg
+	compare(op ir.Op, t ir.Type, x, y emit.Lanes) vreg
 	// logic returns op of the mask x, and of y if it takes two operands.
 	logic(op ir.Op, x, y vreg) vreg
 	// choose returns x in the lanes of mask, and y in the others.
-	choose(mask vreg, t ir.Type, x, y lanes) lanes
+	choose(mask vreg, t ir.Type, x, y emit.Lanes) emit.Lanes
 	// toMask and fromMask convert from and to a vector whose lanes are all ones or all zeros.
 	toMask(x vreg) vreg
 	fromMask(mask vreg) vreg

@@ -4,6 +4,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -33,24 +34,24 @@ var avx2Order = [avx2Lanes]int{0, 1, 4, 5, 2, 3, 6, 7}
 
 func (avx2) rowOf(lane int) int { return avx2Order[lane] }
 
-func (c avx2) gather(v *ir.Value) lanes { return c.fetchEach(v) }
+func (c avx2) gather(v *ir.Value) emit.Lanes { return c.fetchEach(v) }
 
 func (c avx2) eachGroup(k *ir.Kernel, group func()) {
 	restore, overlaps := kernel.Overlap(k)
 	var last []savedBlock
 	if overlaps {
-		c.within(&c.start, func() { last = c.saveLastGroup(restore) })
+		c.AtStart(func() { last = c.saveLastGroup(restore) })
 	}
 	next := c.placeGroup()
 	group()
 	c.advance(k.Columns)
-	c.do("CMPQ", rowsLeft, operand.I32(avx2Lanes))
+	c.Do("CMPQ", rowsLeft, operand.I32(avx2Lanes))
 	if overlaps {
-		c.do("JGT", next)
+		c.Do("JGT", next)
 		c.stepBack(k.Columns, last)
-		c.do("JMP", next)
+		c.Do("JMP", next)
 	} else {
-		c.do("JGE", next)
+		c.Do("JGE", next)
 	}
 }
 
@@ -64,10 +65,10 @@ type savedBlock struct {
 // saveLastGroup reads the last eight rows of plain columns.
 func (c avx2) saveLastGroup(columns []*ir.Root) (saved []savedBlock) {
 	for _, column := range columns {
-		c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
+		c.Do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
 		last := c.row(column, -avx2Lanes, 0).Idx(cx, 1)
 		for n := range int(column.Size / 4) {
-			saved = append(saved, savedBlock{column, n, c.load("VMOVUPS", last.Offset(32*n))})
+			saved = append(saved, savedBlock{column, n, c.Load("VMOVUPS", last.Offset(32*n))})
 		}
 	}
 	return saved
@@ -77,17 +78,17 @@ func (c avx2) saveLastGroup(columns []*ir.Root) (saved []savedBlock) {
 // none, and otherwise takes the last eight in hand, as they were at the start.
 // That costs less than a loop over the rest, whose end would be mispredicted.
 func (c avx2) stepBack(columns []*ir.Root, saved []savedBlock) {
-	c.do("TESTQ", rowsLeft, rowsLeft)
-	c.do("JEQ", c.exit)
-	c.do("SUBQ", operand.I32(avx2Lanes), rowsLeft)
+	c.Do("TESTQ", rowsLeft, rowsLeft)
+	c.Do("JEQ", emit.Exit)
+	c.Do("SUBQ", operand.I32(avx2Lanes), rowsLeft)
 	for _, column := range columns {
-		c.do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
-		c.do("ADDQ", cx, c.pointers[column])
+		c.Do("IMUL3Q", operand.I32(column.Size), rowsLeft, cx)
+		c.Do("ADDQ", cx, c.pointers[column])
 	}
-	c.scope(0, func() {
+	c.Scope(0, func() {
 		for _, b := range saved {
 			c.storeBlock(b.column, b.n, b.value)
 		}
 	})
-	c.do("MOVQ", operand.I32(avx2Lanes), rowsLeft)
+	c.Do("MOVQ", operand.I32(avx2Lanes), rowsLeft)
 }

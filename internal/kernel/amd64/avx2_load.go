@@ -6,6 +6,7 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -17,27 +18,27 @@ const (
 )
 
 func (c avx2) block(column *ir.Root, n int) vreg {
-	return c.read(column, fmt.Sprint(" block ", n), func() vreg {
-		return c.load("VMOVUPS", c.row(column, 0, int64(32*n)))
+	return c.Read(column, fmt.Sprint(" block ", n), func() vreg {
+		return c.Load("VMOVUPS", c.row(column, 0, int64(32*n)))
 	})
 }
 
-func (c avx2) loadField(p *ir.Place, o order) lanes {
+func (c avx2) loadField(p *ir.Place, o order) emit.Lanes {
 	word := int(p.Offset() / 4)
 	switch p.Type.Size() {
 	case 8:
 		return c.loadPair(p.Root, word)
 	case 4:
-		return lanes{c.loadWord(p.Root, word, o)}
+		return emit.Lanes{c.loadWord(p.Root, word, o)}
 	}
-	return lanes{c.loadSmall(p)}
+	return emit.Lanes{c.loadSmall(p)}
 }
 
 // loadWord returns one 32-bit word of each row.
 func (c avx2) loadWord(column *ir.Root, word int, o order) vreg {
 	switch words := int(column.Size / 4); {
 	case words == 1:
-		return c.op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
+		return c.Op("VPERMPD", operand.U8(swapMiddles), c.block(column, 0))
 	case words == 3:
 		mixed := c.mix(func(at int) vreg { return c.block(column, blockOfThree(word, at)) })
 		return c.permute(mixed, func(lane int) int { return c.laneOf(order(1+word), c.rowIn(o, lane)) })
@@ -67,20 +68,20 @@ func (c avx2) permute(x vreg, from func(i int) int) vreg {
 	if slices.IsSorted(indices) {
 		return x
 	}
-	return c.op("VPERMPS", x, c.indices(indices))
+	return c.Op("VPERMPS", x, c.indices(indices))
 }
 
 // halfOfPair returns the first or second word of each 64 bits of x.
-func (c avx2) halfOfPair(x lanes, second int) vreg {
+func (c avx2) halfOfPair(x emit.Lanes, second int) vreg {
 	return c.binImm("VSHUFPS", [...]uint8{evenWords, oddWords}[second], x[0], x[1])
 }
 
 // loadPair returns two adjacent words of each row, as a 64-bit value. Rows have
 // two words, or four or more.
-func (c avx2) loadPair(column *ir.Root, word int) lanes {
+func (c avx2) loadPair(column *ir.Root, word int) emit.Lanes {
 	words := int(column.Size / 4)
 	if words == 2 {
-		return lanes{c.block(column, 0), c.block(column, 1)}
+		return emit.Lanes{c.block(column, 0), c.block(column, 1)}
 	}
 	start := word &^ 3
 	if word%2 == 1 || start+4 > words {
@@ -90,17 +91,17 @@ func (c avx2) loadPair(column *ir.Root, word int) lanes {
 	if word > start {
 		unpack = "VUNPCKHPD"
 	}
-	return lanes{
-		c.bin(unpack, c.window(column, 0, start), c.window(column, 1, start)),
-		c.bin(unpack, c.window(column, 4, start), c.window(column, 5, start)),
+	return emit.Lanes{
+		c.Bin(unpack, c.window(column, 0, start), c.window(column, 1, start)),
+		c.Bin(unpack, c.window(column, 4, start), c.window(column, 5, start)),
 	}
 }
 
 // window returns four words of a row, and above them those of the next row but one.
 func (c avx2) window(column *ir.Root, row, word int) vreg {
-	return c.read(column, fmt.Sprint(" window ", row, word), func() vreg {
+	return c.Read(column, fmt.Sprint(" window ", row, word), func() vreg {
 		first := c.loadLow("VMOVUPS", c.row(column, row, int64(4*word)))
-		return c.load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), first.vreg)
+		return c.Load("VINSERTF128", operand.U8(1), c.row(column, row+2, int64(4*word)), first.vreg)
 	})
 }
 
@@ -110,7 +111,7 @@ func (c avx2) loadSmall(p *ir.Place) vreg {
 	insert := [...]string{1: "VPINSRB", 2: "VPINSRW"}[size]
 	var halves [2]part
 	for half := range halves {
-		halves[half] = low(c.zero())
+		halves[half] = low(c.Zero())
 		for i := range 4 {
 			at := c.row(p.Root, avx2Order[4*half+i], p.Offset())
 			halves[half] = c.loadLow(insert, operand.U8(4*i/size), at, halves[half])
@@ -118,13 +119,13 @@ func (c avx2) loadSmall(p *ir.Place) vreg {
 	}
 	x := c.join(halves[0], halves[1])
 	if p.Type == ir.Bool {
-		return c.bin("VPCMPGTD", x, c.zero())
+		return c.Bin("VPCMPGTD", x, c.Zero())
 	}
 	return c.extend(p.Type, x)
 }
 
 func (c avx2) join(lower, upper part) vreg {
-	return c.op("VINSERTF128", operand.U8(1), upper, lower.vreg)
+	return c.Op("VINSERTF128", operand.U8(1), upper, lower.vreg)
 }
 
 // halves returns the low and the high 128 bits of x.

@@ -4,6 +4,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
@@ -15,36 +16,36 @@ func (c avx2) fromMask(mask vreg) vreg { return mask }
 
 func (c avx2) logic(op ir.Op, x, y vreg) vreg { return c.integerOp(op, ir.Uint32, x, y) }
 
-func (c avx2) laneBits(mask vreg, r reg.GPPhysical) { c.do("VMOVMSKPS", mask, r.As32()) }
+func (c avx2) laneBits(mask vreg, r reg.GPPhysical) { c.Do("VMOVMSKPS", mask, r.As32()) }
 
 func (c avx2) test(mask vreg) {
 	if negated := c.negationOf(mask); negated != 0 {
-		c.do("VMOVMSKPS", negated, reg.EAX)
-		c.do("CMPL", reg.EAX, operand.I32(1<<avx2Lanes-1))
+		c.Do("VMOVMSKPS", negated, reg.EAX)
+		c.Do("CMPL", reg.EAX, operand.I32(1<<avx2Lanes-1))
 		return
 	}
-	c.do("VMOVMSKPS", mask, reg.EAX)
-	c.do("TESTL", reg.EAX, reg.EAX)
+	c.Do("VMOVMSKPS", mask, reg.EAX)
+	c.Do("TESTL", reg.EAX, reg.EAX)
 }
 
-func (c avx2) compare(op ir.Op, t ir.Type, x, y lanes) vreg {
-	m := each(x, y, func(x, y vreg) vreg {
+func (c avx2) compare(op ir.Op, t ir.Type, x, y emit.Lanes) vreg {
+	m := emit.Each(x, y, func(x, y vreg) vreg {
 		if t.IsFloat() {
 			return c.binImm(packed("VCMP", t), predicates[op], x, y)
 		}
 		if op == ir.Eq {
-			return c.bin(sized("VPCMPEQ", t), x, y)
+			return c.Bin(sized("VPCMPEQ", t), x, y)
 		}
 		if !t.IsSigned() && t.Size() >= 4 {
-			x, y = c.bin("VXORPS", x, c.signBit(t)), c.bin("VXORPS", y, c.signBit(t))
+			x, y = c.Bin("VXORPS", x, c.SignBit(t)), c.Bin("VXORPS", y, c.SignBit(t))
 		}
 		if op == ir.Lt {
 			x, y = y, x
 		}
-		return c.bin(sized("VPCMPGT", t), x, y)
+		return c.Bin(sized("VPCMPGT", t), x, y)
 	})
-	if isWide(t) {
-		m = lanes{c.halfOfPair(m, 0)}
+	if emit.IsWide(t) {
+		m = emit.Lanes{c.halfOfPair(m, 0)}
 	}
 	if op == ir.Le && !t.IsFloat() {
 		return c.not(m[0])
@@ -52,15 +53,15 @@ func (c avx2) compare(op ir.Op, t ir.Type, x, y lanes) vreg {
 	return m[0]
 }
 
-func (c avx2) choose(mask vreg, _ ir.Type, x, y lanes) lanes {
+func (c avx2) choose(mask vreg, _ ir.Type, x, y emit.Lanes) emit.Lanes {
 	if n := c.negationOf(mask); n != 0 {
 		mask, x, y = n, y, x
 	}
-	masks := lanes{mask}
+	masks := emit.Lanes{mask}
 	if len(x) == 2 {
 		masks = c.widen(mask, mask)
 	}
-	z := make(lanes, len(x))
+	z := make(emit.Lanes, len(x))
 	for i, m := range masks {
 		z[i] = c.blend(m, x[i], y[i])
 	}
@@ -71,18 +72,18 @@ func (c avx2) choose(mask vreg, _ ir.Type, x, y lanes) lanes {
 // the common cases that need none get none.
 func (c avx2) blend(mask, x, y vreg) vreg {
 	isZero := func(r vreg) bool {
-		bits, ok := c.splats[r]
+		bits, ok := c.Splats[r]
 		return ok && bits == 0
 	}
-	switch d := c.defs[x]; {
+	switch d := c.Defs[x]; {
 	case isZero(y):
-		return c.bin("VANDPS", mask, x)
+		return c.Bin("VANDPS", mask, x)
 	case isZero(x):
-		return c.bin("VANDNPS", mask, y)
+		return c.Bin("VANDNPS", mask, y)
 	case d != nil && d.Opcode == "VXORPS" && regalloc.RegOf(d.Operands[1]) == y:
-		return c.bin("VXORPS", y, c.bin("VANDPS", mask, regalloc.RegOf(d.Operands[0])))
+		return c.Bin("VXORPS", y, c.Bin("VANDPS", mask, regalloc.RegOf(d.Operands[0])))
 	}
-	return c.op("VBLENDVPS", mask, x, y)
+	return c.Op("VBLENDVPS", mask, x, y)
 }
 
 func (c avx2) blendWords(which uint16, x, y vreg) vreg {
@@ -92,9 +93,9 @@ func (c avx2) blendWords(which uint16, x, y vreg) vreg {
 // extreme undoes the machine's choice of its second operand when either is NaN or both are zeros.
 func (c avx2) extreme(op ir.Op, t ir.Type, x, y vreg) vreg {
 	opcode := packed(extremes[op], t)
-	a, b := c.bin(opcode, x, y), c.bin(opcode, y, x)
+	a, b := c.Bin(opcode, x, y), c.Bin(opcode, y, x)
 	if op == ir.Min {
-		return c.bin("VORPS", a, b)
+		return c.Bin("VORPS", a, b)
 	}
-	return c.bin("VORPS", c.bin("VANDPS", a, b), c.binImm(packed("VCMP", t), unordered, x, y))
+	return c.Bin("VORPS", c.Bin("VANDPS", a, b), c.binImm(packed("VCMP", t), unordered, x, y))
 }

@@ -3,12 +3,13 @@ package amd64
 import (
 	"github.com/mmcloughlin/avo/operand"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
 // A record is what to store in a column, by 32-bit word. A 64-bit field is
 // listed at its first word.
-type record map[int]lanes
+type record map[int]emit.Lanes
 
 func (r record) isWord(word int) bool { return len(r[word]) == 1 }
 
@@ -24,7 +25,7 @@ func (c avx2) store(s *ir.Store) {
 	}
 	r := record{}
 	for i, p := range s.Fields {
-		if x := c.value(s.Values[i]); p.Type.Size() < 4 {
+		if x := c.Value(s.Values[i]); p.Type.Size() < 4 {
 			c.storeSmall(p, x[0])
 		} else {
 			r[int(p.Offset()/4)] = x
@@ -35,13 +36,13 @@ func (c avx2) store(s *ir.Store) {
 	whole := words <= 4 && len(r) > 0
 	for w := 0; whole && w < words; w += len(r[w]) {
 		if r[w] == nil && column.Plain {
-			r[w] = lanes{c.loadWord(column, w, usual)}
+			r[w] = emit.Lanes{c.loadWord(column, w, usual)}
 		}
 		whole = r[w] != nil
 	}
 	switch {
 	case whole && words == 1:
-		c.storeBlock(column, 0, c.op("VPERMPD", operand.U8(swapMiddles), r[0][0]))
+		c.storeBlock(column, 0, c.Op("VPERMPD", operand.U8(swapMiddles), r[0][0]))
 	case whole && words == 2:
 		for n, x := range c.pair(r, 0) {
 			c.storeBlock(column, n, x)
@@ -52,16 +53,16 @@ func (c avx2) store(s *ir.Store) {
 }
 
 func (c avx2) storeBlock(column *ir.Root, n int, x vreg) {
-	c.do("VMOVUPS", x, c.row(column, 0, int64(32*n)))
+	c.Do("VMOVUPS", x, c.row(column, 0, int64(32*n)))
 }
 
 // pair returns two adjacent words of r as a 64-bit value.
-func (c avx2) pair(r record, word int) lanes {
+func (c avx2) pair(r record, word int) emit.Lanes {
 	if !r.isWord(word) {
 		return r[word]
 	}
 	x, y := r[word][0], r[word+1][0]
-	return lanes{c.bin("VUNPCKLPS", x, y), c.bin("VUNPCKHPS", x, y)}
+	return emit.Lanes{c.Bin("VUNPCKLPS", x, y), c.Bin("VUNPCKHPS", x, y)}
 }
 
 // storeThrees undoes what loadWord does to rows of three words.
@@ -69,7 +70,7 @@ func (c avx2) storeThrees(s *ir.Store) {
 	var mixed [3]vreg
 	for i, p := range s.Fields {
 		word, v := p.Offset()/4, s.Values[i]
-		mixed[word] = c.value(v)[0]
+		mixed[word] = c.Value(v)[0]
 		if v.Varying {
 			mixed[word] = c.permute(mixed[word], func(at int) int { return c.laneOf(c.orders[v], c.rowIn(order(1+word), at)) })
 		}
@@ -97,8 +98,8 @@ func (c avx2) storePieces(column *ir.Root, r record) {
 		case r.hasPair(w):
 			for part, x := range c.pair(r, w) {
 				for half, h := range c.halves(x) {
-					c.do("VMOVLPS", h, c.row(column, 4*part+2*half, int64(4*w)))
-					c.do("VMOVHPS", h, c.row(column, 4*part+2*half+1, int64(4*w)))
+					c.Do("VMOVLPS", h, c.row(column, 4*part+2*half, int64(4*w)))
+					c.Do("VMOVHPS", h, c.row(column, 4*part+2*half+1, int64(4*w)))
 				}
 			}
 			w += 2
@@ -115,9 +116,9 @@ func (c avx2) storeFours(column *ir.Root, r record, word int) {
 	first, second := c.pair(r, word), c.pair(r, word+2)
 	for part := range first {
 		for odd, unpack := range []string{"VUNPCKLPD", "VUNPCKHPD"} {
-			x, row := c.bin(unpack, first[part], second[part]), 4*part+odd
-			c.do("VMOVUPS", low(x), c.row(column, row, int64(4*word)))
-			c.do("VEXTRACTF128", operand.U8(1), x, c.row(column, row+2, int64(4*word)))
+			x, row := c.Bin(unpack, first[part], second[part]), 4*part+odd
+			c.Do("VMOVUPS", low(x), c.row(column, row, int64(4*word)))
+			c.Do("VEXTRACTF128", operand.U8(1), x, c.row(column, row+2, int64(4*word)))
 		}
 	}
 }
@@ -127,14 +128,14 @@ func (c avx2) storeFours(column *ir.Root, r record, word int) {
 func (c avx2) storeLanes(extract string, perLane int, x vreg, column *ir.Root, bytes int64) {
 	for half, h := range c.halves(x) {
 		for i := range 4 {
-			c.do(extract, operand.U8(i*perLane), h, c.row(column, avx2Order[4*half+i], bytes))
+			c.Do(extract, operand.U8(i*perLane), h, c.row(column, avx2Order[4*half+i], bytes))
 		}
 	}
 }
 
 func (c avx2) storeSmall(p *ir.Place, x vreg) {
 	if p.Type == ir.Bool {
-		x = c.op("VPSRLD", operand.U8(31), x)
+		x = c.Op("VPSRLD", operand.U8(31), x)
 	}
 	if p.Type.Size() == 1 {
 		c.storeLanes("VPEXTRB", 4, x, p.Root, p.Offset())

@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
@@ -44,22 +45,22 @@ func (*avx512) rowOf(lane int) int { return lane }
 
 func (c *avx512) eachGroup(k *ir.Kernel, group func()) {
 	const sizing = regalloc.Label("masks")
-	c.within(&c.sizing, func() {
-		c.place(sizing)
-		c.do("MOVL", operand.I32(avx512Lanes), reg.EAX)
-		c.do("CMPQ", rowsLeft, ax)
-		c.do("CMOVLLT", reg.ESI, reg.EAX)
-		c.rows = c.load("VPBROADCASTB", reg.EAX)
+	c.Within(&c.sizing, func() {
+		c.Place(sizing)
+		c.Do("MOVL", operand.I32(avx512Lanes), reg.EAX)
+		c.Do("CMPQ", rowsLeft, ax)
+		c.Do("CMOVLLT", reg.ESI, reg.EAX)
+		c.rows = c.Load("VPBROADCASTB", reg.EAX)
 	})
 	next := c.placeGroup()
 	group()
 	c.advance(k.Columns)
-	c.do("CMPQ", rowsLeft, operand.I32(avx512Lanes))
-	c.do("JGE", next)
-	c.do("TESTQ", rowsLeft, rowsLeft)
-	c.do("JGT", sizing)
-	c.do("XORL", reg.ESI, reg.ESI)
-	c.body = slices.Concat(c.sizing, c.body)
+	c.Do("CMPQ", rowsLeft, operand.I32(avx512Lanes))
+	c.Do("JGE", next)
+	c.Do("TESTQ", rowsLeft, rowsLeft)
+	c.Do("JGT", sizing)
+	c.Do("XORL", reg.ESI, reg.ESI)
+	c.Prepend(c.sizing)
 }
 
 // noRow is the row of an element that is never in hand.
@@ -72,8 +73,8 @@ func (c *avx512) inHand(n int, rowOf func(element int) int) vreg {
 		rows[i] = byte(rowOf(i))
 	}
 	if c.rowMasks[string(rows)] == 0 {
-		c.within(&c.sizing, func() {
-			c.rowMasks[string(rows)] = c.mask(c.load("VPCMPGTB", c.data.bytes(rows), part{c.rows, n}))
+		c.Within(&c.sizing, func() {
+			c.rowMasks[string(rows)] = c.mask(c.Load("VPCMPGTB", c.data.bytes(rows), part{c.rows, n}))
 		})
 	}
 	return c.rowMasks[string(rows)]
@@ -83,61 +84,60 @@ func (c *avx512) inHand(n int, rowOf func(element int) int) vreg {
 func (c *avx512) live() vreg { return c.inHand(avx512Lanes, c.rowOf) }
 
 // gather leaves to scalar code the steps before the first index that differs between lanes.
-func (c *avx512) gather(v *ir.Value) lanes {
+func (c *avx512) gather(v *ir.Value) emit.Lanes {
 	if v.Type.Size() < 4 {
 		return c.fetchEach(v)
 	}
 	first := slices.IndexFunc(v.Args, func(i *ir.Value) bool { return i.Varying })
 	var stepOf []int // by index
 	for n, s := range v.Place.Steps {
-		if isIndex(s) {
+		if emit.IsIndex(s) {
 			stepOf = append(stepOf, n)
 		}
 	}
-	offsetsOf := func(n int) lanes {
-		i, size := c.convert(ir.Int64, v.Args[n].Type, c.value(v.Args[n]), false), v.Place.Steps[stepOf[n]].Size
-		return each(i, i, func(i, _ vreg) vreg { return c.multiply(ir.Int64, i, c.constant(ir.Int64, uint64(size))) })
+	offsetsOf := func(n int) emit.Lanes {
+		i, size := c.convert(ir.Int64, v.Args[n].Type, c.Value(v.Args[n]), false), v.Place.Steps[stepOf[n]].Size
+		return emit.Each(i, i, func(i, _ vreg) vreg { return c.multiply(ir.Int64, i, c.Constant(ir.Int64, uint64(size))) })
 	}
 	mask := c.live()
 	if v.Guard != nil {
-		mask = c.logic(ir.And, mask, c.value(v.Guard)[0])
+		mask = c.logic(ir.And, mask, c.Value(v.Guard)[0])
 	}
-	read := func() lanes {
+	read := func() emit.Lanes {
 		offsets := offsetsOf(first)
 		at := c.address(v, v.Place.Steps[:stepOf[first]+1], c.spillIndices(v.Args[:first]), 0)
 		for n := stepOf[first] + 1; n < len(v.Place.Steps); n++ {
 			s := v.Place.Steps[n]
-			if !isIndex(s) {
+			if !emit.IsIndex(s) {
 				at = offset(at, s.Offset)
 				continue
 			}
 			if s.Kind == ir.SliceIndex {
 				offsets, at = c.gatherAt(ir.Uint64, at, offsets, mask), operand.Mem{Base: ax}
-				c.do("XORL", reg.EAX, reg.EAX)
+				c.Do("XORL", reg.EAX, reg.EAX)
 			}
-			offsets = each(offsets, offsetsOf(slices.Index(stepOf, n)), func(x, y vreg) vreg { return c.bin("VPADDQ", x, y) })
+			offsets = emit.Each(offsets, offsetsOf(slices.Index(stepOf, n)), func(x, y vreg) vreg { return c.Bin("VPADDQ", x, y) })
 		}
 		return c.gatherAt(v.Type, at, offsets, mask)
 	}
 	if first == 0 {
 		return read()
 	}
-	return c.guarded(v, int(v.Type.Size()/4), read)
+	return c.Guarded(v, int(v.Type.Size()/4), read)
 }
 
 // gatherAt returns the t at each 64-bit offset from an address, in the lanes of mask.
-func (c *avx512) gatherAt(t ir.Type, from operand.Mem, offsets lanes, mask vreg) lanes {
+func (c *avx512) gatherAt(t ir.Type, from operand.Mem, offsets emit.Lanes, mask vreg) emit.Lanes {
 	var x [2]part
 	for i, mask := range c.split(mask) {
-		x[i] = part{c.newVreg(), int(8 * t.Size())}
-		c.move(x[i].vreg, c.zero())
-		c.do("KMOVW", mask, spareMask) // which the gather clears
-		copied := c.body[len(c.body)-1]
-		copied.Serves = c.set(sized("VPGATHERQ", t), scattered{offsets[i], from}, spareMask, x[i])
+		x[i] = part{c.NewReg(), int(8 * t.Size())}
+		c.Move(x[i].vreg, c.Zero())
+		copied := c.Do("KMOVW", mask, spareMask) // which the gather clears
+		copied.Serves = c.Set(sized("VPGATHERQ", t), scattered{offsets[i], from}, spareMask, x[i])
 		copied.Serves.Merges = true
 	}
-	if isWide(t) {
-		return lanes{x[0].vreg, x[1].vreg}
+	if emit.IsWide(t) {
+		return emit.Lanes{x[0].vreg, x[1].vreg}
 	}
-	return lanes{c.join(x[0], x[1])}
+	return emit.Lanes{c.join(x[0], x[1])}
 }

@@ -3,6 +3,7 @@ package amd64
 import (
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -36,7 +37,7 @@ func operations(body []ir.Stmt) (n int) {
 				n++
 			}
 		case *ir.Loop:
-			n += loopWeight * operations(s.Body)
+			n += emit.LoopWeight * operations(s.Body)
 		case *ir.Branch:
 			if !s.Rare {
 				n += operations(s.Body)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -34,13 +35,13 @@ func (c *avx512) wholeBlock(column *ir.Root, n int) vreg {
 }
 
 func (c *avx512) block(column *ir.Root, n int) vreg {
-	return c.read(column, fmt.Sprint(" block ", n), func() vreg {
-		return c.load(blockLoads[cellSize(column)], c.blockAddress(column, n), c.wholeBlock(column, n))
+	return c.Read(column, fmt.Sprint(" block ", n), func() vreg {
+		return c.Load(blockLoads[cellSize(column)], c.blockAddress(column, n), c.wholeBlock(column, n))
 	})
 }
 
 func (c *avx512) storeBlock(column *ir.Root, n int, x vreg) {
-	c.do(blockStores[cellSize(column)], x, c.wholeBlock(column, n), c.blockAddress(column, n))
+	c.Do(blockStores[cellSize(column)], x, c.wholeBlock(column, n), c.blockAddress(column, n))
 }
 
 // loadedFields returns the fields that k loads, by column.
@@ -67,7 +68,7 @@ func cellsOf(fields []*ir.Place) (cells []int) {
 		return cmp.Or(cmp.Compare(b.Type.Size()/8, a.Type.Size()/8), cmp.Compare(a.Offset(), b.Offset()))
 	}) {
 		first, _ := firstCell(p)
-		if cells = ir.AppendNew(cells, first); isWide(p.Type) {
+		if cells = ir.AppendNew(cells, first); emit.IsWide(p.Type) {
 			cells = ir.AppendNew(cells, first+1)
 		}
 	}
@@ -77,9 +78,9 @@ func cellsOf(fields []*ir.Place) (cells []int) {
 // maxDirect is the most blocks that a tile is made of directly.
 const maxDirect = 3
 
-func (c *avx512) loadField(p *ir.Place, o order) lanes {
+func (c *avx512) loadField(p *ir.Place, o order) emit.Lanes {
 	if o != usual {
-		return lanes{c.collect(func(lane int) word {
+		return emit.Lanes{c.collect(func(lane int) word {
 			at := 3*c.rowIn(o, lane) + int(p.Offset()/4)
 			return word{c.block(p.Root, at/avx512Lanes), at % avx512Lanes}
 		})}
@@ -101,25 +102,25 @@ func (c *avx512) loadField(p *ir.Place, o order) lanes {
 	}
 	cell, shift := firstCell(p)
 	n := slices.Index(cells, cell)
-	if isWide(p.Type) {
-		return lanes{from.find(2, 0, n).of, from.find(2, avx512Lanes/2, n).of}
+	if emit.IsWide(p.Type) {
+		return emit.Lanes{from.find(2, 0, n).of, from.find(2, avx512Lanes/2, n).of}
 	}
 	x := from.find(1, 0, n).of
 	switch {
 	case p.Type == ir.Bool:
-		return lanes{c.mask(c.bin("VPTESTMD", x, c.constant(ir.Uint32, 0xff<<shift)))}
+		return emit.Lanes{c.mask(c.Bin("VPTESTMD", x, c.Constant(ir.Uint32, 0xff<<shift)))}
 	case shift > 0:
-		x = c.op("VPSRLD", operand.U8(shift), x)
+		x = c.Op("VPSRLD", operand.U8(shift), x)
 	}
 	if shift/8+int(p.Type.Size()) == cellSize(column) && !p.Type.IsSigned() {
-		return lanes{x}
+		return emit.Lanes{x}
 	}
-	return lanes{c.extend(p.Type, x)}
+	return emit.Lanes{c.extend(p.Type, x)}
 }
 
 // A change is what a store puts in one cell of each row.
 type change struct {
-	value lanes
+	value emit.Lanes
 	order order
 	word  int   // of a 64-bit value
 	bytes uint8 // a bit for each that is written
@@ -129,16 +130,16 @@ type change struct {
 func (c *avx512) changes(s *ir.Store) map[int]change {
 	changes := map[int]change{}
 	for i, p := range s.Fields {
-		x, size := c.value(s.Values[i]), min(4, int(p.Type.Size()))
+		x, size := c.Value(s.Values[i]), min(4, int(p.Type.Size()))
 		cell, shift := firstCell(p)
 		if p.Type == ir.Bool {
-			x = lanes{c.blend(ir.Uint32, x[0], c.constant(ir.Uint32, 1<<shift), c.zero())}
+			x = emit.Lanes{c.blend(ir.Uint32, x[0], c.Constant(ir.Uint32, 1<<shift), c.Zero())}
 		} else if shift > 0 {
-			x = lanes{c.op("VPSLLD", operand.U8(shift), x[0])}
+			x = emit.Lanes{c.Op("VPSLLD", operand.U8(shift), x[0])}
 		}
 		before, shared := changes[cell]
 		if shared { // fields come by rising offset, and a signed one has bits above its own
-			x = lanes{c.bin("VORPS", x[0], c.bin("VANDPS", before.value[0], c.constant(ir.Uint32, 1<<shift-1)))}
+			x = emit.Lanes{c.Bin("VORPS", x[0], c.Bin("VANDPS", before.value[0], c.Constant(ir.Uint32, 1<<shift-1)))}
 		}
 		for n := range x {
 			changes[cell+n] = change{x, c.orders[s.Values[i]], n, before.bytes | (1<<size-1)<<(shift/8)}
@@ -185,14 +186,14 @@ func (c *avx512) store(s *ir.Store) {
 			return noRow
 		}
 		if wholeCells {
-			c.do(blockStores[size], x, c.inHand(avx512Lanes, func(i int) int { return rowOfByte(i * size) }), c.blockAddress(column, b))
+			c.Do(blockStores[size], x, c.inHand(avx512Lanes, func(i int) int { return rowOfByte(i * size) }), c.blockAddress(column, b))
 			continue
 		}
 		packed := part{x, avx512Lanes * size}
 		if size == 2 {
 			packed = c.opPart(halfSize, "VPMOVDW", x)
 		}
-		c.do("VMOVDQU8", packed, c.inHand(packed.size, rowOfByte), c.blockAddress(column, b))
+		c.Do("VMOVDQU8", packed, c.inHand(packed.size, rowOfByte), c.blockAddress(column, b))
 	}
 }
 

@@ -3,6 +3,8 @@ package amd64
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 )
 
 // A word is 32 bits of a register. The zero word stands for any.
@@ -12,7 +14,7 @@ type word struct {
 }
 
 // wordOf returns the number in a lane of x, or for a 64-bit one its n'th word.
-func wordOf(x lanes, lane, n int) word {
+func wordOf(x emit.Lanes, lane, n int) word {
 	at := lane*len(x) + n
 	return word{x[at/avx512Lanes], at % avx512Lanes}
 }
@@ -50,14 +52,14 @@ func (c *avx512) collect(wanted func(i int) word) vreg {
 	case inPlace:
 		return c.mix(func(i int) vreg { return cmp.Or(words[i].of, x) })
 	case len(sources) == 1:
-		return c.op("VPERMPS", x, indices(x, x))
+		return c.Op("VPERMPS", x, indices(x, x))
 	}
 	for n, y := range sources[1:] {
 		var both vreg
 		if n == 0 {
-			both = c.opInto(indices(x, y), "VPERMI2PS", y, x)
+			both = c.OpInto(indices(x, y), "VPERMI2PS", y, x)
 		} else { // x is needed no more, so overwriting it saves a copy
-			both = c.opInto(x, "VPERMT2PS", y, indices(x, y))
+			both = c.OpInto(x, "VPERMT2PS", y, indices(x, y))
 		}
 		for i, w := range words {
 			if w.of == x || w.of == y {

@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
@@ -33,20 +31,15 @@ func (c *compiler) prefetch(k *ir.Kernel) {
 		}
 		ahead := c.row(column, prefetchRows, 0)
 		for at := int64(0); at < int64(c.laneCount)*column.Size; at += cacheLine {
-			c.do("PREFETCHT0", offset(ahead, at))
+			c.Do("PREFETCHT0", offset(ahead, at))
 		}
 	}
-}
-
-// read shares what f loads from a column, until the column is next stored.
-func (c *compiler) read(column *ir.Root, what string, f func() vreg) vreg {
-	return c.shared(fmt.Sprint("column ", column.Param, c.stores[column], what), false, f)
 }
 
 // advance moves on from a group to the next.
 func (c *compiler) advance(columns []*ir.Root) {
 	for _, column := range columns {
-		c.do("ADDQ", operand.I32(int64(c.laneCount)*column.Size), c.pointers[column])
+		c.Do("ADDQ", operand.I32(int64(c.laneCount)*column.Size), c.pointers[column])
 	}
-	c.do("SUBQ", operand.I32(c.laneCount), rowsLeft)
+	c.Do("SUBQ", operand.I32(c.laneCount), rowsLeft)
 }

@@ -1,33 +1,30 @@
 package amd64
 
 import (
-	"slices"
-
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
-
-func isIndex(s ir.Step) bool { return s.Kind == ir.ArrayIndex || s.Kind == ir.SliceIndex }
 
 // walk follows steps from at, using AX and CX. index gives the n'th index as a
 // 64-bit operand, or nil for 0.
 func (c *compiler) walk(at operand.Mem, steps []ir.Step, index func(n int) regalloc.Operand) operand.Mem {
 	n := 0
 	for _, s := range steps {
-		if !isIndex(s) {
+		if !emit.IsIndex(s) {
 			at = offset(at, s.Offset)
 			continue
 		}
 		if s.Kind == ir.SliceIndex {
-			c.do("MOVQ", at, ax)
+			c.Do("MOVQ", at, ax)
 			at = operand.Mem{Base: ax}
 		}
 		if i := index(n); i != nil {
-			c.do("IMUL3Q", operand.I32(s.Size), i, cx)
-			c.do("LEAQ", at.Idx(cx, 1), ax)
+			c.Do("IMUL3Q", operand.I32(s.Size), i, cx)
+			c.Do("LEAQ", at.Idx(cx, 1), ax)
 			at = operand.Mem{Base: ax}
 		}
 		n++
@@ -39,22 +36,22 @@ func (c *compiler) walk(at operand.Mem, steps []ir.Step, index func(n int) regal
 // indices in memory. Any further index is taken as 0.
 func (c *compiler) address(v *ir.Value, steps []ir.Step, indices []spread, lane int) operand.Mem {
 	pointer, skipped := c.pointers[v.Place.Root], 0
-	if l := c.loops[v.Args[0]]; l != nil {
-		cur := l.cursorFor(v.Place)
-		pointer, steps, skipped = cur.at, steps[len(cur.steps):], 1
+	if l := c.Loops[v.Args[0]]; l != nil {
+		cur := l.CursorFor(v.Place)
+		pointer, steps, skipped = cur.At, steps[len(cur.Steps):], 1
 	}
 	return c.walk(c.through(pointer), steps, func(n int) regalloc.Operand {
 		n += skipped
 		if n >= len(indices) {
 			return nil
 		}
-		if l := c.loops[v.Args[n]]; l != nil {
-			return l.counter
+		if l := c.Loops[v.Args[n]]; l != nil {
+			return l.Counter
 		}
 		if indices[n].wide {
 			return indices[n].lane(lane)
 		}
-		c.do("MOVL", indices[n].lane(lane), reg.ECX) // in range, so not negative
+		c.Do("MOVL", indices[n].lane(lane), reg.ECX) // in range, so not negative
 		return cx
 	})
 }
@@ -63,62 +60,46 @@ func (c *compiler) address(v *ir.Value, steps []ir.Step, indices []spread, lane 
 func (c *compiler) spillIndices(values []*ir.Value) []spread {
 	indices := make([]spread, len(values))
 	for n, i := range values {
-		if c.loops[i] == nil {
-			indices[n] = c.spill(n+1, c.value(i))
+		if c.Loops[i] == nil {
+			indices[n] = c.spill(n+1, c.Value(i))
 		}
 	}
 	return indices
 }
 
 // fetch reads a place whose indices are not known before the kernel runs.
-func (c *compiler) fetch(v *ir.Value) lanes {
+func (c *compiler) fetch(v *ir.Value) emit.Lanes {
 	if v.Varying {
 		return c.isa.gather(v)
 	}
 	indices := c.spillIndices(v.Args)
-	return c.repeated(v.Type, c.guarded(v, 1, func() lanes {
-		return lanes{c.broadcast(v.Type, c.address(v, v.Place.Steps, indices, 0))}
+	return c.Repeated(v.Type, c.Guarded(v, 1, func() emit.Lanes {
+		return emit.Lanes{c.broadcast(v.Type, c.address(v, v.Place.Steps, indices, 0))}
 	})[0])
-}
-
-// guarded returns the n vectors that read does, or zeros without running it if no lane may do the Fetch.
-func (c *compiler) guarded(v *ir.Value, n int, read func() lanes) lanes {
-	if v.Guard == nil || v.Guard == c.running || v.Guard.Is(1) {
-		return read()
-	}
-	result, skip := c.copyOf(slices.Repeat(lanes{c.zero()}, n)), c.newLabel("unread")
-	c.jumpIfAny(false, c.value(v.Guard)[0], skip)
-	c.scope(1, func() {
-		for i, x := range read() {
-			c.move(result[i], x)
-		}
-	})
-	c.place(skip)
-	return result
 }
 
 // fetchEach fetches for each guarded lane in turn. AVX2's own gather is no faster
 // on most machines, and no gather takes less than 32 bits.
-func (c *compiler) fetchEach(v *ir.Value) lanes {
+func (c *compiler) fetchEach(v *ir.Value) emit.Lanes {
 	indices := c.spillIndices(v.Args)
 	if v.Guard != nil {
-		c.isa.laneBits(c.value(v.Guard)[0], dx)
+		c.isa.laneBits(c.Value(v.Guard)[0], dx)
 	}
 	return c.eachLane(v.Type, false, func(lane int, result operand.Mem) {
 		var skip regalloc.Label
 		if v.Guard != nil {
-			skip = c.newLabel("unread")
-			c.do("TESTL", operand.I32(1<<lane), reg.EDX)
-			c.do("JEQ", skip)
+			skip = c.NewLabel("unread")
+			c.Do("TESTL", operand.I32(1<<lane), reg.EDX)
+			c.Do("JEQ", skip)
 		}
 		c.readScalar(v.Type, c.address(v, v.Place.Steps, indices, lane))
-		if isWide(v.Type) {
-			c.do("MOVQ", cx, result)
+		if emit.IsWide(v.Type) {
+			c.Do("MOVQ", cx, result)
 		} else {
-			c.do("MOVL", reg.ECX, result)
+			c.Do("MOVL", reg.ECX, result)
 		}
 		if v.Guard != nil {
-			c.place(skip)
+			c.Place(skip)
 		}
 	})
 }
@@ -146,27 +127,27 @@ func (c *compiler) area(n int) operand.Mem {
 }
 
 // spill writes x to the n'th scratch area.
-func (c *compiler) spill(n int, x lanes) spread {
+func (c *compiler) spill(n int, x emit.Lanes) spread {
 	for i, r := range x {
-		c.do("VMOVUPS", r, c.area(n).Offset(i*c.vectorSize()))
+		c.Do("VMOVUPS", r, c.area(n).Offset(i*c.vectorSize()))
 	}
 	return spread{c.area(n), len(x) == 2, c.isa}
 }
 
 // eachLane returns the value of type t that f writes one lane at a time. A
 // uniform value needs only one.
-func (c *compiler) eachLane(t ir.Type, uniform bool, f func(lane int, result operand.Mem)) lanes {
-	result := spread{c.area(0), isWide(t), c.isa}
+func (c *compiler) eachLane(t ir.Type, uniform bool, f func(lane int, result operand.Mem)) emit.Lanes {
+	result := spread{c.area(0), emit.IsWide(t), c.isa}
 	if uniform {
 		f(0, result.at)
-		return c.repeated(t, c.broadcast(t, result.at))
+		return c.Repeated(t, c.broadcast(t, result.at))
 	}
 	for lane := range c.laneCount {
 		f(lane, result.lane(lane))
 	}
-	x := c.load("VMOVUPS", result.at)
+	x := c.Load("VMOVUPS", result.at)
 	if result.wide {
-		return lanes{x, c.load("VMOVUPS", result.at.Offset(c.vectorSize()))}
+		return emit.Lanes{x, c.Load("VMOVUPS", result.at.Offset(c.vectorSize()))}
 	}
-	return c.repeated(t, x)
+	return c.Repeated(t, x)
 }

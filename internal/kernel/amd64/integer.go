@@ -8,13 +8,14 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
 // sized completes the name of an instruction on integers of type t.
 func sized(stem string, t ir.Type) string {
-	if isWide(t) {
+	if emit.IsWide(t) {
 		return stem + "Q"
 	}
 	return stem + "D"
@@ -27,28 +28,28 @@ func (c *compiler) extend(t ir.Type, x vreg) vreg {
 	case width >= 32:
 		return x
 	case t.IsSigned():
-		return c.op("VPSRAD", operand.U8(32-width), c.op("VPSLLD", operand.U8(32-width), x))
+		return c.Op("VPSRAD", operand.U8(32-width), c.Op("VPSLLD", operand.U8(32-width), x))
 	}
-	return c.bin("VANDPS", x, c.constant(t, 1<<width-1))
+	return c.Bin("VANDPS", x, c.Constant(t, 1<<width-1))
 }
 
 // integerOp returns op of x, and of y if it takes two operands.
 func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	switch op {
 	case ir.Add:
-		return c.extend(t, c.bin(sized("VPADD", t), x, y))
+		return c.extend(t, c.Bin(sized("VPADD", t), x, y))
 	case ir.Sub:
-		return c.extend(t, c.bin(sized("VPSUB", t), x, y))
+		return c.extend(t, c.Bin(sized("VPSUB", t), x, y))
 	case ir.Neg:
-		return c.extend(t, c.bin(sized("VPSUB", t), c.zero(), x))
+		return c.extend(t, c.Bin(sized("VPSUB", t), c.Zero(), x))
 	case ir.Mul:
 		return c.extend(t, c.multiply(t, x, y))
 	case ir.And:
 		return c.and(x, y)
 	case ir.Or:
-		return c.bin("VORPS", x, y)
+		return c.Bin("VORPS", x, y)
 	case ir.Xor:
-		return c.bin("VXORPS", x, y)
+		return c.Bin("VXORPS", x, y)
 	case ir.Not:
 		return c.extend(t, c.not(x))
 	}
@@ -56,37 +57,37 @@ func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 }
 
 func (c *compiler) multiply(t ir.Type, x, y vreg) vreg {
-	if _, constant := c.splats[x]; constant {
+	if _, constant := c.Splats[x]; constant {
 		x, y = y, x
 	}
-	factor, constant := c.splatOf(t, y)
+	factor, constant := c.SplatOf(t, y)
 	switch {
 	case constant && bits.OnesCount64(factor) == 1:
-		return c.op(sized("VPSLL", t), operand.U8(bits.TrailingZeros64(factor)), x)
-	case !isWide(t) || c.wideIntegers:
-		return c.bin(sized("VPMULL", t), x, y)
+		return c.Op(sized("VPSLL", t), operand.U8(bits.TrailingZeros64(factor)), x)
+	case !emit.IsWide(t) || c.wideIntegers:
+		return c.Bin(sized("VPMULL", t), x, y)
 	}
 	const half = operand.U8(32)
-	cross := c.bin("VPMULUDQ", c.op("VPSRLQ", half, x), y)
+	cross := c.Bin("VPMULUDQ", c.Op("VPSRLQ", half, x), y)
 	if !constant || factor > math.MaxUint32 {
-		cross = c.bin("VPADDQ", cross, c.bin("VPMULUDQ", x, c.op("VPSRLQ", half, y)))
+		cross = c.Bin("VPADDQ", cross, c.Bin("VPMULUDQ", x, c.Op("VPSRLQ", half, y)))
 	}
-	return c.bin("VPADDQ", c.bin("VPMULUDQ", x, y), c.op("VPSLLQ", half, cross))
+	return c.Bin("VPADDQ", c.Bin("VPMULUDQ", x, y), c.Op("VPSLLQ", half, cross))
 }
 
 // An inequality says that a mask holds where one integer is below another, or at most that.
 type inequality struct {
 	t            ir.Type
-	below, above lanes
+	below, above emit.Lanes
 }
 
 // integerExtreme returns the choice between x and y if that is a min or a max that
 // the machine has, and else nil.
-func (c *compiler) integerExtreme(mask vreg, x, y lanes) lanes {
+func (c *compiler) integerExtreme(mask vreg, x, y emit.Lanes) emit.Lanes {
 	o, ok := c.inequalities[mask]
 	var stem string
 	switch {
-	case !ok || isWide(o.t) && !c.wideIntegers:
+	case !ok || emit.IsWide(o.t) && !c.wideIntegers:
 		return nil
 	case slices.Equal(x, o.below) && slices.Equal(y, o.above):
 		stem = "VPMIN"
@@ -100,7 +101,7 @@ func (c *compiler) integerExtreme(mask vreg, x, y lanes) lanes {
 	} else {
 		stem += "U"
 	}
-	return each(x, y, func(x, y vreg) vreg { return c.bin(sized(stem, o.t), x, y) })
+	return emit.Each(x, y, func(x, y vreg) vreg { return c.Bin(sized(stem, o.t), x, y) })
 }
 
 // not returns x with every bit flipped.
@@ -108,15 +109,15 @@ func (c *compiler) not(x vreg) vreg {
 	if y := c.negationOf(x); y != 0 {
 		return y
 	}
-	if d := c.defs[x]; d != nil && d.Opcode == "VCMPPS" {
-		return c.op(d.Opcode, d.Operands[0].(operand.U8)^negated, d.Operands[1], d.Operands[2])
+	if d := c.Defs[x]; d != nil && d.Opcode == "VCMPPS" {
+		return c.Op(d.Opcode, d.Operands[0].(operand.U8)^negated, d.Operands[1], d.Operands[2])
 	}
-	return c.bin("VXORPS", x, c.ones())
+	return c.Bin("VXORPS", x, c.ones())
 }
 
 // negationOf returns y if x was made by flipping every bit of y, and else 0.
 func (c *compiler) negationOf(x vreg) vreg {
-	if d := c.defs[x]; d != nil && d.Opcode == "VXORPS" && c.splats[regalloc.RegOf(d.Operands[0])] == math.MaxUint64 {
+	if d := c.Defs[x]; d != nil && d.Opcode == "VXORPS" && c.Splats[regalloc.RegOf(d.Operands[0])] == math.MaxUint64 {
 		return regalloc.RegOf(d.Operands[1])
 	}
 	return 0
@@ -127,48 +128,48 @@ func (c *compiler) and(x, y vreg) vreg {
 		x, y = y, x
 	}
 	if n := c.negationOf(x); n != 0 {
-		return c.bin("VANDNPS", n, y)
+		return c.Bin("VANDNPS", n, y)
 	}
-	return c.bin("VANDPS", x, y)
+	return c.Bin("VANDPS", x, y)
 }
 
 // shift relies on the machine's shifts treating a large count as Go's do.
-func (c *compiler) shift(o operation, x lanes, count vreg) lanes {
+func (c *compiler) shift(o emit.Operation, x emit.Lanes, count vreg) emit.Lanes {
 	t := o.Type
-	counts := lanes{count}
-	if isWide(t) {
+	counts := emit.Lanes{count}
+	if emit.IsWide(t) {
 		counts = c.isa.convert(ir.Uint64, ir.Uint32, counts, false)
 	}
 	by := func(stem string, x, counts vreg) vreg {
-		if n, ok := c.splatOf(ir.Uint32, count); ok {
-			return c.op(sized(stem, t), operand.U8(min(n, 64)), x)
+		if n, ok := c.SplatOf(ir.Uint32, count); ok {
+			return c.Op(sized(stem, t), operand.U8(min(n, 64)), x)
 		}
-		return c.bin(sized(stem+"V", t), x, counts)
+		return c.Bin(sized(stem+"V", t), x, counts)
 	}
-	return each(x, counts, func(x, counts vreg) vreg {
+	return emit.Each(x, counts, func(x, counts vreg) vreg {
 		switch {
 		case o.Op == ir.Shl:
 			return c.extend(t, by("VPSLL", x, counts))
 		case !t.IsSigned():
 			return by("VPSRL", x, counts)
-		case !isWide(t) || c.wideIntegers:
+		case !emit.IsWide(t) || c.wideIntegers:
 			return by("VPSRA", x, counts)
 		}
 		// Shift the complement of what is negative.
-		sign := c.bin("VPCMPGTQ", c.zero(), x)
-		return c.bin("VXORPS", by("VPSRL", c.bin("VXORPS", x, sign), counts), sign)
+		sign := c.Bin("VPCMPGTQ", c.Zero(), x)
+		return c.Bin("VXORPS", by("VPSRL", c.Bin("VXORPS", x, sign), counts), sign)
 	})
 }
 
 // divide does Div and Rem. Up to 32 bits, the quotient of two float64s is close
 // enough to truncate to the right one.
-func (c *compiler) divide(o operation, x, y lanes) lanes {
+func (c *compiler) divide(o emit.Operation, x, y emit.Lanes) emit.Lanes {
 	t := o.Type
-	if isWide(t) {
+	if emit.IsWide(t) {
 		return c.divideWide(o, x, y)
 	}
-	q := each(c.isa.convert(ir.Float64, t, x, false), c.isa.convert(ir.Float64, t, y, false), func(x, y vreg) vreg {
-		return c.bin("VDIVPD", x, y)
+	q := emit.Each(c.isa.convert(ir.Float64, t, x, false), c.isa.convert(ir.Float64, t, y, false), func(x, y vreg) vreg {
+		return c.Bin("VDIVPD", x, y)
 	})
 	whole := ir.Int32
 	if t == ir.Uint32 {
@@ -176,26 +177,26 @@ func (c *compiler) divide(o operation, x, y lanes) lanes {
 	}
 	quotient := c.isa.convert(whole, ir.Float64, q, false)[0]
 	if o.Op == ir.Div {
-		return lanes{c.extend(t, quotient)}
+		return emit.Lanes{c.extend(t, quotient)}
 	}
-	return lanes{c.bin("VPSUBD", x[0], c.bin("VPMULLD", quotient, y[0]))}
+	return emit.Lanes{c.Bin("VPSUBD", x[0], c.Bin("VPMULLD", quotient, y[0]))}
 }
 
-func (c *compiler) divideWide(o operation, x, y lanes) lanes {
+func (c *compiler) divideWide(o emit.Operation, x, y emit.Lanes) emit.Lanes {
 	dividends, divisors := c.spill(1, x), c.spill(2, y)
-	return c.eachLane(o.Type, o.uniform, func(lane int, result operand.Mem) {
-		c.do("MOVQ", dividends.lane(lane), ax)
+	return c.eachLane(o.Type, o.Uniform, func(lane int, result operand.Mem) {
+		c.Do("MOVQ", dividends.lane(lane), ax)
 		if o.Type.IsSigned() {
-			c.do("CQO")
-			c.do("IDIVQ", divisors.lane(lane))
+			c.Do("CQO")
+			c.Do("IDIVQ", divisors.lane(lane))
 		} else {
-			c.do("XORL", reg.EDX, reg.EDX)
-			c.do("DIVQ", divisors.lane(lane))
+			c.Do("XORL", reg.EDX, reg.EDX)
+			c.Do("DIVQ", divisors.lane(lane))
 		}
 		if o.Op == ir.Div {
-			c.do("MOVQ", ax, result)
+			c.Do("MOVQ", ax, result)
 		} else {
-			c.do("MOVQ", dx, result)
+			c.Do("MOVQ", dx, result)
 		}
 	})
 }

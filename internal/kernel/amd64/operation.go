@@ -5,15 +5,9 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
-
-// An operation is a value to compute. Only its Op and its and its arguments'
-// types count: in a flat kernel it stands for several values.
-type operation struct {
-	*ir.Value
-	uniform bool // all lanes are known to be equal
-}
 
 // Predicates of VCMPPS, and modes of VROUNDPS.
 const (
@@ -34,7 +28,7 @@ var (
 	extremes   = map[ir.Op]string{ir.Min: "VMIN", ir.Max: "VMAX"}
 )
 
-func (c *compiler) apply(o operation, args []lanes) lanes {
+func (c *compiler) apply(o emit.Operation, args []emit.Lanes) emit.Lanes {
 	from := o.Args[0].Type
 	switch {
 	case o.Op == ir.Select:
@@ -43,26 +37,26 @@ func (c *compiler) apply(o operation, args []lanes) lanes {
 		}
 		return c.isa.choose(args[0][0], o.Type, args[1], args[2])
 	case from == ir.Bool:
-		return lanes{c.isa.logic(o.Op, args[0][0], args[len(args)-1][0])}
+		return emit.Lanes{c.isa.logic(o.Op, args[0][0], args[len(args)-1][0])}
 	case o.Op == ir.Convert:
-		return c.isa.convert(o.Type, from, args[0], o.uniform)
+		return c.isa.convert(o.Type, from, args[0], o.Uniform)
 	case o.Op == ir.Bitcast:
 		return args[0]
 	case o.Op == ir.InRange:
-		i := c.isa.convert(ir.Uint64, from, args[0], o.uniform)
-		return lanes{c.isa.compare(ir.Lt, ir.Uint64, i, args[1])}
+		i := c.isa.convert(ir.Uint64, from, args[0], o.Uniform)
+		return emit.Lanes{c.isa.compare(ir.Lt, ir.Uint64, i, args[1])}
 	case o.Op == ir.Eq || o.Op == ir.Lt || o.Op == ir.Le:
 		mask := c.isa.compare(o.Op, from, args[0], args[1])
 		if o.Op != ir.Eq && from.IsInteger() {
 			c.inequalities[mask] = inequality{from, args[0], args[1]}
 		}
-		return lanes{mask}
+		return emit.Lanes{mask}
 	case !from.IsFloat() && (o.Op == ir.Div || o.Op == ir.Rem):
 		return c.divide(o, args[0], args[1])
 	case o.Op == ir.Shl || o.Op == ir.Shr:
 		return c.shift(o, args[0], args[1][0])
 	}
-	return each(args[0], args[len(args)-1], func(x, y vreg) vreg {
+	return emit.Each(args[0], args[len(args)-1], func(x, y vreg) vreg {
 		if from.IsFloat() {
 			return c.floatOp(o.Op, from, x, y)
 		}
@@ -70,18 +64,9 @@ func (c *compiler) apply(o operation, args []lanes) lanes {
 	})
 }
 
-// each applies f to the registers of two values of one size.
-func each(x, y lanes, f func(x, y vreg) vreg) lanes {
-	z := make(lanes, len(x))
-	for i := range x {
-		z[i] = f(x[i], y[i])
-	}
-	return z
-}
-
 // packed completes the name of an instruction on floats of type t.
 func packed(stem string, t ir.Type) string {
-	if isWide(t) {
+	if emit.IsWide(t) {
 		return stem + "PD"
 	}
 	return stem + "PS"
@@ -91,23 +76,23 @@ func packed(stem string, t ir.Type) string {
 func (c *compiler) floatOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 	switch op {
 	case ir.Add:
-		return c.bin(packed("VADD", t), x, y)
+		return c.Bin(packed("VADD", t), x, y)
 	case ir.Sub:
-		return c.bin(packed("VSUB", t), x, y)
+		return c.Bin(packed("VSUB", t), x, y)
 	case ir.Mul:
-		return c.bin(packed("VMUL", t), x, y)
+		return c.Bin(packed("VMUL", t), x, y)
 	case ir.Div:
-		return c.bin(packed("VDIV", t), x, y)
+		return c.Bin(packed("VDIV", t), x, y)
 	case ir.Min, ir.Max:
 		return c.extreme(op, t, x, y)
 	case ir.Copysign:
-		return c.bin("VORPS", c.floatOp(ir.Abs, t, x, x), c.bin("VANDPS", y, c.signBit(t)))
+		return c.Bin("VORPS", c.floatOp(ir.Abs, t, x, x), c.Bin("VANDPS", y, c.SignBit(t)))
 	case ir.Neg:
-		return c.bin("VXORPS", x, c.signBit(t))
+		return c.Bin("VXORPS", x, c.SignBit(t))
 	case ir.Abs:
-		return c.bin("VANDNPS", c.signBit(t), x)
+		return c.Bin("VANDNPS", c.SignBit(t), x)
 	case ir.Sqrt:
-		return c.op(packed("VSQRT", t), x)
+		return c.Op(packed("VSQRT", t), x)
 	case ir.Floor:
 		return c.round(down, t, x)
 	case ir.Ceil:
@@ -121,7 +106,7 @@ func (c *compiler) floatOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 }
 
 func (c *compiler) round(mode uint8, t ir.Type, x vreg) vreg {
-	return c.op(packed(c.rounding, t), operand.U8(mode), x)
+	return c.Op(packed(c.rounding, t), operand.U8(mode), x)
 }
 
 // extreme returns Go's min or max. The machine's gives its second operand when
@@ -131,7 +116,7 @@ func (c *compiler) extreme(op ir.Op, t ir.Type, x, y vreg) vreg {
 		x, y = y, x
 	}
 	if c.isOrdinary(t, x) {
-		return c.bin(packed(extremes[op], t), x, y)
+		return c.Bin(packed(extremes[op], t), x, y)
 	}
 	return c.isa.extreme(op, t, x, y)
 }
@@ -141,15 +126,6 @@ func (c *compiler) isOrdinary(t ir.Type, x vreg) bool {
 	if of, ok := c.mixes[x]; ok { // a flat kernel's pattern
 		return c.isOrdinary(t, of[0]) && c.isOrdinary(t, of[1])
 	}
-	bits, ok := c.splatOf(t, x)
+	bits, ok := c.SplatOf(t, x)
 	return ok && t.Float(bits) != 0 && !math.IsNaN(t.Float(bits))
-}
-
-// splatOf returns the bits of x if it is one constant of type t in every lane.
-func (c *compiler) splatOf(t ir.Type, x vreg) (uint64, bool) {
-	bits, ok := c.splats[x]
-	if !isWide(t) {
-		return bits >> 32, ok
-	}
-	return bits, ok
 }

@@ -3,6 +3,7 @@ package amd64
 import (
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 )
 
@@ -69,7 +70,7 @@ func (t traits) chooseOrders(k *ir.Kernel) map[*ir.Value]order {
 	for _, s := range ir.All[ir.Stmt](k.Body) {
 		switch s := s.(type) {
 		case *ir.Value:
-			if isWide(s.Type) || s.Op == ir.Fetch {
+			if emit.IsWide(s.Type) || s.Op == ir.Fetch {
 				vote(s, usual)
 			} else if s.Op == ir.Load {
 				vote(s, orderOf(s.Place))

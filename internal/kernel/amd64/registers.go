@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -13,18 +11,6 @@ import (
 
 // A vreg is a vector or mask register before allocation. As an operand it means all of it.
 type vreg = regalloc.Reg
-
-// A part is the first bytes of a vector.
-type part struct {
-	vreg
-	size int
-}
-
-func (p part) Asm() string { return fmt.Sprint(p.vreg.Asm(), "/", p.size) }
-
-const lowSize = 16
-
-func low(v vreg) part { return part{v, lowSize} }
 
 // A scattered operand is memory at a vector of offsets from one address.
 type scattered struct {
@@ -57,11 +43,21 @@ func copier(opcode string) func(dst, src regalloc.Operand) *regalloc.Inst {
 	}
 }
 
+// local reserves memory in the frame, aligned to its size up to that of a vector.
+func (c *compiler) local(size int) operand.Mem {
+	align := min(size, c.vectorSize())
+	at := (c.locals + align - 1) / align * align
+	c.locals = at + size
+	return operand.Mem{Base: frame, Disp: at}
+}
+
+func offset(m operand.Mem, by int64) operand.Mem { return m.Offset(int(by)) }
+
 // allocate returns the finished instructions, and the size of their frame.
-func (c *code) allocate() (insts []*regalloc.Inst, frameSize int) {
+func (c *compiler) allocate() (insts []*regalloc.Inst, frameSize int) {
 	size := c.vectorSize()
-	insts = regalloc.Allocate(slices.Concat(c.start, c.body, c.cold), regalloc.Class{
-		Has:       func(v vreg) bool { return !c.masks[v] },
+	insts = regalloc.Allocate(c.Insts(), regalloc.Class{
+		Has:       func(v vreg) bool { return !c.Masks[v] },
 		Registers: c.registers - carriers,
 		Register: func(n int, like regalloc.Operand) regalloc.Operand {
 			switch like := like.(type) {
@@ -76,7 +72,7 @@ func (c *code) allocate() (insts []*regalloc.Inst, frameSize int) {
 		MemorySource: memorySource,
 		Copy:         copier("VMOVAPS"),
 	}, regalloc.Class{
-		Has:          func(v vreg) bool { return c.masks[v] },
+		Has:          func(v vreg) bool { return c.Masks[v] },
 		Registers:    len(masks) - carriers,
 		Register:     func(n int, _ regalloc.Operand) regalloc.Operand { return masks[n] },
 		NewSlot:      func() regalloc.Operand { return c.local(8) },
@@ -86,10 +82,12 @@ func (c *code) allocate() (insts []*regalloc.Inst, frameSize int) {
 	if c.locals == 0 {
 		return insts, 0
 	}
-	c.body = nil
-	c.do("LEAQ", operand.NewStackAddr(size-1), frame)
-	c.do("ANDQ", operand.I32(-size), frame)
-	return append(c.body, insts...), (c.locals+7)&^7 + size
+	var align []*regalloc.Inst
+	c.Within(&align, func() {
+		c.Do("LEAQ", operand.NewStackAddr(size-1), frame)
+		c.Do("ANDQ", operand.I32(-size), frame)
+	})
+	return append(align, insts...), (c.locals+7)&^7 + size
 }
 
 func memorySource(i *regalloc.Inst) int {
