@@ -2,8 +2,8 @@
 // frame when those run out, and drops the instructions that have no effect.
 //
 // It finds what is live by iterating backwards over basic blocks, merges the ends
-// of copies, and colours the rest greedily, most used first. The first colours are
-// registers and the others slots. If that takes slots, it tries again with values set
+// of copies, and colours the rest greedily: lists first, and then the most used. The first
+// colours are registers and the others slots. If that takes slots, it tries again with values set
 // aside around the regions that do not use them, and keeps the cheaper result.
 // General registers are the back end's own affair.
 package regalloc
@@ -19,7 +19,7 @@ type Class struct {
 	Has func(Reg) bool
 	// Registers is how many may be handed out. Those above are kept back to carry
 	// what is in slots, and there must be one for each source that an instruction
-	// cannot read from memory.
+	// cannot read from memory, and for each Reg of a list.
 	Registers int
 	// Register returns as much of the n'th register as the operand like means.
 	Register func(n int, like Operand) Operand
@@ -58,8 +58,9 @@ func Allocate(insts []*Inst, classes ...Class) []*Inst {
 }
 
 // coalesce merges the two ends of each move that can share a register, and
-// returns a function that gives the Reg that another has become.
-func coalesce(insts []*Inst, conflicts [][]Reg) func(Reg) Reg {
+// returns a function that gives the Reg that another has become. Those of lists stay themselves.
+func coalesce(insts []*Inst, conflicts, lists [][]Reg) func(Reg) Reg {
+	listed := with(nil, slices.Concat(lists...))
 	merged := make([]Reg, len(conflicts))
 	find := func(v Reg) Reg {
 		for merged[v] != 0 {
@@ -71,10 +72,10 @@ func coalesce(insts []*Inst, conflicts [][]Reg) func(Reg) Reg {
 	slices.SortStableFunc(moves, func(a, b *Inst) int { return cmp.Compare(b.Weight, a.Weight) })
 	for _, m := range moves {
 		a, b := find(RegOf(m.Operands[0])), find(m.def())
-		if len(conflicts[a]) < len(conflicts[b]) {
+		if listed[b] || !listed[a] && len(conflicts[a]) < len(conflicts[b]) {
 			a, b = b, a
 		}
-		if a != b && !slices.ContainsFunc(conflicts[b], func(v Reg) bool { return find(v) == a }) {
+		if a != b && !listed[b] && !slices.ContainsFunc(conflicts[b], func(v Reg) bool { return find(v) == a }) {
 			merged[b], conflicts[a] = a, append(conflicts[a], conflicts[b]...)
 		}
 	}
@@ -120,28 +121,58 @@ type colouring struct {
 	cost    float64 // of its slots
 }
 
+// lists returns the Regs of c in each instruction that is a List.
+func (c Class) lists(insts []*Inst) (lists [][]Reg) {
+	for _, i := range insts {
+		var list []Reg
+		for _, op := range i.Operands {
+			if v := c.regOf(op); v != 0 && i.List {
+				list = append(list, v)
+			}
+		}
+		if list != nil {
+			lists = append(lists, list)
+		}
+	}
+	return lists
+}
+
 func (c Class) colour(f flow) colouring {
 	conflicts := f.conflicts(c)
-	find := coalesce(f.insts, conflicts)
+	lists := c.lists(f.insts)
+	find := coalesce(f.insts, conflicts, lists)
 	order, cost := c.slotCosts(f.insts, find)
 	slices.SortStableFunc(order, func(a, b Reg) int { return cmp.Compare(cost[b], cost[a]) })
 
 	result := colouring{insts: f.insts, colours: make([]int, len(conflicts))}
 	coloured := make([]bool, len(conflicts))
-	barred := make([]Reg, len(conflicts)) // by colour, the last Reg that could not have it
-	for _, v := range order {
-		for _, other := range conflicts[v] {
-			if other = find(other); coloured[other] {
-				barred[result.colours[other]] = v
+	barred := make([]Reg, len(conflicts)+c.Registers) // by colour, the last Reg that could not have it
+	give := func(list ...Reg) {
+		for n, v := range list {
+			for _, other := range conflicts[v] {
+				if other = find(other); coloured[other] && result.colours[other] >= n {
+					barred[result.colours[other]-n] = list[0]
+				}
 			}
 		}
-		colour := 0
-		for barred[colour] == v {
-			colour++
+		// A list is all in registers or all in slots, whose carriers are consecutive too.
+		first := 0
+		for barred[first] == list[0] || first < c.Registers && first+len(list) > c.Registers {
+			first++
 		}
-		result.colours[v], coloured[v] = colour, true
-		if colour >= c.Registers {
-			result.cost += cost[v]
+		for n, v := range list {
+			result.colours[v], coloured[v] = first+n, true
+			if first >= c.Registers {
+				result.cost += cost[v]
+			}
+		}
+	}
+	for _, list := range lists {
+		give(list...)
+	}
+	for _, v := range order {
+		if !coloured[v] {
+			give(v)
 		}
 	}
 	for v := range conflicts {

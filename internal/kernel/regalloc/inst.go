@@ -2,6 +2,7 @@ package regalloc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -51,8 +52,11 @@ type Inst struct {
 	// Defines is set when the last operand is a Reg that is written, and that
 	// is the only effect. All other Regs are read, and with Merges that one too.
 	Defines, Merges bool
-	Serves          *Inst   // if set, the only reason for this one
-	Weight          float64 // how often it runs, roughly
+	// List is set when the Regs need consecutive registers. Each is in no other
+	// list, and with Defines all are written.
+	List   bool
+	Serves *Inst   // if set, the only reason for this one
+	Weight float64 // how often it runs, roughly
 }
 
 // String returns i as it is written in a file.
@@ -81,12 +85,23 @@ func (i *Inst) def() Reg {
 	return RegOf(i.last())
 }
 
-// writes reports whether the n'th operand is the one that i defines.
-func (i *Inst) writes(n int) bool { return i.Defines && n == len(i.Operands)-1 }
+// results returns the operands that i defines, which are its last.
+func (i *Inst) results() []Operand {
+	switch {
+	case !i.Defines:
+		return nil
+	case i.List:
+		return i.Operands[slices.IndexFunc(i.Operands, func(op Operand) bool { return RegOf(op) != 0 }):]
+	}
+	return i.Operands[len(i.Operands)-1:]
+}
+
+// writes reports whether the n'th operand is one that i defines.
+func (i *Inst) writes(n int) bool { return n >= len(i.Operands)-len(i.results()) }
 
 func (i *Inst) sources() []Operand {
-	if i.Defines && !i.Merges {
-		return i.Operands[:len(i.Operands)-1]
+	if i.Merges {
+		return i.Operands
 	}
-	return i.Operands
+	return i.Operands[:len(i.Operands)-len(i.results())]
 }

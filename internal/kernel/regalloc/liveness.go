@@ -52,12 +52,15 @@ func (b *basicBlock) backward(visit func(i *Inst, live regSet)) regSet {
 	for _, next := range b.next {
 		maps.Copy(live, next.in)
 	}
+	isLive := func(op Operand) bool { return live[RegOf(op)] }
 	for _, i := range slices.Backward(b.insts) {
-		if i.Defines && !live[i.def()] {
+		if i.Defines && !slices.ContainsFunc(i.results(), isLive) {
 			continue
 		}
 		visit(i, live)
-		delete(live, i.def())
+		for _, r := range i.results() {
+			delete(live, RegOf(r))
+		}
 		for _, s := range i.sources() {
 			if v := RegOf(s); v != 0 {
 				live[v] = true
@@ -114,16 +117,19 @@ func (f flow) conflicts(c Class) [][]Reg {
 		}
 	}
 	f.each(func(i *Inst, live regSet) {
-		d, copied := i.def(), Reg(0)
-		if conflicts[d] == nil {
+		if conflicts[i.def()] == nil {
 			return
 		}
+		copied := Reg(0)
 		if i.Opcode == Copy {
 			copied = RegOf(i.Operands[0])
 		}
-		for v := range live {
-			if v != d && v != copied && conflicts[v] != nil {
-				conflicts[d], conflicts[v] = append(conflicts[d], v), append(conflicts[v], d)
+		for _, r := range i.results() {
+			d := RegOf(r)
+			for v := range live {
+				if v != d && v != copied && conflicts[v] != nil {
+					conflicts[d], conflicts[v] = append(conflicts[d], v), append(conflicts[v], d)
+				}
 			}
 		}
 	})

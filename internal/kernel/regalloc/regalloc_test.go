@@ -14,7 +14,7 @@ type name string
 func (n name) Asm() string { return string(n) }
 
 // allocate takes and returns instructions such as "ADD 1 2 3", which writes register 3, and "top:".
-// A weight follows an @. Registers 1 to 6 are of a class that has so many, and
+// LOAD and STORE take lists. A weight follows an @. Registers 1 to 6 are of a class that has so many, and
 // of which only the first source of an ADD may be in memory. The others are of a class that has one.
 func allocate(registers int, text string) string {
 	var insts, entered []*Inst
@@ -25,7 +25,8 @@ func allocate(registers int, text string) string {
 			continue
 		}
 		words := strings.Fields(line)
-		i := &Inst{Opcode: words[0], Weight: weight, Defines: strings.Contains("NEW ADD COPY INTO", words[0]), Merges: words[0] == "INTO"}
+		i := &Inst{Opcode: words[0], Weight: weight, Defines: strings.Contains("NEW ADD COPY INTO LOAD", words[0]), Merges: words[0] == "INTO"}
+		i.List = i.Opcode == "LOAD" || i.Opcode == "STORE"
 		if label, ok := strings.CutSuffix(line, ":"); ok {
 			i = &Inst{Label: Label(label)}
 		}
@@ -78,6 +79,21 @@ func TestAllocate(t *testing.T) {
 		},
 	} {
 		assert.Equal(t, c[1], allocate(2, c[0]), what)
+	}
+}
+
+func TestListsAreConsecutive(t *testing.T) {
+	for what, c := range map[string][2]string{
+		"a part that is not used still has its register": {"NEW 1; LOAD 2 3; USE 1 2", "NEW V2; LOAD V0 V1; USE V2 V0"},
+		"a list that is not used goes":                   {"LOAD 1 2", ""},
+		"values are made where they are stored from":     {"NEW 1; NEW 2; COPY 2 3; COPY 1 4; STORE 3 4", "NEW V1; NEW V0; STORE V0 V1"},
+		"one value twice is copied":                      {"NEW 1; COPY 1 2; COPY 1 3; STORE 2 3", "NEW V0; MOV V0 V1; STORE V0 V1"},
+		"a list that does not fit is all in slots": {
+			"LOAD 1 2; LOAD 3 4; USE 1 2; USE 3 4",
+			"LOAD V0 V1; LOAD V3 V4; MOV V3 slot; MOV V4 slot; USE V0 V1; MOV slot V3; MOV slot V4; USE V3 V4",
+		},
+	} {
+		assert.Equal(t, c[1], allocate(3, c[0]), what)
 	}
 }
 

@@ -70,7 +70,9 @@ func (c Class) setAside(f flow) (insts []*Inst, total float64) {
 	_, inSlot := c.slotCosts(f.insts, func(v Reg) Reg { return v })
 	defs := map[Reg][]*Inst{}
 	for _, i := range f.insts {
-		defs[i.def()] = append(defs[i.def()], i)
+		for _, r := range i.results() {
+			defs[RegOf(r)] = append(defs[RegOf(r)], i)
+		}
 	}
 	slots := map[Reg]Operand{}
 	after := map[*Inst][]*Inst{}

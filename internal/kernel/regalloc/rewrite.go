@@ -37,7 +37,7 @@ func (w *rewriter) location(colour int) Operand {
 }
 
 func (w *rewriter) instruction(i *Inst) {
-	done := &Inst{Opcode: i.Opcode, Operands: slices.Clone(i.Operands), Label: i.Label, Weight: i.Weight}
+	done := &Inst{Opcode: i.Opcode, Operands: slices.Clone(i.Operands), Label: i.Label, List: i.List, Weight: i.Weight}
 	if i.Defines && !w.Has(i.def()) { // that is for another class to do
 		done.Defines, done.Merges = true, i.Merges
 	}
@@ -54,7 +54,7 @@ func (w *rewriter) instruction(i *Inst) {
 		default:
 			if n < len(i.sources()) {
 				w.out = append(w.out, w.Copy(w.Register(carrier, Reg(0)), w.location(colour)))
-			} else {
+			} else if !i.List {
 				carrier = w.Registers
 			}
 			if i.writes(n) {
