@@ -178,14 +178,19 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 // can take, by Go's count of its cost. In a larger func literal nothing would be inlined.
 func (t *entry) isSmall() bool {
 	sys := t.sys
-	stmts := len(t.targets)*len(sys.Prelude) + len(sys.Twin.Prelude) + len(ir.All[ir.Stmt](sys.Twin.Body))
+	calls, byArch := 0, map[string]int{} // those for other architectures cost nothing
+	for _, target := range t.targets {
+		byArch[target.GOARCH]++
+		calls = max(calls, byArch[target.GOARCH])
+	}
+	stmts := calls*len(sys.Prelude) + len(sys.Twin.Prelude) + len(ir.All[ir.Stmt](sys.Twin.Body))
 	callsGo := slices.ContainsFunc(sys.Twin.Values(), func(v *ir.Value) bool { return v.Op == ir.Go })
-	return sys.isDirect() && !callsGo && 225+75*len(t.targets)+25*len(sys.Params)+10*stmts+200*len(ir.All[*ir.Check](sys.Twin.Body)) <= 800
+	return sys.isDirect() && !callsGo && 225+75*calls+25*len(sys.Params)+10*stmts+200*len(ir.All[*ir.Check](sys.Twin.Body)) <= 800
 }
 
 // mayCall returns the condition on which the target's function for k can take the rows.
 func (t *entry) mayCall(target *kernel.Target, k *ir.Kernel) *jen.Statement {
-	return jen.Id(t.n).Op(">=").Lit(target.MinRows(k)).Op("&&").Id(t.vector).Dot("has" + target.Name).Call()
+	return jen.Add(impl("GOARCH")).Op("==").Lit(target.GOARCH).Op("&&").Id(t.n).Op(">=").Lit(target.MinRows(k)).Op("&&").Id(t.vector).Dot("has" + target.Name).Call()
 }
 
 // vectorCalls returns the statement that runs what use gives for the first target that will do.

@@ -27,16 +27,21 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 		}
 		return
 	}
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	i := 0
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		tDelta := t.Delta
 		Epsilon2 := mgl32.Epsilon
 		ecsSIMD.ecsAVX512FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)
 		return
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		tDelta := t.Delta
 		Epsilon2 := mgl32.Epsilon
 		ecsSIMD.ecsAVX2FlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)
 		return
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		tDelta := t.Delta
+		Epsilon2 := mgl32.Epsilon
+		i = ecsSIMD.ecsNEONFlyVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), tDelta, float32(0.5*tDelta), mgl32.MinNormal, Epsilon2, float32(Epsilon2*Epsilon2), mgl32.InfPos, mgl32.MaxValue)
 	}
 	tDelta := t.Delta
 	c := float32(0.5 * tDelta)
@@ -45,7 +50,7 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 	product := float32(Epsilon2 * Epsilon2)
 	InfPos2 := mgl32.InfPos
 	MaxValue2 := mgl32.MaxValue
-	for i := range n {
+	for ; i < n; i++ {
 		rQuatW := r[i].Quat.W
 		rQuatV0 := r[i].Quat.V[0]
 		rQuatV1 := r[i].Quat.V[1]
@@ -210,5 +215,13 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 }
 
 func (ecsSIMDNoVector) ecsAVX2FlyVector(rows int, p unsafe.Pointer, r unsafe.Pointer, v unsafe.Pointer, s unsafe.Pointer, tDelta float32, c float32, minNormal float32, epsilon float32, product float32, infPos float32, maxValue float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONFlyVector(rows int, p unsafe.Pointer, r unsafe.Pointer, v unsafe.Pointer, s unsafe.Pointer, tDelta float32, c float32, minNormal float32, epsilon float32, product float32, infPos float32, maxValue float32) (done int) {
 	return 0
 }

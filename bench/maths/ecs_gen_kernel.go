@@ -24,14 +24,17 @@ func ecsKernelFaceVector(d []Direction, h []Heading) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512FaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2FaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONFaceVector(n, unsafe.Pointer(&d[0]), unsafe.Pointer(&h[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			h2 := float32(h[i])
 			dY, dX := num.Sincos(h2)
 			d[i].X = dX
@@ -86,5 +89,13 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 }
 
 func (ecsSIMDNoVector) ecsAVX2FaceVector(rows int, d unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONFaceVector(rows int, d unsafe.Pointer, h unsafe.Pointer) (done int) {
 	return 0
 }

@@ -28,10 +28,12 @@ func ecsKernelDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark,
 		return
 	}
 	i := 0
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		i = ecsSIMD.ecsAVX512DriftVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&scratch.cond[0]), (*randKey), t.Delta)
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		i = ecsSIMD.ecsAVX2DriftVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&scratch.cond[0]), (*randKey), t.Delta)
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		i = ecsSIMD.ecsNEONDriftVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&s[0]), unsafe.Pointer(&r[0]), unsafe.Pointer(&scratch.cond[0]), (*randKey), t.Delta)
 	}
 	if done := i; done > 0 {
 		for i := ecsimpl.NextSet(scratch.cond[:done], 0); i < done; i = ecsimpl.NextSet(scratch.cond[:done], i+1) {
@@ -96,7 +98,7 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 	}
 	i := 0
 	long := false
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		for n-i >= 9 {
 			allRowsLen := ecsimpl.Len((*allRows))
 			rows := ecsimpl.Pace(n-i, 16, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
@@ -110,7 +112,7 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 				break
 			}
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		for n-i >= 8 {
 			allRowsLen := ecsimpl.Len((*allRows))
 			rows := ecsimpl.Pace(n-i, 8, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
@@ -119,6 +121,20 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 				break
 			}
 			done := ecsSIMD.ecsAVX2AttractVector(rows, unsafe.Pointer(&v[i]), unsafe.Pointer(&p[i]), unsafe.Pointer(allRows), allRowsLen, t.Delta)
+			i += done
+			if done == 0 {
+				break
+			}
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		for n-i >= 4 {
+			allRowsLen := ecsimpl.Len((*allRows))
+			rows := ecsimpl.Pace(n-i, 4, 2e-05+float64(float64(allRowsLen)*6.833333333333333e-05))
+			if rows == 0 {
+				long = true
+				break
+			}
+			done := ecsSIMD.ecsNEONAttractVector(rows, unsafe.Pointer(&v[i]), unsafe.Pointer(&p[i]), unsafe.Pointer(allRows), allRowsLen, t.Delta)
 			i += done
 			if done == 0 {
 				break
@@ -160,7 +176,7 @@ func ecsGroupAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.T
 		vY     [16]float32
 	}
 	i := 0
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		for {
 			i = ecsSIMD.ecsLongAVX512AttractVector(ecsimpl.AtMost(n, 16), unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(allRows), ecsimpl.Len((*allRows)), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {
@@ -168,9 +184,17 @@ func ecsGroupAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.T
 			}
 			ecsimpl.AllowPreemption()
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		for {
 			i = ecsSIMD.ecsLongAVX2AttractVector(ecsimpl.AtMost(n, 8), unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(allRows), ecsimpl.Len((*allRows)), t.Delta)
+			if i == 0 || scratch.paused[0] == 0 {
+				break
+			}
+			ecsimpl.AllowPreemption()
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		for {
+			i = ecsSIMD.ecsLongNEONAttractVector(ecsimpl.AtMost(n, 4), unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(allRows), ecsimpl.Len((*allRows)), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {
 				break
 			}
@@ -251,5 +275,21 @@ func (ecsSIMDNoVector) ecsAVX2AttractVector(rows int, v unsafe.Pointer, p unsafe
 }
 
 func (ecsSIMDNoVector) ecsLongAVX2AttractVector(rows int, v unsafe.Pointer, p unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, allRows unsafe.Pointer, allRowsLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONDriftVector(rows int, p unsafe.Pointer, v unsafe.Pointer, s unsafe.Pointer, r unsafe.Pointer, cond unsafe.Pointer, randKey uint64, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAttractVector(rows int, v unsafe.Pointer, p unsafe.Pointer, allRows unsafe.Pointer, allRowsLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsLongNEONAttractVector(rows int, v unsafe.Pointer, p unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, allRows unsafe.Pointer, allRowsLen int, tDelta float32) (done int) {
 	return 0
 }

@@ -25,18 +25,22 @@ func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			tDelta := t.Delta
 			ecsSIMD.ecsAVX512Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			tDelta := t.Delta
 			ecsSIMD.ecsAVX2Bounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			tDelta := t.Delta
+			i = ecsSIMD.ecsNEONBounce3(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), tDelta, float32(10*tDelta))
 		}
 		tDelta := t.Delta
 		product := float32(10 * tDelta)
-		for i := range n {
+		for ; i < n; i++ {
 			vY := v[i].Y - product
 			pY := p[i].Y + float32(vY*tDelta)
 			if pY < 0 {
@@ -72,14 +76,18 @@ func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 		}
 		return
 	}
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	i := 0
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		gSpeed := g.Speed
 		ecsSIMD.ecsAVX512Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 		return
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		gSpeed := g.Speed
 		ecsSIMD.ecsAVX2Chase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 		return
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		gSpeed := g.Speed
+		i = ecsSIMD.ecsNEONChase3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, t.Delta, g.Y, g.Z, gSpeed, float32(gSpeed*gSpeed))
 	}
 	gX := g.X
 	tDelta := t.Delta
@@ -87,7 +95,7 @@ func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 	gZ := g.Z
 	gSpeed := g.Speed
 	product := float32(gSpeed * gSpeed)
-	for i := range n {
+	for ; i < n; i++ {
 		vX := v[i].X + float32((gX-p[i].X)*tDelta)
 		vY := v[i].Y + float32((gY-p[i].Y)*tDelta)
 		vZ := v[i].Z + float32((gZ-p[i].Z)*tDelta)
@@ -129,15 +137,18 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2MoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONMoveVector(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].X += float32(v[i].X * tDelta)
 			p[i].Y += float32(v[i].Y * tDelta)
 		}
@@ -165,14 +176,17 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONMove64(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].X += v[i].X
 			p[i].Y += v[i].Y
 		}
@@ -199,17 +213,20 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Steer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSteer(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Speed)
 		}
 		gX := g.X
 		gY := g.Y
 		gSpeed := g.Speed
-		for i := range n {
+		for ; i < n; i++ {
 			dx := gX - p[i].X
 			dy := gY - p[i].Y
 			d := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
@@ -249,18 +266,21 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 		}
 		return
 	}
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	i := 0
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		ecsSIMD.ecsAVX512Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 		return
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		ecsSIMD.ecsAVX2Steer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 		return
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		i = ecsSIMD.ecsNEONSteer3(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), g.X, g.Y, g.Z, g.Speed)
 	}
 	gX := g.X
 	gY := g.Y
 	gZ := g.Z
 	gSpeed := g.Speed
-	for i := range n {
+	for ; i < n; i++ {
 		dx := gX - p[i].X
 		dy := gY - p[i].Y
 		dz := gZ - p[i].Z
@@ -307,14 +327,17 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Add(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAdd(n, unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			*(*int32)(&b[i]) += int32(a[i]) + int32(c[i]) + 1234
 		}
 	})
@@ -419,5 +442,37 @@ func (ecsSIMDNoVector) ecsAVX2Steer3(rows int, v unsafe.Pointer, p unsafe.Pointe
 }
 
 func (ecsSIMDNoVector) ecsAVX2Add(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONBounce3(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONChase3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, tDelta float32, gY float32, gZ float32, gSpeed float32, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONMoveVector(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONMove64(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSteer(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gSpeed float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSteer3(rows int, v unsafe.Pointer, p unsafe.Pointer, gX float32, gY float32, gZ float32, gSpeed float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAdd(rows int, b unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
 	return 0
 }

@@ -25,15 +25,18 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Drift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONDrift(n, unsafe.Pointer(&l[0]), unsafe.Pointer(&w[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			l[i].Position.X += float32(w[i].Vec2.X * tDelta)
 			l[i].Position.Y += float32(w[i].Vec2.Y * tDelta)
 		}
@@ -89,5 +92,13 @@ func (ecsSIMDNoVector) hasAVX2() bool {
 }
 
 func (ecsSIMDNoVector) ecsAVX2Drift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONDrift(rows int, l unsafe.Pointer, w unsafe.Pointer, tDelta float32) (done int) {
 	return 0
 }

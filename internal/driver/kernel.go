@@ -11,6 +11,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/kernel"
 	"github.com/ecsgen/ecsgen/internal/kernel/amd64"
+	"github.com/ecsgen/ecsgen/internal/kernel/arm64"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/lower"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -23,7 +24,7 @@ func targets(pkg *model.Package) []*kernel.Target {
 	if pkg.Cgo {
 		return nil // it may hold no Go assembly
 	}
-	return []*kernel.Target{amd64.AVX512, amd64.AVX2}
+	return []*kernel.Target{amd64.AVX512, amd64.AVX2, arm64.NEON}
 }
 
 // buildKernels vectorises the systems of a well-typed unit that ask for it.

@@ -113,12 +113,49 @@ func everyLayout() string {
 			b.WriteString("}\n")
 		}
 	}
-	return b.String() + threes + `
+	return b.String() + doubles() + crowd() + threes + `
 //ecs:component
 type Key struct{ A, B int32 }
 
 func mix[T, U number](x T, y U, k int32) T { return T(int32(x)>>1 + int32(y)>>2 - k) }
 `
+}
+
+// doubles returns systems that change some of the fields of rows that have 64-bit numbers.
+func doubles() string {
+	var b strings.Builder
+	for n, fields := range []string{
+		"A int64", "A, B int64", "A, B, C int64", "A, B, C, D int64", "A, B, C, D, E int64",
+		"A int64; B, C int32", "A, B int32; C int64; D int32", "A int32; B int64; C, D, E, F uint8",
+	} {
+		fmt.Fprintf(&b, "\n//ecs:component\ntype Double%d struct{ %s }\n", n, fields)
+		names := strings.FieldsFunc(fields, func(r rune) bool { return r < 'A' || r > 'Z' })
+		for _, changed := range []int{0b111111, 0b111101, 0b000011} {
+			fmt.Fprintf(&b, "\n//ecs:system simd\nfunc Doubles%d_%d(r *Double%[1]d, k Key) {\n", n, changed)
+			for i, name := range names {
+				if changed>>i&1 == 1 {
+					fmt.Fprintf(&b, "r.%s ^= mix(r.%[1]s, r.%s, k.B)\n", name, names[len(names)-1-i])
+				}
+			}
+			b.WriteString("}\n")
+		}
+	}
+	return b.String()
+}
+
+// crowd returns a system with more columns than there are general registers, and more fields in hand than vectors.
+func crowd() string {
+	const columns = 24
+	var types, params, reads, writes strings.Builder
+	for n := range columns {
+		fmt.Fprintf(&types, "\n//ecs:component\ntype Crowd%d struct{ W [%d]int32 }\n", n, 2+n%3)
+		fmt.Fprintf(&params, "c%d *Crowd%[1]d, ", n)
+		fmt.Fprintf(&reads, "old%d := c%[1]d.W\n", n)
+		for w := range 2 + n%3 {
+			fmt.Fprintf(&writes, "c%d.W[%d] -= old%d[%d]\n", n, w, columns-1-n, w%2)
+		}
+	}
+	return fmt.Sprintf("%s\n//ecs:system simd\nfunc Crowd(%s) {\n%s%s}\n", &types, &params, &reads, &writes)
 }
 
 // threes are systems whose values, or some of them, meet only rows of three words,

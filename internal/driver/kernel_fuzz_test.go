@@ -45,19 +45,18 @@ func harness(t *testing.T, source string) userModule {
 	return m
 }
 
-// runNatively compares the twins with every back end that this machine has, and also with the
+// runNatively compares the twins with every back end that can be run, and also with the
 // user's functions where the compiler fuses nothing and converts as the twin does. It returns the digests.
 func (m userModule) runNatively() string {
-	m.run("GOAMD64=v1", "go", "build", "-o", "harness.exe", ".")
-	program := filepath.Join(m.dir, "harness.exe")
-	digests := m.run(program, fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
-	for _, b := range backEndsHere()[1:] {
-		require.Equal(m, digests, m.run(b.force, program, "-user=false"), b.name)
+	m.buildForBackEnds()
+	digests := m.run(m.on(natively, fmt.Sprint("-user=", runtime.GOARCH == "amd64"))...)
+	for _, b := range backEndsHere() {
+		if b.force != natively.force || b.goarch != natively.goarch {
+			require.Equal(m, digests, m.run(m.on(b, "-user=false")...), b.name)
+		}
 	}
 	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
-	// Random source is not itself fit for vet.
-	_, findings, _ := m.try("go", "vet", ".")
-	require.NotContains(m, findings, "ecs_gen")
+	m.vetKernels()
 	return digests
 }
 
@@ -80,7 +79,7 @@ func DividesByOverflow(o *Operands_uint32) {
 `
 
 func TestKernelsAgreeAcrossMachines(t *testing.T) {
-	if os.Getenv("ECSGEN_EMULATE") == "" {
+	if !emulate {
 		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64 and node")
 	}
 	t.Parallel()
@@ -94,7 +93,7 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	for name, words := range map[string][]string{
 		"amd64 v3":         {"GOAMD64=v3", "go", "run"},
 		"amd64 v3, purego": {"GOAMD64=v3", "go", "run", "-tags=purego"},
-		"arm64":            {"GOARCH=arm64", "go", "run", "-exec=qemu-aarch64"},
+		"arm64, purego":    {"GOARCH=arm64", "go", "run", "-tags=purego", "-exec=qemu-aarch64"},
 		"wasm":             {"GOOS=js", "GOARCH=wasm", "go", "run", "-exec=" + wasm},
 	} {
 		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)

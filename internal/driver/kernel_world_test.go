@@ -41,20 +41,17 @@ func worldHarness(t *testing.T, source string) userModule {
 	return m
 }
 
-// runInWorlds compares every back end that this machine has, on several numbers of workers,
+// runInWorlds compares every back end that can be run, on several numbers of workers,
 // and also the user's functions where the compiler fuses nothing. It returns the digests.
 func (m userModule) runInWorlds(flags ...string) string {
-	m.run("GOAMD64=v1", "go", "build", "-o", "harness.exe", ".")
-	run := func(variable string, more ...string) string {
-		return m.run(append(append([]string{variable, filepath.Join(m.dir, "harness.exe")}, flags...), more...)...)
-	}
-	digests := run("GODEBUG=", fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
+	m.buildForBackEnds()
+	run := func(b backEnd, flag string) string { return m.run(append(m.on(b, flags...), flag)...) }
+	digests := run(natively, fmt.Sprint("-user=", runtime.GOARCH == "amd64"))
 	require.Equal(m, strings.Count(m.read("systems.go"), "//ecs:system"), strings.Count(digests, "\n"))
 	for i, b := range backEndsHere() {
-		require.Equal(m, digests, run(b.force, fmt.Sprint("-workers=", 1+2*(i%2))), b.name)
+		require.Equal(m, digests, run(b, fmt.Sprint("-workers=", 1+2*(i%2))), b.name)
 	}
-	_, findings, _ := m.try("go", "vet", ".")
-	require.NotContains(m, findings, "ecs_gen")
+	m.vetKernels()
 	return digests
 }
 

@@ -2,6 +2,7 @@ package ecsimpl
 
 import (
 	"math"
+	"runtime"
 
 	"golang.org/x/sys/cpu"
 )
@@ -9,6 +10,9 @@ import (
 // X86 and ARM64 say which instructions the processor and the system can run. They
 // spare the user's module an import of its own.
 var X86, ARM64 = cpu.X86, cpu.ARM64
+
+// GOARCH lets the compiler drop the calls of another architecture's assembly, before it decides what to inline.
+const GOARCH = runtime.GOARCH
 
 // AVX512 says whether it can run the parts of AVX-512 that kernels use. It needs AVX2
 // too, so that GODEBUG=cpu.avx2=off alone leaves no assembly running.

@@ -25,14 +25,17 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Gravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONGravity(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&m[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			f[i].Y -= float32(9.8 * m[i].Kg)
 		}
 	})
@@ -56,14 +59,17 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Wind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONWind(n, unsafe.Pointer(&f[0]), unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			f[i].X += float32((3 - v[i].X) * 0.1)
 			f[i].Y += float32((1 - v[i].Y) * 0.1)
 		}
@@ -91,15 +97,18 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Seek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSeek(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			v[i].X += float32(float32((g[i].X-p[i].X)*0.1) * tDelta)
 			v[i].Y += float32(float32((g[i].Y-p[i].Y)*0.1) * tDelta)
 		}
@@ -129,15 +138,18 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Accelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAccelerate(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&f[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			v[i].X += float32(f[i].X * tDelta)
 			v[i].Y += float32(f[i].Y * tDelta)
 		}
@@ -164,14 +176,17 @@ func ecsKernelClearForce(f []game.Force) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512ClearForce(n, unsafe.Pointer(&f[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2ClearForce(n, unsafe.Pointer(&f[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONClearForce(n, unsafe.Pointer(&f[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			f[i].X = 0
 			f[i].Y = 0
 		}
@@ -195,14 +210,17 @@ func ecsKernelDrag(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drag(n, unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONDrag(n, unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			v[i].X = float32(v[i].X * 0.99)
 			v[i].Y = float32(v[i].Y * 0.99)
 		}
@@ -226,14 +244,17 @@ func ecsKernelLimitSpeed(v []game.Vel) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512LimitSpeed(n, unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2LimitSpeed(n, unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONLimitSpeed(n, unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			v[i].X = ecsimpl.Min(ecsimpl.Max(v[i].X, -20), 20)
 			v[i].Y = ecsimpl.Min(ecsimpl.Max(v[i].Y, -20), 20)
 		}
@@ -258,15 +279,18 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].X += float32(v[i].X * tDelta)
 			p[i].Y += float32(v[i].Y * tDelta)
 		}
@@ -293,14 +317,17 @@ func ecsKernelWrap(p []game.Pos) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Wrap(n, unsafe.Pointer(&p[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Wrap(n, unsafe.Pointer(&p[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONWrap(n, unsafe.Pointer(&p[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			pX := p[i].X
 			if pX > 100 {
 				pX = pX - 100
@@ -327,14 +354,17 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONBounce(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			if p[i].Y < 0 {
 				v[i].Y = float32(v[i].Y * -0.5)
 			}
@@ -359,15 +389,18 @@ func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2DriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONDriftGoal(n, unsafe.Pointer(&g[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			g[i].X += tDelta
 			g[i].Y -= tDelta
 		}
@@ -394,14 +427,17 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Aim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAim(n, unsafe.Pointer(&a[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&g[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			a[i].X = g[i].X - p[i].X
 			a[i].Y = g[i].Y - p[i].Y
 		}
@@ -429,15 +465,18 @@ func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Turn(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Turn(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONTurn(n, unsafe.Pointer(&s[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].Angle += float32(s[i].Rate * tDelta)
 		}
 	})
@@ -461,14 +500,17 @@ func ecsKernelSlowSpin(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512SlowSpin(n, unsafe.Pointer(&s[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2SlowSpin(n, unsafe.Pointer(&s[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSlowSpin(n, unsafe.Pointer(&s[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].Rate = float32(s[i].Rate * 0.995)
 		}
 	})
@@ -490,14 +532,17 @@ func ecsKernelWrapAngle(s []game.Spin) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512WrapAngle(n, unsafe.Pointer(&s[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2WrapAngle(n, unsafe.Pointer(&s[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONWrapAngle(n, unsafe.Pointer(&s[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			sAngle := s[i].Angle
 			if sAngle > 6.28 {
 				sAngle = sAngle - 6.28
@@ -524,15 +569,18 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Roll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONRoll(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].Rate += float32(float32(v[i].X*0.1) * tDelta)
 		}
 	})
@@ -556,15 +604,18 @@ func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Grow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONGrow(n, unsafe.Pointer(&s[0]), float32(0.1*t.Delta))
 		}
 		product := float32(0.1 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].X += product
 			s[i].Y += product
 		}
@@ -590,14 +641,17 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Squash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSquash(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].X += float32(v[i].X * 0.001)
 			s[i].Y += float32(v[i].Y * 0.001)
 		}
@@ -623,15 +677,18 @@ func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Heal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONHeal(n, unsafe.Pointer(&h[0]), float32(2*t.Delta))
 		}
 		product := float32(2 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			h[i].Now += product
 		}
 	})
@@ -654,14 +711,17 @@ func ecsKernelCapHealth(h []game.Health) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512CapHealth(n, unsafe.Pointer(&h[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2CapHealth(n, unsafe.Pointer(&h[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONCapHealth(n, unsafe.Pointer(&h[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			h[i].Now = ecsimpl.Min(h[i].Now, h[i].Max)
 		}
 	})
@@ -685,15 +745,18 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Burn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONBurn(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&heat[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			h[i].Now -= float32(float32(heat[i].Degrees*0.01) * tDelta)
 		}
 	})
@@ -717,15 +780,18 @@ func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Recharge(n, unsafe.Pointer(&s[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONRecharge(n, unsafe.Pointer(&s[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			sNow := s[i].Now
 			s[i].Now = sNow + float32((s[i].Max-sNow)*tDelta)
 		}
@@ -751,14 +817,17 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Absorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAbsorb(n, unsafe.Pointer(&s[0]), unsafe.Pointer(&h[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			s[i].Now -= float32((h[i].Max - h[i].Now) * 0.01)
 		}
 	})
@@ -783,15 +852,18 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2PowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONPowerShield(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&s[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			e[i].Joules -= float32(float32((s[i].Max-s[i].Now)*0.1) * tDelta)
 		}
 	})
@@ -816,15 +888,18 @@ func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Generate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONGenerate(n, unsafe.Pointer(&e[0]), float32(5*t.Delta))
 		}
 		product := float32(5 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			e[i].Joules += product
 		}
 	})
@@ -848,15 +923,18 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Thrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONThrust(n, unsafe.Pointer(&e[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			vX := v[i].X
 			vY := v[i].Y
 			e[i].Joules -= float32(float32((float32(vX*vX)+float32(vY*vY))*0.01) * tDelta)
@@ -884,15 +962,18 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Warm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONWarm(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&e[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			h[i].Degrees += float32(float32(e[i].Joules*0.05) * tDelta)
 		}
 	})
@@ -916,15 +997,18 @@ func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Cool(n, unsafe.Pointer(&h[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Cool(n, unsafe.Pointer(&h[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONCool(n, unsafe.Pointer(&h[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			hDegrees := h[i].Degrees
 			h[i].Degrees = hDegrees + float32(float32((20-hDegrees)*0.2)*tDelta)
 		}
@@ -949,14 +1033,17 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Friction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONFriction(n, unsafe.Pointer(&h[0]), unsafe.Pointer(&s[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			h[i].Degrees += float32(s[i].Rate * 0.01)
 		}
 	})
@@ -979,15 +1066,18 @@ func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2BurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONBurnFuel(n, unsafe.Pointer(&m[0]), float32(0.01*t.Delta))
 		}
 		product := float32(0.01 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			m[i].Kg -= product
 		}
 	})
@@ -1010,15 +1100,18 @@ func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2CoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONCoolDown(n, unsafe.Pointer(&c[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			c[i].Seconds -= tDelta
 		}
 	})
@@ -1041,14 +1134,17 @@ func ecsKernelReload(c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Reload(n, unsafe.Pointer(&c[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Reload(n, unsafe.Pointer(&c[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONReload(n, unsafe.Pointer(&c[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			cSeconds := c[i].Seconds
 			if cSeconds < 0 {
 				cSeconds = cSeconds + 0.5
@@ -1076,14 +1172,17 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Recoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONRecoil(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&c[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			cSeconds := c[i].Seconds
 			v[i].X -= float32(float32(a[i].X*cSeconds) * 0.001)
 			v[i].Y -= float32(float32(a[i].Y*cSeconds) * 0.001)
@@ -1111,15 +1210,18 @@ func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Fade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONFade(n, unsafe.Pointer(&c[0]), float32(0.2*t.Delta))
 		}
 		product := float32(0.2 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			c[i].A -= product
 		}
 	})
@@ -1143,14 +1245,17 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Glow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONGlow(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			c[i].R = float32(h[i].Degrees * 0.01)
 		}
 	})
@@ -1174,14 +1279,17 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2ShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONShowHealth(n, unsafe.Pointer(&c[0]), unsafe.Pointer(&h[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			c[i].G = float32(h[i].Now / h[i].Max)
 		}
 	})
@@ -1205,14 +1313,17 @@ func ecsKernelDim(c []game.Tint) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Dim(n, unsafe.Pointer(&c[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Dim(n, unsafe.Pointer(&c[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONDim(n, unsafe.Pointer(&c[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			c[i].R = float32(c[i].R * 0.99)
 			c[i].G = float32(c[i].G * 0.99)
 			c[i].B = float32(c[i].B * 0.99)
@@ -1239,15 +1350,18 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Follow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONFollow(n, unsafe.Pointer(&tr[0]), unsafe.Pointer(&p[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			trX := tr[i].X
 			trY := tr[i].Y
 			tr[i].X = trX + float32(float32((p[i].X-trX)*4)*tDelta)
@@ -1276,15 +1390,18 @@ func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Sink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSink(n, unsafe.Pointer(&tr[0]), float32(0.5*t.Delta))
 		}
 		product := float32(0.5 * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			tr[i].Y -= product
 		}
 	})
@@ -1307,14 +1424,17 @@ func ecsKernelAge(l []game.Life) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Age(n, unsafe.Pointer(&l[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Age(n, unsafe.Pointer(&l[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAge(n, unsafe.Pointer(&l[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			l[i].Frames -= 1
 		}
 	})
@@ -1684,5 +1804,169 @@ func (ecsSIMDNoVector) ecsAVX2Sink(rows int, tr unsafe.Pointer, product float32)
 }
 
 func (ecsSIMDNoVector) ecsAVX2Age(rows int, l unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONGravity(rows int, f unsafe.Pointer, m unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONWind(rows int, f unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSeek(rows int, v unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAccelerate(rows int, v unsafe.Pointer, f unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONClearForce(rows int, f unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONDrag(rows int, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONLimitSpeed(rows int, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONMove(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONWrap(rows int, p unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONBounce(rows int, v unsafe.Pointer, p unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONDriftGoal(rows int, g2 unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAim(rows int, a unsafe.Pointer, p unsafe.Pointer, g2 unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONTurn(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSlowSpin(rows int, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONWrapAngle(rows int, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONRoll(rows int, s unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONGrow(rows int, s unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSquash(rows int, s unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONHeal(rows int, h unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONCapHealth(rows int, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONBurn(rows int, h unsafe.Pointer, heat unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONRecharge(rows int, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAbsorb(rows int, s unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONPowerShield(rows int, e unsafe.Pointer, s unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONGenerate(rows int, e unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONThrust(rows int, e unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONWarm(rows int, h unsafe.Pointer, e unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONCool(rows int, h unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONFriction(rows int, h unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONBurnFuel(rows int, m unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONCoolDown(rows int, c unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONReload(rows int, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONRecoil(rows int, v unsafe.Pointer, a unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONFade(rows int, c unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONGlow(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONShowHealth(rows int, c unsafe.Pointer, h unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONDim(rows int, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONFollow(rows int, tr unsafe.Pointer, p unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSink(rows int, tr unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAge(rows int, l unsafe.Pointer) (done int) {
 	return 0
 }

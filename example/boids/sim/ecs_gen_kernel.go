@@ -26,7 +26,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 	}
 	i := 0
 	long := false
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		for n-i >= 9 {
 			marksObstaclesLen := ecsimpl.Len(marks.Obstacles)
 			sWariness := s.Wariness
@@ -43,7 +43,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 				break
 			}
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		for n-i >= 8 {
 			marksObstaclesLen := ecsimpl.Len(marks.Obstacles)
 			sWariness := s.Wariness
@@ -55,6 +55,23 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 				break
 			}
 			done := ecsSIMD.ecsAVX2Steer(rows, unsafe.Pointer(&h[i]), unsafe.Pointer(&p[i]), unsafe.Pointer(marks), unsafe.Pointer(grid), marksObstaclesLen, float32(sWariness*sWariness), sID, uint64(sID) >= uint64(2), marksTargetsLen, s.Alignment, s.Separation, s.Pursuit, float32(2*t.Delta))
+			i += done
+			if done == 0 {
+				break
+			}
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		for n-i >= 4 {
+			marksObstaclesLen := ecsimpl.Len(marks.Obstacles)
+			sWariness := s.Wariness
+			sID := s.ID
+			marksTargetsLen := ecsimpl.Len(marks.Targets)
+			rows := ecsimpl.Pace(n-i, 4, 0.001635+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			if rows == 0 {
+				long = true
+				break
+			}
+			done := ecsSIMD.ecsNEONSteer(rows, unsafe.Pointer(&h[i]), unsafe.Pointer(&p[i]), unsafe.Pointer(marks), unsafe.Pointer(grid), marksObstaclesLen, float32(sWariness*sWariness), sID, uint64(sID) >= uint64(2), marksTargetsLen, s.Alignment, s.Separation, s.Pursuit, float32(2*t.Delta))
 			i += done
 			if done == 0 {
 				break
@@ -214,7 +231,7 @@ func ecsGroupSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Land
 		arg8   [16]float32
 	}
 	i := 0
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		sWariness := s.Wariness
 		sID := s.ID
 		for {
@@ -224,11 +241,21 @@ func ecsGroupSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Land
 			}
 			ecsimpl.AllowPreemption()
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		sWariness := s.Wariness
 		sID := s.ID
 		for {
 			i = ecsSIMD.ecsLongAVX2Steer(ecsimpl.AtMost(n, 8), unsafe.Pointer(&h[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.arg[0]), unsafe.Pointer(&scratch.arg2[0]), unsafe.Pointer(&scratch.arg3[0]), unsafe.Pointer(&scratch.arg4[0]), unsafe.Pointer(&scratch.round2[0]), unsafe.Pointer(&scratch.arg5[0]), unsafe.Pointer(&scratch.arg6[0]), unsafe.Pointer(&scratch.arg7[0]), unsafe.Pointer(&scratch.arg8[0]), unsafe.Pointer(marks), unsafe.Pointer(grid), ecsimpl.Len(marks.Obstacles), float32(sWariness*sWariness), sID, uint64(sID) >= uint64(2), ecsimpl.Len(marks.Targets), s.Alignment, s.Separation, s.Pursuit, float32(2*t.Delta))
+			if i == 0 || scratch.paused[0] == 0 {
+				break
+			}
+			ecsimpl.AllowPreemption()
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		sWariness := s.Wariness
+		sID := s.ID
+		for {
+			i = ecsSIMD.ecsLongNEONSteer(ecsimpl.AtMost(n, 4), unsafe.Pointer(&h[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.arg[0]), unsafe.Pointer(&scratch.arg2[0]), unsafe.Pointer(&scratch.arg3[0]), unsafe.Pointer(&scratch.arg4[0]), unsafe.Pointer(&scratch.round2[0]), unsafe.Pointer(&scratch.arg5[0]), unsafe.Pointer(&scratch.arg6[0]), unsafe.Pointer(&scratch.arg7[0]), unsafe.Pointer(&scratch.arg8[0]), unsafe.Pointer(marks), unsafe.Pointer(grid), ecsimpl.Len(marks.Obstacles), float32(sWariness*sWariness), sID, uint64(sID) >= uint64(2), ecsimpl.Len(marks.Targets), s.Alignment, s.Separation, s.Pursuit, float32(2*t.Delta))
 			if i == 0 || scratch.paused[0] == 0 {
 				break
 			}
@@ -278,15 +305,18 @@ func ecsKernelSwim(p []Position, h []Heading, s *School, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Swim(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&h[0]), float32(s.Speed*t.Delta))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Swim(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&h[0]), float32(s.Speed*t.Delta))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONSwim(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&h[0]), float32(s.Speed*t.Delta))
 		}
 		step := float32(s.Speed * t.Delta)
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].X += float32(h[i].X * step)
 			p[i].Y += float32(h[i].Y * step)
 			p[i].Z += float32(h[i].Z * step)
@@ -373,5 +403,21 @@ func (ecsSIMDNoVector) ecsLongAVX2Steer(rows int, h unsafe.Pointer, p unsafe.Poi
 }
 
 func (ecsSIMDNoVector) ecsAVX2Swim(rows int, p unsafe.Pointer, h unsafe.Pointer, step float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONSteer(rows int, h unsafe.Pointer, p unsafe.Pointer, marks unsafe.Pointer, grid unsafe.Pointer, marksObstaclesLen int, product float32, sID int, cond bool, marksTargetsLen int, sAlignment float32, sSeparation float32, sPursuit float32, k float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsLongNEONSteer(rows int, h unsafe.Pointer, p unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, arg unsafe.Pointer, arg2 unsafe.Pointer, arg3 unsafe.Pointer, arg4 unsafe.Pointer, round2 unsafe.Pointer, arg5 unsafe.Pointer, arg6 unsafe.Pointer, arg7 unsafe.Pointer, arg8 unsafe.Pointer, marks unsafe.Pointer, grid unsafe.Pointer, marksObstaclesLen int, product float32, sID int, cond bool, marksTargetsLen int, sAlignment float32, sSeparation float32, sPursuit float32, k float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONSwim(rows int, p unsafe.Pointer, h unsafe.Pointer, step float32) (done int) {
 	return 0
 }

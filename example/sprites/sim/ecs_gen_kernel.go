@@ -23,15 +23,18 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 		}
 		return
 	}
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	i := 0
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		return
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		return
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		i = ecsSIMD.ecsNEONMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 	}
 	tDelta := t.Delta
-	for i := range n {
+	for ; i < n; i++ {
 		vX := v[i].X
 		pX := p[i].X + float32(vX*tDelta)
 		vY := v[i].Y
@@ -76,7 +79,7 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 	}
 	i := 0
 	long := false
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		for n-i >= 9 {
 			hazardsListLen := ecsimpl.Len(hazards.List)
 			rows := ecsimpl.Pace(n-i, 16, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
@@ -90,7 +93,7 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 				break
 			}
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		for n-i >= 8 {
 			hazardsListLen := ecsimpl.Len(hazards.List)
 			rows := ecsimpl.Pace(n-i, 8, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
@@ -99,6 +102,20 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 				break
 			}
 			done := ecsSIMD.ecsAVX2Avoid(rows, unsafe.Pointer(&p[i]), unsafe.Pointer(&v[i]), unsafe.Pointer(&c[i]), unsafe.Pointer(hazards), hazardsListLen, t.Delta)
+			i += done
+			if done == 0 {
+				break
+			}
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		for n-i >= 4 {
+			hazardsListLen := ecsimpl.Len(hazards.List)
+			rows := ecsimpl.Pace(n-i, 4, 1.6666666666666667e-05+float64(float64(hazardsListLen)*7.5e-05))
+			if rows == 0 {
+				long = true
+				break
+			}
+			done := ecsSIMD.ecsNEONAvoid(rows, unsafe.Pointer(&p[i]), unsafe.Pointer(&v[i]), unsafe.Pointer(&c[i]), unsafe.Pointer(hazards), hazardsListLen, t.Delta)
 			i += done
 			if done == 0 {
 				break
@@ -151,7 +168,7 @@ func ecsGroupAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *e
 		cB     [16]float32
 	}
 	i := 0
-	if n >= 9 && ecsSIMD.hasAVX512() {
+	if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 		for {
 			i = ecsSIMD.ecsLongAVX512Avoid(ecsimpl.AtMost(n, 16), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {
@@ -159,9 +176,17 @@ func ecsGroupAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *e
 			}
 			ecsimpl.AllowPreemption()
 		}
-	} else if n >= 8 && ecsSIMD.hasAVX2() {
+	} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 		for {
 			i = ecsSIMD.ecsLongAVX2Avoid(ecsimpl.AtMost(n, 8), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
+			if i == 0 || scratch.paused[0] == 0 {
+				break
+			}
+			ecsimpl.AllowPreemption()
+		}
+	} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+		for {
+			i = ecsSIMD.ecsLongNEONAvoid(ecsimpl.AtMost(n, 4), unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&scratch.paused[0]), unsafe.Pointer(&scratch.round[0]), unsafe.Pointer(&scratch.vX[0]), unsafe.Pointer(&scratch.vY[0]), unsafe.Pointer(&scratch.pX[0]), unsafe.Pointer(&scratch.pY[0]), unsafe.Pointer(&scratch.cR[0]), unsafe.Pointer(&scratch.cG[0]), unsafe.Pointer(&scratch.cB[0]), unsafe.Pointer(hazards), ecsimpl.Len(hazards.List), t.Delta)
 			if i == 0 || scratch.paused[0] == 0 {
 				break
 			}
@@ -202,14 +227,17 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Fill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONFill(n, unsafe.Pointer(&r[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&c[0]), unsafe.Pointer(&s[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			r[i].X = float32(p[i].X * 0.05)
 			r[i].Y = float32(p[i].Y * 0.05)
 			r[i].Scale = float32(s[i].Scale * 0.05)
@@ -309,5 +337,25 @@ func (ecsSIMDNoVector) ecsLongAVX2Avoid(rows int, p unsafe.Pointer, v unsafe.Poi
 }
 
 func (ecsSIMDNoVector) ecsAVX2Fill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONMove(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAvoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsLongNEONAvoid(rows int, p unsafe.Pointer, v unsafe.Pointer, c unsafe.Pointer, paused unsafe.Pointer, round unsafe.Pointer, vX unsafe.Pointer, vY unsafe.Pointer, pX unsafe.Pointer, pY unsafe.Pointer, cR unsafe.Pointer, cG unsafe.Pointer, cB unsafe.Pointer, hazards unsafe.Pointer, hazardsListLen int, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONFill(rows int, r unsafe.Pointer, p unsafe.Pointer, c unsafe.Pointer, s unsafe.Pointer) (done int) {
 	return 0
 }

@@ -25,14 +25,17 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Jostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONJostle(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&c[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			k := ecsimpl.Max(1-float32(c[i].Crush*0.8), 0)
 			cPushX := c[i].Push.X
 			cPushY := c[i].Push.Y
@@ -65,16 +68,19 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Chase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONChase(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), unsafe.Pointer(&e[0]), q.Vec.X, q.Vec.Y)
 		}
 		qVecX := q.Vec.X
 		qVecY := q.Vec.Y
-		for i := range n {
+		for ; i < n; i++ {
 			aX := qVecX - p[i].Vec.X
 			aY := qVecY - p[i].Vec.Y
 			k := float32(e[i].Speed / ecsimpl.Max(float32(math.Sqrt(float64(float32(aX*aX)+float32(aY*aY)))), 1e-06))
@@ -107,15 +113,18 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].Vec.X += float32(v[i].Vec.X * tDelta)
 			p[i].Vec.Y += float32(v[i].Vec.Y * tDelta)
 		}
@@ -143,16 +152,19 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Attract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONAttract(n, unsafe.Pointer(&v[0]), unsafe.Pointer(&p[0]), q.Vec.X, q.Vec.Y)
 		}
 		qVecX := q.Vec.X
 		qVecY := q.Vec.Y
-		for i := range n {
+		for ; i < n; i++ {
 			wayX := qVecX - p[i].Vec.X
 			wayY := qVecY - p[i].Vec.Y
 			sqrt := float32(math.Sqrt(float64(float32(wayX*wayX) + float32(wayY*wayY))))
@@ -254,5 +266,25 @@ func (ecsSIMDNoVector) ecsAVX2Move(rows int, p unsafe.Pointer, v unsafe.Pointer,
 }
 
 func (ecsSIMDNoVector) ecsAVX2Attract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONJostle(rows int, v unsafe.Pointer, c unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONChase(rows int, v unsafe.Pointer, p unsafe.Pointer, e unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONMove(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONAttract(rows int, v unsafe.Pointer, p unsafe.Pointer, qVecX float32, qVecY float32) (done int) {
 	return 0
 }

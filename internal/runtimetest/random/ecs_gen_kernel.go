@@ -23,14 +23,17 @@ func ecsKernelXFromY(to []x, from []y) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2XFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONXFromY(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			to[i].v = float32(to[i].v*0.5) + from[i].v
 		}
 	})
@@ -54,14 +57,17 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2YFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONYFromXTagged(n, unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			to[i].v = float32(to[i].v*0.25) - float32(from[i].v*0.5)
 		}
 	})
@@ -84,15 +90,18 @@ func ecsKernelXFromSum(to []x, s *sum) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2XFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONXFromSum(n, unsafe.Pointer(&to[0]), float32(s.v*0.001))
 		}
 		product := float32(s.v * 0.001)
-		for i := range n {
+		for ; i < n; i++ {
 			to[i].v += product
 		}
 	})
@@ -159,5 +168,21 @@ func (ecsSIMDNoVector) ecsAVX2YFromXTagged(rows int, to unsafe.Pointer, from uns
 }
 
 func (ecsSIMDNoVector) ecsAVX2XFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONXFromY(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONYFromXTagged(rows int, to unsafe.Pointer, from unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONXFromSum(rows int, to unsafe.Pointer, product float32) (done int) {
 	return 0
 }

@@ -24,15 +24,18 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Move(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONMove(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]), t.Delta)
 		}
 		tDelta := t.Delta
-		for i := range n {
+		for ; i < n; i++ {
 			p[i].X += float32(v[i].X * tDelta)
 			p[i].Y += float32(v[i].Y * tDelta)
 		}
@@ -60,14 +63,17 @@ func ecsKernelBounce(p []Position, v []Velocity) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Bounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONBounce(n, unsafe.Pointer(&p[0]), unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			vX := v[i].X
 			if float32(p[i].X*vX) > 1e+06 {
 				vX = -vX
@@ -94,14 +100,17 @@ func ecsKernelDrag(v []Velocity) {
 			}
 			return
 		}
-		if n >= 9 && ecsSIMD.hasAVX512() {
+		i := 0
+		if ecsimpl.GOARCH == "amd64" && n >= 9 && ecsSIMD.hasAVX512() {
 			ecsSIMD.ecsAVX512Drag(n, unsafe.Pointer(&v[0]))
 			return
-		} else if n >= 8 && ecsSIMD.hasAVX2() {
+		} else if ecsimpl.GOARCH == "amd64" && n >= 8 && ecsSIMD.hasAVX2() {
 			ecsSIMD.ecsAVX2Drag(n, unsafe.Pointer(&v[0]))
 			return
+		} else if ecsimpl.GOARCH == "arm64" && n >= 4 && ecsSIMD.hasNEON() {
+			i = ecsSIMD.ecsNEONDrag(n, unsafe.Pointer(&v[0]))
 		}
-		for i := range n {
+		for ; i < n; i++ {
 			v[i].Y = float32(v[i].Y * 0.999)
 		}
 	})
@@ -167,5 +176,21 @@ func (ecsSIMDNoVector) ecsAVX2Bounce(rows int, p unsafe.Pointer, v unsafe.Pointe
 }
 
 func (ecsSIMDNoVector) ecsAVX2Drag(rows int, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) hasNEON() bool {
+	return false
+}
+
+func (ecsSIMDNoVector) ecsNEONMove(rows int, p unsafe.Pointer, v unsafe.Pointer, tDelta float32) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONBounce(rows int, p unsafe.Pointer, v unsafe.Pointer) (done int) {
+	return 0
+}
+
+func (ecsSIMDNoVector) ecsNEONDrag(rows int, v unsafe.Pointer) (done int) {
 	return 0
 }
