@@ -203,6 +203,7 @@ func BenchmarkReferences(b *testing.B) {
 		{"Owned", func() any { return Owner{template} }},
 		{"Apart", func() any { return ecs.BufferOf(Pocket{make([]int, 4)}) }},
 		{"Shared", func() any { return ecs.BufferOf(Pocket{template}) }},
+		{"Cloned", func() any { return Rigged{Rig{Weight: new(1), Ammo: make([]int, 4)}} }},
 	} {
 		var s ecs.Snapshot
 		w := ecs.NewWorld()

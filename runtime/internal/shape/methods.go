@@ -22,6 +22,8 @@ const (
 type methods struct {
 	clones, marshals bool // it has them
 	cloned, binary   bool // they are used
+	// cloneFunc takes a pointer, and is invalid for an interface. Finding a method costs more than calling it.
+	cloneFunc reflect.Value
 }
 
 type marshaler interface {
@@ -48,7 +50,7 @@ func methodsOf(rt reflect.Type) methods {
 	// The name is a constant, so the linker keeps this method and no other.
 	m, ok := self.MethodByName("Clone")
 	clones := ok && m.Type.NumIn() == receivers && m.Type.NumOut() == 1 && (m.Type.Out(0) == t || m.Type.Out(0) == self)
-	return methods{clones: clones, marshals: Implements(rt, marshalerType)}
+	return methods{clones: clones, marshals: Implements(rt, marshalerType), cloneFunc: m.Func}
 }
 
 func (s *Shape) serves(use Use) bool { return s.marshals || s.clones && use == InMemory }
@@ -148,11 +150,11 @@ func (s *Shape) clone(dst, src unsafe.Pointer) {
 		if err := s.Unmarshal(dst, data); err != nil {
 			Fail(err)
 		}
-	default:
-		if from.Kind() != reflect.Interface {
-			from = reflect.ValueOf(s.Receiver(src, false))
-		}
+	case from.Kind() == reflect.Interface:
 		assign(to, from.MethodByName("Clone").Call(nil)[0])
+	default:
+		receiver := reflect.Indirect(from).Addr()
+		assign(to, s.cloneFunc.Call([]reflect.Value{receiver})[0])
 	}
 }
 

@@ -7,11 +7,29 @@ import (
 
 // clone copies a value by its methods, and keeps what it shares with others.
 func (c *Copier) clone(s *Shape, dst, src unsafe.Pointer, depth int) {
-	if s.Go.Kind() == reflect.Pointer && !s.IsNil(src) && c.recallPointer(Of(s.Go.Elem()), (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src), depth) {
+	if s.Go.Kind() != reflect.Pointer || s.IsNil(src) {
+		s.clone(dst, src)
+		c.rejoin(s, dst, src, depth)
+		return
+	}
+	target, to, from := s.pointee(), (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src)
+	if c.recallPointer(target, to, from, depth) {
 		return
 	}
 	s.clone(dst, src)
-	c.rejoin(s, dst, src, depth)
+	if *to != nil && !c.keeps(*to, from) {
+		c.rejoinTarget(target, *to, from, depth+1)
+	}
+}
+
+// pointee returns the shape that a pointer leads to.
+func (s *Shape) pointee() *Shape {
+	target := s.target.Load()
+	if target == nil {
+		target = Of(s.Go.Elem())
+		s.target.Store(target)
+	}
+	return target
 }
 
 // rejoin walks a value and its clone side by side. Clone sees one value at a time, so where it has
@@ -34,7 +52,7 @@ func (c *Copier) rejoin(s *Shape, dst, src unsafe.Pointer, depth int) {
 		c.rejoinMap(s, dst, src, depth+1)
 	case Reference:
 		if s.Go.Kind() == reflect.Pointer {
-			c.rejoinPointer(Of(s.Go.Elem()), (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src), depth+1)
+			c.rejoinPointer(s.pointee(), (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src), depth+1)
 		} else if s.Go.Kind() == reflect.Interface {
 			c.rejoinBoxed(s.Value(dst), s.Value(src), depth+1)
 		}
@@ -103,8 +121,13 @@ func (c *Copier) rejoinPointer(target *Shape, dst *unsafe.Pointer, src unsafe.Po
 	if *dst == nil || src == nil || c.keeps(*dst, src) || c.recallPointer(target, dst, src, depth) {
 		return
 	}
-	c.remember(origin{uintptr(src), target, -1}, header{data: *dst})
-	c.rejoin(target, *dst, src, depth)
+	c.rejoinTarget(target, *dst, src, depth)
+}
+
+// rejoinTarget is for the first copy of what a pointer leads to.
+func (c *Copier) rejoinTarget(target *Shape, dst, src unsafe.Pointer, depth int) {
+	c.remember(origin{uintptr(src), target, -1}, header{data: dst})
+	c.rejoin(target, dst, src, depth)
 }
 
 // recallPointer sets *dst if the target of src lies in a block, or has been copied.

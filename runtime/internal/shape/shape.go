@@ -68,7 +68,9 @@ type Shape struct {
 	shares  bool // a value may refer to the same memory as another
 	calls   bool // copying a value may call a method
 
-	list atomic.Pointer[reflect.Type] // a slice of the type, made when first needed
+	// These are made when first needed.
+	list   atomic.Pointer[reflect.Type] // a slice of the type
+	target atomic.Pointer[Shape]        // what a pointer leads to
 }
 
 // A Field is a field that is saved.
