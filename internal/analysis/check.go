@@ -85,6 +85,7 @@ func (c *checker) run() {
 	c.checkQueryUsers()
 	c.checkCalls()
 	c.checkSharing()
+	c.warnOfEmbeddedEntities()
 }
 
 func (c *checker) indexFunctions() {
