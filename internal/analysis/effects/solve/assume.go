@@ -26,6 +26,12 @@ type assumedCall struct {
 // assumedFunc is the function of the frames that stand for assumed code.
 var assumedFunc = new(ir.Func)
 
+// concurrentRead is the operation by which concurrent code reads its receiver. It is as good as
+// atomic, since other methods of the type may be analysed, and be seen to use sync/atomic.
+var concurrentRead = new(ir.Op)
+
+func (at site) readsAtomically() bool { return at.op == concurrentRead || at.frame.isAtomic() }
+
 // MaxCallbackParams is more parameters, or results, than a callback has.
 const MaxCallbackParams = 16
 
@@ -109,7 +115,12 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 	}
 	for _, r := range receiver {
 		all := a.reached(r, first == 1 && c.op.Call.Flat&1 != 0)
-		a.pass(all, a.Promise == model.Local, a.Promise != model.Concurrent)
+		if a.Promise == model.Concurrent {
+			a.read(site{a.inside.frame, concurrentRead}, all, "")
+			a.flow(a.lent, all, transfer{})
+		} else {
+			a.pass(all, a.Promise == model.Local, true)
+		}
 	}
 	if known {
 		return

@@ -150,7 +150,7 @@ func (r *reporter) footprint() {
 	for _, e := range r.reads {
 		// The runtime copies what it is given, and follows none of its references.
 		if e.op.Dst != 0 || e.frame.summary != nil || !library.IsRuntime(e.frame.name.Pkg) || strings.HasPrefix(e.frame.name.Ident, "Buffer") {
-			t.touch(e, AccessMode{Atomic: e.frame.isAtomic()})
+			t.touch(e, AccessMode{Atomic: e.readsAtomically()})
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (r *reporter) synchronisedInLoops() {
 		eachShared(e, func(at shared, p ref) {
 			for _, u := range updates[at] {
 				atomic := u.kind == ir.AtomicWrite
-				if ir.Overlap(u.off, p.off) && !(atomic && e.frame.isAtomic()) && !exclude(u.guards, r.loopGuards(e.site, p, at.loop)) {
+				if ir.Overlap(u.off, p.off) && !(atomic && e.readsAtomically()) && !exclude(u.guards, r.loopGuards(e.site, p, at.loop)) {
 					r.emit(e, Effect{Kind: ir.SharedRead, Place: placeOf(p), OfAtomic: atomic, OfGuarded: !atomic})
 					return
 				}

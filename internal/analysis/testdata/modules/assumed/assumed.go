@@ -1,5 +1,5 @@
 //ecs:assume pure=noise local=vec.Zero,vec.Add(dst, _),vec.Double // they are read
-//ecs:assume concurrent=audio.Play,audio.Playing,*audio.Voice,audio.Meter,audio.Log,audio.Beep // a channel
+//ecs:assume concurrent=audio.Play,audio.Playing,*audio.Voice,audio.Meter,audio.Log,audio.Beep,audio.Mixer.Mix // a channel
 package assumed
 
 import (
@@ -108,4 +108,13 @@ func OwnMethods(p Pos) {
 	audio.Log(p, &p)
 	audio.Log(loud{})           // want `writes package variable count`
 	audio.Meter(tally{}).Add(1) // want `writes package variable count`
+}
+
+//ecs:resource
+type Desk struct{ Mixer *audio.Mixer }
+
+//ecs:system
+func OneMethodAssumedAndOneAnalysed(_ Pos, d Desk) {
+	d.Mixer.Count()
+	d.Mixer.Mix()
 }

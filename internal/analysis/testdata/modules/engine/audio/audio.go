@@ -1,6 +1,8 @@
 // Package audio is safe from any goroutine, by way of a channel.
 package audio
 
+import "sync/atomic"
+
 var queue = make(chan string)
 
 func Play(name string) { queue <- name }
@@ -30,3 +32,8 @@ func NewMeter() Meter { return make(meter) }
 func Log(values ...any) { queue <- "" }
 
 var Beep func()
+
+type Mixer struct{ voices atomic.Int32 }
+
+func (m *Mixer) Count() { m.voices.Add(1) }
+func (m *Mixer) Mix()   { queue <- "" }
