@@ -4,6 +4,7 @@ package main
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -266,4 +267,50 @@ func OpenLoops(g *Mode) {
 	for i := int32(0); i < g.Next%8; i++ {
 		g.Next += last
 	}
+}
+
+//ecs:component
+type Trail struct {
+	Points [12]Vec
+	Skip   uint8
+	Copied int
+}
+
+//ecs:system simd
+func CopyAndClear(t *Trail, env Env) {
+	newest := t.Points[0].Scale(2)
+	copy(t.Points[1:], t.Points[:])
+	t.Points[0] = newest
+	t.Copied = copy(t.Points[2:][:5], t.Points[t.Skip%13:])
+	if t.Skip&16 != 0 {
+		clear(t.Points[t.Skip%4 : 3])
+	}
+	var codes [3]int32
+	t.Copied += copy(codes[:], env.Codes)*int(codes[1]) + int(codes[2])
+}
+
+//ecs:system simd
+func SearchSlices(g *Mode, env Env) {
+	own := [3]int32{g.Kind, g.Next, 1}
+	g.Next = slices.Max(own[:]) - slices.Min(own[1:]) + int32(slices.Index(env.Codes, g.Kind))
+	if slices.Contains(own[1:], g.Kind) || slices.Equal(own[:1], env.Codes) {
+		g.Kind++
+	}
+	if slices.ContainsFunc(env.Items, func(item Item) bool { return item.Kind > g.Next }) {
+		g.Kind += 2
+	}
+}
+
+//ecs:component
+type Scaled struct {
+	X, Y, Left, Fraction float64
+	Exponent             int16
+}
+
+//ecs:system simd
+func RemainderAndExponents(s *Scaled) {
+	s.Left = math.Remainder(s.X, s.Y) + math.Remainder(s.Y, 2*math.Pi)
+	fraction, exponent := math.Frexp(s.X)
+	s.Fraction, s.X = fraction, math.Ldexp(s.Y, int(s.Exponent)%1100)
+	s.Exponent = int16(exponent)
 }

@@ -130,3 +130,18 @@ func Strings(b Body, env Env, s *Stats, hits *ecs.EventWriter[Hit]) {
 	}
 	hits.Send(Hit{Near: s.Kept}) // want: it passes on a []float32 of s
 }
+
+//ecs:system simd reduce=s
+func CopiesOfSlices(p *Pos, s *Stats) {
+	before := *s
+	before.Kept = append(before.Kept, p.X) // want: it uses a copy of a slice in s
+	p.X = float32(len(before.Kept))        // want: it uses a copy of a slice in s
+	p.X = s.Kept[0]                        // want: it uses the elements of a slice in s
+	s.Kept = before.Kept                   // want: it assigns a value of type []float32
+}
+
+//ecs:system simd
+func CopiesTooMuch(p *Pos, env Env) {
+	var all [65]float32
+	p.X = float32(copy(all[:], env.List)) // want: it calls copy for what may be too many elements
+}

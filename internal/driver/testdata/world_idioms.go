@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/num"
 )
 
 //ecs:component
@@ -293,5 +294,28 @@ func Passes(h *Health, l *Life, env *Env) {
 			h.HP = h.HP*7 + item.Kind
 		}
 		h.HP ^= h.HP >> 7
+	}
+}
+
+//ecs:system simd reduce=t
+func KeepFew(e ecs.Entity, h *Health, t *Tally) {
+	if h.HP > 0 && len(t.Kept) < 7 {
+		t.Kept = append(t.Kept, e)
+		h.HP = int32(len(t.Kept))
+	}
+}
+
+// Face takes the sine of what only Go can have, after the loop.
+//
+//ecs:system simd
+func Face(b *Body, peers PeersQuery, extras ecs.Lookup[Extra]) {
+	var found ecs.Entity
+	for p := range peers.All() {
+		if p.P.At.X > b.Pos.X {
+			found = p.E
+		}
+	}
+	if x, ok := extras.Get(found); ok {
+		b.Vel.Y, b.Vel.X = num.Sincos(x.K)
 	}
 }

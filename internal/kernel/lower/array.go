@@ -36,6 +36,24 @@ type view struct {
 	start, length *vectorize.Var
 }
 
+// longest returns the most elements that the slice o can have, or one more than a loop is unrolled for.
+func (o *object) longest() int {
+	const unknown = vectorize.MaxUnroll + 1
+	if o.view == nil {
+		return unknown
+	}
+	array, ok := o.view.of.typ.Underlying().(*types.Array)
+	if !ok {
+		return unknown
+	}
+	start, _ := o.view.start.Const()
+	return int(min(max(array.Len()-int64(start), 0), unknown))
+}
+
+func elementType(list types.Type) types.Type {
+	return list.Underlying().(interface{ Elem() types.Type }).Elem()
+}
+
 // newSlice returns a slice of new variables, which start with these values.
 func (l *lowerer) newSlice(n ast.Node, element types.Type, values []*object) *object {
 	array := &object{typ: types.NewArray(element, int64(len(values))), parts: values}
@@ -65,7 +83,7 @@ func (l *lowerer) slice(e *ast.SliceExpr) *object {
 	l.Expect(l.Op(ir.Le, ir.Bool, high, length))
 	v := &view{of: o, start: low, length: l.Op(ir.Sub, ir.Int, high, low)}
 	if o.view != nil {
-		v.of, v.start = o.view.of, l.Op(ir.Add, ir.Int, o.view.start, low)
+		v.of, v.start = o.view.of, l.sum(o.view.start, low)
 	}
 	return &object{view: v}
 }
@@ -79,10 +97,13 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 		if o.view != nil {
 			return o.view.length
 		}
-		if o.mem == nil || o.mem.root.Column || o.mem.root.Role == ir.Total || o.mem.root.Role == ir.Found {
+		if o.isTotalSlice() {
+			l.refuse(n, "it uses the elements of a slice in %s, which it may write; only append to that and take its len, or remove simd", o.mem.root.Name)
+		}
+		if o.mem == nil || o.mem.root.Column || o.mem.root.Role == ir.Found {
 			l.refuse(n, "it uses a slice (%s) that is not a resource's; use an array, or keep the slice in a resource", l.spell(o.typ))
 		}
-		return l.load(n, &object{typ: types.Typ[types.Int], mem: o.mem.then(types.Typ[types.Int], ir.Step{Kind: ir.Length, Offset: 8})})
+		return l.load(n, o.mem.length())
 	}
 	l.refuseType(n, o.typ)
 	return nil
@@ -92,10 +113,8 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 // range, the program panics if it is not.
 func (l *lowerer) index(n ast.Node, o *object, i *vectorize.Var, known bool) *object {
 	length := l.length(n, o)
-	if at, ok := i.Const(); ok {
-		if count, ok := length.Const(); ok && at < count {
-			return l.part(o, int(at))
-		}
+	if isConstantBelow(i, length) {
+		return l.constantElement(o, i)
 	}
 	at := vectorize.Index{At: i}
 	if !known {
@@ -103,16 +122,47 @@ func (l *lowerer) index(n ast.Node, o *object, i *vectorize.Var, known bool) *ob
 		l.Require(at.InRange)
 	}
 	if v := o.view; v != nil {
-		at.At = l.Op(ir.Add, ir.Int, v.start, l.toInt(i))
-		at.InRange = l.Op(ir.InRange, ir.Bool, at.At, l.length(n, v.of))
+		at.At, length = l.sum(v.start, l.toInt(i)), l.length(n, v.of)
+		if isConstantBelow(at.At, length) {
+			return l.constantElement(v.of, at.At)
+		}
+		at.InRange = l.Op(ir.InRange, ir.Bool, at.At, length)
 		return l.element(n, v.of, at)
 	}
 	return l.element(n, o, at)
 }
 
+func isConstantBelow(i, length *vectorize.Var) bool {
+	at, fixed := i.Const()
+	count, isArray := length.Const()
+	return fixed && isArray && at < count
+}
+
+func (l *lowerer) constantElement(array *object, i *vectorize.Var) *object {
+	at, _ := i.Const()
+	return l.part(array, int(at))
+}
+
+// sum adds two Ints. That of constants is one too, so an element at it need not be picked.
+func (l *lowerer) sum(x, y *vectorize.Var) *vectorize.Var {
+	a, fixed := x.Const()
+	if b, ok := y.Const(); ok && fixed {
+		return l.Const(ir.Int, a+b)
+	}
+	return l.Op(ir.Add, ir.Int, x, y)
+}
+
+// toInt leaves an Int constant as one.
+func (l *lowerer) toInt(x *vectorize.Var) *vectorize.Var {
+	if _, fixed := x.Const(); fixed && x.Type == ir.Int {
+		return x
+	}
+	return l.Op(ir.Convert, ir.Int, x)
+}
+
 func (l *lowerer) element(n ast.Node, o *object, at vectorize.Index) *object {
 	step := ir.Step{Kind: ir.SliceIndex}
-	t := o.typ.Underlying().(interface{ Elem() types.Type }).Elem()
+	t := elementType(o.typ)
 	if array, ok := o.typ.Underlying().(*types.Array); ok {
 		step = ir.Step{Kind: ir.ArrayIndex, Len: array.Len()}
 	}

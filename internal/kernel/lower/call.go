@@ -210,25 +210,3 @@ func soleReturn(body *ast.BlockStmt) *ast.ReturnStmt {
 	}
 	return returns[0]
 }
-
-func (l *lowerer) builtin(e *ast.CallExpr) []*object {
-	var result *vectorize.Var
-	switch name := types.ExprString(ast.Unparen(e.Fun)); name {
-	case "panic":
-		// The twin leaves a row that panics to the user's function.
-		l.Require(l.Const(ir.Bool, 0))
-		return nil
-	case "len":
-		result = l.length(e, l.indexable(e.Args[0]))
-	case "min", "max":
-		op := map[string]ir.Op{"min": ir.Min, "max": ir.Max}[name]
-		args := l.values(e.Args)
-		result = l.scalar(e, args[0])
-		for _, arg := range args[1:] {
-			result = l.Op(op, result.Type, result, l.scalar(e, arg))
-		}
-	default:
-		l.refuse(e, "it calls %s; do that in a system without simd", name)
-	}
-	return []*object{{typ: l.typeOf(e), v: result}}
-}

@@ -55,8 +55,6 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	}, s.Body, func() {})
 }
 
-func (l *lowerer) toInt(x *vectorize.Var) *vectorize.Var { return l.Op(ir.Convert, ir.Int, x) }
-
 // A counted is the head of a loop "for v := from; v op bound; v += step".
 type counted struct {
 	v           *ast.Ident

@@ -22,6 +22,8 @@ type memory struct {
 	indices []vectorize.Index
 	// hidden is a field on the way that generated code cannot name.
 	hidden *types.Var
+	// copied is set for a snapshot of a slice in a total, which may have grown since.
+	copied bool
 
 	// found is the root's value, if its role is Found.
 	found *vectorize.Var
@@ -35,8 +37,14 @@ func (m *memory) then(t types.Type, s ir.Step) *memory {
 	return &next
 }
 
+// length returns that of the slice m.
+func (m *memory) length() *object {
+	t := types.Typ[types.Int]
+	return &object{typ: t, mem: m.then(t, ir.Step{Kind: ir.Length, Offset: 8})}
+}
+
 func (m *memory) same(other *memory) bool {
-	return other != nil && m.root == other.root && slices.Equal(m.steps, other.steps) && slices.Equal(m.indices, other.indices)
+	return other != nil && !m.copied && !other.copied && m.root == other.root && slices.Equal(m.steps, other.steps) && slices.Equal(m.indices, other.indices)
 }
 
 // isPlain reports whether t is all numbers of 4 or 8 bytes.

@@ -187,6 +187,10 @@ func (l *lowerer) snapshot(n ast.Node, o *object) *object {
 		return o
 	case isBasic(o.typ):
 		return &object{typ: o.typ, v: l.scalar(n, o)}
+	case o.isTotalSlice():
+		m := *o.mem
+		m.copied = true
+		return &object{typ: o.typ, mem: &m}
 	case o.parts == nil && o.mem == nil && o.pick == nil:
 		return o
 	}

@@ -14,8 +14,9 @@ var settled = map[string]*regexp.Regexp{
 	"cmp":         regexp.MustCompile(`^(Compare|Less|isNaN)$`),
 	"image":       regexp.MustCompile(`^(Pt|Rect|Point\..*|Rectangle\..*)$`),
 	"image/color": regexp.MustCompile(`^(N?RGBA|Alpha|Gray)\d*\.RGBA$`),
-	"math":        regexp.MustCompile(`^(Dim|Modf)$`),
+	"math":        regexp.MustCompile(`^(Dim|[Ff]rexp|[Ll]dexp|Modf|normalize|[Rr]emainder)$`),
 	"math/bits":   regexp.MustCompile(`^(Add|Mul|LeadingZeros|ReverseBytes|RotateLeft|Sub)(32|64)$`),
+	"slices":      regexp.MustCompile(`^((Contains|Index)(Func)?|Equal|Max|Min)$`),
 	"time":        regexp.MustCompile(`^(Duration\..*|lessThanHalf)$`),
 }
 

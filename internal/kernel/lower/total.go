@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 )
 
 // A resource in reduce= is a total as a whole. Of any other resource or chunk component only
@@ -76,6 +77,23 @@ func (l *lowerer) asTotal(m *memory) *memory {
 	return &total
 }
 
+func (o *object) isTotalSlice() bool {
+	_, slice := o.typ.Underlying().(*types.Slice)
+	return slice && o.mem != nil && o.mem.root.Role == ir.Total
+}
+
+// lengthOfTotal has Go read the length of a slice in a total, in its turn among the appends.
+func (l *lowerer) lengthOfTotal(n ast.Node, list *memory) *vectorize.Var {
+	l.requireOriginal(n, list)
+	return l.read(n, list.length(), ir.Ordered)
+}
+
+func (l *lowerer) requireOriginal(n ast.Node, list *memory) {
+	if list.copied {
+		l.refuse(n, "it uses a copy of a slice in %[1]s, which it may write; reach the slice through the pointer %[1]s, or remove simd", list.root.Name)
+	}
+}
+
 // appendsToTotal lowers s if it is list = append(list, ...), for a list in a resource of reduce=.
 func (l *lowerer) appendsToTotal(s *ast.AssignStmt) bool {
 	call, _ := ast.Unparen(s.Rhs[0]).(*ast.CallExpr)
@@ -87,6 +105,7 @@ func (l *lowerer) appendsToTotal(s *ast.AssignStmt) bool {
 	if m := list.mem; m == nil || m.root.Role != ir.Total || !l.system.Params[m.root.Param].Reduce {
 		l.refuse(call, "it appends to a slice that is not in a resource of reduce=; collect the values in one, or remove simd")
 	}
+	l.requireOriginal(call, list.mem)
 	first := &object{typ: again.typ, code: &code{}}
 	l.writeMemory(first.code, s, again.mem)
 	args := append([]*object{first}, l.values(call.Args[1:])...)

@@ -35,7 +35,8 @@ type deferral struct {
 	loopSite Site // of the innermost loop that is not unrolled, or WholeBody
 	// unknown stands for the result of a call that is left to the twin, if that is no number.
 	unknown *ir.Value
-	early   map[*ir.Value]bool
+	// early and sureLate hold the answers of isEarly and isLate.
+	early, sureLate map[*ir.Value]bool
 }
 
 // mustDefer reports whether Go's part in the present instruction is left to the twin.
@@ -109,6 +110,20 @@ func (z *vectorizer) isEarly(v *ir.Value) bool {
 	}
 	z.early[v] = early
 	return early
+}
+
+// isLate reports whether v is sure to be computed by Go after the lanes. See [stager].
+func (z *vectorizer) isLate(v *ir.Value) bool {
+	if _, known := z.sureLate[v]; !known && v != nil {
+		z.sureLate[v] = false // a loop's Phi may depend on itself
+		z.sureLate[v] = z.startsLate(v) || slices.ContainsFunc(v.Args, z.isLate)
+	}
+	return z.sureLate[v]
+}
+
+// startsLate reports whether v is late whatever its operands are.
+func (z *vectorizer) startsLate(v *ir.Value) bool {
+	return v.Op == ir.Go && !z.isEarly(v) || v.Op == ir.Load && v.Place.Root.Role == ir.Total
 }
 
 // repeatsEffect reports whether a twin may hand a row to the user's function after an

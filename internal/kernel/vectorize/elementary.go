@@ -1,6 +1,10 @@
 package vectorize
 
-import "github.com/ecsgen/ecsgen/internal/kernel/ir"
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+)
 
 // An elementary is a call of a function of runtime/num. Go code makes it as it is.
 // Only the lanes of a kernel need the function's body.
@@ -39,7 +43,7 @@ func (z *vectorizer) elementary(e *elementary) {
 		invariant = invariant && args[i].Invariant
 	}
 	var results []*ir.Value
-	if invariant || z.oneLane {
+	if invariant || z.oneLane || slices.ContainsFunc(args, z.isLate) {
 		for _, op := range e.ops {
 			results = append(results, z.raw(op, args[0].Type, args...))
 		}

@@ -146,7 +146,7 @@ func (s *stager) split(body []ir.Stmt, whole bool) (lanes, after []ir.Stmt) {
 		late := whole || s.usesLate(st)
 		switch st := st.(type) {
 		case *ir.Value:
-			late = late || st.Op == ir.Go && !s.isEarly(st) || st.Op == ir.Load && st.Place.Root.Role == ir.Total
+			late = late || s.startsLate(st)
 			s.late[st], s.stuck = late, s.stuck || late && st.Guard != nil
 		case *ir.Check, *ir.Loop:
 			s.stuck = s.stuck || late || slices.ContainsFunc(ir.All[ir.Stmt]([]ir.Stmt{st}), s.usesLate)

@@ -121,7 +121,7 @@ func vectorize(p *Program, s strategy) (*ir.Kernel, *Refusal) {
 		loads:    map[*Var]*ir.Value{},
 		sites:    map[*ir.Loop]Site{},
 		brief:    map[*ir.Loop]bool{},
-		deferral: deferral{deferred: &Var{Name: "deferred", Type: ir.Bool}, loopSite: WholeBody, unknown: &ir.Value{}, early: map[*ir.Value]bool{}},
+		deferral: deferral{deferred: &Var{Name: "deferred", Type: ir.Bool}, loopSite: WholeBody, unknown: &ir.Value{}, early: map[*ir.Value]bool{}, sureLate: map[*ir.Value]bool{}},
 	}
 	z.everyone = &mask{cond: z.boolean(true), all: z.boolean(true)}
 	z.mask = z.everyone
