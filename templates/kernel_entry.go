@@ -265,7 +265,7 @@ func (t *entry) userCall() jen.Code {
 		args = append(args, arg)
 	}
 	if t.sys.Method != "" {
-		return jen.Add(args[0]).Dot(t.sys.Method).Call(args[1:]...)
+		return jen.Id(t.params[0]).Dot(t.sys.Method).Call(args[1:]...) // a pointer has the methods of its value too
 	}
 	return jen.Id(t.sys.Name.Ident).Call(args...)
 }

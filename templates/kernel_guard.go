@@ -65,6 +65,7 @@ func (s *kernelSource) staleGuard() {
 		all.Sources = ir.AppendNew(all.Sources, sys.Origin.Sources...)
 		all.Constants = ir.AppendNew(all.Constants, sys.Origin.Constants...)
 		all.Builtins = ir.AppendNew(all.Builtins, sys.Origin.Builtins...)
+		all.Promotions = ir.AppendNew(all.Promotions, sys.Origin.Promotions...)
 	}
 	var patterns []string
 	var sources, libraries, constants []jen.Code
@@ -110,6 +111,20 @@ func (s *kernelSource) staleGuard() {
 		s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
 		s.Const().Id("_").Op("=").Id(name).Call(jen.Lit(""))
 	}
+	for _, p := range all.Promotions {
+		s.assertPromoted(p)
+	}
+}
+
+// assertPromoted emits a selector that is ambiguous once the type declares the method itself.
+func (s *kernelSource) assertPromoted(p ir.Promotion) {
+	s.reserved[p.Type] = true
+	rival := s.locals().name("rival")
+	s.doc("An error here means that %s now has a method %s of its own: run go generate.", p.Type, p.Method)
+	s.Func().Id("_").Params().Block(
+		jen.Type().Id(rival).Struct(jen.Id(p.Method).Int()),
+		jen.Id("_").Op("=").Struct(s.qual(p.Pkg.Path, p.Pkg.Name, p.Type), jen.Id(rival)).Values().Dot(p.Method),
+	)
 }
 
 // library returns l as an ecsimpl.KernelLibrary.

@@ -192,6 +192,39 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
+// An error here means that rotation now has a method Add of its own: run go generate.
+func _() {
+	type rival struct {
+		Add int
+	}
+	_ = struct {
+		rotation
+		rival
+	}{}.Add
+}
+
+// An error here means that position now has a method Add of its own: run go generate.
+func _() {
+	type rival struct {
+		Add int
+	}
+	_ = struct {
+		position
+		rival
+	}{}.Add
+}
+
+// An error here means that rotation now has a method Rotate of its own: run go generate.
+func _() {
+	type rival struct {
+		Rotate int
+	}
+	_ = struct {
+		rotation
+		rival
+	}{}.Rotate
+}
+
 // ecsSIMD leads to the assembly. Where there is any, methods of its own
 // take the place of those it embeds.
 var ecsSIMD ecsSIMDVector

@@ -69,6 +69,17 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
+// An error here means that Wind now has a method Scale of its own: run go generate.
+func _() {
+	type rival struct {
+		Scale int
+	}
+	_ = struct {
+		Wind
+		rival
+	}{}.Scale
+}
+
 // ecsSIMD leads to the assembly. Where there is any, methods of its own
 // take the place of those it embeds.
 var ecsSIMD ecsSIMDVector

@@ -102,3 +102,52 @@ func TestOnlyWhatIsInlinedIsEmbedded(t *testing.T) {
 	assert.Equal(t, "[constants.go vec.go]\n", embeddedAfter("./..."))
 	require.NoError(t, Check(Options{Dir: m.dir, Patterns: []string{"./..."}}))
 }
+
+func TestAMethodThatHidesAnInlinedOneStopsTheBuild(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t, "")
+	m.write("game.go", `package game
+
+type Vec struct{ X float32 }
+
+func (v Vec) Len() float32 { return v.X }
+
+type rival struct{ Vec }
+
+//ecs:component
+type Pos struct{ rival }
+
+//ecs:system simd
+func Grow(p *Pos) { p.X += p.Len() }
+`)
+	for _, outer := range []string{"rival", "Pos"} {
+		require.NoError(t, m.generate())
+		m.run("go", "vet", ".")
+		m.write("len_"+outer+".go", "package game\n\nfunc (*"+outer+") Len() float32 { return 1 }\n")
+		_, stderr, err := m.try("go", "build", ".")
+		require.Error(t, err)
+		assert.Regexp(t, `ecs_gen_kernel.go.*ambiguous selector.*Len`, stderr)
+	}
+}
+
+// The entry calls the user's function if the kernel is stale, so it must spell that call for any receiver.
+func TestKernelsOfMethods(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t, "")
+	m.write("game.go", `package game
+
+//ecs:component
+type Pos struct{ X float32 }
+
+//ecs:resource
+type Wind struct{ X float32 }
+
+//ecs:system simd
+func (w Wind) Blow(p *Pos) { p.X += w.X }
+
+//ecs:system simd
+func (w *Wind) Feel(p Pos) { w.X += p.X * p.X }
+`)
+	require.NoError(t, m.generate())
+	m.run("go", "vet", ".")
+}

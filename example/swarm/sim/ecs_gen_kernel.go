@@ -219,6 +219,39 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 // An error here means that max is no longer the builtin: run go generate.
 const _ = max("")
 
+// An error here means that Velocity now has a method Scale of its own: run go generate.
+func _() {
+	type rival struct {
+		Scale int
+	}
+	_ = struct {
+		Velocity
+		rival
+	}{}.Scale
+}
+
+// An error here means that Quarry now has a method Sub of its own: run go generate.
+func _() {
+	type rival struct {
+		Sub int
+	}
+	_ = struct {
+		Quarry
+		rival
+	}{}.Sub
+}
+
+// An error here means that Position now has a method Add of its own: run go generate.
+func _() {
+	type rival struct {
+		Add int
+	}
+	_ = struct {
+		Position
+		rival
+	}{}.Add
+}
+
 // ecsSIMD leads to the assembly. Where there is any, methods of its own
 // take the place of those it embeds.
 var ecsSIMD ecsSIMDVector

@@ -11,6 +11,8 @@ type Origin struct {
 	Constants []Constant
 	// Builtins are the predeclared functions called, which a new file could shadow.
 	Builtins []string
+	// Promotions are the methods called through an embedded field, which a new file could shadow too.
+	Promotions []Promotion
 	// Inlined names the helpers, for reports.
 	Inlined []string
 }
@@ -41,6 +43,12 @@ type Anchor struct {
 	TypeArgs []string
 	Method   string
 	Pointer  bool // the method takes one
+}
+
+// A Promotion is a method that a type has from a field that it embeds.
+type Promotion struct {
+	Pkg          Package
+	Type, Method string
 }
 
 // A Package identifies a Go package.

@@ -41,7 +41,10 @@ func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
 	declared := l.info().Selections[e].Obj()
 	found, path, _ := types.LookupFieldOrMethod(o.typ, true, declared.Pkg(), declared.Name())
 	obj := found.(*types.Func)
-	o = l.follow(e, o, path[:len(path)-1])
+	for i := range len(path) - 1 {
+		l.guardPromotion(o.typ, obj)
+		o = l.follow(e, o, path[i:i+1])
+	}
 	if types.IsInterface(o.typ) {
 		l.refuse(e, "it calls %s through an interface; call it on a concrete type, or remove simd", obj.Name())
 	}

@@ -197,6 +197,17 @@ func (l *lowerer) guardDeclaration(pkg *Package, name string) error {
 	return nil
 }
 
+// guardPromotion notes that t has a method from a field that it embeds. Any file could give it one of its own.
+func (l *lowerer) guardPromotion(t types.Type, method *types.Func) {
+	named := namedBehind(t)
+	if named == nil || named.TypeArgs().Len() > 0 || !method.Exported() && !l.isOwn(method.Pkg()) {
+		return
+	}
+	if obj := named.Obj(); obj.Parent() == obj.Pkg().Scope() && l.canName(obj) {
+		l.origin.Promotions = ir.AppendNew(l.origin.Promotions, ir.Promotion{Pkg: packageOf(obj), Type: obj.Name(), Method: method.Name()})
+	}
+}
+
 // finishOrigin guards the declarations of the types and variables mentioned.
 func (l *lowerer) finishOrigin() ir.Origin {
 	o := &l.origin
