@@ -69,7 +69,7 @@ func hasParent(children ecs.Related[ecs.ChildOf], e ecs.Entity) bool {
 	return store.Related(children).Points(e)
 }
 
-//ecs:trust it only reads the relation
+//ecs:trust it only reads the relation, and appends to its argument
 func appendRoots[M any](to []placed[M], children ecs.Related[ecs.ChildOf]) []placed[M] {
 	for root := range store.Related(children).Roots {
 		to = append(to, placed[M]{entity: root})

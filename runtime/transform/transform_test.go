@@ -154,6 +154,18 @@ func TestOnlyWhatMovedIsRecomputed(t *testing.T) {
 	assert.Equal(t, Vec2{X: 3}, ecs.Mut[World2D](w, hand).Origin)
 }
 
+func TestARestoreTakesNoRoomForLevels(t *testing.T) {
+	w := ecs.NewWorld()
+	root := w.Spawn(Local2D{Position: Vec2{X: 1}}, World2D{})
+	for range 1000 {
+		w.Spawn(Local2D{}, World2D{}, ecs.ChildOf{Target: root})
+	}
+	start(t, w, 1)()
+	var s ecs.Snapshot
+	require.NoError(t, w.Save(&s))
+	assert.Zero(t, testing.AllocsPerRun(2, func() { assert.NoError(t, w.Restore(&s)) }))
+}
+
 func TestDeepChain(t *testing.T) {
 	const depth = 200_000
 	w, link := ecs.NewWorld(), Transform2D{Local: Local2D{Position: Vec2{X: 1}}}

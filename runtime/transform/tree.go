@@ -1,8 +1,6 @@
 package transform
 
 import (
-	"slices"
-
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
@@ -79,7 +77,7 @@ const levelPart = 512
 // A descent works down all subtrees at once, a level at a time, so that one
 // wide tree spreads over the workers as well as many small ones.
 type descent[L local[M], M matrix[M]] struct {
-	level, below []placed[M] // empty between frames
+	level, below []placed[M] `ecs:"transient"` // empty between frames
 	frame        uint32      // the low bits of the last in which it ran
 	peak         uint32      `ecs:"transient"` // the widest level since memory was last trimmed
 }
@@ -127,8 +125,7 @@ const trimFrames = 128
 
 func (d *descent[L, M]) trim() {
 	if max(cap(d.level), cap(d.below)) > 4*int(d.peak)+levelPart {
-		// Whether they are nil shows in a checksum, so it must not go by their room.
-		d.level, d.below = slices.Clone(d.level), slices.Clone(d.below)
+		d.level, d.below = nil, nil
 	}
 	d.peak = 0
 }
