@@ -48,7 +48,8 @@ var layers = [][2]string{
 	{"templates", "runtime/ecsimpl internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
 
 	{"runtime/job", sys},
-	{"runtime/arena", sys},
+	{"runtime/internal/scratch", ""},
+	{"runtime/arena", "runtime/internal/scratch " + sys},
 	{"runtime/strhash", ""},
 	{"runtime/num", ""},
 	{"runtime/internal/entity", ""},
@@ -58,7 +59,7 @@ var layers = [][2]string{
 	{"runtime/internal/event", "runtime/internal/entity runtime/internal/shape runtime/internal/store runtime/internal/command runtime/job"},
 	{"runtime/internal/world", storage},
 	{"runtime/internal/snapshot", storage + " runtime/internal/world"},
-	{"runtime/internal/sched", storage + " runtime/internal/world runtime/internal/command runtime/job runtime/arena"},
+	{"runtime/internal/sched", storage + " runtime/internal/world runtime/internal/command runtime/internal/scratch runtime/job runtime/arena"},
 	{"runtime/internal/observe", "runtime/internal/store runtime/internal/world runtime/internal/sched"},
 	{"runtime/ecsimpl", "runtime/internal/... runtime/job runtime/arena runtime/strhash " + sys},
 	{"runtime/ecs", "runtime/ecsimpl runtime/internal/... runtime/job runtime/arena runtime/strhash"},

@@ -8,6 +8,8 @@ package arena
 import (
 	"fmt"
 	"reflect"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/scratch"
 )
 
 // An Arena owns the memory that [Alloc] hands out. The zero value is ready to
@@ -21,7 +23,18 @@ type Arena struct {
 	used  []resetter // the heaps that have handed out memory since the last Reset
 }
 
-type resetter interface{ reset() }
+type resetter interface {
+	reset()
+	trim()
+}
+
+func init() {
+	scratch.Trim = func(a any) {
+		for _, h := range a.(*Arena).heaps {
+			h.trim()
+		}
+	}
+}
 
 // noCopy makes go vet report copies.
 type noCopy struct{}
@@ -110,6 +123,7 @@ type heap[T any] struct {
 	block       []T
 	next        int
 	inOldBlocks int // elements handed out, since the last reset, from blocks now dropped
+	peak        int // the most elements between two resets, since the last trim
 	minLen      int
 	listed      bool
 	_           [64]byte
@@ -129,5 +143,17 @@ func (h *heap[T]) reset() {
 	if h.inOldBlocks+h.next > len(h.block) {
 		h.grow(0)
 	}
+	h.peak = max(h.peak, h.inOldBlocks+h.next)
 	h.next, h.inOldBlocks, h.listed = 0, 0, false
+}
+
+// idleBlocks is how many blocks of the least size a heap may keep unused.
+const idleBlocks = 16
+
+// trim comes after a reset. It shortens the block if most of it has been unused since the last trim.
+func (h *heap[T]) trim() {
+	if len(h.block) > 4*h.peak+idleBlocks*h.minLen {
+		h.block = make([]T, h.peak)
+	}
+	h.peak = 0
 }

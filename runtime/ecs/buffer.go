@@ -60,5 +60,5 @@ func (b *Buffer[T]) Truncate(n int) {
 	}
 }
 
-// Clear removes all elements, and keeps the memory.
+// Clear removes all elements, and keeps the memory for reuse.
 func (b *Buffer[T]) Clear() { b.Truncate(0) }

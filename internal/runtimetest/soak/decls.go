@@ -7,6 +7,7 @@ package soak
 import (
 	"errors"
 
+	"github.com/ecsgen/ecsgen/runtime/arena"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -63,6 +64,11 @@ type (
 	//ecs:resource
 	fault struct{ on bool }
 
+	// An errand is the room that plan needs in each frame, and gives up again.
+	//
+	//ecs:resource
+	errand struct{ steps int }
+
 	//ecs:query with=body
 	everyone struct{ Entity ecs.Entity }
 	//ecs:query with=fresh
@@ -82,6 +88,13 @@ func age(e ecs.Entity, b *body, deaths *ecs.EventWriter[death], cmd *ecs.Command
 		cmd.Despawn(e)
 	}
 	b.life = max(b.life-1, 0)
+}
+
+//ecs:system
+func plan(route *ecs.Buffer[waypoint], e errand, scratch *arena.Arena) {
+	n := route.Len()
+	route.Append(arena.Alloc[waypoint](scratch, e.steps)...)
+	route.Truncate(n)
 }
 
 //ecs:system

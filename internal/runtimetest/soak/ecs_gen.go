@@ -5,6 +5,7 @@ package soak
 import (
 	"iter"
 
+	"github.com/ecsgen/ecsgen/runtime/arena"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
@@ -31,6 +32,7 @@ var ecsDecls struct {
 	tally    ecsimpl.Decl
 	census   ecsimpl.Decl
 	fault    ecsimpl.Decl
+	errand   ecsimpl.Decl
 }
 
 // ECSComponent makes body a component.
@@ -193,6 +195,14 @@ func (*fault) ECSResource(*fault) *ecsimpl.Decl {
 	return &ecsDecls.fault
 }
 
+// ECSResource makes errand a resource.
+func (*errand) ECSResource(*errand) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.errand) {
+		ecsimpl.Declare(&ecsDecls.errand, (*errand)(nil), ecsimpl.Resource, 0)
+	}
+	return &ecsDecls.errand
+}
+
 // Saved worlds find these types by name.
 func init() {
 	ecsimpl.Register(ecsBodyType)
@@ -215,6 +225,7 @@ func init() {
 	ecsimpl.Register(ecsTallyType)
 	ecsimpl.Register(ecsCensusType)
 	ecsimpl.Register(ecsFaultType)
+	ecsimpl.Register(ecsErrandType)
 }
 
 // everyoneQuery is the entities that match everyone. A system takes it as a parameter.
@@ -543,6 +554,21 @@ func ecsRunAge(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsRunPlan runs plan.
+func ecsRunPlan(c *ecsimpl.Call) error {
+	e := ecsimpl.ResourceAt[errand](c, 0)
+	scratch := c.Arena()
+	for c.Next() {
+		n := c.Rows.Len()
+		route := ecsimpl.Column[ecs.Buffer[waypoint]](&c.Rows, 0, n)
+		for i := range n {
+			plan(&route[i], *e, scratch)
+			scratch.Reset()
+		}
+	}
+	return nil
+}
+
 // ecsRunCheck runs check.
 func ecsRunCheck(c *ecsimpl.Call) error {
 	f := ecsimpl.ResourceAt[fault](c, 0)
@@ -613,8 +639,8 @@ func ecsRunCount(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_49098ba795d04643 holds the package's systems, for schedules.
-var ECSSystems_49098ba795d04643 = ecsSystems
+// ECSSystems_aade68bd43162b53 holds the package's systems, for schedules.
+var ECSSystems_aade68bd43162b53 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -629,6 +655,18 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Commands: true,
 		Sends:    []*ecsimpl.Decl{ecsDeathType},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/soak",
+		Name:      "soak.plan",
+		Func:      (func(*ecs.Buffer[waypoint], errand, *arena.Arena))(plan),
+		Run:       ecsRunPlan,
+		Split:     true,
+		PerEntity: true,
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsWaypointType, Write: true}},
+		},
+		Resources: []ecsimpl.Term{{Type: ecsErrandType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/soak",
@@ -702,6 +740,7 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "soak.Schedule",
 	Update: []ecsimpl.Node{
 		{System: ecsSoakSystems["soak.age"]},
+		{System: ecsSoakSystems["soak.plan"]},
 		{System: ecsSoakSystems["soak.check"]},
 		{System: ecsSoakSystems["soak.tally.bury"], After: []ecsimpl.Edge{{From: 0 /* age */, Reason: "age sends death and tally.bury reads it"}}},
 	},
@@ -715,7 +754,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsSoakSystems = ecsimpl.ByName(ECSSystems_49098ba795d04643[:])
+	ecsSoakSystems = ecsimpl.ByName(ECSSystems_aade68bd43162b53[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -740,10 +779,11 @@ var (
 	ecsTallyType    = ecsimpl.Describe((*tally).ECSResource)
 	ecsCensusType   = ecsimpl.Describe((*census).ECSResource)
 	ecsFaultType    = ecsimpl.Describe((*fault).ECSResource)
+	ecsErrandType   = ecsimpl.Describe((*errand).ECSResource)
 )
 
-// ECSModel_49098ba795d04643 names this version of the package's declarations.
-const ECSModel_49098ba795d04643 = 0
+// ECSModel_aade68bd43162b53 names this version of the package's declarations.
+const ECSModel_aade68bd43162b53 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -781,4 +821,5 @@ var (
 	})((*tally)(nil))
 	_ = (*struct{ shields int })((*census)(nil))
 	_ = (*struct{ on bool })((*fault)(nil))
+	_ = (*struct{ steps int })((*errand)(nil))
 )

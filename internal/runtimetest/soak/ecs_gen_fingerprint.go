@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "soak",
-		Fingerprint: "4af3de8d07d3c1e7",
+		Fingerprint: "7ce7782dc24dbd0a",
 	})
 }

@@ -122,6 +122,36 @@ func TestShrinkFreesTheCapacityOfBuffers(t *testing.T) {
 	}), 50_000)
 }
 
+func TestFramesFreeWhatBuffersAndArenasNeededOnce(t *testing.T) {
+	assert.Less(t, heapOf(t, func(g game) {
+		routes := [][]waypoint{{{1, 2}}, {{1, 2}, {3, 4}, {5, 6}}}
+		es := []ecs.Entity{g.Spawn(ecs.BufferOf(routes[0]...)), g.Spawn(ecs.BufferOf(routes[1]...))}
+		ecs.Resource[errand](g.World).steps = 200_000
+		g.frames(t, 1)
+		ecs.Resource[errand](g.World).steps = 1
+		g.frames(t, quietFrames)
+		for i, e := range es {
+			assert.Equal(t, routes[i], ecs.Mut[ecs.Buffer[waypoint]](g.World, e).Items())
+		}
+	}), 100_000)
+}
+
+func TestBuffersAndArenasThatAreFilledAndDrainedAllocateNothing(t *testing.T) {
+	g := newGame(t, 1)
+	defer g.app.Close()
+	g.spawnN(10, ecs.Buffer[waypoint]{})
+	cycle := func() {
+		for range 4 {
+			ecs.Resource[errand](g.World).steps = 50_000
+			g.frames(t, 1)
+			ecs.Resource[errand](g.World).steps = 0
+			g.frames(t, 99)
+		}
+	}
+	cycle()
+	assert.Zero(t, testing.AllocsPerRun(1, cycle))
+}
+
 func TestWavesThatKeepComingAllocateNothing(t *testing.T) {
 	g := newGame(t, 1)
 	defer g.app.Close()

@@ -185,10 +185,15 @@ func (g game) episode(t *testing.T, rng *rand.Rand, which int) {
 		g.wave(rng, 20_000, 2, func(int, ecs.Entity) {})
 		g.frames(t, 2)
 		require.NoError(t, w.Restore(&s))
+	case 7: // every buffer is long for a moment
+		ecs.Set(w, g.Spawn(body{}), ecs.BufferOf(waypoint{1, 2}))
+		ecs.Resource[errand](w).steps = 1000
+		g.frames(t, 1)
+		ecs.Resource[errand](w).steps = 1
 	}
 }
 
-const episodes = 7
+const episodes = 8
 
 func TestSoak(t *testing.T) {
 	for seed := range uint64(*seeds) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/arena"
+	"github.com/ecsgen/ecsgen/runtime/internal/scratch"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -41,6 +42,8 @@ func (a *App) Trim(how store.Trimming, stale bool) {
 		c.Walk = store.Walk{}
 		if how == store.All {
 			*c.arena = arena.Arena{}
+		} else {
+			scratch.Trim(c.arena)
 		}
 	}
 }

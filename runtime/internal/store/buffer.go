@@ -21,6 +21,8 @@ type lists interface {
 	detach(buffer unsafe.Pointer)
 	// shrink moves the elements to the row's room if they fit, or else to less memory if most of theirs is spare.
 	shrink(buffer, room unsafe.Pointer, inline int)
+	// bytes returns the elements' memory, with the spare capacity as its own.
+	bytes(buffer unsafe.Pointer) []byte
 }
 
 type listsOf[E any] struct{}
@@ -74,11 +76,9 @@ func (listsOf[E]) shrink(buffer, room unsafe.Pointer, inline int) {
 	}
 }
 
-// shrinkBuffers gives back the spare capacity of the first n rows, if they are buffers.
-func (c *column) shrinkBuffers(n int) {
-	for row := 0; row < n && c.typ.Kind == Buffer; row++ {
-		c.typ.lists.shrink(c.at(row), c.roomAt(row), c.typ.inline)
-	}
+func (listsOf[E]) bytes(buffer unsafe.Pointer) []byte {
+	s, size := *(*[]E)(buffer), int(unsafe.Sizeof(*new(E)))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), cap(s)*size)[:len(s)*size]
 }
 
 // detach gives the component at p copies of its elements and its owned fields.

@@ -53,9 +53,6 @@ func (w *World) Shrink() {
 		if c.arch != nil {
 			w.fit(c)
 		}
-		for i := range c.columns {
-			c.columns[i].shrinkBuffers(c.Len())
-		}
 	}
 	for _, ts := range w.states {
 		if ts != nil {
@@ -78,6 +75,9 @@ func (w *World) Trim(how Trimming) (stale bool) {
 			continue
 		}
 		w.trimPages(&ts.pages, ts.typ, how)
+		if ts.typ.Kind == Buffer {
+			w.trimBuffers(ts.typ, how)
+		}
 		if ts.relation != nil {
 			ts.relation.trim(how)
 		}
