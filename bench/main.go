@@ -47,18 +47,23 @@ func rows() []row {
 func main() {
 	pattern := flag.String("run", "", "run only the rows whose names match this `regexp`")
 	samples := flag.Int("samples", 31, "how many turns each side has")
+	tracing := flag.Bool("trace", false, "time nothing, and run each row for instructions.sh")
 	flag.Parse()
 	wanted, err := regexp.Compile(*pattern)
 	if err != nil || *samples < 1 {
 		log.Fatal("bench: -run takes a regular expression, and -samples at least 1")
 	}
+	chosen := slices.DeleteFunc(rows(), func(r row) bool { return !wanted.MatchString(r.name) })
+	if *tracing {
+		for _, r := range chosen {
+			trace(r)
+		}
+		return
+	}
 	fmt.Printf("%s %s/%s, GOMAXPROCS %d\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
 	fmt.Println("| Work | Entities | ns each | Baseline | ns each | Times as fast | Allocations a run |")
 	fmt.Println("|---|--:|--:|---|--:|--:|--:|")
-	for _, r := range rows() {
-		if !wanted.MatchString(r.name) {
-			continue
-		}
+	for _, r := range chosen {
 		base, subject := r.baseline(r.entities), r.subject(r.entities)
 		b, s := timing.InTurns(base.run, subject.run, *samples)
 		n := float64(r.entities)

@@ -89,11 +89,11 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	}
 	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch)+everyOperation()+dividesByOverflow)
 	want := m.runNatively()
+	require.Equal(t, want, m.run(m.on(backEnd{goarch: "arm64", force: "GODEBUG=cpu.all=off"}, "-user=false")...), "the twin on arm64")
 	wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
 	for name, words := range map[string][]string{
 		"amd64 v3":         {"GOAMD64=v3", "go", "run"},
 		"amd64 v3, purego": {"GOAMD64=v3", "go", "run", "-tags=purego"},
-		"arm64, purego":    {"GOARCH=arm64", "go", "run", "-tags=purego", "-exec=qemu-aarch64"},
 		"wasm":             {"GOOS=js", "GOARCH=wasm", "go", "run", "-exec=" + wasm},
 	} {
 		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)
