@@ -108,11 +108,23 @@ func (s *kernelSource) staleGuard() {
 	)...)
 
 	for _, name := range all.Builtins {
-		s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
-		s.Const().Id("_").Op("=").Id(name).Call(jen.Lit(""))
+		s.assertBuiltin(name)
 	}
 	for _, p := range all.Promotions {
 		s.assertPromoted(p)
+	}
+}
+
+// assertBuiltin emits a use of a predeclared function that one of the user's would not allow.
+func (s *kernelSource) assertBuiltin(name string) {
+	s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
+	switch bytes := jen.Index().Uint8().Values(); name {
+	case "copy":
+		s.Func().Id("_").Params().Block(jen.Copy(bytes, bytes), jen.Copy(bytes, jen.Lit("")))
+	case "clear":
+		s.Func().Id("_").Params().Block(jen.Id(name).Call(bytes), jen.Id(name).Call(jen.Map(jen.Int()).Int().Values()))
+	default:
+		s.Const().Id("_").Op("=").Id(name).Call(jen.Lit(""))
 	}
 }
 

@@ -130,6 +130,30 @@ func Grow(p *Pos) { p.X += p.Len() }
 	}
 }
 
+func TestAFunctionThatHidesABuiltinStopsTheBuild(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t, "")
+	m.write("game.go", `package game
+
+//ecs:component
+type Trail struct{ X [4]float32 }
+
+//ecs:system simd
+func Age(t *Trail) {
+	copy(t.X[1:], t.X[:])
+	clear(t.X[:1])
+}
+`)
+	require.NoError(t, m.generate())
+	m.run("go", "vet", ".")
+	for _, own := range []string{"copy[T any](dst, src []T)", "clear[T any](list []T)"} {
+		m.write("own.go", "package game\n\nfunc "+own+" {}\n")
+		_, stderr, err := m.try("go", "build", ".")
+		require.Error(t, err)
+		assert.Contains(t, stderr, "ecs_gen_kernel.go")
+	}
+}
+
 // The entry calls the user's function if the kernel is stale, so it must spell that call for any receiver.
 func TestKernelsOfMethods(t *testing.T) {
 	t.Parallel()

@@ -135,7 +135,7 @@ func (l *lowerer) guardObject(obj types.Object) error {
 		switch name := b.Name(); {
 		case b.Pkg() == types.Unsafe:
 			return fmt.Errorf("it uses unsafe.%s, which differs between machines; use a constant", name)
-		case (name == "len" || name == "min" || name == "max") && l.in.Package.Types.Scope().Lookup(name) == nil && l.origin.first(name):
+		case slices.Contains([]string{"len", "min", "max", "copy", "clear"}, name) && l.in.Package.Types.Scope().Lookup(name) == nil && l.origin.first(name):
 			l.origin.Builtins = append(l.origin.Builtins, name)
 		}
 	}
