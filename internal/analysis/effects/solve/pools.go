@@ -103,6 +103,11 @@ func given(at site) (all []ref) {
 
 // reportPools reports what is put in a pool though others can reach it, and the uses of a value that is back in one.
 func (r *reporter) reportPools() {
+	type put struct {
+		site
+		value stamp
+	}
+	var puts []put
 	changes := map[site]change{}
 	for _, at := range r.syncs {
 		if at.op.Sync != ir.Give || at.frame.trusted {
@@ -122,12 +127,18 @@ func (r *reporter) reportPools() {
 			back.set(int(values[0]), true)
 			out.set(int(values[0]), false)
 			changes[at], changes[r.taken[values[0]]] = back, out
+			puts = append(puts, put{at, values[0]})
 		}
 	}
 	if len(changes) == 0 {
 		return
 	}
 	back := r.newFlow(changes, facts{}, allFacts)
+	for _, put := range puts { // put in twice, it would be handed to two callers
+		if back.at(put.site).has(int(put.value)) {
+			r.emit(event{site: put.site, Phrase: Phrase{Text: "puts it in the pool again"}}, Effect{Kind: ir.UsedAfterPut})
+		}
+	}
 	for _, e := range slices.Concat(r.events, r.reads) {
 		if e.frame.trusted || e.frame.isAtomic() && e.kind != ir.Keep {
 			continue

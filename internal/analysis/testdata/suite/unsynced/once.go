@@ -83,6 +83,13 @@ func AfterPut(p *Pos) {
 }
 
 //ecs:system
+func PutTwice(p *Pos) {
+	b := buffers.Get().(*bytes.Buffer)
+	buffers.Put(b)
+	buffers.Put(b) // want `uses a value that it has put back`
+}
+
+//ecs:system
 func Kept(l *Label) {
 	l.Text = render() // want `keeps a pooled value in Label`
 }
