@@ -19,6 +19,9 @@ func (p *Program) assumptions(path string) model.Assumptions {
 // findAssumption returns the one about a callee that holds for a call written in package in,
 // on the way from the subject. The user's word counts before ecsgen's.
 func (s *subject) findAssumption(in string, callee ir.Name) *model.Assumption {
+	if _, ok := library.FindForSetUp(callee); ok && s.lenient {
+		return nil // the model says what becomes of a logger's writer
+	}
 	return cmp.Or(
 		s.assumptions(in).Of(callee.Pkg, callee.Ident),
 		s.assumptions(s.name.Pkg).Of(callee.Pkg, callee.Ident),

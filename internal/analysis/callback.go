@@ -57,7 +57,7 @@ func (c *checker) checkCallbacks() {
 		start, _ := c.extent(conversion.At.Pos())
 		pos, name := c.position(start), c.spellName(conversion.To)
 		a := c.converted(c.path, conversion)
-		if !a.known || len(a.targets) == 0 {
+		if len(a.targets) == 0 && !conversion.Possible {
 			c.reportError(model.Errorf(pos, "a value whose targets the analyzer cannot tell becomes callback %s; give it that type where it is made, and in each parameter and field on its way here", name))
 		}
 		for _, t := range a.targets {

@@ -15,10 +15,12 @@ import (
 // A footprint is the memory that some code links and touches, in terms that
 // the whole program shares. What is wrong in itself is left out.
 type footprint struct {
-	Links    []link
-	Accesses []access
-	Logs     bool
-	Renewals []renewal
+	Links      []link
+	Accesses   []access
+	Logs       bool
+	LogsBare   []library.BareLogger
+	BareWrites []bareWrite
+	Renewals   []renewal
 	// Resliced and Appended are those of [solve.Footprint].
 	Resliced, Appended []location
 }
@@ -29,6 +31,8 @@ func (f *footprint) add(other footprint) {
 	f.Resliced = append(f.Resliced, other.Resliced...)
 	f.Appended = append(f.Appended, other.Appended...)
 	f.Logs = f.Logs || other.Logs
+	f.LogsBare = append(f.LogsBare, other.LogsBare...)
+	f.BareWrites = append(f.BareWrites, other.BareWrites...)
 }
 
 // A root is where a way to memory starts. Just one of its fields is set, but for Kind.
@@ -142,7 +146,7 @@ func (s *subject) siteOf(e solve.Effect) site {
 			start, _ := s.extent(step.Pos)
 			at.Pos = s.position(start)
 		}
-		if library.SetsUpLogger(step.Callee) || !s.outside() {
+		if _, bare := library.SetsUpBareLogger(step.Callee); bare || library.SetsUpLogger(step.Callee) || !s.outside() {
 			break
 		}
 	}
@@ -168,6 +172,7 @@ func (s *subject) footprint(traced solve.Footprint) footprint {
 		s.warnOfUnfollowed(s.pos, s.who, s.effects[i].Text) // any other system is refused for it
 	}
 	f := footprint{Links: s.links(traced.Links), Logs: traced.Logs && !s.lenient}
+	f.LogsBare, f.BareWrites = s.bareLogging(traced)
 	f.Resliced, f.Appended, f.Renewals = s.locateAll(traced.Resliced), s.locateAll(traced.Appended), s.renewals()
 	for _, a := range traced.Accesses {
 		at, ok := s.locate(a.Place)

@@ -35,6 +35,7 @@ type whole struct {
 	systems            []*systemFacts
 	links              []link
 	loggers            []access // what the writers and handlers of loggers write
+	bareWrites         []bareWrite
 	resliced, appended []location
 	roots              map[string]root
 	reported           map[string]bool
@@ -75,6 +76,7 @@ func (c *checker) checkSharing() {
 	w.dropUnreachable()
 	w.dropBlank()
 	w.checkRaces()
+	w.checkBareLoggers()
 	w.checkLoops()
 	w.checkPremises()
 }
@@ -109,6 +111,7 @@ func (c *checker) visiblePackages() []string {
 
 func (w *whole) include(f footprint) {
 	w.resliced, w.appended = append(w.resliced, f.Resliced...), append(w.appended, f.Appended...)
+	w.bareWrites = append(w.bareWrites, f.BareWrites...)
 	for _, l := range f.Links {
 		w.links = append(w.links, l)
 		w.roots[l.Holder.Root.key()], w.roots[l.Target.Root.key()] = l.Holder.Root, l.Target.Root

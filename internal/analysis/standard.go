@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/derive"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 )
@@ -13,7 +11,7 @@ var standard derive.Library
 // ownTargets returns those of type d that the module's packages make, and so may have given to the standard library.
 func (c *checker) ownTargets(d ir.Dynamic) answer {
 	a := answer{known: true}
-	makers := slices.DeleteFunc(slices.Clone(c.inSight()), func(path string) bool { return !c.inModule(path) })
+	makers := c.ownPackages()
 	sources := c.sources(makers, d.Slots)
 	for _, path := range makers {
 		for _, t := range c.summary(path).Open().Targets.Made {

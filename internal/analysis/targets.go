@@ -2,9 +2,11 @@ package analysis
 
 import (
 	"fmt"
+	"go/ast"
 	"maps"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -18,6 +20,7 @@ type openCall struct {
 	In    string // the package that it is written in
 	Type  ir.Dynamic
 	Found []string // the keys of the targets
+	Known bool     // those are all
 }
 
 // A target is one that some package makes.
@@ -47,8 +50,8 @@ func (s *subject) targets(in string, d ir.Dynamic) (targets []ir.Target, known b
 		targets = append(targets, t.Target)
 	}
 	same := func(old openCall) bool { return question(old.In, old.Type) == question(in, d) }
-	if a.known && !slices.ContainsFunc(s.open, same) {
-		s.open = append(s.open, openCall{in, d, a.keys()})
+	if !slices.ContainsFunc(s.open, same) {
+		s.open = append(s.open, openCall{in, d, a.keys(), a.known})
 	}
 	return targets, a.known
 }
@@ -58,7 +61,7 @@ func question(in string, d ir.Dynamic) string {
 	if d.Signature != nil {
 		signature = fmt.Sprint(d.Signature.Index, d.Signature)
 	}
-	return fmt.Sprint(in, " ", signature, d.Methods, d.Declarer, d.Callback, d.Slots, d.Contracted)
+	return fmt.Sprint(in, " ", signature, d.Methods, d.Declarer, d.Callback, d.Slots, d.Contracted, d.Own)
 }
 
 // findTargets returns what a value of type d, which package in has got from memory, can be.
@@ -79,8 +82,7 @@ func (c *checker) findTargets(in string, d ir.Dynamic) answer {
 }
 
 func (c *checker) madeTargets(in string, d ir.Dynamic) (a answer) {
-	makers := c.makers(in, d)
-	sources := c.sources(makers, d.Slots)
+	makers, sources := c.origins(in, d)
 	for _, path := range makers {
 		listed := c.summary(path).Open().Targets
 		for _, r := range listed.Received {
@@ -105,6 +107,21 @@ func (c *checker) madeTargets(in string, d ir.Dynamic) (a answer) {
 	return a
 }
 
+// origins returns the packages and the slots from which a value of type d can come to package in.
+func (c *checker) origins(in string, d ir.Dynamic) (makers []string, sources map[ir.Slot]bool) {
+	if d.Own {
+		return c.ownPackages(), c.sources(c.ownPackages(), d.Slots)
+	}
+	makers = c.makers(d, in)
+	sources = c.sources(makers, d.Slots)
+	if !sources[ir.Anywhere] {
+		return makers, sources
+	}
+	// An empty interface can bring one from a package that shows no such type.
+	makers = c.makers(d, append(c.ownPackages(), in)...)
+	return makers, c.sources(makers, d.Slots)
+}
+
 func (a *answer) add(t target) {
 	if !slices.ContainsFunc(a.targets, func(old target) bool { return old.Key() == t.Key() }) {
 		a.targets = append(a.targets, t)
@@ -123,19 +140,29 @@ func (c *checker) locateIn(path string, at ir.Position) model.Pos {
 	return model.Pos{File: c.summary(path).Open().Files[at.File-1], Line: int(at.Line), Col: int(at.Col)}
 }
 
-// makers returns the packages whose values of type d can come to package in: those that import
-// it or the type's, and any that one of them gets such values from.
-func (c *checker) makers(in string, d ir.Dynamic) []string {
+// ownPackages returns those in sight that are the module's.
+func (c *checker) ownPackages() []string {
+	return slices.DeleteFunc(slices.Clone(c.inSight()), func(path string) bool { return !c.inModule(path) })
+}
+
+// makers returns the packages whose values of type d can come to some packages: those that
+// import one of them or the type's, and any that one of those gets such values from.
+func (c *checker) makers(d ir.Dynamic, to ...string) []string {
 	makers := map[string]bool{}
 	var queue []string
 	include := func(path string) {
+		if makers[path] { // and so are its importers
+			return
+		}
 		for _, importer := range c.importersOf(path) {
 			if !makers[importer] {
 				makers[importer], queue = true, append(queue, importer)
 			}
 		}
 	}
-	include(in)
+	for _, path := range to {
+		include(path)
+	}
 	if !c.isModelled(d.Declarer) {
 		include(d.Declarer)
 	}
@@ -199,14 +226,16 @@ func (c *checker) inSight() []string {
 
 // withNewTargets returns the facts of another package's system, having checked it again if this package sees more of its targets.
 func (w *whole) withNewTargets(old *systemFacts) *systemFacts {
-	at, grown := w.position(w.Files[0].Package), false
+	written := w.Files[max(0, slices.IndexFunc(w.Files, func(f *ast.File) bool { return !decl.IsOutput(f) }))]
+	clause := w.position(written.Package)
+	at, grown := clause, false
 	for _, call := range old.Open {
 		a := w.findTargets(call.In, call.Type)
-		grown = grown || !a.known
+		grown = grown || call.Known && !a.known
 		for _, t := range slices.Backward(a.targets) {
 			if !slices.Contains(call.Found, t.Key()) {
 				grown = true
-				if t.pkg == w.path && t.pos.File != "" {
+				if t.pos.File != "" && (t.pkg == w.path || w.inModule(t.pkg) && at == clause) {
 					at = t.pos
 				}
 			}
@@ -226,6 +255,11 @@ func (w *whole) withNewTargets(old *systemFacts) *systemFacts {
 		}
 	}
 	fresh := slices.DeleteFunc(w.unit.findings[before:], func(f finding) bool { return !w.isNew(sys.Name.String() + cause(f.Error)) })
+	for i, f := range fresh {
+		if f.Pos.File != w.position(f.pos).File {
+			fresh[i].pos, fresh[i].elsewhere = written.Package, true
+		}
+	}
 	w.unit.findings = w.unit.findings[:before+len(fresh)]
 	return &facts
 }

@@ -46,9 +46,13 @@ func TestShippedAssumptions(t *testing.T) {
 		assert.True(t, i == 0 || decl.Shipped()[i-1].Name != a.Name, "%s is named twice", a.Name)
 		pkg, fn := pkgs[a.Name.Pkg], funcs[ir.Name{Pkg: a.Name.Pkg, Ident: a.Name.Ident}]
 		if fn == nil {
-			_, isType := pkg.Types.Scope().Lookup(a.Name.Ident).(*types.TypeName)
+			ident, method, isMethod := strings.Cut(a.Name.Ident, ".")
+			typeName, found := pkg.Types.Scope().Lookup(ident).(*types.TypeName)
+			if found && isMethod { // of an interface
+				found = types.NewMethodSet(typeName.Type()).Lookup(nil, method) != nil
+			}
 			onArm64Only := a.Name.Ident == "archExp2"
-			assert.True(t, a.Name.Ident == "" || isType || onArm64Only, "%s names nothing", a.Text)
+			assert.True(t, a.Name.Ident == "" || found || onArm64Only, "%s names nothing", a.Text)
 			continue
 		}
 		params := pkg.TypesInfo.Defs[fn.Name].(*types.Func).Signature().Params()

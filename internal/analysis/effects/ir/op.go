@@ -108,16 +108,26 @@ type Op struct {
 type CallFacts struct {
 	Dynamic *Dynamic // the type of the func or interface, if the call is through one
 
-	Flat   uint16 // has a bit for each argument that refers to memory which holds no reference
-	Funcs  []FuncArg
-	Error  bool // the last result is an error
-	Unused bool // the results are dropped, or only have methods called whose own results are unused
+	Flat    uint16 // has a bit for each argument that refers to memory which holds no reference
+	Funcs   []FuncArg
+	Carried []CarriedArg // only for a call into another package that is not modelled
+	Error   bool         // the last result is an error
+	Unused  bool         // the results are dropped, or only have methods called whose own results are unused
 }
 
 // A FuncArg is an argument that is a func, and is not made at the call.
 type FuncArg struct {
 	Index int
 	Dynamic
+}
+
+// A CarriedArg is an argument that is an interface, or a func or an interface that is a field or an element of an argument.
+type CarriedArg struct {
+	Index  int
+	Behind bool // the argument is a pointer or a slice
+	Field  Path
+	Dynamic
+	Called []Name // the methods of an interface
 }
 
 // A Position is a place in a package's source. That of a model's operation is zero.

@@ -15,6 +15,9 @@ const Anywhere Slot = ""
 // FuncEntries stands for the entries of maps that hold funcs as empty interfaces, as a template's does.
 const FuncEntries Slot = "entry"
 
+// FieldSlot goes by name alone, which also covers conversions between struct types.
+func FieldSlot(name string) Slot { return Slot("." + name) }
+
 // A Move takes values from one slot to another.
 type Move struct{ From, To Slot }
 
@@ -27,6 +30,8 @@ type Dynamic struct {
 	Slots     []Slot   // where it may come from
 	// Contracted says that what the standard library makes of the type is accounted for. Only the module's own are asked for, from any slot unless some are listed.
 	Contracted bool
+	// Own asks only for what the module's packages make, so that no other module has to be read.
+	Own bool
 }
 
 // With returns d with args in place of the type parameters that they cover.
@@ -104,6 +109,8 @@ type Conversion struct {
 	// Targets are all that the value can be or, if there are none, From is its type.
 	Targets []Target
 	From    Dynamic
+	// Possible is set if there may be no conversion at all, as in generic code that is given the type.
+	Possible bool
 	// Methods are the callback's, if it is an interface.
 	Methods []Name
 }

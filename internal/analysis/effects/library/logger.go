@@ -26,3 +26,43 @@ func Logs(fn ir.Name) bool {
 	return isLogging(fn) && !strings.Contains(verb, ".") &&
 		slices.ContainsFunc(logVerbs, func(prefix string) bool { return strings.HasPrefix(verb, prefix) })
 }
+
+const (
+	zerolog = "github.com/rs/zerolog"
+	zap     = "go.uber.org/zap"
+	zapcore = zap + "/zapcore"
+)
+
+// A BareLogger is a library whose loggers, unlike the standard ones, take no lock around their writer.
+type BareLogger struct {
+	Name    string
+	Wrapper string // the func that gives a writer a lock
+}
+
+var (
+	bareZerolog = BareLogger{"zerolog", "zerolog.SyncWriter"}
+	bareZap     = BareLogger{"zap", "zapcore.Lock"}
+)
+
+// SetsUpBareLogger returns the library, if fn gives such a logger its writer.
+func SetsUpBareLogger(fn ir.Name) (BareLogger, bool) {
+	if fn.Pkg == zerolog || fn.Pkg == zerolog+"/log" {
+		return bareZerolog, fn.Ident == "New" || strings.HasSuffix(fn.Ident, "Output")
+	}
+	return bareZap, fn == ir.Name{Pkg: zapcore, Ident: "NewCore"}
+}
+
+// LogsBare returns the library, if fn prints through such a logger.
+func LogsBare(fn ir.Name) (BareLogger, bool) {
+	verb := fn.Ident[strings.IndexByte(fn.Ident, '.')+1:]
+	startsWith := func(verbs ...string) bool {
+		return slices.ContainsFunc(verbs, func(prefix string) bool { return strings.HasPrefix(verb, prefix) })
+	}
+	switch fn.Pkg {
+	case zerolog, zerolog + "/log":
+		return bareZerolog, startsWith("Msg", "Print", "Send")
+	case zap:
+		return bareZap, strings.Contains(fn.Ident, "Logger.") && (startsWith(logVerbs...) || startsWith("DPanic"))
+	}
+	return bareZap, fn == ir.Name{Pkg: zapcore, Ident: "CheckedEntry.Write"}
+}

@@ -18,7 +18,10 @@ const (
 )
 
 var setUpModels = Index(Table{
-	"log": {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
+	"log":            {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
+	zerolog:          {"New": "a.Write(fresh())", "Logger.Output": "b.Write(fresh())", "ConsoleWriter.Write": `field(a, "Out").Write(fresh())`},
+	zerolog + "/log": {"Output": "a.Write(fresh())"},
+	zapcore:          {"NewCore": "b.Write(fresh())", "AddSync": "r = a"},
 	// The result stands for each of the streams.
 	"io": {"MultiReader MultiWriter": "r = *a", "LimitReader NopCloser": "r = a", "TeeReader": "r = a | b"},
 	"bufio": {
@@ -26,7 +29,7 @@ var setUpModels = Index(Table{
 		"NewReader NewReaderSize": readerChain + "r = fresh(v{rd: s})",
 		"NewScanner":              wrapsReader,
 		"NewReadWriter":           "r = fresh(v{Reader: a, Writer: b})",
-		"Writer.Write":            "a.wr.Write(fresh())",
+		"Writer.Write":            "write(a); a.wr.Write(fresh())",
 	},
 	"compress/gzip":  {"NewWriter NewWriterLevel": wrapsWriter, "NewReader": wrapsReader, "Writer.Write": passesOn},
 	"compress/zlib":  {"NewWriter NewWriterLevel NewWriterLevelDict": wrapsWriter, "Writer.Write": passesOn},

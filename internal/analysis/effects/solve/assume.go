@@ -132,6 +132,7 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 		return
 	}
 	a.returnResults()
+	a.callCarried(first == 1)
 	writes := false
 	for i := first; i < len(args); i++ {
 		written := a.Listed && i-first < len(a.Written) && a.Written[i-first] || !a.Listed && a.Promise == model.Local
@@ -212,16 +213,18 @@ func (a *assumedCall) returnResults() {
 	}
 }
 
-// callCallbacks calls the funcs and the interfaces' methods that an argument leads to, with what the callee has.
-func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
-	newCall := func() *call {
-		c := &call{solver: a.solver, site: a.inside, args: slices.Repeat([]*node{a.lent}, MaxCallbackParams)}
-		if !a.Listed {
-			c.results = slices.Repeat([]*node{a.made}, MaxCallbackParams)
-		}
-		return c
+// newCallback returns a call that the callee makes, with what it has.
+func (a *assumedCall) newCallback() *call {
+	c := &call{solver: a.solver, site: a.inside, args: slices.Repeat([]*node{a.lent}, MaxCallbackParams)}
+	if !a.Listed {
+		c.results = slices.Repeat([]*node{a.made}, MaxCallbackParams)
 	}
-	funcs := newCall()
+	return c
+}
+
+// callCallbacks calls the funcs and the interfaces' methods that an argument leads to.
+func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
+	funcs := a.newCallback()
 	if isFunc {
 		funcs.value(arg) // which may be one that cannot be told
 	}
@@ -234,7 +237,7 @@ func (a *assumedCall) callCallbacks(all, arg *node, isFunc bool) {
 			(&formatter{solver: a.solver, site: site{a.inside.frame, logOp}, calls: map[string]*call{}, values: map[string]*node{}}).value(obj.boxed, &obj.content, true)
 		default:
 			for _, name := range obj.methods {
-				newCall().method(obj.boxed, &obj.content, name, false)
+				a.newCallback().method(obj.boxed, &obj.content, name, false)
 			}
 		}
 	})

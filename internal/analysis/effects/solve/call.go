@@ -14,7 +14,9 @@ type call struct {
 	args, results  []*node
 	frames         map[frameKey]*frame
 	receivers      map[receiverKey]*node
-	funcs          []*object // the targets that it has by its type
+	funcs          []*object        // the targets that it has by its type
+	embedded       map[string]*call // those that it leads to through embedded interfaces, which share this map
+	through        *embedding       // the embedded interface, if it is such a one
 	assumptions    map[ir.Name]*assumedCall
 	reportedUnseen bool // it has been found to have a target that cannot be seen
 	madeResults    bool // such a target has given it results
@@ -64,13 +66,11 @@ func (c *call) enter(to target) {
 		return
 	}
 	c.noteVaryingCall(to.name)
+	c.noteLogging(to.name)
 	if c.assume(to.name, to.receiver) {
 		return
 	}
 	c.frame.locks = c.frame.locks || library.Locks(to.name)
-	if c.Footprint != nil && library.Logs(to.name) {
-		c.Footprint.Logs = true
-	}
 	if m, ok := c.model(to.name); ok {
 		if m != library.Pure || c.frame.loop != nil { // in a loop its reads count
 			to.fn = m.Compile()
@@ -395,7 +395,7 @@ func (c *call) method(dynamic *ir.Type, value *node, name ir.Name, trusted bool)
 		c.loadFloats(floatAccess{site: c.site, dst: receiver}, addr)
 	}
 	if m.Func == (ir.Name{}) {
-		c.invoke(receiver, name)
+		c.throughField(dynamic, m).invoke(receiver, name)
 		return
 	}
 	typeArgs := dynamic.Args

@@ -16,7 +16,10 @@ type Footprint struct {
 	Links    []Link
 	Accesses []Access // one for each place and way; for set-up code, only what loggers write
 	Logs     bool     // it prints through a logger
-	Reached  map[ir.Name]bool
+	// LogsBare has the libraries whose loggers it prints through, of those that leave locking to their writers.
+	LogsBare   []library.BareLogger
+	BareWrites []BareWrite
+	Reached    map[ir.Name]bool
 	// Resliced has the memory, from before the entry, of which or in which a slice may be given
 	// another length. Appended has the rest of what is appended to.
 	Resliced, Appended []Place
@@ -127,7 +130,7 @@ type listedAccess struct {
 
 func (r *reporter) footprint() {
 	t := tracer{reporter: r, serials: map[identity]int{}, expanded: map[*object]bool{}, listed: map[listedAccess]bool{}, loops: map[*frame]int{}}
-	*r.Footprint = Footprint{Logs: r.Footprint.Logs, Reached: r.reached}
+	*r.Footprint = Footprint{Logs: r.Footprint.Logs, LogsBare: r.Footprint.LogsBare, Reached: r.reached}
 	// It has the bound to itself. If it reaches that, links are missing, and the attempt has failed.
 	defer func(before int) { r.work = max(r.work, before) }(r.work)
 	r.work = 0
@@ -136,6 +139,7 @@ func (r *reporter) footprint() {
 	if r.SetUp {
 		r.events = slices.DeleteFunc(r.events, func(e event) bool { return e.frame.subject.Pkg != r.Home })
 	}
+	t.listBareWrites()
 	for i, e := range r.events {
 		if e.value != nil {
 			t.current = i + 1

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -15,41 +16,78 @@ var callbackContract = &model.Assumption{Promise: model.Local}
 // callByType calls the targets that obj, a func or an interface from before the entry,
 // can have by its type. It reports whether those are known.
 func (c *call) callByType(obj *object) bool {
-	if c.Callback != nil && c.frame.caller.frame == nil {
+	if c.Callback != nil && c.frame.caller.frame == nil && c.through == nil {
 		c.enterCallback(obj)
 		return true
 	}
-	from, d := c.typeOf(obj)
+	in, d := c.typeOf(obj)
 	if c.Targets == nil || c.frame.trusted || d == nil {
 		return false
 	}
-	targets, known := c.Targets(from.name.Pkg, d.With(from.typeArgs))
+	targets, known := c.Targets(in, *d)
 	if d.Callback != (ir.Name{}) {
 		c.applyAssumption(callbackContract, d.Callback, []*node{nil})
 	}
-	c.enterTargets(obj, targets, c.op.Name)
+	c.enterTargets(obj, targets, c.methodName())
 	return known
 }
 
-// typeOf returns the type of obj, which the call is through, and the frame whose source tells it.
+// An embedding is an interface in a struct, through which a call of a promoted method goes on.
+type embedding struct {
+	ir.Dynamic
+	method ir.Name
+}
+
+// throughField returns the call that c makes when m, a method of outer, comes from an embedded interface.
+// Its targets are those of that field, not those of the place where the struct was found.
+func (c *call) throughField(outer *ir.Type, m *ir.Method) *call {
+	if len(m.Via) == 0 {
+		return c
+	}
+	if c.embedded == nil {
+		c.embedded = map[string]*call{}
+	}
+	field := strings.TrimSuffix(string(m.Via[len(m.Via)-1].Field), ".")
+	key := outer.Home + " " + field
+	if c.embedded[key] == nil {
+		d := ir.Dynamic{Methods: []string{m.Name.Ident}, Declarer: outer.Home, Slots: []ir.Slot{ir.FieldSlot(field)}}
+		c.embedded[key] = &call{solver: c.solver, site: c.site, args: c.args, results: c.results, reportedUnseen: c.reportedUnseen, embedded: c.embedded, through: &embedding{d, m.Name}}
+	}
+	return c.embedded[key]
+}
+
+// methodName returns the method that the call is of, if any.
+func (c *call) methodName() ir.Name {
+	if c.through != nil {
+		return c.through.method
+	}
+	return c.op.Name
+}
+
+// typeOf returns the type of obj, which the call is through, and the package whose source tells it.
 // For a model or assumed code that is the caller's, if it gave obj as an argument.
-func (c *call) typeOf(obj *object) (*frame, *ir.Dynamic) {
+func (c *call) typeOf(obj *object) (in string, d *ir.Dynamic) {
 	at := c.site
-	if at.frame.summary != nil {
-		return at.frame, at.op.Call.Dynamic
+	switch {
+	case c.through != nil:
+		return c.through.Declarer, &c.through.Dynamic
+	case at.frame.summary != nil && at.op.Call.Dynamic == nil:
+		return "", nil
+	case at.frame.summary != nil:
+		return at.frame.name.Pkg, new(at.op.Call.Dynamic.With(at.frame.typeArgs))
 	}
 	for at.frame != nil && at.frame.summary == nil {
 		at = at.frame.caller
 	}
 	if at.frame == nil || c.op.Code == ir.OpInvoke {
-		return nil, nil
+		return "", nil
 	}
 	for _, arg := range at.op.Call.Funcs {
 		if slices.ContainsFunc(at.frame.node(at.op.Args[arg.Index]).refs, func(r ref) bool { return r.pointer().obj == obj }) {
-			return at.frame, &arg.Dynamic
+			return at.frame.name.Pkg, new(arg.With(at.frame.typeArgs))
 		}
 	}
-	return nil, nil
+	return "", nil
 }
 
 // enterCallback makes the entry's call one of [Query.Callback], or of each of its methods.

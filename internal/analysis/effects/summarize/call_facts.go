@@ -26,6 +26,11 @@ func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.Cal
 			}
 		}
 	}
+	if fn := calledFunc(c); fn != nil && fn.Pkg() != nil && fn.Pkg() != p.Pkg && !p.Modelled(fn.Pkg().Path()) {
+		for i, arg := range c.Args {
+			facts.Carried = append(facts.Carried, p.carriedBy(i, arg)...)
+		}
+	}
 	if results := c.Signature().Results(); results.Len() > 0 {
 		facts.Error = types.Identical(results.At(results.Len()-1).Type(), types.Universe.Lookup("error").Type())
 	}
@@ -34,6 +39,39 @@ func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.Cal
 	}
 	facts.Unused = value == nil || p.unused(value)
 	return facts
+}
+
+// carriedBy lists the interface that an argument is, or the funcs and interfaces in it that the callee's caller may have set.
+func (p *summarizer) carriedBy(index int, arg ssa.Value) (all []ir.CarriedArg) {
+	t, behind := ir.Deref(arg.Type())
+	if s, ok := t.Underlying().(*types.Slice); ok && !behind {
+		t, behind = s.Elem(), true
+	}
+	add := func(t types.Type, field ir.Path, slots ...ir.Slot) {
+		if !isCallable(t) || slots == nil {
+			return
+		}
+		carried := ir.CarriedArg{Index: index, Behind: behind, Field: field}
+		carried.Dynamic, _ = p.dynamic(t)
+		carried.Slots, carried.Own = slots, true
+		if isInterface(t) {
+			carried.Called = methodsOf(t)
+		}
+		all = append(all, carried)
+	}
+	switch s, isStruct := t.Underlying().(*types.Struct); {
+	case isStruct:
+		for f := range s.Fields() {
+			if f.Exported() {
+				add(f.Type(), ir.Path(f.Name()+"."), fieldSlot(f))
+			}
+		}
+	case behind:
+		add(t, "", ir.Anywhere)
+	case isInterface(t):
+		add(t, "", p.slotsOf(arg)...)
+	}
+	return all
 }
 
 // unused reports whether v is no more than the receiver in a chain such as log.Info().Msg("…").

@@ -82,19 +82,14 @@ func (p *summarizer) dynamicOf(v ssa.Value) *ir.Dynamic {
 
 // listTargets lists what one instruction adds.
 func (l *lowerer) listTargets(instr ssa.Instruction) {
-	if l.inTest(l.pos) || l.fn.Synthetic != "" && l.inGenerated(l.pos) || l.Modelled(l.Pkg.Path()) {
+	pos := cmp.Or(posOf(instr), l.pos) // the last one may lie in another file, as all initialisers are one function
+	if l.inTest(pos) || l.fn.Synthetic != "" && l.inGenerated(pos) || l.Modelled(l.Pkg.Path()) {
 		return
 	}
-	for _, operand := range instr.Operands(nil) {
-		if global, ok := (*operand).(*ssa.Global); ok {
-			l.listReceived(global.Pkg.Pkg, pointee(global.Type()), slotAt(global), true)
-		}
-	}
 	l.eachSink(instr, l.listMoves)
+	l.listReceipts(instr)
+	l.listGenericUse(instr)
 	switch v := instr.(type) {
-	case *ssa.Field, *ssa.FieldAddr:
-		field := selectedField(v.(ssa.Value))
-		l.listReceived(field.Pkg(), field.Origin().Type(), fieldSlot(field), true)
 	case *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface:
 		l.listConversion(v.(ssa.Value), firstOperand(v.(ssa.Value)), v.(ssa.Value).Type())
 	case *ssa.MapUpdate:
@@ -105,16 +100,18 @@ func (l *lowerer) listTargets(instr ssa.Instruction) {
 		if isInterface(v.AssertedType) {
 			l.listConversion(v, v.X, v.AssertedType)
 		}
-	case ssa.CallInstruction:
-		if fn := calledFunc(v.Common()); fn != nil {
-			for i, result := range slices.Collect(fn.Signature().Results().Variables()) {
-				l.listReceived(fn.Pkg(), result.Type(), resultSlot(fn, i), true)
-			}
-			for param := range fn.Signature().Params().Variables() {
-				l.listReceived(fn.Pkg(), param.Type(), ir.Anywhere, false)
-			}
+	}
+}
+
+// posOf returns the place of an instruction. One that is not written out is where its result goes.
+func posOf(instr ssa.Instruction) token.Pos {
+	pos := instr.Pos()
+	if v, ok := instr.(ssa.Value); ok {
+		for _, use := range *v.Referrers() {
+			pos = cmp.Or(pos, use.Pos())
 		}
 	}
+	return pos
 }
 
 func (p *summarizer) inGenerated(pos token.Pos) bool {
@@ -124,13 +121,23 @@ func (p *summarizer) inGenerated(pos token.Pos) bool {
 // listMoves lists what comes to a slot with v.
 func (l *lowerer) listMoves(v ssa.Value, to ir.Slot) {
 	eachSource(v, func(from ir.Slot) { l.listMove(from, to) }, func(made ssa.Value) {
-		t, ok := l.target(made)
-		if !ok || !l.isUnlisted(listing{t.Key(), ir.Move{To: to}}) {
-			return
+		if t, ok := l.target(made); ok {
+			l.listMade(t, to)
 		}
+	})
+}
+
+func (l *lowerer) listMade(t ir.Target, to ir.Slot) {
+	if l.isUnlisted(listing{t.Key(), ir.Move{To: to}}) {
 		t.Slots = []ir.Slot{to}
 		l.out.Targets.Made = append(l.out.Targets.Made, t)
-	})
+	}
+}
+
+// join lists moves both ways between a slot and all other places.
+func (l *lowerer) join(slot ir.Slot) {
+	l.listMove(slot, ir.Anywhere)
+	l.listMove(ir.Anywhere, slot)
 }
 
 func (l *lowerer) listMove(from, to ir.Slot) {
@@ -144,8 +151,7 @@ func (l *lowerer) target(v ssa.Value) (t ir.Target, ok bool) {
 	t.At = l.locate(l.pos)
 	switch v := v.(type) {
 	case *ssa.MakeInterface:
-		t.Type, t.Methods = l.describe(v.X.Type()), methodIdents(v.X.Type())
-		return t, t.Methods != nil
+		return l.typeTarget(v.X.Type())
 	case *ssa.MakeClosure:
 		return l.target(v.Fn)
 	case *ssa.Function:
@@ -156,62 +162,40 @@ func (l *lowerer) target(v ssa.Value) (t ir.Target, ok bool) {
 	return t, false
 }
 
-// A receipt is a question that listReceived has answered.
-type receipt struct {
-	from  *types.Package
-	t     types.Type
-	slot  ir.Slot
-	given bool
+// typeTarget describes a t in an interface, if it has methods.
+func (l *lowerer) typeTarget(t types.Type) (ir.Target, bool) {
+	methods := methodIdents(t)
+	return ir.Target{Dynamic: ir.Dynamic{Methods: methods}, Type: l.describe(t), At: l.locate(l.pos)}, methods != nil
 }
 
-// listReceived lists the funcs and interfaces that another package can hand over by way of a t in
-// a slot. If given is set the value is that package's to give; otherwise it is given to that package.
-func (l *lowerer) listReceived(from *types.Package, t types.Type, slot ir.Slot, given bool) {
-	if from == nil || from == l.Pkg || l.content(t) != references || l.received[receipt{from, t, slot, given}] {
-		return
+// conversionTo describes a conversion to a callback of what is in some slots.
+func (l *lowerer) conversionTo(callback types.Type, from []ir.Slot, pos token.Pos) ir.Conversion {
+	d, _ := l.dynamic(callback)
+	c := ir.Conversion{To: d.Callback, At: l.locate(pos), From: d}
+	c.From.Callback, c.From.Slots = ir.Name{}, from
+	if isInterface(callback) {
+		c.Methods = methodsOf(callback)
 	}
-	l.received[receipt{from, t, slot, given}] = true
-	if given && isCallable(t) {
-		d, _ := l.dynamic(t)
-		d.Slots = []ir.Slot{slot}
-		l.out.Targets.Received = append(l.out.Targets.Received, ir.Receipt{Dynamic: d, From: from.Path()})
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Signature:
-		if named, ok := t.(*types.Named); ok && named.Obj().Pkg().Path() == "iter" {
-			return // a yield func is of no use once its loop has ended
-		}
-		for v := range u.Params().Variables() {
-			l.listReceived(from, v.Type(), ir.Anywhere, !given)
-		}
-		for v := range u.Results().Variables() {
-			l.listReceived(from, v.Type(), ir.Anywhere, given)
-		}
-	case *types.Map:
-		l.listReceived(from, u.Key(), ir.Anywhere, true)
-		l.listReceived(from, u.Elem(), ir.Anywhere, true)
-	case interface{ Elem() types.Type }:
-		l.listReceived(from, u.Elem(), ir.Anywhere, true)
-	}
+	return c
 }
 
-// listConversion lists the conversion of x to a type, if that is a callback, or a pointer to one.
+// listConversion lists the conversion of x to a type, if that is a callback. A pointer to one
+// lets anything be stored there once it has had another type, so that counts in either direction.
 func (l *lowerer) listConversion(v, x ssa.Value, to types.Type) {
 	elem, pointer := ir.Deref(to)
+	if from, ok := ir.Deref(x.Type()); ok && l.isCallback(from) {
+		elem, pointer = from, true
+	}
 	if !l.isCallback(elem) || types.Identical(x.Type(), to) {
 		return
 	}
-	d, _ := l.dynamic(elem)
-	c := ir.Conversion{To: d.Callback, At: l.locate(l.conversionPos(v, x)), From: d}
-	c.From.Callback = ir.Name{}
-	if isInterface(elem) {
-		c.Methods = methodsOf(elem)
-	}
-	c.From.Slots = l.slotsOf(x)
+	c := l.conversionTo(elem, l.slotsOf(x), l.conversionPos(v, x))
 	search := targetSearch{targetFinder: l.targets, seen: map[ssa.Value]bool{}, seenFields: map[string]bool{}}
 	switch {
 	case pointer:
-		c.From.Slots = []ir.Slot{ir.Anywhere}
+		c.From.Slots, c.Possible = []ir.Slot{ir.Anywhere}, true
+	case isTypeParam(x.Type()):
+		c.From.Slots, c.Possible = l.slotsOf(v), true
 	case isInterface(to) && !isInterface(x.Type()):
 		search.types = []types.Type{x.Type()}
 	case !search.run(x) || search.once:
@@ -230,7 +214,7 @@ func (l *lowerer) listConversion(v, x ssa.Value, to types.Type) {
 	l.out.Targets.Conversions = append(l.out.Targets.Conversions, c)
 }
 
-// conversionPos returns the place of v, a conversion of x. One that is not written out is where its result goes.
+// conversionPos returns the place of v, a conversion of x.
 func (l *lowerer) conversionPos(v, x ssa.Value) token.Pos {
 	if closure, ok := x.(*ssa.MakeClosure); ok {
 		x = closure.Fn
@@ -238,9 +222,5 @@ func (l *lowerer) conversionPos(v, x ssa.Value) token.Pos {
 	if fn, ok := x.(*ssa.Function); ok && fn.Parent() != nil {
 		return fn.Pos()
 	}
-	pos := v.Pos()
-	for _, use := range *v.Referrers() {
-		pos = cmp.Or(pos, use.Pos())
-	}
-	return cmp.Or(pos, l.pos)
+	return cmp.Or(posOf(v.(ssa.Instruction)), l.pos)
 }

@@ -19,15 +19,14 @@ func isCallable(t types.Type) bool {
 	return isFunc || isInterface(t) && t.Underlying().(*types.Interface).NumMethods() > 0 && t != types.Universe.Lookup("error").Type()
 }
 
-func slotOf(v *types.Var, name ...any) ir.Slot {
+func slotOf(v *types.Var, named ir.Slot) ir.Slot {
 	if !isCallable(v.Type()) {
 		return ir.Anywhere
 	}
-	return ir.Slot(fmt.Sprint(name...))
+	return named
 }
 
-// fieldSlot goes by name alone, which also covers conversions between struct types.
-func fieldSlot(f *types.Var) ir.Slot { return slotOf(f.Origin(), ".", f.Name()) }
+func fieldSlot(f *types.Var) ir.Slot { return slotOf(f.Origin(), ir.FieldSlot(f.Name())) }
 
 // slotAt returns the slot that an address is of.
 func slotAt(addr ssa.Value) ir.Slot {
@@ -36,7 +35,7 @@ func slotAt(addr ssa.Value) ir.Slot {
 		return fieldSlot(selectedField(addr))
 	case *ssa.Global:
 		if v, ok := addr.Object().(*types.Var); ok {
-			return slotOf(v, v.Pkg().Path(), ".", v.Name())
+			return slotOf(v, ir.Slot(v.Pkg().Path()+"."+v.Name()))
 		}
 	}
 	return ir.Anywhere
@@ -52,17 +51,30 @@ func slotPrefix(fn *types.Func) string {
 
 // paramSlot counts from the first parameter after the receiver. A nil fn is a literal, or is not known.
 func paramSlot(fn *types.Func, i int) ir.Slot {
-	if fn == nil || i < 0 {
+	if fn == nil || i < 0 || isData(fn.Signature().Params().At(i).Type()) {
 		return ir.Anywhere
 	}
-	return slotOf(fn.Signature().Params().At(i), slotPrefix(fn), "(", i)
+	return slotOf(fn.Signature().Params().At(i), namedParamSlot(fn, i))
+}
+
+// isData reports whether t may be a component or a resource that is a func. Generated code, which lists no moves, passes those.
+func isData(t types.Type) bool {
+	return is[*types.Signature](t) && types.NewMethodSet(types.NewPointer(t)).Len() > 0
 }
 
 func resultSlot(fn *types.Func, i int) ir.Slot {
 	if fn == nil {
 		return ir.Anywhere
 	}
-	return slotOf(fn.Signature().Results().At(i), slotPrefix(fn), ")", i)
+	return slotOf(fn.Signature().Results().At(i), namedResultSlot(fn, i))
+}
+
+func namedParamSlot(fn *types.Func, i int) ir.Slot {
+	return ir.Slot(fmt.Sprint(slotPrefix(fn), "(", i))
+}
+
+func namedResultSlot(fn *types.Func, i int) ir.Slot {
+	return ir.Slot(fmt.Sprint(slotPrefix(fn), ")", i))
 }
 
 // declaredFunc returns the generic or plain declaration of fn, or nil for a literal or a wrapper.
@@ -98,6 +110,11 @@ func eachSource(v ssa.Value, slot func(ir.Slot), made func(ssa.Value)) {
 			return
 		}
 		seen[v] = true
+		if from, ok := boxedTypeArgument(v); ok {
+			slot(from)
+			slot(ir.Anywhere) // the argument may be an interface
+			return
+		}
 		switch v := v.(type) {
 		case *ssa.Const:
 		case *ssa.Function, *ssa.MakeClosure, *ssa.MakeInterface:
@@ -113,6 +130,17 @@ func eachSource(v ssa.Value, slot func(ir.Slot), made func(ssa.Value)) {
 		}
 	}
 	walk(v)
+}
+
+// boxedTypeArgument returns the slot of the types that v may have, if it puts a value of a type parameter in an interface.
+func boxedTypeArgument(v ssa.Value) (ir.Slot, bool) {
+	switch v.(type) {
+	case *ssa.MakeInterface, *ssa.ChangeType, *ssa.ChangeInterface:
+		if fn, i, ok := typeParamOf(v.Parent(), firstOperand(v).Type()); ok && isInterface(v.Type()) {
+			return argumentSlot(fn, i), true
+		}
+	}
+	return "", false
 }
 
 func sourceSlot(v ssa.Value) ir.Slot {
@@ -140,8 +168,7 @@ func sourceSlot(v ssa.Value) ir.Slot {
 func (l *lowerer) eachSink(instr ssa.Instruction, visit func(ssa.Value, ir.Slot)) {
 	sink := func(v ssa.Value, to ir.Slot) {
 		if at := slotAt(v); at != ir.Anywhere { // whoever has the address may load from it, and store to it
-			l.listMove(at, ir.Anywhere)
-			l.listMove(ir.Anywhere, at)
+			l.join(at)
 		}
 		if is[*types.Signature](v.Type()) || types.IsInterface(v.Type()) {
 			visit(v, to)
@@ -189,27 +216,23 @@ func isTransparent(instr ssa.Instruction) bool {
 	return false
 }
 
-// listIndirectUse joins the slots of a function to all others where its callers cannot name them: it is
-// used as a value, or is called through a generic interface, which may declare other types for it.
+// listIndirectUse opens the slots of a function that is used as a value, since its callers cannot name them.
 func (l *lowerer) listIndirectUse(instr ssa.Instruction) {
-	join := func(fn *types.Func) {
+	operands := instr.Operands(nil)
+	if _, ok := instr.(ssa.CallInstruction); ok {
+		operands = operands[1:]
+	}
+	for _, operand := range operands {
+		v, ok := (*operand).(*ssa.Function)
+		if !ok || declaredFunc(v) == nil {
+			continue
+		}
+		fn := declaredFunc(v)
 		for i := range fn.Signature().Params().Len() {
 			l.listMove(ir.Anywhere, paramSlot(fn, i))
 		}
 		for i := range fn.Signature().Results().Len() {
 			l.listMove(resultSlot(fn, i), ir.Anywhere)
-		}
-	}
-	operands := instr.Operands(nil)
-	if call, ok := instr.(ssa.CallInstruction); ok {
-		operands = operands[1:]
-		if c := call.Common(); c.IsInvoke() && c.Method != c.Method.Origin() {
-			join(c.Method)
-		}
-	}
-	for _, operand := range operands {
-		if fn, ok := (*operand).(*ssa.Function); ok && declaredFunc(fn) != nil {
-			join(declaredFunc(fn))
 		}
 	}
 }

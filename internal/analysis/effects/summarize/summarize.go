@@ -212,7 +212,13 @@ func (p *summarizer) callee(fn *ssa.Function) (ir.Name, []*ir.Type) {
 		p.add(fn)
 	}
 	if name, ok := p.names[fn]; ok {
-		return name, nil
+		var own []*ir.Type
+		if fn.Parent() == nil { // a generic function that calls itself is no instance
+			for param := range fn.TypeParams().TypeParams() {
+				own = append(own, p.describe(param))
+			}
+		}
+		return name, own
 	}
 	obj, ok := fn.Object().(*types.Func)
 	if !ok {

@@ -2,17 +2,23 @@
 package races
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
 	"image/color"
 	"math/rand/v2"
+	"os"
 
 	"github.com/bits-and-blooms/bitset"
 	"github.com/cespare/xxhash/v2"
 	"github.com/google/btree"
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
+	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
 	"github.com/rs/zerolog"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/mat"
@@ -41,6 +47,9 @@ type Shared struct {
 	Zerolog *zerolog.Logger
 	Event   *zerolog.Event
 	Text    *bytes.Buffer
+	Counter prometheus.Counter
+	Metric  *dto.Metric
+	Label   fmt.Stringer
 	Digest  *xxhash.Digest
 }
 
@@ -70,6 +79,8 @@ func ThroughReadOnlyData(v *Value, s Shared) {
 	proto.Unmarshal(s.Wire, s.Message)                          // want: writes memory behind Shared
 	proto.MarshalOptions{}.MarshalAppend(s.Wire[:0], s.Message) // want: writes memory behind Shared
 	s.Event.Int("n", 1)                                         // want: writes memory behind Shared
+	s.Counter.Write(s.Metric)                                   // want: writes memory behind Shared
+	zerolog.New(s.Text)                                         // want: writes memory behind Shared
 	s.Zerolog.UpdateContext(nil)                                // want: writes memory behind Shared
 }
 
@@ -94,4 +105,26 @@ func Caption(s Sprite) {
 //ecs:system
 func Hash(s Shared) {
 	s.Digest.WriteString("") // want: writes memory behind Shared
+}
+
+var named int
+
+type label struct{}
+
+func (label) String() string { named++; return "" }
+
+func SetUp(s *Shared) {
+	s.Label = label{}
+	s.Zap = zap.New(zapcore.NewCore(nil, zapcore.Lock(zapcore.AddSync(s.Text)), zap.InfoLevel))
+	s.Zap = zap.New(zapcore.NewCore(nil, zapcore.AddSync(new(bytes.Buffer)), zap.InfoLevel)) // want: wrap the writer in zapcore.Lock
+	*s.Zerolog = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr})
+	*s.Zerolog = zerolog.New(zerolog.SyncWriter(s.Text))
+	*s.Zerolog = zerolog.New(bufio.NewWriter(os.Stderr)).With().Logger() // want: wrap the writer in zerolog.SyncWriter
+}
+
+//ecs:system
+func Log(v Value, s Shared) {
+	s.Zap.Info("", zap.Stringer("label", s.Label)) // want: package variable named
+	s.Zap.Info("")
+	s.Zerolog.Info().Send()
 }
