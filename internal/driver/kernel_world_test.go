@@ -84,7 +84,7 @@ func TestKernelsInWorldsAgreeAcrossMachines(t *testing.T) {
 	m.run("GOAMD64=v1", "go", "build", "-o", "amd64.exe", ".")
 	m.run("GOARCH=arm64", "go", "build", "-o", "arm64.exe", ".")
 	want := m.run(filepath.Join(m.dir, "amd64.exe"), items, "-user")
-	require.Equal(t, want, m.run("qemu-aarch64", "arm64.exe", items, "-workers=3"))
+	require.Equal(t, want, m.run("GODEBUG=cpu.all=off", "qemu-aarch64", "arm64.exe", items, "-workers=3"), "the twin")
 	require.NotEqual(t, want, m.run("qemu-aarch64", "arm64.exe", items, "-user"), "nothing is fused, so this shows nothing")
 }
 
