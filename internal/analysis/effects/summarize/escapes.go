@@ -203,6 +203,7 @@ func (l *lowerer) listConversion(v, x ssa.Value, to types.Type) {
 	}
 	for _, fn := range search.funcs {
 		if t, ok := l.target(fn); ok && !isInterface(to) && sameShape(fn.Signature, to.Underlying().(*types.Signature)) {
+			t.At = c.At
 			c.Targets = append(c.Targets, t)
 		}
 	}

@@ -94,3 +94,18 @@ type Ramp func(float64)
 
 //ecs:callback
 type Brain interface{ Think() }
+
+//ecs:component
+type Pos struct{ X int }
+
+//ecs:callback
+type Pick func(*Pos) *Pos
+
+//ecs:component transient
+type Choice struct {
+	Pick   Pick
+	Picked *Pos
+}
+
+//ecs:system
+func Choose(p *Pos, c *Choice) { c.Picked = c.Pick(p) }

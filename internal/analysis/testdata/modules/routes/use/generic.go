@@ -80,3 +80,5 @@ func Callbacks(r *routes.Ramp) {
 	*(*func(float64))(r) = func(float64) { ramped++ } // want `callback routes.Ramp writes package variable ramped`
 	first([]routes.Curve{func(float32) {}})
 }
+
+var Same routes.Pick = func(p *routes.Pos) *routes.Pos { return p } // want `routes.Choose keeps a pointer into routes.Pos`
