@@ -113,6 +113,7 @@ var promiseTexts = map[model.Promise]string{
 	model.Pure:       "writes nothing that existed before the call",
 	model.Local:      "writes only what it is given",
 	model.Concurrent: "is safe from any goroutine and writes only state of its own",
+	model.Handle:     "may be shared, and compared by identity",
 }
 
 // spell returns what the proposal promises, and the list that follows the name in its directive.
