@@ -26,8 +26,8 @@ func TestPrintingChangesNothing(t *testing.T) {
 	}
 	checked := 0
 	for _, path := range slices.Compact(paths) {
-		// The types of go/types and go/constant do complete themselves when printed, as the manual's limits say.
-		if !library.IsStandard(path) || isBelowAudit(path) || strings.Contains(path, "internal") || strings.HasPrefix(path, "vendor/") || path == "go/types" || path == "go/constant" {
+		// The types of go/types and go/constant do complete themselves when printed, and a zero SHA-3 hash when marshalled, as the manual's limits say.
+		if !library.IsStandard(path) || isBelowAudit(path) || strings.Contains(path, "internal") || strings.HasPrefix(path, "vendor/") || slices.Contains([]string{"crypto/sha3", "go/constant", "go/types"}, path) {
 			continue
 		}
 		for _, fn := range printingMethods(s.load(path).Pkg) {
