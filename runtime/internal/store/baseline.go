@@ -19,9 +19,13 @@ type Baseline struct {
 	sheets   []*sheet
 	lost     []entity.Entity // remembered entities that were without it at some time since
 	lostPeak int             // since the last trimming
+	trimsDue int             // how many more trimmings may find room that forgotten entities left
 	since    uint64
 	primed   bool // whether since is set
 }
+
+// trimsToFree is how many trimmings it takes to give back room: the first still counts the peak.
+const trimsToFree = 2
 
 // NewBaseline returns a baseline that remembers nobody yet.
 func (w *World) NewBaseline(t *Type, values bool) *Baseline {
@@ -163,6 +167,7 @@ func (b *Baseline) Commit(tick uint64) {
 func (b *Baseline) forget(e entity.Entity) {
 	if s, i := b.find(e); s != nil {
 		s.free(b.kept(), i)
+		b.trimsDue = trimsToFree
 	}
 }
 

@@ -69,6 +69,10 @@ func (s *sheet) needs(how Trimming) int { return how.needed(bits.OnesCount64(s.t
 func (b *Baseline) trim(how Trimming) {
 	b.all.Refresh()
 	b.lost, b.lostPeak = Trimmed(b.lost, b.lostPeak, how), 0
+	if how == Idle && b.trimsDue == 0 { // or a large world at rest would pay for a look at every sheet
+		return
+	}
+	b.trimsDue = max(b.trimsDue-1, 0)
 	var held, needed uintptr
 	for _, s := range b.sheets {
 		if s == nil {

@@ -254,7 +254,7 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 			b.typ.Release(s.values, int(s.room))
 		}
 	}
-	b.lost, b.primed = b.lost[:0], false
+	b.lost, b.primed, b.trimsDue = b.lost[:0], false, trimsToFree
 	if img == nil {
 		return
 	}
