@@ -415,6 +415,9 @@ func observeRace(m module, program string) (harm string) {
 	// On one thread the workers take turns at each pause, however busy the machine is.
 	env := []string{"GOMAXPROCS=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0"}
 	want, err := m.try(env, "./batch.exe", "1", program)
+	if err != nil && strings.Contains(want, "ctx overlaps the slice") {
+		return "job.For stops it"
+	}
 	require.NoError(m, err, "program %s: %s", program, want)
 	for _, workers := range []string{"4", "8"} {
 		got, err := m.try(env, "./batch.exe", workers, program)
