@@ -126,22 +126,13 @@ func (c *checker) reportOnce(f finding, cause string) {
 	c.unit.findings[i].addPlace(f.Pos, f.Msg[:strings.IndexAny(f.Msg+";", ",;")])
 }
 
-// maxPlaces is the number of other places past which a finding only counts them.
-const maxPlaces = 8
-
 // addPlace notes that the finding's cause shows at another place too.
 func (f *finding) addPlace(pos model.Pos, what string) {
 	if pos == f.Pos || slices.Contains(f.also, pos) {
 		return
 	}
 	f.also = append(f.also, pos)
-	if more := len(f.also) - maxPlaces; more > 0 {
-		last := &f.Notes[len(f.Notes)-1]
-		text, _, _ := strings.Cut(last.Msg, "; and ")
-		last.Msg = fmt.Sprintf("%s; and %d more like it", text, more)
-	} else {
-		f.Notes = append(f.Notes, model.Note{Pos: pos, Msg: "likewise, " + what})
-	}
+	f.Notes = append(f.Notes, model.Note{Pos: pos, Msg: "likewise, " + what})
 }
 
 // rank puts first the effects that say most about a line.

@@ -96,10 +96,19 @@ func eachPublished(holder ref, refs []ref, seen map[*object]bool, visit func(*ob
 	}
 }
 
+// readsUnguarded reports whether the entry's source reads a part of obj with no mutex held.
+func (s *solver) readsUnguarded(obj *object, part ir.Path) bool {
+	return slices.ContainsFunc(s.reads, func(e event) bool {
+		return e.frame.summary != nil && slices.ContainsFunc(e.pointers(), func(p ref) bool {
+			return p.obj == obj && ir.Overlap(p.off, part) && len(s.guards(e.site, p)) == 0
+		})
+	})
+}
+
 // stillGuarded reports whether an access to published memory holds the mutex that is in it, or that under which it was published.
 func (s *solver) stillGuarded(at site, p ref, pub publication) bool {
 	own := slices.ContainsFunc(s.guards(at, p), func(g Guard) bool { return g.Own && g.Exclusive })
-	return own || slices.ContainsFunc(s.guards(pub.by, pub.ref), func(then Guard) bool {
+	return own && !s.readsUnguarded(pub.obj, p.off) || slices.ContainsFunc(s.guards(pub.by, pub.ref), func(then Guard) bool {
 		return slices.ContainsFunc(s.guards(at, pub.ref), func(now Guard) bool { return now.Exclusive && now.mutex == then.mutex })
 	})
 }
