@@ -47,7 +47,9 @@ var layers = [][2]string{
 	{"internal/kernel/...", "internal/kernel internal/kernel/emit internal/kernel/ir internal/kernel/regalloc github.com/mmcloughlin/avo/..."}, // a back end
 	{"templates", "runtime/ecsimpl internal/model internal/graph internal/kernel internal/kernel/ir github.com/dave/jennifer/... golang.org/x/tools/imports"},
 
-	{"runtime/job", sys},
+	{"runtime/internal/tenancy", ""},
+	{"runtime/job", "runtime/internal/tenancy " + sys},
+	{"runtime/spatial", "runtime/job"},
 	{"runtime/internal/scratch", ""},
 	{"runtime/arena", "runtime/internal/scratch " + sys},
 	{"runtime/strhash", ""},
@@ -59,7 +61,7 @@ var layers = [][2]string{
 	{"runtime/internal/event", "runtime/internal/entity runtime/internal/shape runtime/internal/store runtime/internal/command runtime/job"},
 	{"runtime/internal/world", storage},
 	{"runtime/internal/snapshot", storage + " runtime/internal/world"},
-	{"runtime/internal/sched", storage + " runtime/internal/world runtime/internal/command runtime/internal/scratch runtime/job runtime/arena"},
+	{"runtime/internal/sched", storage + " runtime/internal/world runtime/internal/command runtime/internal/scratch runtime/internal/tenancy runtime/job runtime/arena"},
 	{"runtime/internal/observe", "runtime/internal/store runtime/internal/world runtime/internal/sched"},
 	{"runtime/ecsimpl", "runtime/internal/... runtime/job runtime/arena runtime/strhash " + sys},
 	{"runtime/ecs", "runtime/ecsimpl runtime/internal/... runtime/job runtime/arena runtime/strhash"},

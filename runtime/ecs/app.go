@@ -7,6 +7,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/internal/observe"
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
+	"github.com/ecsgen/ecsgen/runtime/job"
 )
 
 // A Plan is what ecsgen generates for a schedule: its systems, in order, with
@@ -30,6 +31,13 @@ type Option struct{ apply func(*sched.Config) }
 // Workers sets how many goroutines run systems, the caller included. The default
 // is GOMAXPROCS; with 1, none is started. The results are the same for any number.
 func Workers(n int) Option { return Option{func(c *sched.Config) { c.Workers = n }} }
+
+// Pool has the app run on p, and start no workers of its own; [Workers] then has no effect.
+// Any number of apps may share a pool, and update at once from different goroutines.
+// The caller closes it, after the apps.
+func Pool(p *job.Pool) Option {
+	return Option{func(c *sched.Config) { c.Pool, c.PoolGiven = p, true }}
+}
 
 // FixedStep sets the length of a step of the fixed phase. The default is 1/60 second.
 func FixedStep(d time.Duration) Option { return Option{func(c *sched.Config) { c.FixedStep = d }} }
@@ -57,6 +65,9 @@ func NewApp(w *World, schedule *Plan, options ...Option) (*App, error) {
 	}
 	if ecsimpl.Stale() {
 		config.Workers, config.Unchecked = min(config.Workers, 1), true
+		if config.Pool != nil {
+			config.Pool, config.PoolGiven = nil, false
+		}
 	}
 	app, err := sched.NewApp(w.core(), (*sched.Schedule)(schedule), config)
 	if err != nil {
@@ -86,5 +97,5 @@ func (a *App) Run(system any) error { return a.core().Run(system) }
 // Workers returns how many goroutines run systems, the caller included.
 func (a *App) Workers() int { return a.core().Workers() }
 
-// Close stops the workers. The world keeps all its state, and can have another app.
+// Close stops the workers, unless they are those of a [Pool]. The world keeps all its state, and can have another app.
 func (a *App) Close() { a.core().Close() }

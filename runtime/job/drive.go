@@ -1,6 +1,10 @@
 package job
 
-import "sync/atomic"
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+)
 
 // A Source is a body of work that keeps its own account of what is ready, as a
 // graph of systems does. It calls [Pool.Notify] whenever work becomes ready
@@ -16,26 +20,57 @@ type Source interface {
 	Done() bool
 }
 
+// A drive is a slot in which a source is offered to the workers.
 type drive struct {
-	taken atomic.Bool
-	// A worker reads source only after raising its inside flag and then
+	// A worker reads source only after pointing its inside field here and then
 	// finding open set; Drive changes it only while neither can be so.
 	open   atomic.Bool
 	source Source
+	_      pad
+}
+
+// drives has a slot for each worker. With all of them taken there are as many
+// callers as workers, so a further one loses nothing by going alone.
+type drives struct {
+	mu    sync.Mutex // held to take or free a slot
+	slots []drive
+}
+
+// take returns a slot that now holds s, or nil if none is free.
+func (ds *drives) take(s Source) (free *drive) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	for i := len(ds.slots) - 1; i >= 0; i-- {
+		switch d := &ds.slots[i]; {
+		case d.source == nil:
+			free = d
+		case reflect.TypeOf(s).Kind() == reflect.Pointer && d.source == s:
+			panic("job: Drive called with a source that the pool is driving already; wait for that call to return")
+		}
+	}
+	if free != nil {
+		free.source = s
+	}
+	return free
+}
+
+func (ds *drives) free(d *drive) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	d.source = nil
 }
 
 // Drive works on s as worker 0, joined by the workers that are idle. It returns
 // once s is done and no worker is inside s.Work. The caller runs no queued job
-// meanwhile, and Drive does not allocate. A pool drives one source at a time.
+// meanwhile, and Drive does not allocate. Several goroutines may each drive a
+// source of their own; each is worker 0 to its source, and runs no piece of another.
 func (p *Pool) Drive(s Source) {
-	if !p.drive.taken.CompareAndSwap(false, true) {
-		panic("job: Drive called while the pool drives another source; give each a pool of its own")
-	}
-	defer p.endDrive()
-	p.drive.source = s
-	if len(p.workers) > 1 {
-		p.drive.open.Store(true)
-		p.Notify()
+	if d := p.drives.take(s); d != nil {
+		defer p.endDrive(d)
+		if len(p.workers) > 1 {
+			d.open.Store(true)
+			p.Notify()
+		}
 	}
 	for {
 		seen := p.epoch.Load()
@@ -48,28 +83,35 @@ func (p *Pool) Drive(s Source) {
 	}
 }
 
-func (p *Pool) endDrive() {
-	p.drive.open.Store(false)
+func (p *Pool) endDrive(d *drive) {
+	d.open.Store(false)
 	for i := 1; i < len(p.workers); i++ {
-		if inside := &p.workers[i].inside; inside.Load() {
-			p.joining.await(func() bool { return !inside.Load() })
+		if inside := &p.workers[i].inside; inside.Load() == d {
+			p.joining.await(func() bool { return inside.Load() != d })
 		}
 	}
-	p.drive.source = nil
-	p.drive.taken.Store(false)
+	p.drives.free(d)
 }
 
-// serve runs the source's work until none is ready, and reports whether there was any.
+// serve runs the sources' work until none is ready, and reports whether there was any.
+// Workers start at different slots, so that they spread over the sources.
 func (p *Pool) serve(w *worker) (worked bool) {
-	if !p.drive.open.Load() {
-		return false
+	slots := p.drives.slots
+	for i := range slots {
+		if d := &slots[(w.index+i)%len(slots)]; d.open.Load() && p.serveOne(w, d) {
+			worked = true
+		}
 	}
-	w.inside.Store(true)
+	return worked
+}
+
+func (p *Pool) serveOne(w *worker, d *drive) (worked bool) {
+	w.inside.Store(d)
 	defer func() {
-		w.inside.Store(false)
+		w.inside.Store(nil)
 		p.joining.wake()
 	}()
-	for p.drive.open.Load() && p.drive.source.Work(w.index) {
+	for d.open.Load() && d.source.Work(w.index) {
 		worked = true
 	}
 	return worked

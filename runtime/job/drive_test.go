@@ -150,6 +150,36 @@ func TestDriveInsideDrive(t *testing.T) {
 	s.drive()
 }
 
+func TestDriveSeveralSourcesAtOnce(t *testing.T) {
+	eachPool(t, func(t *testing.T, p *job.Pool) {
+		var callers sync.WaitGroup
+		for range 12 {
+			var pieces atomic.Int64
+			s := &stages{pool: p, width: 4, total: 16, piece: func(int) { pieces.Add(1) }}
+			callers.Go(func() {
+				for range 5 {
+					s.drive()
+				}
+				assert.EqualValues(t, 5*16, pieces.Load())
+				assert.Zero(t, s.clashes.Load())
+			})
+		}
+		callers.Wait()
+	})
+}
+
+// The pieces of the second source wait for each other, so it ends only if a worker joins its caller.
+func TestWorkersHelpASourceWhileAnotherIsDriven(t *testing.T) {
+	p := job.NewPool(3)
+	defer p.Close()
+	var pieces sync.WaitGroup
+	pieces.Add(2)
+	second := &stages{pool: p, width: 2, total: 2, piece: func(int) { pieces.Done(); pieces.Wait() }}
+	first := &stages{pool: p, width: 1, total: 1, piece: func(int) { second.drive() }}
+	first.drive()
+	assert.True(t, second.Done())
+}
+
 func BenchmarkDrive(b *testing.B) {
 	p := job.NewPool(2)
 	defer p.Close()

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/tenancy"
 )
 
 // A body is the work of a loop, in numbered parts.
@@ -21,6 +24,7 @@ type body interface{ part(i int) }
 type loop struct {
 	shares []share
 	body   body
+	long   bool // its last run on a shared pool was worth the workers
 	_      pad
 	left   atomic.Int64 // parts not yet accounted for
 	_      pad
@@ -63,25 +67,50 @@ func (l *loop) run(p *Pool, b body, n int) {
 		l.shares = make([]share, len(p.workers), len(p.workers)+1) // the spare is padding
 	}
 	l.body, l.failure = b, nil
-	if n > 1 && len(p.workers) > 1 {
-		l.spread(p, n)
-	} else {
+	switch {
+	case n <= 1 || len(p.workers) == 1:
 		for i := range n {
 			l.runPart(i)
 		}
+	case tenancy.Shared(p):
+		l.spreadIfLong(p, n)
+	default:
+		l.spread(p, 0, n)
 	}
 	if l.failure != nil {
 		panic(l.failure)
 	}
 }
 
-func (l *loop) spread(p *Pool, n int) {
-	l.left.Store(int64(n))
-	parts, workers := uint64(n), uint64(len(l.shares))
+var clockStart = time.Now()
+
+// spreadIfLong spares many small apps the cost of waking workers. The caller
+// starts alone, and judges from the parts that it has run what the rest would take.
+func (l *loop) spreadIfLong(p *Pool, n int) {
+	start, done := time.Since(clockStart), 0
+	for look := 1; done < n && !l.long; look *= 8 {
+		for ; done < min(look, n); done++ {
+			l.runPart(done)
+		}
+		if done < n {
+			each := (time.Since(clockStart) - start) / time.Duration(done)
+			l.long = each > tenancy.WorthWaking/time.Duration(n-done)
+		}
+	}
+	if done < n {
+		l.spread(p, done, n)
+		l.long = time.Since(clockStart)-start > tenancy.WorthWaking
+	}
+}
+
+// spread offers the parts from first up to n to all the workers.
+func (l *loop) spread(p *Pool, first, n int) {
+	l.left.Store(int64(n - first))
+	parts, workers := uint64(n-first), uint64(len(l.shares))
 	for i := range workers {
 		// Rounding up gives the caller, whose share is the first, a part for sure.
 		start, end := (i*parts+workers-1)/workers, ((i+1)*parts+workers-1)/workers
-		l.shares[i].parts.Store(end<<32 | start)
+		l.shares[i].parts.Store((uint64(first)+end)<<32 | (uint64(first) + start))
 	}
 	// With every slot taken the workers have enough to do, and the caller goes alone.
 	var slot *atomic.Pointer[loop]

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/tenancy"
 )
 
 // A pad keeps its neighbours on different cache lines. It covers two lines of
@@ -14,6 +16,7 @@ type pad [128]byte
 // work; the others are goroutines that live until [Pool.Close]. Its methods may
 // be called from any goroutine.
 type Pool struct {
+	tenants
 	workers    []worker
 	loops      []atomic.Pointer[loop] // those under way; nil marks a free slot
 	goroutines sync.WaitGroup
@@ -28,17 +31,19 @@ type Pool struct {
 
 	idle    gate // for those who want work
 	joining gate // for those who want others to finish
-	drive   drive
+	drives  drives
 	_       pad
 	jobs    jobs
 	_       pad
 	spares  spares
 }
 
+type tenants = tenancy.Count
+
 type worker struct {
 	_      pad
 	index  int
-	inside atomic.Bool // set while it may be in the source's Work
+	inside atomic.Pointer[drive] // set while it may be in that source's Work
 	_      pad
 	queues [numPriorities]queue
 	_      pad
@@ -55,6 +60,7 @@ func NewPool(n int) *Pool {
 		loops:   make([]atomic.Pointer[loop], max(n, 16)),
 		arrived: make(chan struct{}, 1),
 	}
+	p.drives.slots = make([]drive, n)
 	p.idle.init(n)
 	p.joining.init(n)
 	for i := range p.workers {
@@ -69,7 +75,7 @@ func NewPool(n int) *Pool {
 // Workers returns the number of workers, counting the goroutine that waits.
 func (p *Pool) Workers() int { return len(p.workers) }
 
-// Notify announces that the source being driven has more work ready, or is
+// Notify announces that a source being driven has more work ready, or is
 // done. A worker to which Work has answered false does not ask again until
 // then. It costs one atomic addition unless a worker is parked.
 func (p *Pool) Notify() {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/arena"
+	"github.com/ecsgen/ecsgen/runtime/internal/tenancy"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
 	"github.com/ecsgen/ecsgen/runtime/job"
 )
@@ -17,6 +18,8 @@ import (
 // A Config holds an app's options.
 type Config struct {
 	Workers      int
+	Pool         *job.Pool // the caller's, in place of one of so many workers
+	PoolGiven    bool
 	FixedStep    time.Duration
 	MaxSteps     int
 	EventBacklog int
@@ -26,6 +29,8 @@ type Config struct {
 
 func (c Config) check() error {
 	switch {
+	case c.PoolGiven && c.Pool == nil:
+		return errors.New("ecs: Pool was given nil; make one with job.NewPool, or leave the option out")
 	case c.Workers < 1:
 		return fmt.Errorf("ecs: Workers(%d) is too few; the caller is one, so give at least 1", c.Workers)
 	case c.FixedStep <= 0:
@@ -81,7 +86,11 @@ func NewApp(w *world.World, s *Schedule, config Config) (*App, error) {
 	if err := errors.Join(config.check(), s.check()); err != nil {
 		return nil, err
 	}
-	a := &App{world: w, schedule: s, config: config, pool: job.NewPool(config.Workers), singles: map[*System]*segment{}}
+	a := &App{world: w, schedule: s, config: config, pool: config.Pool, singles: map[*System]*segment{}}
+	if a.pool == nil {
+		a.pool = job.NewPool(config.Workers)
+	}
+	tenancy.Join(a.pool)
 	for worker := range a.pool.Workers() {
 		scratch := new(struct {
 			arena.Arena
@@ -144,7 +153,7 @@ func (a *App) HasDrawn() bool { return a.drawn }
 // Workers returns the number of workers, the caller included.
 func (a *App) Workers() int { return a.pool.Workers() }
 
-// Close stops the workers and frees the world for another app.
+// Close stops the workers, unless the pool is the caller's, and frees the world for another app.
 func (a *App) Close() {
 	if a.closed {
 		return
@@ -156,7 +165,10 @@ func (a *App) Close() {
 }
 
 func (a *App) release() {
-	a.pool.Close()
+	tenancy.Leave(a.pool)
+	if a.config.Pool == nil {
+		a.pool.Close()
+	}
 	if a.observer != nil {
 		a.observer.Close()
 	}

@@ -32,17 +32,19 @@ type cutter struct {
 	blockParts int
 	// The world's chunk version plus one, and its version, when the cut was made.
 	chunkVersion, version uint64
+	workers               int // that it was made for
 	runs                  int // since then
 }
 
 // cut sets the bounds of the tasks, unless they still serve, and returns the number of parts.
-func (c *cutter) cut(tasks []*task) int {
+func (c *cutter) cut(tasks []*task, workers int) int {
 	first := tasks[0]
 	w := first.app.world.Store()
 	c.runs++
-	if first.selective || c.chunkVersion != w.ChunkVersion()+1 || c.version != w.Version() && c.runs > recutRuns {
+	if first.selective || c.workers != workers || c.chunkVersion != w.ChunkVersion()+1 || c.version != w.Version() && c.runs > recutRuns {
 		c.chunkVersion, c.version, c.runs = w.ChunkVersion()+1, w.Version(), 0
-		c.recut(tasks, first.app.pool.Workers())
+		c.workers = workers
+		c.recut(tasks, workers)
 	}
 	return c.parts
 }

@@ -53,3 +53,29 @@ func TestPacerStaysOnThePoolThoughSomeRunsStall(t *testing.T) {
 	}
 	assert.Less(t, inlineShare(p, 150*time.Microsecond, 100*time.Microsecond), 0.02)
 }
+
+// sharedShare is inlineShare on a pool that apps share.
+func sharedShare(p *pacer, inline, pool time.Duration) float64 {
+	p.start(true)
+	return inlineShare(p, inline, pool)
+}
+
+func TestPacerWakesASharedPoolOnlyForLongRuns(t *testing.T) {
+	const µs = time.Microsecond
+	assert.Equal(t, 1.0, sharedShare(new(pacer), 100*µs, 30*µs), "though the pool is faster")
+	assert.Less(t, sharedShare(new(pacer), 400*µs, 150*µs), 0.05)
+	assert.Less(t, sharedShare(new(pacer), 5000*µs, 1000*µs), 0.002)
+
+	p := new(pacer)
+	sharedShare(p, 5000*µs, 1000*µs)
+	assert.Greater(t, sharedShare(p, 20*µs, 10*µs), 0.8, "a room that has emptied")
+	assert.True(t, p.small)
+	for range 10 {
+		p.record(10 * time.Millisecond)
+		p.record(20 * µs)
+	}
+	assert.True(t, p.small, "single stalls")
+
+	p.start(false)
+	assert.Less(t, inlineShare(p, 100*µs, 30*µs), 0.1, "the last app on the pool")
+}

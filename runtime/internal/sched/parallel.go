@@ -127,7 +127,7 @@ func (s *segment) start(c *Call, st *stage) bool {
 		return false
 	}
 	c.part = 0
-	parts := st.begin(c, s.tick)
+	parts := st.begin(c, s.tick, len(st.shares))
 	if parts == 0 {
 		return false
 	}

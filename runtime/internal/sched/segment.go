@@ -3,6 +3,8 @@ package sched
 import (
 	"slices"
 	"sync"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/tenancy"
 )
 
 // A segment is the systems of a phase between two barriers, or one exclusive system.
@@ -108,13 +110,25 @@ func (t *task) markStarted() {
 }
 
 func (s *segment) runPaced() {
-	start := s.pacer.start()
+	if s.pacer.rests() {
+		s.runInline(s.stages)
+		return
+	}
+	start := s.pacer.start(tenancy.Shared(s.app.pool))
 	if s.pacer.inline {
 		s.runInline(s.stages)
 	} else {
 		s.runOnPool()
 	}
 	s.pacer.stop(start)
+}
+
+// width returns how many workers to cut the rows for.
+func (s *segment) width() int {
+	if s.pacer.small {
+		return 1
+	}
+	return s.app.pool.Workers()
 }
 
 // runInline runs stages one by one on the calling goroutine.
@@ -150,7 +164,7 @@ func (s *segment) runInline(stages []*stage) {
 			}
 			continue
 		}
-		parts = st.begin(c, s.tick)
+		parts = st.begin(c, s.tick, s.width())
 		for step := st.inlineParts(parts); next < parts; {
 			first, next = next, min(next+step, parts)
 			s.runParts(c, st.tasks, first, next)

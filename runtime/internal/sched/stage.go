@@ -42,7 +42,7 @@ func newStages(tasks []*task) []*stage {
 
 // begin readies a run, and returns the number of its parts. It comes when all
 // the stages that this one waits for have ended, and writes only to the stage.
-func (st *stage) begin(c *Call, firstTick uint64) (parts int) {
+func (st *stage) begin(c *Call, firstTick uint64, workers int) (parts int) {
 	active, plain := false, true
 	for _, t := range st.tasks {
 		c.task = t
@@ -63,7 +63,7 @@ func (st *stage) begin(c *Call, firstTick uint64) (parts int) {
 	case first.rows == nil || !first.sys.Split || len(first.losers) > 0:
 		parts = 1
 	default:
-		parts = st.cut(st.tasks)
+		parts = st.cut(st.tasks, workers)
 	}
 	if !plain {
 		first.openOutputs(parts)

@@ -44,6 +44,7 @@ func IsRuntime(path string) bool {
 var runtimeTable = Table{
 	model.ECSPath: {
 		"Seed Workers FixedStep MaxSteps EventBacklog": Pure,
+		"Pool":             "r = a",
 		"NewWorld NewRand": "r = fresh()",
 
 		"World.Len World.Alive Has Enabled":                                        "use(a)",
