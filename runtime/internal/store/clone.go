@@ -36,9 +36,15 @@ func (w *World) Clone(root entity.Entity) entity.Entity {
 	return to[root]
 }
 
-// family returns root and its descendants, parents first and siblings in order.
-func (w *World) family(root entity.Entity) []entity.Entity {
-	family := []entity.Entity{root}
+// family returns the roots and then their other descendants, parents first and siblings in order. It lists none twice.
+func (w *World) family(roots ...entity.Entity) []entity.Entity {
+	family := make([]entity.Entity, 0, len(roots))
+	isRoot := map[entity.Entity]bool{}
+	for _, e := range roots {
+		if !isRoot[e] {
+			isRoot[e], family = true, append(family, e)
+		}
+	}
 	at := slices.IndexFunc(w.relations, func(r *relation) bool { return r.typ.Flags&Hierarchy != 0 })
 	if at < 0 {
 		return family
@@ -46,7 +52,9 @@ func (w *World) family(root entity.Entity) []entity.Entity {
 	r := w.relations[at]
 	for i := 0; i < len(family); i++ {
 		for child := r.node(entity.Index(family[i])).first; child != 0; child = r.node(child - 1).next {
-			family = append(family, w.entities.At(child-1))
+			if e := w.entities.At(child - 1); !isRoot[e] {
+				family = append(family, e)
+			}
 		}
 	}
 	return family

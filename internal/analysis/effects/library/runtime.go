@@ -53,6 +53,8 @@ var runtimeTable = Table{
 		"Commands.DespawnAll":        "use(a, unbox(b)); write(a)",
 		"World.Spawn Commands.Spawn": "use(a); a.queue = *b; r = a.spawned",
 		"World.Clone Commands.Clone": "use(a); write(a); r = a.spawned",
+		"World.Import":               "use(a, b); write(a); r = a.spawned",
+		"World.Components":           `r = func(y) { use(a); y(*region("copy")) }`,
 
 		"Spawn":             "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
 		"SpawnN":            "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
