@@ -28,6 +28,10 @@ func (m *Multimap) Bucket(k int) []int32 {
 	return m.indices[start:end:end]
 }
 
+// Flat returns all the buckets end to end: bucket k is indices[starts[k]:starts[k+1]].
+// Both slices are the multimap's own memory, and are empty before the first Group.
+func (m *Multimap) Flat() (indices, starts []int32) { return m.indices, m.starts }
+
 // Group replaces the contents of m with the elements of s, each in the bucket
 // that key gives, from 0 to buckets-1. It is a counting sort, and takes time in
 // proportion to len(s) plus buckets.

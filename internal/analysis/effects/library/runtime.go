@@ -118,9 +118,10 @@ var runtimeTable = Table{
 		"For":    "parallel(e, apart(d), nil, part(b))",
 		"Reduce": "x = parallel(e, apart(d), nil, part(b)); x = f(x, x); r = x",
 		"Sort":   "write(b); parallel(d, c, *b, *b)",
-		"Group":  "write(b, b.indices); b.indices |= fresh(); parallel(f, e, *c)",
+		"Group":  "write(b, b.indices, b.starts); b.indices |= fresh(); b.starts |= fresh(); parallel(f, e, *c)",
 
 		"Multimap.Bucket":          "r = a.indices",
+		"Multimap.Flat":            "r = a.indices; r2 = a.starts",
 		"Multimap.Buckets":         Pure,
 		"Panic.Error Panic.Unwrap": "",
 		"Pool.Workers":             `varies("asks for the number of workers")`,

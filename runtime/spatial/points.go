@@ -1,0 +1,82 @@
+package spatial
+
+import "github.com/ecsgen/ecsgen/runtime/job"
+
+// points holds a grid's points of type P, and their values.
+type points[P, T any] struct {
+	// What the next build will hold, in the order added.
+	added       []P
+	addedValues []T
+
+	table   table
+	sorted  []P          // by bucket, and within one in the order added
+	values  []T          // in the order added, as a search reads only those of the points that it finds
+	members job.Multimap // from a place in sorted to that in values
+	slack   int32        `ecs:"transient"` // builds in a row that left most of the memory unused
+}
+
+func (s *points[P, T]) add(at P, value T) {
+	s.added, s.addedValues = append(s.added, at), append(s.addedValues, value)
+}
+
+// A gathering is what it takes to put points in the order of their buckets.
+type gathering[P any] struct {
+	added []P
+	order []int32
+}
+
+func gather[P any](g gathering[P], first int, part []P) {
+	for i, from := range g.order[first : first+len(part)] {
+		part[i] = g.added[from]
+	}
+}
+
+// gatherPart is how many points are worth handing to a worker.
+const gatherPart = 4096
+
+// build sorts the added points. It is handed gather because naming that in generic code would allocate a closure.
+func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int, gather func(gathering[P], int, []P)) {
+	n := len(s.added)
+	trims := s.unused(n)
+	if trims {
+		s.members, s.sorted = job.Multimap{}, nil
+	}
+	job.Group(pool, &s.members, s.added, int(t.buckets()), t, bucket)
+	if cap(s.sorted) < n {
+		s.sorted = make([]P, n, cap(s.added))
+	}
+	s.table, s.sorted = t, s.sorted[:n]
+	order, _ := s.members.Flat()
+	job.For(pool, s.sorted, gatherPart, gathering[P]{s.added, order}, gather)
+
+	clear(s.values)
+	s.values, s.addedValues, s.added = s.addedValues, s.values[:0], s.added[:0]
+	if cap(s.addedValues) < cap(s.values) { // or the second frame would grow it all over again
+		s.addedValues = make([]T, 0, cap(s.values))
+	}
+	if trims {
+		s.values = append([]T(nil), s.values...)
+		s.sorted = append([]P(nil), s.sorted...)
+		s.added, s.addedValues = nil, nil
+	}
+}
+
+// slackBuilds is how long room for many more points is kept unused.
+const slackBuilds = 128
+
+// unused counts a build of n points, and reports whether it is time to give memory back.
+func (s *points[P, T]) unused(n int) bool {
+	s.slack++
+	if cap(s.added) <= 4*n+gatherPart {
+		s.slack = 0
+	}
+	return s.slack >= slackBuilds
+}
+
+// bucket returns the bounds of a bucket in the sorted points, which are equal if there is no such bucket.
+func (s *points[P, T]) bucket(k int) (first, end int32) {
+	if _, starts := s.members.Flat(); k >= 0 && k < len(starts)-1 {
+		return starts[k], starts[k+1]
+	}
+	return 0, 0
+}

@@ -1,0 +1,102 @@
+package spatial
+
+import (
+	"fmt"
+	"math"
+)
+
+// Products are converted explicitly throughout the package, so that no compiler fuses them.
+
+// A cell is a place in the endless grid. In the plane, z is zero.
+type cell struct{ x, y, z int32 }
+
+// A table gives each cell one of a limited number of buckets.
+//
+// It is a cube of cells, span on a side, and space wraps round it. So a row of
+// cells is a row of buckets, and a search reads their points in one sweep. Wrapping
+// alone would pile up any pattern that repeats with the span, so each tile of
+// twice the span is also shifted through the table by a hash. The tile round the origin is not.
+type table struct {
+	scale float32 // cells to a unit of length
+	bits  int32   // the span is 1<<bits
+	size  int32   // cells in the cube
+}
+
+// The widest spans. Either makes a table of 2^24 buckets.
+const (
+	maxBits2D = 12
+	maxBits3D = 8
+)
+
+// newTable returns a table of at least that span, and about as many buckets as points.
+func newTable(dimensions, maxBits int32, cellSize float32, span, points int) table {
+	if !(cellSize >= 0x1p-100 && cellSize <= 0x1p100) {
+		panic(fmt.Sprintf("spatial: the cell size is %v; give a positive length, about that of the usual search's radius", cellSize))
+	}
+	if span < 0 || span > 1<<maxBits {
+		panic(fmt.Sprintf("spatial: Span is %d; give a number of cells up to %d, or 0 to leave it to the grid", span, 1<<maxBits))
+	}
+	bits := int32(1)
+	for bits < maxBits && (1<<bits < span || span == 0 && 2<<(dimensions*bits) < points) {
+		bits++
+	}
+	return table{scale: 1 / cellSize, bits: bits, size: 1 << (dimensions * bits)}
+}
+
+// buckets counts those of the cube, those that a shifted row hangs over into, and the last, which is for NaN.
+func (t table) buckets() int32 { return t.size + 1<<t.bits + 1 }
+
+// whole is where float32 runs out of whole numbers.
+const whole = 1 << 24
+
+// cellAt returns the cell of a point, unless one of its coordinates is NaN.
+func (t table) cellAt(x, y, z float32) (c cell, ok bool) {
+	x, y, z = float32(x*t.scale), float32(y*t.scale), float32(z*t.scale)
+	square := float32(x*x) + float32(y*y) + float32(z*z)
+	if square < whole*whole {
+		return cell{floor(x), floor(y), floor(z)}, true
+	}
+	return cell{farFloor(x), farFloor(y), farFloor(z)}, !math.IsNaN(float64(square))
+}
+
+func floor(v float32) int32 { return int32(math.Floor(float64(v))) }
+
+// farFloor is floor with a cell for each float32 beyond whole. That keeps their
+// order, and fits them all, infinity too, in 30 bits.
+func farFloor(v float32) int32 {
+	const wholeBits = (127 + 24) << 23
+	beyond := int32(math.Float32bits(v)&^(1<<31)) - wholeBits
+	switch {
+	case beyond < 0:
+		return floor(v)
+	case v < 0:
+		return -whole - beyond
+	}
+	return whole + beyond
+}
+
+// tile returns the tile that a cell is in.
+func (t table) tile(c cell) cell {
+	span, shift := int32(1)<<(t.bits&31), (t.bits+1)&31
+	return cell{(c.x + span) >> shift, (c.y + span) >> shift, (c.z + span) >> shift}
+}
+
+func (t table) bucket(c cell) int32 {
+	bits := t.bits & 31
+	mask := int32(1)<<bits - 1
+	row := ((c.z&mask)<<bits | c.y&mask) << bits
+	if tile := t.tile(c); tile.x|tile.y|tile.z != 0 {
+		hash := uint32(tile.x)*0x9e3779b1 + uint32(tile.y)*0x85ebca6b + uint32(tile.z)*0xc2b2ae35
+		hash = (hash ^ hash>>15) * 0x2c1b3c6d
+		row = (row + int32(hash>>8)) & (t.size - 1)
+	}
+	return row + c.x&mask
+}
+
+func (t table) bucketAt(x, y, z float32) int {
+	c, ok := t.cellAt(x, y, z)
+	if !ok {
+		return int(t.buckets() - 1)
+	}
+	return int(t.bucket(c))
+}
