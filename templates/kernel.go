@@ -201,11 +201,18 @@ func (s *kernelSource) vectors() (assembly string) {
 			s.method(s.vectorType, f.Name, signature, jen.Id(f.Name).Call(args...))
 			s.doc("//go:noescape")
 			s.Func().Id(f.Name).Add(signature)
-			assembly += "\n" + target.Compile(f)
+			assembly += "\n" + s.compile(target, f)
 		}
 	}
 	for _, sys := range s.systems {
 		s.assertLayout(sys)
 	}
 	return assembly
+}
+
+// compile returns the assembly of f, and names its system in any crash.
+func (s *kernelSource) compile(target *kernel.Target, f kernel.Function) string {
+	i := slices.IndexFunc(s.systems, func(sys simdSystem) bool { return sys.Name.Ident == f.Kernel.System })
+	defer model.InSystem(s.systems[i].System, model.WithoutSIMD)
+	return target.Compile(f)
 }

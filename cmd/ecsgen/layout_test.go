@@ -23,14 +23,14 @@ const (
 // layers gives what each package may import besides the standard library. A
 // name that ends in "/..." stands for all below it; the first row to match counts.
 var layers = [][2]string{
-	{"cmd/ecsgen", "internal/driver internal/analysis runtime/ecs " + tools},
+	{"cmd/ecsgen", "internal/driver internal/analysis internal/model runtime/ecs " + tools},
 	{"analyzer", "internal/analysis " + tools},
 	{"internal/driver", analyzer + " internal/model internal/graph internal/kernel internal/kernel/... templates runtime/ecsimpl runtime/num golang.org/x/mod/... " + tools},
 	{"internal/analysis", "runtime/ecsimpl internal/analysis/alias internal/analysis/decl internal/analysis/effects/... internal/model internal/graph " + tools},
 	{"internal/analysis/alias", ""},
 	{"internal/analysis/load", "internal/model " + tools + " golang.org/x/sync/..."},
 	{"internal/analysis/decl", "internal/model internal/analysis/effects/ir internal/analysis/effects/library runtime/strhash"},
-	{"internal/analysis/effects/derive", "internal/analysis/effects/... " + tools},
+	{"internal/analysis/effects/derive", "internal/analysis/effects/... internal/model " + tools},
 	{"internal/analysis/effects/solve", "internal/analysis/effects/ir internal/analysis/effects/library internal/model"},
 	{"internal/analysis/effects/summarize", "internal/analysis/effects/ir internal/analysis/effects/library " + tools},
 	{"internal/analysis/effects/library", "internal/analysis/effects/ir internal/model"},

@@ -16,10 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis/unitchecker"
-
-	"github.com/ecsgen/ecsgen/internal/analysis"
 	"github.com/ecsgen/ecsgen/internal/driver"
+	"github.com/ecsgen/ecsgen/internal/model"
 
 	// With this, "go get -tool", "go mod tidy" and "go mod vendor" bring in all
 	// that generated code needs, before there is any.
@@ -31,14 +29,9 @@ var help string
 
 func main() {
 	if fromVet(os.Args[1:]) {
-		unitchecker.Main(analysis.Analyzer, analysis.Fingerprint)
+		vet(os.Args[1:])
 	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
-}
-
-// fromVet reports whether args are one of the go command's three calls of a vet tool.
-func fromVet(args []string) bool {
-	return len(args) > 0 && (args[0] == "-V=full" || args[0] == "-flags" || strings.HasSuffix(args[len(args)-1], ".cfg"))
 }
 
 // A command is a parsed command line.
@@ -63,25 +56,29 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 		fmt.Fprintln(stdout, "ecsgen", version(), runtime.Version())
 		return 0
 	}
-	c.opts.Warnings = stderr
-	c.opts.Dir, err = os.Getwd()
-	if err == nil {
-		switch c.verb {
-		case "check":
-			err = driver.Check(c.opts)
-		case "graph":
-			err = driver.Graph(c.opts, c.format, stdout)
-		case "explain":
-			err = driver.Explain(c.opts, c.systems, stdout)
-		default:
-			err = driver.Generate(c.opts, stderr)
-		}
-	}
-	if err != nil {
+	if err := c.execute(stdout, stderr); err != nil {
 		fmt.Fprintln(stderr, err)
 		return 1
 	}
 	return 0
+}
+
+func (c command) execute(stdout, stderr io.Writer) (err error) {
+	defer model.Catch(&err)
+	c.opts.Warnings = stderr
+	c.opts.Dir, err = os.Getwd()
+	if err != nil {
+		return err
+	}
+	switch c.verb {
+	case "check":
+		return driver.Check(c.opts)
+	case "graph":
+		return driver.Graph(c.opts, c.format, stdout)
+	case "explain":
+		return driver.Explain(c.opts, c.systems, stdout)
+	}
+	return driver.Generate(c.opts, stderr)
 }
 
 func parse(args []string) (command, error) {

@@ -20,12 +20,21 @@ var Analyzer = &analysis.Analyzer{
 	Doc:      doc,
 	URL:      "https://" + model.Module + "/blob/main/docs/safety.md",
 	Requires: []*analysis.Analyzer{factsAnalyzer},
-	Run: func(pass *analysis.Pass) (any, error) {
+	Run: catching(func(pass *analysis.Pass) (any, error) {
 		for _, f := range pass.ResultOf[factsAnalyzer].([]finding) {
 			pass.Report(f.diagnostic())
 		}
 		return nil, nil
-	},
+	}),
+}
+
+// catching makes an error of a panic in run, which a driver calls on a goroutine of its own.
+func catching(run func(*analysis.Pass) (any, error)) func(*analysis.Pass) (any, error) {
+	return func(pass *analysis.Pass) (result any, err error) {
+		defer model.Catch(&err)
+		defer model.InPackage(pass.Pkg.Path())
+		return run(pass)
+	}
 }
 
 // factsAnalyzer does the work, for dependencies too. It is apart from Analyzer
@@ -35,7 +44,7 @@ var factsAnalyzer = &analysis.Analyzer{
 	Doc:        "summarize functions and declarations for the ecsgen analyzer",
 	FactTypes:  []analysis.Fact{new(packageFact)},
 	ResultType: reflect.TypeFor[[]finding](),
-	Run:        runFacts,
+	Run:        catching(runFacts),
 }
 
 // A packageFact describes a package and all that it depends on: drivers hand a

@@ -17,13 +17,13 @@ var Fingerprint = &analysis.Analyzer{
 	Name:     "ecsfingerprint",
 	Doc:      "report ecsgen output that is older than its source",
 	Requires: []*analysis.Analyzer{factsAnalyzer},
-	Run: func(pass *analysis.Pass) (any, error) {
+	Run: catching(func(pass *analysis.Pass) (any, error) {
 		// After a finding go generate would fail, or has been asked for already.
 		if len(pass.ResultOf[factsAnalyzer].([]finding)) == 0 {
 			checkFingerprint(pass)
 		}
 		return nil, nil
-	},
+	}),
 }
 
 func checkFingerprint(pass *analysis.Pass) {

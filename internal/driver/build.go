@@ -42,6 +42,7 @@ func (r *run) build() error {
 		}
 		u.failed = u.failed || len(r.errs) > before
 	}
+	r.dropEchoes()
 	if r.Vet {
 		r.vet()
 	}
@@ -57,6 +58,7 @@ func (r *run) build() error {
 // type-checks the two together. If a dependency failed it stops at the
 // declarations, as any further error might be only an echo.
 func (r *run) draft(u *unit) error {
+	defer model.InPackage(u.Path)
 	syntax, err := r.prog.Syntax(u.Package)
 	if err != nil || !r.importable(u, syntax) {
 		u.failed = true
@@ -107,8 +109,8 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 			path := load.ImportPath(spec)
 			if dep := r.units[path]; dep != nil {
 				ok = ok && dep.checked != nil
-			} else if _, err := r.importer(path); err != nil {
-				r.errorf(model.PosOf(r.prog.Fset.Position(spec.Path.Pos())), "could not import %s:\n%v", path, err)
+			} else if _, err := r.importer(path); err != nil && path != "C" {
+				r.reportImport(model.PosOf(r.prog.Fset.Position(spec.Path.Pos())), path, err)
 				ok = false
 			}
 		}
@@ -225,6 +227,7 @@ func (r *run) emit(u *unit) (err error) {
 // finish adds to a drafted unit what needs well-typed bodies: its kernels, which
 // systems are pure, and the analyzer's mark.
 func (r *run) finish(u *unit) error {
+	defer model.InPackage(u.Path)
 	if u.failed || u.model == nil {
 		return nil
 	}
@@ -236,7 +239,7 @@ func (r *run) finish(u *unit) error {
 			u.kernels = kernels
 		case u.rejected():
 			// The mark must reach the disk, or the old output would go on running.
-			r.findings = append(r.findings, errs...)
+			r.findings = append(r.findings, unsaid(errs, u.vetted.Errors)...)
 		default:
 			r.report(errs)
 		}

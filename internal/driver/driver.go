@@ -36,7 +36,7 @@ type Options struct {
 	Warnings io.Writer
 }
 
-// Errors is every fault that one run found, in source order.
+// Errors is every fault that one run found, in source order, dependencies first.
 type Errors []model.Error
 
 // Error returns the faults one a line, each with its notes below it.
@@ -120,15 +120,10 @@ func runPipeline(opts Options, finish func(*run) error) error {
 	}
 	r := newRun(opts)
 	defer r.close()
-	err := r.load()
-	if err == nil && r.errs == nil {
-		err = r.build()
-	}
-	if err == nil && r.errs == nil {
-		r.findings = append(r.findings, r.vetImporters()...)
-		err = finish(r)
-	}
-	if err != nil {
+	err := r.pipeline(finish)
+	if crash, ok := errors.AsType[*model.Crash](err); ok {
+		r.errs = append(r.errs, crash.Report())
+	} else if err != nil {
 		r.errorf(model.Pos{}, "%v", err)
 	}
 	if r.Warnings != nil {
@@ -143,16 +138,17 @@ func runPipeline(opts Options, finish func(*run) error) error {
 	return nil
 }
 
-// forDisplay sorts a list, drops repeats and shortens the names of files, in place.
-func (r *run) forDisplay(list []model.Error) Errors {
-	list = model.SortErrors(list)
-	for i := range list {
-		list[i].Pos.File = r.short(list[i].Pos.File)
-		for j := range list[i].Notes {
-			list[i].Notes[j].Pos.File = r.short(list[i].Notes[j].Pos.File)
-		}
+func (r *run) pipeline(finish func(*run) error) (err error) {
+	defer model.Catch(&err)
+	err = r.load()
+	if err == nil && r.errs == nil {
+		err = r.build()
 	}
-	return list
+	if err == nil && r.errs == nil {
+		r.findings = append(r.findings, r.vetImporters()...)
+		err = finish(r)
+	}
+	return err
 }
 
 func (r *run) load() (err error) {

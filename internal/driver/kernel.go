@@ -36,7 +36,7 @@ func (r *run) buildKernels(u *unit) ([]*ir.Kernel, []model.Error) {
 		if !s.SIMD && !s.AutoSIMD {
 			continue
 		}
-		switch k, refusals := lower.System(in, s); {
+		switch k, refusals := vectorise(in, s); {
 		case s.SIMD && k == nil:
 			errs = append(errs, refusals...)
 		case s.SIMD || k != nil && drawback(u.model, k) == "":
@@ -47,6 +47,12 @@ func (r *run) buildKernels(u *unit) ([]*ir.Kernel, []model.Error) {
 		return nil, model.SortErrors(errs)
 	}
 	return kernels, nil
+}
+
+// vectorise is [lower.System], with the system named in any crash.
+func vectorise(in lower.Input, s *model.System) (*ir.Kernel, []model.Error) {
+	defer model.InSystem(s, model.WithoutSIMD)
+	return lower.System(in, s)
 }
 
 func (r *run) lowerInput(u *unit) lower.Input {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
-	"github.com/ecsgen/ecsgen/internal/kernel/lower"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/templates"
@@ -60,7 +59,7 @@ func (r *run) explainPlain(u *unit, sys *model.System) string {
 	if sys.Mode != model.EachEntity {
 		return "not vectorised: only a per-entity system can be"
 	}
-	k, refusals := lower.System(r.lowerInput(u), sys)
+	k, refusals := vectorise(r.lowerInput(u), sys)
 	if k == nil {
 		_, why, _ := strings.Cut(refusals[0].Msg, "cannot be vectorised: ")
 		what, _, _ := strings.Cut(why, "; ")

@@ -61,6 +61,10 @@ func (r *run) vet() {
 		}
 	}
 	for _, p := range r.runtimeUsers() {
+		reported := slices.ContainsFunc(r.errs, func(e model.Error) bool { return slices.Contains(p.Sources, e.Pos.File) })
+		if reported || !r.importable(&unit{Package: p}, r.prog.Parse(p.Sources...)) {
+			continue
+		}
 		switch _, errs, err := r.checkAlone(p); {
 		case err != nil:
 			r.errorf(model.Pos{}, "package %s: %v", p.Path, err)

@@ -78,6 +78,9 @@ type Program struct {
 // Load lists the packages that the patterns match, and their dependencies. Each
 // of the directories in fresh counts as a package even if it does not exist yet.
 func Load(cfg Config, patterns []string, fresh ...string) (*Program, error) {
+	if err := checkToolchain(cfg.Dir); err != nil {
+		return nil, err
+	}
 	p := &Program{
 		Fset: token.NewFileSet(), Packages: map[string]*Package{},
 		cfg: cfg, patterns: patterns, overlay: overlay{files: map[string]string{}},

@@ -37,12 +37,15 @@ func (p *Program) Parse(paths ...string) []*ast.File {
 			results[i] = cached
 			continue
 		}
-		g.Go(func() error {
+		g.Go(func() (crash error) {
+			defer model.Catch(&crash)
 			results[i].file, results[i].err = parser.ParseFile(p.Fset, path, nil, parseMode)
 			return nil
 		})
 	}
-	_ = g.Wait() // the errors are in the results
+	if crash := g.Wait(); crash != nil { // the errors are in the results
+		panic(crash)
+	}
 	var files []*ast.File
 	for i, r := range results {
 		p.parsed[paths[i]] = r

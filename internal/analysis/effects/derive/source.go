@@ -28,6 +28,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/summarize"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A Library is the standard library, read no further than it is asked for.
@@ -111,10 +112,16 @@ func (l *Library) check(path string, info *types.Info) (*types.Package, []*ast.F
 	files, errs := make([]*ast.File, len(p.GoFiles)), make([]error, len(p.GoFiles))
 	var parsing sync.WaitGroup
 	for i, name := range p.GoFiles {
-		parsing.Go(func() { files[i], errs[i] = parser.ParseFile(l.fset, name, nil, parser.SkipObjectResolution) })
+		parsing.Go(func() {
+			defer model.Catch(&errs[i])
+			files[i], errs[i] = parser.ParseFile(l.fset, name, nil, parser.SkipObjectResolution)
+		})
 	}
 	parsing.Wait()
-	if err := errors.Join(errs...); err != nil {
+	err := errors.Join(errs...)
+	if crash, ok := errors.AsType[*model.Crash](err); ok {
+		panic(crash)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	conf := types.Config{Importer: importer{l, p}, IgnoreFuncBodies: info == nil}
