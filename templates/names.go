@@ -85,6 +85,9 @@ func namesIn(pkg *model.Package) []model.Name {
 	}
 	for _, t := range pkg.Types {
 		add(t.Name)
+		for _, name := range t.Constants {
+			add(model.Name{Pkg: t.Name.Pkg, Ident: name})
+		}
 	}
 	for _, q := range pkg.Queries {
 		add(q.Name)
@@ -99,6 +102,10 @@ func namesIn(pkg *model.Package) []model.Name {
 		add(s.Name)
 		addParams(s.Params)
 		addData(s.Filter.With, s.Filter.Without, s.Filter.Any, s.Added, s.Removed, s.Changed, s.ChangedResources, s.Touched)
+		for _, v := range slices.Concat(s.In, s.On) {
+			add(v.Const)
+			add(v.State.Name)
+		}
 		for _, c := range s.Conditions {
 			add(c.Func)
 			addParams(c.Params)

@@ -115,13 +115,10 @@ func (r *runner) loop(call []jen.Code) []jen.Code {
 	return append(body, jen.For(jen.Range().Id(r.n)).Block(call...))
 }
 
-// emitCondition emits the function that asks the system's if= conditions, left to right.
+// emitCondition emits the function that tests the system's in=, and then asks its if= conditions, left to right.
 func (r *runner) emitCondition() {
-	if len(r.sys.Conditions) == 0 {
-		return
-	}
-	all := jen.Null()
-	for i, cond := range r.sys.Conditions {
+	tests := r.stateTests()
+	for _, cond := range r.sys.Conditions {
 		var args []jen.Code
 		for _, p := range cond.Params {
 			if p.Kind == model.TimeParam {
@@ -130,13 +127,18 @@ func (r *runner) emitCondition() {
 				args = append(args, inForm(p, r.resource(p)))
 			}
 		}
-		if i > 0 {
-			all.Op("&&")
-		}
+		test := jen.Null()
 		if cond.Negate {
-			all.Op("!")
+			test.Op("!")
 		}
-		all.Add(r.name(cond.Func)).Call(args...)
+		tests = append(tests, test.Add(r.name(cond.Func)).Call(args...))
+	}
+	if len(tests) == 0 {
+		return
+	}
+	all := jen.Add(tests[0])
+	for _, test := range tests[1:] {
+		all.Op("&&").Add(test)
 	}
 	r.ifName = r.helper("If", r.sys.Name.Ident)
 	r.doc("%s reports whether %s runs.", r.ifName, r.sys.Name.Ident)

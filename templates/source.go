@@ -101,6 +101,9 @@ func (s *source) typ(d model.Data) *jen.Statement {
 
 // decl returns the variable that holds the runtime's description of d.
 func (s *source) decl(d model.Data) *jen.Statement {
+	if d.Kind == model.Scoped {
+		return impl("ScopeOf").Call(s.decl(model.Data{Name: d.Name, Kind: model.State}))
+	}
 	if s.described[d.Name] == "" {
 		s.described[d.Name] = s.helper("", d.Name.From(s.pkg.Path)+".Type")
 		marker := jen.Parens(jen.Op("*").Add(s.name(d.Name))).Dot(d.Kind.Method())

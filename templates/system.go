@@ -48,6 +48,7 @@ func (r *runner) describe(rejected, pure bool) jen.Code {
 		lit = append(lit, keyed("If", jen.Id(r.ifName)))
 		lit.flag("IfTakesTime", slices.ContainsFunc(sys.Conditions, func(c model.Condition) bool { return has(c.Params, model.TimeParam) }))
 	}
+	r.describeWhen(&lit)
 	lit.flag("Rejected", rejected)
 	lit.flag("Exclusive", sys.Exclusive)
 	lit.flag("Sync", sys.Sync)

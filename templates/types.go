@@ -39,6 +39,8 @@ func (s *source) types() {
 // declaration returns the call that fills decl.
 func (s *source) declaration(t *model.Type, decl jen.Code) jen.Code {
 	switch info, self := t.Kind.Info(), jen.Id(t.Name.Ident); {
+	case t.Kind == model.State:
+		return s.stateDeclaration(t, decl)
 	case info.Wrapper != "":
 		return impl(info.Declarer).Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
 	case info.Declarer != "":

@@ -74,8 +74,8 @@ func (r *region) behind(trail solve.Trail) bool { return r.owned.behind(trail) }
 
 // spellData returns the type of a parameter or field that holds d, as package from writes it.
 func spellData(d model.Data, from string) string {
-	if d.Kind == model.Buffer {
-		return "ecs.Buffer[" + d.Name.From(from) + "]"
+	if d.Kind != 0 && d.Kind.Info().Wrapper != "" {
+		return "ecs." + d.Kind.Info().Wrapper + "[" + d.Name.From(from) + "]"
 	}
 	return d.Name.From(from)
 }

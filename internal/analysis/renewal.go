@@ -24,7 +24,7 @@ func (s *subject) renewals() (all []renewal) {
 	if sys == nil || fn == nil {
 		return nil
 	}
-	certain := sys.Mode == model.Once && len(sys.Conditions) == 0 && len(sys.ChangedResources) == 0
+	certain := sys.Mode == model.Once && !sys.Conditional()
 	for _, o := range fn.Ops {
 		if o.Hint != ir.Renewed && o.Hint != ir.RenewedFirst {
 			continue
@@ -66,12 +66,20 @@ func (w *whole) undoes(renewer *systemFacts, r renewal, linker, looper *systemFa
 	if !r.Certain || renewer == linker {
 		return false
 	}
+	// A change of state may come before pre or before any fixed step, so its systems have no one place in a frame.
+	if slices.ContainsFunc(w.schedules(), func(o order) bool { return o.transitional(linker) || o.transitional(looper) }) {
+		return false
+	}
 	leads := func(o order) bool { return o.leadsTo(renewer, looper, linker) && o.runsWith(renewer, looper, linker) }
 	follows := func(o order) bool {
 		return o.leadsTo(linker, renewer, looper) && o.runsWith(renewer, linker, looper) && !w.mayFail(o, o[linker.System].phase, o[renewer.System].phase)
 	}
 	return !slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(looper) && !leads(o) }) ||
 		!slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(linker) && !follows(o) })
+}
+
+func (o order) transitional(sys *systemFacts) bool {
+	return o.has(sys) && o[sys.System].phase.Transitional()
 }
 
 // leadsTo reports whether first comes before last in a frame, and other does not come between them.
@@ -94,8 +102,9 @@ func (o order) runsWith(renewer, sys, other *systemFacts) bool {
 
 // mayFail reports whether a schedule has a system that returns an error, in a range of phases.
 func (w *whole) mayFail(o order, first, last model.Phase) bool {
+	changesState := first <= model.Fixed && model.Fixed <= last && first != last // as it may before a step
 	for name, at := range o {
-		if first <= at.phase && at.phase <= last &&
+		if (first <= at.phase && at.phase <= last || changesState && at.phase.Transitional()) &&
 			slices.ContainsFunc(w.model(name.Pkg).Systems, func(sys *model.System) bool { return sys.Name == name && sys.ReturnsError }) {
 			return true
 		}

@@ -98,6 +98,9 @@ func (s *System) Accesses() []Access {
 	read(s.Changed, nil, "changed=")
 	read(s.ChangedResources, nil, "changed=")
 	read(s.Touched, rows, "touched=")
+	for _, values := range ByState(s.In) {
+		out = append(out, Access{Data: values[0].State, Via: "in="})
+	}
 
 	for _, c := range s.Conditions {
 		for _, p := range c.Params {

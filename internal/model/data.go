@@ -60,7 +60,12 @@ type Type struct {
 	Shape []Term
 	// Members are a Bundle's own fields, each a component or a bundle.
 	Members []Member
+	// Constants names the values of a State that its own package declares.
+	Constants []string
 }
+
+// Scope returns the component that ecs.ScopedTo makes of a state's value.
+func (t *Type) Scope() Data { return Data{Name: t.Name, Kind: Scoped} }
 
 // A Term is a piece of a type expression: literal text, or else a named type.
 type Term struct {

@@ -19,6 +19,8 @@ const (
 	Bundle
 	Resource
 	Event
+	State
+	Scoped // the name is the state's; the component is ecs.Scope of it
 )
 
 // A Storage says where the values of a kind are kept.
@@ -56,6 +58,8 @@ type KindInfo struct {
 	Remedy  string    // with NoWriters, what to do in place of a write
 	Param   ParamKind // what a parameter of the type itself is, if it can be one
 	Wrapper string    // the generic type of package ecs that stands for it in signatures, if any
+	Of      Kind      // the kind whose directive declares this one too, and which Wrapper takes
+	ByValue bool      // a parameter cannot be a pointer, even one that is only read
 
 	Struct  bool // the type must be a struct
 	Target  bool // with the field Target ecs.Entity
@@ -106,6 +110,16 @@ var kinds = map[Kind]KindInfo{
 		Noun: "event", Directive: "event", Options: []string{"transient", "was="},
 		Storage: Queued, Writers: NoWriters, Remedy: "work on a copy, as other systems read the same event",
 		Marker: "ECSEvent", Constant: "Event",
+	},
+	State: {
+		Noun: "state", Directive: "state", Options: []string{"was="},
+		Storage: PerWorld, Writers: NoWriters, Remedy: "change it with ecs.SetState", Param: ResourceParam, ByValue: true,
+		Marker: "ECSState", Declarer: "DeclareState",
+	},
+	Scoped: {
+		Noun: "scope", Directive: "state", Of: State,
+		Storage: PerRow, Writers: NoWriters, Remedy: "change it with ecs.Set", Param: ComponentParam, Wrapper: "Scope",
+		Marker: "ECSComponent", Declarer: "DeclareState",
 	},
 }
 

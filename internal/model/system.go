@@ -1,8 +1,11 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
-// A Phase is a part of the frame. The constants are in running order.
+// A Phase is a part of the frame. The constants up to Draw are in running order.
 type Phase uint8
 
 // The phases.
@@ -13,13 +16,19 @@ const (
 	Update
 	Post
 	Draw
+	// These two run when a state changes, which may be before Pre and before each step of Fixed.
+	Exit
+	Enter
 	NumPhases
 )
 
-// String returns the phase as phase= spells it.
+// String returns the phase as phase= spells it, or the key that stands in place of that.
 func (p Phase) String() string {
-	return [...]string{"startup", "pre", "fixed", "update", "post", "draw"}[p]
+	return [...]string{"startup", "pre", "fixed", "update", "post", "draw", "exit", "enter"}[p]
 }
+
+// Transitional reports whether the phase runs only when a state changes.
+func (p Phase) Transitional() bool { return p == Exit || p == Enter }
 
 // A Mode says how often one run of a system calls its function.
 type Mode uint8
@@ -54,6 +63,10 @@ type System struct {
 
 	After, Before []Order
 	Conditions    []Condition
+	// In lists the values of in=: for each state type among them, one must hold.
+	// On lists those of enter= or exit=, as Phase says: any one runs the system.
+	In, On []StateValue
+	Every  time.Duration
 	// Was lists the names that saved worlds may know the system by.
 	Was []FormerName
 

@@ -22,7 +22,7 @@ type Plan sched.Schedule
 // idle, as an error with the system's name and stack. Either way, the world and
 // the app stay usable. Systems that do not wait for the failing one run up to the
 // next barrier. Commands that have not been played back are dropped, unless their
-// system reads or sends events, has a change filter, or is a startup system.
+// system reads or sends events, has a change filter, every=, enter= or exit=, or is a startup system.
 type App sched.App
 
 // An Option configures [NewApp].
@@ -92,7 +92,15 @@ func (a *App) Step() error { return a.core().Step() }
 // Run runs one system of the schedule and plays back its commands, for tests.
 // Name it by its function: Move, or (*Index).Add for a method. Time does not
 // pass: the system sees that of the last frame, or the last step.
+//
+// A system is skipped if its if= or in= does not hold. It is run whatever its
+// phase=, enter=, exit= and every= say, and no state changes.
 func (a *App) Run(system any) error { return a.core().Run(system) }
+
+// TryRun is [App.Run], and also reports whether the system ran. It did not if its
+// if= or in= does not hold, or if it has only resources in changed= and none has
+// changed. A system that finds no entity to visit counts as having run.
+func (a *App) TryRun(system any) (ran bool, err error) { return a.core().TryRun(system) }
 
 // Workers returns how many goroutines run systems, the caller included.
 func (a *App) Workers() int { return a.core().Workers() }

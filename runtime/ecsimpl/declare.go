@@ -58,4 +58,7 @@ func DeclareBuffer[B, E any](d *Decl, flags Flags, inline int) {
 // Register lets saved worlds name a type, also by the names that it had before.
 func Register(d *Decl, was ...string) {
 	store.Register(store.Registered{Type: func() *Decl { return d }, Was: was})
+	if d.Kind == store.State {
+		Register(d.Scope(), was...)
+	}
 }

@@ -30,7 +30,8 @@ var grammar = map[string][]string{
 	queryKeyword: {"with=", "without=", "any="},
 	systemKeyword: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
-		"phase=", "after=", "before=", "if=", "was=", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
+		"phase=", "enter=", "exit=", "after=", "before=", "if=", "in=", "every=",
+		"was=", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
 	},
 	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
 	trustKeyword:    nil,
@@ -67,7 +68,7 @@ func (d *directive) has(flag string) bool {
 func (d *directive) kind() (found model.Kind) {
 	for _, kind := range model.Kinds {
 		switch info := kind.Info(); {
-		case info.Directive != d.keyword:
+		case info.Directive != d.keyword, info.Of != 0:
 		case info.Flag == "":
 			found = kind
 		case d.has(info.Flag):
@@ -209,7 +210,7 @@ func (d *directive) setValues(key word, values []word) (faults []fault) {
 	case len(values) == 0:
 		return []fault{faultf(key.pos, "option %s= has no value; add one after the sign, or remove the option", key.text)}
 	}
-	single := key.text == "phase" || key.text == "order" || key.text == "inline" || key.text == "deterministic" || key.text == "simd"
+	single := slices.Contains([]string{"phase", "order", "inline", "deterministic", "simd", "every"}, key.text)
 	for _, v := range values {
 		have := d.values[key.text]
 		switch {

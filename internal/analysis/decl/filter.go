@@ -40,19 +40,30 @@ func (r *reader) mentions(s site, key string) []mention {
 	want := expectation{noun: "component", remedy: "declare it with //ecs:component, or name its package", names: r.typeNames}
 	var list []mention
 	for _, w := range s.values[key] {
-		if outer, elem, ok := strings.Cut(w.text, "["); ok && strings.HasSuffix(outer, "Buffer") {
+		outer, elem, generic := strings.Cut(w.text, "[")
+		scope := generic && strings.HasSuffix(outer, model.Scoped.Info().Wrapper)
+		if scope || generic && strings.HasSuffix(outer, model.Buffer.Info().Wrapper) {
 			w.text = strings.TrimSuffix(elem, "]")
 		}
 		obj := r.lookup(s.file, w, want)
 		if obj == nil {
 			continue
 		}
+		if r.stateOf(obj) != nil {
+			r.errorf(w.pos, "%s=%s is a value of a state, not a component; write in=%[2]s, enter=%[2]s or exit=%[2]s", key, w.text)
+			continue
+		}
 		if _, ok := obj.(*types.TypeName); !ok {
 			r.errorf(w.pos, "%s=%s is not a type; name a component", key, w.text)
 			continue
 		}
-		_, typ := wrapped(obj.Type())
-		switch t := r.declared(typ); {
+		kind, typ := wrapped(obj.Type())
+		switch t, scope := r.declared(typ), scope || kind == model.Scoped; {
+		case scope && (t == nil || t.Kind != model.State):
+			r.errorf(w.pos, "%s= names the scope of %s, which is not a state; put //ecs:state above its declaration", key, w.text)
+		case scope:
+			r.use(t, w.pos)
+			list = append(list, mention{t.Scope(), w.pos})
 		case t == nil:
 			r.errorf(w.pos, "%s=%s is not a component; put //ecs:component above its declaration", key, w.text)
 		case t.Kind.Info().Storage == model.PerWorld && key == "touched":

@@ -83,6 +83,10 @@ func (r *reader) readConditions(s site) []model.Condition {
 		if obj == nil {
 			continue
 		}
+		if r.stateOf(obj) != nil {
+			r.errorf(w.pos, "if=%s is a value of a state, not a condition; list the values to run in with in=", w.text)
+			continue
+		}
 		fn, ok := obj.(*types.Func)
 		if !ok || !returnsBool(fn) || fn.Signature().TypeParams() != nil {
 			r.errorf(w.pos, "if=%s is not a condition; name a func that returns one bool and is not generic", w.text)

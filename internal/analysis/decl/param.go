@@ -136,6 +136,8 @@ func (r *reader) readDataParam(p *param, kind model.Kind, role string) (ok bool)
 			}
 		}
 		r.errorAt(p.Pos, "%s: %s is %s; take %s", role, shown, article(info.Noun), strings.Join(ways, " or "))
+	case p.Form != model.Value && info.ByValue:
+		r.errorAt(p.Pos, "%s has type %s, but %s is only read; take %s by value, and %s", role, types.ExprString(p.expr), article(info.Noun), shown, info.Remedy)
 	case p.Form == model.Slice && info.Storage == model.PerWorld:
 		r.errorAt(p.Pos, "%s is a slice, but a world has one value of %s %s; take %[3]s or *%[3]s", role, kind, shown)
 	default:

@@ -246,6 +246,10 @@ func isEntity(t types.Type) bool {
 // of none of the wanted kinds. A buffer is written ecs.Buffer[T]. role begins the message.
 func (r *reader) ofKind(t types.Type, want []model.Kind, expr ast.Expr, role string) (model.Data, bool) {
 	kind, elem := wrapped(t)
+	if kind == model.Scoped && slices.Contains(want, kind) {
+		state, ok := r.ofKind(elem, []model.Kind{kind.Info().Of}, expr, role)
+		return model.Data{Name: state.Name, Kind: kind}, ok
+	}
 	if slices.Contains(want, kind) {
 		t, want = elem, []model.Kind{kind}
 	}
@@ -280,6 +284,9 @@ func (r *reader) reportWrongKind(want model.Kind, t types.Type, expr ast.Expr, r
 	remedy := "declare a named type for it, with //ecs:" + want.Info().Directive
 	if d := r.declared(t); d != nil {
 		remedy = "it is " + article(d.Kind.String()) + ", so use another type"
+		if d.Kind == model.State && want.IsComponent() {
+			remedy = "it is a state, and the component that ends an entity with it is ecs.Scope[" + r.show(d.Data) + "]"
+		}
 		if info := d.Kind.Info(); info.Storage == model.InMembers {
 			remedy = "it is " + article(info.Noun) + ", so " + info.Remedy
 		}

@@ -73,6 +73,9 @@ func article(noun string) string {
 // choosePhase is choose for a phase. It knows other engines' names, such as
 // PreUpdate, whose nearest spelling is the wrong phase.
 func choosePhase(name string) string {
+	if key := strings.TrimPrefix(strings.ToLower(name), "on"); key == "enter" || key == "exit" {
+		return "write " + key + "= with a constant of a state, in place of phase="
+	}
 	if stem, ok := strings.CutSuffix(strings.ToLower(name), "update"); ok && stem != "" {
 		name = strings.TrimRight(stem, "_-")
 	}

@@ -31,6 +31,7 @@ func (r *reader) readSystems(sites []site) {
 		sys := r.pkg.Systems[i]
 		sys.After, sys.Before = r.readOrder(s, sys, "after"), r.readOrder(s, sys, "before")
 		sys.Conditions, sys.Was = r.readConditions(s), r.readFormerNames(s, sys)
+		r.readWhen(s, sys)
 		if r.callable(s.fn, sys) {
 			r.readSystem(s, sys)
 		}
@@ -65,13 +66,16 @@ func (r *reader) declareSystem(s site) *model.System {
 			r.errorf(w.pos, "unknown phase %s; %s", w.text, choosePhase(w.text))
 		}
 	}
+	r.readTransition(s, sys)
 	return sys
 }
 
 func phaseNames() []string {
 	var names []string
 	for p := range model.NumPhases {
-		names = append(names, p.String())
+		if !p.Transitional() {
+			names = append(names, p.String())
+		}
 	}
 	return names
 }

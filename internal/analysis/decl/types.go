@@ -110,7 +110,7 @@ func (r *reader) annotatedType(s site) *types.Named {
 	case s.keyword == queryKeyword || s.kind() != 0 && s.kind().Info().Struct:
 		r.errorf(id.Pos(), "%s %s is not a struct; declare it as one", s.keyword, id.Name)
 		return nil
-	case what != "":
+	case what != "" && s.kind() != model.State: // which has a better remedy
 		r.errorf(id.Pos(), "%s %s is %s type; declare a struct that holds one", s.keyword, id.Name, what)
 	}
 	return named
@@ -134,6 +134,9 @@ func (r *reader) readTypeOptions(s typeSite) {
 		if part := incomparable(s.named); part != nil {
 			r.errorAt(t.Pos, "%s %s holds %s, which == cannot always compare; hold a handle or a pointer instead, or drop %s", t.Kind, t.Name.Ident, r.showType(part), info.Flag)
 		}
+	}
+	if t.Kind == model.State {
+		r.readState(s)
 	}
 	if info.Target && !slices.ContainsFunc(slices.Collect(s.named.Underlying().(*types.Struct).Fields()), isTarget) {
 		r.errorAt(t.Pos, "%s %s has no target; give it the field Target ecs.Entity", t.Kind, t.Name.Ident)

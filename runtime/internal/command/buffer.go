@@ -24,6 +24,7 @@ const (
 	setAll
 	removeAll
 	despawnAll
+	setState
 )
 
 type command struct {
@@ -180,6 +181,9 @@ func (b *Buffer) recordAll(verb verb, q store.View, v store.Value) {
 	b.record(command{verb: verb, value: v})
 	b.views = append(b.views, q)
 }
+
+// SetState records the wish for a change of state to v, which lies in memory from Place.
+func (b *Buffer) SetState(v store.Value) { b.record(command{verb: setState, value: v}) }
 
 // Reset drops the recording.
 func (b *Buffer) Reset() {

@@ -54,6 +54,8 @@ func (b *Buffer) Play() (first error) {
 			w.RemoveAll(b.takeView(), c.value.Type)
 		case despawnAll:
 			w.DespawnAll(b.takeView())
+		case setState:
+			w.SetState(c.value.AsState(), false)
 		}
 		if first == nil {
 			first = err

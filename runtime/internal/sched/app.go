@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/arena"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/internal/tenancy"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
 	"github.com/ecsgen/ecsgen/runtime/job"
@@ -55,6 +56,8 @@ type App struct {
 	gated    []*task
 	asking   *Call                // for their conditions
 	singles  map[*System]*segment // for Run
+	expected []*store.Type        // the states that enter= names
+	entered  []store.StateValue   // the values that have been entered since the last phase
 
 	now       world.Time
 	unplayed  []*segment // those whose commands wait
@@ -64,6 +67,7 @@ type App struct {
 	settles   bool       // the present call is a frame, and has yet to settle its events
 	running   bool
 	alone     bool // running for Run
+	ranAlone  bool // no condition has skipped its system
 	closed    bool
 	drawn     bool
 	untrimmed int // calls of Update and Step since memory was last trimmed
@@ -108,6 +112,7 @@ func NewApp(w *world.World, s *Schedule, config Config) (*App, error) {
 	for phase, nodes := range s.phases() {
 		a.phases[phase] = a.segments(nodes, phase)
 	}
+	a.expectStates()
 	a.asking = &Call{app: a}
 	a.gated = slices.DeleteFunc(slices.Clone(a.tasks), func(t *task) bool { return !t.sys.gated() || t.phase == startup })
 	a.Restart()
@@ -202,13 +207,19 @@ func (a *App) leave() {
 
 // Run runs the system whose function is fn, and plays back its commands.
 func (a *App) Run(fn any) error {
+	_, err := a.TryRun(fn)
+	return err
+}
+
+// TryRun is Run, and also reports whether the system's conditions held.
+func (a *App) TryRun(fn any) (ran bool, err error) {
 	if err := a.enter("Run"); err != nil {
-		return err
+		return false, err
 	}
 	defer a.leave()
 	s, phase, err := a.find(fn)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if a.singles[s] == nil {
 		a.singles[s] = a.newSegment([]Node{{System: s}}, 0, 1, phase)
@@ -219,12 +230,16 @@ func (a *App) Run(fn any) error {
 	a.alone, a.now = true, clock.FrameTime(a.config.FixedStep)
 	if phase == fixed {
 		a.now = clock.At(a.config.FixedStep, clock.FixedElapsed)
+	} else if transitional(phase) {
+		a.now = clock.At(0, clock.Elapsed)
 	}
 	if m := seg.tasks[0].state; phase == startup && m.Started {
 		m.Listen(true)
 		defer m.Listen(false)
 	}
-	return a.conclude(a.runSegments([]*segment{seg}))
+	a.ranAlone = seg.tasks[0].plain
+	err = a.conclude(a.runSegments([]*segment{seg}))
+	return a.ranAlone, err
 }
 
 func (a *App) find(fn any) (*System, int, error) {

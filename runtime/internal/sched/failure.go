@@ -105,7 +105,7 @@ func (s *segment) verdict() (first *failure) {
 }
 
 // commandsStand reports whether the commands of a completed run are played back although the frame has failed.
-// They are if the run cannot be repeated: it has used up events, changes or its one start, or has told others by events.
+// They are if the run cannot be repeated: it has used up events, changes, a multiple of every= or its one start or change of state, or has told others by events.
 func (t *task) commandsStand() bool {
-	return t.selective || len(t.sys.Reads)+len(t.sys.Sends) > 0 || t.phase == startup
+	return t.selective || len(t.sys.Reads)+len(t.sys.Sends) > 0 || t.phase == startup || transitional(t.phase) || t.sys.Every > 0
 }

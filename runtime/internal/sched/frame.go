@@ -28,10 +28,16 @@ func (a *App) runFrame(dt time.Duration) *failure {
 	}
 	clock, step := a.world.Clock(), a.config.FixedStep
 	clock.StartFrame(dt)
+	if f := a.changeStates(clock.Elapsed); f != nil {
+		return f
+	}
 	if f := a.runPhase(pre); f != nil {
 		return f
 	}
 	for clock.LimitSteps(step, a.config.MaxSteps); clock.Owed >= step; {
+		if f := a.changeStates(clock.Elapsed); f != nil {
+			return f
+		}
 		clock.Owed -= step // one at a time, so that those after a failure stay due
 		if f := a.runStep(); f != nil {
 			return f
@@ -54,6 +60,9 @@ func (a *App) Step() error {
 	}
 	a.settles = true
 	f := a.runStartup()
+	if f == nil {
+		f = a.changeStates(a.world.Clock().FixedElapsed)
+	}
 	if f == nil {
 		f = a.runStep()
 	}

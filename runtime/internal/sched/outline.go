@@ -16,7 +16,7 @@ type Placed struct {
 	Interleaved bool
 }
 
-var phaseNames = [numPhases]string{"startup", "pre", "fixed", "update", "post", "draw"}
+var phaseNames = [numPhases]string{"startup", "exit", "enter", "pre", "fixed", "update", "post", "draw"}
 
 // Outline describes the app's schedule.
 func (a *App) Outline() Outline {

@@ -112,6 +112,12 @@ func (t *task) pauseInboxes() {
 	}
 }
 
+func (t *task) resumeInboxes() {
+	for _, c := range t.state.Cursors {
+		c.Resume()
+	}
+}
+
 func (t *task) openInboxes() {
 	for i, c := range t.state.Cursors {
 		t.inboxes[i].first, t.inboxes[i].n = c.Take()

@@ -8,6 +8,7 @@
 package sched
 
 import (
+	"time"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
@@ -18,11 +19,14 @@ import (
 type Schedule struct {
 	Name                                    string
 	Startup, Pre, Fixed, Update, Post, Draw []Node
+	Exit, Enter                             []Node
 }
 
 // The phases, as indices of [Schedule.phases].
 const (
 	startup = iota
+	exit
+	enter
 	pre
 	fixed
 	update
@@ -32,7 +36,7 @@ const (
 )
 
 func (s *Schedule) phases() [numPhases][]Node {
-	return [...][]Node{s.Startup, s.Pre, s.Fixed, s.Update, s.Post, s.Draw}
+	return [...][]Node{s.Startup, s.Exit, s.Enter, s.Pre, s.Fixed, s.Update, s.Post, s.Draw}
 }
 
 // A Node is a system in its place.
@@ -58,6 +62,11 @@ type System struct {
 	If      func(*Call) bool
 	// IfTakesTime is set when If has a meaning only just before the system.
 	IfTakesTime bool
+	// On lists the values of enter= or exit=. If tests those of in=.
+	On    []store.StateValue
+	Every time.Duration
+	// When spells the options that decide whether it runs, for people.
+	When []string
 
 	// Rejected is set when the analyzer had findings in the package.
 	Rejected        bool

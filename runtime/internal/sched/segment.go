@@ -83,6 +83,8 @@ func (s *segment) run() (f *failure) {
 		}
 		if s.tasks[0].phase == startup {
 			s.markStarted()
+		} else if transitional(s.tasks[0].phase) {
+			s.markDone()
 		}
 		if s.failed {
 			f = s.verdict()

@@ -77,8 +77,8 @@ func newTask(a *App, s *System, phase int) *task {
 	t.bindReduction()
 	t.bindMessages()
 	t.newLease()
-	simple := !store.Debug && phase != startup && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
-	t.plain, t.interleaves = simple && s.If == nil, simple && !a.config.Unchecked && s.Split && (s.Pure || s.Fusable && s.If == nil)
+	simple := !store.Debug && phase != startup && !transitional(phase) && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
+	t.plain, t.interleaves = simple && s.If == nil && s.Every == 0, simple && !a.config.Unchecked && s.Split && (s.Pure || s.Fusable && s.If == nil)
 	return t
 }
 
@@ -135,12 +135,20 @@ func (t *task) refreshSpans() {
 
 // prepare reports whether the system runs at all, and if so readies what it reads.
 func (t *task) prepare(c *Call) bool {
-	if t.phase == startup && t.state.Started && !t.app.alone {
+	alone := t.app.alone
+	if !alone && (t.phase == startup && t.state.Started || transitional(t.phase) && !t.triggered()) {
 		return false
 	}
 	t.collectEvents()
-	if t.sys.If != nil && !t.sys.If(c) {
+	holds := t.sys.If == nil || t.sys.If(c)
+	// A multiple that comes while the condition is false is not saved up.
+	due := t.sys.Every == 0 || alone || t.reachMultiple()
+	if !holds {
 		t.pauseInboxes()
+		return false
+	}
+	if !due {
+		t.resumeInboxes()
 		return false
 	}
 	t.noteResources()
@@ -148,6 +156,9 @@ func (t *task) prepare(c *Call) bool {
 		return false
 	}
 	t.began = true
+	if alone {
+		t.app.ranAlone = true
+	}
 	t.openInboxes()
 	if store.Debug {
 		t.debugBegin()
@@ -158,12 +169,14 @@ func (t *task) prepare(c *Call) bool {
 	return true
 }
 
-// seedRun leaves the frame out for a fixed step, which must give the same
-// numbers at any frame rate.
+// seedRun leaves the frame out for a fixed step and a change of state, which
+// must give the same numbers at any frame rate.
 func (t *task) seedRun() {
 	now := &t.app.now
 	t.runKey = world.Fold(t.key, now.Tick)
-	if t.phase != fixed {
+	if transitional(t.phase) {
+		t.runKey = world.Fold(t.runKey, t.app.world.Store().States().Entries())
+	} else if t.phase != fixed {
 		t.runKey = world.Fold(t.runKey, now.Frame)
 	}
 }

@@ -51,6 +51,8 @@ type Shape struct {
 	Key    *Shape // Map
 	Elem   *Shape // Array, Slice, Map
 	Fields []Field
+	// Constants name the values of an [Enum].
+	Constants []Constant
 	// Transient names the fields of a Struct that are not saved.
 	Transient []string
 	// Buffer is set for an ecs.Buffer, a Slice that does not tell nil from empty.

@@ -35,10 +35,10 @@ func (c Census) Types(yield func(*Type) bool) {
 	}
 }
 
-// Resources yields each resource that has been asked for.
+// Resources yields each resource and state that has been asked for.
 func (c Census) Resources(yield func(*Type, reflect.Value) bool) {
 	for _, ts := range c.w.states {
-		if ts != nil && ts.typ.Kind == Resource && ts.value != nil && !yield(ts.typ, reflect.NewAt(ts.typ.Go, ts.value).Elem()) {
+		if ts != nil && ts.typ.Kind.PerWorld() && ts.value != nil && !yield(ts.typ, reflect.NewAt(ts.typ.Go, ts.value).Elem()) {
 			return
 		}
 	}

@@ -15,6 +15,8 @@ const (
 	Bundle
 	Resource
 	Event
+	State
+	Scope
 )
 
 // Traits are what code that is the same for several kinds needs to know of one.
@@ -36,6 +38,8 @@ var kinds = map[Kind]Traits{
 	Bundle:   {Noun: "bundle", Gathered: true},
 	Resource: {Noun: "resource", Mutable: true},
 	Event:    {Noun: "event"},
+	State:    {Noun: "state"},
+	Scope:    {Noun: "scope", Component: true},
 }
 
 // Traits returns the kind's descriptor. It panics if k is not a kind.
@@ -46,6 +50,9 @@ func (k Kind) Traits() Traits {
 	}
 	return traits
 }
+
+// PerWorld reports whether a world has one value of each type of the kind.
+func (k Kind) PerWorld() bool { return k == Resource || k == State }
 
 // chunkOwned reports whether each chunk has one value of its own.
 func (t Traits) chunkOwned() bool { return t.Uniform && !t.Interned }

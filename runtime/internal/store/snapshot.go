@@ -14,12 +14,13 @@ import (
 // and nothing that depends on addresses, capacities or type ids.
 type Image struct {
 	ValueArena
-	Tick       uint64
-	Dead       []entity.Entity // as from entity.Table.Dead
-	Shared     []Value         // in order of first use
-	Archetypes []ArchetypeImage
-	Relations  []RelationImage // those with links, by name
-	Resources  []Value         // those that are not zero, by name
+	Tick        uint64
+	Dead        []entity.Entity // as from entity.Table.Dead
+	Shared      []Value         // in order of first use
+	Archetypes  []ArchetypeImage
+	Relations   []RelationImage   // those with links, by name
+	Resources   []Value           // those that are not zero, by name, and such states
+	Transitions []TransitionImage // of the states that have ever been set or entered, by name
 
 	numbers map[*sharedValue]int // in Shared, during Capture
 }
@@ -79,7 +80,7 @@ func (a *archetype) byName() []*Type {
 
 // saved reports whether h is a resource that an image holds.
 func (ts *typeState) saved() bool {
-	return ts != nil && ts.typ.Kind == Resource && ts.value != nil && !ts.typ.Shape().IsZero(ts.value)
+	return ts != nil && ts.typ.Kind.PerWorld() && ts.value != nil && !ts.typ.Shape().IsZero(ts.value)
 }
 
 // Check returns an error if the world holds a value that cannot be saved.
@@ -111,6 +112,7 @@ func (img *Image) Clear() {
 	img.rewind()
 	img.Dead, img.Shared, img.Archetypes = img.Dead[:0], img.Shared[:0], img.Archetypes[:0]
 	img.Relations, img.Resources = img.Relations[:0], img.Resources[:0]
+	img.Transitions = img.Transitions[:0]
 }
 
 // Capture makes img an image of w. It may shape.Fail.
@@ -142,6 +144,7 @@ func (w *World) Capture(img *Image) {
 		}
 	}
 	slices.SortFunc(img.Resources, func(a, b Value) int { return CompareTypes(a.Type, b.Type) })
+	w.captureTransitions(img)
 }
 
 func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {

@@ -45,7 +45,7 @@ func (w *World) Restore(img *Image) {
 		}
 	}
 	for _, ts := range w.states {
-		if ts != nil && ts.typ.Kind == Resource && ts.value != nil && ts.typ.Flags&Transient == 0 {
+		if ts != nil && ts.typ.Kind.PerWorld() && ts.value != nil && ts.typ.Flags&Transient == 0 {
 			ts.typ.Zero(ts.value)
 		}
 	}
@@ -54,6 +54,7 @@ func (w *World) Restore(img *Image) {
 			img.RestoreValue(w.Resource(v.Type), v)
 		}
 	}
+	w.restoreTransitions(img)
 }
 
 // restoreArchetypeOrder keeps the archetypes that are in their places, and makes the rest anew.

@@ -39,6 +39,9 @@ func (t *Type) Declared() reflect.Type {
 	if t.Kind == Buffer {
 		return t.element.Go
 	}
+	if t.Kind == Scope {
+		return t.state.Go
+	}
 	return t.Go
 }
 

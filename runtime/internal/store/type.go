@@ -32,7 +32,7 @@ type Type struct {
 	pointers bool
 	// simple is set when moving a row is copying stride bytes.
 	simple bool
-	// plain is set when every leaf is of kind Plain, and owns nothing.
+	// plain is set when every leaf is of kind Plain or Scope, and owns nothing.
 	plain bool
 	// assignable is set for a plain type that is no bundle.
 	assignable bool
@@ -52,6 +52,8 @@ type Type struct {
 	inline  int           // Buffer
 	lists   lists         // Buffer
 	sharing func() sharer // Shared
+	scope   *Type         // State
+	state   *Type         // Scope
 
 	gathering sync.Pool // of pointers to zero values, for Gather
 
@@ -74,6 +76,9 @@ func (t *Type) Ready() bool { return t.ready.Load() }
 func (t *Type) String() string {
 	if t.Kind == Buffer {
 		return "ecs.Buffer[" + t.element.String() + "]"
+	}
+	if t.Kind == Scope {
+		return "ecs.Scope[" + t.state.String() + "]"
 	}
 	return t.Go.String()
 }
@@ -108,7 +113,7 @@ func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish
 		t.pointers, t.owns = t.layout.pointers(), len(t.layout.owned) > 0
 		t.Gathered = t.Gathered || t.owns
 		t.simple = !t.pointers && flags&Enableable == 0
-		t.leaves, t.plain = []leaf{{t, 0}}, kind == Plain && !t.owns
+		t.leaves, t.plain = []leaf{{t, 0}}, (kind == Plain || kind == Scope) && !t.owns
 		t.assignable = t.plain
 		if !t.Uniform {
 			t.stride = t.Size
@@ -118,7 +123,7 @@ func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish
 			t.flatten()
 		case Relation:
 			t.target = fieldOffset(rt, "Target")
-		case Plain, Shared, PerChunk, Buffer, Resource, Event:
+		case Plain, Shared, PerChunk, Buffer, Resource, Event, State, Scope:
 		}
 		if finish != nil {
 			finish()

@@ -34,6 +34,7 @@ type World struct {
 	relations   []*relation
 	watched     bool // some type has a baseline
 	lastShared  uint64
+	transitions []*transition // by name; they are added under setup
 
 	// What has been needed since the last trimming.
 	trimmedAt uint64 // its tick
@@ -110,7 +111,7 @@ func (w *World) newState(t *Type) *typeState {
 		ts.sharer = t.sharing()
 	case Relation:
 		ts.relation = w.newRelation(t)
-	case Plain, PerChunk, Buffer, Bundle, Resource, Event:
+	case Plain, PerChunk, Buffer, Bundle, Resource, Event, State, Scope:
 	}
 	w.states[t.id] = ts
 	return ts
@@ -316,5 +317,8 @@ func (w *World) Reset() {
 		for _, b := range ts.baselines {
 			b.reset()
 		}
+	}
+	for _, tr := range w.transitions {
+		tr.reset()
 	}
 }

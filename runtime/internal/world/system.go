@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
@@ -50,6 +51,10 @@ type SystemStatus struct {
 	LastRun uint64 // a tick
 	// Started is set once a startup system has run and its commands have been played.
 	Started bool
+	// Done is set once an exit or enter system has run in the change of state that is under way.
+	Done bool
+	// Reached is the last multiple of its every= that it has had.
+	Reached time.Duration
 }
 
 // A Watch is the baseline of one component, with the filters that use it.
@@ -120,7 +125,7 @@ func (w *World) stopListening() {
 
 // reset leaves the baselines to the store, which resets them with the entities.
 func (s *SystemState) reset() {
-	s.Ran, s.Started = false, false
+	s.Ran, s.Started, s.Done, s.Reached = false, false, false, 0
 	for _, c := range s.Cursors {
 		c.Forget()
 	}

@@ -63,6 +63,10 @@ var runtimeTable = Table{
 		"Remove SetEnabled": "w = unbox(a); use(w); write(w)",
 		"RemoveAll":         "w = unbox(a); use(w, unbox(b)); write(w)",
 
+		"State":    "use(a)",
+		"SetState": "w = unbox(a); use(w); write(w)",
+		"ScopedTo": Pure,
+
 		"Get":      `use(a); r = *region("copy", 0)`,
 		"Mut":      `use(a); r = region("component", 0)`,
 		"Resource": `use(a); r = region("resource", 0)`,
@@ -103,7 +107,7 @@ var runtimeTable = Table{
 		"App.Workers": `varies("asks for the number of workers")`,
 		"App.Measure": `use(a); waits("drives an app")`,
 		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,
-		"NewApp App.Update App.Draw App.Step App.Run App.Close": `use(a); waits("drives an app")`,
+		"NewApp App.Update App.Draw App.Step App.Run App.TryRun App.ApplyStates App.Close": `use(a); waits("drives an app")`,
 	},
 	EntityPath: {
 		"Entity.Compare Entity.IsZero Entity.String":  Pure,

@@ -126,7 +126,7 @@ func (w *writer) Systems(systems *[]world.SystemImage) {
 }
 
 // roles are the kinds of type. A file holds an index into them.
-var roles = []store.Kind{store.Plain, store.Shared, store.PerChunk, store.Buffer, store.Relation, store.Resource, store.Event}
+var roles = []store.Kind{store.Plain, store.Shared, store.PerChunk, store.Buffer, store.Relation, store.Resource, store.Event, store.State, store.Scope}
 
 // tables returns the encoding of the types and of their shapes.
 func tables(types []*store.Type) []byte {
