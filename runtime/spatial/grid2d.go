@@ -13,7 +13,7 @@ type Vec2 = struct{ X, Y float32 }
 // A Grid2D holds points in the plane, each with a value. The zero grid is empty.
 // Searches only read it, and see the points of the last Build.
 type Grid2D[T any] struct {
-	// Span matters only to users of [Grid2D.Bucket]. Two cells that are fewer than Span cells from
+	// Span matters only to users of [Bucket2D]. Two cells that are fewer than Span cells from
 	// each other, and from the origin, along every axis never share a bucket.
 	// The most is 4,096. With 0, Build chooses by the number of points.
 	Span int
@@ -28,7 +28,7 @@ func (g *Grid2D[T]) Add(at Vec2, value T) { g.points.add(at, value) }
 // workers. Searches are fastest when cellSize is from one to two times their radius.
 // It panics, and changes nothing, if that is not a positive length or Span is out of range.
 func (g *Grid2D[T]) Build(pool *job.Pool, cellSize float32) {
-	g.points.build(pool, newTable(2, maxBits2D, cellSize, g.Span, len(g.points.added)), bucket2D, gather[Vec2])
+	g.points.build(pool, newTable(2, cellSize, g.Span, len(g.points.added)), bucket2D, gather[Vec2])
 }
 
 func bucket2D(t table, p Vec2) int { return t.bucketAt(p.X, p.Y, 0) }
@@ -97,9 +97,9 @@ func (g *Grid2D[T]) Nearest(centre Vec2, reach float32, accept func(T) bool) (at
 // Buckets returns how many buckets the last Build sorted the points into.
 func (g *Grid2D[T]) Buckets() int { return g.points.members.Buckets() }
 
-// Bucket returns the bucket of p's cell in a grid that has been built, for keeping something for each
-// cell, such as a sum. Cells that are far apart may share one: see Span. A simd system may call it.
-func (g *Grid2D[T]) Bucket(p Vec2) int { return bucket2D(g.points.table, p) }
+// Bucket2D returns the bucket of p's cell in any grid of that cell size and Span, which must not be 0.
+// It is for keeping something for each cell, such as a sum. A simd system may call it.
+func Bucket2D(p Vec2, cellSize float32, span int) int { return bucket2D(tableOf(2, cellSize, span), p) }
 
 // InBucket yields the points in a bucket, and their values, in the order added.
 func (g *Grid2D[T]) InBucket(bucket int) iter.Seq2[Vec2, T] {

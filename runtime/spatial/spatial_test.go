@@ -191,14 +191,14 @@ func TestPatternsSpreadOverTheBuckets(t *testing.T) {
 		"lattice":  func(i float32) vec2 { return vec2{float32(int(i)%128) * 4096, float32(int(i)/128) * 4096} },
 		"far off":  func(i float32) vec2 { return vec2{i * 1e30, -i * 1e20} },
 	} {
-		var g spatial.Grid2D[int]
+		g := spatial.Grid2D[int]{Span: 128}
 		for i := range n {
 			g.Add(place(float32(i)), i)
 			g.Add(vec2{nan, float32(i)}, -1)
 		}
 		g.Build(newPool(t, 1), 1)
 		for i := range n {
-			members := values(g.InBucket(g.Bucket(place(float32(i)))))
+			members := values(g.InBucket(spatial.Bucket2D(place(float32(i)), 1, g.Span)))
 			require.Contains(t, members, i, name)
 			require.Less(t, len(members), 24, name)
 		}
@@ -211,7 +211,7 @@ func TestCellsWithinTheSpanHaveBucketsOfTheirOwn(t *testing.T) {
 	for _, corner := range []int{-5, -3, 0} {
 		seen := map[int]bool{}
 		for i := range 6 * 6 * 6 {
-			k := g.Bucket(vec3{float32(2 * (corner + i%6)), float32(2 * (corner + i/6%6)), float32(2*(corner+i/36) + 1)})
+			k := spatial.Bucket3D(vec3{float32(2 * (corner + i%6)), float32(2 * (corner + i/6%6)), float32(2*(corner+i/36) + 1)}, 2, g.Span)
 			require.Less(t, k, g.Buckets())
 			seen[k] = true
 		}

@@ -3,6 +3,7 @@ package spatial
 import (
 	"fmt"
 	"math"
+	"math/bits"
 )
 
 // Products are converted explicitly throughout the package, so that no compiler fuses them.
@@ -22,29 +23,34 @@ type table struct {
 	size  int32   // cells in the cube
 }
 
-// The widest spans. Either makes a table of 2^24 buckets.
-const (
-	maxBits2D = 12
-	maxBits3D = 8
-)
+// maxBits bounds a table to 2^24 buckets.
+const maxBits = 24
 
-// newTable returns a table of at least that span, and about as many buckets as points.
-func newTable(dimensions, maxBits int32, cellSize float32, span, points int) table {
+// newTable checks what a user gave. If span is 0, the table has about as many buckets as there are points.
+func newTable(dimensions int32, cellSize float32, span, points int) table {
+	widest := 1 << (maxBits / dimensions)
 	if !(cellSize >= 0x1p-100 && cellSize <= 0x1p100) {
 		panic(fmt.Sprintf("spatial: the cell size is %v; give a positive length, about that of the usual search's radius", cellSize))
 	}
-	if span < 0 || span > 1<<maxBits {
-		panic(fmt.Sprintf("spatial: Span is %d; give a number of cells up to %d, or 0 to leave it to the grid", span, 1<<maxBits))
+	if span < 0 || span > widest {
+		panic(fmt.Sprintf("spatial: Span is %d; give a number of cells up to %d, or 0 to leave it to the grid", span, widest))
 	}
-	bits := int32(1)
-	for bits < maxBits && (1<<bits < span || span == 0 && 2<<(dimensions*bits) < points) {
-		bits++
+	if span == 0 {
+		for span = 2; span < widest && 2*int(tableOf(dimensions, cellSize, span).size) < points; {
+			span *= 2
+		}
 	}
-	return table{scale: 1 / cellSize, bits: bits, size: 1 << (dimensions * bits)}
+	return tableOf(dimensions, cellSize, span)
+}
+
+// tableOf returns the table whose span is the next power of two.
+func tableOf(dimensions int32, cellSize float32, span int) table {
+	n := int32(bits.Len32(uint32(span - 1)))
+	return table{scale: 1 / cellSize, bits: n, size: 1 << (dimensions * n & 31)}
 }
 
 // buckets counts those of the cube, those that a shifted row hangs over into, and the last, which is for NaN.
-func (t table) buckets() int32 { return t.size + 1<<t.bits + 1 }
+func (t table) buckets() int32 { return t.size + 1<<(t.bits&31) + 1 }
 
 // whole is where float32 runs out of whole numbers.
 const whole = 1 << 24
@@ -82,9 +88,9 @@ func (t table) tile(c cell) cell {
 }
 
 func (t table) bucket(c cell) int32 {
-	bits := t.bits & 31
-	mask := int32(1)<<bits - 1
-	row := ((c.z&mask)<<bits | c.y&mask) << bits
+	shift := t.bits & 31
+	mask := int32(1)<<shift - 1
+	row := ((c.z&mask)<<shift | c.y&mask) << shift
 	if tile := t.tile(c); tile.x|tile.y|tile.z != 0 {
 		hash := uint32(tile.x)*0x9e3779b1 + uint32(tile.y)*0x85ebca6b + uint32(tile.z)*0xc2b2ae35
 		hash = (hash ^ hash>>15) * 0x2c1b3c6d

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
 //lint:file-ignore SA4006 A variable may start with a field's old value, though every branch sets it.
@@ -32,7 +33,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 16, 0.001635+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 16, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -49,7 +50,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 8, 0.001635+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 8, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -66,7 +67,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 4, 0.001635+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 4, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -130,64 +131,136 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 				Steer(&h[i], p[i], *s, grid, marks, *t)
 				ecsimpl.KernelPanic("sim.Steer")
 			}
-			sum2 := int(ecsimpl.ToInt64(float64(float32(math.Floor(float64(float32(pX/8)))))))&31*32 + int(ecsimpl.ToInt64(float64(float32(math.Floor(float64(float32(pY/8)))))))&31
-			sum3 := sum2*32 + int(ecsimpl.ToInt64(float64(float32(math.Floor(float64(float32(pZ/8)))))))&31
-			if uint64(sum3) >= uint64(ecsimpl.Len(grid.layers[sID].cells)) {
+			x := float32(pX * 0.125)
+			y := float32(pY * 0.125)
+			z := float32(pZ * 0.125)
+			square3 := float32(x*x) + float32(y*y) + float32(z*z)
+			left := square3 < 2.8147498e+14
+			phi := int32(0)
+			phi2 := int32(0)
+			phi3 := int32(0)
+			if left {
+				phi, phi2, phi3 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(y))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
+			}
+			if !left {
+				beyond := int32(math.Float32bits(x)&2147483647) - 1266679808
+				left2 := beyond < 0
+				phi4 := int32(0)
+				if left2 {
+					phi4 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x)))))
+				} else {
+					cond2 := x < 0
+					if cond2 {
+						phi4 = -16777216 - beyond
+					}
+					left2 = cond2 || left2
+				}
+				if !left2 {
+					phi4 = 16777216 + beyond
+				}
+				beyond2 := int32(math.Float32bits(y)&2147483647) - 1266679808
+				left3 := beyond2 < 0
+				phi5 := int32(0)
+				if left3 {
+					phi5 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(y)))))
+				} else {
+					cond3 := y < 0
+					if cond3 {
+						phi5 = -16777216 - beyond2
+					}
+					left3 = cond3 || left3
+				}
+				if !left3 {
+					phi5 = 16777216 + beyond2
+				}
+				beyond3 := int32(math.Float32bits(z)&2147483647) - 1266679808
+				left4 := beyond3 < 0
+				phi6 := int32(0)
+				if left4 {
+					phi6 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
+				} else {
+					cond4 := z < 0
+					if cond4 {
+						phi6 = -16777216 - beyond3
+					}
+					left4 = cond4 || left4
+				}
+				if !left4 {
+					phi6 = 16777216 + beyond3
+				}
+				phi, phi2, phi3, left = phi4, phi5, phi6, square3 == square3
+			}
+			phi7 := int(0)
+			if !left {
+				phi7 = 32800
+			}
+			if left {
+				row := (phi3&31<<5 | phi2&31) << 5
+				tileX := (phi + 32) >> 6
+				tileY := (phi2 + 32) >> 6
+				tileZ := (phi3 + 32) >> 6
+				if tileX|tileY|tileZ != 0 {
+					hash := uint32(tileX)*2654435761 + uint32(tileY)*2246822507 + uint32(tileZ)*3266489909
+					row = (row + int32((hash^hash>>15)*739982445>>8)) & 32767
+				}
+				phi7 = int(row + phi&31)
+			}
+			if uint64(phi7) >= uint64(ecsimpl.Len(grid.layers[sID].cells)) {
 				Steer(&h[i], p[i], *s, grid, marks, *t)
 				ecsimpl.KernelPanic("sim.Steer")
 			}
 			wayX2 := float32(0)
 			wayY2 := float32(0)
 			wayZ2 := float32(0)
-			phi := float32(3.4028235e+38)
+			phi8 := float32(3.4028235e+38)
 			for j2 := range marksTargetsLen {
 				wX2 := marks.Targets[j2].X - pX
 				wY2 := marks.Targets[j2].Y - pY
 				wZ2 := marks.Targets[j2].Z - pZ
-				sum4 := float32(wX2*wX2) + float32(wY2*wY2) + float32(wZ2*wZ2)
-				if sum4 < phi {
-					wayX2, wayY2, wayZ2, phi = wX2, wY2, wZ2, sum4
+				sum2 := float32(wX2*wX2) + float32(wY2*wY2) + float32(wZ2*wZ2)
+				if sum2 < phi8 {
+					wayX2, wayY2, wayZ2, phi8 = wX2, wY2, wZ2, sum2
 				}
 			}
-			vX := grid.layers[sID].cells[sum3].heading.X - hX
-			vY := grid.layers[sID].cells[sum3].heading.Y - hY
-			vZ := grid.layers[sID].cells[sum3].heading.Z - hZ
-			square3 := float32(vX*vX) + float32(vY*vY) + float32(vZ*vZ)
+			vX := grid.layers[sID].cells[phi7].heading.X - hX
+			vY := grid.layers[sID].cells[phi7].heading.Y - hY
+			vZ := grid.layers[sID].cells[phi7].heading.Z - hZ
+			square4 := float32(vX*vX) + float32(vY*vY) + float32(vZ*vZ)
 			vX2 := float32(0)
 			vY2 := float32(0)
 			vZ2 := float32(0)
-			if !(square3 < 1e-12) {
-				k3 := float32(sAlignment / float32(math.Sqrt(float64(square3))))
+			if !(square4 < 1e-12) {
+				k3 := float32(sAlignment / float32(math.Sqrt(float64(square4))))
 				vX2, vY2, vZ2 = float32(vX*k3), float32(vY*k3), float32(vZ*k3)
 			}
-			vX3 := pX - grid.layers[sID].cells[sum3].centre.X
-			vY3 := pY - grid.layers[sID].cells[sum3].centre.Y
-			vZ3 := pZ - grid.layers[sID].cells[sum3].centre.Z
-			square4 := float32(vX3*vX3) + float32(vY3*vY3) + float32(vZ3*vZ3)
+			vX3 := pX - grid.layers[sID].cells[phi7].centre.X
+			vY3 := pY - grid.layers[sID].cells[phi7].centre.Y
+			vZ3 := pZ - grid.layers[sID].cells[phi7].centre.Z
+			square5 := float32(vX3*vX3) + float32(vY3*vY3) + float32(vZ3*vZ3)
 			wX3 := float32(0)
 			wY3 := float32(0)
 			wZ3 := float32(0)
-			if !(square4 < 1e-12) {
-				k4 := float32(sSeparation / float32(math.Sqrt(float64(square4))))
+			if !(square5 < 1e-12) {
+				k4 := float32(sSeparation / float32(math.Sqrt(float64(square5))))
 				wX3, wY3, wZ3 = float32(vX3*k4), float32(vY3*k4), float32(vZ3*k4)
 			}
-			square5 := float32(wayX2*wayX2) + float32(wayY2*wayY2) + float32(wayZ2*wayZ2)
+			square6 := float32(wayX2*wayX2) + float32(wayY2*wayY2) + float32(wayZ2*wayZ2)
 			wX4 := float32(0)
 			wY4 := float32(0)
 			wZ4 := float32(0)
-			if !(square5 < 1e-12) {
-				k5 := float32(sPursuit / float32(math.Sqrt(float64(square5))))
+			if !(square6 < 1e-12) {
+				k5 := float32(sPursuit / float32(math.Sqrt(float64(square6))))
 				wX4, wY4, wZ4 = float32(wayX2*k5), float32(wayY2*k5), float32(wayZ2*k5)
 			}
 			vX4 := vX2 + wX3 + wX4
 			vY4 := vY2 + wY3 + wY4
 			vZ4 := vZ2 + wZ3 + wZ4
-			square6 := float32(vX4*vX4) + float32(vY4*vY4) + float32(vZ4*vZ4)
+			square7 := float32(vX4*vX4) + float32(vY4*vY4) + float32(vZ4*vZ4)
 			wishX3 := float32(0)
 			wishY3 := float32(0)
 			wishZ3 := float32(0)
-			if !(square6 < 1e-12) {
-				k6 := float32(1 / float32(math.Sqrt(float64(square6))))
+			if !(square7 < 1e-12) {
+				k6 := float32(1 / float32(math.Sqrt(float64(square7))))
 				wishX3, wishY3, wishZ3 = float32(vX4*k6), float32(vY4*k6), float32(vZ4*k6)
 			}
 			wishX, wishY, wishZ = wishX3, wishY3, wishZ3
@@ -195,12 +268,12 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 		vX5 := hX + float32((wishX-hX)*k)
 		vY5 := hY + float32((wishY-hY)*k)
 		vZ5 := hZ + float32((wishZ-hZ)*k)
-		square7 := float32(vX5*vX5) + float32(vY5*vY5) + float32(vZ5*vZ5)
+		square8 := float32(vX5*vX5) + float32(vY5*vY5) + float32(vZ5*vZ5)
 		turnedX := float32(0)
 		turnedY := float32(0)
 		turnedZ := float32(0)
-		if !(square7 < 1e-12) {
-			k7 := float32(1 / float32(math.Sqrt(float64(square7))))
+		if !(square8 < 1e-12) {
+			k7 := float32(1 / float32(math.Sqrt(float64(square8))))
 			turnedX, turnedY, turnedZ = float32(vX5*k7), float32(vY5*k7), float32(vZ5*k7)
 		}
 		if !(turnedX == 0 && turnedY == 0 && turnedZ == 0) {
@@ -338,7 +411,7 @@ func _(p []Position, h []Heading, s *School, t *ecs.Time, i int) {
 
 var ecsSIMDGuard ecsimpl.KernelGuard
 
-//go:embed steer.go landmarks.go vec.go grid.go boid.go
+//go:embed steer.go landmarks.go vec.go boid.go grid.go
 var ecsSIMDSource embed.FS
 
 // ecsSIMDOrigin returns what the kernels were made from.
@@ -347,18 +420,20 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	// Halving a one of the constant's kind tells an integer from a float of the same value.
 	origin.Constants = []ecsimpl.KernelConstant{
 		{Name: "escape", Same: escape == 4 && (escape*0+1)/2 == 0},
-		{Name: "agility", Same: agility == 2 && (agility*0+1)/2 == 0},
 		{Name: "cellSize", Same: cellSize == 8 && (cellSize*0+1)/2 == 0},
-		{Name: "side", Same: side == 32 && (side*0+1)/2 == 0},
+		{Name: "span", Same: span == 32 && (span*0+1)/2 == 0},
+		{Name: "agility", Same: agility == 2 && (agility*0+1)/2 == 0},
 		{Name: "Schools", Same: Schools == 2 && (Schools*0+1)/2 == 0},
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "steer.go", Hash: "59751ba7da5bf971bdb39bddb7524183fba793e7c9be304945902d4ba22c6e9d"},
+			{FS: ecsSIMDSource, Name: "steer.go", Hash: "f9ff6efbe3d4d4db407f0877ad438e5468e5675a1f09168cbab3b6e95211a19e"},
 			{FS: ecsSIMDSource, Name: "landmarks.go", Hash: "242fae51ddb0a4aca9e0763ed8186dff2840f5aaadf03c5e4baf40c26e24d3fd"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "19426a128b1108c11801261ffd94f22f3f15587451242478254440425039d45c"},
-			{FS: ecsSIMDSource, Name: "grid.go", Hash: "2c48c460de45e6af24d300742562a9903edc954af6e0c43f23b530f1b5439c7d"},
+			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "b47d068a7354bfcdc641810663a16488008edd7915727e1efbe08ce9ad6c63f8"},
+			{FS: spatial.ECSSource, Name: "table.go", Hash: "897d38ac3f8a7df8f7d86a6a214b7b64c261c5171c112b6c4bef250b42c3f699"},
 			{FS: ecsSIMDSource, Name: "boid.go", Hash: "992f2d088b372b2007e83d0fb000d982cf6e33825fc311106844ab325c0bb399"},
+			{FS: ecsSIMDSource, Name: "grid.go", Hash: "1aec0321e7d9a946050e4ce40da903aa62d6f12872225d7459e4cd4b3cca8c14"},
 		}
 	}
 	return origin

@@ -18,118 +18,159 @@ DATA ecsAVX512Steer<>+148(SB)/4, $0x7f7fffff
 DATA ecsAVX512Steer<>+160(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
 DATA ecsAVX512Steer<>+176(SB)/4, $0x2b8cbccc
 DATA ecsAVX512Steer<>+180(SB)/4, $0xc0800000
-DATA ecsAVX512Steer<>+184(SB)/4, $0x41000000
-DATA ecsAVX512Steer<>+192(SB)/8, $0x000000000000001f
-DATA ecsAVX512Steer<>+208(SB)/8, $0x0000000000000018
-DATA ecsAVX512Steer<>+216(SB)/4, $0x3f800000
-DATA ecsAVX512Steer<>+224(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
-DATA ecsAVX512Steer<>+240(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
-DATA ecsAVX512Steer<>+256(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
-DATA ecsAVX512Steer<>+272(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
-DATA ecsAVX512Steer<>+288(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
-DATA ecsAVX512Steer<>+304(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
-GLOBL ecsAVX512Steer<>(SB), RODATA|NOPTR, $320
+DATA ecsAVX512Steer<>+184(SB)/4, $0x3e000000
+DATA ecsAVX512Steer<>+188(SB)/4, $0x57800000
+DATA ecsAVX512Steer<>+192(SB)/4, $0x7fffffff
+DATA ecsAVX512Steer<>+196(SB)/4, $0x4b800000
+DATA ecsAVX512Steer<>+200(SB)/4, $0xff000000
+DATA ecsAVX512Steer<>+204(SB)/4, $0x01000000
+DATA ecsAVX512Steer<>+208(SB)/8, $0x0000000000008020
+DATA ecsAVX512Steer<>+216(SB)/4, $0x0000001f
+DATA ecsAVX512Steer<>+224(SB)/4, $0x00000020
+DATA ecsAVX512Steer<>+232(SB)/4, $0x9e3779b1
+DATA ecsAVX512Steer<>+236(SB)/4, $0x85ebca6b
+DATA ecsAVX512Steer<>+240(SB)/4, $0xc2b2ae35
+DATA ecsAVX512Steer<>+248(SB)/4, $0x2c1b3c6d
+DATA ecsAVX512Steer<>+256(SB)/4, $0x00007fff
+DATA ecsAVX512Steer<>+264(SB)/8, $0x0000000000000018
+DATA ecsAVX512Steer<>+272(SB)/4, $0x3f800000
+DATA ecsAVX512Steer<>+288(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsAVX512Steer<>+304(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsAVX512Steer<>+320(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsAVX512Steer<>+336(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsAVX512Steer<>+352(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsAVX512Steer<>+368(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsAVX512Steer<>(SB), RODATA|NOPTR, $384
 
-TEXT ·ecsAVX512Steer(SB), $2832-104
+TEXT ·ecsAVX512Steer(SB), $4400-104
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	MOVQ         rows+0(FP), SI
 	MOVQ         h+8(FP), DI
 	MOVQ         p+16(FP), R8
 	VPMOVZXBD    ecsAVX512Steer<>+48(SB), Z30
-	VMOVAPS      Z30, 1472(BX)
+	VMOVAPS      Z30, 2240(BX)
 	VPMOVZXBD    ecsAVX512Steer<>+64(SB), Z23
 	VPMOVZXBD    ecsAVX512Steer<>+80(SB), Z30
-	VMOVAPS      Z30, 1536(BX)
+	VMOVAPS      Z30, 2304(BX)
 	VPMOVZXBD    ecsAVX512Steer<>+96(SB), Z24
 	VPMOVZXBD    ecsAVX512Steer<>+112(SB), Z30
-	VMOVAPS      Z30, 1600(BX)
+	VMOVAPS      Z30, 2368(BX)
 	VPMOVZXBD    ecsAVX512Steer<>+128(SB), Z25
 	VBROADCASTSS ecsAVX512Steer<>+144(SB), Z9
 	VBROADCASTSS ecsAVX512Steer<>+148(SB), Z30
-	VMOVAPS      Z30, 1664(BX)
-	VBROADCASTSD marksObstaclesLen+40(FP), Z27
+	VMOVAPS      Z30, 2432(BX)
+	VBROADCASTSD marksObstaclesLen+40(FP), Z28
 	VBROADCASTSS product+48(FP), Z30
-	VMOVAPS      Z30, 1728(BX)
-	VBROADCASTSS ecsAVX512Steer<>+176(SB), Z26
+	VMOVAPS      Z30, 2496(BX)
+	VBROADCASTSS ecsAVX512Steer<>+176(SB), Z27
 	VBROADCASTSS ecsAVX512Steer<>+180(SB), Z30
-	VMOVAPS      Z30, 1792(BX)
+	VMOVAPS      Z30, 2560(BX)
 	MOVBLZX      cond+64(FP), CX
 	NEGL         CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Z0
 	VPMOVD2M     Z0, K7
-	KMOVQ        K7, 2728(BX)
+	KMOVQ        K7, 4288(BX)
 	VBROADCASTSS ecsAVX512Steer<>+184(SB), Z30
-	VMOVAPS      Z30, 1856(BX)
-	VBROADCASTSD ecsAVX512Steer<>+192(SB), Z30
-	VMOVAPS      Z30, 1920(BX)
+	VMOVAPS      Z30, 2624(BX)
+	VBROADCASTSS ecsAVX512Steer<>+188(SB), Z30
+	VMOVAPS      Z30, 2688(BX)
+	VPMOVD2M     Z9, K7
+	KMOVQ        K7, 4296(BX)
+	VBROADCASTSS ecsAVX512Steer<>+192(SB), Z30
+	VMOVAPS      Z30, 2752(BX)
+	VBROADCASTSS ecsAVX512Steer<>+196(SB), Z30
+	VMOVAPS      Z30, 2816(BX)
+	VBROADCASTSS ecsAVX512Steer<>+200(SB), Z30
+	VMOVAPS      Z30, 2880(BX)
+	VBROADCASTSS ecsAVX512Steer<>+204(SB), Z30
+	VMOVAPS      Z30, 2944(BX)
+	VBROADCASTSD ecsAVX512Steer<>+208(SB), Z26
+	VBROADCASTSS ecsAVX512Steer<>+216(SB), Z30
+	VMOVAPS      Z30, 3008(BX)
+	VBROADCASTSS ecsAVX512Steer<>+224(SB), Z30
+	VMOVAPS      Z30, 3072(BX)
+	VBROADCASTSS ecsAVX512Steer<>+232(SB), Z30
+	VMOVAPS      Z30, 3136(BX)
+	VBROADCASTSS ecsAVX512Steer<>+236(SB), Z30
+	VMOVAPS      Z30, 3200(BX)
+	VBROADCASTSS ecsAVX512Steer<>+240(SB), Z30
+	VMOVAPS      Z30, 3264(BX)
+	VBROADCASTSS ecsAVX512Steer<>+248(SB), Z30
+	VMOVAPS      Z30, 3328(BX)
+	VBROADCASTSS ecsAVX512Steer<>+256(SB), Z30
+	VMOVAPS      Z30, 3392(BX)
 	VBROADCASTSD sID+56(FP), Z18
 	VBROADCASTSD marksTargetsLen+72(FP), Z30
-	VMOVAPS      Z30, 1984(BX)
-	VBROADCASTSD ecsAVX512Steer<>+208(SB), Z30
-	VMOVAPS      Z30, 2048(BX)
+	VMOVAPS      Z30, 3456(BX)
+	VBROADCASTSD ecsAVX512Steer<>+264(SB), Z30
+	VMOVAPS      Z30, 3520(BX)
 	VBROADCASTSS sAlignment+80(FP), Z30
-	VMOVAPS      Z30, 2112(BX)
+	VMOVAPS      Z30, 3584(BX)
 	VBROADCASTSS sSeparation+84(FP), Z30
-	VMOVAPS      Z30, 2176(BX)
+	VMOVAPS      Z30, 3648(BX)
 	VBROADCASTSS sPursuit+88(FP), Z30
-	VMOVAPS      Z30, 2240(BX)
-	VBROADCASTSS ecsAVX512Steer<>+216(SB), Z30
-	VMOVAPS      Z30, 2304(BX)
+	VMOVAPS      Z30, 3712(BX)
+	VBROADCASTSS ecsAVX512Steer<>+272(SB), Z30
+	VMOVAPS      Z30, 3776(BX)
 	VBROADCASTSS k+92(FP), Z30
-	VMOVAPS      Z30, 2368(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+224(SB), Z30
-	VMOVAPS      Z30, 2432(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+240(SB), Z28
-	VPMOVZXBD    ecsAVX512Steer<>+256(SB), Z30
-	VMOVAPS      Z30, 2496(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+272(SB), Z29
+	VMOVAPS      Z30, 3840(BX)
 	VPMOVZXBD    ecsAVX512Steer<>+288(SB), Z30
-	VMOVAPS      Z30, 2560(BX)
-	VPMOVZXBD    ecsAVX512Steer<>+304(SB), Z30
-	VMOVAPS      Z30, 2624(BX)
+	VMOVAPS      Z30, 3904(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+304(SB), Z29
+	VPMOVZXBD    ecsAVX512Steer<>+320(SB), Z30
+	VMOVAPS      Z30, 3968(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+336(SB), Z30
+	VMOVAPS      Z30, 4032(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+352(SB), Z30
+	VMOVAPS      Z30, 4096(BX)
+	VPMOVZXBD    ecsAVX512Steer<>+368(SB), Z30
+	VMOVAPS      Z30, 4160(BX)
 
 masks:
 	MOVL         $+16, AX
 	CMPQ         SI, AX
 	CMOVLLT      SI, AX
 	VPBROADCASTB AX, Z0
-	VPCMPGTB     ecsAVX512Steer<>+0(SB), X0, K6
+	VPCMPGTB     ecsAVX512Steer<>+0(SB), X0, K7
+	KMOVQ        K7, 4304(BX)
 	VPCMPGTB     ecsAVX512Steer<>+16(SB), X0, K7
-	KMOVQ        K7, 2736(BX)
+	KMOVQ        K7, 4312(BX)
 	VPCMPGTB     ecsAVX512Steer<>+32(SB), X0, K7
-	KMOVQ        K7, 2744(BX)
-	VPCMPGTB     ecsAVX512Steer<>+160(SB), X0, K3
+	KMOVQ        K7, 4320(BX)
+	VPCMPGTB     ecsAVX512Steer<>+160(SB), X0, K2
 	PCALIGN      $0x20
 
 group:
-	VMOVUPS.Z    (DI), K6, Z0
-	KMOVQ        2736(BX), K7
+	KMOVQ        4304(BX), K7
+	VMOVUPS.Z    (DI), K7, Z0
+	KMOVQ        4312(BX), K7
 	VMOVUPS.Z    64(DI), K7, Z1
-	KMOVQ        2744(BX), K7
+	KMOVQ        4320(BX), K7
 	VMOVUPS.Z    128(DI), K7, Z2
-	VMOVAPS      1472(BX), Z10
+	VMOVAPS      2240(BX), Z10
 	VPERMI2PS    Z1, Z0, Z10
 	VPERMT2PS    Z2, Z23, Z10
-	VMOVAPS      1536(BX), Z11
+	VMOVAPS      2304(BX), Z11
 	VPERMI2PS    Z1, Z0, Z11
 	VPERMT2PS    Z2, Z24, Z11
-	VMOVAPS      1600(BX), Z12
+	VMOVAPS      2368(BX), Z12
 	VPERMI2PS    Z1, Z0, Z12
 	VPERMT2PS    Z2, Z25, Z12
-	VMOVUPS.Z    (R8), K6, Z0
-	KMOVQ        2736(BX), K7
+	KMOVQ        4304(BX), K7
+	VMOVUPS.Z    (R8), K7, Z0
+	KMOVQ        4312(BX), K7
 	VMOVUPS.Z    64(R8), K7, Z1
-	KMOVQ        2744(BX), K7
+	KMOVQ        4320(BX), K7
 	VMOVUPS.Z    128(R8), K7, Z2
-	VMOVAPS      1472(BX), Z5
+	VMOVAPS      2240(BX), Z5
 	VPERMI2PS    Z1, Z0, Z5
 	VPERMT2PS    Z2, Z23, Z5
-	VMOVAPS      1536(BX), Z6
+	VMOVAPS      2304(BX), Z6
 	VPERMI2PS    Z1, Z0, Z6
 	VPERMT2PS    Z2, Z24, Z6
-	VMOVAPS      1600(BX), Z7
+	VMOVAPS      2368(BX), Z7
 	VPERMI2PS    Z1, Z0, Z7
 	VPERMT2PS    Z2, Z25, Z7
 	MOVQ         marks+24(FP), AX
@@ -139,8 +180,8 @@ group:
 	VMOVAPS      Z9, Z13
 	VMOVAPS      Z9, Z14
 	VMOVAPS      Z9, Z15
-	VMOVAPS      1664(BX), Z8
-	VMOVQ        X27, AX
+	VMOVAPS      2432(BX), Z8
+	VMOVQ        X28, AX
 	TESTQ        AX, AX
 	JLE          after2
 	MOVQ         AX, R11
@@ -160,7 +201,7 @@ round1:
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VCMPPS       $0x01, Z8, Z3, K1
-	KTESTW       K1, K3
+	KTESTW       K1, K2
 	JNE          taken4
 
 merge3:
@@ -170,26 +211,26 @@ merge3:
 	JLT          round1
 
 after2:
-	VCMPPS       $0x01, 1728(BX), Z8, K4
+	VCMPPS       $0x01, 2496(BX), Z8, K4
 	VMOVAPS      Z9, Z8
 	VMOVAPS      Z9, Z16
 	VMOVAPS      Z9, Z17
-	KTESTW       K4, K3
+	KTESTW       K4, K2
 	JEQ          merge5
 	VMULPS       Z13, Z13, Z0
 	VMULPS       Z14, Z14, Z1
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z15, Z15, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, Z26, Z3, K1
-	KANDNW       K4, K1, K2
+	VCMPPS       $0x01, Z27, Z3, K1
+	KANDNW       K4, K1, K3
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
-	KTESTW       K2, K3
+	KTESTW       K3, K2
 	JEQ          merge6
 	VSQRTPS      Z3, Z0
-	VMOVAPS      1792(BX), Z30
+	VMOVAPS      2560(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z13, Z0
 	VMULPS       Z2, Z14, Z1
@@ -205,52 +246,176 @@ merge6:
 
 merge5:
 	KNOTW        K4, K5
-	KTESTW       K5, K3
+	KTESTW       K5, K2
 	JEQ          merge7
-	KMOVQ        2728(BX), K7
+	KMOVQ        4288(BX), K7
 	KANDNW       K7, K4, K1
-	KTESTW       K1, K3
+	KTESTW       K1, K2
 	JNE          done
-	VDIVPS       1856(BX), Z5, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
+	VMULPS       2624(BX), Z5, Z3
+	VMULPS       2624(BX), Z6, Z4
+	VMULPS       2624(BX), Z7, Z13
+	VMULPS       Z3, Z3, Z0
+	VMULPS       Z4, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z13, Z13, Z1
+	VADDPS       Z1, Z0, Z14
+	VCMPPS       $0x01, 2688(BX), Z14, K6
+	KANDNW       K6, K4, K7
+	KMOVQ        K7, 4328(BX)
+	VMOVAPS      Z9, Z0
+	VMOVAPS      Z9, Z1
+	VMOVAPS      Z9, Z2
+	KMOVQ        4296(BX), K1
+	KMOVQ        4296(BX), K3
+	KMOVQ        4328(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge8
+	VRNDSCALEPS  $0x09, Z3, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VRNDSCALEPS  $0x09, Z4, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VRNDSCALEPS  $0x09, Z13, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VBLENDMPS    Z0, Z9, K6, Z0
+	VBLENDMPS    Z1, Z9, K6, Z1
+	VBLENDMPS    Z2, Z9, K6, Z2
+	KMOVQ        K6, K3
+	KMOVQ        K6, K1
+
+merge8:
+	KANDNW       K5, K3, K6
+	KTESTW       K6, K2
+	JEQ          merge9
+	VANDPS       2752(BX), Z3, Z15
+	VPSUBD       2816(BX), Z15, Z15
+	VPCMPD       $0x01, Z9, Z15, K6
+	VRNDSCALEPS  $0x09, Z3, Z19
+	VCVTTPS2DQ   Z19, Z19
+	VBLENDMPS    Z19, Z9, K6, Z19
+	VCMPPS       $0x01, Z9, Z3, K7
+	KMOVQ        K7, 4328(BX)
+	VMOVAPS      2880(BX), Z30
+	VPSUBD       Z15, Z30, Z3
+	KMOVQ        4328(BX), K7
+	KANDNW       K7, K6, K7
+	KMOVQ        K7, 4328(BX)
+	KMOVQ        4328(BX), K7
+	VBLENDMPS    Z3, Z19, K7, Z19
+	KMOVQ        4328(BX), K7
+	KORW         K6, K7, K6
+	VMOVAPS      2944(BX), Z30
+	VPADDD       Z15, Z30, Z3
+	VBLENDMPS    Z19, Z3, K6, Z15
+	VANDPS       2752(BX), Z4, Z3
+	VPSUBD       2816(BX), Z3, Z3
+	VPCMPD       $0x01, Z9, Z3, K6
+	VRNDSCALEPS  $0x09, Z4, Z19
+	VCVTTPS2DQ   Z19, Z19
+	VBLENDMPS    Z19, Z9, K6, Z19
+	VCMPPS       $0x01, Z9, Z4, K7
+	KMOVQ        K7, 4328(BX)
+	VMOVAPS      2880(BX), Z30
+	VPSUBD       Z3, Z30, Z4
+	KMOVQ        4328(BX), K7
+	KANDNW       K7, K6, K7
+	KMOVQ        K7, 4328(BX)
+	KMOVQ        4328(BX), K7
+	VBLENDMPS    Z4, Z19, K7, Z4
+	KMOVQ        4328(BX), K7
+	KORW         K6, K7, K6
+	VMOVAPS      2944(BX), Z30
+	VPADDD       Z3, Z30, Z3
+	VBLENDMPS    Z4, Z3, K6, Z4
+	VANDPS       2752(BX), Z13, Z3
+	VPSUBD       2816(BX), Z3, Z3
+	VPCMPD       $0x01, Z9, Z3, K6
+	VRNDSCALEPS  $0x09, Z13, Z19
+	VCVTTPS2DQ   Z19, Z19
+	VBLENDMPS    Z19, Z9, K6, Z19
+	VCMPPS       $0x01, Z9, Z13, K7
+	KMOVQ        K7, 4328(BX)
+	VMOVAPS      2880(BX), Z30
+	VPSUBD       Z3, Z30, Z13
+	KMOVQ        4328(BX), K7
+	KANDNW       K7, K6, K7
+	KMOVQ        K7, 4328(BX)
+	KMOVQ        4328(BX), K7
+	VBLENDMPS    Z13, Z19, K7, Z13
+	KMOVQ        4328(BX), K7
+	KORW         K6, K7, K6
+	VMOVAPS      2944(BX), Z30
+	VPADDD       Z3, Z30, Z3
+	VBLENDMPS    Z13, Z3, K6, Z3
+	VCMPPS       $0x00, Z14, Z14, K6
+	VBLENDMPS    Z0, Z15, K3, Z0
+	VBLENDMPS    Z1, Z4, K3, Z1
+	VBLENDMPS    Z2, Z3, K3, Z2
+	KANDW        K1, K3, K1
+	KANDNW       K6, K3, K3
+	KORW         K3, K1, K1
+
+merge9:
+	KSHIFTRW     $0x08, K1, K3
+	VBLENDMPD    Z9, Z26, K1, Z20
+	VBLENDMPD    Z9, Z26, K3, Z21
+	KANDNW       K1, K4, K6
+	KTESTW       K6, K2
+	JEQ          merge10
+	VANDPS       3008(BX), Z2, Z3
+	VPSLLD       $0x05, Z3, Z3
+	VANDPS       3008(BX), Z1, Z4
+	VORPS        Z4, Z3, Z3
+	VPSLLD       $0x05, Z3, Z3
+	VPADDD       3072(BX), Z0, Z4
+	VPSRAD       $0x06, Z4, Z4
+	VPADDD       3072(BX), Z1, Z1
+	VPSRAD       $0x06, Z1, Z13
+	VPADDD       3072(BX), Z2, Z1
+	VPSRAD       $0x06, Z1, Z2
+	VORPS        Z13, Z4, Z1
+	VORPS        Z2, Z1, Z1
+	VPCMPD       $0x00, Z9, Z1, K7
+	KMOVQ        K7, 4328(BX)
+	KMOVQ        4328(BX), K7
+	KANDNW       K6, K7, K6
+	KTESTW       K6, K2
+	JEQ          merge11
+	VPMULLD      3136(BX), Z4, Z1
+	VPMULLD      3200(BX), Z13, Z4
+	VPADDD       Z4, Z1, Z1
+	VPMULLD      3264(BX), Z2, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $0x0f, Z1, Z2
+	VXORPS       Z2, Z1, Z1
+	VPMULLD      3328(BX), Z1, Z1
+	VPSRLD       $0x08, Z1, Z1
+	VPADDD       Z1, Z3, Z1
+	VANDPS       3392(BX), Z1, Z1
+	KMOVQ        4328(BX), K7
+	VBLENDMPS    Z3, Z1, K7, Z3
+
+merge11:
+	VANDPS       3008(BX), Z0, Z0
+	VPADDD       Z0, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y1, Z1
-	VANDPS       1920(BX), Z0, Z0
-	VANDPS       1920(BX), Z1, Z1
-	VPSLLQ       $0x05, Z0, Z2
-	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       1856(BX), Z6, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y3, Z3
-	VANDPS       1920(BX), Z0, Z0
-	VANDPS       1920(BX), Z3, Z3
-	VPADDQ       Z0, Z2, Z0
-	VPADDQ       Z3, Z1, Z1
-	VPSLLQ       $0x05, Z0, Z2
-	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       1856(BX), Z7, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y3, Z3
-	VANDPS       1920(BX), Z0, Z0
-	VANDPS       1920(BX), Z3, Z3
-	VPADDQ       Z0, Z2, Z20
-	VPADDQ       Z3, Z1, Z21
+	VPMOVSXDQ    Y0, Z0
+	VPMOVSXDQ    Y1, Z1
+	VBLENDMPD    Z0, Z26, K1, Z20
+	VBLENDMPD    Z1, Z26, K3, Z21
+
+merge10:
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	VBROADCASTSD 104(AX), Z0
+	VBROADCASTSD 184(AX), Z0
 	VPCMPUQ      $0x01, Z0, Z20, K1
-	VPCMPUQ      $0x01, Z0, Z21, K2
-	KUNPCKBW     K1, K2, K1
+	VPCMPUQ      $0x01, Z0, Z21, K3
+	KUNPCKBW     K1, K3, K1
 	KANDNW       K5, K1, K1
-	KTESTW       K1, K3
+	KTESTW       K1, K2
 	JNE          done
 	MOVQ         marks+24(FP), AX
 	MOVQ         (AX), AX
@@ -259,16 +424,16 @@ merge5:
 	VMOVAPS      Z9, Z14
 	VMOVAPS      Z9, Z15
 	VMOVAPS      Z9, Z19
-	VMOVAPS      1664(BX), Z13
-	VMOVAPS      1984(BX), Z30
+	VMOVAPS      2432(BX), Z13
+	VMOVAPS      3456(BX), Z30
 	VMOVQ        X30, AX
 	TESTQ        AX, AX
-	JLE          after9
+	JLE          after13
 	MOVQ         AX, R11
 	MOVQ         $+0, R9
 	PCALIGN      $0x40
 
-round8:
+round12:
 	VBROADCASTSS (R10), Z0
 	VSUBPS       Z5, Z0, Z0
 	VBROADCASTSS 4(R10), Z1
@@ -281,60 +446,60 @@ round8:
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VCMPPS       $0x01, Z13, Z3, K1
-	KANDNW       K1, K4, K2
-	KTESTW       K2, K3
-	JNE          taken11
+	KANDNW       K1, K4, K3
+	KTESTW       K3, K2
+	JNE          taken15
 
-merge10:
+merge14:
 	ADDQ         $+12, R10
 	INCQ         R9
 	CMPQ         R9, R11
-	JLT          round8
+	JLT          round12
 
-after9:
-	KANDNW       K3, K4, K1
-	VPMULLQ      2048(BX), Z20, Z0
-	VPMULLQ      2048(BX), Z21, Z1
+after13:
+	KANDNW       K2, K4, K1
+	VPMULLQ      3520(BX), Z20, Z0
+	VPMULLQ      3520(BX), Z21, Z1
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	KSHIFTRW     $0x08, K1, K2
+	MOVQ         176(AX), AX
+	KSHIFTRW     $0x08, K1, K3
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   12(AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z3
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   12(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VSUBPS       Z10, Z2, Z21
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   16(AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z3
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   16(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VSUBPS       Z11, Z2, Z22
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   20(AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z3
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   20(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VSUBPS       Z12, Z2, Z2
@@ -343,70 +508,65 @@ after9:
 	VADDPS       Z4, Z3, Z3
 	VMULPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
-	VCMPPS       $0x01, Z26, Z3, K7
-	KMOVQ        K7, 2752(BX)
-	KMOVQ        2752(BX), K7
-	KANDNW       K5, K7, K7
-	KMOVQ        K7, 2760(BX)
+	VCMPPS       $0x01, Z27, Z3, K6
+	KANDNW       K5, K6, K7
+	KMOVQ        K7, 4328(BX)
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z9, Z13
 	VMOVAPS      Z9, Z20
-	KMOVQ        2760(BX), K7
-	KTESTW       K7, K3
-	JEQ          merge12
+	KMOVQ        4328(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge16
 	VSQRTPS      Z3, Z3
-	VMOVAPS      2112(BX), Z30
+	VMOVAPS      3584(BX), Z30
 	VDIVPS       Z3, Z30, Z4
 	VMULPS       Z4, Z21, Z3
 	VMULPS       Z4, Z22, Z13
 	VMULPS       Z4, Z2, Z2
-	KMOVQ        2752(BX), K7
-	VBLENDMPS    Z9, Z3, K7, Z4
-	KMOVQ        2752(BX), K7
-	VBLENDMPS    Z9, Z13, K7, Z13
-	KMOVQ        2752(BX), K7
-	VBLENDMPS    Z9, Z2, K7, Z20
+	VBLENDMPS    Z9, Z3, K6, Z4
+	VBLENDMPS    Z9, Z13, K6, Z13
+	VBLENDMPS    Z9, Z2, K6, Z20
 
-merge12:
+merge16:
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   (AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z3
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   (AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VSUBPS       Z2, Z5, Z5
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   4(AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z3
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   4(AX)(Z1*1), K7, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VSUBPS       Z2, Z6, Z3
 	VMOVUPS      Z18, 128(BX)
 	VMOVUPS      Z18, 192(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 128(BX), CX
+	IMUL3Q       $+200, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	VMOVAPS      Z9, Z2
 	KMOVW        K1, K7
 	VPGATHERQD   8(AX)(Z0*1), K7, Y2
 	VMOVAPS      Z9, Z0
-	KMOVW        K2, K7
+	KMOVW        K3, K7
 	VPGATHERQD   8(AX)(Z1*1), K7, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VSUBPS       Z0, Z7, Z0
@@ -415,15 +575,15 @@ merge12:
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z2
 	VADDPS       Z2, Z1, Z7
-	VCMPPS       $0x01, Z26, Z7, K1
-	KANDNW       K5, K1, K2
+	VCMPPS       $0x01, Z27, Z7, K1
+	KANDNW       K5, K1, K3
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
 	VMOVAPS      Z9, Z6
-	KTESTW       K2, K3
-	JEQ          merge13
+	KTESTW       K3, K2
+	JEQ          merge17
 	VSQRTPS      Z7, Z1
-	VMOVAPS      2176(BX), Z30
+	VMOVAPS      3648(BX), Z30
 	VDIVPS       Z1, Z30, Z6
 	VMULPS       Z6, Z5, Z1
 	VMULPS       Z6, Z3, Z2
@@ -432,7 +592,7 @@ merge12:
 	VBLENDMPS    Z9, Z2, K1, Z2
 	VBLENDMPS    Z9, Z0, K1, Z6
 
-merge13:
+merge17:
 	VADDPS       Z1, Z4, Z4
 	VADDPS       Z2, Z13, Z5
 	VADDPS       Z6, Z20, Z6
@@ -441,15 +601,15 @@ merge13:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z19, Z19, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, Z26, Z3, K1
-	KANDNW       K5, K1, K2
+	VCMPPS       $0x01, Z27, Z3, K1
+	KANDNW       K5, K1, K3
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
-	KTESTW       K2, K3
-	JEQ          merge14
+	KTESTW       K3, K2
+	JEQ          merge18
 	VSQRTPS      Z3, Z0
-	VMOVAPS      2240(BX), Z30
+	VMOVAPS      3712(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z14, Z0
 	VMULPS       Z2, Z15, Z1
@@ -458,7 +618,7 @@ merge13:
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
 
-merge14:
+merge18:
 	VADDPS       Z0, Z4, Z3
 	VADDPS       Z1, Z5, Z4
 	VADDPS       Z2, Z6, Z5
@@ -467,15 +627,15 @@ merge14:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z5, Z5, Z1
 	VADDPS       Z1, Z0, Z6
-	VCMPPS       $0x01, Z26, Z6, K1
-	KANDNW       K5, K1, K2
+	VCMPPS       $0x01, Z27, Z6, K1
+	KANDNW       K5, K1, K3
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
-	KTESTW       K2, K3
-	JEQ          merge15
+	KTESTW       K3, K2
+	JEQ          merge19
 	VSQRTPS      Z6, Z0
-	VMOVAPS      2304(BX), Z30
+	VMOVAPS      3776(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -484,7 +644,7 @@ merge14:
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
 
-merge15:
+merge19:
 	VBLENDMPS    Z8, Z0, K4, Z8
 	VBLENDMPS    Z16, Z1, K4, Z16
 	VBLENDMPS    Z17, Z2, K4, Z17
@@ -493,9 +653,9 @@ merge7:
 	VSUBPS       Z10, Z8, Z0
 	VSUBPS       Z11, Z16, Z1
 	VSUBPS       Z12, Z17, Z2
-	VMULPS       2368(BX), Z0, Z0
-	VMULPS       2368(BX), Z1, Z1
-	VMULPS       2368(BX), Z2, Z2
+	VMULPS       3840(BX), Z0, Z0
+	VMULPS       3840(BX), Z1, Z1
+	VMULPS       3840(BX), Z2, Z2
 	VADDPS       Z0, Z10, Z3
 	VADDPS       Z1, Z11, Z4
 	VADDPS       Z2, Z12, Z5
@@ -504,15 +664,15 @@ merge7:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z5, Z5, Z1
 	VADDPS       Z1, Z0, Z6
-	VCMPPS       $0x01, Z26, Z6, K1
-	KNOTW        K1, K2
+	VCMPPS       $0x01, Z27, Z6, K1
+	KNOTW        K1, K3
 	VMOVAPS      Z9, Z0
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z9, Z2
-	KTESTW       K2, K3
-	JEQ          merge16
+	KTESTW       K3, K2
+	JEQ          merge20
 	VSQRTPS      Z6, Z0
-	VMOVAPS      2304(BX), Z30
+	VMOVAPS      3776(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -521,29 +681,31 @@ merge7:
 	VBLENDMPS    Z9, Z1, K1, Z1
 	VBLENDMPS    Z9, Z2, K1, Z2
 
-merge16:
+merge20:
 	VCMPPS       $0x00, Z9, Z0, K1
-	VCMPPS       $0x00, Z9, Z1, K2
-	KANDW        K2, K1, K1
-	VCMPPS       $0x00, Z9, Z2, K2
-	KANDW        K2, K1, K1
+	VCMPPS       $0x00, Z9, Z1, K3
+	KANDW        K3, K1, K1
+	VCMPPS       $0x00, Z9, Z2, K3
+	KANDW        K3, K1, K1
 	VBLENDMPS    Z10, Z0, K1, Z3
 	VBLENDMPS    Z11, Z1, K1, Z1
 	VBLENDMPS    Z12, Z2, K1, Z2
-	VMOVAPS      2432(BX), Z0
+	VMOVAPS      3904(BX), Z0
 	VPERMI2PS    Z1, Z3, Z0
-	VPERMT2PS    Z2, Z28, Z0
-	VMOVUPS      Z0, K6, (DI)
-	VMOVAPS      2496(BX), Z0
+	VPERMT2PS    Z2, Z29, Z0
+	KMOVQ        4304(BX), K7
+	VMOVUPS      Z0, K7, (DI)
+	VMOVAPS      3968(BX), Z0
 	VPERMI2PS    Z2, Z1, Z0
-	VPERMT2PS    Z3, Z29, Z0
-	KMOVQ        2736(BX), K7
+	VMOVAPS      4032(BX), Z30
+	VPERMT2PS    Z3, Z30, Z0
+	KMOVQ        4312(BX), K7
 	VMOVUPS      Z0, K7, 64(DI)
-	VMOVAPS      2560(BX), Z0
+	VMOVAPS      4096(BX), Z0
 	VPERMI2PS    Z3, Z2, Z0
-	VMOVAPS      2624(BX), Z30
+	VMOVAPS      4160(BX), Z30
 	VPERMT2PS    Z1, Z30, Z0
-	KMOVQ        2744(BX), K7
+	KMOVQ        4320(BX), K7
 	VMOVUPS      Z0, K7, 128(DI)
 	ADDQ         $+192, DI
 	ADDQ         $+192, R8
@@ -568,12 +730,12 @@ taken4:
 	VBLENDMPS    Z3, Z8, K1, Z8
 	JMP          merge3
 
-taken11:
+taken15:
 	VBLENDMPS    Z0, Z14, K1, Z14
 	VBLENDMPS    Z1, Z15, K1, Z15
 	VBLENDMPS    Z2, Z19, K1, Z19
 	VBLENDMPS    Z3, Z13, K1, Z13
-	JMP          merge10
+	JMP          merge14
 
 DATA ecsLongAVX512Steer<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
 DATA ecsLongAVX512Steer<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
@@ -593,21 +755,33 @@ DATA ecsLongAVX512Steer<>+192(SB)/16, $"\x00\x00\x01\x01\x02\x02\x03\x03\x04\x04
 DATA ecsLongAVX512Steer<>+208(SB)/16, $"\x08\x08\x09\x09\x0a\x0a\x0b\x0b\x0c\x0c\x0d\x0d\x0e\x0e\x0f\x0f"
 DATA ecsLongAVX512Steer<>+224(SB)/4, $0x2b8cbccc
 DATA ecsLongAVX512Steer<>+228(SB)/4, $0xc0800000
-DATA ecsLongAVX512Steer<>+232(SB)/4, $0x41000000
-DATA ecsLongAVX512Steer<>+240(SB)/8, $0x000000000000001f
-DATA ecsLongAVX512Steer<>+256(SB)/4, $0x00000002
-DATA ecsLongAVX512Steer<>+264(SB)/8, $0x00000000000056ce
-DATA ecsLongAVX512Steer<>+272(SB)/8, $0x0000000000000018
-DATA ecsLongAVX512Steer<>+280(SB)/4, $0x3f800000
-DATA ecsLongAVX512Steer<>+288(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
-DATA ecsLongAVX512Steer<>+304(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
-DATA ecsLongAVX512Steer<>+320(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
-DATA ecsLongAVX512Steer<>+336(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
-DATA ecsLongAVX512Steer<>+352(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
-DATA ecsLongAVX512Steer<>+368(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
-GLOBL ecsLongAVX512Steer<>(SB), RODATA|NOPTR, $384
+DATA ecsLongAVX512Steer<>+232(SB)/4, $0x3e000000
+DATA ecsLongAVX512Steer<>+236(SB)/4, $0x57800000
+DATA ecsLongAVX512Steer<>+240(SB)/4, $0x7fffffff
+DATA ecsLongAVX512Steer<>+244(SB)/4, $0x4b800000
+DATA ecsLongAVX512Steer<>+248(SB)/4, $0xff000000
+DATA ecsLongAVX512Steer<>+252(SB)/4, $0x01000000
+DATA ecsLongAVX512Steer<>+256(SB)/8, $0x0000000000008020
+DATA ecsLongAVX512Steer<>+264(SB)/4, $0x0000001f
+DATA ecsLongAVX512Steer<>+272(SB)/4, $0x00000020
+DATA ecsLongAVX512Steer<>+280(SB)/4, $0x9e3779b1
+DATA ecsLongAVX512Steer<>+284(SB)/4, $0x85ebca6b
+DATA ecsLongAVX512Steer<>+288(SB)/4, $0xc2b2ae35
+DATA ecsLongAVX512Steer<>+296(SB)/4, $0x2c1b3c6d
+DATA ecsLongAVX512Steer<>+304(SB)/4, $0x00007fff
+DATA ecsLongAVX512Steer<>+308(SB)/4, $0x00000002
+DATA ecsLongAVX512Steer<>+312(SB)/8, $0x00000000000056ce
+DATA ecsLongAVX512Steer<>+320(SB)/8, $0x0000000000000018
+DATA ecsLongAVX512Steer<>+328(SB)/4, $0x3f800000
+DATA ecsLongAVX512Steer<>+336(SB)/16, $"\x00\x10\x00\x01\x11\x00\x02\x12\x00\x03\x13\x00\x04\x14\x00\x05"
+DATA ecsLongAVX512Steer<>+352(SB)/16, $"\x00\x01\x10\x03\x04\x11\x06\x07\x12\x09\x0a\x13\x0c\x0d\x14\x0f"
+DATA ecsLongAVX512Steer<>+368(SB)/16, $"\x05\x15\x00\x06\x16\x00\x07\x17\x00\x08\x18\x00\x09\x19\x00\x0a"
+DATA ecsLongAVX512Steer<>+384(SB)/16, $"\x00\x01\x16\x03\x04\x17\x06\x07\x18\x09\x0a\x19\x0c\x0d\x1a\x0f"
+DATA ecsLongAVX512Steer<>+400(SB)/16, $"\x0a\x1b\x00\x0b\x1c\x00\x0c\x1d\x00\x0d\x1e\x00\x0e\x1f\x00\x0f"
+DATA ecsLongAVX512Steer<>+416(SB)/16, $"\x00\x01\x1b\x03\x04\x1c\x06\x07\x1d\x09\x0a\x1e\x0c\x0d\x1f\x0f"
+GLOBL ecsLongAVX512Steer<>(SB), RODATA|NOPTR, $432
 
-TEXT ·ecsLongAVX512Steer(SB), $3832-192
+TEXT ·ecsLongAVX512Steer(SB), $5536-192
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	MOVQ         rows+0(FP), SI
@@ -634,69 +808,95 @@ TEXT ·ecsLongAVX512Steer(SB), $3832-192
 	MOVQ         arg8+104(FP), AX
 	MOVQ         AX, 64(BX)
 	VPMOVZXBD    ecsLongAVX512Steer<>+48(SB), Z30
-	VMOVAPS      Z30, 1920(BX)
+	VMOVAPS      Z30, 2816(BX)
 	VPMOVZXBD    ecsLongAVX512Steer<>+64(SB), Z27
 	VPMOVZXBD    ecsLongAVX512Steer<>+80(SB), Z30
-	VMOVAPS      Z30, 1984(BX)
+	VMOVAPS      Z30, 2880(BX)
 	VPMOVZXBD    ecsLongAVX512Steer<>+96(SB), Z28
 	VPMOVZXBD    ecsLongAVX512Steer<>+112(SB), Z30
-	VMOVAPS      Z30, 2048(BX)
+	VMOVAPS      Z30, 2944(BX)
 	VPMOVZXBD    ecsLongAVX512Steer<>+128(SB), Z29
 	VBROADCASTSS ecsLongAVX512Steer<>+144(SB), Z30
-	VMOVAPS      Z30, 2112(BX)
+	VMOVAPS      Z30, 3008(BX)
 	VBROADCASTSS ecsLongAVX512Steer<>+148(SB), Z5
 	VBROADCASTSS ecsLongAVX512Steer<>+176(SB), Z30
-	VMOVAPS      Z30, 2176(BX)
+	VMOVAPS      Z30, 3072(BX)
 	VBROADCASTSD marksObstaclesLen+128(FP), Z25
 	VBROADCASTSD ecsLongAVX512Steer<>+184(SB), Z30
-	VMOVAPS      Z30, 2240(BX)
+	VMOVAPS      Z30, 3136(BX)
 	VBROADCASTSS product+136(FP), Z30
-	VMOVAPS      Z30, 2304(BX)
+	VMOVAPS      Z30, 3200(BX)
 	VBROADCASTSS ecsLongAVX512Steer<>+224(SB), Z30
-	VMOVAPS      Z30, 2368(BX)
+	VMOVAPS      Z30, 3264(BX)
 	VBROADCASTSS ecsLongAVX512Steer<>+228(SB), Z30
-	VMOVAPS      Z30, 2432(BX)
+	VMOVAPS      Z30, 3328(BX)
 	MOVBLZX      cond+152(FP), CX
 	NEGL         CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Z0
 	VPMOVD2M     Z0, K7
-	KMOVQ        K7, 3712(BX)
+	KMOVQ        K7, 5400(BX)
 	VBROADCASTSS ecsLongAVX512Steer<>+232(SB), Z30
-	VMOVAPS      Z30, 2496(BX)
-	VBROADCASTSD ecsLongAVX512Steer<>+240(SB), Z30
-	VMOVAPS      Z30, 2560(BX)
-	VBROADCASTSD sID+144(FP), Z22
-	VBROADCASTSS ecsLongAVX512Steer<>+256(SB), Z30
-	VMOVAPS      Z30, 2624(BX)
-	VBROADCASTSD marksTargetsLen+160(FP), Z30
-	VMOVAPS      Z30, 2688(BX)
-	VBROADCASTSD ecsLongAVX512Steer<>+264(SB), Z30
-	VMOVAPS      Z30, 2752(BX)
-	VBROADCASTSD ecsLongAVX512Steer<>+272(SB), Z30
-	VMOVAPS      Z30, 2816(BX)
-	VBROADCASTSS sAlignment+168(FP), Z30
-	VMOVAPS      Z30, 2880(BX)
-	VBROADCASTSS sSeparation+172(FP), Z30
-	VMOVAPS      Z30, 2944(BX)
-	VBROADCASTSS sPursuit+176(FP), Z30
-	VMOVAPS      Z30, 3008(BX)
-	VBROADCASTSS ecsLongAVX512Steer<>+280(SB), Z30
-	VMOVAPS      Z30, 3072(BX)
-	VBROADCASTSS k+180(FP), Z30
-	VMOVAPS      Z30, 3136(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+288(SB), Z30
-	VMOVAPS      Z30, 3200(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+304(SB), Z30
-	VMOVAPS      Z30, 3264(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+320(SB), Z30
-	VMOVAPS      Z30, 3328(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+336(SB), Z30
 	VMOVAPS      Z30, 3392(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+352(SB), Z30
+	VBROADCASTSS ecsLongAVX512Steer<>+236(SB), Z30
 	VMOVAPS      Z30, 3456(BX)
-	VPMOVZXBD    ecsLongAVX512Steer<>+368(SB), Z30
+	VPMOVD2M     Z5, K7
+	KMOVQ        K7, 5408(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+240(SB), Z30
 	VMOVAPS      Z30, 3520(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+244(SB), Z30
+	VMOVAPS      Z30, 3584(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+248(SB), Z30
+	VMOVAPS      Z30, 3648(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+252(SB), Z30
+	VMOVAPS      Z30, 3712(BX)
+	VBROADCASTSD ecsLongAVX512Steer<>+256(SB), Z30
+	VMOVAPS      Z30, 3776(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+264(SB), Z30
+	VMOVAPS      Z30, 3840(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+272(SB), Z30
+	VMOVAPS      Z30, 3904(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+280(SB), Z30
+	VMOVAPS      Z30, 3968(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+284(SB), Z30
+	VMOVAPS      Z30, 4032(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+288(SB), Z30
+	VMOVAPS      Z30, 4096(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+296(SB), Z30
+	VMOVAPS      Z30, 4160(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+304(SB), Z30
+	VMOVAPS      Z30, 4224(BX)
+	VBROADCASTSD sID+144(FP), Z22
+	VBROADCASTSS ecsLongAVX512Steer<>+308(SB), Z30
+	VMOVAPS      Z30, 4288(BX)
+	VBROADCASTSD marksTargetsLen+160(FP), Z30
+	VMOVAPS      Z30, 4352(BX)
+	VBROADCASTSD ecsLongAVX512Steer<>+312(SB), Z30
+	VMOVAPS      Z30, 4416(BX)
+	VBROADCASTSD ecsLongAVX512Steer<>+320(SB), Z30
+	VMOVAPS      Z30, 4480(BX)
+	VBROADCASTSS sAlignment+168(FP), Z30
+	VMOVAPS      Z30, 4544(BX)
+	VBROADCASTSS sSeparation+172(FP), Z30
+	VMOVAPS      Z30, 4608(BX)
+	VBROADCASTSS sPursuit+176(FP), Z30
+	VMOVAPS      Z30, 4672(BX)
+	VBROADCASTSS ecsLongAVX512Steer<>+328(SB), Z30
+	VMOVAPS      Z30, 4736(BX)
+	VBROADCASTSS k+180(FP), Z30
+	VMOVAPS      Z30, 4800(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+336(SB), Z30
+	VMOVAPS      Z30, 4864(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+352(SB), Z30
+	VMOVAPS      Z30, 4928(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+368(SB), Z30
+	VMOVAPS      Z30, 4992(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+384(SB), Z30
+	VMOVAPS      Z30, 5056(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+400(SB), Z30
+	VMOVAPS      Z30, 5120(BX)
+	VPMOVZXBD    ecsLongAVX512Steer<>+416(SB), Z30
+	VMOVAPS      Z30, 5184(BX)
 
 masks:
 	MOVL         $+16, AX
@@ -704,16 +904,16 @@ masks:
 	CMOVLLT      SI, AX
 	VPBROADCASTB AX, Z0
 	VPCMPGTB     ecsLongAVX512Steer<>+0(SB), X0, K7
-	KMOVQ        K7, 3720(BX)
+	KMOVQ        K7, 5416(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+16(SB), X0, K7
-	KMOVQ        K7, 3728(BX)
+	KMOVQ        K7, 5424(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+32(SB), X0, K7
-	KMOVQ        K7, 3736(BX)
+	KMOVQ        K7, 5432(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+160(SB), X0, K2
 	VPCMPGTB     ecsLongAVX512Steer<>+192(SB), X0, K7
-	KMOVQ        K7, 3744(BX)
+	KMOVQ        K7, 5440(BX)
 	VPCMPGTB     ecsLongAVX512Steer<>+208(SB), X0, K7
-	KMOVQ        K7, 3752(BX)
+	KMOVQ        K7, 5448(BX)
 	PCALIGN      $0x20
 
 group:
@@ -729,22 +929,22 @@ group:
 	MOVQ         64(BX), AX
 	PREFETCHT0   640(AX)
 	VBROADCASTSS (R9), Z26
-	KMOVQ        3720(BX), K7
+	KMOVQ        5416(BX), K7
 	VMOVUPS.Z    (DI), K7, Z0
-	KMOVQ        3728(BX), K7
+	KMOVQ        5424(BX), K7
 	VMOVUPS.Z    64(DI), K7, Z1
-	KMOVQ        3736(BX), K7
+	KMOVQ        5432(BX), K7
 	VMOVUPS.Z    128(DI), K7, Z2
-	VMOVAPS      1920(BX), Z12
+	VMOVAPS      2816(BX), Z12
 	VPERMI2PS    Z1, Z0, Z12
 	VPERMT2PS    Z2, Z27, Z12
-	VMOVAPS      1984(BX), Z13
+	VMOVAPS      2880(BX), Z13
 	VPERMI2PS    Z1, Z0, Z13
 	VPERMT2PS    Z2, Z28, Z13
-	VMOVAPS      2048(BX), Z14
+	VMOVAPS      2944(BX), Z14
 	VPERMI2PS    Z1, Z0, Z14
 	VPERMT2PS    Z2, Z29, Z14
-	VMOVAPS      2112(BX), Z30
+	VMOVAPS      3008(BX), Z30
 	VPCMPD       $0x02, Z26, Z30, K1
 	VBROADCASTSD (R10), Z0
 	KSHIFTRW     $0x08, K1, K3
@@ -761,31 +961,31 @@ group:
 	VBLENDMPS    Z0, Z5, K1, Z17
 	MOVQ         24(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VMOVAPS      2176(BX), Z30
+	VMOVAPS      3072(BX), Z30
 	VBLENDMPS    Z0, Z30, K1, Z11
 	VPSUBQ       Z6, Z25, Z0
 	VPSUBQ       Z7, Z25, Z1
-	VPMINSQ      2240(BX), Z0, Z0
-	VPMINSQ      2240(BX), Z1, Z1
+	VPMINSQ      3136(BX), Z0, Z0
+	VPMINSQ      3136(BX), Z1, Z1
 	VPCMPQ       $0x01, Z25, Z6, K1
 	VPCMPQ       $0x01, Z25, Z7, K3
 	KUNPCKBW     K1, K3, K1
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z18
 	VBLENDMPD    Z1, Z5, K3, Z19
-	KMOVQ        3720(BX), K7
+	KMOVQ        5416(BX), K7
 	VMOVUPS.Z    (R8), K7, Z0
-	KMOVQ        3728(BX), K7
+	KMOVQ        5424(BX), K7
 	VMOVUPS.Z    64(R8), K7, Z1
-	KMOVQ        3736(BX), K7
+	KMOVQ        5432(BX), K7
 	VMOVUPS.Z    128(R8), K7, Z2
-	VMOVAPS      1920(BX), Z8
+	VMOVAPS      2816(BX), Z8
 	VPERMI2PS    Z1, Z0, Z8
 	VPERMT2PS    Z2, Z27, Z8
-	VMOVAPS      1984(BX), Z9
+	VMOVAPS      2880(BX), Z9
 	VPERMI2PS    Z1, Z0, Z9
 	VPERMT2PS    Z2, Z28, Z9
-	VMOVAPS      2048(BX), Z10
+	VMOVAPS      2944(BX), Z10
 	VPERMI2PS    Z1, Z0, Z10
 	VPERMT2PS    Z2, Z29, Z10
 	VMOVQ        X18, AX
@@ -847,16 +1047,16 @@ after2:
 	VMOVAPS      Z5, Z18
 	KTESTW       K1, K2
 	JEQ          merge5
-	VMOVAPS      2112(BX), Z18
+	VMOVAPS      3008(BX), Z18
 
 merge5:
 	VPCMPD       $0x00, Z5, Z18, K5
 	KSHIFTRW     $0x08, K5, K1
 	VBLENDMPD    Z25, Z0, K5, Z0
 	VBLENDMPD    Z25, Z1, K1, Z1
-	KMOVQ        3744(BX), K7
+	KMOVQ        5440(BX), K7
 	VMOVUPS      Z0, K7, (R10)
-	KMOVQ        3752(BX), K7
+	KMOVQ        5448(BX), K7
 	VMOVUPS      Z1, K7, 64(R10)
 	MOVQ         (BX), AX
 	VMOVUPS      Z15, K2, (AX)
@@ -866,7 +1066,7 @@ merge5:
 	VMOVUPS      Z17, K2, (AX)
 	MOVQ         24(BX), AX
 	VMOVUPS      Z11, K2, (AX)
-	VCMPPS       $0x01, 2304(BX), Z11, K6
+	VCMPPS       $0x01, 3200(BX), Z11, K6
 	KANDW        K6, K5, K1
 	VMOVAPS      Z5, Z19
 	VMOVAPS      Z5, Z20
@@ -878,7 +1078,7 @@ merge5:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z17, Z17, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, 2368(BX), Z3, K3
+	VCMPPS       $0x01, 3264(BX), Z3, K3
 	KANDNW       K1, K3, K1
 	VMOVAPS      Z5, Z0
 	VMOVAPS      Z5, Z1
@@ -886,7 +1086,7 @@ merge5:
 	KTESTW       K1, K2
 	JEQ          merge7
 	VSQRTPS      Z3, Z0
-	VMOVAPS      2432(BX), Z30
+	VMOVAPS      3328(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z15, Z0
 	VMULPS       Z2, Z16, Z1
@@ -904,52 +1104,212 @@ merge6:
 	KANDNW       K5, K6, K4
 	KTESTW       K4, K2
 	JEQ          merge8
-	KMOVQ        3712(BX), K7
+	KMOVQ        5400(BX), K7
 	KANDW        K7, K4, K1
 	KTESTW       K1, K2
 	JNE          done
-	VDIVPS       2496(BX), Z8, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
+	VMULPS       3392(BX), Z8, Z3
+	VMULPS       3392(BX), Z9, Z4
+	VMULPS       3392(BX), Z10, Z6
+	VMULPS       Z3, Z3, Z0
+	VMULPS       Z4, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z6, Z6, Z1
+	VADDPS       Z1, Z0, Z7
+	VCMPPS       $0x01, 3456(BX), Z7, K7
+	KMOVQ        K7, 5456(BX)
+	KMOVQ        5456(BX), K7
+	KANDW        K7, K4, K7
+	KMOVQ        K7, 5464(BX)
+	VMOVAPS      Z5, Z0
+	VMOVAPS      Z5, Z1
+	VMOVAPS      Z5, Z2
+	KMOVQ        5408(BX), K1
+	KMOVQ        5408(BX), K3
+	KMOVQ        5464(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge9
+	VRNDSCALEPS  $0x09, Z3, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VRNDSCALEPS  $0x09, Z4, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VRNDSCALEPS  $0x09, Z6, Z2
+	VCVTTPS2DQ   Z2, Z2
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z0, Z5, K7, Z0
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z1, Z5, K7, Z1
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z2, Z5, K7, Z2
+	KMOVQ        5456(BX), K3
+	KMOVQ        5456(BX), K1
+
+merge9:
+	KANDNW       K4, K3, K7
+	KMOVQ        K7, 5456(BX)
+	KMOVQ        5456(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge10
+	VANDPS       3520(BX), Z3, Z11
+	VPSUBD       3584(BX), Z11, Z11
+	VPCMPD       $0x01, Z5, Z11, K7
+	KMOVQ        K7, 5456(BX)
+	VRNDSCALEPS  $0x09, Z3, Z15
+	VCVTTPS2DQ   Z15, Z15
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z15, Z5, K7, Z15
+	VCMPPS       $0x01, Z5, Z3, K7
+	KMOVQ        K7, 5464(BX)
+	VMOVAPS      3648(BX), Z30
+	VPSUBD       Z11, Z30, Z3
+	KMOVQ        5464(BX), K7
+	KMOVQ        5456(BX), K0
+	KANDNW       K7, K0, K7
+	KMOVQ        K7, 5464(BX)
+	KMOVQ        5464(BX), K7
+	VBLENDMPS    Z3, Z15, K7, Z15
+	KMOVQ        5456(BX), K7
+	KMOVQ        5464(BX), K0
+	KORW         K7, K0, K7
+	KMOVQ        K7, 5456(BX)
+	VMOVAPS      3712(BX), Z30
+	VPADDD       Z11, Z30, Z3
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z15, Z3, K7, Z11
+	VANDPS       3520(BX), Z4, Z3
+	VPSUBD       3584(BX), Z3, Z3
+	VPCMPD       $0x01, Z5, Z3, K7
+	KMOVQ        K7, 5456(BX)
+	VRNDSCALEPS  $0x09, Z4, Z15
+	VCVTTPS2DQ   Z15, Z15
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z15, Z5, K7, Z15
+	VCMPPS       $0x01, Z5, Z4, K7
+	KMOVQ        K7, 5464(BX)
+	VMOVAPS      3648(BX), Z30
+	VPSUBD       Z3, Z30, Z4
+	KMOVQ        5464(BX), K7
+	KMOVQ        5456(BX), K0
+	KANDNW       K7, K0, K7
+	KMOVQ        K7, 5464(BX)
+	KMOVQ        5464(BX), K7
+	VBLENDMPS    Z4, Z15, K7, Z4
+	KMOVQ        5456(BX), K7
+	KMOVQ        5464(BX), K0
+	KORW         K7, K0, K7
+	KMOVQ        K7, 5456(BX)
+	VMOVAPS      3712(BX), Z30
+	VPADDD       Z3, Z30, Z3
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z4, Z3, K7, Z4
+	VANDPS       3520(BX), Z6, Z3
+	VPSUBD       3584(BX), Z3, Z3
+	VPCMPD       $0x01, Z5, Z3, K7
+	KMOVQ        K7, 5456(BX)
+	VRNDSCALEPS  $0x09, Z6, Z15
+	VCVTTPS2DQ   Z15, Z15
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z15, Z5, K7, Z15
+	VCMPPS       $0x01, Z5, Z6, K7
+	KMOVQ        K7, 5464(BX)
+	VMOVAPS      3648(BX), Z30
+	VPSUBD       Z3, Z30, Z6
+	KMOVQ        5464(BX), K7
+	KMOVQ        5456(BX), K0
+	KANDNW       K7, K0, K7
+	KMOVQ        K7, 5464(BX)
+	KMOVQ        5464(BX), K7
+	VBLENDMPS    Z6, Z15, K7, Z6
+	KMOVQ        5456(BX), K7
+	KMOVQ        5464(BX), K0
+	KORW         K7, K0, K7
+	KMOVQ        K7, 5456(BX)
+	VMOVAPS      3712(BX), Z30
+	VPADDD       Z3, Z30, Z3
+	KMOVQ        5456(BX), K7
+	VBLENDMPS    Z6, Z3, K7, Z3
+	VCMPPS       $0x00, Z7, Z7, K7
+	KMOVQ        K7, 5456(BX)
+	VBLENDMPS    Z0, Z11, K3, Z0
+	VBLENDMPS    Z1, Z4, K3, Z1
+	VBLENDMPS    Z2, Z3, K3, Z2
+	KANDW        K1, K3, K1
+	KMOVQ        5456(BX), K7
+	KANDNW       K7, K3, K3
+	KORW         K3, K1, K1
+
+merge10:
+	KSHIFTRW     $0x08, K1, K3
+	VMOVAPS      3776(BX), Z30
+	VBLENDMPD    Z5, Z30, K1, Z23
+	VMOVAPS      3776(BX), Z30
+	VBLENDMPD    Z5, Z30, K3, Z24
+	KANDW        K1, K4, K7
+	KMOVQ        K7, 5456(BX)
+	KMOVQ        5456(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge11
+	VANDPS       3840(BX), Z2, Z3
+	VPSLLD       $0x05, Z3, Z3
+	VANDPS       3840(BX), Z1, Z4
+	VORPS        Z4, Z3, Z3
+	VPSLLD       $0x05, Z3, Z3
+	VPADDD       3904(BX), Z0, Z4
+	VPSRAD       $0x06, Z4, Z4
+	VPADDD       3904(BX), Z1, Z1
+	VPSRAD       $0x06, Z1, Z6
+	VPADDD       3904(BX), Z2, Z1
+	VPSRAD       $0x06, Z1, Z2
+	VORPS        Z6, Z4, Z1
+	VORPS        Z2, Z1, Z1
+	VPCMPD       $0x00, Z5, Z1, K7
+	KMOVQ        K7, 5464(BX)
+	KMOVQ        5456(BX), K7
+	KMOVQ        5464(BX), K0
+	KANDNW       K7, K0, K7
+	KMOVQ        K7, 5456(BX)
+	KMOVQ        5456(BX), K7
+	KTESTW       K7, K2
+	JEQ          merge12
+	VPMULLD      3968(BX), Z4, Z1
+	VPMULLD      4032(BX), Z6, Z4
+	VPADDD       Z4, Z1, Z1
+	VPMULLD      4096(BX), Z2, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $0x0f, Z1, Z2
+	VXORPS       Z2, Z1, Z1
+	VPMULLD      4160(BX), Z1, Z1
+	VPSRLD       $0x08, Z1, Z1
+	VPADDD       Z1, Z3, Z1
+	VANDPS       4224(BX), Z1, Z1
+	KMOVQ        5464(BX), K7
+	VBLENDMPS    Z3, Z1, K7, Z3
+
+merge12:
+	VANDPS       3840(BX), Z0, Z0
+	VPADDD       Z0, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y1, Z1
-	VANDPS       2560(BX), Z0, Z0
-	VANDPS       2560(BX), Z1, Z1
-	VPSLLQ       $0x05, Z0, Z2
-	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       2496(BX), Z9, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y3, Z3
-	VANDPS       2560(BX), Z0, Z0
-	VANDPS       2560(BX), Z3, Z3
-	VPADDQ       Z0, Z2, Z0
-	VPADDQ       Z3, Z1, Z1
-	VPSLLQ       $0x05, Z0, Z2
-	VPSLLQ       $0x05, Z1, Z1
-	VDIVPS       2496(BX), Z10, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTTPS2QQ   Y0, Z0
-	VCVTTPS2QQ   Y3, Z3
-	VANDPS       2560(BX), Z0, Z0
-	VANDPS       2560(BX), Z3, Z3
-	VPADDQ       Z0, Z2, Z23
-	VPADDQ       Z3, Z1, Z24
+	VPMOVSXDQ    Y0, Z0
+	VPMOVSXDQ    Y1, Z1
+	VMOVAPS      3776(BX), Z30
+	VBLENDMPD    Z0, Z30, K1, Z23
+	VMOVAPS      3776(BX), Z30
+	VBLENDMPD    Z1, Z30, K3, Z24
+
+merge11:
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	VBROADCASTSD 104(AX), Z0
+	VBROADCASTSD 184(AX), Z0
 	VPCMPUQ      $0x01, Z0, Z23, K1
 	VPCMPUQ      $0x01, Z0, Z24, K3
 	KUNPCKBW     K1, K3, K1
 	KANDNW       K4, K1, K1
 	KTESTW       K1, K2
 	JNE          done
-	VMOVAPS      2624(BX), Z30
+	VMOVAPS      4288(BX), Z30
 	VPCMPD       $0x02, Z26, Z30, K1
 	MOVQ         32(BX), AX
 	VBROADCASTSD (AX), Z0
@@ -967,30 +1327,30 @@ merge6:
 	VBLENDMPS    Z0, Z5, K1, Z17
 	MOVQ         64(BX), AX
 	VMOVUPS.Z    (AX), K2, Z0
-	VMOVAPS      2176(BX), Z30
+	VMOVAPS      3072(BX), Z30
 	VBLENDMPS    Z0, Z30, K1, Z11
-	VMOVAPS      2688(BX), Z30
+	VMOVAPS      4352(BX), Z30
 	VPSUBQ       Z6, Z30, Z0
-	VMOVAPS      2688(BX), Z30
+	VMOVAPS      4352(BX), Z30
 	VPSUBQ       Z7, Z30, Z1
-	VPMINSQ      2752(BX), Z0, Z0
-	VPMINSQ      2752(BX), Z1, Z1
-	VPCMPQ       $0x01, 2688(BX), Z6, K1
-	VPCMPQ       $0x01, 2688(BX), Z7, K3
+	VPMINSQ      4416(BX), Z0, Z0
+	VPMINSQ      4416(BX), Z1, Z1
+	VPCMPQ       $0x01, 4352(BX), Z6, K1
+	VPCMPQ       $0x01, 4352(BX), Z7, K3
 	KUNPCKBW     K1, K3, K1
 	KANDW        K1, K5, K1
 	KSHIFTRW     $0x08, K1, K3
 	VBLENDMPD    Z0, Z5, K1, Z26
 	VBLENDMPD    Z1, Z5, K3, Z30
-	VMOVAPS      Z30, 3584(BX)
+	VMOVAPS      Z30, 5248(BX)
 	VMOVQ        X26, AX
 	TESTQ        AX, AX
-	JLE          after10
+	JLE          after14
 	MOVQ         AX, R12
 	MOVQ         $+0, R11
 	PCALIGN      $0x40
 
-round9:
+round13:
 	VMOVQ        R11, X0
 	VPBROADCASTQ X0, Z1
 	VPADDQ       Z1, Z6, Z0
@@ -1027,35 +1387,35 @@ round9:
 	VCMPPS       $0x01, Z11, Z1, K1
 	KANDW        K1, K4, K3
 	KTESTW       K3, K2
-	JNE          taken12
+	JNE          taken16
 
-merge11:
+merge15:
 	INCQ         R11
 	CMPQ         R11, R12
-	JLT          round9
+	JLT          round13
 
-after10:
+after14:
 	VPADDQ       Z26, Z6, Z0
-	VPADDQ       3584(BX), Z7, Z1
-	VPCMPQ       $0x01, 2688(BX), Z0, K1
-	VPCMPQ       $0x01, 2688(BX), Z1, K3
+	VPADDQ       5248(BX), Z7, Z1
+	VPCMPQ       $0x01, 4352(BX), Z0, K1
+	VPCMPQ       $0x01, 4352(BX), Z1, K3
 	KUNPCKBW     K1, K3, K1
 	KANDW        K1, K5, K1
 	KANDW        K1, K4, K1
 	KTESTW       K1, K2
-	JEQ          merge13
-	VMOVAPS      2624(BX), Z18
+	JEQ          merge17
+	VMOVAPS      4288(BX), Z18
 
-merge13:
+merge17:
 	VPCMPD       $0x00, Z5, Z18, K1
 	KSHIFTRW     $0x08, K1, K3
-	VBLENDMPD    2688(BX), Z0, K1, Z0
-	VBLENDMPD    2688(BX), Z1, K3, Z1
+	VBLENDMPD    4352(BX), Z0, K1, Z0
+	VBLENDMPD    4352(BX), Z1, K3, Z1
 	MOVQ         32(BX), AX
-	KMOVQ        3744(BX), K7
+	KMOVQ        5440(BX), K7
 	VMOVUPS      Z0, K7, (AX)
 	MOVQ         32(BX), AX
-	KMOVQ        3752(BX), K7
+	KMOVQ        5448(BX), K7
 	VMOVUPS      Z1, K7, 64(AX)
 	MOVQ         40(BX), AX
 	VMOVUPS      Z15, K2, (AX)
@@ -1069,15 +1429,15 @@ merge13:
 	KANDW        K3, K2, K1
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread14
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z2
+	JEQ          unread18
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1087,19 +1447,19 @@ merge13:
 	VPGATHERQD   12(AX)(Z2*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread14:
+unread18:
 	VSUBPS       Z12, Z0, Z6
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread15
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z2
+	JEQ          unread19
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1109,19 +1469,19 @@ unread14:
 	VPGATHERQD   16(AX)(Z2*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread15:
+unread19:
 	VSUBPS       Z13, Z0, Z7
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread16
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z2
+	JEQ          unread20
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z2
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1131,24 +1491,24 @@ unread15:
 	VPGATHERQD   20(AX)(Z2*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread16:
+unread20:
 	VSUBPS       Z14, Z0, Z0
 	VMULPS       Z6, Z6, Z1
 	VMULPS       Z7, Z7, Z2
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z2
 	VADDPS       Z2, Z1, Z1
-	VCMPPS       $0x01, 2368(BX), Z1, K4
+	VCMPPS       $0x01, 3264(BX), Z1, K4
 	KANDNW       K3, K4, K7
-	KMOVQ        K7, 3760(BX)
+	KMOVQ        K7, 5456(BX)
 	VMOVAPS      Z5, Z2
 	VMOVAPS      Z5, Z3
 	VMOVAPS      Z5, Z4
-	KMOVQ        3760(BX), K7
+	KMOVQ        5456(BX), K7
 	KTESTW       K7, K2
-	JEQ          merge17
+	JEQ          merge21
 	VSQRTPS      Z1, Z1
-	VMOVAPS      2880(BX), Z30
+	VMOVAPS      4544(BX), Z30
 	VDIVPS       Z1, Z30, Z2
 	VMULPS       Z2, Z6, Z1
 	VMULPS       Z2, Z7, Z3
@@ -1157,18 +1517,18 @@ unread16:
 	VBLENDMPS    Z5, Z3, K4, Z3
 	VBLENDMPS    Z5, Z0, K4, Z4
 
-merge17:
+merge21:
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread18
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z6
+	JEQ          unread22
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z6
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1178,19 +1538,19 @@ merge17:
 	VPGATHERQD   (AX)(Z6*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread18:
+unread22:
 	VSUBPS       Z0, Z8, Z6
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread19
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z7
+	JEQ          unread23
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z7
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1200,19 +1560,19 @@ unread18:
 	VPGATHERQD   4(AX)(Z7*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread19:
+unread23:
 	VSUBPS       Z0, Z9, Z7
 	VMOVAPS      Z5, Z0
 	KTESTW       K3, K2
-	JEQ          unread20
-	VPMULLQ      2816(BX), Z23, Z1
-	VPMULLQ      2816(BX), Z24, Z8
+	JEQ          unread24
+	VPMULLQ      4480(BX), Z23, Z1
+	VPMULLQ      4480(BX), Z24, Z8
 	VMOVUPS      Z22, 256(BX)
 	VMOVUPS      Z22, 320(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 256(BX), CX
+	IMUL3Q       $+200, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	KSHIFTRW     $0x08, K1, K4
 	VMOVAPS      Z5, Z0
 	KMOVW        K1, K7
@@ -1222,22 +1582,22 @@ unread19:
 	VPGATHERQD   8(AX)(Z8*1), K7, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 
-unread20:
+unread24:
 	VSUBPS       Z0, Z10, Z0
 	VMULPS       Z6, Z6, Z1
 	VMULPS       Z7, Z7, Z8
 	VADDPS       Z8, Z1, Z1
 	VMULPS       Z0, Z0, Z8
 	VADDPS       Z8, Z1, Z10
-	VCMPPS       $0x01, 2368(BX), Z10, K1
+	VCMPPS       $0x01, 3264(BX), Z10, K1
 	KANDNW       K3, K1, K4
 	VMOVAPS      Z5, Z1
 	VMOVAPS      Z5, Z8
 	VMOVAPS      Z5, Z9
 	KTESTW       K4, K2
-	JEQ          merge21
+	JEQ          merge25
 	VSQRTPS      Z10, Z1
-	VMOVAPS      2944(BX), Z30
+	VMOVAPS      4608(BX), Z30
 	VDIVPS       Z1, Z30, Z8
 	VMULPS       Z8, Z6, Z1
 	VMULPS       Z8, Z7, Z6
@@ -1246,7 +1606,7 @@ unread20:
 	VBLENDMPS    Z5, Z6, K1, Z8
 	VBLENDMPS    Z5, Z0, K1, Z9
 
-merge21:
+merge25:
 	VADDPS       Z1, Z2, Z6
 	VADDPS       Z8, Z3, Z7
 	VADDPS       Z9, Z4, Z8
@@ -1255,15 +1615,15 @@ merge21:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z17, Z17, Z1
 	VADDPS       Z1, Z0, Z3
-	VCMPPS       $0x01, 2368(BX), Z3, K1
+	VCMPPS       $0x01, 3264(BX), Z3, K1
 	KANDNW       K3, K1, K4
 	VMOVAPS      Z5, Z0
 	VMOVAPS      Z5, Z1
 	VMOVAPS      Z5, Z2
 	KTESTW       K4, K2
-	JEQ          merge22
+	JEQ          merge26
 	VSQRTPS      Z3, Z0
-	VMOVAPS      3008(BX), Z30
+	VMOVAPS      4672(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z15, Z0
 	VMULPS       Z2, Z16, Z1
@@ -1272,7 +1632,7 @@ merge21:
 	VBLENDMPS    Z5, Z1, K1, Z1
 	VBLENDMPS    Z5, Z2, K1, Z2
 
-merge22:
+merge26:
 	VADDPS       Z0, Z6, Z3
 	VADDPS       Z1, Z7, Z4
 	VADDPS       Z2, Z8, Z6
@@ -1281,15 +1641,15 @@ merge22:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z6, Z6, Z1
 	VADDPS       Z1, Z0, Z7
-	VCMPPS       $0x01, 2368(BX), Z7, K1
+	VCMPPS       $0x01, 3264(BX), Z7, K1
 	KANDNW       K3, K1, K3
 	VMOVAPS      Z5, Z0
 	VMOVAPS      Z5, Z1
 	VMOVAPS      Z5, Z2
 	KTESTW       K3, K2
-	JEQ          merge23
+	JEQ          merge27
 	VSQRTPS      Z7, Z0
-	VMOVAPS      3072(BX), Z30
+	VMOVAPS      4736(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -1298,7 +1658,7 @@ merge22:
 	VBLENDMPS    Z5, Z1, K1, Z1
 	VBLENDMPS    Z5, Z2, K1, Z2
 
-merge23:
+merge27:
 	VBLENDMPS    Z19, Z0, K6, Z19
 	VBLENDMPS    Z20, Z1, K6, Z20
 	VBLENDMPS    Z21, Z2, K6, Z21
@@ -1309,9 +1669,9 @@ merge8:
 	VSUBPS       Z12, Z19, Z0
 	VSUBPS       Z13, Z20, Z1
 	VSUBPS       Z14, Z21, Z2
-	VMULPS       3136(BX), Z0, Z0
-	VMULPS       3136(BX), Z1, Z1
-	VMULPS       3136(BX), Z2, Z2
+	VMULPS       4800(BX), Z0, Z0
+	VMULPS       4800(BX), Z1, Z1
+	VMULPS       4800(BX), Z2, Z2
 	VADDPS       Z0, Z12, Z3
 	VADDPS       Z1, Z13, Z4
 	VADDPS       Z2, Z14, Z6
@@ -1320,15 +1680,15 @@ merge8:
 	VADDPS       Z1, Z0, Z0
 	VMULPS       Z6, Z6, Z1
 	VADDPS       Z1, Z0, Z7
-	VCMPPS       $0x01, 2368(BX), Z7, K3
+	VCMPPS       $0x01, 3264(BX), Z7, K3
 	KANDNW       K4, K3, K4
 	VMOVAPS      Z5, Z0
 	VMOVAPS      Z5, Z1
 	VMOVAPS      Z5, Z2
 	KTESTW       K4, K2
-	JEQ          merge24
+	JEQ          merge28
 	VSQRTPS      Z7, Z0
-	VMOVAPS      3072(BX), Z30
+	VMOVAPS      4736(BX), Z30
 	VDIVPS       Z0, Z30, Z2
 	VMULPS       Z2, Z3, Z0
 	VMULPS       Z2, Z4, Z1
@@ -1337,7 +1697,7 @@ merge8:
 	VBLENDMPS    Z5, Z1, K3, Z1
 	VBLENDMPS    Z5, Z2, K3, Z2
 
-merge24:
+merge28:
 	VCMPPS       $0x00, Z5, Z0, K3
 	VCMPPS       $0x00, Z5, Z1, K4
 	KANDW        K4, K3, K3
@@ -1349,23 +1709,23 @@ merge24:
 	VBLENDMPS    Z0, Z12, K1, Z1
 	VBLENDMPS    Z3, Z13, K1, Z2
 	VBLENDMPS    Z4, Z14, K1, Z3
-	VMOVAPS      3200(BX), Z0
+	VMOVAPS      4864(BX), Z0
 	VPERMI2PS    Z2, Z1, Z0
-	VMOVAPS      3264(BX), Z30
+	VMOVAPS      4928(BX), Z30
 	VPERMT2PS    Z3, Z30, Z0
-	KMOVQ        3720(BX), K7
+	KMOVQ        5416(BX), K7
 	VMOVUPS      Z0, K7, (DI)
-	VMOVAPS      3328(BX), Z0
+	VMOVAPS      4992(BX), Z0
 	VPERMI2PS    Z3, Z2, Z0
-	VMOVAPS      3392(BX), Z30
+	VMOVAPS      5056(BX), Z30
 	VPERMT2PS    Z1, Z30, Z0
-	KMOVQ        3728(BX), K7
+	KMOVQ        5424(BX), K7
 	VMOVUPS      Z0, K7, 64(DI)
-	VMOVAPS      3456(BX), Z0
+	VMOVAPS      5120(BX), Z0
 	VPERMI2PS    Z1, Z3, Z0
-	VMOVAPS      3520(BX), Z30
+	VMOVAPS      5184(BX), Z30
 	VPERMT2PS    Z2, Z30, Z0
-	KMOVQ        3736(BX), K7
+	KMOVQ        5432(BX), K7
 	VMOVUPS      Z0, K7, 128(DI)
 	VMOVUPS      Z18, K2, (R9)
 	ADDQ         $+192, DI
@@ -1402,12 +1762,12 @@ taken4:
 	VBLENDMPS    Z1, Z11, K1, Z11
 	JMP          merge3
 
-taken12:
+taken16:
 	VBLENDMPS    Z2, Z15, K1, Z15
 	VBLENDMPS    Z3, Z16, K1, Z16
 	VBLENDMPS    Z0, Z17, K1, Z17
 	VBLENDMPS    Z1, Z11, K1, Z11
-	JMP          merge11
+	JMP          merge15
 
 DATA ecsAVX512Swim<>+0(SB)/16, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x03\x03\x03\x04\x04\x04\x05"
 DATA ecsAVX512Swim<>+16(SB)/16, $"\x05\x05\x06\x06\x06\x07\x07\x07\x08\x08\x08\x09\x09\x09\x0a\x0a"
@@ -1469,16 +1829,28 @@ DATA ecsAVX2Steer<>+24(SB)/4, $0x00000000
 DATA ecsAVX2Steer<>+28(SB)/4, $0x7f7fffff
 DATA ecsAVX2Steer<>+32(SB)/4, $0x2b8cbccc
 DATA ecsAVX2Steer<>+36(SB)/4, $0xc0800000
-DATA ecsAVX2Steer<>+40(SB)/4, $0x41000000
-DATA ecsAVX2Steer<>+48(SB)/8, $0x000000000000001f
-DATA ecsAVX2Steer<>+64(SB)/8, $0x8000000000000000
-DATA ecsAVX2Steer<>+76(SB)/4, $0x3f800000
-DATA ecsAVX2Steer<>+80(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
-DATA ecsAVX2Steer<>+88(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
-DATA ecsAVX2Steer<>+96(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
-GLOBL ecsAVX2Steer<>(SB), RODATA|NOPTR, $104
+DATA ecsAVX2Steer<>+40(SB)/4, $0x3e000000
+DATA ecsAVX2Steer<>+44(SB)/4, $0x57800000
+DATA ecsAVX2Steer<>+52(SB)/4, $0x7fffffff
+DATA ecsAVX2Steer<>+56(SB)/4, $0x4b800000
+DATA ecsAVX2Steer<>+60(SB)/4, $0xff000000
+DATA ecsAVX2Steer<>+64(SB)/4, $0x01000000
+DATA ecsAVX2Steer<>+72(SB)/8, $0x0000000000008020
+DATA ecsAVX2Steer<>+80(SB)/4, $0x0000001f
+DATA ecsAVX2Steer<>+88(SB)/4, $0x00000020
+DATA ecsAVX2Steer<>+96(SB)/4, $0x9e3779b1
+DATA ecsAVX2Steer<>+100(SB)/4, $0x85ebca6b
+DATA ecsAVX2Steer<>+104(SB)/4, $0xc2b2ae35
+DATA ecsAVX2Steer<>+112(SB)/4, $0x2c1b3c6d
+DATA ecsAVX2Steer<>+120(SB)/4, $0x00007fff
+DATA ecsAVX2Steer<>+128(SB)/8, $0x8000000000000000
+DATA ecsAVX2Steer<>+136(SB)/4, $0x3f800000
+DATA ecsAVX2Steer<>+144(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsAVX2Steer<>+152(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsAVX2Steer<>+160(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsAVX2Steer<>(SB), RODATA|NOPTR, $168
 
-TEXT ·ecsAVX2Steer(SB), $2400-104
+TEXT ·ecsAVX2Steer(SB), $3200-104
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
@@ -1486,60 +1858,83 @@ TEXT ·ecsAVX2Steer(SB), $2400-104
 	MOVQ         p+16(FP), R8
 	IMUL3Q       $+12, SI, CX
 	VMOVUPS      -96(DI)(CX*1), Y14
-	VMOVAPS      Y14, 1184(BX)
+	VMOVAPS      Y14, 1600(BX)
 	VMOVUPS      -64(DI)(CX*1), Y14
-	VMOVAPS      Y14, 1216(BX)
+	VMOVAPS      Y14, 1632(BX)
 	VMOVUPS      -32(DI)(CX*1), Y14
-	VMOVAPS      Y14, 1248(BX)
+	VMOVAPS      Y14, 1664(BX)
 	VPMOVZXBD    ecsAVX2Steer<>+0(SB), Y14
-	VMOVAPS      Y14, 1280(BX)
+	VMOVAPS      Y14, 1696(BX)
 	VPMOVZXBD    ecsAVX2Steer<>+8(SB), Y14
-	VMOVAPS      Y14, 1312(BX)
+	VMOVAPS      Y14, 1728(BX)
 	VPMOVZXBD    ecsAVX2Steer<>+16(SB), Y14
-	VMOVAPS      Y14, 1344(BX)
-	VBROADCASTSS ecsAVX2Steer<>+24(SB), Y14
-	VMOVAPS      Y14, 1376(BX)
+	VMOVAPS      Y14, 1760(BX)
+	VBROADCASTSS ecsAVX2Steer<>+24(SB), Y12
 	VBROADCASTSS ecsAVX2Steer<>+28(SB), Y14
-	VMOVAPS      Y14, 1408(BX)
+	VMOVAPS      Y14, 1792(BX)
 	VBROADCASTSD marksObstaclesLen+40(FP), Y14
-	VMOVAPS      Y14, 1440(BX)
+	VMOVAPS      Y14, 1824(BX)
 	VBROADCASTSS product+48(FP), Y14
-	VMOVAPS      Y14, 1472(BX)
+	VMOVAPS      Y14, 1856(BX)
 	VBROADCASTSS ecsAVX2Steer<>+32(SB), Y14
-	VMOVAPS      Y14, 1504(BX)
+	VMOVAPS      Y14, 1888(BX)
 	VBROADCASTSS ecsAVX2Steer<>+36(SB), Y14
-	VMOVAPS      Y14, 1536(BX)
+	VMOVAPS      Y14, 1920(BX)
 	MOVBLZX      cond+64(FP), CX
 	NEGL         CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y14
-	VMOVAPS      Y14, 1568(BX)
-	VBROADCASTSS ecsAVX2Steer<>+40(SB), Y14
-	VMOVAPS      Y14, 1600(BX)
-	VBROADCASTSD ecsAVX2Steer<>+48(SB), Y14
-	VMOVAPS      Y14, 1632(BX)
-	VBROADCASTSD sID+56(FP), Y14
-	VMOVAPS      Y14, 1664(BX)
-	VBROADCASTSD ecsAVX2Steer<>+64(SB), Y14
-	VMOVAPS      Y14, 1696(BX)
-	VBROADCASTSD marksTargetsLen+72(FP), Y14
-	VMOVAPS      Y14, 1728(BX)
-	VBROADCASTSS sAlignment+80(FP), Y14
-	VMOVAPS      Y14, 1760(BX)
-	VBROADCASTSS sSeparation+84(FP), Y14
-	VMOVAPS      Y14, 1792(BX)
-	VBROADCASTSS sPursuit+88(FP), Y14
-	VMOVAPS      Y14, 1824(BX)
-	VBROADCASTSS ecsAVX2Steer<>+76(SB), Y14
-	VMOVAPS      Y14, 1856(BX)
-	VBROADCASTSS k+92(FP), Y14
-	VMOVAPS      Y14, 1888(BX)
-	VPMOVZXBD    ecsAVX2Steer<>+80(SB), Y14
-	VMOVAPS      Y14, 1920(BX)
-	VPMOVZXBD    ecsAVX2Steer<>+88(SB), Y14
 	VMOVAPS      Y14, 1952(BX)
-	VPMOVZXBD    ecsAVX2Steer<>+96(SB), Y14
+	VBROADCASTSS ecsAVX2Steer<>+40(SB), Y14
 	VMOVAPS      Y14, 1984(BX)
+	VBROADCASTSS ecsAVX2Steer<>+44(SB), Y14
+	VMOVAPS      Y14, 2016(BX)
+	VBROADCASTSS ecsAVX2Steer<>+52(SB), Y14
+	VMOVAPS      Y14, 2048(BX)
+	VBROADCASTSS ecsAVX2Steer<>+56(SB), Y14
+	VMOVAPS      Y14, 2080(BX)
+	VBROADCASTSS ecsAVX2Steer<>+60(SB), Y14
+	VMOVAPS      Y14, 2112(BX)
+	VBROADCASTSS ecsAVX2Steer<>+64(SB), Y14
+	VMOVAPS      Y14, 2144(BX)
+	VBROADCASTSD ecsAVX2Steer<>+72(SB), Y14
+	VMOVAPS      Y14, 2176(BX)
+	VBROADCASTSS ecsAVX2Steer<>+80(SB), Y14
+	VMOVAPS      Y14, 2208(BX)
+	VBROADCASTSS ecsAVX2Steer<>+88(SB), Y14
+	VMOVAPS      Y14, 2240(BX)
+	VBROADCASTSS ecsAVX2Steer<>+96(SB), Y14
+	VMOVAPS      Y14, 2272(BX)
+	VBROADCASTSS ecsAVX2Steer<>+100(SB), Y14
+	VMOVAPS      Y14, 2304(BX)
+	VBROADCASTSS ecsAVX2Steer<>+104(SB), Y14
+	VMOVAPS      Y14, 2336(BX)
+	VBROADCASTSS ecsAVX2Steer<>+112(SB), Y14
+	VMOVAPS      Y14, 2368(BX)
+	VBROADCASTSS ecsAVX2Steer<>+120(SB), Y14
+	VMOVAPS      Y14, 2400(BX)
+	VBROADCASTSD sID+56(FP), Y14
+	VMOVAPS      Y14, 2432(BX)
+	VBROADCASTSD ecsAVX2Steer<>+128(SB), Y14
+	VMOVAPS      Y14, 2464(BX)
+	VBROADCASTSD marksTargetsLen+72(FP), Y14
+	VMOVAPS      Y14, 2496(BX)
+	VBROADCASTSS sAlignment+80(FP), Y14
+	VMOVAPS      Y14, 2528(BX)
+	VBROADCASTSS sSeparation+84(FP), Y14
+	VMOVAPS      Y14, 2560(BX)
+	VBROADCASTSS sPursuit+88(FP), Y14
+	VMOVAPS      Y14, 2592(BX)
+	VBROADCASTSS ecsAVX2Steer<>+136(SB), Y14
+	VMOVAPS      Y14, 2624(BX)
+	VBROADCASTSS k+92(FP), Y14
+	VMOVAPS      Y14, 2656(BX)
+	VPMOVZXBD    ecsAVX2Steer<>+144(SB), Y14
+	VMOVAPS      Y14, 2688(BX)
+	VPMOVZXBD    ecsAVX2Steer<>+152(SB), Y14
+	VMOVAPS      Y14, 2720(BX)
+	VPMOVZXBD    ecsAVX2Steer<>+160(SB), Y14
+	VMOVAPS      Y14, 2752(BX)
 	PCALIGN      $0x20
 
 group:
@@ -1548,43 +1943,43 @@ group:
 	VMOVUPS      64(DI), Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
-	VMOVAPS      1280(BX), Y14
+	VMOVAPS      1696(BX), Y14
 	VPERMPS      Y3, Y14, Y14
-	VMOVAPS      Y14, 2016(BX)
+	VMOVAPS      Y14, 2784(BX)
 	VBLENDPS     $0x92, Y0, Y2, Y3
 	VBLENDPS     $0x24, Y1, Y3, Y3
-	VMOVAPS      1312(BX), Y14
+	VMOVAPS      1728(BX), Y14
 	VPERMPS      Y3, Y14, Y14
-	VMOVAPS      Y14, 2048(BX)
+	VMOVAPS      Y14, 2816(BX)
 	VBLENDPS     $0x92, Y2, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
-	VMOVAPS      1344(BX), Y14
+	VMOVAPS      1760(BX), Y14
 	VPERMPS      Y0, Y14, Y14
-	VMOVAPS      Y14, 2080(BX)
+	VMOVAPS      Y14, 2848(BX)
 	VMOVUPS      (R8), Y0
 	VMOVUPS      32(R8), Y1
 	VMOVUPS      64(R8), Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
-	VMOVAPS      1280(BX), Y14
+	VMOVAPS      1696(BX), Y14
 	VPERMPS      Y3, Y14, Y7
 	VBLENDPS     $0x92, Y0, Y2, Y3
 	VBLENDPS     $0x24, Y1, Y3, Y3
-	VMOVAPS      1312(BX), Y14
+	VMOVAPS      1728(BX), Y14
 	VPERMPS      Y3, Y14, Y8
 	VBLENDPS     $0x92, Y2, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
-	VMOVAPS      1344(BX), Y14
+	VMOVAPS      1760(BX), Y14
 	VPERMPS      Y0, Y14, Y9
 	MOVQ         marks+24(FP), AX
 	MOVQ         24(AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVAPS      1376(BX), Y6
-	VMOVAPS      1376(BX), Y10
-	VMOVAPS      1376(BX), Y11
-	VMOVAPS      1408(BX), Y5
-	VMOVAPS      1440(BX), Y14
+	VMOVAPS      Y12, Y6
+	VMOVAPS      Y12, Y10
+	VMOVAPS      Y12, Y11
+	VMOVAPS      1792(BX), Y5
+	VMOVAPS      1824(BX), Y14
 	VMOVQ        X14, AX
 	TESTQ        AX, AX
 	JLE          after2
@@ -1616,13 +2011,11 @@ merge3:
 	JLT          round1
 
 after2:
-	VCMPPS       $0x01, 1472(BX), Y5, Y12
-	VMOVAPS      1376(BX), Y13
-	VMOVAPS      1376(BX), Y14
-	VMOVAPS      Y14, 2112(BX)
-	VMOVAPS      1376(BX), Y14
-	VMOVAPS      Y14, 2144(BX)
-	VMOVMSKPS    Y12, AX
+	VCMPPS       $0x01, 1856(BX), Y5, Y13
+	VMOVAPS      Y12, 2880(BX)
+	VMOVAPS      Y12, 2912(BX)
+	VMOVAPS      Y12, 2944(BX)
+	VMOVMSKPS    Y13, AX
 	TESTL        AX, AX
 	JEQ          merge5
 	VMULPS       Y6, Y6, Y0
@@ -1630,17 +2023,19 @@ after2:
 	VADDPS       Y1, Y0, Y0
 	VMULPS       Y11, Y11, Y1
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x01, 1504(BX), Y0, Y4
-	VCMPPS       $0x05, 1504(BX), Y0, Y1
-	VANDPS       Y1, Y12, Y13
-	VMOVAPS      1376(BX), Y1
-	VMOVAPS      1376(BX), Y2
-	VMOVAPS      1376(BX), Y3
-	VMOVMSKPS    Y13, AX
+	VCMPPS       $0x01, 1888(BX), Y0, Y4
+	VCMPPS       $0x05, 1888(BX), Y0, Y1
+	VANDPS       Y1, Y13, Y14
+	VMOVAPS      Y14, 2880(BX)
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y2
+	VMOVAPS      Y12, Y3
+	VMOVAPS      2880(BX), Y14
+	VMOVMSKPS    Y14, AX
 	TESTL        AX, AX
 	JEQ          merge6
 	VSQRTPS      Y0, Y0
-	VMOVAPS      1536(BX), Y14
+	VMOVAPS      1920(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y6, Y1
 	VMULPS       Y0, Y10, Y2
@@ -1650,114 +2045,216 @@ after2:
 	VANDNPS      Y0, Y4, Y3
 
 merge6:
-	VANDPS       Y1, Y12, Y13
-	VANDPS       Y2, Y12, Y14
-	VMOVAPS      Y14, 2112(BX)
-	VANDPS       Y3, Y12, Y14
-	VMOVAPS      Y14, 2144(BX)
+	VANDPS       Y1, Y13, Y14
+	VMOVAPS      Y14, 2880(BX)
+	VANDPS       Y2, Y13, Y14
+	VMOVAPS      Y14, 2912(BX)
+	VANDPS       Y3, Y13, Y14
+	VMOVAPS      Y14, 2944(BX)
 
 merge5:
-	VCMPPS       $0x05, 1472(BX), Y5, Y6
+	VCMPPS       $0x05, 1856(BX), Y5, Y6
 	VMOVMSKPS    Y6, AX
 	TESTL        AX, AX
 	JEQ          merge7
-	VANDPS       1568(BX), Y6, Y0
+	VANDPS       1952(BX), Y6, Y0
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
 	JNE          done
-	VDIVPS       1600(BX), Y7, Y0
-	VROUNDPS     $0x09, Y0, Y0
-	VMOVUPS      Y0, 64(BX)
-	VCVTTSS2SIQ  64(BX), AX
-	MOVQ         AX, (BX)
-	VCVTTSS2SIQ  68(BX), AX
-	MOVQ         AX, 8(BX)
-	VCVTTSS2SIQ  72(BX), AX
-	MOVQ         AX, 32(BX)
-	VCVTTSS2SIQ  76(BX), AX
-	MOVQ         AX, 40(BX)
-	VCVTTSS2SIQ  80(BX), AX
-	MOVQ         AX, 16(BX)
-	VCVTTSS2SIQ  84(BX), AX
-	MOVQ         AX, 24(BX)
-	VCVTTSS2SIQ  88(BX), AX
-	MOVQ         AX, 48(BX)
-	VCVTTSS2SIQ  92(BX), AX
-	MOVQ         AX, 56(BX)
-	VMOVUPS      (BX), Y0
-	VMOVUPS      32(BX), Y1
-	VANDPS       1632(BX), Y0, Y0
-	VANDPS       1632(BX), Y1, Y1
-	VPSLLQ       $0x05, Y0, Y0
-	VPSLLQ       $0x05, Y1, Y1
-	VDIVPS       1600(BX), Y8, Y2
-	VROUNDPS     $0x09, Y2, Y2
-	VMOVUPS      Y2, 64(BX)
-	VCVTTSS2SIQ  64(BX), AX
-	MOVQ         AX, (BX)
-	VCVTTSS2SIQ  68(BX), AX
-	MOVQ         AX, 8(BX)
-	VCVTTSS2SIQ  72(BX), AX
-	MOVQ         AX, 32(BX)
-	VCVTTSS2SIQ  76(BX), AX
-	MOVQ         AX, 40(BX)
-	VCVTTSS2SIQ  80(BX), AX
-	MOVQ         AX, 16(BX)
-	VCVTTSS2SIQ  84(BX), AX
-	MOVQ         AX, 24(BX)
-	VCVTTSS2SIQ  88(BX), AX
-	MOVQ         AX, 48(BX)
-	VCVTTSS2SIQ  92(BX), AX
-	MOVQ         AX, 56(BX)
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y3
-	VANDPS       1632(BX), Y2, Y2
-	VANDPS       1632(BX), Y3, Y3
-	VPADDQ       Y2, Y0, Y0
-	VPADDQ       Y3, Y1, Y1
-	VPSLLQ       $0x05, Y0, Y0
-	VPSLLQ       $0x05, Y1, Y1
-	VDIVPS       1600(BX), Y9, Y2
-	VROUNDPS     $0x09, Y2, Y2
-	VMOVUPS      Y2, 64(BX)
-	VCVTTSS2SIQ  64(BX), AX
-	MOVQ         AX, (BX)
-	VCVTTSS2SIQ  68(BX), AX
-	MOVQ         AX, 8(BX)
-	VCVTTSS2SIQ  72(BX), AX
-	MOVQ         AX, 32(BX)
-	VCVTTSS2SIQ  76(BX), AX
-	MOVQ         AX, 40(BX)
-	VCVTTSS2SIQ  80(BX), AX
-	MOVQ         AX, 16(BX)
-	VCVTTSS2SIQ  84(BX), AX
-	MOVQ         AX, 24(BX)
-	VCVTTSS2SIQ  88(BX), AX
-	MOVQ         AX, 48(BX)
-	VCVTTSS2SIQ  92(BX), AX
-	MOVQ         AX, 56(BX)
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y3
-	VANDPS       1632(BX), Y2, Y2
-	VANDPS       1632(BX), Y3, Y3
-	VPADDQ       Y2, Y0, Y14
-	VMOVAPS      Y14, 2176(BX)
-	VPADDQ       Y3, Y1, Y14
-	VMOVAPS      Y14, 2208(BX)
-	VMOVAPS      1664(BX), Y14
+	VMULPS       1984(BX), Y7, Y5
+	VMULPS       1984(BX), Y8, Y10
+	VMULPS       1984(BX), Y9, Y11
+	VMULPS       Y5, Y5, Y0
+	VMULPS       Y10, Y10, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y11, Y11, Y1
+	VADDPS       Y1, Y0, Y14
+	VMOVAPS      Y14, 2976(BX)
+	VMOVAPS      2976(BX), Y14
+	VCMPPS       $0x01, 2016(BX), Y14, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VANDPS       3008(BX), Y6, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VMOVAPS      Y12, Y2
+	VMOVAPS      Y12, Y3
+	VMOVAPS      Y12, Y4
+	VMOVAPS      Y12, Y0
+	VMOVAPS      Y12, Y1
+	VMOVAPS      3040(BX), Y14
+	VMOVMSKPS    Y14, AX
+	TESTL        AX, AX
+	JEQ          merge8
+	VROUNDPS     $0x09, Y5, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VROUNDPS     $0x09, Y10, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VROUNDPS     $0x09, Y11, Y2
+	VCVTTPS2DQ   Y2, Y4
+	VMOVAPS      3008(BX), Y14
+	VANDPS       Y0, Y14, Y2
+	VMOVAPS      3008(BX), Y14
+	VANDPS       Y1, Y14, Y3
+	VMOVAPS      3008(BX), Y14
+	VANDPS       Y4, Y14, Y4
+	VMOVAPS      3008(BX), Y1
+	VMOVAPS      3008(BX), Y0
+
+merge8:
+	VANDNPS      Y6, Y1, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VMOVAPS      3008(BX), Y14
+	VMOVMSKPS    Y14, AX
+	TESTL        AX, AX
+	JEQ          merge9
+	VANDPS       2048(BX), Y5, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VMOVAPS      3008(BX), Y14
+	VPSUBD       2080(BX), Y14, Y14
+	VMOVAPS      Y14, 3072(BX)
+	VPCMPGTD     3072(BX), Y12, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VROUNDPS     $0x09, Y5, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VCVTTPS2DQ   3040(BX), Y14
+	VMOVAPS      Y14, 3040(BX)
+	VMOVAPS      3008(BX), Y14
+	VANDPS       3040(BX), Y14, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VCMPPS       $0x01, Y12, Y5, Y5
+	VMOVAPS      2112(BX), Y14
+	VPSUBD       3072(BX), Y14, Y14
+	VMOVAPS      Y14, 3104(BX)
+	VMOVAPS      3008(BX), Y14
+	VANDNPS      Y5, Y14, Y5
+	VMOVAPS      3040(BX), Y14
+	VBLENDVPS    Y5, 3104(BX), Y14, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VORPS        3008(BX), Y5, Y5
+	VMOVAPS      2144(BX), Y14
+	VPADDD       3072(BX), Y14, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VMOVAPS      3008(BX), Y14
+	VBLENDVPS    Y5, 3040(BX), Y14, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VANDPS       2048(BX), Y10, Y5
+	VPSUBD       2080(BX), Y5, Y14
+	VMOVAPS      Y14, 3072(BX)
+	VPCMPGTD     3072(BX), Y12, Y5
+	VROUNDPS     $0x09, Y10, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VCVTTPS2DQ   3040(BX), Y14
+	VMOVAPS      Y14, 3040(BX)
+	VANDPS       3040(BX), Y5, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VCMPPS       $0x01, Y12, Y10, Y10
+	VMOVAPS      2112(BX), Y14
+	VPSUBD       3072(BX), Y14, Y14
+	VMOVAPS      Y14, 3104(BX)
+	VANDNPS      Y10, Y5, Y10
+	VMOVAPS      3040(BX), Y14
+	VBLENDVPS    Y10, 3104(BX), Y14, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VORPS        Y5, Y10, Y5
+	VMOVAPS      2144(BX), Y14
+	VPADDD       3072(BX), Y14, Y10
+	VBLENDVPS    Y5, 3040(BX), Y10, Y14
+	VMOVAPS      Y14, 3040(BX)
+	VANDPS       2048(BX), Y11, Y5
+	VPSUBD       2080(BX), Y5, Y14
+	VMOVAPS      Y14, 3104(BX)
+	VPCMPGTD     3104(BX), Y12, Y5
+	VROUNDPS     $0x09, Y11, Y10
+	VCVTTPS2DQ   Y10, Y10
+	VANDPS       Y10, Y5, Y14
+	VMOVAPS      Y14, 3072(BX)
+	VCMPPS       $0x01, Y12, Y11, Y10
+	VMOVAPS      2112(BX), Y14
+	VPSUBD       3104(BX), Y14, Y11
+	VANDNPS      Y10, Y5, Y10
+	VMOVAPS      3072(BX), Y14
+	VBLENDVPS    Y10, Y11, Y14, Y11
+	VORPS        Y5, Y10, Y5
+	VMOVAPS      2144(BX), Y14
+	VPADDD       3104(BX), Y14, Y10
+	VBLENDVPS    Y5, Y11, Y10, Y5
+	VMOVAPS      2976(BX), Y14
+	VCMPPS       $0x00, 2976(BX), Y14, Y10
+	VMOVAPS      3008(BX), Y14
+	VBLENDVPS    Y1, Y2, Y14, Y2
+	VMOVAPS      3040(BX), Y14
+	VBLENDVPS    Y1, Y3, Y14, Y3
+	VBLENDVPS    Y1, Y4, Y5, Y4
+	VBLENDVPS    Y1, Y0, Y10, Y0
+
+merge9:
+	VUNPCKLPS    Y0, Y0, Y1
+	VUNPCKHPS    Y0, Y0, Y5
+	VANDNPS      2176(BX), Y1, Y11
+	VANDNPS      2176(BX), Y5, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VANDPS       Y0, Y6, Y0
+	VMOVMSKPS    Y0, AX
+	TESTL        AX, AX
+	JEQ          merge10
+	VANDPS       2208(BX), Y4, Y10
+	VPSLLD       $0x05, Y10, Y10
+	VANDPS       2208(BX), Y3, Y11
+	VORPS        Y11, Y10, Y10
+	VPSLLD       $0x05, Y10, Y10
+	VPADDD       2240(BX), Y2, Y11
+	VPSRAD       $0x06, Y11, Y11
+	VPADDD       2240(BX), Y3, Y3
+	VPSRAD       $0x06, Y3, Y14
+	VMOVAPS      Y14, 3008(BX)
+	VPADDD       2240(BX), Y4, Y3
+	VPSRAD       $0x06, Y3, Y4
+	VORPS        3008(BX), Y11, Y3
+	VORPS        Y4, Y3, Y3
+	VPCMPEQD     Y12, Y3, Y3
+	VANDNPS      Y0, Y3, Y0
+	VMOVMSKPS    Y0, AX
+	TESTL        AX, AX
+	JEQ          merge11
+	VPMULLD      2272(BX), Y11, Y0
+	VMOVAPS      3008(BX), Y14
+	VPMULLD      2304(BX), Y14, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMULLD      2336(BX), Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x0f, Y0, Y4
+	VXORPS       Y4, Y0, Y0
+	VPMULLD      2368(BX), Y0, Y0
+	VPSRLD       $0x08, Y0, Y0
+	VPADDD       Y0, Y10, Y0
+	VANDPS       2400(BX), Y0, Y0
+	VBLENDVPS    Y3, Y10, Y0, Y10
+
+merge11:
+	VANDPS       2208(BX), Y2, Y0
+	VPADDD       Y0, Y10, Y0
+	VPSRAD       $0x1f, Y0, Y2
+	VUNPCKLPS    Y2, Y0, Y3
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVAPS      2176(BX), Y14
+	VBLENDVPS    Y1, Y3, Y14, Y11
+	VMOVAPS      2176(BX), Y14
+	VBLENDVPS    Y5, Y0, Y14, Y14
+	VMOVAPS      Y14, 3008(BX)
+
+merge10:
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	VBROADCASTSD 104(AX), Y0
-	VMOVAPS      2176(BX), Y14
-	VXORPS       1696(BX), Y14, Y1
-	VXORPS       1696(BX), Y0, Y0
+	VBROADCASTSD 184(AX), Y0
+	VXORPS       2464(BX), Y11, Y1
+	VXORPS       2464(BX), Y0, Y0
 	VPCMPGTQ     Y1, Y0, Y1
-	VMOVAPS      2208(BX), Y14
-	VXORPS       1696(BX), Y14, Y2
+	VMOVAPS      3008(BX), Y14
+	VXORPS       2464(BX), Y14, Y2
 	VPCMPGTQ     Y2, Y0, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDNPS      Y6, Y0, Y0
@@ -1768,21 +2265,19 @@ merge5:
 	MOVQ         (AX), AX
 	LEAQ         (AX), AX
 	MOVQ         AX, R10
-	VMOVAPS      1376(BX), Y11
-	VMOVAPS      1376(BX), Y14
-	VMOVAPS      Y14, 2240(BX)
-	VMOVAPS      1376(BX), Y14
-	VMOVAPS      Y14, 2272(BX)
-	VMOVAPS      1408(BX), Y10
-	VMOVAPS      1728(BX), Y14
+	VMOVAPS      Y12, 2976(BX)
+	VMOVAPS      Y12, 3040(BX)
+	VMOVAPS      Y12, 3072(BX)
+	VMOVAPS      1792(BX), Y10
+	VMOVAPS      2496(BX), Y14
 	VMOVQ        X14, AX
 	TESTQ        AX, AX
-	JLE          after9
+	JLE          after13
 	MOVQ         AX, R11
 	MOVQ         $+0, R9
 	PCALIGN      $0x40
 
-round8:
+round12:
 	VBROADCASTSS (R10), Y0
 	VSUBPS       Y7, Y0, Y0
 	VBROADCASTSS 4(R10), Y1
@@ -1798,686 +2293,680 @@ round8:
 	VANDPS       Y5, Y6, Y4
 	VMOVMSKPS    Y4, AX
 	TESTL        AX, AX
-	JNE          taken11
+	JNE          taken15
 
-merge10:
+merge14:
 	ADDQ         $+12, R10
 	INCQ         R9
 	CMPQ         R9, R11
-	JLT          round8
+	JLT          round12
 
-after9:
-	VMOVAPS      1664(BX), Y14
+after13:
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread12
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 128(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, (BX)
-
-unread12:
-	TESTL        $+2, DX
-	JEQ          unread13
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 136(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 4(BX)
-
-unread13:
-	TESTL        $+4, DX
-	JEQ          unread14
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 8(BX)
-
-unread14:
-	TESTL        $+8, DX
-	JEQ          unread15
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 12(BX)
-
-unread15:
-	TESTL        $+16, DX
 	JEQ          unread16
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 144(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 16(BX)
+	MOVL         CX, (BX)
 
 unread16:
-	TESTL        $+32, DX
+	TESTL        $+2, DX
 	JEQ          unread17
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 72(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 152(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 136(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 20(BX)
+	MOVL         CX, 4(BX)
 
 unread17:
-	TESTL        $+64, DX
+	TESTL        $+4, DX
 	JEQ          unread18
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 96(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 176(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 24(BX)
+	MOVL         CX, 8(BX)
 
 unread18:
-	TESTL        $+128, DX
+	TESTL        $+8, DX
 	JEQ          unread19
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 104(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 12(BX)
+
+unread19:
+	TESTL        $+16, DX
+	JEQ          unread20
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 80(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 144(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 16(BX)
+
+unread20:
+	TESTL        $+32, DX
+	JEQ          unread21
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 88(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 152(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 20(BX)
+
+unread21:
+	TESTL        $+64, DX
+	JEQ          unread22
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 112(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 24(BX)
+
+unread22:
+	TESTL        $+128, DX
+	JEQ          unread23
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 120(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
 	MOVL         CX, 28(BX)
 
-unread19:
+unread23:
 	VMOVUPS      (BX), Y0
-	VSUBPS       2016(BX), Y0, Y4
-	VMOVAPS      1664(BX), Y14
+	VSUBPS       2784(BX), Y0, Y4
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread20
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 128(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, (BX)
-
-unread20:
-	TESTL        $+2, DX
-	JEQ          unread21
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 136(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 4(BX)
-
-unread21:
-	TESTL        $+4, DX
-	JEQ          unread22
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 8(BX)
-
-unread22:
-	TESTL        $+8, DX
-	JEQ          unread23
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 12(BX)
-
-unread23:
-	TESTL        $+16, DX
 	JEQ          unread24
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, (BX)
+
+unread24:
+	TESTL        $+2, DX
+	JEQ          unread25
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 72(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 136(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 4(BX)
+
+unread25:
+	TESTL        $+4, DX
+	JEQ          unread26
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 96(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 160(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 8(BX)
+
+unread26:
+	TESTL        $+8, DX
+	JEQ          unread27
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 104(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 12(BX)
+
+unread27:
+	TESTL        $+16, DX
+	JEQ          unread28
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 80(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 144(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 16(BX)
 
-unread24:
+unread28:
 	TESTL        $+32, DX
-	JEQ          unread25
+	JEQ          unread29
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 88(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 152(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 20(BX)
 
-unread25:
+unread29:
 	TESTL        $+64, DX
-	JEQ          unread26
+	JEQ          unread30
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 112(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 24(BX)
 
-unread26:
+unread30:
 	TESTL        $+128, DX
-	JEQ          unread27
+	JEQ          unread31
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 120(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 28(BX)
 
-unread27:
+unread31:
 	VMOVUPS      (BX), Y0
-	VSUBPS       2048(BX), Y0, Y5
-	VMOVAPS      1664(BX), Y14
+	VSUBPS       2816(BX), Y0, Y5
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread28
+	JEQ          unread32
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, (BX)
 
-unread28:
+unread32:
 	TESTL        $+2, DX
-	JEQ          unread29
+	JEQ          unread33
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
+	IMUL3Q       $+200, 72(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 136(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 4(BX)
 
-unread29:
+unread33:
 	TESTL        $+4, DX
-	JEQ          unread30
+	JEQ          unread34
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
+	IMUL3Q       $+200, 96(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 8(BX)
 
-unread30:
+unread34:
 	TESTL        $+8, DX
-	JEQ          unread31
+	JEQ          unread35
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
+	IMUL3Q       $+200, 104(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 12(BX)
 
-unread31:
+unread35:
 	TESTL        $+16, DX
-	JEQ          unread32
+	JEQ          unread36
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 80(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 144(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 16(BX)
 
-unread32:
+unread36:
 	TESTL        $+32, DX
-	JEQ          unread33
+	JEQ          unread37
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 88(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 152(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 20(BX)
 
-unread33:
+unread37:
 	TESTL        $+64, DX
-	JEQ          unread34
+	JEQ          unread38
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 112(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 24(BX)
 
-unread34:
+unread38:
 	TESTL        $+128, DX
-	JEQ          unread35
+	JEQ          unread39
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 120(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 28(BX)
 
-unread35:
+unread39:
 	VMOVUPS      (BX), Y0
-	VSUBPS       2080(BX), Y0, Y10
+	VSUBPS       2848(BX), Y0, Y10
 	VMULPS       Y4, Y4, Y0
 	VMULPS       Y5, Y5, Y1
 	VADDPS       Y1, Y0, Y0
 	VMULPS       Y10, Y10, Y1
 	VADDPS       Y1, Y0, Y3
-	VCMPPS       $0x01, 1504(BX), Y3, Y14
-	VMOVAPS      Y14, 2304(BX)
-	VCMPPS       $0x05, 1504(BX), Y3, Y0
+	VCMPPS       $0x01, 1888(BX), Y3, Y14
+	VMOVAPS      Y14, 3104(BX)
+	VCMPPS       $0x05, 1888(BX), Y3, Y0
 	VANDPS       Y0, Y6, Y14
-	VMOVAPS      Y14, 2336(BX)
-	VMOVAPS      1376(BX), Y0
-	VMOVAPS      1376(BX), Y1
-	VMOVAPS      1376(BX), Y2
-	VMOVAPS      2336(BX), Y14
+	VMOVAPS      Y14, 3136(BX)
+	VMOVAPS      Y12, Y0
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y2
+	VMOVAPS      3136(BX), Y14
 	VMOVMSKPS    Y14, AX
 	TESTL        AX, AX
-	JEQ          merge36
+	JEQ          merge40
 	VSQRTPS      Y3, Y0
-	VMOVAPS      1760(BX), Y14
+	VMOVAPS      2528(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y4, Y1
 	VMULPS       Y0, Y5, Y2
 	VMULPS       Y0, Y10, Y3
-	VMOVAPS      2304(BX), Y14
+	VMOVAPS      3104(BX), Y14
 	VANDNPS      Y1, Y14, Y0
-	VMOVAPS      2304(BX), Y14
+	VMOVAPS      3104(BX), Y14
 	VANDNPS      Y2, Y14, Y1
-	VMOVAPS      2304(BX), Y14
+	VMOVAPS      3104(BX), Y14
 	VANDNPS      Y3, Y14, Y2
 
-merge36:
-	VMOVAPS      1664(BX), Y14
+merge40:
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread37
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 128(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, (BX)
-
-unread37:
-	TESTL        $+2, DX
-	JEQ          unread38
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 136(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 4(BX)
-
-unread38:
-	TESTL        $+4, DX
-	JEQ          unread39
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 8(BX)
-
-unread39:
-	TESTL        $+8, DX
-	JEQ          unread40
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 12(BX)
-
-unread40:
-	TESTL        $+16, DX
 	JEQ          unread41
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 144(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 16(BX)
+	MOVL         CX, (BX)
 
 unread41:
-	TESTL        $+32, DX
+	TESTL        $+2, DX
 	JEQ          unread42
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 72(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 152(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 136(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 20(BX)
+	MOVL         CX, 4(BX)
 
 unread42:
-	TESTL        $+64, DX
+	TESTL        $+4, DX
 	JEQ          unread43
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 96(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 176(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 24(BX)
+	MOVL         CX, 8(BX)
 
 unread43:
-	TESTL        $+128, DX
+	TESTL        $+8, DX
 	JEQ          unread44
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 104(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 12(BX)
+
+unread44:
+	TESTL        $+16, DX
+	JEQ          unread45
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 80(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 144(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 16(BX)
+
+unread45:
+	TESTL        $+32, DX
+	JEQ          unread46
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 88(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 152(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 20(BX)
+
+unread46:
+	TESTL        $+64, DX
+	JEQ          unread47
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 112(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 24(BX)
+
+unread47:
+	TESTL        $+128, DX
+	JEQ          unread48
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 120(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
 	MOVL         CX, 28(BX)
 
-unread44:
+unread48:
 	VMOVUPS      (BX), Y3
 	VSUBPS       Y3, Y7, Y4
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread45
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 128(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, (BX)
-
-unread45:
-	TESTL        $+2, DX
-	JEQ          unread46
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 136(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 4(BX)
-
-unread46:
-	TESTL        $+4, DX
-	JEQ          unread47
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 8(BX)
-
-unread47:
-	TESTL        $+8, DX
-	JEQ          unread48
-	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 12(BX)
-
-unread48:
-	TESTL        $+16, DX
 	JEQ          unread49
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 128(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, (BX)
+
+unread49:
+	TESTL        $+2, DX
+	JEQ          unread50
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 72(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 136(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 4(BX)
+
+unread50:
+	TESTL        $+4, DX
+	JEQ          unread51
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 96(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 160(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 8(BX)
+
+unread51:
+	TESTL        $+8, DX
+	JEQ          unread52
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 104(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 12(BX)
+
+unread52:
+	TESTL        $+16, DX
+	JEQ          unread53
+	MOVQ         grid+32(FP), AX
+	IMUL3Q       $+200, 80(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 144(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 16(BX)
 
-unread49:
+unread53:
 	TESTL        $+32, DX
-	JEQ          unread50
+	JEQ          unread54
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 88(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 152(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 20(BX)
 
-unread50:
+unread54:
 	TESTL        $+64, DX
-	JEQ          unread51
+	JEQ          unread55
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 112(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 24(BX)
 
-unread51:
+unread55:
 	TESTL        $+128, DX
-	JEQ          unread52
+	JEQ          unread56
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 120(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 28(BX)
 
-unread52:
+unread56:
 	VMOVUPS      (BX), Y3
 	VSUBPS       Y3, Y8, Y5
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 64(BX)
-	VMOVAPS      1664(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, 96(BX)
-	VMOVAPS      2176(BX), Y14
-	VMOVUPS      Y14, 128(BX)
-	VMOVAPS      2208(BX), Y14
+	VMOVUPS      Y11, 128(BX)
+	VMOVAPS      3008(BX), Y14
 	VMOVUPS      Y14, 160(BX)
 	VMOVMSKPS    Y6, DX
 	TESTL        $+1, DX
-	JEQ          unread53
+	JEQ          unread57
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 64(BX), CX
+	IMUL3Q       $+200, 64(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 128(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, (BX)
 
-unread53:
+unread57:
 	TESTL        $+2, DX
-	JEQ          unread54
+	JEQ          unread58
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 72(BX), CX
+	IMUL3Q       $+200, 72(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 136(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 4(BX)
 
-unread54:
+unread58:
 	TESTL        $+4, DX
-	JEQ          unread55
+	JEQ          unread59
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 96(BX), CX
+	IMUL3Q       $+200, 96(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 8(BX)
 
-unread55:
+unread59:
 	TESTL        $+8, DX
-	JEQ          unread56
+	JEQ          unread60
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 104(BX), CX
+	IMUL3Q       $+200, 104(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 12(BX)
 
-unread56:
+unread60:
 	TESTL        $+16, DX
-	JEQ          unread57
+	JEQ          unread61
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 80(BX), CX
+	IMUL3Q       $+200, 80(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 144(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 16(BX)
 
-unread57:
+unread61:
 	TESTL        $+32, DX
-	JEQ          unread58
+	JEQ          unread62
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 88(BX), CX
+	IMUL3Q       $+200, 88(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 152(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 20(BX)
 
-unread58:
+unread62:
 	TESTL        $+64, DX
-	JEQ          unread59
+	JEQ          unread63
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 112(BX), CX
+	IMUL3Q       $+200, 112(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 24(BX)
 
-unread59:
+unread63:
 	TESTL        $+128, DX
-	JEQ          unread60
+	JEQ          unread64
 	MOVQ         grid+32(FP), AX
-	IMUL3Q       $+120, 120(BX), CX
+	IMUL3Q       $+200, 120(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 28(BX)
 
-unread60:
+unread64:
 	VMOVUPS      (BX), Y3
 	VSUBPS       Y3, Y9, Y7
 	VMULPS       Y4, Y4, Y3
@@ -2485,64 +2974,62 @@ unread60:
 	VADDPS       Y8, Y3, Y3
 	VMULPS       Y7, Y7, Y8
 	VADDPS       Y8, Y3, Y3
-	VCMPPS       $0x01, 1504(BX), Y3, Y14
-	VMOVAPS      Y14, 2176(BX)
-	VCMPPS       $0x05, 1504(BX), Y3, Y8
+	VCMPPS       $0x01, 1888(BX), Y3, Y11
+	VCMPPS       $0x05, 1888(BX), Y3, Y8
 	VANDPS       Y8, Y6, Y14
-	VMOVAPS      Y14, 2208(BX)
-	VMOVAPS      1376(BX), Y8
-	VMOVAPS      1376(BX), Y9
-	VMOVAPS      1376(BX), Y10
-	VMOVAPS      2208(BX), Y14
+	VMOVAPS      Y14, 3008(BX)
+	VMOVAPS      Y12, Y8
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y12, Y10
+	VMOVAPS      3008(BX), Y14
 	VMOVMSKPS    Y14, AX
 	TESTL        AX, AX
-	JEQ          merge61
+	JEQ          merge65
 	VSQRTPS      Y3, Y3
-	VMOVAPS      1792(BX), Y14
+	VMOVAPS      2560(BX), Y14
 	VDIVPS       Y3, Y14, Y3
 	VMULPS       Y3, Y4, Y4
 	VMULPS       Y3, Y5, Y5
 	VMULPS       Y3, Y7, Y3
-	VMOVAPS      2176(BX), Y14
-	VANDNPS      Y4, Y14, Y8
-	VMOVAPS      2176(BX), Y14
-	VANDNPS      Y5, Y14, Y9
-	VMOVAPS      2176(BX), Y14
-	VANDNPS      Y3, Y14, Y10
+	VANDNPS      Y4, Y11, Y8
+	VANDNPS      Y5, Y11, Y9
+	VANDNPS      Y3, Y11, Y10
 
-merge61:
+merge65:
 	VADDPS       Y8, Y0, Y5
 	VADDPS       Y9, Y1, Y7
 	VADDPS       Y10, Y2, Y8
-	VMULPS       Y11, Y11, Y0
-	VMOVAPS      2240(BX), Y14
-	VMULPS       2240(BX), Y14, Y1
+	VMOVAPS      2976(BX), Y14
+	VMULPS       2976(BX), Y14, Y0
+	VMOVAPS      3040(BX), Y14
+	VMULPS       3040(BX), Y14, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVAPS      2272(BX), Y14
-	VMULPS       2272(BX), Y14, Y1
+	VMOVAPS      3072(BX), Y14
+	VMULPS       3072(BX), Y14, Y1
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x01, 1504(BX), Y0, Y4
-	VCMPPS       $0x05, 1504(BX), Y0, Y1
+	VCMPPS       $0x01, 1888(BX), Y0, Y4
+	VCMPPS       $0x05, 1888(BX), Y0, Y1
 	VANDPS       Y1, Y6, Y9
-	VMOVAPS      1376(BX), Y1
-	VMOVAPS      1376(BX), Y2
-	VMOVAPS      1376(BX), Y3
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y2
+	VMOVAPS      Y12, Y3
 	VMOVMSKPS    Y9, AX
 	TESTL        AX, AX
-	JEQ          merge62
+	JEQ          merge66
 	VSQRTPS      Y0, Y0
-	VMOVAPS      1824(BX), Y14
+	VMOVAPS      2592(BX), Y14
 	VDIVPS       Y0, Y14, Y0
-	VMULPS       Y0, Y11, Y1
-	VMOVAPS      2240(BX), Y14
+	VMOVAPS      2976(BX), Y14
+	VMULPS       Y0, Y14, Y1
+	VMOVAPS      3040(BX), Y14
 	VMULPS       Y0, Y14, Y2
-	VMOVAPS      2272(BX), Y14
+	VMOVAPS      3072(BX), Y14
 	VMULPS       Y0, Y14, Y0
 	VANDNPS      Y1, Y4, Y1
 	VANDNPS      Y2, Y4, Y2
 	VANDNPS      Y0, Y4, Y3
 
-merge62:
+merge66:
 	VADDPS       Y1, Y5, Y4
 	VADDPS       Y2, Y7, Y5
 	VADDPS       Y3, Y8, Y7
@@ -2551,17 +3038,17 @@ merge62:
 	VADDPS       Y1, Y0, Y0
 	VMULPS       Y7, Y7, Y1
 	VADDPS       Y1, Y0, Y3
-	VCMPPS       $0x01, 1504(BX), Y3, Y8
-	VCMPPS       $0x05, 1504(BX), Y3, Y0
+	VCMPPS       $0x01, 1888(BX), Y3, Y8
+	VCMPPS       $0x05, 1888(BX), Y3, Y0
 	VANDPS       Y0, Y6, Y6
-	VMOVAPS      1376(BX), Y0
-	VMOVAPS      1376(BX), Y1
-	VMOVAPS      1376(BX), Y2
+	VMOVAPS      Y12, Y0
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y2
 	VMOVMSKPS    Y6, AX
 	TESTL        AX, AX
-	JEQ          merge63
+	JEQ          merge67
 	VSQRTPS      Y3, Y0
-	VMOVAPS      1856(BX), Y14
+	VMOVAPS      2624(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y4, Y1
 	VMULPS       Y0, Y5, Y2
@@ -2570,43 +3057,45 @@ merge62:
 	VANDNPS      Y2, Y8, Y1
 	VANDNPS      Y3, Y8, Y2
 
-merge63:
-	VBLENDVPS    Y12, Y13, Y0, Y13
-	VBLENDVPS    Y12, 2112(BX), Y1, Y14
-	VMOVAPS      Y14, 2112(BX)
-	VBLENDVPS    Y12, 2144(BX), Y2, Y14
-	VMOVAPS      Y14, 2144(BX)
+merge67:
+	VBLENDVPS    Y13, 2880(BX), Y0, Y14
+	VMOVAPS      Y14, 2880(BX)
+	VBLENDVPS    Y13, 2912(BX), Y1, Y14
+	VMOVAPS      Y14, 2912(BX)
+	VBLENDVPS    Y13, 2944(BX), Y2, Y14
+	VMOVAPS      Y14, 2944(BX)
 
 merge7:
-	VSUBPS       2016(BX), Y13, Y0
-	VMOVAPS      2112(BX), Y14
-	VSUBPS       2048(BX), Y14, Y1
-	VMOVAPS      2144(BX), Y14
-	VSUBPS       2080(BX), Y14, Y2
-	VMULPS       1888(BX), Y0, Y0
-	VMULPS       1888(BX), Y1, Y1
-	VMULPS       1888(BX), Y2, Y2
-	VMOVAPS      2016(BX), Y14
+	VMOVAPS      2880(BX), Y14
+	VSUBPS       2784(BX), Y14, Y0
+	VMOVAPS      2912(BX), Y14
+	VSUBPS       2816(BX), Y14, Y1
+	VMOVAPS      2944(BX), Y14
+	VSUBPS       2848(BX), Y14, Y2
+	VMULPS       2656(BX), Y0, Y0
+	VMULPS       2656(BX), Y1, Y1
+	VMULPS       2656(BX), Y2, Y2
+	VMOVAPS      2784(BX), Y14
 	VADDPS       Y0, Y14, Y4
-	VMOVAPS      2048(BX), Y14
+	VMOVAPS      2816(BX), Y14
 	VADDPS       Y1, Y14, Y5
-	VMOVAPS      2080(BX), Y14
+	VMOVAPS      2848(BX), Y14
 	VADDPS       Y2, Y14, Y6
 	VMULPS       Y4, Y4, Y0
 	VMULPS       Y5, Y5, Y1
 	VADDPS       Y1, Y0, Y0
 	VMULPS       Y6, Y6, Y1
 	VADDPS       Y1, Y0, Y3
-	VCMPPS       $0x01, 1504(BX), Y3, Y7
-	VCMPPS       $0x05, 1504(BX), Y3, Y8
-	VMOVAPS      1376(BX), Y0
-	VMOVAPS      1376(BX), Y1
-	VMOVAPS      1376(BX), Y2
+	VCMPPS       $0x01, 1888(BX), Y3, Y7
+	VCMPPS       $0x05, 1888(BX), Y3, Y8
+	VMOVAPS      Y12, Y0
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y2
 	VMOVMSKPS    Y8, AX
 	TESTL        AX, AX
-	JEQ          merge64
+	JEQ          merge68
 	VSQRTPS      Y3, Y0
-	VMOVAPS      1856(BX), Y14
+	VMOVAPS      2624(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y4, Y1
 	VMULPS       Y0, Y5, Y2
@@ -2615,20 +3104,20 @@ merge7:
 	VANDNPS      Y2, Y7, Y1
 	VANDNPS      Y3, Y7, Y2
 
-merge64:
-	VCMPPS       $0x00, 1376(BX), Y0, Y3
-	VCMPPS       $0x00, 1376(BX), Y1, Y4
+merge68:
+	VCMPPS       $0x00, Y12, Y0, Y3
+	VCMPPS       $0x00, Y12, Y1, Y4
 	VANDPS       Y4, Y3, Y3
-	VCMPPS       $0x00, 1376(BX), Y2, Y4
+	VCMPPS       $0x00, Y12, Y2, Y4
 	VANDPS       Y4, Y3, Y3
-	VBLENDVPS    Y3, 2016(BX), Y0, Y0
-	VBLENDVPS    Y3, 2048(BX), Y1, Y1
-	VBLENDVPS    Y3, 2080(BX), Y2, Y2
-	VMOVAPS      1920(BX), Y14
+	VBLENDVPS    Y3, 2784(BX), Y0, Y0
+	VBLENDVPS    Y3, 2816(BX), Y1, Y1
+	VBLENDVPS    Y3, 2848(BX), Y2, Y2
+	VMOVAPS      2688(BX), Y14
 	VPERMPS      Y0, Y14, Y0
-	VMOVAPS      1952(BX), Y14
+	VMOVAPS      2720(BX), Y14
 	VPERMPS      Y1, Y14, Y1
-	VMOVAPS      1984(BX), Y14
+	VMOVAPS      2752(BX), Y14
 	VPERMPS      Y2, Y14, Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
@@ -2651,11 +3140,11 @@ merge64:
 	ADDQ         CX, DI
 	IMUL3Q       $+12, SI, CX
 	ADDQ         CX, R8
-	VMOVAPS      1184(BX), Y14
+	VMOVAPS      1600(BX), Y14
 	VMOVUPS      Y14, (DI)
-	VMOVAPS      1216(BX), Y14
+	VMOVAPS      1632(BX), Y14
 	VMOVUPS      Y14, 32(DI)
-	VMOVAPS      1248(BX), Y14
+	VMOVAPS      1664(BX), Y14
 	VMOVUPS      Y14, 64(DI)
 	MOVQ         $+8, SI
 	JMP          group
@@ -2674,16 +3163,18 @@ taken4:
 	VBLENDVPS    Y0, Y4, Y5, Y5
 	JMP          merge3
 
-taken11:
-	VBLENDVPS    Y5, Y0, Y11, Y11
-	VMOVAPS      2240(BX), Y14
+taken15:
+	VMOVAPS      2976(BX), Y14
+	VBLENDVPS    Y5, Y0, Y14, Y14
+	VMOVAPS      Y14, 2976(BX)
+	VMOVAPS      3040(BX), Y14
 	VBLENDVPS    Y5, Y1, Y14, Y14
-	VMOVAPS      Y14, 2240(BX)
-	VMOVAPS      2272(BX), Y14
+	VMOVAPS      Y14, 3040(BX)
+	VMOVAPS      3072(BX), Y14
 	VBLENDVPS    Y5, Y2, Y14, Y14
-	VMOVAPS      Y14, 2272(BX)
+	VMOVAPS      Y14, 3072(BX)
 	VBLENDVPS    Y5, Y3, Y10, Y10
-	JMP          merge10
+	JMP          merge14
 
 DATA ecsLongAVX2Steer<>+0(SB)/8, $"\x00\x03\x04\x07\x06\x01\x02\x05"
 DATA ecsLongAVX2Steer<>+8(SB)/8, $"\x01\x04\x05\x00\x07\x02\x03\x06"
@@ -2694,18 +3185,30 @@ DATA ecsLongAVX2Steer<>+36(SB)/4, $0x7f7fffff
 DATA ecsLongAVX2Steer<>+40(SB)/8, $0x0000000000005a24
 DATA ecsLongAVX2Steer<>+48(SB)/4, $0x2b8cbccc
 DATA ecsLongAVX2Steer<>+52(SB)/4, $0xc0800000
-DATA ecsLongAVX2Steer<>+56(SB)/4, $0x41000000
-DATA ecsLongAVX2Steer<>+64(SB)/8, $0x000000000000001f
-DATA ecsLongAVX2Steer<>+80(SB)/8, $0x8000000000000000
-DATA ecsLongAVX2Steer<>+88(SB)/4, $0x00000002
-DATA ecsLongAVX2Steer<>+96(SB)/8, $0x00000000000056ce
-DATA ecsLongAVX2Steer<>+104(SB)/4, $0x3f800000
-DATA ecsLongAVX2Steer<>+112(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
-DATA ecsLongAVX2Steer<>+120(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
-DATA ecsLongAVX2Steer<>+128(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
-GLOBL ecsLongAVX2Steer<>(SB), RODATA|NOPTR, $136
+DATA ecsLongAVX2Steer<>+56(SB)/4, $0x3e000000
+DATA ecsLongAVX2Steer<>+60(SB)/4, $0x57800000
+DATA ecsLongAVX2Steer<>+64(SB)/4, $0x7fffffff
+DATA ecsLongAVX2Steer<>+68(SB)/4, $0x4b800000
+DATA ecsLongAVX2Steer<>+72(SB)/4, $0xff000000
+DATA ecsLongAVX2Steer<>+76(SB)/4, $0x01000000
+DATA ecsLongAVX2Steer<>+80(SB)/8, $0x0000000000008020
+DATA ecsLongAVX2Steer<>+88(SB)/4, $0x0000001f
+DATA ecsLongAVX2Steer<>+96(SB)/4, $0x00000020
+DATA ecsLongAVX2Steer<>+104(SB)/4, $0x9e3779b1
+DATA ecsLongAVX2Steer<>+108(SB)/4, $0x85ebca6b
+DATA ecsLongAVX2Steer<>+112(SB)/4, $0xc2b2ae35
+DATA ecsLongAVX2Steer<>+120(SB)/4, $0x2c1b3c6d
+DATA ecsLongAVX2Steer<>+128(SB)/4, $0x00007fff
+DATA ecsLongAVX2Steer<>+136(SB)/8, $0x8000000000000000
+DATA ecsLongAVX2Steer<>+144(SB)/4, $0x00000002
+DATA ecsLongAVX2Steer<>+152(SB)/8, $0x00000000000056ce
+DATA ecsLongAVX2Steer<>+160(SB)/4, $0x3f800000
+DATA ecsLongAVX2Steer<>+168(SB)/8, $"\x00\x05\x06\x01\x02\x07\x04\x03"
+DATA ecsLongAVX2Steer<>+176(SB)/8, $"\x03\x00\x05\x06\x01\x02\x07\x04"
+DATA ecsLongAVX2Steer<>+184(SB)/8, $"\x04\x03\x00\x05\x06\x01\x02\x07"
+GLOBL ecsLongAVX2Steer<>(SB), RODATA|NOPTR, $192
 
-TEXT ·ecsLongAVX2Steer(SB), $3584-192
+TEXT ·ecsLongAVX2Steer(SB), $4384-192
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
@@ -2733,114 +3236,138 @@ TEXT ·ecsLongAVX2Steer(SB), $3584-192
 	MOVQ         AX, 64(BX)
 	IMUL3Q       $+8, SI, CX
 	VMOVUPS      -64(R10)(CX*1), Y14
-	VMOVAPS      Y14, 1696(BX)
+	VMOVAPS      Y14, 2112(BX)
 	VMOVUPS      -32(R10)(CX*1), Y14
-	VMOVAPS      Y14, 1728(BX)
+	VMOVAPS      Y14, 2144(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         (BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1760(BX)
+	VMOVAPS      Y14, 2176(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         8(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1792(BX)
+	VMOVAPS      Y14, 2208(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         16(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1824(BX)
+	VMOVAPS      Y14, 2240(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         24(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1856(BX)
+	VMOVAPS      Y14, 2272(BX)
 	IMUL3Q       $+8, SI, CX
 	MOVQ         32(BX), AX
 	VMOVUPS      -64(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1888(BX)
+	VMOVAPS      Y14, 2304(BX)
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1920(BX)
+	VMOVAPS      Y14, 2336(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         40(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1952(BX)
+	VMOVAPS      Y14, 2368(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         48(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 1984(BX)
+	VMOVAPS      Y14, 2400(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         56(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 2016(BX)
+	VMOVAPS      Y14, 2432(BX)
 	IMUL3Q       $+4, SI, CX
 	MOVQ         64(BX), AX
 	VMOVUPS      -32(AX)(CX*1), Y14
-	VMOVAPS      Y14, 2048(BX)
+	VMOVAPS      Y14, 2464(BX)
 	IMUL3Q       $+12, SI, CX
 	VMOVUPS      -96(DI)(CX*1), Y14
-	VMOVAPS      Y14, 2080(BX)
+	VMOVAPS      Y14, 2496(BX)
 	VMOVUPS      -64(DI)(CX*1), Y14
-	VMOVAPS      Y14, 2112(BX)
+	VMOVAPS      Y14, 2528(BX)
 	VMOVUPS      -32(DI)(CX*1), Y14
-	VMOVAPS      Y14, 2144(BX)
+	VMOVAPS      Y14, 2560(BX)
 	IMUL3Q       $+4, SI, CX
 	VMOVUPS      -32(R9)(CX*1), Y14
-	VMOVAPS      Y14, 2176(BX)
+	VMOVAPS      Y14, 2592(BX)
 	VPMOVZXBD    ecsLongAVX2Steer<>+0(SB), Y14
-	VMOVAPS      Y14, 2208(BX)
+	VMOVAPS      Y14, 2624(BX)
 	VPMOVZXBD    ecsLongAVX2Steer<>+8(SB), Y14
-	VMOVAPS      Y14, 2240(BX)
+	VMOVAPS      Y14, 2656(BX)
 	VPMOVZXBD    ecsLongAVX2Steer<>+16(SB), Y14
-	VMOVAPS      Y14, 2272(BX)
+	VMOVAPS      Y14, 2688(BX)
 	VBROADCASTSS ecsLongAVX2Steer<>+24(SB), Y14
-	VMOVAPS      Y14, 2304(BX)
+	VMOVAPS      Y14, 2720(BX)
 	VBROADCASTSS ecsLongAVX2Steer<>+32(SB), Y14
-	VMOVAPS      Y14, 2336(BX)
+	VMOVAPS      Y14, 2752(BX)
 	VBROADCASTSS ecsLongAVX2Steer<>+36(SB), Y14
-	VMOVAPS      Y14, 2368(BX)
+	VMOVAPS      Y14, 2784(BX)
 	VBROADCASTSD marksObstaclesLen+128(FP), Y14
-	VMOVAPS      Y14, 2400(BX)
+	VMOVAPS      Y14, 2816(BX)
 	VBROADCASTSD ecsLongAVX2Steer<>+40(SB), Y14
-	VMOVAPS      Y14, 2432(BX)
+	VMOVAPS      Y14, 2848(BX)
 	VBROADCASTSS product+136(FP), Y14
-	VMOVAPS      Y14, 2464(BX)
+	VMOVAPS      Y14, 2880(BX)
 	VBROADCASTSS ecsLongAVX2Steer<>+48(SB), Y14
-	VMOVAPS      Y14, 2496(BX)
+	VMOVAPS      Y14, 2912(BX)
 	VBROADCASTSS ecsLongAVX2Steer<>+52(SB), Y14
-	VMOVAPS      Y14, 2528(BX)
+	VMOVAPS      Y14, 2944(BX)
 	MOVBLZX      cond+152(FP), CX
 	NEGL         CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y14
-	VMOVAPS      Y14, 2560(BX)
-	VBROADCASTSS ecsLongAVX2Steer<>+56(SB), Y14
-	VMOVAPS      Y14, 2592(BX)
-	VBROADCASTSD ecsLongAVX2Steer<>+64(SB), Y14
-	VMOVAPS      Y14, 2624(BX)
-	VBROADCASTSD sID+144(FP), Y14
-	VMOVAPS      Y14, 2656(BX)
-	VBROADCASTSD ecsLongAVX2Steer<>+80(SB), Y14
-	VMOVAPS      Y14, 2688(BX)
-	VBROADCASTSS ecsLongAVX2Steer<>+88(SB), Y14
-	VMOVAPS      Y14, 2720(BX)
-	VBROADCASTSD marksTargetsLen+160(FP), Y14
-	VMOVAPS      Y14, 2752(BX)
-	VBROADCASTSD ecsLongAVX2Steer<>+96(SB), Y14
-	VMOVAPS      Y14, 2784(BX)
-	VBROADCASTSS sAlignment+168(FP), Y14
-	VMOVAPS      Y14, 2816(BX)
-	VBROADCASTSS sSeparation+172(FP), Y14
-	VMOVAPS      Y14, 2848(BX)
-	VBROADCASTSS sPursuit+176(FP), Y14
-	VMOVAPS      Y14, 2880(BX)
-	VBROADCASTSS ecsLongAVX2Steer<>+104(SB), Y14
-	VMOVAPS      Y14, 2912(BX)
-	VBROADCASTSS k+180(FP), Y14
-	VMOVAPS      Y14, 2944(BX)
-	VPMOVZXBD    ecsLongAVX2Steer<>+112(SB), Y14
 	VMOVAPS      Y14, 2976(BX)
-	VPMOVZXBD    ecsLongAVX2Steer<>+120(SB), Y14
+	VBROADCASTSS ecsLongAVX2Steer<>+56(SB), Y14
 	VMOVAPS      Y14, 3008(BX)
-	VPMOVZXBD    ecsLongAVX2Steer<>+128(SB), Y14
+	VBROADCASTSS ecsLongAVX2Steer<>+60(SB), Y14
 	VMOVAPS      Y14, 3040(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+64(SB), Y14
+	VMOVAPS      Y14, 3072(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+68(SB), Y14
+	VMOVAPS      Y14, 3104(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+72(SB), Y14
+	VMOVAPS      Y14, 3136(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+76(SB), Y14
+	VMOVAPS      Y14, 3168(BX)
+	VBROADCASTSD ecsLongAVX2Steer<>+80(SB), Y14
+	VMOVAPS      Y14, 3200(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+88(SB), Y14
+	VMOVAPS      Y14, 3232(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+96(SB), Y14
+	VMOVAPS      Y14, 3264(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+104(SB), Y14
+	VMOVAPS      Y14, 3296(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+108(SB), Y14
+	VMOVAPS      Y14, 3328(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+112(SB), Y14
+	VMOVAPS      Y14, 3360(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+120(SB), Y14
+	VMOVAPS      Y14, 3392(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+128(SB), Y14
+	VMOVAPS      Y14, 3424(BX)
+	VBROADCASTSD sID+144(FP), Y14
+	VMOVAPS      Y14, 3456(BX)
+	VBROADCASTSD ecsLongAVX2Steer<>+136(SB), Y14
+	VMOVAPS      Y14, 3488(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+144(SB), Y14
+	VMOVAPS      Y14, 3520(BX)
+	VBROADCASTSD marksTargetsLen+160(FP), Y14
+	VMOVAPS      Y14, 3552(BX)
+	VBROADCASTSD ecsLongAVX2Steer<>+152(SB), Y14
+	VMOVAPS      Y14, 3584(BX)
+	VBROADCASTSS sAlignment+168(FP), Y14
+	VMOVAPS      Y14, 3616(BX)
+	VBROADCASTSS sSeparation+172(FP), Y14
+	VMOVAPS      Y14, 3648(BX)
+	VBROADCASTSS sPursuit+176(FP), Y14
+	VMOVAPS      Y14, 3680(BX)
+	VBROADCASTSS ecsLongAVX2Steer<>+160(SB), Y14
+	VMOVAPS      Y14, 3712(BX)
+	VBROADCASTSS k+180(FP), Y14
+	VMOVAPS      Y14, 3744(BX)
+	VPMOVZXBD    ecsLongAVX2Steer<>+168(SB), Y14
+	VMOVAPS      Y14, 3776(BX)
+	VPMOVZXBD    ecsLongAVX2Steer<>+176(SB), Y14
+	VMOVAPS      Y14, 3808(BX)
+	VPMOVZXBD    ecsLongAVX2Steer<>+184(SB), Y14
+	VMOVAPS      Y14, 3840(BX)
 	PCALIGN      $0x20
 
 group:
@@ -2855,27 +3382,27 @@ group:
 	MOVQ         64(BX), AX
 	PREFETCHT0   640(AX)
 	VBROADCASTSS (R9), Y14
-	VMOVAPS      Y14, 3072(BX)
+	VMOVAPS      Y14, 3872(BX)
 	VMOVUPS      (DI), Y0
 	VMOVUPS      32(DI), Y1
 	VMOVUPS      64(DI), Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
-	VMOVAPS      2208(BX), Y14
+	VMOVAPS      2624(BX), Y14
 	VPERMPS      Y3, Y14, Y14
-	VMOVAPS      Y14, 3104(BX)
+	VMOVAPS      Y14, 3904(BX)
 	VBLENDPS     $0x92, Y0, Y2, Y3
 	VBLENDPS     $0x24, Y1, Y3, Y3
-	VMOVAPS      2240(BX), Y14
+	VMOVAPS      2656(BX), Y14
 	VPERMPS      Y3, Y14, Y14
-	VMOVAPS      Y14, 3136(BX)
+	VMOVAPS      Y14, 3936(BX)
 	VBLENDPS     $0x92, Y2, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
-	VMOVAPS      2272(BX), Y14
+	VMOVAPS      2688(BX), Y14
 	VPERMPS      Y0, Y14, Y14
-	VMOVAPS      Y14, 3168(BX)
-	VMOVAPS      2304(BX), Y14
-	VPCMPGTD     3072(BX), Y14, Y0
+	VMOVAPS      Y14, 3968(BX)
+	VMOVAPS      2720(BX), Y14
+	VPCMPGTD     3872(BX), Y14, Y0
 	VBROADCASTSD (R10), Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y2
@@ -2896,49 +3423,49 @@ group:
 	MOVQ         24(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
-	VBLENDVPS    Y0, 2368(BX), Y1, Y7
-	VMOVAPS      2400(BX), Y14
+	VBLENDVPS    Y0, 2784(BX), Y1, Y7
+	VMOVAPS      2816(BX), Y14
 	VPSUBQ       Y5, Y14, Y2
-	VMOVAPS      2400(BX), Y14
+	VMOVAPS      2816(BX), Y14
 	VPSUBQ       Y6, Y14, Y3
-	VMOVAPS      2432(BX), Y14
+	VMOVAPS      2848(BX), Y14
 	VPCMPGTQ     Y2, Y14, Y0
-	VMOVAPS      2432(BX), Y14
+	VMOVAPS      2848(BX), Y14
 	VPCMPGTQ     Y3, Y14, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
-	VMOVAPS      2432(BX), Y14
+	VMOVAPS      2848(BX), Y14
 	VBLENDVPS    Y1, Y2, Y14, Y2
-	VMOVAPS      2432(BX), Y14
+	VMOVAPS      2848(BX), Y14
 	VBLENDVPS    Y0, Y3, Y14, Y3
-	VMOVAPS      2400(BX), Y14
+	VMOVAPS      2816(BX), Y14
 	VPCMPGTQ     Y5, Y14, Y0
-	VMOVAPS      2400(BX), Y14
+	VMOVAPS      2816(BX), Y14
 	VPCMPGTQ     Y6, Y14, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VANDPS       Y2, Y1, Y14
-	VMOVAPS      Y14, 3200(BX)
+	VMOVAPS      Y14, 4000(BX)
 	VANDPS       Y3, Y0, Y14
-	VMOVAPS      Y14, 3232(BX)
+	VMOVAPS      Y14, 4032(BX)
 	VMOVUPS      (R8), Y0
 	VMOVUPS      32(R8), Y1
 	VMOVUPS      64(R8), Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
-	VMOVAPS      2208(BX), Y14
+	VMOVAPS      2624(BX), Y14
 	VPERMPS      Y3, Y14, Y8
 	VBLENDPS     $0x92, Y0, Y2, Y3
 	VBLENDPS     $0x24, Y1, Y3, Y3
-	VMOVAPS      2240(BX), Y14
+	VMOVAPS      2656(BX), Y14
 	VPERMPS      Y3, Y14, Y9
 	VBLENDPS     $0x92, Y2, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
-	VMOVAPS      2272(BX), Y14
+	VMOVAPS      2688(BX), Y14
 	VPERMPS      Y0, Y14, Y10
-	VMOVAPS      3200(BX), Y14
+	VMOVAPS      4000(BX), Y14
 	VMOVQ        X14, AX
 	TESTQ        AX, AX
 	JLE          after2
@@ -2991,31 +3518,31 @@ merge3:
 	JLT          round1
 
 after2:
-	VPADDQ       3200(BX), Y5, Y0
-	VPADDQ       3232(BX), Y6, Y1
-	VMOVAPS      2400(BX), Y14
+	VPADDQ       4000(BX), Y5, Y0
+	VPADDQ       4032(BX), Y6, Y1
+	VMOVAPS      2816(BX), Y14
 	VPCMPGTQ     Y0, Y14, Y2
-	VMOVAPS      2400(BX), Y14
+	VMOVAPS      2816(BX), Y14
 	VPCMPGTQ     Y1, Y14, Y3
 	VSHUFPS      $0x88, Y3, Y2, Y2
-	VMOVAPS      2336(BX), Y14
-	VMOVAPS      Y14, 3232(BX)
+	VMOVAPS      2752(BX), Y14
+	VMOVAPS      Y14, 4032(BX)
 	VMOVMSKPS    Y2, AX
 	TESTL        AX, AX
 	JEQ          merge5
-	VMOVAPS      2304(BX), Y14
-	VMOVAPS      Y14, 3232(BX)
+	VMOVAPS      2720(BX), Y14
+	VMOVAPS      Y14, 4032(BX)
 
 merge5:
-	VMOVAPS      3232(BX), Y14
-	VPCMPEQD     2336(BX), Y14, Y14
-	VMOVAPS      Y14, 3200(BX)
-	VMOVAPS      3200(BX), Y14
-	VUNPCKLPS    3200(BX), Y14, Y2
-	VMOVAPS      3200(BX), Y14
-	VUNPCKHPS    3200(BX), Y14, Y3
-	VBLENDVPS    Y2, 2400(BX), Y0, Y0
-	VBLENDVPS    Y3, 2400(BX), Y1, Y1
+	VMOVAPS      4032(BX), Y14
+	VPCMPEQD     2752(BX), Y14, Y14
+	VMOVAPS      Y14, 4000(BX)
+	VMOVAPS      4000(BX), Y14
+	VUNPCKLPS    4000(BX), Y14, Y2
+	VMOVAPS      4000(BX), Y14
+	VUNPCKHPS    4000(BX), Y14, Y3
+	VBLENDVPS    Y2, 2816(BX), Y0, Y0
+	VBLENDVPS    Y3, 2816(BX), Y1, Y1
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      Y1, 32(R10)
 	VPERMPD      $0xd8, Y11, Y0
@@ -3030,16 +3557,16 @@ merge5:
 	VPERMPD      $0xd8, Y7, Y0
 	MOVQ         24(BX), AX
 	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x01, 2464(BX), Y7, Y14
-	VMOVAPS      Y14, 3264(BX)
-	VMOVAPS      3200(BX), Y14
-	VANDPS       3264(BX), Y14, Y0
-	VMOVAPS      2336(BX), Y14
-	VMOVAPS      Y14, 3296(BX)
-	VMOVAPS      2336(BX), Y14
-	VMOVAPS      Y14, 3328(BX)
-	VMOVAPS      2336(BX), Y14
-	VMOVAPS      Y14, 3360(BX)
+	VCMPPS       $0x01, 2880(BX), Y7, Y14
+	VMOVAPS      Y14, 4064(BX)
+	VMOVAPS      4000(BX), Y14
+	VANDPS       4064(BX), Y14, Y0
+	VMOVAPS      2752(BX), Y14
+	VMOVAPS      Y14, 4096(BX)
+	VMOVAPS      2752(BX), Y14
+	VMOVAPS      Y14, 4128(BX)
+	VMOVAPS      2752(BX), Y14
+	VMOVAPS      Y14, 4160(BX)
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
 	JEQ          merge6
@@ -3048,17 +3575,17 @@ merge5:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y13, Y13, Y2
 	VADDPS       Y2, Y1, Y1
-	VCMPPS       $0x01, 2496(BX), Y1, Y4
-	VCMPPS       $0x05, 2496(BX), Y1, Y2
+	VCMPPS       $0x01, 2912(BX), Y1, Y4
+	VCMPPS       $0x05, 2912(BX), Y1, Y2
 	VANDPS       Y2, Y0, Y5
-	VMOVAPS      2336(BX), Y0
-	VMOVAPS      2336(BX), Y2
-	VMOVAPS      2336(BX), Y3
+	VMOVAPS      2752(BX), Y0
+	VMOVAPS      2752(BX), Y2
+	VMOVAPS      2752(BX), Y3
 	VMOVMSKPS    Y5, AX
 	TESTL        AX, AX
 	JEQ          merge7
 	VSQRTPS      Y1, Y0
-	VMOVAPS      2528(BX), Y14
+	VMOVAPS      2944(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y11, Y1
 	VMULPS       Y0, Y12, Y2
@@ -3068,128 +3595,212 @@ merge5:
 	VANDNPS      Y3, Y4, Y3
 
 merge7:
-	VMOVAPS      3264(BX), Y14
+	VMOVAPS      4064(BX), Y14
 	VANDPS       Y0, Y14, Y14
-	VMOVAPS      Y14, 3296(BX)
-	VMOVAPS      3264(BX), Y14
+	VMOVAPS      Y14, 4096(BX)
+	VMOVAPS      4064(BX), Y14
 	VANDPS       Y2, Y14, Y14
-	VMOVAPS      Y14, 3328(BX)
-	VMOVAPS      3264(BX), Y14
+	VMOVAPS      Y14, 4128(BX)
+	VMOVAPS      4064(BX), Y14
 	VANDPS       Y3, Y14, Y14
-	VMOVAPS      Y14, 3360(BX)
+	VMOVAPS      Y14, 4160(BX)
 
 merge6:
-	VCMPPS       $0x05, 2464(BX), Y7, Y0
-	VMOVAPS      3200(BX), Y14
+	VCMPPS       $0x05, 2880(BX), Y7, Y0
+	VMOVAPS      4000(BX), Y14
 	VANDPS       Y0, Y14, Y6
 	VMOVMSKPS    Y6, AX
 	TESTL        AX, AX
 	JEQ          merge8
-	VANDPS       2560(BX), Y6, Y0
+	VANDPS       2976(BX), Y6, Y0
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
 	JNE          done
-	VDIVPS       2592(BX), Y8, Y0
-	VROUNDPS     $0x09, Y0, Y0
-	VMOVUPS      Y0, 160(BX)
-	VCVTTSS2SIQ  160(BX), AX
-	MOVQ         AX, 96(BX)
-	VCVTTSS2SIQ  164(BX), AX
-	MOVQ         AX, 104(BX)
-	VCVTTSS2SIQ  168(BX), AX
-	MOVQ         AX, 128(BX)
-	VCVTTSS2SIQ  172(BX), AX
-	MOVQ         AX, 136(BX)
-	VCVTTSS2SIQ  176(BX), AX
-	MOVQ         AX, 112(BX)
-	VCVTTSS2SIQ  180(BX), AX
-	MOVQ         AX, 120(BX)
-	VCVTTSS2SIQ  184(BX), AX
-	MOVQ         AX, 144(BX)
-	VCVTTSS2SIQ  188(BX), AX
-	MOVQ         AX, 152(BX)
-	VMOVUPS      96(BX), Y0
-	VMOVUPS      128(BX), Y1
-	VANDPS       2624(BX), Y0, Y0
-	VANDPS       2624(BX), Y1, Y1
-	VPSLLQ       $0x05, Y0, Y0
-	VPSLLQ       $0x05, Y1, Y1
-	VDIVPS       2592(BX), Y9, Y2
-	VROUNDPS     $0x09, Y2, Y2
-	VMOVUPS      Y2, 160(BX)
-	VCVTTSS2SIQ  160(BX), AX
-	MOVQ         AX, 96(BX)
-	VCVTTSS2SIQ  164(BX), AX
-	MOVQ         AX, 104(BX)
-	VCVTTSS2SIQ  168(BX), AX
-	MOVQ         AX, 128(BX)
-	VCVTTSS2SIQ  172(BX), AX
-	MOVQ         AX, 136(BX)
-	VCVTTSS2SIQ  176(BX), AX
-	MOVQ         AX, 112(BX)
-	VCVTTSS2SIQ  180(BX), AX
-	MOVQ         AX, 120(BX)
-	VCVTTSS2SIQ  184(BX), AX
-	MOVQ         AX, 144(BX)
-	VCVTTSS2SIQ  188(BX), AX
-	MOVQ         AX, 152(BX)
-	VMOVUPS      96(BX), Y2
-	VMOVUPS      128(BX), Y3
-	VANDPS       2624(BX), Y2, Y2
-	VANDPS       2624(BX), Y3, Y3
-	VPADDQ       Y2, Y0, Y0
-	VPADDQ       Y3, Y1, Y1
-	VPSLLQ       $0x05, Y0, Y0
-	VPSLLQ       $0x05, Y1, Y1
-	VDIVPS       2592(BX), Y10, Y2
-	VROUNDPS     $0x09, Y2, Y2
-	VMOVUPS      Y2, 160(BX)
-	VCVTTSS2SIQ  160(BX), AX
-	MOVQ         AX, 96(BX)
-	VCVTTSS2SIQ  164(BX), AX
-	MOVQ         AX, 104(BX)
-	VCVTTSS2SIQ  168(BX), AX
-	MOVQ         AX, 128(BX)
-	VCVTTSS2SIQ  172(BX), AX
-	MOVQ         AX, 136(BX)
-	VCVTTSS2SIQ  176(BX), AX
-	MOVQ         AX, 112(BX)
-	VCVTTSS2SIQ  180(BX), AX
-	MOVQ         AX, 120(BX)
-	VCVTTSS2SIQ  184(BX), AX
-	MOVQ         AX, 144(BX)
-	VCVTTSS2SIQ  188(BX), AX
-	MOVQ         AX, 152(BX)
-	VMOVUPS      96(BX), Y2
-	VMOVUPS      128(BX), Y3
-	VANDPS       2624(BX), Y2, Y2
-	VANDPS       2624(BX), Y3, Y3
-	VPADDQ       Y2, Y0, Y14
-	VMOVAPS      Y14, 3392(BX)
-	VPADDQ       Y3, Y1, Y14
-	VMOVAPS      Y14, 3424(BX)
-	VMOVAPS      2656(BX), Y14
+	VMULPS       3008(BX), Y8, Y5
+	VMULPS       3008(BX), Y9, Y7
+	VMULPS       3008(BX), Y10, Y11
+	VMULPS       Y5, Y5, Y0
+	VMULPS       Y7, Y7, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y11, Y11, Y1
+	VADDPS       Y1, Y0, Y13
+	VCMPPS       $0x01, 3040(BX), Y13, Y12
+	VANDPS       Y12, Y6, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VMOVAPS      2752(BX), Y2
+	VMOVAPS      2752(BX), Y3
+	VMOVAPS      2752(BX), Y4
+	VMOVAPS      2752(BX), Y0
+	VMOVAPS      2752(BX), Y1
+	VMOVAPS      4192(BX), Y14
+	VMOVMSKPS    Y14, AX
+	TESTL        AX, AX
+	JEQ          merge9
+	VROUNDPS     $0x09, Y5, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VROUNDPS     $0x09, Y7, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VROUNDPS     $0x09, Y11, Y2
+	VCVTTPS2DQ   Y2, Y4
+	VANDPS       Y0, Y12, Y2
+	VANDPS       Y1, Y12, Y3
+	VANDPS       Y4, Y12, Y4
+	VMOVAPS      Y12, Y1
+	VMOVAPS      Y12, Y0
+
+merge9:
+	VANDNPS      Y6, Y1, Y12
+	VMOVMSKPS    Y12, AX
+	TESTL        AX, AX
+	JEQ          merge10
+	VANDPS       3072(BX), Y5, Y12
+	VPSUBD       3104(BX), Y12, Y14
+	VMOVAPS      Y14, 4224(BX)
+	VMOVAPS      2752(BX), Y14
+	VPCMPGTD     4224(BX), Y14, Y12
+	VROUNDPS     $0x09, Y5, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VCVTTPS2DQ   4192(BX), Y14
+	VMOVAPS      Y14, 4192(BX)
+	VANDPS       4192(BX), Y12, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VCMPPS       $0x01, 2752(BX), Y5, Y5
+	VMOVAPS      3136(BX), Y14
+	VPSUBD       4224(BX), Y14, Y14
+	VMOVAPS      Y14, 4256(BX)
+	VANDNPS      Y5, Y12, Y5
+	VMOVAPS      4192(BX), Y14
+	VBLENDVPS    Y5, 4256(BX), Y14, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VORPS        Y12, Y5, Y5
+	VMOVAPS      3168(BX), Y14
+	VPADDD       4224(BX), Y14, Y12
+	VBLENDVPS    Y5, 4192(BX), Y12, Y12
+	VANDPS       3072(BX), Y7, Y5
+	VPSUBD       3104(BX), Y5, Y14
+	VMOVAPS      Y14, 4224(BX)
+	VMOVAPS      2752(BX), Y14
+	VPCMPGTD     4224(BX), Y14, Y5
+	VROUNDPS     $0x09, Y7, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VCVTTPS2DQ   4192(BX), Y14
+	VMOVAPS      Y14, 4192(BX)
+	VANDPS       4192(BX), Y5, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VCMPPS       $0x01, 2752(BX), Y7, Y7
+	VMOVAPS      3136(BX), Y14
+	VPSUBD       4224(BX), Y14, Y14
+	VMOVAPS      Y14, 4256(BX)
+	VANDNPS      Y7, Y5, Y7
+	VMOVAPS      4192(BX), Y14
+	VBLENDVPS    Y7, 4256(BX), Y14, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VORPS        Y5, Y7, Y5
+	VMOVAPS      3168(BX), Y14
+	VPADDD       4224(BX), Y14, Y7
+	VBLENDVPS    Y5, 4192(BX), Y7, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VANDPS       3072(BX), Y11, Y5
+	VPSUBD       3104(BX), Y5, Y14
+	VMOVAPS      Y14, 4256(BX)
+	VMOVAPS      2752(BX), Y14
+	VPCMPGTD     4256(BX), Y14, Y5
+	VROUNDPS     $0x09, Y11, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VANDPS       Y7, Y5, Y14
+	VMOVAPS      Y14, 4224(BX)
+	VCMPPS       $0x01, 2752(BX), Y11, Y7
+	VMOVAPS      3136(BX), Y14
+	VPSUBD       4256(BX), Y14, Y11
+	VANDNPS      Y7, Y5, Y7
+	VMOVAPS      4224(BX), Y14
+	VBLENDVPS    Y7, Y11, Y14, Y11
+	VORPS        Y5, Y7, Y5
+	VMOVAPS      3168(BX), Y14
+	VPADDD       4256(BX), Y14, Y7
+	VBLENDVPS    Y5, Y11, Y7, Y5
+	VCMPPS       $0x00, Y13, Y13, Y7
+	VBLENDVPS    Y1, Y2, Y12, Y2
+	VMOVAPS      4192(BX), Y14
+	VBLENDVPS    Y1, Y3, Y14, Y3
+	VBLENDVPS    Y1, Y4, Y5, Y4
+	VBLENDVPS    Y1, Y0, Y7, Y0
+
+merge10:
+	VUNPCKLPS    Y0, Y0, Y1
+	VUNPCKHPS    Y0, Y0, Y5
+	VANDNPS      3200(BX), Y1, Y13
+	VANDNPS      3200(BX), Y5, Y14
+	VMOVAPS      Y14, 4192(BX)
+	VANDPS       Y0, Y6, Y0
+	VMOVMSKPS    Y0, AX
+	TESTL        AX, AX
+	JEQ          merge11
+	VANDPS       3232(BX), Y4, Y7
+	VPSLLD       $0x05, Y7, Y7
+	VANDPS       3232(BX), Y3, Y11
+	VORPS        Y11, Y7, Y7
+	VPSLLD       $0x05, Y7, Y7
+	VPADDD       3264(BX), Y2, Y11
+	VPSRAD       $0x06, Y11, Y11
+	VPADDD       3264(BX), Y3, Y3
+	VPSRAD       $0x06, Y3, Y12
+	VPADDD       3264(BX), Y4, Y3
+	VPSRAD       $0x06, Y3, Y4
+	VORPS        Y12, Y11, Y3
+	VORPS        Y4, Y3, Y3
+	VPCMPEQD     2752(BX), Y3, Y3
+	VANDNPS      Y0, Y3, Y0
+	VMOVMSKPS    Y0, AX
+	TESTL        AX, AX
+	JEQ          merge12
+	VPMULLD      3296(BX), Y11, Y0
+	VPMULLD      3328(BX), Y12, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMULLD      3360(BX), Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x0f, Y0, Y4
+	VXORPS       Y4, Y0, Y0
+	VPMULLD      3392(BX), Y0, Y0
+	VPSRLD       $0x08, Y0, Y0
+	VPADDD       Y0, Y7, Y0
+	VANDPS       3424(BX), Y0, Y0
+	VBLENDVPS    Y3, Y7, Y0, Y7
+
+merge12:
+	VANDPS       3232(BX), Y2, Y0
+	VPADDD       Y0, Y7, Y0
+	VPSRAD       $0x1f, Y0, Y2
+	VUNPCKLPS    Y2, Y0, Y3
+	VUNPCKHPS    Y2, Y0, Y0
+	VMOVAPS      3200(BX), Y14
+	VBLENDVPS    Y1, Y3, Y14, Y13
+	VMOVAPS      3200(BX), Y14
+	VBLENDVPS    Y5, Y0, Y14, Y14
+	VMOVAPS      Y14, 4192(BX)
+
+merge11:
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	VBROADCASTSD 104(AX), Y0
-	VMOVAPS      3392(BX), Y14
-	VXORPS       2688(BX), Y14, Y1
-	VXORPS       2688(BX), Y0, Y0
+	VBROADCASTSD 184(AX), Y0
+	VXORPS       3488(BX), Y13, Y1
+	VXORPS       3488(BX), Y0, Y0
 	VPCMPGTQ     Y1, Y0, Y1
-	VMOVAPS      3424(BX), Y14
-	VXORPS       2688(BX), Y14, Y2
+	VMOVAPS      4192(BX), Y14
+	VXORPS       3488(BX), Y14, Y2
 	VPCMPGTQ     Y2, Y0, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDNPS      Y6, Y0, Y0
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
 	JNE          done
-	VMOVAPS      2720(BX), Y14
-	VPCMPGTD     3072(BX), Y14, Y0
+	VMOVAPS      3520(BX), Y14
+	VPCMPGTD     3872(BX), Y14, Y0
 	MOVQ         32(BX), AX
 	VBROADCASTSD (AX), Y3
 	VUNPCKLPS    Y0, Y0, Y1
@@ -3199,58 +3810,59 @@ merge6:
 	MOVQ         40(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
-	VANDNPS      Y1, Y0, Y13
+	VANDNPS      Y1, Y0, Y14
+	VMOVAPS      Y14, 3872(BX)
 	MOVQ         48(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VANDNPS      Y1, Y0, Y14
-	VMOVAPS      Y14, 3072(BX)
+	VMOVAPS      Y14, 4224(BX)
 	MOVQ         56(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VANDNPS      Y1, Y0, Y14
-	VMOVAPS      Y14, 3456(BX)
+	VMOVAPS      Y14, 4256(BX)
 	MOVQ         64(BX), AX
 	VMOVUPS      (AX), Y1
 	VPERMPD      $0xd8, Y1, Y1
-	VBLENDVPS    Y0, 2368(BX), Y1, Y12
-	VMOVAPS      2752(BX), Y14
+	VBLENDVPS    Y0, 2784(BX), Y1, Y12
+	VMOVAPS      3552(BX), Y14
 	VPSUBQ       Y7, Y14, Y2
-	VMOVAPS      2752(BX), Y14
+	VMOVAPS      3552(BX), Y14
 	VPSUBQ       Y11, Y14, Y3
-	VMOVAPS      2784(BX), Y14
+	VMOVAPS      3584(BX), Y14
 	VPCMPGTQ     Y2, Y14, Y0
-	VMOVAPS      2784(BX), Y14
+	VMOVAPS      3584(BX), Y14
 	VPCMPGTQ     Y3, Y14, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
-	VMOVAPS      2784(BX), Y14
+	VMOVAPS      3584(BX), Y14
 	VBLENDVPS    Y1, Y2, Y14, Y2
-	VMOVAPS      2784(BX), Y14
+	VMOVAPS      3584(BX), Y14
 	VBLENDVPS    Y0, Y3, Y14, Y3
-	VMOVAPS      2752(BX), Y14
+	VMOVAPS      3552(BX), Y14
 	VPCMPGTQ     Y7, Y14, Y0
-	VMOVAPS      2752(BX), Y14
+	VMOVAPS      3552(BX), Y14
 	VPCMPGTQ     Y11, Y14, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
-	VMOVAPS      3200(BX), Y14
+	VMOVAPS      4000(BX), Y14
 	VANDPS       Y0, Y14, Y0
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VANDPS       Y2, Y1, Y14
-	VMOVAPS      Y14, 3488(BX)
+	VMOVAPS      Y14, 4288(BX)
 	VANDPS       Y3, Y0, Y14
-	VMOVAPS      Y14, 3520(BX)
-	VMOVAPS      3488(BX), Y14
+	VMOVAPS      Y14, 4320(BX)
+	VMOVAPS      4288(BX), Y14
 	VMOVQ        X14, AX
 	TESTQ        AX, AX
-	JLE          after10
+	JLE          after14
 	MOVQ         AX, R12
 	MOVQ         $+0, R11
 	PCALIGN      $0x40
 
-round9:
+round13:
 	VMOVQ        R11, X0
 	VPBROADCASTQ X0, Y1
 	VPADDQ       Y1, Y7, Y0
@@ -3288,391 +3900,388 @@ round9:
 	VANDPS       Y5, Y6, Y4
 	VMOVMSKPS    Y4, AX
 	TESTL        AX, AX
-	JNE          taken12
+	JNE          taken16
 
-merge11:
+merge15:
 	INCQ         R11
 	CMPQ         R11, R12
-	JLT          round9
+	JLT          round13
 
-after10:
-	VPADDQ       3488(BX), Y7, Y1
-	VPADDQ       3520(BX), Y11, Y2
-	VMOVAPS      2752(BX), Y14
+after14:
+	VPADDQ       4288(BX), Y7, Y1
+	VPADDQ       4320(BX), Y11, Y2
+	VMOVAPS      3552(BX), Y14
 	VPCMPGTQ     Y1, Y14, Y0
-	VMOVAPS      2752(BX), Y14
+	VMOVAPS      3552(BX), Y14
 	VPCMPGTQ     Y2, Y14, Y3
 	VSHUFPS      $0x88, Y3, Y0, Y0
-	VMOVAPS      3200(BX), Y14
+	VMOVAPS      4000(BX), Y14
 	VANDPS       Y0, Y14, Y0
 	VANDPS       Y0, Y6, Y0
 	VMOVMSKPS    Y0, AX
 	TESTL        AX, AX
-	JEQ          merge13
-	VMOVAPS      2720(BX), Y14
-	VMOVAPS      Y14, 3232(BX)
+	JEQ          merge17
+	VMOVAPS      3520(BX), Y14
+	VMOVAPS      Y14, 4032(BX)
 
-merge13:
-	VMOVAPS      3232(BX), Y14
-	VPCMPEQD     2336(BX), Y14, Y0
+merge17:
+	VMOVAPS      4032(BX), Y14
+	VPCMPEQD     2752(BX), Y14, Y0
 	VUNPCKLPS    Y0, Y0, Y3
 	VUNPCKHPS    Y0, Y0, Y4
-	VBLENDVPS    Y3, 2752(BX), Y1, Y1
-	VBLENDVPS    Y4, 2752(BX), Y2, Y2
+	VBLENDVPS    Y3, 3552(BX), Y1, Y1
+	VBLENDVPS    Y4, 3552(BX), Y2, Y2
 	MOVQ         32(BX), AX
 	VMOVUPS      Y1, (AX)
 	MOVQ         32(BX), AX
 	VMOVUPS      Y2, 32(AX)
-	VPERMPD      $0xd8, Y13, Y1
+	VPERMPD      $0xd8, 3872(BX), Y1
 	MOVQ         40(BX), AX
 	VMOVUPS      Y1, (AX)
-	VPERMPD      $0xd8, 3072(BX), Y1
+	VPERMPD      $0xd8, 4224(BX), Y1
 	MOVQ         48(BX), AX
 	VMOVUPS      Y1, (AX)
-	VPERMPD      $0xd8, 3456(BX), Y1
+	VPERMPD      $0xd8, 4256(BX), Y1
 	MOVQ         56(BX), AX
 	VMOVUPS      Y1, (AX)
 	VPERMPD      $0xd8, Y12, Y1
 	MOVQ         64(BX), AX
 	VMOVUPS      Y1, (AX)
 	VANDPS       Y0, Y6, Y0
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread14
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 224(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 96(BX)
-
-unread14:
-	TESTL        $+2, DX
-	JEQ          unread15
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 232(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 100(BX)
-
-unread15:
-	TESTL        $+4, DX
-	JEQ          unread16
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 256(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 104(BX)
-
-unread16:
-	TESTL        $+8, DX
-	JEQ          unread17
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 264(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         12(AX), CX
-	MOVL         CX, 108(BX)
-
-unread17:
-	TESTL        $+16, DX
 	JEQ          unread18
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 240(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 224(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 112(BX)
+	MOVL         CX, 96(BX)
 
 unread18:
-	TESTL        $+32, DX
+	TESTL        $+2, DX
 	JEQ          unread19
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 248(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 232(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 116(BX)
+	MOVL         CX, 100(BX)
 
 unread19:
-	TESTL        $+64, DX
+	TESTL        $+4, DX
 	JEQ          unread20
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 192(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 272(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
-	MOVL         CX, 120(BX)
+	MOVL         CX, 104(BX)
 
 unread20:
-	TESTL        $+128, DX
+	TESTL        $+8, DX
 	JEQ          unread21
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 200(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 264(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 108(BX)
+
+unread21:
+	TESTL        $+16, DX
+	JEQ          unread22
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 240(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 112(BX)
+
+unread22:
+	TESTL        $+32, DX
+	JEQ          unread23
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 184(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 248(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 116(BX)
+
+unread23:
+	TESTL        $+64, DX
+	JEQ          unread24
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 208(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 272(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         12(AX), CX
+	MOVL         CX, 120(BX)
+
+unread24:
+	TESTL        $+128, DX
+	JEQ          unread25
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 216(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         12(AX), CX
 	MOVL         CX, 124(BX)
 
-unread21:
+unread25:
 	VMOVUPS      96(BX), Y1
-	VSUBPS       3104(BX), Y1, Y5
-	VMOVAPS      2656(BX), Y14
+	VSUBPS       3904(BX), Y1, Y5
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread22
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 224(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 96(BX)
-
-unread22:
-	TESTL        $+2, DX
-	JEQ          unread23
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 232(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 100(BX)
-
-unread23:
-	TESTL        $+4, DX
-	JEQ          unread24
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 256(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 104(BX)
-
-unread24:
-	TESTL        $+8, DX
-	JEQ          unread25
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 264(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         16(AX), CX
-	MOVL         CX, 108(BX)
-
-unread25:
-	TESTL        $+16, DX
 	JEQ          unread26
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 224(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 96(BX)
+
+unread26:
+	TESTL        $+2, DX
+	JEQ          unread27
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 232(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 100(BX)
+
+unread27:
+	TESTL        $+4, DX
+	JEQ          unread28
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 256(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 104(BX)
+
+unread28:
+	TESTL        $+8, DX
+	JEQ          unread29
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 200(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 264(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         16(AX), CX
+	MOVL         CX, 108(BX)
+
+unread29:
+	TESTL        $+16, DX
+	JEQ          unread30
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 240(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 112(BX)
 
-unread26:
+unread30:
 	TESTL        $+32, DX
-	JEQ          unread27
+	JEQ          unread31
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 248(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 116(BX)
 
-unread27:
+unread31:
 	TESTL        $+64, DX
-	JEQ          unread28
+	JEQ          unread32
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 208(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 272(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 120(BX)
 
-unread28:
+unread32:
 	TESTL        $+128, DX
-	JEQ          unread29
+	JEQ          unread33
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 216(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         16(AX), CX
 	MOVL         CX, 124(BX)
 
-unread29:
+unread33:
 	VMOVUPS      96(BX), Y1
-	VSUBPS       3136(BX), Y1, Y6
-	VMOVAPS      2656(BX), Y14
+	VSUBPS       3936(BX), Y1, Y6
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread30
+	JEQ          unread34
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 224(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 96(BX)
 
-unread30:
+unread34:
 	TESTL        $+2, DX
-	JEQ          unread31
+	JEQ          unread35
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
+	IMUL3Q       $+200, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 232(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 100(BX)
 
-unread31:
+unread35:
 	TESTL        $+4, DX
-	JEQ          unread32
+	JEQ          unread36
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
+	IMUL3Q       $+200, 192(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 104(BX)
 
-unread32:
+unread36:
 	TESTL        $+8, DX
-	JEQ          unread33
+	JEQ          unread37
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
+	IMUL3Q       $+200, 200(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 264(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 108(BX)
 
-unread33:
+unread37:
 	TESTL        $+16, DX
-	JEQ          unread34
+	JEQ          unread38
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 240(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 112(BX)
 
-unread34:
+unread38:
 	TESTL        $+32, DX
-	JEQ          unread35
+	JEQ          unread39
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 248(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 116(BX)
 
-unread35:
+unread39:
 	TESTL        $+64, DX
-	JEQ          unread36
+	JEQ          unread40
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 208(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 272(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 120(BX)
 
-unread36:
+unread40:
 	TESTL        $+128, DX
-	JEQ          unread37
+	JEQ          unread41
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 216(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         20(AX), CX
 	MOVL         CX, 124(BX)
 
-unread37:
+unread41:
 	VMOVUPS      96(BX), Y1
-	VSUBPS       3168(BX), Y1, Y7
+	VSUBPS       3968(BX), Y1, Y7
 	VMULPS       Y5, Y5, Y1
 	VMULPS       Y6, Y6, Y2
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y7, Y7, Y2
 	VADDPS       Y2, Y1, Y4
-	VCMPPS       $0x01, 2496(BX), Y4, Y11
-	VCMPPS       $0x05, 2496(BX), Y4, Y1
+	VCMPPS       $0x01, 2912(BX), Y4, Y11
+	VCMPPS       $0x05, 2912(BX), Y4, Y1
 	VANDPS       Y1, Y0, Y12
-	VMOVAPS      2336(BX), Y1
-	VMOVAPS      2336(BX), Y2
-	VMOVAPS      2336(BX), Y3
+	VMOVAPS      2752(BX), Y1
+	VMOVAPS      2752(BX), Y2
+	VMOVAPS      2752(BX), Y3
 	VMOVMSKPS    Y12, AX
 	TESTL        AX, AX
-	JEQ          merge38
+	JEQ          merge42
 	VSQRTPS      Y4, Y1
-	VMOVAPS      2816(BX), Y14
+	VMOVAPS      3616(BX), Y14
 	VDIVPS       Y1, Y14, Y1
 	VMULPS       Y1, Y5, Y2
 	VMULPS       Y1, Y6, Y3
@@ -3681,326 +4290,323 @@ unread37:
 	VANDNPS      Y3, Y11, Y2
 	VANDNPS      Y4, Y11, Y3
 
-merge38:
-	VMOVAPS      2656(BX), Y14
+merge42:
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread39
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 224(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 96(BX)
-
-unread39:
-	TESTL        $+2, DX
-	JEQ          unread40
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 232(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 100(BX)
-
-unread40:
-	TESTL        $+4, DX
-	JEQ          unread41
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 256(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 104(BX)
-
-unread41:
-	TESTL        $+8, DX
-	JEQ          unread42
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 264(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         (AX), CX
-	MOVL         CX, 108(BX)
-
-unread42:
-	TESTL        $+16, DX
 	JEQ          unread43
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 240(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 224(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 112(BX)
+	MOVL         CX, 96(BX)
 
 unread43:
-	TESTL        $+32, DX
+	TESTL        $+2, DX
 	JEQ          unread44
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 248(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 232(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 116(BX)
+	MOVL         CX, 100(BX)
 
 unread44:
-	TESTL        $+64, DX
+	TESTL        $+4, DX
 	JEQ          unread45
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 192(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 272(BX), CX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
-	MOVL         CX, 120(BX)
+	MOVL         CX, 104(BX)
 
 unread45:
-	TESTL        $+128, DX
+	TESTL        $+8, DX
 	JEQ          unread46
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 200(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 264(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 108(BX)
+
+unread46:
+	TESTL        $+16, DX
+	JEQ          unread47
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 240(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 112(BX)
+
+unread47:
+	TESTL        $+32, DX
+	JEQ          unread48
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 184(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 248(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 116(BX)
+
+unread48:
+	TESTL        $+64, DX
+	JEQ          unread49
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 208(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 272(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         (AX), CX
+	MOVL         CX, 120(BX)
+
+unread49:
+	TESTL        $+128, DX
+	JEQ          unread50
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 216(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         (AX), CX
 	MOVL         CX, 124(BX)
 
-unread46:
+unread50:
 	VMOVUPS      96(BX), Y4
 	VSUBPS       Y4, Y8, Y5
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread47
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 224(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 96(BX)
-
-unread47:
-	TESTL        $+2, DX
-	JEQ          unread48
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 232(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 100(BX)
-
-unread48:
-	TESTL        $+4, DX
-	JEQ          unread49
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 256(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 104(BX)
-
-unread49:
-	TESTL        $+8, DX
-	JEQ          unread50
-	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
-	IMUL3Q       $+24, 264(BX), CX
-	LEAQ         (AX)(CX*1), AX
-	MOVL         4(AX), CX
-	MOVL         CX, 108(BX)
-
-unread50:
-	TESTL        $+16, DX
 	JEQ          unread51
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 224(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 96(BX)
+
+unread51:
+	TESTL        $+2, DX
+	JEQ          unread52
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 168(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 232(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 100(BX)
+
+unread52:
+	TESTL        $+4, DX
+	JEQ          unread53
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 192(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 256(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 104(BX)
+
+unread53:
+	TESTL        $+8, DX
+	JEQ          unread54
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 200(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
+	IMUL3Q       $+24, 264(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVL         4(AX), CX
+	MOVL         CX, 108(BX)
+
+unread54:
+	TESTL        $+16, DX
+	JEQ          unread55
+	MOVQ         grid+120(FP), AX
+	IMUL3Q       $+200, 176(BX), CX
+	LEAQ         (AX)(CX*1), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 240(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 112(BX)
 
-unread51:
+unread55:
 	TESTL        $+32, DX
-	JEQ          unread52
+	JEQ          unread56
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 248(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 116(BX)
 
-unread52:
+unread56:
 	TESTL        $+64, DX
-	JEQ          unread53
+	JEQ          unread57
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 208(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 272(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 120(BX)
 
-unread53:
+unread57:
 	TESTL        $+128, DX
-	JEQ          unread54
+	JEQ          unread58
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 216(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         4(AX), CX
 	MOVL         CX, 124(BX)
 
-unread54:
+unread58:
 	VMOVUPS      96(BX), Y4
 	VSUBPS       Y4, Y9, Y6
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 160(BX)
-	VMOVAPS      2656(BX), Y14
+	VMOVAPS      3456(BX), Y14
 	VMOVUPS      Y14, 192(BX)
-	VMOVAPS      3392(BX), Y14
-	VMOVUPS      Y14, 224(BX)
-	VMOVAPS      3424(BX), Y14
+	VMOVUPS      Y13, 224(BX)
+	VMOVAPS      4192(BX), Y14
 	VMOVUPS      Y14, 256(BX)
 	VMOVMSKPS    Y0, DX
 	TESTL        $+1, DX
-	JEQ          unread55
+	JEQ          unread59
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 160(BX), CX
+	IMUL3Q       $+200, 160(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 224(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 96(BX)
 
-unread55:
+unread59:
 	TESTL        $+2, DX
-	JEQ          unread56
+	JEQ          unread60
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 168(BX), CX
+	IMUL3Q       $+200, 168(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 232(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 100(BX)
 
-unread56:
+unread60:
 	TESTL        $+4, DX
-	JEQ          unread57
+	JEQ          unread61
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 192(BX), CX
+	IMUL3Q       $+200, 192(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 256(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 104(BX)
 
-unread57:
+unread61:
 	TESTL        $+8, DX
-	JEQ          unread58
+	JEQ          unread62
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 200(BX), CX
+	IMUL3Q       $+200, 200(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 264(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 108(BX)
 
-unread58:
+unread62:
 	TESTL        $+16, DX
-	JEQ          unread59
+	JEQ          unread63
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 176(BX), CX
+	IMUL3Q       $+200, 176(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 240(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 112(BX)
 
-unread59:
+unread63:
 	TESTL        $+32, DX
-	JEQ          unread60
+	JEQ          unread64
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 184(BX), CX
+	IMUL3Q       $+200, 184(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 248(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 116(BX)
 
-unread60:
+unread64:
 	TESTL        $+64, DX
-	JEQ          unread61
+	JEQ          unread65
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 208(BX), CX
+	IMUL3Q       $+200, 208(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 272(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 120(BX)
 
-unread61:
+unread65:
 	TESTL        $+128, DX
-	JEQ          unread62
+	JEQ          unread66
 	MOVQ         grid+120(FP), AX
-	IMUL3Q       $+120, 216(BX), CX
+	IMUL3Q       $+200, 216(BX), CX
 	LEAQ         (AX)(CX*1), AX
-	MOVQ         96(AX), AX
+	MOVQ         176(AX), AX
 	IMUL3Q       $+24, 280(BX), CX
 	LEAQ         (AX)(CX*1), AX
 	MOVL         8(AX), CX
 	MOVL         CX, 124(BX)
 
-unread62:
+unread66:
 	VMOVUPS      96(BX), Y4
 	VSUBPS       Y4, Y10, Y7
 	VMULPS       Y5, Y5, Y4
@@ -4008,17 +4614,17 @@ unread62:
 	VADDPS       Y8, Y4, Y4
 	VMULPS       Y7, Y7, Y8
 	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x01, 2496(BX), Y4, Y11
-	VCMPPS       $0x05, 2496(BX), Y4, Y8
+	VCMPPS       $0x01, 2912(BX), Y4, Y11
+	VCMPPS       $0x05, 2912(BX), Y4, Y8
 	VANDPS       Y8, Y0, Y12
-	VMOVAPS      2336(BX), Y8
-	VMOVAPS      2336(BX), Y9
-	VMOVAPS      2336(BX), Y10
+	VMOVAPS      2752(BX), Y8
+	VMOVAPS      2752(BX), Y9
+	VMOVAPS      2752(BX), Y10
 	VMOVMSKPS    Y12, AX
 	TESTL        AX, AX
-	JEQ          merge63
+	JEQ          merge67
 	VSQRTPS      Y4, Y4
-	VMOVAPS      2848(BX), Y14
+	VMOVAPS      3648(BX), Y14
 	VDIVPS       Y4, Y14, Y4
 	VMULPS       Y4, Y5, Y5
 	VMULPS       Y4, Y6, Y6
@@ -4027,39 +4633,41 @@ unread62:
 	VANDNPS      Y6, Y11, Y9
 	VANDNPS      Y4, Y11, Y10
 
-merge63:
+merge67:
 	VADDPS       Y8, Y1, Y6
 	VADDPS       Y9, Y2, Y7
 	VADDPS       Y10, Y3, Y8
-	VMULPS       Y13, Y13, Y1
-	VMOVAPS      3072(BX), Y14
-	VMULPS       3072(BX), Y14, Y2
+	VMOVAPS      3872(BX), Y14
+	VMULPS       3872(BX), Y14, Y1
+	VMOVAPS      4224(BX), Y14
+	VMULPS       4224(BX), Y14, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVAPS      3456(BX), Y14
-	VMULPS       3456(BX), Y14, Y2
+	VMOVAPS      4256(BX), Y14
+	VMULPS       4256(BX), Y14, Y2
 	VADDPS       Y2, Y1, Y1
-	VCMPPS       $0x01, 2496(BX), Y1, Y5
-	VCMPPS       $0x05, 2496(BX), Y1, Y2
+	VCMPPS       $0x01, 2912(BX), Y1, Y5
+	VCMPPS       $0x05, 2912(BX), Y1, Y2
 	VANDPS       Y2, Y0, Y9
-	VMOVAPS      2336(BX), Y2
-	VMOVAPS      2336(BX), Y3
-	VMOVAPS      2336(BX), Y4
+	VMOVAPS      2752(BX), Y2
+	VMOVAPS      2752(BX), Y3
+	VMOVAPS      2752(BX), Y4
 	VMOVMSKPS    Y9, AX
 	TESTL        AX, AX
-	JEQ          merge64
+	JEQ          merge68
 	VSQRTPS      Y1, Y1
-	VMOVAPS      2880(BX), Y14
+	VMOVAPS      3680(BX), Y14
 	VDIVPS       Y1, Y14, Y1
-	VMULPS       Y1, Y13, Y2
-	VMOVAPS      3072(BX), Y14
+	VMOVAPS      3872(BX), Y14
+	VMULPS       Y1, Y14, Y2
+	VMOVAPS      4224(BX), Y14
 	VMULPS       Y1, Y14, Y3
-	VMOVAPS      3456(BX), Y14
+	VMOVAPS      4256(BX), Y14
 	VMULPS       Y1, Y14, Y1
 	VANDNPS      Y2, Y5, Y2
 	VANDNPS      Y3, Y5, Y3
 	VANDNPS      Y1, Y5, Y4
 
-merge64:
+merge68:
 	VADDPS       Y2, Y6, Y5
 	VADDPS       Y3, Y7, Y6
 	VADDPS       Y4, Y8, Y4
@@ -4068,17 +4676,17 @@ merge64:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y4, Y4, Y2
 	VADDPS       Y2, Y1, Y3
-	VCMPPS       $0x01, 2496(BX), Y3, Y7
-	VCMPPS       $0x05, 2496(BX), Y3, Y1
+	VCMPPS       $0x01, 2912(BX), Y3, Y7
+	VCMPPS       $0x05, 2912(BX), Y3, Y1
 	VANDPS       Y1, Y0, Y8
-	VMOVAPS      2336(BX), Y0
-	VMOVAPS      2336(BX), Y1
-	VMOVAPS      2336(BX), Y2
+	VMOVAPS      2752(BX), Y0
+	VMOVAPS      2752(BX), Y1
+	VMOVAPS      2752(BX), Y2
 	VMOVMSKPS    Y8, AX
 	TESTL        AX, AX
-	JEQ          merge65
+	JEQ          merge69
 	VSQRTPS      Y3, Y0
-	VMOVAPS      2912(BX), Y14
+	VMOVAPS      3712(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y5, Y1
 	VMULPS       Y0, Y6, Y2
@@ -4087,53 +4695,53 @@ merge64:
 	VANDNPS      Y2, Y7, Y1
 	VANDNPS      Y3, Y7, Y2
 
-merge65:
-	VMOVAPS      3264(BX), Y14
-	VBLENDVPS    Y14, 3296(BX), Y0, Y14
-	VMOVAPS      Y14, 3296(BX)
-	VMOVAPS      3264(BX), Y14
-	VBLENDVPS    Y14, 3328(BX), Y1, Y14
-	VMOVAPS      Y14, 3328(BX)
-	VMOVAPS      3264(BX), Y14
-	VBLENDVPS    Y14, 3360(BX), Y2, Y14
-	VMOVAPS      Y14, 3360(BX)
+merge69:
+	VMOVAPS      4064(BX), Y14
+	VBLENDVPS    Y14, 4096(BX), Y0, Y14
+	VMOVAPS      Y14, 4096(BX)
+	VMOVAPS      4064(BX), Y14
+	VBLENDVPS    Y14, 4128(BX), Y1, Y14
+	VMOVAPS      Y14, 4128(BX)
+	VMOVAPS      4064(BX), Y14
+	VBLENDVPS    Y14, 4160(BX), Y2, Y14
+	VMOVAPS      Y14, 4160(BX)
 
 merge8:
-	VMOVAPS      3232(BX), Y14
-	VPCMPEQD     2336(BX), Y14, Y3
-	VMOVAPS      3200(BX), Y14
+	VMOVAPS      4032(BX), Y14
+	VPCMPEQD     2752(BX), Y14, Y3
+	VMOVAPS      4000(BX), Y14
 	VANDPS       Y3, Y14, Y0
-	VMOVAPS      3296(BX), Y14
-	VSUBPS       3104(BX), Y14, Y1
-	VMOVAPS      3328(BX), Y14
-	VSUBPS       3136(BX), Y14, Y2
-	VMOVAPS      3360(BX), Y14
-	VSUBPS       3168(BX), Y14, Y4
-	VMULPS       2944(BX), Y1, Y1
-	VMULPS       2944(BX), Y2, Y2
-	VMULPS       2944(BX), Y4, Y4
-	VMOVAPS      3104(BX), Y14
+	VMOVAPS      4096(BX), Y14
+	VSUBPS       3904(BX), Y14, Y1
+	VMOVAPS      4128(BX), Y14
+	VSUBPS       3936(BX), Y14, Y2
+	VMOVAPS      4160(BX), Y14
+	VSUBPS       3968(BX), Y14, Y4
+	VMULPS       3744(BX), Y1, Y1
+	VMULPS       3744(BX), Y2, Y2
+	VMULPS       3744(BX), Y4, Y4
+	VMOVAPS      3904(BX), Y14
 	VADDPS       Y1, Y14, Y5
-	VMOVAPS      3136(BX), Y14
+	VMOVAPS      3936(BX), Y14
 	VADDPS       Y2, Y14, Y6
-	VMOVAPS      3168(BX), Y14
+	VMOVAPS      3968(BX), Y14
 	VADDPS       Y4, Y14, Y7
 	VMULPS       Y5, Y5, Y1
 	VMULPS       Y6, Y6, Y2
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y7, Y7, Y2
 	VADDPS       Y2, Y1, Y4
-	VCMPPS       $0x01, 2496(BX), Y4, Y8
-	VCMPPS       $0x05, 2496(BX), Y4, Y1
+	VCMPPS       $0x01, 2912(BX), Y4, Y8
+	VCMPPS       $0x05, 2912(BX), Y4, Y1
 	VANDPS       Y1, Y0, Y9
-	VMOVAPS      2336(BX), Y0
-	VMOVAPS      2336(BX), Y1
-	VMOVAPS      2336(BX), Y2
+	VMOVAPS      2752(BX), Y0
+	VMOVAPS      2752(BX), Y1
+	VMOVAPS      2752(BX), Y2
 	VMOVMSKPS    Y9, AX
 	TESTL        AX, AX
-	JEQ          merge66
+	JEQ          merge70
 	VSQRTPS      Y4, Y0
-	VMOVAPS      2912(BX), Y14
+	VMOVAPS      3712(BX), Y14
 	VDIVPS       Y0, Y14, Y0
 	VMULPS       Y0, Y5, Y1
 	VMULPS       Y0, Y6, Y2
@@ -4142,26 +4750,26 @@ merge8:
 	VANDNPS      Y2, Y8, Y1
 	VANDNPS      Y4, Y8, Y2
 
-merge66:
-	VCMPPS       $0x00, 2336(BX), Y0, Y4
-	VCMPPS       $0x00, 2336(BX), Y1, Y5
+merge70:
+	VCMPPS       $0x00, 2752(BX), Y0, Y4
+	VCMPPS       $0x00, 2752(BX), Y1, Y5
 	VANDPS       Y5, Y4, Y4
-	VCMPPS       $0x00, 2336(BX), Y2, Y5
+	VCMPPS       $0x00, 2752(BX), Y2, Y5
 	VANDPS       Y5, Y4, Y4
-	VBLENDVPS    Y4, 3104(BX), Y0, Y0
-	VBLENDVPS    Y4, 3136(BX), Y1, Y1
-	VBLENDVPS    Y4, 3168(BX), Y2, Y2
-	VMOVAPS      3104(BX), Y14
+	VBLENDVPS    Y4, 3904(BX), Y0, Y0
+	VBLENDVPS    Y4, 3936(BX), Y1, Y1
+	VBLENDVPS    Y4, 3968(BX), Y2, Y2
+	VMOVAPS      3904(BX), Y14
 	VBLENDVPS    Y3, Y0, Y14, Y0
-	VMOVAPS      3136(BX), Y14
+	VMOVAPS      3936(BX), Y14
 	VBLENDVPS    Y3, Y1, Y14, Y1
-	VMOVAPS      3168(BX), Y14
+	VMOVAPS      3968(BX), Y14
 	VBLENDVPS    Y3, Y2, Y14, Y2
-	VMOVAPS      2976(BX), Y14
+	VMOVAPS      3776(BX), Y14
 	VPERMPS      Y0, Y14, Y0
-	VMOVAPS      3008(BX), Y14
+	VMOVAPS      3808(BX), Y14
 	VPERMPS      Y1, Y14, Y1
-	VMOVAPS      3040(BX), Y14
+	VMOVAPS      3840(BX), Y14
 	VPERMPS      Y2, Y14, Y2
 	VBLENDPS     $0x92, Y1, Y0, Y3
 	VBLENDPS     $0x24, Y2, Y3, Y3
@@ -4172,7 +4780,7 @@ merge66:
 	VBLENDPS     $0x92, Y2, Y1, Y1
 	VBLENDPS     $0x24, Y0, Y1, Y0
 	VMOVUPS      Y0, 64(DI)
-	VPERMPD      $0xd8, 3232(BX), Y0
+	VPERMPD      $0xd8, 4032(BX), Y0
 	VMOVUPS      Y0, (R9)
 	ADDQ         $+96, DI
 	ADDQ         $+96, R8
@@ -4219,47 +4827,47 @@ merge66:
 	ADDQ         CX, 56(BX)
 	IMUL3Q       $+4, SI, CX
 	ADDQ         CX, 64(BX)
-	VMOVAPS      1696(BX), Y14
+	VMOVAPS      2112(BX), Y14
 	VMOVUPS      Y14, (R10)
-	VMOVAPS      1728(BX), Y14
+	VMOVAPS      2144(BX), Y14
 	VMOVUPS      Y14, 32(R10)
 	MOVQ         (BX), AX
-	VMOVAPS      1760(BX), Y14
+	VMOVAPS      2176(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         8(BX), AX
-	VMOVAPS      1792(BX), Y14
+	VMOVAPS      2208(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         16(BX), AX
-	VMOVAPS      1824(BX), Y14
+	VMOVAPS      2240(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         24(BX), AX
-	VMOVAPS      1856(BX), Y14
+	VMOVAPS      2272(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         32(BX), AX
-	VMOVAPS      1888(BX), Y14
+	VMOVAPS      2304(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         32(BX), AX
-	VMOVAPS      1920(BX), Y14
+	VMOVAPS      2336(BX), Y14
 	VMOVUPS      Y14, 32(AX)
 	MOVQ         40(BX), AX
-	VMOVAPS      1952(BX), Y14
+	VMOVAPS      2368(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         48(BX), AX
-	VMOVAPS      1984(BX), Y14
+	VMOVAPS      2400(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         56(BX), AX
-	VMOVAPS      2016(BX), Y14
+	VMOVAPS      2432(BX), Y14
 	VMOVUPS      Y14, (AX)
 	MOVQ         64(BX), AX
-	VMOVAPS      2048(BX), Y14
+	VMOVAPS      2464(BX), Y14
 	VMOVUPS      Y14, (AX)
-	VMOVAPS      2080(BX), Y14
+	VMOVAPS      2496(BX), Y14
 	VMOVUPS      Y14, (DI)
-	VMOVAPS      2112(BX), Y14
+	VMOVAPS      2528(BX), Y14
 	VMOVUPS      Y14, 32(DI)
-	VMOVAPS      2144(BX), Y14
+	VMOVAPS      2560(BX), Y14
 	VMOVUPS      Y14, 64(DI)
-	VMOVAPS      2176(BX), Y14
+	VMOVAPS      2592(BX), Y14
 	VMOVUPS      Y14, (R9)
 	MOVQ         $+8, SI
 	JMP          group
@@ -4278,16 +4886,18 @@ taken4:
 	VBLENDVPS    Y0, Y4, Y7, Y7
 	JMP          merge3
 
-taken12:
-	VBLENDVPS    Y5, Y2, Y13, Y13
-	VMOVAPS      3072(BX), Y14
+taken16:
+	VMOVAPS      3872(BX), Y14
+	VBLENDVPS    Y5, Y2, Y14, Y14
+	VMOVAPS      Y14, 3872(BX)
+	VMOVAPS      4224(BX), Y14
 	VBLENDVPS    Y5, Y3, Y14, Y14
-	VMOVAPS      Y14, 3072(BX)
-	VMOVAPS      3456(BX), Y14
+	VMOVAPS      Y14, 4224(BX)
+	VMOVAPS      4256(BX), Y14
 	VBLENDVPS    Y5, Y0, Y14, Y14
-	VMOVAPS      Y14, 3456(BX)
+	VMOVAPS      Y14, 4256(BX)
 	VBLENDVPS    Y5, Y1, Y12, Y12
-	JMP          merge11
+	JMP          merge15
 
 TEXT ·ecsAVX2Swim(SB), $0-40
 	MOVQ         rows+0(FP), SI

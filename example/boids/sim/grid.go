@@ -1,23 +1,15 @@
 package sim
 
 import (
-	"math"
-
 	"github.com/ecsgen/ecsgen/runtime/job"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
-// The spatial hash wraps round every 32 cells along each axis, so two cells share
-// a bucket only if they are at least 256 units apart, which only strays ever are.
+// Two cells share a bucket only if one is 256 units from the other or from the origin, as only strays ever are.
 const (
 	cellSize = 8
-	side     = 32
-	buckets  = side * side * side
+	span     = 32
 )
-
-func bucket(p Position) int {
-	along := func(x float32) int { return int(math.Floor(float64(x/cellSize))) & (side - 1) }
-	return (along(p.X)*side+along(p.Y))*side + along(p.Z)
-}
 
 // Grid holds, for each school, the average boid of each cell.
 //
@@ -25,15 +17,8 @@ func bucket(p Position) int {
 type Grid struct{ layers [Schools]layer }
 
 type layer struct {
-	census census
-	cells  []cell // by bucket; only those with boids are up to date
-}
-
-// A census is a school's boids, and which of them are in each bucket.
-type census struct {
-	positions []Position
-	headings  []Heading
-	members   job.Multimap
+	boids spatial.Grid3D[Heading]
+	cells []cell // by bucket; only those with boids are up to date
 }
 
 type cell struct{ centre, heading Vec }
@@ -42,38 +27,32 @@ type cell struct{ centre, heading Vec }
 //
 //ecs:system
 func (g *Grid) Survey(boids BoidsQuery, pool *job.Pool) {
-	for i := range g.layers {
-		c := &g.layers[i].census
-		c.positions, c.headings = c.positions[:0], c.headings[:0]
-	}
 	for chunk := range boids.Chunks() {
-		c := &g.layers[chunk.School().ID].census
-		c.positions = append(c.positions, chunk.Position()...)
-		c.headings = append(c.headings, chunk.Heading()...)
+		l, headings := &g.layers[chunk.School().ID], chunk.Heading()
+		for i, p := range chunk.Position() {
+			l.boids.Add(p, headings[i])
+		}
 	}
 	for i := range g.layers {
 		l := &g.layers[i]
+		l.boids.Span = span
+		l.boids.Build(pool, cellSize)
 		if l.cells == nil {
-			l.cells = make([]cell, buckets)
+			l.cells = make([]cell, l.boids.Buckets())
 		}
-		job.Group(pool, &l.census.members, l.census.positions, buckets, struct{}{},
-			func(_ struct{}, p Position) int { return bucket(p) })
-		job.For(pool, l.cells, 0, l.census, average)
+		job.For(pool, l.cells, 0, &l.boids, average)
 	}
 }
 
-func average(c census, first int, cells []cell) {
+func average(boids *spatial.Grid3D[Heading], first int, cells []cell) {
 	for k := range cells {
-		members := c.members.Bucket(first + k)
-		if len(members) == 0 {
-			continue
-		}
 		var positions, headings Vec
-		for _, i := range members {
-			positions = positions.Add(Vec(c.positions[i]))
-			headings = headings.Add(Vec(c.headings[i]))
+		var count float32
+		for p, h := range boids.InBucket(first + k) {
+			positions, headings, count = positions.Add(p), headings.Add(Vec(h)), count+1
 		}
-		share := 1 / float32(len(members))
-		cells[k] = cell{centre: positions.Scale(share), heading: headings.Scale(share)}
+		if count > 0 {
+			cells[k] = cell{centre: positions.Scale(1 / count), heading: headings.Scale(1 / count)}
+		}
 	}
 }

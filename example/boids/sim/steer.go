@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/ecsgen/ecsgen/runtime/ecs"
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
+)
 
 const (
 	agility = 2 // how fast a boid turns to the heading that it wishes, per second
@@ -17,7 +20,7 @@ func Steer(h *Heading, p Position, s School, grid *Grid, marks *Landmarks, t ecs
 	if way, square := nearest(at, marks.Obstacles); square < s.Wariness*s.Wariness {
 		wish = way.Resize(-escape)
 	} else {
-		c := grid.layers[s.ID].cells[bucket(p)]
+		c := grid.layers[s.ID].cells[spatial.Bucket3D(p, cellSize, span)]
 		way, _ = nearest(at, marks.Targets)
 		wish = c.heading.Sub(heading).Resize(s.Alignment).
 			Add(at.Sub(c.centre).Resize(s.Separation)).
