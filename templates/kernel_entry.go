@@ -145,10 +145,7 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 		assign = ":=" // the func literal then captures values, not variables
 	}
 	var rows jen.Code = jen.Id(t.row).Op(":=").Range().Id(t.n)
-	body := append(t.countRows(assign), jen.If(jen.Op("!").Id(s.guard).Dot("Fresh").Call(jen.Id(s.origin))).Block(
-		jen.For(rows).Block(t.userCall()),
-		jen.Return(),
-	))
+	body := append(t.countRows(assign), t.unlessAlone())
 	switch start := jen.Id(t.row).Op(":=").Lit(0); {
 	case len(sys.Twin.Body) == 0:
 	case len(sys.Body) == 0: // all its work is Go's
@@ -171,6 +168,7 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 	s.doc("%s runs %s for a run of rows: in vector instructions as far as", kernelEntry(s.pkg, sys.System), sys.Name.Ident)
 	s.Comment("it can, and then in Go that gives the same bits.")
 	s.Func().Id(kernelEntry(s.pkg, sys.System)).Params(params...).Block(body...)
+	s.newEntry(sys).emitFunctionCaller()
 	s.emitStageHelpers(sys)
 }
 
@@ -241,31 +239,4 @@ func (t *twin) vectorCall(f kernel.Function, rows, first jen.Code) *jen.Statemen
 		}
 	}
 	return jen.Id(t.vector).Dot(f.Name).Call(args...)
-}
-
-// userCall returns the call of the user's own function for the row.
-func (t *entry) userCall() jen.Code {
-	var args []jen.Code
-	for i, p := range t.sys.Params {
-		arg, companion := jen.Id(t.params[i]), jen.Op("*").Id(t.companions[i])
-		switch {
-		case p.Kind == model.RandParam:
-			arg = ecs("NewRand").Call(impl("EntitySeed").Call(companion, arg.Index(jen.Id(t.row))))
-		case !p.Kind.Info().InKernel:
-		case !p.IsColumn():
-			arg = jen.Add(inForm(p, arg))
-		case p.Form == model.Pointer:
-			arg = jen.Op("&").Add(arg).Index(jen.Id(t.row))
-		default:
-			arg.Index(jen.Id(t.row))
-		}
-		if p.Optional {
-			arg = impl("IfPresent").Call(arg, companion)
-		}
-		args = append(args, arg)
-	}
-	if t.sys.Method != "" {
-		return jen.Id(t.params[0]).Dot(t.sys.Method).Call(args[1:]...) // a pointer has the methods of its value too
-	}
-	return jen.Id(t.sys.Name.Ident).Call(args...)
 }

@@ -159,9 +159,9 @@ func (t *twin) check(c *ir.Check) []jen.Code {
 	if !c.Panics {
 		after, t.continues = jen.Continue().Id(rowsLabel), true
 	} else if c.Fails.Is(1) {
-		return []jen.Code{t.userCall(), after}
+		return []jen.Code{t.userCall(inPlace), after}
 	}
-	return []jen.Code{jen.If(t.operand(c.Fails)).Block(t.userCall(), after)}
+	return []jen.Code{jen.If(t.operand(c.Fails)).Block(t.userCall(inPlace), after)}
 }
 
 func (t *twin) store(p *ir.Place, v *ir.Value) jen.Code {

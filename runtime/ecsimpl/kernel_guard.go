@@ -36,12 +36,26 @@ type KernelSource struct {
 type KernelGuard struct {
 	once  sync.Once
 	fresh atomic.Bool
+	alone atomic.Bool // they are fresh, and need no rehearsal
 }
 
 // Fresh reports whether the kernels still mean what the user's functions do.
 // The first call finds out from origin, and logs a warning if they do not.
 func (g *KernelGuard) Fresh(origin func() KernelOrigin) bool {
 	return g.fresh.Load() || g.check(origin)
+}
+
+// Alone reports whether the kernels are all that has to run. They are not if they are
+// stale, or if the program was built for a tool that has to see the user's functions run.
+func (g *KernelGuard) Alone(origin func() KernelOrigin) bool {
+	return g.alone.Load() || g.checkAlone(origin)
+}
+
+// checkAlone stays out of line, so that Alone is small enough to be inlined.
+//
+//go:noinline
+func (g *KernelGuard) checkAlone(origin func() KernelOrigin) bool {
+	return g.check(origin) && g.alone.Load()
 }
 
 func (g *KernelGuard) check(origin func() KernelOrigin) bool {
@@ -57,6 +71,7 @@ func (g *KernelGuard) checkOnce(origin func() KernelOrigin) (pkg, why string) {
 		o := origin()
 		pkg, why = o.Package, o.staleness()
 		g.fresh.Store(why == "")
+		g.alone.Store(why == "" && !rehearses())
 	})
 	return pkg, why
 }
