@@ -100,6 +100,12 @@ func namesIn(pkg *model.Package) []model.Name {
 	}
 	for _, s := range pkg.Systems {
 		add(s.Name)
+		if s.Instance != nil {
+			add(s.Instance.Func)
+			for _, t := range s.Instance.Args {
+				add(t.Name)
+			}
+		}
 		addParams(s.Params)
 		addData(s.Filter.With, s.Filter.Without, s.Filter.Any, s.Added, s.Removed, s.Changed, s.ChangedResources, s.Touched)
 		for _, v := range slices.Concat(s.In, s.On) {

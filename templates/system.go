@@ -26,7 +26,9 @@ func (s *source) systems(in Input) {
 	}
 	name := s.pkg.SystemsName()
 	s.doc("%s holds the package's systems, for schedules.", name)
-	s.export(name, s.helper("Systems", ""), jen.Index(jen.Op("...")).Op("*").Add(impl("System")).Add(lines(table...)))
+	hidden := s.helper("Systems", "")
+	s.export(name, hidden, jen.Index(jen.Op("...")).Op("*").Add(impl("System")).Add(lines(table...)))
+	s.tellApart(hidden)
 }
 
 // describe returns the system's ecsimpl.System, once its runner is emitted.
@@ -38,6 +40,9 @@ func (r *runner) describe(rejected, pure bool) jen.Code {
 		// The conversion stops compiling when the signature changes.
 		keyed("Func", jen.Parens(r.signature()).Call(r.function())),
 		keyed("Run", jen.Id(r.runName)),
+	}
+	if sys.Instance != nil {
+		lit = append(lit, keyed("Var", jen.Parens(r.signature()).Call(jen.Id(sys.Name.Ident))))
 	}
 	var was []jen.Code
 	for _, name := range sys.Was {
@@ -83,7 +88,7 @@ func has(params []model.Param, kind model.ParamKind) bool {
 // function returns the system's function, or its method as an expression.
 func (r *runner) function() *jen.Statement {
 	if r.sys.Method == "" {
-		return jen.Id(r.sys.Name.Ident)
+		return r.funcOf(r.sys)
 	}
 	return jen.Parens(r.paramType(r.sys.Params[0])).Dot(r.sys.Method)
 }

@@ -24,7 +24,7 @@ func (s *subject) findAssumption(in string, callee ir.Name) *model.Assumption {
 	}
 	return cmp.Or(
 		s.assumptions(in).Of(callee.Pkg, callee.Ident),
-		s.assumptions(s.name.Pkg).Of(callee.Pkg, callee.Ident),
+		s.assumptions(s.declared.Pkg).Of(callee.Pkg, callee.Ident),
 		decl.Shipped().Of(callee.Pkg, callee.Ident),
 	)
 }

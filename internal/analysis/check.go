@@ -86,6 +86,7 @@ func (c *checker) run() {
 	c.checkCalls()
 	c.checkSharing()
 	c.warnOfEmbeddedEntities()
+	c.warnOfAssignedSystems()
 }
 
 func (c *checker) indexFunctions() {

@@ -70,7 +70,7 @@ func (s *subject) exempt(e solve.Effect) bool {
 // neither counts: whether a world is portable must not hang on an estimate of speed.
 func (s *subject) portableInKernel(e solve.Effect) bool {
 	chain := e.Chain()
-	if !s.system.SIMD || len(chain) == 0 || chain[0].In.Declared() != s.name { // a Merge method runs as Go
+	if !s.system.SIMD || len(chain) == 0 || chain[0].In.Declared() != s.name && chain[0].In != s.declared { // a Merge method runs as Go
 		return false
 	}
 	callee, _ := library.VarianceOf(lastStep(e).Callee)

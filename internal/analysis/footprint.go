@@ -110,12 +110,12 @@ func (s *subject) locate(place solve.Place) (location, bool) {
 	case place.Origin == solve.Global || place.Origin == solve.Trusted:
 		at.Root.Variable = place.Name
 	case place.Serial > 0:
-		at.Root.Object = fmt.Sprint(s.name.Pkg, " ", s.name.Ident, " ", place.Origin, " ", place.Serial)
+		at.Root.Object = fmt.Sprint(s.declared.Pkg, " ", s.declared.Ident, " ", place.Origin, " ", place.Serial)
 	case r == nil:
 	case r.role == storage && r.data.Kind != 0:
 		at.Root = dataRoot(r.data)
 	case r.role == unrelated:
-		at.Root.Object = fmt.Sprint(s.name.Pkg, " ", s.name.Ident, " parameter ", place.Region)
+		at.Root.Object = fmt.Sprint(s.declared.Pkg, " ", s.declared.Ident, " parameter ", place.Region)
 	}
 	return at, at.Root != root{}
 }
@@ -132,16 +132,19 @@ func (s *subject) locateAll(places []solve.Place) (all []location) {
 // siteOf returns the line to blame for an effect. In a system that is the system's own.
 // Other code has no such home, so it is the package's last on the way.
 func (s *subject) siteOf(e solve.Effect) site {
-	at := site{Pos: s.pos, Pkg: s.name.Pkg, Func: s.name, System: s.system != nil}
+	at := site{Pos: s.pos, Pkg: s.declared.Pkg, Func: s.declared, System: s.system != nil}
 	chain := e.Chain()
 	if exit := s.libraryCall(violation{Effect: e, chain: chain}); exit >= 0 && !s.isModelled(chain[len(chain)-1].In.Pkg) {
 		at.Library = s.assumable(chain[exit])
 	}
 	for _, step := range chain {
-		if step.In.Pkg != s.name.Pkg {
+		if step.In.Pkg != s.declared.Pkg {
 			continue
 		}
 		at.Pos, at.Func = modelPos(step.Position), step.In.Declared()
+		if at.Func == s.name {
+			at.Func = s.declared
+		}
 		if step.In.Pkg == s.path {
 			start, _ := s.extent(step.Pos)
 			at.Pos = s.position(start)

@@ -60,7 +60,7 @@ func (s *subject) withMadeRings(models func(ir.Name) (library.Model, bool)) func
 			return models(name)
 		}
 		if reader := &s.unit.sharing.Premises.RingReader; *reader == (site{}) {
-			*reader = site{Pos: s.pos, Pkg: s.path, Func: s.name, System: true}
+			*reader = site{Pos: s.pos, Pkg: s.path, Func: s.declared, System: true}
 		}
 		return m, true
 	}

@@ -17,7 +17,7 @@ func (c *checker) checkQueryUsers() {
 	users := c.queryUsers()
 	if pkg := c.model(c.path); pkg != nil {
 		for _, sys := range pkg.Systems {
-			delete(users, irName(sys.Name))
+			delete(users, irName(sys.Func()))
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(users), func(a, b ir.Name) int { return int(users[a].Pos() - users[b].Pos()) })

@@ -78,7 +78,7 @@ const oneWorld = " (which does not guard it from another world's systems)"
 func (s *subject) actionText(e solve.Effect) string {
 	if chain := e.Chain(); len(chain) > 0 {
 		last := chain[len(chain)-1]
-		if in := cmp.Or(last.Callee, last.In.Declared()); in != s.name {
+		if in := cmp.Or(last.Callee, last.In.Declared()); in != s.name || s.lead != nil {
 			return e.Text + " in " + s.spellName(in) + e.Aside
 		}
 	}

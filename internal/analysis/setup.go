@@ -24,7 +24,7 @@ func (c *checker) setUp(visible []string) (all footprint) {
 	reached := map[ir.Name]bool{}
 	if pkg := c.model(c.path); pkg != nil {
 		for _, sys := range pkg.Systems {
-			reached[irName(sys.Name)] = true
+			reached[irName(sys.Func())] = true
 		}
 	}
 	callees, called := map[ir.Name][]ir.Name{}, map[ir.Name]bool{}

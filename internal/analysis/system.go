@@ -22,7 +22,10 @@ type subject struct {
 	*checker
 	who       string // "system Move"
 	name      ir.Name
-	home      string // the package that declares or schedules it
+	declared  ir.Name     // its name, or that of the var whose value is an instance of it
+	typeArgs  []*ir.Type  // of that instance
+	lead      *solve.Step // from that var, if it is in another package than the func
+	home      string      // the package that declares or schedules it
 	pos       model.Pos
 	system    *model.System // nil for a run condition, and for a function that is neither
 	params    []parameter   // of a system or a run condition
@@ -48,8 +51,11 @@ func (c *checker) checkSystems(pkg *model.Package) {
 // checkSystem checks a system, and those of its run conditions that are not yet in conditions.
 // If it is another package's, a finding that has no line in this one stands at pos.
 func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[model.Name]systemFacts) systemFacts {
-	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Name), pos)
+	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Func()), pos)
 	s.system, s.lenient, s.home = sys, sys.Exclusive, sys.Name.Pkg
+	if sys.Instance != nil {
+		s.instantiate(sys)
+	}
 	facts := s.check(s.entry(sys.Params))
 	facts.System, facts.Split = sys.Name, sys.Split
 	facts.Footprint.Accesses = append(facts.Footprint.Accesses, s.resourceReads()...)
@@ -72,7 +78,7 @@ func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[m
 }
 
 func (c *checker) newSubject(who string, name ir.Name, pos model.Pos) *subject {
-	s := &subject{checker: c, who: who, name: name, home: c.path, pos: pos, regions: map[string]*region{}}
+	s := &subject{checker: c, who: who, name: name, declared: name, home: c.path, pos: pos, regions: map[string]*region{}}
 	if d := c.decls[name]; d != nil {
 		s.variables = ir.Parameters(c.Info.Defs[d.Name].Type().(*types.Signature))
 	}
@@ -86,7 +92,7 @@ func (s *subject) entry(params []model.Param) string {
 		param := s.parameter(i, p)
 		s.params, setup, args = append(s.params, param), append(setup, param.setup), append(args, param.arg)
 	}
-	return strings.Join(append(setup, callModel(s.name, args...)), "\n")
+	return strings.Join(append(setup, s.call(args)), "\n")
 }
 
 func callModel(fn ir.Name, args ...string) string {
@@ -97,6 +103,8 @@ func callModel(fn ir.Name, args ...string) string {
 func (s *subject) query(entry string) solve.Query {
 	q := solve.Query{
 		Entry:    library.Model(entry),
+		TypeArgs: s.typeArgs,
+		Lead:     s.lead,
 		Summary:  s.summary,
 		Model:    s.withMadeRings(s.functionModel),
 		Standard: standard.Summary,
@@ -155,38 +163,38 @@ func (c *checker) typeString(t types.Type) string {
 	})
 }
 
-// checkAssignments reports assignments to a whole by-value parameter, which SSA
-// form does not keep unless the parameter's address is taken.
+// checkAssignments reports assignments to a whole by-value parameter, which have no effect for the solver to find.
 func (s *subject) checkAssignments() {
-	d := s.decls[s.name]
-	if d == nil || d.Body == nil {
+	if s.decls[s.name] == nil && s.lead == nil {
 		return
 	}
-	ast.Inspect(d.Body, func(n ast.Node) bool {
-		var targets []ast.Expr
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			targets = n.Lhs
-		case *ast.IncDecStmt:
-			targets = append(targets, n.X)
-		case *ast.RangeStmt:
-			targets = append(targets, n.Key, n.Value)
-		}
-		for _, target := range targets {
-			id, _ := ast.Unparen(target).(*ast.Ident)
-			v, _ := s.Info.Uses[id].(*types.Var)
-			if lost := s.lostWrite(slices.Index(s.variables, v)); lost.message != "" {
-				start, end := s.extent(id.Pos())
-				s.report(finding{Error: model.Error{Pos: s.position(start), Msg: s.who + " " + lost.message}, pos: start, end: end, fix: s.pointerFix(lost.param)})
+	fn := s.summary(s.name.Pkg).Open().Func(s.name.Ident)
+	if fn == nil {
+		return
+	}
+	for _, a := range fn.Reassignments {
+		if lost := s.lostWrite(a.Param); lost.message != "" {
+			chain := []solve.Step{s.stepAt(s.name, a.At, "assigns "+s.params[a.Param].copyOf.what)}
+			if s.lead != nil {
+				chain = slices.Insert(chain, 0, *s.lead)
 			}
+			f := s.finding(chain, lost.message)
+			f.fix = s.pointerFix(lost.param)
+			s.report(f)
 		}
-		return true
-	})
+	}
 }
 
-// pointerFix returns the edits that make v, a by-value parameter, a pointer. It returns nil for nil.
+// stepAt returns a step at a position in the summary of a function's package.
+func (c *checker) stepAt(in ir.Name, at ir.Position, text string) solve.Step {
+	pos := c.locateIn(in.Pkg, at)
+	return solve.Step{Position: token.Position{Filename: pos.File, Line: pos.Line, Column: pos.Col}, Pos: at.Pos(), Text: text, In: in}
+}
+
+// pointerFix returns the edits that make v, a by-value parameter, a pointer. It returns nil for nil,
+// and for a generic func, whose other instances the edits might not suit.
 func (s *subject) pointerFix(v *types.Var) *analysis.SuggestedFix {
-	if v == nil {
+	if v == nil || s.declared != s.name {
 		return nil
 	}
 	fix := &analysis.SuggestedFix{Message: fmt.Sprintf("Take %s *%s", v.Name(), s.typeString(v.Type()))}

@@ -133,6 +133,9 @@ func (s *subject) isSoleWriter(kept *region, trail solve.Trail) bool {
 	for _, sys := range s.model(s.path).Systems {
 		writes := func(a model.Access) bool { return a.Write && a.Data.Name == kept.data.Name }
 		if sys != s.system && (sys.TakesWorld() || slices.ContainsFunc(sys.Accesses(), writes)) {
+			if sys.Instance != nil {
+				return false // it names neither the component's fields nor the methods that it runs
+			}
 			others = append(others, s.decls[irName(sys.Name)])
 		}
 	}

@@ -40,13 +40,15 @@ const (
 	EachChunk       // for each run of matching rows in a chunk
 )
 
-// A System is a //ecs:system function, or a method of a resource.
+// A System is a //ecs:system function, a method of a resource, or a var that holds an instance.
 type System struct {
 	// Name.Ident is "Move" for a function and "Index.Add" for a method.
 	Name Name
 	Pos  Pos
 	// Method is the method's own name, or empty. Params[0] is then the receiver.
-	Method       string
+	Method string
+	// Instance is the value of a system that is a var, or nil.
+	Instance     *Instance
 	Params       []Param
 	ReturnsError bool
 	Mode         Mode

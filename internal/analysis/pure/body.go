@@ -5,18 +5,23 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/generic"
 )
 
 // A body judges the syntax of one function.
 type body struct {
 	*checker
-	info *types.Info
+	info     *types.Info
+	typeArgs generic.Args
 }
+
+func (b body) typeOf(e ast.Expr) types.Type { return b.typeArgs.Concrete(b.info.TypeOf(e)) }
 
 func (b body) allows(d *ast.FuncDecl) bool {
 	// A named result starts as nil.
 	for result := range b.info.Defs[d.Name].(*types.Func).Signature().Results().Variables() {
-		if result.Name() != "" && isPointer(result.Type()) {
+		if result.Name() != "" && isPointer(b.typeArgs.Concrete(result.Type())) {
 			return false
 		}
 	}
@@ -49,11 +54,11 @@ func (b body) statement(n ast.Node) bool {
 		*ast.ExprStmt, *ast.EmptyStmt, *ast.DeclStmt, *ast.GenDecl, *ast.CommentGroup, *ast.Comment:
 		return true
 	case *ast.SwitchStmt:
-		return n.Tag == nil || comparesSafely(b.info.TypeOf(n.Tag))
+		return n.Tag == nil || comparesSafely(b.typeOf(n.Tag))
 	case *ast.RangeStmt:
-		return n.Tok != token.ASSIGN && (n.Value == nil || !isPointer(b.info.TypeOf(n.Value)))
+		return n.Tok != token.ASSIGN && (n.Value == nil || !isPointer(b.typeOf(n.Value)))
 	case *ast.ValueSpec:
-		return len(n.Values) > 0 || !isPointer(b.info.TypeOf(n.Type))
+		return len(n.Values) > 0 || !isPointer(b.typeOf(n.Type))
 	case *ast.IncDecStmt:
 		return !b.isGlobal(n.X)
 	case *ast.AssignStmt:
@@ -68,7 +73,7 @@ func (b body) expr(e ast.Expr) bool {
 	if _, isLabel := b.info.ObjectOf(name).(*types.Label); isLabel || tv.Value != nil || tv.IsType() {
 		return true
 	}
-	t := b.info.TypeOf(e)
+	t := b.typeOf(e)
 	if tv.IsNil() || t != nil && !isValue(t) {
 		return false
 	}
@@ -80,11 +85,11 @@ func (b body) expr(e ast.Expr) bool {
 	case *ast.ParenExpr:
 		return b.expr(e.X)
 	case *ast.StarExpr:
-		return !loadsPointer && isPointer(b.info.TypeOf(e.X)) && b.expr(e.X)
+		return !loadsPointer && isPointer(b.typeOf(e.X)) && b.expr(e.X)
 	case *ast.SelectorExpr:
 		return !loadsPointer && b.selects(e)
 	case *ast.IndexExpr:
-		_, isArray := pointee(b.info.TypeOf(e.X)).Underlying().(*types.Array)
+		_, isArray := pointee(b.typeOf(e.X)).Underlying().(*types.Array)
 		return !loadsPointer && isArray && b.isConstant(e.Index) && b.expr(e.X)
 	case *ast.UnaryExpr:
 		return (e.Op != token.AND || !b.isGlobal(e.X)) && b.expr(e.X)
@@ -108,11 +113,11 @@ func (b body) isConstant(e ast.Expr) bool { return b.info.Types[e].Value != nil 
 func (b body) operator(op token.Token, x, y ast.Expr) bool {
 	switch op {
 	case token.QUO, token.REM, token.QUO_ASSIGN, token.REM_ASSIGN:
-		return b.isConstant(y) || isBasic(b.info.TypeOf(y), types.IsFloat|types.IsComplex)
+		return b.isConstant(y) || isBasic(b.typeOf(y), types.IsFloat|types.IsComplex)
 	case token.SHL, token.SHR, token.SHL_ASSIGN, token.SHR_ASSIGN:
-		return b.isConstant(y) || isBasic(b.info.TypeOf(y), types.IsUnsigned)
+		return b.isConstant(y) || isBasic(b.typeOf(y), types.IsUnsigned)
 	case token.EQL, token.NEQ:
-		return comparesSafely(b.info.TypeOf(x))
+		return comparesSafely(b.typeOf(x))
 	}
 	return true
 }
@@ -123,7 +128,12 @@ func (b body) selects(e *ast.SelectorExpr) bool {
 	if sel == nil {
 		return true // a name of another package
 	}
-	t, path := pointee(sel.Recv()), sel.Index()
+	t := b.typeOf(e.X)
+	member, path, _ := types.LookupFieldOrMethod(t, true, sel.Obj().Pkg(), sel.Obj().Name())
+	if member == nil {
+		return false
+	}
+	t = pointee(t)
 	for _, i := range path[:len(path)-1] {
 		fields, ok := t.Underlying().(*types.Struct)
 		if !ok || isPointer(fields.Field(i).Type()) {
@@ -139,34 +149,32 @@ func (b body) calls(call *ast.CallExpr) bool {
 	if b.info.Types[call.Fun].IsType() {
 		return true
 	}
-	fun := ast.Unparen(call.Fun)
-	switch instance := fun.(type) {
-	case *ast.IndexExpr:
-		fun = instance.X
-	case *ast.IndexListExpr:
-		fun = instance.X
-	}
-	name, _ := fun.(*ast.Ident)
-	selector, _ := fun.(*ast.SelectorExpr)
-	if selector != nil {
-		name = selector.Sel
-	}
+	name := generic.Name(call.Fun)
 	switch callee := b.info.Uses[name].(type) {
 	case *types.Builtin:
 		return slices.Contains([]string{"min", "max", "len", "real", "imag", "complex"}, callee.Name())
 	case *types.Func:
-		instance := b.info.Instances[name].TypeArgs
-		if recv := callee.Signature().Recv(); recv != nil {
-			named, ok := types.Unalias(pointee(recv.Type())).(*types.Named)
-			if !ok || isPointer(recv.Type()) && b.isGlobal(selector.X) || !b.selects(selector) {
-				return false
-			}
-			instance = named.TypeArgs()
+		if callee.Signature().Recv() != nil {
+			selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+			return ok && b.callsMethod(selector, callee)
 		}
-		return callee.Pkg() != nil && !slices.ContainsFunc(slices.Collect(instance.Types()), isCompound) &&
-			b.isPure(callee.Pkg().Path(), nameOf(callee.Origin()))
+		return b.isPure(callee.Pkg().Path(), callee.Name(), b.typeArgs.ConcreteList(b.info.Instances[name].TypeArgs)...)
 	}
 	return false
+}
+
+// callsMethod judges the method that e selects. That goes by the receiver's own type,
+// since for a type parameter the one that is declared is the constraint's.
+func (b body) callsMethod(e *ast.SelectorExpr, declared *types.Func) bool {
+	found, _, _ := types.LookupFieldOrMethod(b.typeOf(e.X), true, declared.Pkg(), declared.Name())
+	method, ok := found.(*types.Func)
+	if !ok || method.Pkg() == nil {
+		return false
+	}
+	recv := method.Signature().Recv().Type()
+	named, ok := types.Unalias(pointee(recv)).(*types.Named)
+	return ok && !(isPointer(recv) && b.isGlobal(e.X)) && b.selects(e) &&
+		b.isPure(method.Pkg().Path(), nameOf(method.Origin()), slices.Collect(named.TypeArgs().Types())...)
 }
 
 // isGlobal reports whether e is a package variable, or a part of one.
@@ -194,12 +202,8 @@ func isValue(t types.Type) bool {
 	return !isCompound(t)
 }
 
-// isCompound reports whether t is more than a number, bool or string. A type
-// parameter is not, since calls allows no other type arguments.
-func isCompound(t types.Type) bool {
-	_, isParam := types.Unalias(t).(*types.TypeParam)
-	return !isParam && !isBasic(t, types.IsConstType)
-}
+// isCompound reports whether t is more than a number, bool or string.
+func isCompound(t types.Type) bool { return !isBasic(t, types.IsConstType) }
 
 // comparesSafely reports whether t holds no interface, whose comparison can panic.
 func comparesSafely(t types.Type) bool {

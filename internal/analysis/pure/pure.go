@@ -7,15 +7,19 @@
 // to the syntax of the function and of all that it calls; whatever is not on
 // the list makes a system merely run as written. It rests on one invariant: the
 // only references that pure code holds are its pointer parameters and the
-// results of &, so none is nil and none leads to shared memory.
+// results of &, so none is nil and none leads to shared memory. Generic code is
+// judged for each list of type arguments, with those in place of its type parameters.
 package pure
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
+	"github.com/ecsgen/ecsgen/internal/generic"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -29,7 +33,7 @@ type Source func(path string) ([]*ast.File, *types.Info)
 func Systems(pkg *model.Package, kernels bool, source Source) []*model.System {
 	c := &checker{source: source, packages: map[string]map[string]*function{}}
 	return slices.DeleteFunc(slices.Clone(pkg.Systems), func(s *model.System) bool {
-		return !fits(s) || !(s.SIMD && kernels || c.isPure(s.Name.Pkg, s.Name.Ident)) ||
+		return !fits(s) || !(s.SIMD && kernels || c.isPure(s.Func().Pkg, s.Func().Ident, c.typeArgs(s)...)) ||
 			slices.ContainsFunc(s.Conditions, func(cond model.Condition) bool { return !c.isPure(cond.Func.Pkg, cond.Func.Ident) })
 	})
 }
@@ -47,12 +51,23 @@ type checker struct {
 }
 
 type function struct {
-	decl          *ast.FuncDecl
-	info          *types.Info
-	visited, pure bool
+	decl     *ast.FuncDecl
+	info     *types.Info
+	visiting bool
+	pure     map[string]bool // by type arguments
 }
 
-func (c *checker) isPure(path, name string) bool {
+// typeArgs returns those of a system that is an instance of a generic func.
+func (c *checker) typeArgs(s *model.System) (args []types.Type) {
+	if s.Instance != nil {
+		if _, info := c.source(s.Name.Pkg); info != nil {
+			_, args = generic.InstanceOf(info, generic.ValueOf(info, s.Name.Ident))
+		}
+	}
+	return args
+}
+
+func (c *checker) isPure(path, name string, typeArgs ...types.Type) bool {
 	if allows, ok := library[path]; ok {
 		return allows(name)
 	}
@@ -60,11 +75,17 @@ func (c *checker) isPure(path, name string) bool {
 		c.packages[path] = functions(c.source(path))
 	}
 	f := c.packages[path][name]
-	if f != nil && !f.visited {
-		f.visited = true // and not yet pure, which refuses recursion
-		f.pure = body{c, f.info}.allows(f.decl)
+	if f == nil || f.visiting { // which refuses recursion
+		return false
 	}
-	return f != nil && f.pure
+	key := fmt.Sprint(typeArgs)
+	if _, judged := f.pure[key]; !judged {
+		sig := f.info.Defs[f.decl.Name].(*types.Func).Signature()
+		f.visiting = true
+		f.pure[key] = body{c, f.info, generic.Bind(cmp.Or(sig.TypeParams(), sig.RecvTypeParams()), typeArgs)}.allows(f.decl)
+		f.visiting = false
+	}
+	return f.pure[key]
 }
 
 func functions(files []*ast.File, info *types.Info) map[string]*function {
@@ -73,7 +94,7 @@ func functions(files []*ast.File, info *types.Info) map[string]*function {
 		for _, d := range file.Decls {
 			if d, ok := d.(*ast.FuncDecl); ok && d.Body != nil {
 				if fn, ok := info.Defs[d.Name].(*types.Func); ok {
-					all[nameOf(fn)] = &function{decl: d, info: info}
+					all[nameOf(fn)] = &function{decl: d, info: info, pure: map[string]bool{}}
 				}
 			}
 		}

@@ -36,6 +36,8 @@ type Rich struct {
 	Call func()
 }
 type Embeds struct{ *V }
+type Loud struct{}
+type Box[T interface{ Step() }] struct{ In T }
 
 var (
 	gravity = V{0, -9}
@@ -50,11 +52,20 @@ func (v *V) Scale(k float32)   { v.X *= k; v.Y *= k }
 func clamp[T int | float32](x, lo, hi T) T { return min(max(x, lo), hi) }
 func same[T comparable](a, b T) bool       { return a == b }
 func half[T int | float32](a, b T) T       { return a / b }
+func step[T any, P interface{ *T; Step() }](v *T) { P(v).Step() }
+func stepValue[T interface{ Step() }](v T)        { v.Step() }
+func stepZero[T interface{ Step() }]()            { var v T; v.Step() }
+func stepResult[T interface{ Step() }]() (v T)    { v.Step(); return }
+func first[T ~[1]int | ~[]int](v *T) int          { return (*v)[0] }
+func (v *V) Step()                                { v.X++ }
+func (l *Loud) Step()                             { count++ }
+func (b *Box[T]) Step()                           { b.In.Step() }
 func none() (p *V)                         { return }
 
 func pureArithmetic(r *Rich, d time.Duration) { r.X += r.Y / r.Arr[2] * float32(d.Seconds()); r.N = r.N/2 + 1<<r.U }
 func pureHelpers(r *Rich)  { r.V = r.Add(gravity); r.Scale(clamp(r.X, 0, 1)); p := &r.V; p.X++ }
 func pureMath(r *Rich)     { s, c := math.Sincos(float64(r.X)); r.Y = float32(s*c); r.N = bits.OnesCount(r.U) }
+func pureInstances(r *Rich) { step(&r.V); step(r); stepValue(&r.V); r.X = half(1, r.X); same(r.V, r.V); first(&[1]int{}) }
 func pureControl(r *Rich) {
 	var sum float32
 outer:
@@ -71,6 +82,12 @@ outer:
 	_, r.X = count, sum
 }
 
+func instanceWritesGlobal(l *Loud)       { step(l) }
+func instanceFollowsEmbedded(e *Embeds)  { step(e) }
+func instanceFollowsField(b *Box[*V])    { step(b) }
+func instanceFollowsNil()                { stepZero[*V]() }
+func instanceFollowsResult()             { stepResult[*V]() }
+func instanceIndexesSlice(list *[]int)   { first(list) }
 func prints(r *Rich)            { println(r.N) }
 func panics(r *Rich)            { panic("no") }
 func divides(r *Rich)           { r.N /= r.N }

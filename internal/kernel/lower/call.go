@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/generic"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 )
@@ -17,7 +18,7 @@ type closure struct {
 	native     native    // likewise
 	receiver   *object
 	outer      *frame
-	typeArgs   map[*types.TypeParam]types.Type
+	typeArgs   generic.Args
 }
 
 // function returns the package-level function that id names.
@@ -64,10 +65,7 @@ func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
 }
 
 func (c *closure) bindTypes(params *types.TypeParamList, args []types.Type) {
-	c.typeArgs = map[*types.TypeParam]types.Type{}
-	for i, arg := range args {
-		c.typeArgs[params.At(i)] = arg
-	}
+	c.typeArgs = generic.Bind(params, args)
 }
 
 // resolve finds the code of a function or method, and guards it.

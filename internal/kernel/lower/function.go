@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/internal/generic"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
 )
 
@@ -138,7 +139,7 @@ type frame struct {
 	caller   *frame
 	call     ast.Node // in the caller
 	outer    *frame   // whose variables a literal sees
-	typeArgs map[*types.TypeParam]types.Type
+	typeArgs generic.Args
 
 	vars    map[types.Object]*object
 	results []*object
@@ -166,41 +167,6 @@ func (l *lowerer) typeOf(e ast.Expr) types.Type {
 }
 
 // concrete returns t with the call's type arguments in place of their parameters.
-func (f *frame) concrete(t types.Type) types.Type {
-	if len(f.typeArgs) == 0 {
-		return t
-	}
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		if arg := f.typeArgs[t]; arg != nil {
-			return arg
-		}
-	case *types.Pointer:
-		return types.NewPointer(f.concrete(t.Elem()))
-	case *types.Slice:
-		return types.NewSlice(f.concrete(t.Elem()))
-	case *types.Array:
-		return types.NewArray(f.concrete(t.Elem()), t.Len())
-	case *types.Struct:
-		var fields []*types.Var
-		for v := range t.Fields() {
-			fields = append(fields, types.NewField(v.Pos(), v.Pkg(), v.Name(), f.concrete(v.Type()), v.Embedded()))
-		}
-		return types.NewStruct(fields, nil)
-	case *types.Named:
-		if args := f.concreteList(t.TypeArgs()); args != nil {
-			// Without validation, Instantiate has no error to return.
-			instance, _ := types.Instantiate(nil, t.Origin(), args, false)
-			return instance
-		}
-	}
-	return t
-}
+func (f *frame) concrete(t types.Type) types.Type { return f.typeArgs.Concrete(t) }
 
-func (f *frame) concreteList(list *types.TypeList) []types.Type {
-	var args []types.Type
-	for t := range list.Types() {
-		args = append(args, f.concrete(t))
-	}
-	return args
-}
+func (f *frame) concreteList(list *types.TypeList) []types.Type { return f.typeArgs.ConcreteList(list) }

@@ -109,10 +109,7 @@ func try(in Input, s *model.System, wanted detours) (*ir.Kernel, []model.Error) 
 
 func (l *lowerer) lowerSystem() {
 	top := site{pos: l.system.Pos}
-	fn := findFunction(l.in.Package, l.system.Name.Ident)
 	switch {
-	case fn == nil || fn.body == nil:
-		l.refuseAt(top, "it has no body in Go; remove simd")
 	case l.system.Mode == model.EachChunk:
 		l.refuseAt(top, "it takes slices; take one entity's components (*T or T) and drop the loop, or remove simd")
 	case !slices.ContainsFunc(l.system.Params, model.Param.IsColumn):
@@ -120,15 +117,16 @@ func (l *lowerer) lowerSystem() {
 	case l.system.ReturnsError:
 		l.refuseAt(top, "it returns an error; drop the result, or remove simd")
 	}
-	l.frame = newFrame(fn, nil, nil)
-	if err := l.guardFunction(fn); err != nil {
-		if mention, ok := err.(mentionError); ok {
-			top.pos = mention.pos
-		}
-		l.refuseAt(top, "%v", err)
+	if l.system.Instance != nil {
+		l.enterInstance()
+	} else if fn := findFunction(l.in.Package, l.system.Name.Ident); fn == nil || fn.body == nil {
+		l.refuseAt(top, "it has no body in Go; remove simd")
+	} else {
+		l.enterSystem(fn)
 	}
+	fn := l.frame.fn
 	for i, v := range fn.params() {
-		l.frame.vars[v] = l.parameter(i, v.Type())
+		l.frame.vars[v] = l.parameter(i, l.frame.concrete(v.Type()))
 	}
 	l.body(fn)
 	if len(l.errs) > 0 {
@@ -139,6 +137,18 @@ func (l *lowerer) lowerSystem() {
 		if why := unfit(p); why != "" {
 			l.attempt(func() { l.refuseAt(site{pos: p.Pos}, "it takes %s", why) })
 		}
+	}
+}
+
+// enterSystem starts the frame of the system's own declaration, and guards that.
+func (l *lowerer) enterSystem(fn *function) {
+	l.frame = newFrame(fn, nil, nil)
+	if err := l.guardFunction(fn); err != nil {
+		at := site{pos: l.system.Pos}
+		if mention, ok := err.(mentionError); ok {
+			at.pos = mention.pos
+		}
+		l.refuseAt(at, "%v", err)
 	}
 }
 

@@ -116,10 +116,11 @@ type mentionError struct {
 func (l *lowerer) guardMentions(pkg *Package, n ast.Node) error {
 	var err error
 	_, inFunc := n.(*ast.FuncDecl)
+	_, inInstance := n.(ast.Expr)
 	ast.Inspect(n, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.StarExpr, *ast.MapType, *ast.ChanType, *ast.FuncType:
-			return inFunc // a kernel never looks behind such a field
+			return inFunc || inInstance // a kernel never looks behind such a field
 		case *ast.Ident:
 			if why := l.guardObject(pkg.Info.Uses[n]); why != nil && err == nil {
 				err = mentionError{why, pkg.position(n.Pos())}

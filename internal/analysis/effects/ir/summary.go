@@ -68,11 +68,19 @@ type Package struct {
 	Errors []string // its variables of type error
 
 	Initializers []Initializer
+	Instances    []Instance
 	Stored       []Stored
 	PoolMakers   []PoolMaker
 	Targets      Targets
 
 	Standard bool // it is of the standard library
+}
+
+// An Instance is a package variable whose initial value is a generic func with type arguments.
+type Instance struct {
+	Var      string
+	TypeArgs []*Type
+	At       Position
 }
 
 // A Stored is a type with methods such as String, that a package assigns to an interface in
@@ -115,7 +123,14 @@ type Func struct {
 	Wrapper                   bool // it is made up, for a method value or a method expression
 	Total                     bool // it is a three-way comparison that orders any two values that differ
 	Orderless                 bool // its own stores have the same result in whichever order it is given a map's entries
+	Reassignments             []Reassignment
 	Locking
+}
+
+// A Reassignment is an assignment to the whole of a parameter.
+type Reassignment struct {
+	Param int // counts from 0, the receiver included
+	At    Position
 }
 
 // NewReg returns a register that is not yet in use.

@@ -220,6 +220,12 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 	case "call":
 		o := ir.Op{Code: ir.OpCall, Name: ir.Name{Pkg: args.literal(0), Ident: args.literal(1)}}
 		return c.calling(o, e.Args[2:])
+	case "callInstance":
+		o := ir.Op{Code: ir.OpCall, Name: ir.Name{Pkg: args.literal(0), Ident: args.literal(1)}}
+		for i := range args.number(2) {
+			o.Types = append(o.Types, &ir.Type{Kind: ir.ParamType, Index: i})
+		}
+		return c.calling(o, e.Args[3:])
 	case "parallel":
 		o := ir.Op{Code: ir.OpParallel, Src: args.reg(0)}
 		return c.calling(o, e.Args[1:])
@@ -289,9 +295,13 @@ func (a arguments) typeArg() []*ir.Type {
 	if len(a.Args) < 2 {
 		return nil
 	}
-	n, err := strconv.Atoi(a.literal(1))
+	return []*ir.Type{{Kind: ir.ParamType, Index: a.number(1)}}
+}
+
+func (a arguments) number(i int) int {
+	n, err := strconv.Atoi(a.literal(i))
 	if err != nil {
 		panic(a.errorf("%w", err))
 	}
-	return []*ir.Type{{Kind: ir.ParamType, Index: n}}
+	return n
 }

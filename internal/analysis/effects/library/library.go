@@ -38,6 +38,7 @@ import (
 //	f(x…), x.M(y…)        calls a func, or a method of an interface
 //	try(x).M(y…)          the same, but an unknown method just writes x
 //	call("pkg", "F", x…)  calls a function by name
+//	callInstance("pkg", "F", n, x…)           the same, with the first n type arguments
 //	parallel(f, x…)       calls f on many goroutines at once
 //	part(x)               the part of slice x that one such call owns
 //	apart(x)              x, whose own references are known not to point into that slice

@@ -127,7 +127,7 @@ func (e Effect) Func() ir.Name {
 }
 
 // Chain returns the steps that lead to e. The first is the last one to be
-// written in the subject. Steps inside models and wrappers are left out.
+// written in the subject, or else [Query.Lead]. Steps inside models and wrappers are left out.
 func (e Effect) Chain() []Step {
 	var chain []Step
 	text, callee := e.Text+e.Aside, ir.Name{}
@@ -147,6 +147,9 @@ func (e Effect) Chain() []Step {
 		if literal && f.summary != nil {
 			text = CallsLiteral
 		}
+	}
+	if f := e.site.frame; f != nil && f.lead != nil {
+		chain = append(chain, *f.lead)
 	}
 	slices.Reverse(chain)
 	return chain

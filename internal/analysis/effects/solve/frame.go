@@ -15,6 +15,7 @@ type frame struct {
 	nodes    []node
 	caller   site    // the first; unset for the entry
 	subject  ir.Name // the function, called by the entry, that leads here
+	lead     *Step   // the query's, if it leads to the subject
 	exit     *exit   // the call of another module's code that leads here, if any
 	merged   bool    // it stands for calls that are written apart
 	locks    bool    // it locks a mutex
@@ -83,6 +84,9 @@ func (s *solver) frameFor(at site, f *frame) *frame {
 	f.exit = s.exitFor(at, f.name)
 	if f.isSubject() {
 		f.subject = f.name.Declared()
+	}
+	if s.Lead != nil && s.Lead.Callee == f.subject {
+		f.lead = s.Lead
 	}
 	if from.inSubject() || s.SetUp && from.summary != nil {
 		f.anchor = at.op

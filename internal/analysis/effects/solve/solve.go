@@ -14,6 +14,10 @@ import (
 type Query struct {
 	// Entry calls the subject, with regions for its arguments.
 	Entry library.Model
+	// TypeArgs are the type arguments that Entry names by number.
+	TypeArgs []*ir.Type
+	// Lead, if set, is put before each chain that starts in its callee.
+	Lead *Step
 	// Summary returns a package's summary, or nil if it has none.
 	Summary func(path string) *ir.Summary
 	// Model returns a model to use in place of a function's summary. [library.Find]
@@ -168,7 +172,7 @@ func (s *solver) exhausted() bool { return s.work >= s.maxWork }
 
 // run works towards the fixed point.
 func (s *solver) run(entry *ir.Func) {
-	s.start(&frame{frameKey: frameKey{fn: entry}})
+	s.start(&frame{frameKey: frameKey{fn: entry}, typeArgs: s.TypeArgs})
 	s.settle()
 	for s.SetUp && !s.exhausted() && s.callHooks() {
 		s.settle()

@@ -59,8 +59,9 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 			f = l.f
 		}
 	}()
-	if decl, ok := fn.Syntax().(*ast.FuncDecl); ok && p.Trusted != nil {
-		l.f.Trusted = p.Trusted(decl)
+	if decl, ok := fn.Syntax().(*ast.FuncDecl); ok {
+		l.f.Trusted = p.Trusted != nil && p.Trusted(decl)
+		l.f.Reassignments = p.reassignments(decl, fn.Signature)
 	}
 	if len(fn.Blocks) == 0 {
 		l.signature()

@@ -128,6 +128,7 @@ func Package(src Source) (s *ir.Summary) {
 		p.out.Funcs = append(p.out.Funcs, p.function(p.funcs[i]))
 	}
 	slices.SortFunc(p.out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Ident, b.Ident) })
+	p.out.Instances = p.instances()
 	p.declareAll()
 	p.out.Initializers = p.initializers()
 	for _, name := range p.Pkg.Scope().Names() {
