@@ -41,6 +41,8 @@ func (c *checker) checkCall(call *ast.CallExpr, callee ir.Name) {
 			args = args[1:]
 		}
 		c.checkSpawn(args)
+	case callee.Pkg == model.ECSPath:
+		c.checkLinks(call, callee.Ident)
 	case callee.Pkg == model.JobPath && (callee.Ident == "For" || callee.Ident == "Reduce") && len(args) > 3:
 		c.checkContext(callee, args[1], args[3])
 	}
@@ -76,7 +78,7 @@ func (c *checker) checkSpawn(args []ast.Expr) {
 		}
 		for _, component := range c.components(t) {
 			twice := given.Set(component, true) != nil
-			if twice {
+			if twice && !c.hasManyTargets(component) {
 				c.reportAt(arg, "Spawn is given %s twice; an entity has one of each component, so remove one", c.typeString(component))
 			}
 		}
@@ -132,7 +134,7 @@ func (c *checker) components(t types.Type) []types.Type {
 	return all
 }
 
-var handleTypes = []string{"Lookup", "LookupRW", "Related", "EventReader", "EventWriter"}
+var handleTypes = []string{"Lookup", "LookupRW", "Related", "Links", "EventReader", "EventWriter"}
 
 // checkConversion reports a conversion from one query or lookup to another. They
 // have the same underlying types, but the schedule knows only the declared one.

@@ -50,7 +50,7 @@ func (s *subject) parameter(i int, p model.Param) parameter {
 	case model.OldParam:
 		data.what = "the old " + data.what
 		return parameter{arg: "v{Value: " + pointerOrCopy(s.add(data), false) + "}", copyOf: &data}
-	case model.LookupParam, model.EventReaderParam:
+	case model.LookupParam, model.LinksParam, model.EventReaderParam:
 		data.remedy = redeclare(p.Data, "take %s ecs.LookupRW[%s]", p.Name, data.what)
 		return handleTo(handle, "rows", data)
 	case model.QueryParam, model.RelatedParam, model.EventWriterParam, model.RandParam:

@@ -21,6 +21,8 @@ const (
 	Event
 	State
 	Scoped // the name is the state's; the component is ecs.Scope of it
+
+	ManyRelation // a relation of which an entity has one value for each of its targets
 )
 
 // A Storage says where the values of a kind are kept.
@@ -63,6 +65,7 @@ type KindInfo struct {
 
 	Struct  bool // the type must be a struct
 	Target  bool // with the field Target ecs.Entity
+	Many    bool // an entity has any number of values, so no parameter, field or lookup can give it one
 	Grouped bool // entities are grouped by its value, so it is comparable and queries get a Where method
 
 	Marker string // the method that generated code gives the type
@@ -92,7 +95,7 @@ var kinds = map[Kind]KindInfo{
 		Marker: "ECSElement", Declarer: "DeclareBuffer",
 	},
 	Relation: {
-		Noun: "relation", Directive: "relation", Options: []string{"cascade", "was="},
+		Noun: "relation", Directive: "relation", Options: []string{"cascade", "many", "was="},
 		Storage: PerRow, Writers: NoWriters, Remedy: "change it with ecs.Set", Param: ComponentParam, Struct: true, Target: true,
 		Marker: "ECSComponent", Constant: "Relation",
 	},
@@ -121,12 +124,19 @@ var kinds = map[Kind]KindInfo{
 		Storage: PerRow, Writers: NoWriters, Remedy: "change it with ecs.Set", Param: ComponentParam, Wrapper: "Scope",
 		Marker: "ECSComponent", Declarer: "DeclareState",
 	},
+	ManyRelation: {
+		Noun: "many-target relation", Directive: "relation", Flag: "many",
+		Storage: PerRow, Writers: NoWriters, Remedy: "change it with ecs.Link", Struct: true, Target: true, Many: true,
+		Marker: "ECSComponent", Constant: "ManyRelation",
+	},
 }
 
-// Kinds lists every Kind in order, and ComponentKinds those that entities can have.
+// Kinds lists every Kind in order, ComponentKinds those that entities can have, and
+// ValueKinds those of which they have one value.
 var (
 	Kinds          = slices.Sorted(maps.Keys(kinds))
 	ComponentKinds = slices.DeleteFunc(slices.Clone(Kinds), func(k Kind) bool { return !k.IsComponent() })
+	ValueKinds     = slices.DeleteFunc(slices.Clone(ComponentKinds), func(k Kind) bool { return k.Info().Many })
 )
 
 // Info returns the kind's descriptor. It panics if k is not a kind.

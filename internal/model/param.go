@@ -84,6 +84,7 @@ const (
 	ArenaParam
 	PoolParam
 	WorldParam
+	LinksParam
 )
 
 // A Scope says which values a parameter gives access to, and so which edges its system gets.
@@ -156,15 +157,19 @@ var paramKinds = map[ParamKind]ParamInfo{
 		Scope: QueryRows, Split: SplitsIfApart, Repeatable: true, Getter: "View", Field: "Queries",
 	},
 	LookupParam: {
-		Noun: "a lookup", Package: ECSPath, Type: "Lookup", WriteType: "LookupRW", Takes: ComponentKinds,
+		Noun: "a lookup", Package: ECSPath, Type: "Lookup", WriteType: "LookupRW", Takes: ValueKinds,
 		Scope: AllValues, Split: SplitsIfApart, Repeatable: true, Getter: "Lookup", Field: "Lookups",
 	},
 	RelatedParam: {
-		Noun: "ecs.Related", Package: ECSPath, Type: "Related", Takes: []Kind{Relation},
+		Noun: "ecs.Related", Package: ECSPath, Type: "Related", Takes: []Kind{Relation, ManyRelation},
 		Scope: AllValues, Split: Splits, Repeatable: true, Getter: "Related", Field: "Related",
 	},
+	LinksParam: {
+		Noun: "ecs.Links", Package: ECSPath, Type: "Links", Takes: []Kind{ManyRelation},
+		Scope: AllValues, Split: Splits, Repeatable: true, Getter: "Links", Field: "Links",
+	},
 	OldParam: {
-		Noun: "ecs.Old", Package: ECSPath, Type: "Old", Takes: ComponentKinds,
+		Noun: "ecs.Old", Package: ECSPath, Type: "Old", Takes: ValueKinds,
 		Scope: AllValues, Split: Splits, PerEntity: true, Field: "Old",
 	},
 	CommandsParam: {

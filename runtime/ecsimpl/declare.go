@@ -17,6 +17,8 @@ const (
 	Bundle    = store.Bundle
 	Resource  = store.Resource
 	Event     = store.Event
+
+	ManyRelation = store.ManyRelation
 )
 
 // Flags are the options of a declaration.

@@ -126,7 +126,7 @@ func (r *reader) readRuntimeParam(p *param, role string) (ok bool) {
 func (r *reader) readDataParam(p *param, kind model.Kind, role string) (ok bool) {
 	info, shown := kind.Info(), r.showType(p.base)
 	switch {
-	case info.Storage == model.InMembers:
+	case info.Storage == model.InMembers, info.Many:
 		r.reportWrongKind(model.Plain, p.base, p.expr, role)
 	case info.Param == 0:
 		var ways []string

@@ -78,7 +78,7 @@ func (r *reader) readField(f field, role string) (model.Field, bool) {
 		}
 		return model.Field{Name: qf.Name, Pos: qf.Pos, Entity: true}, true
 	}
-	data, ok := r.ofKind(t, model.ComponentKinds, f.expr, role)
+	data, ok := r.ofKind(t, model.ValueKinds, f.expr, role)
 	if !ok {
 		return qf, false
 	}

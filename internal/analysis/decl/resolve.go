@@ -281,17 +281,26 @@ func (r *reader) reportWrongKind(want model.Kind, t types.Type, expr ast.Expr, r
 	if r.reportInvalid(t, expr) {
 		return
 	}
-	remedy := "declare a named type for it, with //ecs:" + want.Info().Directive
+	if d := r.declared(t); d != nil && d.Kind.Info().Many && want == model.Plain {
+		r.errorf(expr.Pos(), "%s: %s is %s, so an entity has no one value of it; read its links through a parameter ecs.Links[%[2]s], and select those that have any with with=%[2]s",
+			role, r.show(d.Data), article(d.Kind.String()))
+		return
+	}
+	directive := strings.TrimSpace("//ecs:" + want.Info().Directive + " " + want.Info().Flag)
+	remedy := "declare a named type for it, with " + directive
 	if d := r.declared(t); d != nil {
 		remedy = "it is " + article(d.Kind.String()) + ", so use another type"
 		if d.Kind == model.State && want.IsComponent() {
 			remedy = "it is a state, and the component that ends an entity with it is ecs.Scope[" + r.show(d.Data) + "]"
 		}
+		if d.Kind == model.Relation && want == model.ManyRelation {
+			remedy = "it has one target, so take ecs.Lookup[" + r.show(d.Data) + "], or declare it " + directive
+		}
 		if info := d.Kind.Info(); info.Storage == model.InMembers {
 			remedy = "it is " + article(info.Noun) + ", so " + info.Remedy
 		}
 	} else if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() == r.Pkg && named.TypeArgs() == nil {
-		remedy = "put //ecs:" + want.Info().Directive + " above its declaration"
+		remedy = "put " + directive + " above its declaration"
 	} else if ok && named.Obj().Pkg() != nil && named.TypeArgs() == nil {
 		remedy += ", or if package " + named.Obj().Pkg().Name() + " is yours, put that there and run ecsgen on it"
 	}

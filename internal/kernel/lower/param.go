@@ -24,7 +24,8 @@ type service struct {
 type native func(e *ast.CallExpr, args []*object) []*object
 
 var serviceKinds = []model.ParamKind{
-	model.CommandsParam, model.EventWriterParam, model.EventReaderParam, model.LookupParam, model.QueryParam, model.RelatedParam, model.RandParam,
+	model.CommandsParam, model.EventWriterParam, model.EventReaderParam, model.LookupParam, model.QueryParam, model.RelatedParam, model.LinksParam,
+	model.RandParam,
 }
 
 // unfit says why no kernel can take a parameter, or returns "".

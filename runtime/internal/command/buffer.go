@@ -18,6 +18,7 @@ const (
 	clone
 	set
 	remove
+	unlink // of the target of its value
 	enable
 	disable
 	despawn
@@ -142,6 +143,12 @@ func (b *Buffer) Set(e entity.Entity, v store.Value) {
 // Remove records a removal, and reports whether e exists.
 func (b *Buffer) Remove(e entity.Entity, t *store.Type) bool {
 	return b.recordOn(command{remove, e, store.Value{Type: t}})
+}
+
+// Unlink records the removal of a link, and reports whether e exists.
+func (b *Buffer) Unlink(e entity.Entity, t *store.Type, target entity.Entity) bool {
+	t.MustHaveManyTargets()
+	return b.Exists(e) && b.recordOn(command{unlink, e, t.Aim(b.Place(t), target)})
 }
 
 // SetEnabled records the flip of an enable bit, and reports whether e exists.

@@ -44,6 +44,8 @@ func (b *Buffer) Play() (first error) {
 			_, err = w.Set(e, c.value)
 		case remove:
 			w.Remove(e, c.value.Type)
+		case unlink:
+			w.Unlink(e, c.value.Type, c.value.Type.Target(store.Values{First: c.value.Ptr, Len: 1}, 0))
 		case enable, disable:
 			w.SetEnabled(e, c.value.Type, c.verb == enable)
 		case despawn:

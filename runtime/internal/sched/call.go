@@ -58,6 +58,9 @@ func (c *Call) Lookup(i int) store.Lookup { return c.task.lookups[i] }
 // Related returns the i'th of System.Related.
 func (c *Call) Related(i int) store.Related { return c.task.related[i] }
 
+// Links returns the i'th of System.Links.
+func (c *Call) Links(i int) store.Links { return c.task.links[i] }
+
 // Old returns e's earlier value of the i'th of System.Old.
 func (c *Call) Old(i int, e entity.Entity) unsafe.Pointer { return c.task.olds[i].Old(e) }
 

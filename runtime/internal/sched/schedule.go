@@ -89,6 +89,7 @@ type System struct {
 	Queries   []store.Filter
 	Lookups   []store.Term
 	Related   []*store.Type
+	Links     []*store.Type
 	Reads     []*store.Type // events
 	Sends     []*store.Type
 

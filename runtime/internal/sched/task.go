@@ -49,6 +49,7 @@ type task struct {
 	views     []store.View
 	lookups   []store.Lookup
 	related   []store.Related
+	links     []store.Links
 	olds      []*store.Baseline
 
 	selection
@@ -89,7 +90,7 @@ func (t *task) newLease() {
 		store.Lease
 		_ [cacheLine]byte
 	}).Lease
-	t.views, t.lookups, t.related = nil, nil, nil
+	t.views, t.lookups, t.related, t.links = nil, nil, nil, nil
 	for _, q := range t.queries {
 		t.views = append(t.views, q.View(t.lease))
 	}
@@ -98,6 +99,9 @@ func (t *task) newLease() {
 	}
 	for _, r := range t.sys.Related {
 		t.related = append(t.related, w.Related(r, t.lease))
+	}
+	for _, r := range t.sys.Links {
+		t.links = append(t.links, w.Links(r, t.lease))
 	}
 }
 

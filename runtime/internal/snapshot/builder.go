@@ -80,7 +80,7 @@ func (b *Builder) Verify() *Flaw {
 			}
 		}
 		for _, t := range a.Types {
-			if t.Kind == store.Relation && !slices.Contains(relations, t) {
+			if t.Relates && !slices.Contains(relations, t) {
 				relations = append(relations, t)
 			}
 		}
@@ -88,7 +88,14 @@ func (b *Builder) Verify() *Flaw {
 	orders := b.Relations
 	b.Relations = nil
 	for _, t := range relations {
-		if f := b.link(t, orders); f != nil {
+		order, link := store.RelationImage{}, b.link
+		if i := slices.IndexFunc(orders, func(r store.RelationImage) bool { return r.Type == t }); i >= 0 {
+			order = orders[i]
+		}
+		if t.Many {
+			link = b.linkMany
+		}
+		if f := link(t, order); f != nil {
 			return f
 		}
 	}
@@ -123,8 +130,16 @@ func (b *Builder) occupy(list []entity.Entity, mark uint32) *Flaw {
 	return nil
 }
 
+func (b *Builder) alive(e entity.Entity) bool {
+	return Possible(e, len(b.gens)) && b.gens[entity.Index(e)] == entity.Generation(e)
+}
+
+func deadTarget(e entity.Entity, t *store.Type, target entity.Entity) *Flaw {
+	return &Flaw{e, fmt.Sprintf("has a %s whose target, %v, is not alive", t, target)}
+}
+
 // link lists the sources of a relation: first as the file orders them, then any others by row.
-func (b *Builder) link(t *store.Type, orders []store.RelationImage) *Flaw {
+func (b *Builder) link(t *store.Type, order store.RelationImage) *Flaw {
 	targets := make([]uint32, len(b.gens)) // by index, an index plus one
 	var sources []uint32
 	for _, a := range b.Archetypes {
@@ -133,8 +148,8 @@ func (b *Builder) link(t *store.Type, orders []store.RelationImage) *Flaw {
 			for row, e := range a.Chunks[i].Entities {
 				switch target := t.Target(a.Chunks[i].Columns[at].Values, row); {
 				case target.IsZero():
-				case !Possible(target, len(b.gens)) || b.gens[entity.Index(target)] != entity.Generation(target):
-					return &Flaw{e, fmt.Sprintf("has a %s whose target, %v, is not alive", t, target)}
+				case !b.alive(target):
+					return deadTarget(e, t, target)
 				default:
 					targets[entity.Index(e)], sources = entity.Index(target)+1, append(sources, entity.Index(e))
 				}
@@ -146,12 +161,13 @@ func (b *Builder) link(t *store.Type, orders []store.RelationImage) *Flaw {
 			return &Flaw{Handle(index, b.gens[index]), fmt.Sprintf("is its own ancestor by %s", t)}
 		}
 	}
-	if i := slices.IndexFunc(orders, func(r store.RelationImage) bool { return r.Type == t }); i >= 0 {
-		sources = append(orders[i].Sources, sources...)
-	}
 	links := store.RelationImage{Type: t}
-	for _, index := range sources {
-		if uint64(index) < uint64(len(targets)) && targets[index] != 0 {
+	for i, index := range append(order.Sources, sources...) {
+		if uint64(index) >= uint64(len(targets)) || targets[index] == 0 {
+			continue
+		}
+		// The file may order other links too, from when the relation had many targets.
+		if target := order.Target(i); target == store.AnyTarget || target == targets[index]-1 {
 			targets[index], links.Sources = 0, append(links.Sources, index)
 		}
 	}

@@ -79,6 +79,7 @@ func (h *hasher) Column(t *store.Type, col *store.ColumnImage) {
 		h.Out.Uint64(word)
 	}
 	h.Values("", t, &col.Values)
+	h.Links(col)
 }
 
 func (h *hasher) Queues(queues *[]event.QueueImage) {

@@ -91,12 +91,26 @@ func (e *Encoder) Relations(relations *[]store.RelationImage) {
 	for _, r := range *relations {
 		e.Dialect.Type(r.Type)
 		e.Out.Count(len(r.Sources))
-		for _, index := range r.Sources {
-			if e.Out.Sum {
-				e.Out.Count(int(index))
-			} else {
-				e.Out.Bytes = binary.LittleEndian.AppendUint32(e.Out.Bytes, index)
-			}
+		e.indices(r.Sources)
+		e.indices(r.Targets)
+	}
+}
+
+func (e *Encoder) indices(list []uint32) {
+	for _, index := range list {
+		if e.Out.Sum {
+			e.Out.Count(int(index))
+		} else {
+			e.Out.Bytes = binary.LittleEndian.AppendUint32(e.Out.Bytes, index)
 		}
+	}
+}
+
+// Links appends how many links each row of a column has. That is nothing unless it is of a relation with many targets.
+func (e *Encoder) Links(col *store.ColumnImage) {
+	start := 0
+	for _, end := range col.LinkEnds {
+		e.Out.Count(end - start)
+		start = end
 	}
 }

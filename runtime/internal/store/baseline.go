@@ -15,6 +15,7 @@ type Baseline struct {
 	typ      *Type
 	all      *Query
 	values   bool // whether values are kept
+	relinks  bool // in their place, for a relation with many targets: an entity whose links change counts as lost
 	zero     unsafe.Pointer
 	sheets   []*sheet
 	lost     []entity.Entity // remembered entities that were without it at some time since
@@ -29,8 +30,8 @@ const trimsToFree = 2
 
 // NewBaseline returns a baseline that remembers nobody yet.
 func (w *World) NewBaseline(t *Type, values bool) *Baseline {
-	b := &Baseline{world: w, typ: t, values: values, all: w.NewQuery(Filter{Any: []*Type{t}})}
-	if values {
+	b := &Baseline{world: w, typ: t, values: values && !t.Many, relinks: values && t.Many, all: w.NewQuery(Filter{Any: []*Type{t}})}
+	if b.values {
 		b.zero = t.Alloc(1)
 	}
 	ts := w.stateOf(t)
@@ -106,12 +107,20 @@ func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
 			continue
 		}
 		at, i := b.find(e)
-		if at == nil && added || at != nil && changed && !b.typ.SameBits(at.value(b.typ, i), col.at(row)) {
+		if at == nil && added || at != nil && changed && b.differs(at, i, col.at(row)) {
 			mask.set(row)
 			some = true
 		}
 	}
 	return some
+}
+
+// differs reports whether a remembered entity has changed, given its present value.
+func (b *Baseline) differs(s *sheet, i int, value unsafe.Pointer) bool {
+	if b.relinks {
+		return s.gens[i]&listed != 0
+	}
+	return !b.typ.SameBits(s.value(b.typ, i), value)
 }
 
 // Only returns s narrowed to the rows in mask.

@@ -33,7 +33,7 @@ func (w *World) collect(v View, wantWholes bool) (wholes []*Chunk, singles []ent
 // and returns the first.
 func (w *World) SetAll(v View, value Value) (first error) {
 	t := value.Type
-	wholes, singles := w.collect(v, t.plain || !slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.typ.Kind == Relation }))
+	wholes, singles := w.collect(v, t.plain || !slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.typ.Relates }))
 	values := w.spread(value)
 	for _, c := range wholes {
 		ed := w.edgeAdding(c.arch, t)

@@ -95,5 +95,14 @@ func (c ChunkInfo) Column(t *Type) reflect.Value {
 	return reflect.SliceAt(t.Go, c.c.column(t).data, n)
 }
 
+// Links returns a new slice of a row's links of t, which is a relation with many targets that the chunk has.
+func (c ChunkInfo) Links(t *Type, row int) reflect.Value {
+	links := reflect.MakeSlice(reflect.SliceOf(t.Go), 0, 0)
+	for v := range c.c.column(t).state.relation.linksOf(c.c.entities[row]) {
+		links = reflect.Append(links, reflect.NewAt(t.Go, v.Ptr).Elem())
+	}
+	return links
+}
+
 // Enabled reports whether a row's t, which the chunk must have, is enabled.
 func (c ChunkInfo) Enabled(t *Type, row int) bool { return c.c.column(t).enabled(row) }

@@ -32,6 +32,7 @@ func (w *World) Clone(root entity.Entity) entity.Entity {
 	}
 	for _, e := range family {
 		w.renameRow(to[e], to)
+		w.cloneLinks(e, to)
 	}
 	return to[root]
 }
@@ -86,7 +87,7 @@ func (w *World) renameRow(e entity.Entity, to copies) {
 			v.Release()
 		case col.stride > 0:
 			t.Rename(col.at(row), to)
-			if t.Kind == Relation {
+			if t.Relates {
 				col.state.relation.point(e, Value{t, col.at(row)}.target())
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 )
 
-// Components returns a copy of each of e's components, as [Gather] makes it, in the
+// Components returns a copy of each of e's components and links, as [Gather] makes it, in the
 // order of their names. It writes nothing of the world's, so readers may call it at once.
 func (w *World) Components(e entity.Entity) []any {
 	if !w.Alive(e) {
@@ -16,10 +16,21 @@ func (w *World) Components(e entity.Entity) []any {
 	c, row := w.row(e)
 	values := make([]any, 0, len(c.columns))
 	for _, t := range slices.SortedFunc(slices.Values(c.arch.types), CompareTypes) {
-		v := reflect.New(t.Go)
-		t.Copy(v.UnsafePointer(), c.column(t).at(row))
-		t.detach(v.UnsafePointer())
-		values = append(values, v.Elem().Interface())
+		if col := c.column(t); t.Many {
+			for link := range col.state.relation.linksOf(e) {
+				values = append(values, link.boxed())
+			}
+		} else {
+			values = append(values, Value{t, col.at(row)}.boxed())
+		}
 	}
 	return values
+}
+
+// boxed returns a copy of a component that shares nothing that the component owns.
+func (v Value) boxed() any {
+	box := reflect.New(v.Type.Go)
+	v.Type.Copy(box.UnsafePointer(), v.Ptr)
+	v.Type.detach(box.UnsafePointer())
+	return box.Elem().Interface()
 }

@@ -33,6 +33,7 @@ type importer struct {
 type original struct {
 	typ    *Type
 	entity entity.Entity // for a value of a row
+	target entity.Entity // and for one of its links
 	chunk  *Chunk        // for one of a chunk
 	shared *sharedValue
 }
@@ -72,7 +73,11 @@ func (w *World) Import(src *World, roots []entity.Entity, reach shape.Reach) []e
 		im.copyRow(e)
 	}
 	for _, r := range src.relations {
-		im.link(r)
+		if r.many != nil {
+			im.copyLinks(r)
+		} else {
+			im.link(r)
+		}
 	}
 	copied := make([]entity.Entity, len(roots))
 	for i, e := range roots {
@@ -88,9 +93,12 @@ func (w *World) row(e entity.Entity) (*Chunk, int) {
 }
 
 // keeps reports whether the copy of a row gets the column's component.
-func (im *importer) keeps(col *column, row int) bool {
-	if col.typ.Kind != Relation {
+func (im *importer) keeps(e entity.Entity, col *column, row int) bool {
+	if !col.typ.Relates {
 		return true
+	}
+	if col.typ.Many {
+		return im.keepsLink(col.state.relation, e)
 	}
 	target := Value{col.typ, col.at(row)}.target()
 	return target.IsZero() || !im.to[target].IsZero()
@@ -101,13 +109,15 @@ func (im *importer) stage(e entity.Entity) {
 	c, row := im.src.row(e)
 	for i := range c.columns {
 		col := &c.columns[i]
-		if t := col.typ; !t.shares() && !t.Uniform || !im.keeps(col, row) {
+		if t := col.typ; !t.shares() && !t.Uniform || !im.keeps(e, col, row) {
 			continue
 		}
 		if im.staged == nil {
 			im.staged = map[original]unsafe.Pointer{}
 		}
-		if key := originalOf(c, row, col); im.staged[key] == nil {
+		if col.typ.Many {
+			im.stageLinks(col.state.relation, e)
+		} else if key := originalOf(c, row, col); im.staged[key] == nil {
 			im.staged[key] = im.copyValue(col.typ, col.at(row))
 		}
 	}
@@ -129,7 +139,7 @@ func (im *importer) copyRow(e entity.Entity) {
 	src, srcRow := im.src.row(e)
 	w.types, w.values = w.types[:0], w.values[:0]
 	for i := range src.columns {
-		if col := &src.columns[i]; im.keeps(col, srcRow) {
+		if col := &src.columns[i]; im.keeps(e, col, srcRow) {
 			w.types = append(w.types, col.typ)
 			if col.typ.Interned {
 				w.values = append(w.values, Value{col.typ, im.staged[originalOf(src, srcRow, col)]})

@@ -17,6 +17,7 @@ const (
 	Event
 	State
 	Scope
+	ManyRelation
 )
 
 // Traits are what code that is the same for several kinds needs to know of one.
@@ -27,6 +28,8 @@ type Traits struct {
 	Interned  bool   // that value is its group's, and the column has no page
 	Mutable   bool   // a value may be changed in place
 	Gathered  bool   // Get must put a value together, and cannot copy it as it lies
+	Relates   bool   // a value has a Target, by which the world indexes it
+	Many      bool   // an entity has any number of values, which lie in that index and not in its column
 }
 
 var kinds = map[Kind]Traits{
@@ -34,12 +37,14 @@ var kinds = map[Kind]Traits{
 	Shared:   {Noun: "shared component", Component: true, Uniform: true, Interned: true},
 	PerChunk: {Noun: "chunk component", Component: true, Uniform: true, Mutable: true},
 	Buffer:   {Noun: "buffer", Component: true, Mutable: true, Gathered: true},
-	Relation: {Noun: "relation", Component: true},
+	Relation: {Noun: "relation", Component: true, Relates: true},
 	Bundle:   {Noun: "bundle", Gathered: true},
 	Resource: {Noun: "resource", Mutable: true},
 	Event:    {Noun: "event"},
 	State:    {Noun: "state"},
 	Scope:    {Noun: "scope", Component: true},
+
+	ManyRelation: {Noun: "many-target relation", Component: true, Gathered: true, Relates: true, Many: true},
 }
 
 // Traits returns the kind's descriptor. It panics if k is not a kind.

@@ -49,6 +49,7 @@ type Lookup struct {
 
 // Lookup returns a lookup for t. A nil lease is the world's own.
 func (w *World) Lookup(t *Type, lease *Lease) Lookup {
+	t.mustHaveOneValue()
 	if !t.Component {
 		panic(fmt.Sprintf("ecs: %s is a bundle, which has no lookup; make one for each of its components, or use ecs.Get", t))
 	}

@@ -17,9 +17,11 @@ type relation struct {
 	nodes   []node
 	linked  int
 	version uint64
+	many    *linkTable // nil unless an entity may have many targets
 }
 
-// A node is an entity's part in a relation. Its fields are entity indices plus one.
+// A node is an entity's part in a relation. Its fields are indices plus one: of entities, or with
+// many targets of links. A source then has no target, and next and prev are its first link and its last.
 type node struct {
 	target, prev, next uint32 // as a source, in its target's list
 	first, last        uint32 // as a target
@@ -30,6 +32,9 @@ type node struct {
 // cascade does not depend on which was used first.
 func (w *World) newRelation(t *Type) *relation {
 	r := &relation{typ: t}
+	if t.Many {
+		r.many = &linkTable{values: List{Type: t}}
+	}
 	w.relations = append(w.relations, r)
 	slices.SortStableFunc(w.relations, func(a, b *relation) int {
 		return cmp.Or(cmp.Compare(a.typ.Go.PkgPath(), b.typ.Go.PkgPath()), cmp.Compare(a.typ.Go.Name(), b.typ.Go.Name()))
@@ -39,9 +44,25 @@ func (w *World) newRelation(t *Type) *relation {
 
 func (v Value) target() entity.Entity { return *(*entity.Entity)(unsafe.Add(v.Ptr, v.Type.target)) }
 
-// dangles reports whether v is a relation to a dead entity. A zero target is no target.
+// dangles reports whether v is a relation to a dead entity. A zero target is no target, which only a link must have.
 func (w *World) dangles(v Value) bool {
-	return v.Type.Kind == Relation && !v.target().IsZero() && !w.Alive(v.target())
+	return v.Type.Relates && (v.Type.Many || !v.target().IsZero()) && !w.Alive(v.target())
+}
+
+// reach makes sure of n nodes.
+func (r *relation) reach(n uint32) {
+	if more := int(n) - len(r.nodes); more > 0 {
+		r.nodes = slices.Grow(r.nodes, more)[:n] // those beyond its length are zero
+	}
+}
+
+// source returns the index of the entity that stands at a place in a target's list, and the next place.
+func (r *relation) source(at uint32) (index, next uint32) {
+	if r.many != nil {
+		l := r.many.at(at)
+		return l.source - 1, l.nextTo
+	}
+	return at - 1, r.nodes[at-1].next
 }
 
 func (r *relation) node(index uint32) node {
@@ -55,6 +76,9 @@ func (r *relation) reset() {
 	clear(r.nodes)
 	r.linked = 0
 	r.version++
+	if r.many != nil {
+		r.many.reset()
+	}
 }
 
 // trim drops the nodes after the last one in use.
@@ -64,6 +88,9 @@ func (r *relation) trim(how Trimming) {
 		n--
 	}
 	r.nodes = Trimmed(r.nodes[:n], len(r.nodes), how)
+	if r.many != nil {
+		r.trimLinks(how)
+	}
 }
 
 // point makes source the last of those that point at target.
@@ -76,9 +103,7 @@ func (r *relation) point(source, target entity.Entity) {
 	if target.IsZero() {
 		return
 	}
-	if n := int(max(s, t)) + 1; n > len(r.nodes) {
-		r.nodes = slices.Grow(r.nodes, n-len(r.nodes))[:n] // those beyond its length are zero
-	}
+	r.reach(max(s, t) + 1)
 	from, to := &r.nodes[s], &r.nodes[t]
 	from.target, from.prev = t+1, to.last
 	if to.last == 0 {
@@ -92,8 +117,12 @@ func (r *relation) point(source, target entity.Entity) {
 	r.version++
 }
 
+// unlink undoes all that points from the entity at index s.
 func (r *relation) unlink(s uint32) {
 	if r.node(s).target == 0 {
+		for r.many != nil && r.firstLink(s) != 0 {
+			r.dropLink(r.firstLink(s))
+		}
 		return
 	}
 	from := &r.nodes[s]
@@ -162,13 +191,16 @@ func (w *World) cascade(e entity.Entity) {
 		}
 		for _, r := range w.relations {
 			for first := r.node(entity.Index(e)).first; first != 0; first = r.node(entity.Index(e)).first {
-				source := w.entities.At(first - 1)
-				if r.typ.Flags&Cascade == 0 {
+				index, _ := r.source(first)
+				switch source := w.entities.At(index); {
+				case r.typ.Flags&Cascade != 0:
+					r.unlink(index)
+					w.doomed = append(w.doomed, source)
+				case r.many != nil:
+					w.removeLink(r, source, first)
+				default:
 					w.Remove(source, r.typ)
-					continue
 				}
-				r.unlink(first - 1)
-				w.doomed = append(w.doomed, source)
 			}
 		}
 		w.end(e, w.entities.Slot(e))
@@ -184,7 +216,7 @@ type Related struct {
 
 // Related returns the index of the relation t. A nil lease is the world's own.
 func (w *World) Related(t *Type, lease *Lease) Related {
-	if t.Kind != Relation {
+	if !t.Relates {
 		panic(fmt.Sprintf("ecs: %s is not a relation; declare it //ecs:relation", t))
 	}
 	w.setup.Lock()
@@ -238,7 +270,7 @@ func (s *Sources) Next() (entity.Entity, bool) {
 	if s.next == 0 {
 		return entity.Entity{}, false
 	}
-	index := s.next - 1
-	s.next = s.index.nodes[index].next
+	index, next := s.index.source(s.next)
+	s.next = next
 	return s.world.entities.At(index), true
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -41,11 +42,13 @@ type ChunkImage struct {
 
 // A ColumnImage is one component's part of a chunk.
 type ColumnImage struct {
-	Values        // one a row, one for a chunk component, or none for a shared one
+	Values        // one a row, one for a chunk component, none for a shared one, or the links of each row in turn
 	Shared int    // in Image.Shared
 	Stamp  uint64 // the tick at which it was last touched
 	// Off has a bit for each disabled row. It is empty if there is none.
 	Off []uint64
+	// LinkEnds says where each row's links end in Values, for a relation with many targets.
+	LinkEnds []int
 }
 
 // A RelationImage lists the indices of a relation's sources: by the index of
@@ -53,6 +56,18 @@ type ColumnImage struct {
 type RelationImage struct {
 	Type    *Type
 	Sources []uint32
+	Targets []uint32 // as in Sources, if a source may have many
+}
+
+// AnyTarget stands for a target that a file does not name.
+const AnyTarget uint32 = math.MaxUint32
+
+// Target returns the index of the i'th source's target, or AnyTarget.
+func (r RelationImage) Target(i int) uint32 {
+	if i < len(r.Targets) {
+		return r.Targets[i]
+	}
+	return AnyTarget
 }
 
 // Next lengthens *s by one and returns the new element. That may be an old one,
@@ -153,7 +168,12 @@ func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
 	to.Opening, to.Columns = max(int(c.opening), 0), to.Columns[:0]
 	for _, t := range c.arch.byName() {
 		col, out := c.column(t), Next(&to.Columns)
-		*out = ColumnImage{Values: img.CaptureValues(t, col.data, t.PerRows(n)), Stamp: atomic.LoadUint64(&col.version), Off: out.Off[:0]}
+		*out = ColumnImage{Stamp: atomic.LoadUint64(&col.version), Off: out.Off[:0], LinkEnds: out.LinkEnds[:0]}
+		if t.Many {
+			img.captureLinks(out, col.state.relation, c.entities)
+		} else {
+			out.Values = img.CaptureValues(t, col.data, t.PerRows(n))
+		}
 		if later(c.arrived, out.Stamp) {
 			out.Stamp = c.arrived
 		}
@@ -166,7 +186,7 @@ func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
 	}
 }
 
-// PerRows returns how many values a [ColumnImage] of n rows holds.
+// PerRows returns how many values a [ColumnImage] of n rows holds, where a row's links count as one.
 func (t *Type) PerRows(n int) int {
 	switch {
 	case t.Interned:
@@ -190,10 +210,14 @@ func (img *Image) number(t *Type, s *sharedValue) int {
 }
 
 func (r *relation) capture(to *RelationImage) {
-	to.Type, to.Sources = r.typ, to.Sources[:0]
+	to.Type, to.Sources, to.Targets = r.typ, to.Sources[:0], to.Targets[:0]
 	for i := range r.nodes {
-		for s := r.nodes[i].first; s != 0; s = r.nodes[s-1].next {
-			to.Sources = append(to.Sources, s-1)
+		for at := r.nodes[i].first; at != 0; {
+			source, next := r.source(at)
+			to.Sources, at = append(to.Sources, source), next
+			if r.many != nil {
+				to.Targets = append(to.Targets, uint32(i))
+			}
 		}
 	}
 }
@@ -275,6 +299,11 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 	}
 	for _, e := range img.Lost {
 		b.lose(e)
+	}
+	for i := 0; b.typ.Many && i < len(img.Remembered); i++ {
+		if e := img.Remembered[i]; !b.world.Has(e, b.typ) { // a file may have given it no link
+			b.lose(e)
+		}
 	}
 }
 

@@ -37,12 +37,9 @@ func (w *World) Restore(img *Image) {
 	for _, r := range w.relations {
 		r.reset()
 	}
-	for _, ri := range img.Relations {
-		r := w.stateOf(ri.Type).relation
-		for _, index := range ri.Sources {
-			e := w.entities.At(index)
-			r.point(e, Value{ri.Type, w.Get(e, ri.Type)}.target())
-		}
+	w.restoreLinks(img)
+	for i := range img.Relations {
+		w.restoreRelation(&img.Relations[i])
 	}
 	for _, ts := range w.states {
 		if ts != nil && ts.typ.Kind.PerWorld() && ts.value != nil && ts.typ.Flags&Transient == 0 {
@@ -197,7 +194,7 @@ func (c *column) restore(img *ColumnImage, arena *ValueArena) {
 				arena.RestoreValues(t.element, to, Values{first, n})
 			}
 		}
-	case !t.Interned:
+	case !t.Interned && !t.Many:
 		arena.RestoreValues(t, c.data, img.Values)
 	}
 	if len(img.Off) > 0 && c.off == nil {

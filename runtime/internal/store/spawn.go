@@ -63,7 +63,9 @@ func (w *World) SpawnMix(vs []Value) entity.Entity {
 	values := w.spread(vs...)
 	w.types = w.types[:0]
 	for _, v := range values {
-		w.types = append(w.types, v.Type)
+		if !v.Type.Many || !slices.Contains(w.types, v.Type) {
+			w.types = append(w.types, v.Type)
+		}
 	}
 	return w.spawnIn(w.archetypeOf(w.types), values)
 }
@@ -82,22 +84,25 @@ func (w *World) spread(vs ...Value) []Value {
 // spawnIn makes an entity of archetype a. A relation to a dead entity is
 // treated as if the target had died just after.
 func (w *World) spawnIn(a *archetype, values []Value) entity.Entity {
-	var orphaned []*Type
+	var orphaned []Value
 	for _, v := range values {
 		if w.dangles(v) {
-			orphaned = append(orphaned, v.Type)
+			orphaned = append(orphaned, v)
 		}
 	}
 	e, c, row := w.newRow(w.groupIn(a, nil, values))
 	for _, v := range values {
-		if !slices.Contains(orphaned, v.Type) {
+		if !slices.Contains(orphaned, v) {
 			w.write(c, row, v)
 		}
 	}
-	for _, t := range orphaned {
-		if t.Flags&Cascade != 0 {
+	for _, v := range orphaned {
+		switch t := v.Type; {
+		case t.Flags&Cascade != 0 && !v.target().IsZero():
 			w.Despawn(e)
-		} else {
+		case t.Many:
+			w.removeUnlinked(e, t)
+		default:
 			w.Remove(e, t)
 		}
 	}
@@ -108,6 +113,10 @@ func (w *World) spawnIn(a *archetype, values []Value) entity.Entity {
 func (w *World) write(c *Chunk, row int, v Value) {
 	col := c.column(v.Type)
 	col.version = w.lease.Tick
+	if v.Type.Many {
+		col.state.link(c.entities[row], v)
+		return
+	}
 	col.assign(row, v.Ptr)
 	if r := col.state.relation; r != nil {
 		r.point(c.entities[row], v.target())
@@ -160,11 +169,19 @@ func (w *World) SpawnAny(values []any) entity.Entity {
 	var few [8]Value
 	vs := few[:0]
 	for _, v := range values {
-		vs = append(vs, ValueOf(v, w.Stage))
+		vs = append(vs, ValueOf(v, w.stageApart))
 	}
 	e := w.SpawnMix(vs)
 	for _, v := range vs {
 		v.Release()
 	}
 	return e
+}
+
+// stageApart is [World.Stage] for one of several values, of which only links may have one type.
+func (w *World) stageApart(t *Type) unsafe.Pointer {
+	if t.links != nil {
+		return t.memory.alloc(1)
+	}
+	return w.Stage(t)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"sync"
@@ -47,7 +48,8 @@ type Type struct {
 	layout layout
 	Go     reflect.Type
 
-	target  uintptr       // Relation: the offset of Target
+	target  uintptr       // Relates: the offset of Target
+	links   *Type         // a leaf that is a relation with many targets, if there is one
 	element *Type         // Buffer
 	inline  int           // Buffer
 	lists   lists         // Buffer
@@ -115,13 +117,15 @@ func (t *Type) declare(rt reflect.Type, m memory, kind Kind, flags Flags, finish
 		t.simple = !t.pointers && flags&Enableable == 0
 		t.leaves, t.plain = []leaf{{t, 0}}, (kind == Plain || kind == Scope) && !t.owns
 		t.assignable = t.plain
-		if !t.Uniform {
+		if t.Many {
+			t.links = t
+		} else if !t.Uniform {
 			t.stride = t.Size
 		}
 		switch kind {
 		case Bundle:
 			t.flatten()
-		case Relation:
+		case Relation, ManyRelation:
 			t.target = fieldOffset(rt, "Target")
 		case Plain, Shared, PerChunk, Buffer, Resource, Event, State, Scope:
 		}
@@ -142,7 +146,7 @@ func (t *Type) flatten() {
 		for _, l := range member.leaves {
 			t.leaves = append(t.leaves, leaf{l.typ, f.Offset + l.offset})
 		}
-		t.plain = t.plain && member.plain
+		t.plain, t.links = t.plain && member.plain, cmp.Or(t.links, member.links)
 	}
 }
 

@@ -53,10 +53,13 @@ type Value struct {
 	Ptr  unsafe.Pointer
 }
 
-// MustBeDistinct panics if two of the values have a component in common.
+// MustBeDistinct panics if two of the values have a component in common, other than a relation with many targets.
 func MustBeDistinct(vs []Value) {
 	for i, v := range vs {
 		for _, l := range v.Type.leaves {
+			if l.typ.Many {
+				continue
+			}
 			for _, earlier := range vs[:i] {
 				if slices.ContainsFunc(earlier.Type.leaves, func(o leaf) bool { return o.typ == l.typ }) {
 					panicTwice(l.typ)

@@ -109,7 +109,7 @@ func (w *World) newState(t *Type) *typeState {
 	switch t.Kind {
 	case Shared:
 		ts.sharer = t.sharing()
-	case Relation:
+	case Relation, ManyRelation:
 		ts.relation = w.newRelation(t)
 	case Plain, PerChunk, Buffer, Bundle, Resource, Event, State, Scope:
 	}
@@ -196,6 +196,7 @@ func (w *World) Get(e entity.Entity, t *Type) unsafe.Pointer {
 
 // Gather returns a copy of e's value of t, which is T, if e has all of its components.
 func Gather[T any](w *World, e entity.Entity, t *Type) (value T, ok bool) {
+	t.mustHaveOneValue()
 	if !t.pointers {
 		ok = w.gatherBytes(e, t, unsafe.Pointer(&value))
 		return value, ok
@@ -280,6 +281,7 @@ func (t *Type) MustBeMutable() {
 }
 
 func (t *Type) panicImmutable() {
+	t.mustHaveOneValue()
 	panic(fmt.Sprintf("ecs: %s cannot be changed in place; use ecs.Set", t))
 }
 

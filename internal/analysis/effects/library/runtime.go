@@ -56,12 +56,12 @@ var runtimeTable = Table{
 		"World.Import":               "use(a, b); write(a); r = a.spawned",
 		"World.Components":           `r = func(y) { use(a); y(*region("copy")) }`,
 
-		"Spawn":             "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
-		"SpawnN":            "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
-		"Set":               "w = unbox(a); use(w); w.queue = boxed(c, 0)",
-		"SetAll":            "w = unbox(a); use(w, unbox(b)); w.queue = boxed(c, 0)",
-		"Remove SetEnabled": "w = unbox(a); use(w); write(w)",
-		"RemoveAll":         "w = unbox(a); use(w, unbox(b)); write(w)",
+		"Spawn":                    "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
+		"SpawnN":                   "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
+		"Set Link":                 "w = unbox(a); use(w); w.queue = boxed(c, 0)",
+		"SetAll":                   "w = unbox(a); use(w, unbox(b)); w.queue = boxed(c, 0)",
+		"Remove SetEnabled Unlink": "w = unbox(a); use(w); write(w)",
+		"RemoveAll":                "w = unbox(a); use(w, unbox(b)); write(w)",
 
 		"State":    "use(a)",
 		"SetState": "w = unbox(a); use(w); write(w)",
@@ -71,11 +71,14 @@ var runtimeTable = Table{
 		"Mut":      `use(a); r = region("component", 0)`,
 		"Resource": `use(a); r = region("resource", 0)`,
 
-		"NewLookup NewLookupRW":   `use(a); r = fresh(v{rows: region("component", 0)})`,
-		"Lookup.Get LookupRW.Get": "use(a); r = *a.rows",
-		"LookupRW.Mut":            "use(a); r = a.rows",
-		"LookupRW.SetEnabled":     "use(a); write(a.rows)",
+		"NewLookup NewLookupRW NewLinks": `use(a); r = fresh(v{rows: region("component", 0)})`,
+		"Lookup.Get LookupRW.Get":        "use(a); r = *a.rows",
+		"LookupRW.Mut":                   "use(a); r = a.rows",
+		"LookupRW.SetEnabled":            "use(a); write(a.rows)",
 		"Lookup.Has Lookup.Enabled LookupRW.Has LookupRW.Enabled": "use(a)",
+
+		"Links.Get":  "use(a); r = *a.rows",
+		"Links.From": "r = func(y) { use(a); y(*a.rows) }",
 
 		"NewRelated":  "use(a); r = a",
 		"Related.Len": "use(a)",

@@ -32,12 +32,12 @@ func crc(sum uint32, data []byte) uint32 {
 }
 
 // writeFrame writes a file whose body is tables, then state.
-func writeFrame(dst io.Writer, tables, state []byte) error {
+func writeFrame(dst io.Writer, version uint32, tables, state []byte) error {
 	size := uint64(len(tables)) + uint64(len(state))
 	if size > maxBody {
 		return fmt.Errorf("the world takes %d bytes, over the limit of %d", size, maxBody)
 	}
-	head := le.AppendUint64(le.AppendUint32([]byte(format.Magic), format.Version), size)
+	head := le.AppendUint64(le.AppendUint32([]byte(format.Magic), version), size)
 	head = append(le.AppendUint32(head, crc(0, head)), tables...)
 	for _, part := range [][]byte{head, state, le.AppendUint32(nil, crc(crc(0, tables), state))} {
 		if _, err := dst.Write(part); err != nil {
@@ -73,8 +73,8 @@ func readHeader(src io.Reader) (int, error) {
 	switch v, size := le.Uint32(head[8:]), le.Uint64(head[12:]); {
 	case err != nil:
 		return 0, corrupt("it is truncated within its header (%w)", io.ErrUnexpectedEOF)
-	case v > format.Version:
-		return 0, format.Newer(uint64(v), format.Version)
+	case v > format.Newest:
+		return 0, format.Newer(uint64(v), format.Newest)
 	case v == 0 || le.Uint32(head[20:]) != crc(0, head[:20]):
 		return 0, corrupt("its header fails its checksum")
 	case size > maxBody:

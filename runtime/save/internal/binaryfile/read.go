@@ -92,9 +92,13 @@ func (r *reader) tables() {
 func (r *reader) typ(kind store.Kind) *savedType {
 	t := r.types[r.count(len(r.types)-1)]
 	if t.Kind != kind && migrate.Family(t.Kind) != kind {
-		r.fail("%s %s is out of place", t.Kind.Traits().Noun, t.Name)
+		r.misplaced(t)
 	}
 	return t
+}
+
+func (r *reader) misplaced(t *savedType) {
+	r.fail("%s %s is out of place", t.Kind.Traits().Noun, t.Name)
 }
 
 // load reads n values. It returns none if the program lacks their type.
@@ -112,7 +116,7 @@ func (r *reader) load(t *savedType, n int) store.Values {
 	if t.Type.Flags&store.Transient == 0 {
 		plan = r.plan(t.form, t.Type.Shape(), t.path)
 	}
-	if t.form.least > 0 || t.Kind == store.Event { // other lists are as long as a list of handles
+	if t.form.least > 0 || t.Kind == store.Event || t.Kind.Traits().Many { // other lists are as long as a list of handles
 		r.claim(n, t.form, t.Type.Size, t.path)
 	}
 	r.spend(n, t.Type.Shape().Filled, t.path)
@@ -253,22 +257,12 @@ func (r *reader) column(t *savedType, rows int) store.ColumnImage {
 		col.Shared = row.index
 	case traits.Uniform:
 		col.Values = r.load(t, 1)
+	case traits.Relates:
+		r.relationColumn(&col, t, rows)
 	default:
 		col.Values = r.load(t, rows)
 	}
 	return col
-}
-
-func (r *reader) Relations(relations *[]store.RelationImage) {
-	for range r.count(maxTable) {
-		links := store.RelationImage{Type: r.typ(store.Relation).Type}
-		for index := range slices.Chunk(r.take(r.count(anyCount), 4), 4) {
-			links.Sources = append(links.Sources, le.Uint32(index))
-		}
-		if links.Type != nil {
-			*relations = append(*relations, links)
-		}
-	}
 }
 
 func (r *reader) Queues(queues *[]event.QueueImage) {

@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
@@ -34,7 +35,11 @@ func Write(dst io.Writer, img *snapshot.Image, buffer *[]byte) error {
 	if err != nil {
 		return err
 	}
-	return writeFrame(dst, head, w.Out.Bytes)
+	version := uint32(format.Version)
+	for _, t := range w.types {
+		version = max(version, uint32(migrate.FirstVersion(t.Kind)))
+	}
+	return writeFrame(dst, version, head, w.Out.Bytes)
 }
 
 // doubtful reports whether only reading tells if values of t can be read. Elements that take
@@ -102,9 +107,13 @@ func (w *writer) Column(t *store.Type, col *store.ColumnImage) {
 	for _, word := range col.Off {
 		w.Out.Uint64(word)
 	}
-	if t.Interned {
+	switch {
+	case t.Interned:
 		w.Out.Count(col.Shared)
-	} else {
+	case t.Many:
+		w.Values("", t, &col.Values)
+		w.Links(col)
+	default:
 		w.Out.Values(t.Shape(), col.First, col.Len)
 	}
 }
@@ -126,7 +135,10 @@ func (w *writer) Systems(systems *[]world.SystemImage) {
 }
 
 // roles are the kinds of type. A file holds an index into them.
-var roles = []store.Kind{store.Plain, store.Shared, store.PerChunk, store.Buffer, store.Relation, store.Resource, store.Event, store.State, store.Scope}
+var roles = []store.Kind{
+	store.Plain, store.Shared, store.PerChunk, store.Buffer, store.Relation, store.Resource, store.Event,
+	store.State, store.Scope, store.ManyRelation,
+}
 
 // tables returns the encoding of the types and of their shapes.
 func tables(types []*store.Type) []byte {

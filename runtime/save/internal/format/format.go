@@ -15,6 +15,8 @@ const (
 	// BytesForText is the version of JSON in which a type that has text is written as its
 	// bytes. Only a file that has such a value says so, so that older programs read the rest.
 	BytesForText = 2
+	// Newest is the last that is read.
+	Newest = 2
 )
 
 // Package save documents these.

@@ -65,9 +65,17 @@ func (r *reader) Entities(shared *[]store.Value, archetypes *[]store.ArchetypeIm
 	for _, c := range s.drafts {
 		a := &(*archetypes)[c.archetype]
 		for j, t := range a.Types {
+			if t.Many {
+				r.readLinks(&c.Columns[j], t, c.values[j])
+				continue
+			}
 			c.Columns[j].Values = r.image.Zeros(t, len(c.values[j]))
 			for row, key := range c.values[j] {
-				r.read(r.ids.doc.member(int(key)), t, t.At(c.Columns[j].First, row))
+				n := r.ids.doc.member(int(key))
+				if t.Relates {
+					n = r.firstLink(n, t)
+				}
+				r.read(n, t, t.At(c.Columns[j].First, row))
 			}
 		}
 		a.Chunks = append(a.Chunks, c.ChunkImage)
@@ -87,7 +95,7 @@ func (s *sorter) place(n node, e entity.Entity) {
 		if len(c.values[j]) < t.PerRows(len(c.Entities)+1) {
 			c.values[j] = append(c.values[j], int32(s.members[i].keyAt))
 		}
-		if t.Kind == store.Relation {
+		if t.Relates {
 			s.sources[t] = append(s.sources[t], entity.Index(e))
 		}
 	}

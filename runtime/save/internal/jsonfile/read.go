@@ -34,8 +34,8 @@ func readScene(root node, b *snapshot.Builder, lost *migrate.Losses) error {
 	if !root.isObject() {
 		return fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, format.ErrForeign, root.where(), root)
 	}
-	if version := scalar[uint64](root.member("format")); version > format.BytesForText {
-		return format.Newer(version, format.BytesForText)
+	if version := scalar[uint64](root.member("format")); version > format.Newest {
+		return format.Newer(version, format.Newest)
 	}
 	// A misspelt key here is the cause of other errors, and so comes first.
 	top, history := sceneKeys()
@@ -202,20 +202,6 @@ func (r *reader) Clock(c *world.Clock) {
 
 // Dead leaves the list to Read: a handle anywhere in the scene can add to it.
 func (r *reader) Dead(*[]entity.Entity) {}
-
-// Relations puts first the sources that the history orders, and then the rest as the text does.
-func (r *reader) Relations(relations *[]store.RelationImage) {
-	for _, m := range r.typed(r.history.get("links"), store.Plain) {
-		var ordered []uint32
-		for item := range m.array().items {
-			ordered = append(ordered, entity.Index(r.ids.need(item)))
-		}
-		r.sources[m.typ] = append(ordered, r.sources[m.typ]...)
-	}
-	for t, sources := range r.sources {
-		*relations = append(*relations, store.RelationImage{Type: t, Sources: sources})
-	}
-}
 
 func (r *reader) Queues(queues *[]event.QueueImage) {
 	settled := map[*store.Type]int{}

@@ -26,7 +26,7 @@ func Write(dst io.Writer, img *snapshot.Image) error {
 		w.key("format").print(format.Version)
 		digit := len(w.text) - 1
 		img.Walk(w)
-		w.text[digit] = '0' + max(format.Version, w.needs, w.history.needs)
+		w.text[digit] = '0' + max(format.Version, w.version, w.needs, w.history.needs)
 		w.section("history", '{', func() { w.text, w.items = append(w.text, w.history.text...), w.history.items })
 	})
 	text := append(w.text, '\n')
@@ -60,6 +60,7 @@ type writer struct {
 	image    *snapshot.Image
 	declared []migrate.Declared
 	names    map[*store.Type]string
+	version  byte // that the kinds of those types need
 }
 
 // inHistory has all that body prints go to the history.
@@ -72,6 +73,7 @@ func (w *writer) inHistory(body func()) {
 // name has the package's path only where its name is not enough.
 func (w *writer) name(t *store.Type) string {
 	if w.names[t] == "" {
+		w.version = max(w.version, migrate.FirstVersion(t.Kind))
 		n := migrate.NameOf(t)
 		w.names[t] = n.String()
 		if slices.ContainsFunc(w.declared, func(d migrate.Declared) bool { return d.Type != t && d.String() == n.String() }) {
@@ -169,6 +171,11 @@ func (w *writer) row(types []*store.Type, shared []store.Value, c store.ChunkIma
 	w.section("components", '{', func() {
 		for i, t := range types {
 			col := c.Columns[i]
+			if t.Many {
+				links := col.LinksOf(t, row)
+				w.key(w.name(t)).values(t.Shape(), links.First, links.Len)
+				continue
+			}
 			p := col.First
 			if t.Interned {
 				p = shared[col.Shared].Ptr
@@ -185,25 +192,6 @@ func (w *writer) row(types []*store.Type, shared []store.Value, c store.ChunkIma
 		w.key("disabled")
 		w.typeNames(disabled)
 	}
-}
-
-func (w *writer) Relations(relations *[]store.RelationImage) {
-	live := map[uint32]entity.Entity{}
-	for _, a := range w.image.Archetypes {
-		if slices.ContainsFunc(a.Types, func(t *store.Type) bool { return t.Kind == store.Relation }) {
-			for _, c := range a.Chunks {
-				for _, e := range c.Entities {
-					live[entity.Index(e)] = e
-				}
-			}
-		}
-	}
-	h := &w.history
-	h.section("links", '{', func() {
-		for _, r := range *relations {
-			printEach(h.key(w.name(r.Type)), r.Sources, func(index uint32) { h.entity(live[index]) })
-		}
-	})
 }
 
 func (w *writer) Queues(queues *[]event.QueueImage) {

@@ -17,6 +17,14 @@ func Family(k store.Kind) store.Kind {
 	return k
 }
 
+// FirstVersion returns the oldest version of the format that has a kind of type.
+func FirstVersion(k store.Kind) byte {
+	if k > store.Event {
+		return 2
+	}
+	return 1
+}
+
 // A Name identifies a declared type.
 type Name struct{ Path, Package, Ident string }
 
@@ -90,7 +98,7 @@ func Resolve(saved []*SavedType) {
 				s.Why = "which could be " + found[0].Full() + " or " + found[1].Full() + " (give one was=" + s.Full() + ")"
 			case rivals[found[0].Type] > 1:
 				s.Why = "which is one of several that could be " + found[0].Full()
-			case found[0].Type.Kind != s.Kind:
+			case found[0].Type.Kind != s.Kind && !(found[0].Type.Relates && s.Kind.Traits().Relates):
 				s.Why = "which is now a " + found[0].Type.Noun
 			default:
 				s.Type = found[0].Type
