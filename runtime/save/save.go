@@ -8,7 +8,10 @@
 // What is saved is what [ecs.World.Save] saves, except that a reference needs
 // MarshalBinary and UnmarshalBinary where a snapshot needs Clone. Reading
 // replaces the world's state as [ecs.World.Restore] does, and after an error the
-// world is as it was. Call every function between frames.
+// world is as it was. Call those functions between frames.
+//
+// [WriteEntities] and [Instantiate] do the same for some entities, such as a
+// player or a piece of a level, and add them to a world that has others.
 //
 // The format is specified in docs/saving.md.
 package save
@@ -63,7 +66,7 @@ func AllowLoss() Option { return Option{allowLoss: true} }
 // Write writes w in the binary format. It writes nothing if w cannot be saved,
 // or if [Read] would refuse the result. dst needs no buffer.
 func Write(dst io.Writer, w *ecs.World) error {
-	return export(w, func(ws *workspace) error { return binaryfile.Write(dst, &ws.Image, &ws.buffer) })
+	return export(w, func(ws *workspace) error { return binaryfile.Write(dst, &ws.Image, format.World, &ws.buffer) })
 }
 
 // Read replaces the state of w with one that [Write] wrote. It reads no further
@@ -76,7 +79,7 @@ func Read(src io.Reader, w *ecs.World, options ...Option) error {
 // read wants src to end after the world if alone is set.
 func read(src io.Reader, w *ecs.World, options []Option, alone bool) error {
 	return replace(w, options, func(ws *workspace, lost *migrate.Losses) error {
-		return binaryfile.Read(src, ws.Builder, lost, &ws.buffer, alone)
+		return binaryfile.Read(src, ws.Builder, format.World, lost, &ws.buffer, alone)
 	})
 }
 
@@ -138,6 +141,11 @@ func replace(w *ecs.World, options []Option, fill func(*workspace, *migrate.Loss
 	if err := core.Idle(); err != nil {
 		return err
 	}
+	return load(options, fill, func(ws *workspace) error { return snapshot.Restore(core, &ws.Image) })
+}
+
+// load calls use with the image that fill makes, unless anything is amiss. fill may shape.Fail.
+func load(options []Option, fill func(*workspace, *migrate.Losses) error, use func(*workspace) error) error {
 	ws := reading.Get().(*workspace)
 	defer reading.Put(ws)
 	ws.Reset()
@@ -148,7 +156,7 @@ func replace(w *ecs.World, options []Option, fill func(*workspace, *migrate.Loss
 	if len(lost.Lines) > 0 && !slices.Contains(options, AllowLoss()) {
 		return &LossError{lost.Lines}
 	}
-	return snapshot.Restore(core, &ws.Image)
+	return use(ws)
 }
 
 func attempt(f func() error) (err error) {

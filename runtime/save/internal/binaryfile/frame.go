@@ -32,12 +32,12 @@ func crc(sum uint32, data []byte) uint32 {
 }
 
 // writeFrame writes a file whose body is tables, then state.
-func writeFrame(dst io.Writer, version uint32, tables, state []byte) error {
+func writeFrame(dst io.Writer, contents format.Contents, version uint32, tables, state []byte) error {
 	size := uint64(len(tables)) + uint64(len(state))
 	if size > maxBody {
 		return fmt.Errorf("the world takes %d bytes, over the limit of %d", size, maxBody)
 	}
-	head := le.AppendUint64(le.AppendUint32([]byte(format.Magic), version), size)
+	head := le.AppendUint64(le.AppendUint32([]byte(contents.Magic()), version), size)
 	head = append(le.AppendUint32(head, crc(0, head)), tables...)
 	for _, part := range [][]byte{head, state, le.AppendUint32(nil, crc(crc(0, tables), state))} {
 		if _, err := dst.Write(part); err != nil {
@@ -53,17 +53,23 @@ func corrupt(why string, args ...any) error {
 
 func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
-// readHeader returns the size of the body.
-func readHeader(src io.Reader) (int, error) {
+// readHeader returns the size of the body. A world will do where entities are wanted.
+func readHeader(src io.Reader, wanted format.Contents) (int, error) {
 	head := make([]byte, headerSize)
 	n, err := io.ReadFull(src, head)
-	switch start := head[:min(n, len(format.Magic))]; {
+	magic := format.Magic
+	if bytes.HasPrefix(head, []byte(format.EntitiesMagic[:3])) {
+		magic = format.EntitiesMagic
+	}
+	switch start := head[:min(n, len(magic))]; {
 	case err != nil && !ended(err):
 		return 0, err
 	case n == 0:
 		return 0, fmt.Errorf("%w: the input is empty (%w)", format.ErrForeign, io.EOF)
-	case string(start) == format.Magic[:len(start)]:
-	case bytes.HasPrefix(start, []byte(format.Magic[:4])):
+	case string(start) == format.EntitiesMagic && wanted == format.World:
+		return 0, format.ErrOnlyEntities
+	case string(start) == magic[:len(start)]:
+	case bytes.HasPrefix(start, []byte(magic[:4])):
 		return 0, corrupt("its first bytes have changed, as they do when it is copied as text")
 	case bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{")):
 		return 0, fmt.Errorf("%w in the binary format: it looks like JSON, so use ReadJSON or a name that ends in .json", format.ErrForeign)
@@ -86,8 +92,8 @@ func readHeader(src io.Reader) (int, error) {
 
 // readFrame returns the body of one file, in the memory of buf, and reads no
 // further. It takes memory only as the bytes arrive, whatever the header claims.
-func readFrame(src io.Reader, buf []byte) ([]byte, error) {
-	size, err := readHeader(src)
+func readFrame(src io.Reader, wanted format.Contents, buf []byte) ([]byte, error) {
+	size, err := readHeader(src, wanted)
 	if err != nil {
 		return buf, err
 	}

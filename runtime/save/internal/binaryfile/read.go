@@ -12,13 +12,14 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/internal/world"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/format"
 	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
 )
 
-// Read fills b from one file, after which src must end if alone is set. It
-// reuses *buffer, and may shape.Fail.
-func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses, buffer *[]byte, alone bool) error {
-	body, err := readFrame(src, *buffer)
+// Read fills b with what is wanted of one file, after which src must end if alone
+// is set. It reuses *buffer, and may shape.Fail.
+func Read(src io.Reader, b *snapshot.Builder, wanted format.Contents, lost *migrate.Losses, buffer *[]byte, alone bool) error {
+	body, err := readFrame(src, wanted, *buffer)
 	*buffer = body
 	if err != nil {
 		return err
@@ -28,11 +29,11 @@ func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses, buffer *[]by
 			return corrupt("more bytes follow its end")
 		}
 	}
-	return readBody(body, b, lost)
+	return readBody(body, b, wanted, lost)
 }
 
-func readBody(body []byte, b *snapshot.Builder, lost *migrate.Losses) error {
-	r := &reader{decoder: decoder{newInput(body), newMigration(lost)}, image: b, copies: newMigration(new(migrate.Losses))}
+func readBody(body []byte, b *snapshot.Builder, wanted format.Contents, lost *migrate.Losses) error {
+	r := &reader{decoder: decoder{newInput(body), newMigration(lost)}, image: b, wanted: wanted, copies: newMigration(new(migrate.Losses))}
 	r.tables()
 	b.Walk(r)
 	if r.at < len(r.data) {
@@ -48,6 +49,7 @@ func readBody(body []byte, b *snapshot.Builder, lost *migrate.Losses) error {
 type reader struct {
 	decoder
 	image  *snapshot.Builder
+	wanted format.Contents
 	types  []*savedType
 	shared []sharedRow
 	copies migration // for what change filters remember
@@ -82,10 +84,18 @@ func (r *reader) tables() {
 	}
 	migrate.Resolve(names)
 	for _, t := range r.types {
+		if !r.wants(t) {
+			t.Type = nil
+		}
 		if t.Type != nil {
 			t.path = migrate.NameOf(t.Type).String()
 		}
 	}
+}
+
+// wants reports whether values of t are read. Those that are not are no loss.
+func (r *reader) wants(t *savedType) bool {
+	return r.wanted == format.World || t.Kind.Traits().Component
 }
 
 // typ reads the number of a type of the given kind, or of any component for Plain.
@@ -107,7 +117,9 @@ func (r *reader) load(t *savedType, n int) store.Values {
 		return store.Values{}
 	}
 	if t.Type == nil {
-		r.lose("%s %s, %s", t.Kind.Traits().Noun, t.Name, t.Why)
+		if r.wants(t) {
+			r.lose("%s %s, %s", t.Kind.Traits().Noun, t.Name, t.Why)
+		}
 		r.skip(t.form, n, 0)
 		return store.Values{}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Write writes a file of img. It reuses *buffer, and may shape.Fail.
-func Write(dst io.Writer, img *snapshot.Image, buffer *[]byte) error {
+func Write(dst io.Writer, img *snapshot.Image, contents format.Contents, buffer *[]byte) error {
 	if n := bulkSize(img); cap(*buffer) < n {
 		*buffer = make([]byte, 0, n+n/16)
 	}
@@ -26,7 +26,7 @@ func Write(dst io.Writer, img *snapshot.Image, buffer *[]byte) error {
 	head := tables(w.types)
 	err := migrate.ReadBack(func(lost *migrate.Losses) error {
 		if slices.ContainsFunc(w.types, doubtful) {
-			return readBody(slices.Concat(head, w.Out.Bytes), snapshot.NewBuilder(), lost)
+			return readBody(slices.Concat(head, w.Out.Bytes), snapshot.NewBuilder(), contents, lost)
 		}
 		in := newInput(head)
 		in.forms()
@@ -39,7 +39,7 @@ func Write(dst io.Writer, img *snapshot.Image, buffer *[]byte) error {
 	for _, t := range w.types {
 		version = max(version, uint32(migrate.FirstVersion(t.Kind)))
 	}
-	return writeFrame(dst, version, head, w.Out.Bytes)
+	return writeFrame(dst, contents, version, head, w.Out.Bytes)
 }
 
 // doubtful reports whether only reading tells if values of t can be read. Elements that take

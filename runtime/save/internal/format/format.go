@@ -10,6 +10,8 @@ import (
 const (
 	// Magic starts a binary file. It does not survive a transfer as text, so that is told from other damage.
 	Magic = "\x89ECS\r\n\x1a\n"
+	// EntitiesMagic starts one that holds some entities, and is no world.
+	EntitiesMagic = "\x89ENT\r\n\x1a\n"
 	// Version is the one that is written.
 	Version = 1
 	// BytesForText is the version of JSON in which a type that has text is written as its
@@ -18,6 +20,26 @@ const (
 	// Newest is the last that is read.
 	Newest = 2
 )
+
+// Contents is what a file is written or read for.
+type Contents uint8
+
+// The contents.
+const (
+	World Contents = iota
+	Entities
+)
+
+// Magic returns the start of a binary file.
+func (c Contents) Magic() string {
+	if c == Entities {
+		return EntitiesMagic
+	}
+	return Magic
+}
+
+// ErrOnlyEntities is for a file of entities that is read as a world, which would lose all else that the world has.
+var ErrOnlyEntities = fmt.Errorf("%w: it holds only the entities that WriteEntities was given, so add them to a world with Instantiate", ErrForeign)
 
 // Package save documents these.
 var (

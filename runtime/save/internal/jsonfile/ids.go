@@ -22,6 +22,9 @@ type ids struct {
 	// explicit is the first slot that an entity without a handle takes, and implicit how many do.
 	explicit, implicit uint32
 	hasHistory         bool
+	// renumbered is set when every id is a name. See [ReadEntities].
+	renumbered bool
+	outsiders  []entity.Entity
 }
 
 // A slot is that of a live entity, of a listed dead one, or a gap.
@@ -57,15 +60,18 @@ func (n node) entityParts() (parts [4]node) {
 }
 
 // newIDs takes the entities and the list of dead handles.
-func newIDs(entities, dead node) *ids {
+func newIDs(entities, dead node, renumbered bool) *ids {
+	if renumbered {
+		dead = node{}
+	}
 	count := entities.len()
-	x := &ids{doc: entities.doc, handles: make([]entity.Entity, 0, count), named: map[string]entity.Entity{}, limit: maxGaps + count + dead.len()}
+	x := &ids{doc: entities.doc, handles: make([]entity.Entity, 0, count), named: map[string]entity.Entity{}, limit: maxGaps + count + dead.len(), renumbered: renumbered}
 	x.slots = make([]slot, 0, x.limit-maxGaps)
 	type handleless struct{ index, at, idKey int32 }
 	waiting := make([]handleless, 0, count)
 	for n := range entities.items {
 		id, e := n.entityParts()[idPart], entity.Entity{}
-		if !id.absent() {
+		if !id.absent() && !renumbered {
 			e = x.reserve(id)
 		}
 		if e.IsZero() {
@@ -154,6 +160,8 @@ func (x *ids) find(n node) (entity.Entity, bool) {
 	}
 	e, ok := entity.Parse(id)
 	switch index := entity.Index(e); {
+	case ok && x.renumbered:
+		return x.outsider(id), true
 	case !ok || index >= x.explicit && index < x.explicit+x.implicit:
 		return entity.Entity{}, false
 	case strings.HasPrefix(id, foreignMark):

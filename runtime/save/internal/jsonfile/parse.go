@@ -55,6 +55,9 @@ func decode(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte(format.Magic[:4])) {
 		return nil, fmt.Errorf("%w in JSON: it is in the binary format, so use Read or a name that does not end in .json", format.ErrForeign)
 	}
+	if bytes.HasPrefix(data, []byte(format.EntitiesMagic[:4])) {
+		return nil, format.ErrOnlyEntities
+	}
 	data, err := toUTF8(data)
 	switch {
 	case err != nil:

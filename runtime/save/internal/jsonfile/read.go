@@ -19,42 +19,65 @@ import (
 
 // Read fills b from a scene. b keeps its seed if the scene gives none. Read may shape.Fail.
 func Read(src io.Reader, b *snapshot.Builder, lost *migrate.Losses) error {
-	data, err := readText(src)
+	root, err := readRoot(src)
 	if err != nil {
 		return err
+	}
+	return readScene(root, b, lost)
+}
+
+func readRoot(src io.Reader) (node, error) {
+	data, err := readText(src)
+	if err != nil {
+		return node{}, err
 	}
 	data, err = decode(data)
 	if err != nil {
-		return err
+		return node{}, err
 	}
-	return readScene(parse(data), b, lost)
+	return parse(data), nil
 }
 
 func readScene(root node, b *snapshot.Builder, lost *migrate.Losses) error {
+	r, err := openScene(root, b, format.World)
+	if err != nil {
+		return err
+	}
+	b.Walk(r)
+	r.finish(lost)
+	return nil
+}
+
+// openScene checks the outline of a scene, and returns a reader for what is wanted of it.
+func openScene(root node, b *snapshot.Builder, wanted format.Contents) (*reader, error) {
 	if !root.isObject() {
-		return fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, format.ErrForeign, root.where(), root)
+		return nil, fmt.Errorf(`%w: %sfound %s; write an object, as in {"entities": [...]}`, format.ErrForeign, root.where(), root)
 	}
 	if version := scalar[uint64](root.member("format")); version > format.Newest {
-		return format.Newer(version, format.Newest)
+		return nil, format.Newer(version, format.Newest)
 	}
 	// A misspelt key here is the cause of other errors, and so comes first.
 	top, history := sceneKeys()
 	root.allowKeys(top...)
 	root.member("history").allowKeys(history...)
 
-	r := newReader(root, b)
+	r := newReader(root, b, wanted)
 	base := uint64(format.SceneMemory)
 	if r.saved {
 		base = format.SaveMemory
 	}
 	r.memory, r.declared = format.NewAllowance(base, len(root.doc.text)), migrate.Declarations()
-	b.Walk(r)
+	return r, nil
+}
+
+// finish comes when all has been read.
+func (r *reader) finish(lost *migrate.Losses) {
+	b := r.image
 	b.Tick, b.Dead = sceneTick, r.ids.allDead(b.Dead)
 	if f := b.Verify(); f != nil {
 		r.ids.node(f.Entity).fail("the entity %s", f.What)
 	}
-	r.lost.report(root.doc, lost)
-	return nil
+	r.lost.report(r.current.node.doc, lost)
 }
 
 // sceneTick is the tick of a world from JSON. Every column has it, and no
@@ -64,7 +87,7 @@ const sceneTick = 1
 // sceneKeys returns the keys that reading asks a scene and its history for.
 var sceneKeys = sync.OnceValues(func() (top, history []string) {
 	var b snapshot.Builder
-	r := newReader(node{}, &b)
+	r := newReader(node{}, &b, format.World)
 	b.Walk(r)
 	return slices.Concat([]string{"format"}, r.current.asked, []string{"history"}), r.history.asked
 })
@@ -96,7 +119,7 @@ func (o *object) get(key string) node {
 }
 
 // newReader gives the entities their handles, since any value may name one.
-func newReader(root node, b *snapshot.Builder) *reader {
+func newReader(root node, b *snapshot.Builder, wanted format.Contents) *reader {
 	r := &reader{
 		valueReader: valueReader{lost: newLosses(), fields: map[fieldKey]*shape.Field{}},
 		image:       b, current: object{node: root}, history: object{node: root.member("history")},
@@ -104,7 +127,7 @@ func newReader(root node, b *snapshot.Builder) *reader {
 	}
 	// Write gives every scene these, and a person has no reason to.
 	r.saved = !r.history.node.absent() || !root.member("format").absent() && !root.member("time").member("owed").absent()
-	r.ids = newIDs(root.member("entities").array(), r.history.get("dead").array())
+	r.ids = newIDs(root.member("entities").array(), r.history.get("dead").array(), wanted == format.Entities)
 	r.ids.hasHistory = !r.history.node.absent()
 	return r
 }

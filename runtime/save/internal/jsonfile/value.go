@@ -110,6 +110,9 @@ func (r *valueReader) value(n node, s *shape.Shape, p unsafe.Pointer) {
 		}
 	case shape.Binary:
 		r.unmarshal(n, s, p)
+		if r.ids.renumbered {
+			r.ids.renameWithin(s, p)
+		}
 	default:
 		r.lose(n, s, "the type %s cannot be read from a file; leave it out", s.Go)
 	}
