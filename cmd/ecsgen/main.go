@@ -87,6 +87,7 @@ func parse(args []string) (command, error) {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&c.opts.Out, "out", "", "")
 	flags.StringVar(&c.opts.Tags, "tags", "", "")
+	flags.StringVar(&c.opts.Header, "header", "", "")
 	flags.BoolVar(&c.opts.Vet, "vet", true, "")
 	flags.StringVar(&c.format, "format", "", "")
 	flags.BoolVar(&c.version, "version", false, "")

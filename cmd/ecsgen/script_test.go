@@ -49,7 +49,7 @@ func TestScripts(t *testing.T) {
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"replace": cmdReplace, "age": cmdAge, "aged": cmdAged, "roughen": cmdRoughen, "crowd": cmdCrowd,
+			"replace": cmdReplace, "prepend": cmdPrepend, "age": cmdAge, "aged": cmdAged, "roughen": cmdRoughen, "crowd": cmdCrowd,
 			// newmod DIR PATH makes a module that requires this checkout.
 			"newmod": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(h.newModule(ts.MkAbs(args[0]), args[1]))
@@ -152,6 +152,13 @@ func cmdReplace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s has no %q", args[0], args[1])
 	}
 	ts.Check(writeFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, lines.Replace(args[1]), lines.Replace(args[2])))))
+}
+
+// prepend TEXT FILE... puts the contents of one file at the start of others.
+func cmdPrepend(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args[1:] {
+		ts.Check(writeFile(ts.MkAbs(name), []byte(ts.ReadFile(args[0])+ts.ReadFile(name))))
+	}
 }
 
 var longAgo = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -30,6 +30,8 @@ type Options struct {
 	// Out is the directory of the schedules' package, or empty to keep each
 	// package's schedules where they were last put.
 	Out string
+	// Header is the file whose text goes above the header of each output, or empty.
+	Header string
 	// Vet runs the analyzer.
 	Vet bool
 	// Warnings, if set, receives what the analyzer finds that does not fail the run.
@@ -91,6 +93,8 @@ func Check(opts Options) error {
 type run struct {
 	Options
 	prog *load.Program
+	// builds holds the runs that work on the program together, one for each build. The first is for the build that was asked for.
+	builds []*run
 	// units holds the packages that are checked from source, by import path, and
 	// order lists them with dependencies first.
 	units map[string]*unit
@@ -104,7 +108,9 @@ type run struct {
 }
 
 func newRun(opts Options) *run {
-	return &run{Options: opts, sources: map[string]*packages.Package{}, fingerprints: ecsimpl.Sources{}}
+	r := &run{Options: opts, sources: map[string]*packages.Package{}, fingerprints: ecsimpl.Sources{}}
+	r.builds = []*run{r}
+	return r
 }
 
 func (r *run) close() {

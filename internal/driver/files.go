@@ -8,21 +8,18 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // outputPrefix begins the name of every file that is generated for a package.
 const outputPrefix = "ecs_gen"
 
-var ourHeader = regexp.MustCompile(`^\x{FEFF}?(?:(?:<{7}|\|{7}|={7}).*\n)*(?://|%%) ` + regexp.QuoteMeta(model.Header) + `\r?\n`)
-
-// ours reports whether a file is ecsgen's to replace: it starts with the header,
-// perhaps below a conflict marker, or holds nothing to lose.
-func ours(data []byte) bool { return len(data) == 0 || ourHeader.Match(data[:min(len(data), 1024)]) }
+// ours reports whether a file is ecsgen's to replace: it has the header, or holds nothing to lose.
+func ours(data []byte) bool { return len(data) == 0 || ecsimpl.HeaderOffset(data) >= 0 }
 
 // outputsIn returns the paths of the files that ecsgen wrote for the package in dir.
 func outputsIn(dir string) []string {
@@ -101,11 +98,16 @@ func (r *run) changes() []change {
 		}
 		c := change{path: path, new: want[path]}
 		if old, err := os.ReadFile(path); err == nil {
-			// What a checkout or an editor on Windows does to a file is no change.
-			old = bytes.TrimPrefix(old, []byte("\ufeff"))
-			c.old = append([]byte{}, bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))...)
+			c.old = append([]byte{}, plainText(old)...)
 		}
-		if c.new == nil || !bytes.Equal(c.old, c.new) {
+		if c.new != nil {
+			var err error
+			c.new, err = r.withLicence(path, c.new, c.old)
+			if err != nil {
+				r.errorf(model.Pos{}, "%v", err)
+			}
+		}
+		if c.new == nil || !sameOutput(path, c.old, c.new) {
 			list = append(list, c)
 		}
 	}

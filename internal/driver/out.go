@@ -3,15 +3,13 @@ package driver
 import (
 	"bytes"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/templates"
 )
 
@@ -29,7 +27,7 @@ func (u *unit) recorded(record string) string {
 		return ""
 	}
 	data, _ := os.ReadFile(path) // outputsIn has just read it
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(string(data[max(ecsimpl.HeaderOffset(data), 0):])) {
 		if rel, ok := strings.CutPrefix(line, record); ok {
 			return filepath.Join(u.Dir, filepath.FromSlash(strings.TrimSpace(rel)))
 		}
@@ -159,53 +157,15 @@ func (r *run) pair(source, out *unit, dir string) {
 	}
 }
 
-var generateWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
-
 // generateLineOut returns the -out directory of the package's own //go:generate
 // line for ecsgen, or "".
 func (r *run) generateLineOut(u *unit) string {
-	for _, f := range r.prog.Parse(u.Sources...) {
-		for _, group := range f.Comments {
-			for _, c := range group.List {
-				if line, ok := strings.CutPrefix(c.Text, "//go:generate"); ok {
-					if dir := outArgument(generateWord.FindAllString(line, -1)); dir != "" {
-						return absolute(u.Dir, filepath.FromSlash(dir))
-					}
-				}
-			}
+	for _, line := range r.ownLines(u.Package) {
+		if dir := line.flags["out"]; dir != "" && !slices.ContainsFunc(line.args, func(arg string) bool { return arg != "." }) {
+			return absolute(u.Dir, filepath.FromSlash(dir))
 		}
 	}
 	return ""
-}
-
-// outArgument returns the value of -out in a command that runs ecsgen on the
-// current package, or "".
-func outArgument(words []string) (dir string) {
-	i := slices.IndexFunc(words, func(w string) bool {
-		w, _, _ = strings.Cut(w, "@")
-		return path.Base(w) == "ecsgen"
-	})
-	if i < 0 {
-		return ""
-	}
-	for i++; i < len(words); i++ {
-		name, value, joined := strings.Cut(words[i], "=")
-		if !strings.HasPrefix(name, "-") && name != "." {
-			return ""
-		}
-		name = strings.TrimLeft(name, "-")
-		if !joined && (name == "out" || name == "tags") && i+1 < len(words) {
-			i++
-			value = words[i]
-		}
-		if name == "out" {
-			dir = value
-		}
-	}
-	if unquoted, err := strconv.Unquote(dir); err == nil {
-		return unquoted
-	}
-	return os.ExpandEnv(dir)
 }
 
 // emitSchedules returns the files of a package that holds another's schedules.

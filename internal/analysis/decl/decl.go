@@ -89,10 +89,7 @@ func readWith(in Input, shipped model.Assumptions) (*model.Package, []model.Erro
 }
 
 // IsOutput reports whether ecsgen wrote f.
-func IsOutput(f *ast.File) bool {
-	return len(f.Comments) > 0 && f.Comments[0].Pos() < f.Package &&
-		strings.TrimSpace(f.Comments[0].List[0].Text) == "// "+model.Header
-}
+func IsOutput(f *ast.File) bool { return model.IsOutput(f) }
 
 // Trusted reports whether fn has a //ecs:trust directive, with its reason.
 func Trusted(fn *ast.FuncDecl) bool {
