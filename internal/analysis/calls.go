@@ -108,6 +108,8 @@ func (c *checker) spawnRemedy(t types.Type) string {
 		return "pass the " + c.typeString(ptr.Elem()) + " itself, not a pointer"
 	case isMarked(t, model.Resource):
 		return "it is a resource, so set it through ecs.Resource"
+	case isMarked(t, model.State):
+		return "it is a state, so pass ecs.ScopedTo of the value, or change it with ecs.SetState"
 	case isMarked(t, model.Event):
 		return "it is an event, so send it"
 	case isMarked(t, model.Buffer):

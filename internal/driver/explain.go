@@ -139,6 +139,7 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	u := r.units[sys.Name.Pkg]
 	fmt.Fprintf(&b, "%s (%s:%d)\n", sys.Name, r.short(sys.Pos.File), sys.Pos.Line)
 	fmt.Fprintf(&b, "  phase %s: %s\n", sys.Phase, strings.Join(graph.Traits(sys), ", "))
+	explainWhen(&b, sys)
 	explainAccess(&b, sys)
 	if u.vetted != nil {
 		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {
@@ -164,6 +165,35 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 		b.WriteString("  " + line)
 	}
 	return b.Bytes()
+}
+
+// explainWhen says what decides whether the system runs when its phase does.
+func explainWhen(b *bytes.Buffer, sys *model.System) {
+	for _, values := range model.ByState(sys.On) {
+		verb := "becomes"
+		if sys.Phase == model.Exit {
+			verb = "stops being"
+		}
+		fmt.Fprintf(b, "  runs when %s\n", spellValues(sys, values, verb))
+	}
+	for _, values := range model.ByState(sys.In) {
+		fmt.Fprintf(b, "  only while %s\n", spellValues(sys, values, "is"))
+	}
+	for _, c := range sys.Conditions {
+		fmt.Fprintf(b, "  only if %s returns %t\n", c.Func.From(sys.Name.Pkg), !c.Negate)
+	}
+	if sys.Every > 0 {
+		fmt.Fprintf(b, "  only when Elapsed has reached another multiple of %v\n", sys.Every)
+	}
+}
+
+// spellValues returns a clause such as "Screen is Menu or Level", for values of one state.
+func spellValues(sys *model.System, values []model.StateValue, verb string) string {
+	var names []string
+	for _, v := range values {
+		names = append(names, v.Const.From(sys.Name.Pkg))
+	}
+	return values[0].State.Name.From(sys.Name.Pkg) + " " + verb + " " + strings.Join(names, " or ")
 }
 
 func explainAccess(b *bytes.Buffer, sys *model.System) {

@@ -51,7 +51,7 @@ func (p *phase) addDataflowRules() {
 			for j := range writers.descending(done) {
 				w := p.vertices[j]
 				k := slices.IndexFunc(w.accesses, func(a model.Access) bool { return a.Write && clash(&a, read) })
-				if k >= 0 && !earlier[j].has(v.index) {
+				if k >= 0 && !earlier[j].has(v.index) && !w.System.Apart(v.System) {
 					v.rules = append(v.rules, rule{first: w, pos: v.System.Pos, reason: p.describe(w, &w.accesses[k], v, read)})
 					done.add(j)
 				}

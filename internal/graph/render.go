@@ -56,7 +56,7 @@ func Mermaid(schedules []*Schedule) []byte {
 	})
 }
 
-// draw needs no escaping: all its text is made of Go identifiers and fixed words.
+// draw needs no escaping: all its text is made of Go identifiers, durations and fixed words.
 func draw(schedules []*Schedule, format drawingFormat) []byte {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, format.begin, model.Header)
@@ -69,7 +69,7 @@ func draw(schedules []*Schedule, format drawingFormat) []byte {
 			id := func(n int) string { return fmt.Sprintf("%s_%d", group, n) }
 			fmt.Fprintf(&b, format.group, group, fmt.Sprintf("%s.%s: %s", s.Package().Name, s.Decl.Name, model.Phase(ph)))
 			for n, node := range nodes {
-				fmt.Fprintf(&b, format.node, id(n), s.Name(node), strings.Join(Traits(node.System), ", "))
+				fmt.Fprintf(&b, format.node, id(n), s.Name(node), strings.Join(append(Traits(node.System), node.System.When()...), ", "))
 			}
 			for n, node := range nodes {
 				for _, e := range node.After {
@@ -97,6 +97,7 @@ type (
 		Name        string     `json:"name"`
 		Package     string     `json:"package"`
 		Traits      []string   `json:"traits"`
+		When        []string   `json:"when,omitempty"`
 		WhyNotSplit string     `json:"whyNotSplit,omitempty"`
 		Reads       []string   `json:"reads"`
 		Writes      []string   `json:"writes"`
@@ -131,7 +132,7 @@ func JSON(schedules []*Schedule) ([]byte, error) {
 
 func (s *Schedule) describe(n Node, phase []Node) jsonSystem {
 	js := jsonSystem{
-		Name: s.Name(n), Package: n.Package.Path, Traits: Traits(n.System), WhyNotSplit: n.System.WhyNotSplit,
+		Name: s.Name(n), Package: n.Package.Path, Traits: Traits(n.System), When: n.System.When(), WhyNotSplit: n.System.WhyNotSplit,
 		Reads: []string{}, Writes: []string{}, After: []jsonEdge{},
 	}
 	type use struct {

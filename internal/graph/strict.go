@@ -34,7 +34,10 @@ func (p *phase) checkStrict() {
 		var notes []model.Note
 		for j := range candidates.descending(ordered[i]) {
 			u := p.vertices[j]
-			reason := p.conflict(u, v)
+			reason := ""
+			if !u.System.Apart(v.System) {
+				reason = p.conflict(u, v)
+			}
 			for _, w := range []*vertex{u, v} {
 				if reason == "" && worlds.has(w.index) {
 					reason = p.name(w) + " takes the whole world"

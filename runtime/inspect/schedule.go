@@ -18,6 +18,7 @@ type system struct {
 	Package string   `json:"package"`
 	Phase   string   `json:"phase"`
 	Traits  []string `json:"traits,omitempty"`
+	When    []string `json:"when,omitempty"`
 	Reads   []string `json:"reads,omitempty"`
 	Writes  []string `json:"writes,omitempty"`
 	After   []edge   `json:"after,omitempty"`
@@ -31,7 +32,7 @@ type edge struct {
 func describeSchedule(o sched.Outline) schedule {
 	out := schedule{Name: o.Name, Workers: o.Workers, Systems: []system{}}
 	for _, p := range o.Systems {
-		s := system{Name: p.Name, Package: p.Package, Phase: p.Phase, Traits: traits(p)}
+		s := system{Name: p.Name, Package: p.Package, Phase: p.Phase, Traits: traits(p), When: p.When}
 		s.Reads, s.Writes = accesses(p.System)
 		for _, e := range p.After {
 			s.After = append(s.After, edge(e))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -37,13 +38,25 @@ var (
 // show returns an addressable component or resource of type t.
 func show(t *store.Type, v reflect.Value, b budget) value {
 	var out value
-	if t.Kind == store.Buffer {
+	switch {
+	case t.Kind == store.Buffer:
 		out = b.list(v.Field(0))
-	} else {
+	case t.Kind == store.State || t.Kind == store.Scope:
+		out = stateValue(t, v)
+	default:
 		out = b.value(v)
 	}
 	out.Name = t.String()
 	return out
+}
+
+// stateValue shows a state, or a scope of one, by the name of its constant if it has one.
+func stateValue(t *store.Type, v reflect.Value) value {
+	p := v.Addr().UnsafePointer()
+	if name := t.Shape().NameOf(shape.LoadBits(p, t.Size)); name != "" {
+		return number(name)
+	}
+	return new(budget).value(t.Shape().Value(p))
 }
 
 func note(format string, args ...any) value {

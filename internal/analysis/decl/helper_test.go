@@ -35,6 +35,7 @@ type (
 	LookupRW[T any] struct{ p *T }
 	Related[T any] struct{ p *T }
 	Old[T any] struct{ Value T }
+	Scope[S any] struct{ Value S }
 	EventReader[T any] struct{ p *T }
 	EventWriter[T any] struct{ p *T }
 )

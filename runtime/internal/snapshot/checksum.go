@@ -100,6 +100,12 @@ func (h *hasher) Systems(systems *[]world.SystemImage) {
 	}
 }
 
+func (h *hasher) Transitions(list *[]store.TransitionImage) {
+	if len(*list) > 0 {
+		WalkTransitions(h, list)
+	}
+}
+
 // system stands in for WalkSystem, since a system that an app has only just brought must add nothing.
 func (h *hasher) system(s *world.SystemImage) {
 	part := func(kind int) {
@@ -109,6 +115,13 @@ func (h *hasher) system(s *world.SystemImage) {
 	if s.Started {
 		part(0)
 		return
+	}
+	if s.Done {
+		part(4)
+	}
+	if s.Reached != 0 {
+		part(5)
+		h.Duration("", &s.Reached)
 	}
 	for i, c := range s.Cursors {
 		waiting := h.image.Queue(c.Type).From(c.Next)

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -49,6 +50,8 @@ type Format interface {
 	// Clock must call [WalkClock], and Systems [WalkSystem] for each system.
 	Clock(*world.Clock)
 	Systems(*[]world.SystemImage)
+	// Transitions must call [WalkTransitions], but leave no trace in a world without states.
+	Transitions(*[]store.TransitionImage)
 }
 
 // Flags are as many flags as share a byte. Those at the end may be unused.
@@ -83,6 +86,27 @@ func (img *Image) Walk(f Format) {
 	f.Relations(&img.Relations)
 	f.Queues(&img.Queues)
 	f.Systems(&img.Systems)
+	f.Transitions(&img.Transitions)
+}
+
+// WalkTransitions shows f how far each state is on its way to other values.
+func WalkTransitions(f Format, list *[]store.TransitionImage) {
+	walkList(f, "transitions", store.State, list, func(t *store.TransitionImage) **store.Type { return &t.Type }, walkTransition)
+}
+
+func walkTransition(f Format, t *store.TransitionImage) {
+	f.Uint64("entries", &t.Entries)
+	f.Values("target", t.Type, &t.Target)
+	f.Values("next", t.Type, &t.Next)
+	f.Flags(Flags{{"overruled", &t.Overruled}})
+}
+
+// SystemsVersion returns the oldest version of the files that has all that [WalkSystem] shows of img.
+func (img *Image) SystemsVersion() byte {
+	if slices.ContainsFunc(img.Systems, func(s world.SystemImage) bool { return s.Done || s.Reached != 0 }) {
+		return 2
+	}
+	return 1
 }
 
 // WalkClock shows f a world's time.
@@ -99,7 +123,11 @@ func WalkClock(f Format, c *world.Clock) {
 func WalkSystem(f Format, s *world.SystemImage) {
 	f.Text("package", &s.Package)
 	f.Text("name", &s.Name)
-	f.Flags(Flags{{"ran", &s.Ran}, {"started", &s.Started}, {"draw", &s.Draw}})
+	periodic := s.Reached != 0
+	f.Flags(Flags{{"ran", &s.Ran}, {"started", &s.Started}, {"draw", &s.Draw}, {"done", &s.Done}, {"periodic", &periodic}})
+	if periodic {
+		f.Duration("reached", &s.Reached)
+	}
 	if f.Medium() == Binary {
 		f.Uint64("lastRun", &s.LastRun)
 	}

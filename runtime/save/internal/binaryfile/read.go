@@ -293,3 +293,9 @@ func (r *reader) Systems(systems *[]world.SystemImage) {
 		snapshot.WalkSystem(r, &(*systems)[len(*systems)-1])
 	}
 }
+
+func (r *reader) Transitions(list *[]store.TransitionImage) {
+	if slices.ContainsFunc(r.types, func(t *savedType) bool { return t.Kind == store.State }) {
+		snapshot.WalkTransitions(r, list)
+	}
+}

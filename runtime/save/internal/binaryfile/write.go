@@ -35,7 +35,7 @@ func Write(dst io.Writer, img *snapshot.Image, contents format.Contents, buffer 
 	if err != nil {
 		return err
 	}
-	version := uint32(format.Version)
+	version := uint32(max(format.Version, img.SystemsVersion()))
 	for _, t := range w.types {
 		version = max(version, uint32(migrate.FirstVersion(t.Kind)))
 	}
@@ -131,6 +131,13 @@ func (w *writer) Systems(systems *[]world.SystemImage) {
 	w.Out.Count(len(*systems))
 	for i := range *systems {
 		snapshot.WalkSystem(w, &(*systems)[i])
+	}
+}
+
+// Transitions is part of a file only if its table of types has a state.
+func (w *writer) Transitions(list *[]store.TransitionImage) {
+	if len(*list) > 0 || slices.ContainsFunc(w.types, func(t *store.Type) bool { return t.Kind == store.State }) {
+		snapshot.WalkTransitions(w, list)
 	}
 }
 

@@ -156,6 +156,12 @@ func (p *printer) values(s *shape.Shape, first unsafe.Pointer, n int) {
 }
 
 func (p *printer) value(s *shape.Shape, at unsafe.Pointer) {
+	if s.Constants != nil {
+		if name := s.NameOf(shape.LoadBits(at, s.Size)); name != "" {
+			p.string(name)
+			return
+		}
+	}
 	switch s.Saved() {
 	case shape.Bool:
 		p.text = strconv.AppendBool(p.text, *(*bool)(at))

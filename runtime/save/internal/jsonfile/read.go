@@ -200,6 +200,7 @@ func (r *reader) Resources(key string, list *[]store.Value) {
 		for _, m := range r.typed(r.current.get(key), store.Resource) {
 			*list = append(*list, r.single(m))
 		}
+		r.states(list)
 	}
 	if list == &r.image.Resources {
 		read()
@@ -208,12 +209,12 @@ func (r *reader) Resources(key string, list *[]store.Value) {
 	}
 }
 
-// List passes over the records of unknown types, which lose nothing unless they hold events.
+// List passes over the records of unknown types, which lose nothing unless they hold events or ask for a state.
 func (r *reader) List(key string, kind store.Kind, _ []*store.Type, record func(i int, t *store.Type)) {
 	for item := range r.current.get(key).object().items {
 		if t := r.lookup(item, item.key(), kind); t != nil {
 			r.within(item, func() { record(-1, t) })
-		} else if kind == store.Event && item.member("held").array().len() > 0 {
+		} else if kind == store.Event && item.member("held").array().len() > 0 || kind == store.State && !item.member("next").absent() {
 			r.need(item, item.key(), kind)
 		}
 	}

@@ -19,6 +19,9 @@ type typeKey struct {
 
 // lookup returns the type of a family that text names, or nil.
 func (r *reader) lookup(n node, text string, kind store.Kind) *store.Type {
+	if state, ok := scopedState(text); ok && kind == store.Plain {
+		text, kind = state, store.Scope
+	}
 	found, ok := r.found[typeKey{text, kind}]
 	if !ok {
 		if len(r.found) == maxNames {

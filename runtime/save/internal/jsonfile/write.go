@@ -26,7 +26,7 @@ func Write(dst io.Writer, img *snapshot.Image) error {
 		w.key("format").print(format.Version)
 		digit := len(w.text) - 1
 		img.Walk(w)
-		w.text[digit] = '0' + max(format.Version, w.version, w.needs, w.history.needs)
+		w.text[digit] = '0' + max(format.Version, img.SystemsVersion(), w.version, w.needs, w.history.needs)
 		w.section("history", '{', func() { w.text, w.items = append(w.text, w.history.text...), w.history.items })
 	})
 	text := append(w.text, '\n')
@@ -76,8 +76,11 @@ func (w *writer) name(t *store.Type) string {
 		w.version = max(w.version, migrate.FirstVersion(t.Kind))
 		n := migrate.NameOf(t)
 		w.names[t] = n.String()
-		if slices.ContainsFunc(w.declared, func(d migrate.Declared) bool { return d.Type != t && d.String() == n.String() }) {
+		if slices.ContainsFunc(w.declared, func(d migrate.Declared) bool { return d.Name != n && d.String() == n.String() }) {
 			w.names[t] = n.Full()
+		}
+		if t.Kind == store.Scope {
+			w.names[t] = scopeName(w.names[t])
 		}
 	}
 	return w.names[t]
@@ -116,15 +119,21 @@ func (w *writer) ValuesOf(key string, t *store.Type, _ []entity.Entity, present 
 }
 
 func (w *writer) Resources(key string, list *[]store.Value) {
-	w.section(key, '{', func() {
-		for _, v := range *list {
-			w.key(w.name(v.Type)).value(v.Type.Shape(), v.Ptr)
-		}
-	})
+	section := func(key string, kind store.Kind) {
+		w.section(key, '{', func() {
+			for _, v := range *list {
+				if v.Type.Kind == kind {
+					w.key(w.name(v.Type)).value(v.Type.Shape(), v.Ptr)
+				}
+			}
+		})
+	}
+	section(statesKey, store.State)
+	section(key, store.Resource)
 }
 
 func (w *writer) List(key string, kind store.Kind, types []*store.Type, record func(i int, t *store.Type)) {
-	short := kind == store.Event // those of components list entities
+	short := kind != store.Plain // those of components list entities
 	w.section(key, '{', func() {
 		for i, t := range types {
 			w.key(w.name(t)).enclose('{', short, func() { record(i, t) })

@@ -1,0 +1,66 @@
+package jsonfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/save/internal/migrate"
+)
+
+// statesKey holds the present values of states, which an image has among its resources.
+const statesKey = "states"
+
+// scopeName returns the name of the scope of the named state.
+func scopeName(state string) string { return "ecs.Scope[" + state + "]" }
+
+// scopedState returns the state's name, if text names a scope. People also know that as ScopedTo.
+func scopedState(text string) (state string, ok bool) {
+	outer, inner, _ := strings.Cut(text, "[")
+	state, closed := strings.CutSuffix(inner, "]")
+	outer = strings.TrimPrefix(outer, "ecs.")
+	return state, closed && (migrate.Alike(outer, "Scope") || migrate.Alike(outer, "ScopedTo"))
+}
+
+func (w *writer) Transitions(list *[]store.TransitionImage) {
+	w.inHistory(func() { snapshot.WalkTransitions(w, list) })
+}
+
+func (r *reader) Transitions(list *[]store.TransitionImage) {
+	r.current, r.history = r.history, r.current
+	snapshot.WalkTransitions(r, list)
+	r.current, r.history = r.history, r.current
+}
+
+// states adds the values under statesKey to the resources, where one that used to be a resource may be already.
+func (r *reader) states(resources *[]store.Value) {
+	for _, m := range r.typed(r.current.get(statesKey), store.State) {
+		if slices.ContainsFunc(*resources, func(v store.Value) bool { return v.Type == m.typ }) {
+			m.fail("%s is given among the resources too; remove it there", m.typ)
+		}
+		*resources = append(*resources, r.single(m))
+	}
+}
+
+// constant returns the bits of the value of a state that the string n names.
+func (r *valueReader) constant(n node, s *shape.Shape) uint64 {
+	name := n.unquoted()
+	var names []string
+	var alike []shape.Constant
+	for _, c := range s.Constants {
+		if c.Name == name {
+			return c.Bits
+		}
+		if migrate.Alike(c.Name, name) {
+			alike = append(alike, c)
+		}
+		names = append(names, c.Name)
+	}
+	if len(alike) == 1 {
+		return alike[0].Bits
+	}
+	r.mismatch(n, s, "one of the constants of "+s.Go.String()+": "+strings.Join(names, ", "))
+	return 0
+}
