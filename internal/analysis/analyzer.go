@@ -57,6 +57,7 @@ type packageFact struct {
 type packageSummary struct {
 	Path    string
 	Model   *model.Package
+	Faults  []model.Error // of its declarations
 	Summary *ir.Summary
 	Systems []systemFacts
 	Owned   []ownedType
@@ -104,14 +105,14 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
+			p.units[d.Path] = &unit{model: d.Model, faults: d.Faults, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
 		}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
 	p.units[path] = u
 	p.check(path)
 
-	own.Model, own.Summary = p.model(path), p.summary(path)
+	own.Model, own.Summary, own.Faults = p.model(path), p.summary(path), u.faults
 	own.Systems, own.Owned, own.Sharing, own.Assumptions, own.RefusedCallbacks = u.systems, u.owned, u.sharing, u.assumptions, u.refusedCallbacks
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -60,19 +61,29 @@ func (p *Program) check(path string) *unit {
 func (c *checker) run() {
 	defer func() {
 		if r := recover(); r != nil {
-			c.reportAt(c.Files[0].Name, "the analyzer failed on package %s (%v), so it is unchecked; please report this", c.Pkg.Name(), r)
+			e := model.AsCrash(r).Report()
+			e.Pos = cmp.Or(e.Pos, c.position(c.Files[0].Name.Pos()))
+			c.reportError(e)
 		}
 	}()
+	defer model.InPackage(c.path)
 	pkg := c.model(c.path)
 	faults := c.unit.faults
 	if pkg != nil && len(faults) == 0 {
 		_, faults = graph.Build(pkg, c.model)
+	}
+	if dep := c.faultyImport(); len(faults) > 0 && dep != nil {
+		c.reportAt(dep, "package %s has faults in its declarations, so those of this one cannot be checked; run ecsgen on it, and mend those first", c.Info.PkgNameOf(dep).Imported().Path())
+		return
 	}
 	for _, e := range faults {
 		c.reportError(e)
 	}
 	if len(faults) > 0 {
 		return
+	}
+	if c.summary(c.path); c.unit.crash != nil {
+		panic(c.unit.crash)
 	}
 	c.indexFunctions()
 	c.checkOutput(pkg)
@@ -87,6 +98,20 @@ func (c *checker) run() {
 	c.checkSharing()
 	c.warnOfEmbeddedEntities()
 	c.warnOfAssignedSystems()
+}
+
+// faultyImport returns the import of a package whose declarations have faults, or nil.
+func (c *checker) faultyImport() *ast.ImportSpec {
+	for _, f := range c.Files {
+		for _, spec := range f.Imports {
+			if name := c.Info.PkgNameOf(spec); name != nil {
+				if u := c.units[name.Imported().Path()]; u != nil && u.faults != nil {
+					return spec
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (c *checker) indexFunctions() {

@@ -76,6 +76,7 @@ type unit struct {
 	assumptions model.Assumptions
 
 	summary *ir.Summary
+	crash   error // in making the summary, which is then empty
 
 	checked  bool
 	findings []finding
@@ -183,9 +184,15 @@ func (p *Program) model(path string) *model.Package {
 	return u.model
 }
 
-func (p *Program) summary(path string) *ir.Summary {
+// summary returns that of a package, or nil if it cannot be seen. One that the summarizer crashed on has
+// no functions, so that a library costs only the systems that call it; the package's own check reports the crash.
+func (p *Program) summary(path string) (s *ir.Summary) {
 	u := p.unit(path)
 	if src := u.source; u.summary == nil && src != nil {
+		s = new(ir.Summary)
+		u.summary = s
+		defer model.Catch(&u.crash)
+		defer model.InPackage(path)
 		u.summary = summarize.Package(summarize.Source{
 			Fset:      src.Fset,
 			Files:     src.Files,

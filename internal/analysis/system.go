@@ -51,6 +51,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 // checkSystem checks a system, and those of its run conditions that are not yet in conditions.
 // If it is another package's, a finding that has no line in this one stands at pos.
 func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[model.Name]systemFacts) systemFacts {
+	defer model.InSystem(sys, "simplify the system, or do without the analyzer by -vet=false")
 	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Func()), pos)
 	s.system, s.lenient, s.home = sys, sys.Exclusive, sys.Name.Pkg
 	if sys.Instance != nil {

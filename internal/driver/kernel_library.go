@@ -83,6 +83,9 @@ func anchorOf(f *types.Func) *ir.Anchor {
 	a := &ir.Anchor{Pkg: ir.Package{Path: f.Pkg().Path(), Name: f.Pkg().Name()}, Name: f.Name()}
 	generic, params := f.Type(), f.Signature().TypeParams()
 	if recv := f.Signature().Recv(); recv != nil {
+		if params != nil {
+			return nil // an anchor has one list of type arguments, and a generic method may need two
+		}
 		t := types.Unalias(recv.Type())
 		if pointer, ok := t.(*types.Pointer); ok {
 			t, a.Pointer = types.Unalias(pointer.Elem()), true

@@ -12,25 +12,34 @@ import (
 
 // Name returns the identifier in an expression such as F, pkg.F or pkg.F[A, B], or nil.
 func Name(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
+	switch e := Bare(e).(type) {
 	case *ast.Ident:
 		return e
 	case *ast.SelectorExpr:
 		return e.Sel
-	case *ast.IndexExpr:
-		return Name(e.X)
-	case *ast.IndexListExpr:
-		return Name(e.X)
 	}
 	return nil
 }
 
+// Bare returns e without its parentheses and its type arguments, if e names a func or a method.
+func Bare(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return Bare(e.X)
+	case *ast.IndexListExpr:
+		return Bare(e.X)
+	default:
+		return e
+	}
+}
+
 // InstanceOf returns the generic func that e is an instance of, with all its type arguments, or nil.
+// A generic method, which would need a receiver too, does not count.
 func InstanceOf(info *types.Info, e ast.Expr) (*types.Func, []types.Type) {
 	id := Name(e)
 	fn, _ := info.Uses[id].(*types.Func)
 	instance, ok := info.Instances[id]
-	if fn == nil || !ok {
+	if fn == nil || !ok || fn.Signature().Recv() != nil {
 		return nil, nil
 	}
 	return fn, slices.Collect(instance.TypeArgs.Types())
@@ -49,11 +58,16 @@ func ValueOf(info *types.Info, variable string) ast.Expr {
 // Args gives type parameters their arguments.
 type Args map[*types.TypeParam]types.Type
 
-// Bind pairs type parameters with their arguments.
-func Bind(params *types.TypeParamList, args []types.Type) Args {
-	bound := Args{}
+// Params returns the type parameters of a declared func or method: its receiver's, and then its own.
+func Params(sig *types.Signature) []*types.TypeParam {
+	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
+}
+
+// Bind pairs the [Params] of a declared func or method with their arguments.
+func Bind(sig *types.Signature, args []types.Type) Args {
+	bound, params := Args{}, Params(sig)
 	for i, arg := range args {
-		bound[params.At(i)] = arg
+		bound[params[i]] = arg
 	}
 	return bound
 }

@@ -237,7 +237,7 @@ func merges(t types.Type) bool {
 	}
 	sig := fn.Signature()
 	form, _ := unwrap(sig.Recv().Type())
-	return form == model.Pointer && sig.Results().Len() == 0 && sig.Params().Len() == 1 && types.Identical(sig.Params().At(0).Type(), t)
+	return form == model.Pointer && sig.TypeParams() == nil && sig.Results().Len() == 0 && sig.Params().Len() == 1 && types.Identical(sig.Params().At(0).Type(), t)
 }
 
 // checkRepeats reports each parameter that repeats an earlier one.

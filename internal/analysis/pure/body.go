@@ -155,7 +155,7 @@ func (b body) calls(call *ast.CallExpr) bool {
 		return slices.Contains([]string{"min", "max", "len", "real", "imag", "complex"}, callee.Name())
 	case *types.Func:
 		if callee.Signature().Recv() != nil {
-			selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+			selector, ok := generic.Bare(call.Fun).(*ast.SelectorExpr)
 			return ok && b.callsMethod(selector, callee)
 		}
 		return b.isPure(callee.Pkg().Path(), callee.Name(), b.typeArgs.ConcreteList(b.info.Instances[name].TypeArgs)...)
@@ -173,8 +173,9 @@ func (b body) callsMethod(e *ast.SelectorExpr, declared *types.Func) bool {
 	}
 	recv := method.Signature().Recv().Type()
 	named, ok := types.Unalias(pointee(recv)).(*types.Named)
+	own := b.typeArgs.ConcreteList(b.info.Instances[e.Sel].TypeArgs) // of a generic method
 	return ok && !(isPointer(recv) && b.isGlobal(e.X)) && b.selects(e) &&
-		b.isPure(method.Pkg().Path(), nameOf(method.Origin()), slices.Collect(named.TypeArgs().Types())...)
+		b.isPure(method.Pkg().Path(), nameOf(method.Origin()), slices.Concat(slices.Collect(named.TypeArgs().Types()), own)...)
 }
 
 // isGlobal reports whether e is a package variable, or a part of one.

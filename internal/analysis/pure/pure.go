@@ -12,7 +12,6 @@
 package pure
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -82,7 +81,7 @@ func (c *checker) isPure(path, name string, typeArgs ...types.Type) bool {
 	if _, judged := f.pure[key]; !judged {
 		sig := f.info.Defs[f.decl.Name].(*types.Func).Signature()
 		f.visiting = true
-		f.pure[key] = body{c, f.info, generic.Bind(cmp.Or(sig.TypeParams(), sig.RecvTypeParams()), typeArgs)}.allows(f.decl)
+		f.pure[key] = body{c, f.info, generic.Bind(sig, typeArgs)}.allows(f.decl)
 		f.visiting = false
 	}
 	return f.pure[key]

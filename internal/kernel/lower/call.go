@@ -28,7 +28,7 @@ func (l *lowerer) function(id *ast.Ident, obj *types.Func) *closure {
 	}
 	c := l.resolve(id, obj)
 	if c.fn != nil {
-		c.bindTypes(c.fn.sig.TypeParams(), l.frame.concreteList(l.info().Instances[id].TypeArgs))
+		c.bindTypes(l.frame.concreteList(l.info().Instances[id].TypeArgs))
 	}
 	return c
 }
@@ -59,14 +59,13 @@ func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
 		c.receiver = &object{typ: types.NewPointer(o.typ), target: o}
 	}
 	if c.fn != nil {
-		c.bindTypes(c.fn.sig.RecvTypeParams(), slices.Collect(namedBehind(o.typ).TypeArgs().Types()))
+		own := l.frame.concreteList(l.info().Instances[e.Sel].TypeArgs) // of a generic method
+		c.bindTypes(slices.Concat(slices.Collect(namedBehind(o.typ).TypeArgs().Types()), own))
 	}
 	return c
 }
 
-func (c *closure) bindTypes(params *types.TypeParamList, args []types.Type) {
-	c.typeArgs = generic.Bind(params, args)
-}
+func (c *closure) bindTypes(args []types.Type) { c.typeArgs = generic.Bind(c.fn.sig, args) }
 
 // resolve finds the code of a function or method, and guards it.
 func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {

@@ -63,7 +63,7 @@ func (l *lowerer) inlineNum(e *ast.CallExpr, name string, numbers []*vectorize.V
 		args = append(args, &object{typ: t, v: v})
 	}
 	c := &closure{fn: findFunction(pkg, name)}
-	c.bindTypes(c.fn.sig.TypeParams(), []types.Type{t})
+	c.bindTypes([]types.Type{t})
 	for _, o := range l.inline(e, c, args) {
 		results = append(results, l.scalar(e, o))
 	}

@@ -251,29 +251,33 @@ func (l *lowerer) literal(e *ast.CompositeLit, t types.Type) *object {
 		l.refuse(e, "it makes a %s; use a struct or an array", l.spell(t))
 	}
 	o := l.mapParts(e, l.zero(t), l.snapshot)
-	i := 0
+	path := []int{0}
 	for _, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			i, element = l.keyIndex(pair.Key, t), pair.Value
+			path, element = l.keyPath(pair.Key, t), pair.Value
 		}
-		o.parts[i] = l.value(element)
-		i++
+		holder, last := o, path[len(path)-1]
+		for _, i := range path[:len(path)-1] {
+			holder.parts[i] = l.mapParts(e, holder.parts[i], func(_ ast.Node, part *object) *object { return part })
+			holder = holder.parts[i]
+		}
+		holder.parts[last] = l.value(element)
+		path = []int{last + 1}
 	}
 	return o
 }
 
-// keyIndex returns the field or element that a key in a literal of type t names.
-func (l *lowerer) keyIndex(key ast.Expr, t types.Type) int {
+// keyPath returns the field or element that a key in a literal of type t names, after
+// any embedded structs that the field is promoted from.
+func (l *lowerer) keyPath(key ast.Expr, t types.Type) []int {
 	s, ok := t.Underlying().(*types.Struct)
 	if !ok {
 		i, _ := constant.Int64Val(constant.ToInt(l.info().Types[key].Value))
-		return int(i)
+		return []int{int(i)}
 	}
-	i := 0
-	for s.Field(i).Name() != key.(*ast.Ident).Name {
-		i++
-	}
-	return i
+	field := l.info().Uses[key.(*ast.Ident)]
+	_, path, _ := types.LookupFieldOrMethod(s, false, field.Pkg(), field.Name())
+	return path
 }
 
 func (l *lowerer) conversion(e *ast.CallExpr, to types.Type) *object {

@@ -40,12 +40,12 @@ func LocksItself(t *ir.Type) bool {
 // FormatMethods lists the methods that each formatter calls.
 var FormatMethods = [...][]string{
 	ir.Fmt:  {"Error", "String", "GoString", "Format"},
-	ir.Slog: {"Error", "String", "GoString", "Format", "LogValue", "MarshalText", "MarshalJSON"},
+	ir.Slog: {"Error", "String", "GoString", "Format", "LogValue", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
 	ir.JSON: {"AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo", "IsZero"},
 	ir.Gob:  {"GobEncode", "MarshalBinary", "MarshalText"},
 	ir.XML:  {"MarshalText", "MarshalXML", "MarshalXMLAttr"},
 
-	ir.Template: {"Error", "String", "GoString", "Format", "MarshalText", "MarshalJSON"},
+	ir.Template: {"Error", "String", "GoString", "Format", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
 	ir.Inspect:  nil,
 
 	ir.FromJSON: {"UnmarshalText", "UnmarshalJSON", "UnmarshalJSONFrom"},

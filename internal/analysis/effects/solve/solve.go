@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -130,12 +129,7 @@ type event struct {
 
 // Solve returns the effects of a query's entry, some perhaps more than once.
 // If it cannot finish, one of them is [ir.Incomplete].
-func Solve(q Query) (effects []Effect) {
-	defer func() {
-		if r := recover(); r != nil {
-			effects = []Effect{{Kind: ir.Incomplete, Phrase: Phrase{Text: fmt.Sprintf("the analyzer failed on it (%v)", r)}}}
-		}
-	}()
+func Solve(q Query) []Effect {
 	attempts := attempts
 	if q.SetUp {
 		attempts = setUpAttempts

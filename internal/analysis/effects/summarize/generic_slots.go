@@ -35,7 +35,11 @@ func typeParamOf(in *ssa.Function, t types.Type) (fn *types.Func, i int, ok bool
 		in = in.Parent()
 	}
 	fn, ok = in.Object().(*types.Func)
-	return fn, param.Index(), ok
+	i = param.Index()
+	if ok && slices.Contains(slices.Collect(fn.Signature().TypeParams().TypeParams()), param) {
+		i += fn.Signature().RecvTypeParams().Len() // a generic method's come after its receiver's
+	}
+	return fn, i, ok
 }
 
 // listGenericUse lists what an instruction adds by way of type parameters.

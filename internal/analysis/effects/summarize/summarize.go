@@ -89,17 +89,13 @@ type summarizer struct {
 
 	assignments   map[*types.Var][]ssa.Value // see assigned
 	platformFiles map[*token.File]bool
+	// receiverParams has, for a type parameter of a method, how many its receiver has.
+	receiverParams map[*types.TypeParam]int
 }
 
-// Package returns the summary of a package. It does not fail: a function
-// that it cannot read has the effect [ir.UnknownCode].
-func Package(src Source) (s *ir.Summary) {
-	s = new(ir.Summary)
-	defer func() {
-		if recover() != nil {
-			s = new(ir.Summary) // with no functions, so that all are unknown
-		}
-	}()
+// Package returns the summary of a package. A function that it cannot read has the effect [ir.UnknownCode].
+func Package(src Source) *ir.Summary {
+	s := new(ir.Summary)
 	p := &summarizer{
 		Source:     src,
 		out:        s.Open(),
@@ -112,6 +108,8 @@ func Package(src Source) (s *ir.Summary) {
 		listed:     map[listing]bool{},
 		received:   map[receipt]bool{},
 		overwrites: map[overwriteKey]overwritten{},
+
+		receiverParams: map[*types.TypeParam]int{},
 	}
 	files, declared := p.withoutSkipped()
 	for _, f := range files {
@@ -121,6 +119,9 @@ func Package(src Source) (s *ir.Summary) {
 	pkg := p.buildSSA(files)
 	for _, fn := range declared {
 		p.add(pkg.Prog.FuncValue(fn))
+		for param := range fn.Signature().TypeParams().TypeParams() {
+			p.receiverParams[param] = fn.Signature().RecvTypeParams().Len()
+		}
 	}
 	p.add(pkg.Func("init"))
 	p.targets = newTargetFinder(p)

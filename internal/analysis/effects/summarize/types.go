@@ -19,7 +19,7 @@ func (p *summarizer) describe(t types.Type) *ir.Type {
 	of := func(kind ir.TypeKind, args ...types.Type) { d.Kind, d.Args = kind, p.describeAll(args...) }
 	switch t := t.(type) {
 	case *types.TypeParam:
-		d.Kind, d.Index = ir.ParamType, t.Index()
+		d.Kind, d.Index = ir.ParamType, p.paramIndex(t)
 	case *types.Interface:
 		d.Kind = ir.InterfaceType
 	case *types.Named:
@@ -57,6 +57,10 @@ func (p *summarizer) describe(t types.Type) *ir.Type {
 	return d
 }
 
+// paramIndex returns the place of a type parameter's argument among those of a call. The type
+// checker counts a generic method's own parameters from zero, though its receiver's come first.
+func (p *summarizer) paramIndex(t *types.TypeParam) int { return p.receiverParams[t] + t.Index() }
+
 func (p *summarizer) describeAll(ts ...types.Type) (all []*ir.Type) {
 	for _, t := range ts {
 		all = append(all, p.describe(t))
@@ -86,6 +90,9 @@ func (p *summarizer) declare(t *types.Named) *ir.TypeDecl {
 	}
 	for sel := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		fn := sel.Obj().(*types.Func)
+		if fn.Signature().TypeParams() != nil {
+			continue // no interface has a generic method, and reflection does not see one
+		}
 		m := ir.Method{Name: methodName(fn)}
 		holder, indirect := types.Type(t), false
 		for _, i := range sel.Index()[:len(sel.Index())-1] {
