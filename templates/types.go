@@ -45,6 +45,8 @@ func (s *source) declaration(t *model.Type, decl jen.Code) jen.Code {
 		return impl(info.Declarer).Types(s.typ(t.Data), self).Call(decl, flags(t), jen.Lit(t.Inline))
 	case info.Declarer != "":
 		return impl(info.Declarer).Types(self).Call(decl, flags(t))
+	case len(t.Hooks) > 0:
+		return hookedDeclaration(t, decl)
 	case t.References || t.Owns:
 		return impl("DeclareTyped").Types(self).Call(decl, impl(info.Constant), flags(t))
 	default:

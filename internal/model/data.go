@@ -53,6 +53,8 @@ type Type struct {
 	Inline  int  // Buffer: elements stored in the chunk
 	// Transient is set when values are left out of snapshots.
 	Transient bool
+	// Hooks lists those of [HookNames] that the world calls.
+	Hooks []string
 	// Was lists the names that saved worlds may know the type by.
 	Was []string
 	// Shape spells the underlying type, so that output can assert it. It is
@@ -66,6 +68,9 @@ type Type struct {
 
 // Scope returns the component that ecs.ScopedTo makes of a state's value.
 func (t *Type) Scope() Data { return Data{Name: t.Name, Kind: Scoped} }
+
+// HookNames are the methods that a component with the option hooks may have.
+var HookNames = []string{"OnAdd", "OnRemove"}
 
 // A Term is a piece of a type expression: literal text, or else a named type.
 type Term struct {

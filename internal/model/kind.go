@@ -75,7 +75,7 @@ type KindInfo struct {
 
 var kinds = map[Kind]KindInfo{
 	Plain: {
-		Noun: "component", Directive: "component", Options: []string{"enableable", "shared", "chunk", "transient", "was="},
+		Noun: "component", Directive: "component", Options: []string{"enableable", "shared", "chunk", "hooks", "transient", "was="},
 		Storage: PerRow, Writers: AllWriters, Param: ComponentParam,
 		Marker: "ECSComponent", Constant: "Component",
 	},

@@ -226,6 +226,9 @@ func (d *directive) setValues(key word, values []word) (faults []fault) {
 }
 
 func (d *directive) unknownOption(key word, spelt string) fault {
+	if f, ok := d.hooksFault(key); ok {
+		return f
+	}
 	remedy := "it takes none, so remove it"
 	if known := grammar[d.keyword]; len(known) > 0 {
 		lead := "the options are"

@@ -41,9 +41,11 @@ func (r *reader) index(path string) *index {
 	if x == nil {
 		x = newIndex(r.Import(path))
 		if path == model.ECSPath {
-			// The runtime declares this one by hand.
+			// The runtime declares these by hand.
 			name := model.Name{Pkg: path, PkgName: "ecs", Ident: "ChildOf"}
 			x.types[name.Ident] = &model.Type{Data: model.Data{Name: name, Kind: model.Relation}, Cascade: true}
+			name.Ident = "Disabled"
+			x.types[name.Ident] = &model.Type{Data: model.Data{Name: name, Kind: model.Plain}}
 		}
 		r.indexes[path] = x
 	}

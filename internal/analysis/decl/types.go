@@ -52,6 +52,7 @@ func (r *reader) readTypes(sites []site) {
 		if s.typ != nil {
 			r.readTypeOptions(s)
 			r.readSaving(s)
+			r.readHooks(s)
 			r.readReferences(&s.typ.Data, s.named)
 			s.typ.Shape = r.shape(s.named)
 			r.checkMarker(s)
@@ -120,7 +121,7 @@ func (r *reader) annotatedType(s site) *types.Named {
 func (r *reader) readTypeOptions(s typeSite) {
 	t, info := s.typ, s.typ.Kind.Info()
 	t.Enableable, t.Cascade = s.has("enableable"), s.has("cascade")
-	if flags := slices.DeleteFunc(sortedKeys(s.flags), func(f string) bool { return f == "transient" }); len(flags) > 1 && s.keyword == model.Plain.Info().Directive {
+	if flags := slices.DeleteFunc(sortedKeys(s.flags), func(f string) bool { return f == "transient" || f == hooksFlag }); len(flags) > 1 && s.keyword == model.Plain.Info().Directive {
 		r.errorf(s.flags[flags[1]], "component %s cannot be both %s and %s; choose one", t.Name.Ident, flags[0], flags[1])
 	}
 	for _, w := range s.values["inline"] {

@@ -25,6 +25,7 @@ func (b *Buffer) Play() (first error) {
 		b.made = b.made[:0]
 	}
 	b.mix = b.mix[:0]
+	w.TakeMade() // that of an earlier panic, outside playback
 	for ; b.next < len(b.commands); b.next++ {
 		c := &b.commands[b.next]
 		if c.value.Ptr != nil {
@@ -75,7 +76,7 @@ func (b *Buffer) takeView() store.View {
 // Skip comes after Play has panicked, so that it can go on with the next command.
 func (b *Buffer) Skip() {
 	if v := b.commands[b.next].verb; v == spawn || v == spawnMix || v == clone {
-		b.made = append(b.made, entity.Entity{})
+		b.made = append(b.made, b.world.TakeMade())
 	}
 	b.next++
 }

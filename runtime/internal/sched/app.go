@@ -184,6 +184,8 @@ func (a *App) enter(method string) error {
 	switch {
 	case a.closed:
 		return fmt.Errorf("ecs: %s was called on a closed app; make a new one with ecs.NewApp", method)
+	case a.world.Store().InHook():
+		return fmt.Errorf("ecs: %s was called from a hook; call it when the change that ran the hook has returned", method)
 	case a.running:
 		return fmt.Errorf("ecs: %s was called while the app runs; call it from one goroutine, and not from a system", method)
 	}

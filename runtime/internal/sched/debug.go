@@ -56,7 +56,7 @@ func (t *task) readOnly(yield func(*store.Type, uint64) bool) {
 		add(t.queries[i], f.Columns)
 	}
 	for i, l := range s.Lookups {
-		add(w.NewQuery(store.Filter{Any: []*store.Type{l.Type}}), s.Lookups[i:i+1])
+		add(w.NewQuery(store.Filter{Any: []*store.Type{l.Type}, WithDisabled: true}), s.Lookups[i:i+1])
 	}
 	first := len(all)
 	add(nil, s.Resources)

@@ -31,6 +31,18 @@ func (t *task) bindSelection() {
 	for _, typ := range s.Removed {
 		t.losers = append(t.losers, t.state.Baseline(typ))
 	}
+	for _, w := range t.state.Watches {
+		if rows := s.rowFilter(); rows.SeesDisabled() {
+			w.SeeDisabled()
+		}
+	}
+}
+
+// rowFilter returns Rows, which lets disabled entities pass if a change filter names their tag.
+func (s *System) rowFilter() store.Filter {
+	f := *s.Rows
+	f.WithDisabled = slices.ContainsFunc(slices.Concat(s.Added, s.Removed, s.Changed, s.Touched), (*store.Type).Disables)
+	return f
 }
 
 func (t *task) noteResources() {

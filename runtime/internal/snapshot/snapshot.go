@@ -90,6 +90,11 @@ func Restore(w *world.World, img *Image) error {
 	if err := w.Idle(); err != nil {
 		return err
 	}
+	w.Store().Replace(func() { restore(w, img) })
+	return nil
+}
+
+func restore(w *world.World, img *Image) {
 	if img.MayShare() {
 		own := *img
 		own.ValueArena = img.Restoring(w.Store())
@@ -106,5 +111,4 @@ func Restore(w *world.World, img *Image) error {
 		q.Restore(&from, &img.ValueArena)
 	}
 	w.RestoreSystems(img.Systems, &img.ValueArena)
-	return nil
 }

@@ -22,6 +22,8 @@ type archetype struct {
 	shared   []int32           // the indices of shared types
 	perChunk bool              // some type has one value a chunk
 	rowBytes uintptr
+	hooked   []*Type // those with hooks, by name
+	disabled bool    // it has the tag ecs.Disabled
 
 	adding, removing edges
 }
@@ -97,12 +99,13 @@ func (w *World) archetypeOf(types []*Type) *archetype {
 		w.archetypes = append(w.archetypes, a)
 		w.byKey[string(w.key)] = a
 		w.archetypeVersion++
+		w.hooks.used = w.hooks.used || len(a.hooked) > 0
 	}
 	return a
 }
 
 func newArchetype(types []*Type, number int) *archetype {
-	a := &archetype{types: types, number: number}
+	a := &archetype{types: types, number: number, hooked: hookedAmong(types), disabled: slices.ContainsFunc(types, (*Type).Disables)}
 	a.only.arch = a
 	if len(types) > 0 {
 		a.firstID = types[0].id

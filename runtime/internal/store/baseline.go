@@ -35,7 +35,8 @@ func (w *World) NewBaseline(t *Type, values bool) *Baseline {
 		b.zero = t.Alloc(1)
 	}
 	ts := w.stateOf(t)
-	ts.baselines, w.watched = append(ts.baselines, b), true
+	ts.baselines, w.tracked = append(ts.baselines, b), true
+	b.watchWaking()
 	return b
 }
 
@@ -151,16 +152,24 @@ func (b *Baseline) Lost(out []entity.Entity, earlier []*Baseline) []entity.Entit
 
 func (b *Baseline) hasLost(e entity.Entity) bool {
 	s, _ := b.find(e)
-	return s != nil && !b.world.Enabled(e, b.typ)
+	return s != nil && !b.world.Enabled(e, b.typ) && !b.skips(e)
 }
 
 // Commit makes the present state the baseline. It comes after the system's run,
 // at that run's tick, so that the system's own writes do not count as changes.
 func (b *Baseline) Commit(tick uint64) {
+	waiting := b.lost[:0]
 	for _, e := range b.lost {
-		b.forget(e)
+		switch {
+		case !b.skips(e):
+			b.forget(e)
+		case b.typ.Many:
+			waiting = append(waiting, e)
+		default:
+			b.unlist(e)
+		}
 	}
-	b.lost, b.lostPeak = b.lost[:0], max(b.lostPeak, len(b.lost))
+	b.lost, b.lostPeak = waiting, max(b.lostPeak, len(b.lost))
 	for c, col := range b.suspects {
 		for row, e := range c.entities {
 			if col.enabled(row) {

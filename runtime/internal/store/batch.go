@@ -17,6 +17,7 @@ func (w *World) collect(v View, wantWholes bool) (wholes []*Chunk, singles []ent
 	if v.live().query.world != w {
 		panic("ecs: the query belongs to another world; make one for this world")
 	}
+	w.mustNotBeInHook()
 	w.wholes, w.singles = w.wholes[:0], w.singles[:0]
 	for it := v.iter(false); it.Next(); {
 		if wantWholes && it.Len() == it.chunk.Len() {
@@ -33,6 +34,9 @@ func (w *World) collect(v View, wantWholes bool) (wholes []*Chunk, singles []ent
 // and returns the first.
 func (w *World) SetAll(v View, value Value) (first error) {
 	t := value.Type
+	if t.hooked {
+		return w.setAllHooked(v, value)
+	}
 	wholes, singles := w.collect(v, t.plain || !slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.typ.Relates }))
 	values := w.spread(value)
 	for _, c := range wholes {
@@ -71,6 +75,10 @@ func (w *World) fill(c *Chunk, first int, values []Value) {
 
 // RemoveAll is Remove for every entity that v matches.
 func (w *World) RemoveAll(v View, t *Type) {
+	if t.hooked {
+		w.removeAllHooked(v, t)
+		return
+	}
 	wholes, singles := w.collect(v, true)
 	for _, c := range wholes {
 		if ed := w.edgeRemoving(c.arch, t); ed.to != c.arch {
@@ -150,15 +158,24 @@ func (ts *typeState) loseAll(es []entity.Entity) {
 func (w *World) DespawnAll(v View) {
 	// With relations in play, one death can take rows out of any chunk.
 	wholes, singles := w.collect(v, !slices.ContainsFunc(w.relations, func(r *relation) bool { return r.linked > 0 }))
+	if w.hooks.used {
+		w.despawnAllHooked(wholes, singles)
+		return
+	}
+	w.despawnWholes(wholes)
+	for _, e := range singles {
+		w.Despawn(e)
+	}
+}
+
+// despawnWholes ends all the entities of some chunks, at which nothing points.
+func (w *World) despawnWholes(wholes []*Chunk) {
 	for _, c := range slices.Backward(wholes) {
 		w.change()
-		for i := 0; w.anyTracked() && i < len(c.columns); i++ {
+		for i := 0; w.tracked && i < len(c.columns); i++ {
 			c.columns[i].state.loseAll(c.entities)
 		}
 		w.entities.FreeRun(c.entities)
 		w.clear(c)
-	}
-	for _, e := range singles {
-		w.Despawn(e)
 	}
 }

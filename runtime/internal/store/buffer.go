@@ -109,7 +109,7 @@ func (t *Type) DetachInto(p unsafe.Pointer, place func(element *Type, n int) uns
 	}
 }
 
-// AllPlain reports whether the value is made of plain components only, none with an owned field.
+// AllPlain reports whether the value is made of plain components only, none with an owned field or hooks.
 func (t *Type) AllPlain() bool { return t.plain }
 
 // Assignable reports whether t is one such component, which an assignment to its row sets.

@@ -37,7 +37,7 @@ func (w *World) move(s *entity.Slot, src *Chunk, ed *edge, g *group) (*Chunk, in
 			shift[[12]byte](dst, q.to, row, data, from, last)
 		}
 	}
-	if ed.rest || w.anyTracked() {
+	if ed.rest || w.tracked {
 		ed.moveRest(e, dst, row, src, from)
 	}
 	if w.dropEntity(src, from, last) {
@@ -82,9 +82,6 @@ func (ed *edge) moveRest(e entity.Entity, dst *Chunk, row int, src *Chunk, from 
 		}
 	}
 }
-
-// anyTracked reports whether any component is tracked.
-func (w *World) anyTracked() bool { return w.watched || len(w.relations) > 0 }
 
 // tracked reports whether anything needs to hear of an entity losing this component.
 func (ts *typeState) tracked() bool { return ts.relation != nil || len(ts.baselines) > 0 }
@@ -146,6 +143,9 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 	}
 	values := w.spread(v)
 	for _, v := range values {
+		if v.Type.Relates {
+			w.mustNotBeInHook()
+		}
 		if w.dangles(v) {
 			return false, nil
 		}
@@ -153,15 +153,24 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 			return false, err
 		}
 	}
+	if v.Type.hooked {
+		w.setHooked(e, v)
+	} else {
+		w.setValues(s, v.Type, values)
+	}
+	return true, nil
+}
+
+// setValues is Set for the components of t, once they are known not to be refused.
+func (w *World) setValues(s *entity.Slot, t *Type, values []Value) {
 	c, row := w.chunks[s.Chunk], int(s.Row)
-	ed := w.edgeAdding(c.arch, v.Type)
+	ed := w.edgeAdding(c.arch, t)
 	if g := w.groupIn(ed.to, c, values); g != c.group {
 		c, row = w.move(s, c, ed, g)
 	}
 	for _, v := range values {
 		w.write(c, row, v)
 	}
-	return true, nil
 }
 
 // setBundle is Set for a bundle of plain components.
@@ -192,7 +201,11 @@ func (w *World) Remove(e entity.Entity, t *Type) bool {
 	if ed.to == c.arch {
 		return false
 	}
-	w.move(s, c, ed, nil)
+	if t.hooked {
+		w.removeHooked(e, ed)
+	} else {
+		w.move(s, c, ed, nil)
+	}
 	return true
 }
 
@@ -203,9 +216,12 @@ func (w *World) Despawn(e entity.Entity) bool {
 		return false
 	}
 	w.change()
-	if len(w.relations) > 0 {
+	switch {
+	case w.hooks.used:
+		w.despawnHooked(e)
+	case len(w.relations) > 0:
 		w.cascade(e)
-	} else {
+	default:
 		w.end(e, s)
 	}
 	return true
@@ -214,7 +230,7 @@ func (w *World) Despawn(e entity.Entity) bool {
 // end removes an entity that nothing points at.
 func (w *World) end(e entity.Entity, s *entity.Slot) {
 	c, row := w.chunks[s.Chunk], int(s.Row)
-	if w.anyTracked() {
+	if w.tracked {
 		for i := range c.columns {
 			c.columns[i].state.lose(e)
 		}

@@ -30,10 +30,12 @@ func (w *World) Clone(root entity.Entity) entity.Entity {
 	for _, e := range family {
 		to[e] = w.copyRow(e)
 	}
-	for _, e := range family {
+	for i, e := range family {
 		w.renameRow(to[e], to)
 		w.cloneLinks(e, to)
+		family[i] = to[e]
 	}
+	w.CallOnAdd(family)
 	return to[root]
 }
 

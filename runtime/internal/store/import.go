@@ -83,6 +83,7 @@ func (w *World) Import(src *World, roots []entity.Entity, reach shape.Reach) []e
 	for i, e := range roots {
 		copied[i] = im.to[e]
 	}
+	w.CallOnAdd(twins)
 	return copied
 }
 

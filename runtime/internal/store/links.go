@@ -72,6 +72,7 @@ func (t *Type) Aim(p unsafe.Pointer, target entity.Entity) Value {
 // Unlink removes e's link of t to target, and reports whether there was one.
 func (w *World) Unlink(e entity.Entity, t *Type, target entity.Entity) bool {
 	t.MustHaveManyTargets()
+	w.mustNotBeInHook()
 	ts := w.knownState(t)
 	if ts == nil {
 		return false

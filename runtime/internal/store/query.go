@@ -12,6 +12,8 @@ import (
 type Filter struct {
 	Columns            []Term
 	With, Without, Any []*Type
+	// WithDisabled lets entities with the tag ecs.Disabled pass, as naming the tag does.
+	WithDisabled bool
 }
 
 // A Term is a column that a query hands out.
@@ -76,7 +78,8 @@ func (q *Query) catchUp() {
 
 func (f *Filter) admits(a *archetype) bool {
 	has := func(t *Type) bool { return a.find(t) >= 0 }
-	return !slices.ContainsFunc(f.Columns, func(t Term) bool { return !t.Optional && !has(t.Type) }) &&
+	return (!a.disabled || f.SeesDisabled()) &&
+		!slices.ContainsFunc(f.Columns, func(t Term) bool { return !t.Optional && !has(t.Type) }) &&
 		!slices.ContainsFunc(f.With, func(t *Type) bool { return !has(t) }) &&
 		!slices.ContainsFunc(f.Without, func(t *Type) bool { return has(t) && t.Flags&Enableable == 0 }) &&
 		(len(f.Any) == 0 || slices.ContainsFunc(f.Any, has))

@@ -309,8 +309,11 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 
 // Close makes the world forget b.
 func (b *Baseline) Close() {
-	ts := b.world.stateOf(b.typ)
-	ts.baselines = slices.DeleteFunc(ts.baselines, func(o *Baseline) bool { return o == b })
+	for _, ts := range []*typeState{b.world.stateOf(b.typ), b.world.disabled} {
+		if ts != nil {
+			ts.baselines = slices.DeleteFunc(ts.baselines, func(o *Baseline) bool { return o == b })
+		}
+	}
 }
 
 // Target returns the target of the i'th of the relations in v.

@@ -96,15 +96,21 @@ func (w *World) spawnIn(a *archetype, values []Value) entity.Entity {
 			w.write(c, row, v)
 		}
 	}
+	hooked, doomed := len(a.hooked) > 0, false
 	for _, v := range orphaned {
+		doomed = doomed || v.Type.Flags&Cascade != 0 && !v.target().IsZero()
 		switch t := v.Type; {
-		case t.Flags&Cascade != 0 && !v.target().IsZero():
+		case doomed && !hooked:
 			w.Despawn(e)
+			return e
 		case t.Many:
 			w.removeUnlinked(e, t)
 		default:
 			w.Remove(e, t)
 		}
+	}
+	if hooked {
+		w.spawnedHooked(e, doomed)
 	}
 	return e
 }

@@ -149,9 +149,8 @@ func (s States) Leave() {
 		}
 	}
 	// From the last, so that few rows move to close a gap.
-	for _, e := range slices.Backward(doomed) {
-		s.w.Despawn(e)
-	}
+	slices.Reverse(doomed)
+	s.w.despawnEach(doomed)
 	for _, tr := range s.w.transitions {
 		if tr.underWay {
 			shape.StoreBits(tr.present, tr.typ.Size, tr.target)

@@ -82,12 +82,15 @@ func (w *World) Trim(how Trimming) (stale bool) {
 			ts.relation.trim(how)
 		}
 		for _, b := range ts.baselines {
-			b.trim(how)
+			if b.typ == ts.typ { // the tag ecs.Disabled lists those of other types too
+				b.trim(how)
+			}
 		}
 	}
 	w.doomed = Trimmed(w.doomed[:0], w.listPeak, how)
 	w.singles = Trimmed(w.singles[:0], w.listPeak, how)
 	w.wholes = Trimmed(w.wholes[:0], w.listPeak, how)
+	w.hooks.marks = Trimmed(w.hooks.marks[:0], len(w.hooks.marks), how)
 	w.listPeak, w.trimmedAt = 0, w.lease.Tick
 
 	stale = how == All || version != w.chunkVersion

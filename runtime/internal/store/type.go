@@ -33,12 +33,16 @@ type Type struct {
 	pointers bool
 	// simple is set when moving a row is copying stride bytes.
 	simple bool
-	// plain is set when every leaf is of kind Plain or Scope, and owns nothing.
+	// plain is set when every leaf is of kind Plain or Scope, owns nothing and has no hooks.
 	plain bool
 	// assignable is set for a plain type that is no bundle.
 	assignable bool
 	// owns is set when a value, or a buffer's element, has owned fields.
 	owns bool
+	// hooked is set when some leaf has hooks.
+	hooked bool
+	// disables is set for the tag ecs.Disabled.
+	disables bool
 	// id depends on the order of first use, so it must never decide a result.
 	id     int
 	Size   uintptr
@@ -56,6 +60,8 @@ type Type struct {
 	sharing func() sharer // Shared
 	scope   *Type         // State
 	state   *Type         // Scope
+
+	hooks *[2]typeHook // by moment, if it is a component that has any
 
 	gathering sync.Pool // of pointers to zero values, for Gather
 
@@ -147,6 +153,7 @@ func (t *Type) flatten() {
 			t.leaves = append(t.leaves, leaf{l.typ, f.Offset + l.offset})
 		}
 		t.plain, t.links = t.plain && member.plain, cmp.Or(t.links, member.links)
+		t.hooked = t.hooked || member.hooked
 	}
 }
 

@@ -22,6 +22,8 @@ type World struct {
 	// lease is that of code outside systems. Its tick is the world's.
 	lease  Lease
 	locked bool
+	// refusal is what a structural change panics with while the world is locked.
+	refusal string
 
 	order       archetypeOrder
 	archetypes  []*archetype // those that are not retired; new ones go last
@@ -32,7 +34,9 @@ type World struct {
 	entityPages pagePool
 	indexes     []*columnIndex
 	relations   []*relation
-	watched     bool // some type has a baseline
+	tracked     bool       // some type is a relation, or has a baseline
+	disabled    *typeState // of the tag ecs.Disabled, once it is in use
+	hooks       hookState
 	lastShared  uint64
 	transitions []*transition // by name; they are added under setup
 
@@ -71,12 +75,14 @@ type typeState struct {
 	alone     *archetype     // of an entity spawned from this type
 	places    []placement    // of the type's leaves in alone
 	value     unsafe.Pointer // a resource, or the staging place of any other type
+	held      unsafe.Pointer // the value of a Set, while hooks run
 	batch     Values         // the staging place of SpawnN
 }
 
 // Init readies a zero World.
 func (w *World) Init() {
 	w.byKey = map[string]*archetype{}
+	w.refusal = "ecs: a system changed the world's structure directly; take *ecs.Commands and record the change there"
 }
 
 func (w *World) stateOf(t *Type) *typeState {
@@ -110,8 +116,11 @@ func (w *World) newState(t *Type) *typeState {
 	case Shared:
 		ts.sharer = t.sharing()
 	case Relation, ManyRelation:
-		ts.relation = w.newRelation(t)
+		ts.relation, w.tracked = w.newRelation(t), true
 	case Plain, PerChunk, Buffer, Bundle, Resource, Event, State, Scope:
+	}
+	if t.disables {
+		w.noteDisabled(ts)
 	}
 	w.states[t.id] = ts
 	return ts
@@ -140,10 +149,14 @@ func (w *World) Lock(locked bool) { w.locked = locked }
 
 // change must come before each structural change.
 func (w *World) change() {
-	if w.locked {
-		panic("ecs: a system changed the world's structure directly; take *ecs.Commands and record the change there")
-	}
+	w.mustBeUnlocked()
 	w.version++
+}
+
+func (w *World) mustBeUnlocked() {
+	if w.locked {
+		panic(w.refusal)
+	}
 }
 
 // Resource returns the world's value of t. Its address never changes.
@@ -297,6 +310,7 @@ func (t *Type) panicNotEnableable() {
 }
 
 // Reset ends every entity and zeroes every resource that is not transient, and keeps the memory.
+// It calls no hook: see [World.Replace].
 func (w *World) Reset() {
 	w.change()
 	for _, r := range slices.Backward(w.order.ranks) {

@@ -42,6 +42,7 @@ type App interface {
 func New(seed uint64) *World {
 	w := &World{seed: seed, queueOf: map[*store.Type]*event.Queue{}}
 	w.store.Init()
+	w.store.SetOwner(w)
 	return w
 }
 
@@ -53,6 +54,8 @@ func (w *World) Idle() error {
 	switch {
 	case !w.Valid():
 		return errors.New("ecs: a nil or zero World cannot be saved or restored; make one with ecs.NewWorld")
+	case w.store.InHook():
+		return errors.New("ecs: a world cannot be saved or restored in a hook; note the wish in a resource, and act on it afterwards")
 	case w.app != nil && w.app.Running():
 		return errors.New("ecs: a world cannot be saved or restored in the middle of a frame; " +
 			"have the system note the wish in a resource, and act on it when Update has returned")
@@ -126,7 +129,9 @@ func (w *World) Send(t *store.Type) unsafe.Pointer {
 }
 
 // Reset makes the world as good as new, but for its memory and its dead handles.
-func (w *World) Reset() {
+func (w *World) Reset() { w.store.Replace(w.reset) }
+
+func (w *World) reset() {
 	w.store.Reset()
 	w.clock = Clock{}
 	for _, q := range w.queues {

@@ -68,6 +68,14 @@ var claims = [...]func(d Declared, saved Name) bool{
 	func(d Declared, saved Name) bool { return d.Ident == saved.Ident },
 }
 
+// mistakenFor reports whether d is the tag ecs.Disabled and saved is not, or the other way round.
+// Programs have types of that name too, and entities that had one of those must not fall asleep.
+func (d Declared) mistakenFor(saved Name) bool {
+	return d.Type.Disables() != (saved.String() == disabledName && strings.HasSuffix(saved.Path, "/runtime/ecs"))
+}
+
+const disabledName = "ecs.Disabled"
+
 // A SavedType is a type as a binary file names it.
 type SavedType struct {
 	Name
@@ -85,7 +93,7 @@ func Resolve(saved []*SavedType) {
 		answers := make([][]Declared, len(saved))
 		for i, s := range saved {
 			for _, d := range unclaimed {
-				if s.Type == nil && s.Why == "" && Family(d.Type.Kind) == Family(s.Kind) && claim(d, s.Name) {
+				if s.Type == nil && s.Why == "" && Family(d.Type.Kind) == Family(s.Kind) && claim(d, s.Name) && !d.mistakenFor(s.Name) {
 					answers[i] = append(answers[i], d)
 					rivals[d.Type]++
 				}
@@ -130,7 +138,21 @@ func Alike(a, b string) bool {
 }
 
 // Answers returns the types of a family that best answer to a name as a person writes it.
+//
+// The tag ecs.Disabled answers to its bare name only if none of the program's own types does.
 func Answers(declared []Declared, family store.Kind, text string) []Declared {
+	i := slices.IndexFunc(declared, func(d Declared) bool { return d.Type.Disables() })
+	if i < 0 || Alike(text, disabledName) || Alike(text, declared[i].Full()) {
+		return bestAnswers(declared, family, text)
+	}
+	own := bestAnswers(slices.Delete(slices.Clone(declared), i, i+1), family, text)
+	if own == nil && family == store.Plain && Alike(text, declared[i].Ident) {
+		return declared[i : i+1]
+	}
+	return own
+}
+
+func bestAnswers(declared []Declared, family store.Kind, text string) []Declared {
 	ident := text[strings.LastIndex(text, ".")+1:]
 	spelt := func(spellings ...string) bool {
 		return slices.ContainsFunc(spellings, func(s string) bool { return Alike(s, text) })
