@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -65,6 +66,7 @@ type packageSummary struct {
 
 	Imports          []string
 	RefusedCallbacks []string
+	Unsaveable       []decl.Unsaveable
 
 	Module      string
 	Assumptions model.Assumptions
@@ -105,7 +107,7 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, faults: d.Faults, summary: d.Summary, systems: d.Systems, owned: d.Owned, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
+			p.units[d.Path] = &unit{model: d.Model, faults: d.Faults, summary: d.Summary, systems: d.Systems, owned: d.Owned, unsaveable: d.Unsaveable, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
 		}
 	}
 	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
@@ -114,6 +116,7 @@ func runFacts(pass *analysis.Pass) (any, error) {
 
 	own.Model, own.Summary, own.Faults = p.model(path), p.summary(path), u.faults
 	own.Systems, own.Owned, own.Sharing, own.Assumptions, own.RefusedCallbacks = u.systems, u.owned, u.sharing, u.assumptions, u.refusedCallbacks
+	own.Unsaveable = u.unsaveable
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil

@@ -92,6 +92,7 @@ func (c *checker) run() {
 	if pkg != nil {
 		c.checkSystems(pkg)
 		c.checkDeterminism(pkg)
+		c.checkSaved(pkg)
 	}
 	c.checkQueryUsers()
 	c.checkCalls()

@@ -67,10 +67,11 @@ type Program struct {
 type unit struct {
 	source *Source // nil if it cannot be seen, or is known from a fact
 
-	declsRead bool
-	model     *model.Package // nil if it declares nothing
-	faults    []model.Error
-	owned     []ownedType
+	declsRead  bool
+	model      *model.Package // nil if it declares nothing
+	faults     []model.Error
+	owned      []ownedType
+	unsaveable []decl.Unsaveable
 
 	module      string
 	assumptions model.Assumptions
@@ -179,6 +180,7 @@ func (p *Program) model(path string) *model.Package {
 			u.model = nil
 		} else {
 			u.owned = readOwned(u.model, src.Pkg.Scope())
+			u.unsaveable = decl.FindUnsaveable(u.model, src.Pkg, src.Fset)
 		}
 	}
 	return u.model

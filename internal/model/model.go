@@ -87,6 +87,7 @@ type Schedule struct {
 	Strict      bool
 	Dataflow    bool
 	Determinism Determinism
+	Saved       bool
 }
 
 // Determinism is a level of the schedule option deterministic. Each refuses all

@@ -33,7 +33,7 @@ var grammar = map[string][]string{
 		"phase=", "enter=", "exit=", "after=", "before=", "if=", "in=", "every=",
 		"was=", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
 	},
-	scheduleKeyword: {"uses=", "order=", "strict", "deterministic", "deterministic="},
+	scheduleKeyword: {"uses=", "order=", "strict", "saved", "deterministic", "deterministic="},
 	trustKeyword:    nil,
 	assumeKeyword:   {"pure=", "local=", "concurrent=", "handle="},
 	callbackKeyword: nil,

@@ -24,7 +24,7 @@ func (r *reader) readSchedules(sites []site) {
 }
 
 func (r *reader) readSchedule(s site) {
-	sched := &model.Schedule{Name: s.name.text, Pos: r.pos(s.pos), Strict: s.has("strict"), Determinism: r.readDeterminism(s)}
+	sched := &model.Schedule{Name: s.name.text, Pos: r.pos(s.pos), Strict: s.has("strict"), Saved: s.has("saved"), Determinism: r.readDeterminism(s)}
 	for _, w := range s.values["order"] {
 		if orders := []string{"source", "dataflow"}; !slices.Contains(orders, w.text) {
 			r.errorf(w.pos, "unknown order %s; %s", w.text, choose(w.text, orders, "the orders are"))

@@ -40,7 +40,8 @@ func IsRuntime(path string) bool {
 //
 // A Buffer's field ecsBuffer points to its elements. The regions "component",
 // "resource" and "event" are the world's storage, as a *World gives it, and "copy"
-// is a component as Get returns it, with copies of what its entity owns.
+// is a component as Get returns it, with copies of what its entity owns. With no type
+// it is any component in an interface, until an assertion says which.
 var runtimeTable = Table{
 	model.ECSPath: {
 		"Seed Workers FixedStep MaxSteps EventBacklog": Pure,
@@ -54,7 +55,7 @@ var runtimeTable = Table{
 		"World.Spawn Commands.Spawn": "use(a); a.queue = *b; r = a.spawned",
 		"World.Clone Commands.Clone": "use(a); write(a); r = a.spawned",
 		"World.Import":               "use(a, b); write(a); r = a.spawned",
-		"World.Components":           `r = func(y) { use(a); y(*region("copy")) }`,
+		"World.Components":           `r = func(y) { use(a); y(region("copy")) }`,
 
 		"Spawn":                    "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
 		"SpawnN":                   "w = unbox(a); use(w); w.queue = boxed(c(), 0)",

@@ -238,6 +238,9 @@ func (s *solver) mayBeSlice(t *ir.Type) bool {
 	return kind == ir.SliceType || kind == ir.ParamType
 }
 
+// anyCopy is what an interface from World.Components holds.
+var anyCopy = Place{Origin: Region, Region: library.CopyRegion}
+
 func (s *solver) assert(dst, src *node, want *ir.Type) {
 	if want.Kind == ir.InterfaceType || want.Kind == ir.ParamType {
 		s.flow(dst, src, transfer{})
@@ -247,7 +250,11 @@ func (s *solver) assert(dst, src *node, want *ir.Type) {
 	}
 	key, vague := want.String(), want.Vague()
 	s.watch(src, func(r ref) {
-		if r := r.pointer(); r.obj.boxed == nil || vague || r.obj.boxedKey == key || r.obj.boxed.Vague() {
+		r = r.pointer()
+		if r.obj == s.roots[anyCopy] && want.Kind == ir.NamedType {
+			r.obj = s.rootAt(regionOf(library.CopyRegion, want), true)
+		}
+		if r.obj.boxed == nil || vague || r.obj.boxedKey == key || r.obj.boxed.Vague() {
 			s.loadFrom(dst, r, transfer{})
 		}
 	})
