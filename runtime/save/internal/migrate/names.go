@@ -9,10 +9,13 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// Family returns Plain for any component, and any other kind as it is.
+// Family returns Plain for any component, Resource for a state, and any other kind as it is.
 func Family(k store.Kind) store.Kind {
 	if k.Traits().Component {
 		return store.Plain
+	}
+	if k.PerWorld() {
+		return store.Resource
 	}
 	return k
 }
@@ -84,6 +87,11 @@ type SavedType struct {
 	Why  string      // it has none
 }
 
+// becomes reports whether what was saved for a type of one kind has a place in a type of another.
+func becomes(from, to store.Kind) bool {
+	return from == to || from.Traits().Relates && to.Traits().Relates || from == store.Resource && to == store.State
+}
+
 // Resolve finds each saved type in the program. No type answers to two names,
 // and nothing is guessed where two have the same claim.
 func Resolve(saved []*SavedType) {
@@ -106,7 +114,7 @@ func Resolve(saved []*SavedType) {
 				s.Why = "which could be " + found[0].Full() + " or " + found[1].Full() + " (give one was=" + s.Full() + ")"
 			case rivals[found[0].Type] > 1:
 				s.Why = "which is one of several that could be " + found[0].Full()
-			case found[0].Type.Kind != s.Kind && !(found[0].Type.Relates && s.Kind.Traits().Relates):
+			case !becomes(s.Kind, found[0].Type.Kind):
 				s.Why = "which is now a " + found[0].Type.Noun
 			default:
 				s.Type = found[0].Type
@@ -136,6 +144,10 @@ func Alike(a, b string) bool {
 		a, b = a[i:], b[j:]
 	}
 }
+
+// belongs reports whether a type of kind k may be named where a scene has those of a family.
+// A state and a scope are families of their own there, since a scope has its state's name.
+func belongs(k, family store.Kind) bool { return k == family || Family(k) == family && k != store.Scope }
 
 // Answers returns the types of a family that best answer to a name as a person writes it.
 //
@@ -169,7 +181,7 @@ func bestAnswers(declared []Declared, family store.Kind, text string) []Declared
 		},
 		func(d Declared) bool { return ident == d.Ident || slices.Contains(d.Was, ident) },
 	} {
-		found := slices.DeleteFunc(slices.Clone(declared), func(d Declared) bool { return Family(d.Type.Kind) != family || !answers(d) })
+		found := slices.DeleteFunc(slices.Clone(declared), func(d Declared) bool { return !belongs(d.Type.Kind, family) || !answers(d) })
 		if len(found) > 0 {
 			return found
 		}
