@@ -93,5 +93,5 @@ func (t *entry) userCall(access rowAccess) jen.Code {
 	if t.sys.Method != "" {
 		return jen.Id(t.params[0]).Dot(t.sys.Method).Call(args[1:]...) // a pointer has the methods of its value too
 	}
-	return jen.Id(t.sys.Name.Ident).Call(args...)
+	return t.funcOf(t.sys.System).Call(args...)
 }

@@ -128,8 +128,9 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 func (r *run) read(u *unit, syntax []*ast.File) {
 	// Errors are expected here: the source may name what is not generated yet.
 	var typeErrs []model.Error
-	u.checked, typeErrs = r.prog.Check(u.Package, syntax, r.importer, load.Declarations)
+	u.checked, typeErrs = r.prog.Check(u.Package, r.withTypesDrafted(u, syntax), r.importer, load.Declarations)
 	in := r.input(u.checked)
+	in.TypeErrors = typeErrs
 	if u.Editable {
 		for _, f := range r.prog.Parse(u.Tests...) {
 			if f.Name.Name == u.Name {

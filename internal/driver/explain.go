@@ -138,6 +138,9 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	var b bytes.Buffer
 	u := r.units[sys.Name.Pkg]
 	fmt.Fprintf(&b, "%s (%s:%d)\n", sys.Name, r.short(sys.Pos.File), sys.Pos.Line)
+	if sys.Instance != nil {
+		fmt.Fprintf(&b, "  is %s\n", sys.Instance.From(sys.Name.Pkg))
+	}
 	fmt.Fprintf(&b, "  phase %s: %s\n", sys.Phase, strings.Join(graph.Traits(sys), ", "))
 	explainWhen(&b, sys)
 	explainAccess(&b, sys)

@@ -23,8 +23,10 @@ type Input struct {
 	// Files are parsed with comments. They may include ecsgen's own output, and tests.
 	Files []*ast.File
 	Pkg   *types.Package
-	// Info needs Defs, Uses, Implicits and Types.
+	// Info needs Defs, Uses, Implicits, Instances and Types.
 	Info *types.Info
+	// TypeErrors, if known, say why a var is no valid instance.
+	TypeErrors []model.Error
 	// Import returns the model of a direct or indirect import, or nil if that
 	// package declares nothing.
 	Import func(path string) *model.Package
@@ -45,23 +47,44 @@ func Read(in Input) (*model.Package, []model.Error) {
 	return pkg, errs
 }
 
+// ReadTypes is [Read] without the systems and schedules.
+func ReadTypes(in Input) (*model.Package, []model.Error) {
+	r := newReader(in, Shipped())
+	r.readAllButSystems()
+	return r.finish()
+}
+
 func splitByHandles(sys *model.System) bool {
 	return sys.Split && slices.ContainsFunc(sys.Params, func(p model.Param) bool { return p.Write && p.Data.Handles })
 }
 
 // readWith is Read, with the assumptions that hold for every package.
 func readWith(in Input, shipped model.Assumptions) (*model.Package, []model.Error) {
+	r := newReader(in, shipped)
+	// Each step resolves names that those before it declare.
+	sites := r.readAllButSystems()
+	r.readInstances(sites)
+	r.readSystems(sites)
+	r.readSchedules(sites)
+	return r.finish()
+}
+
+func newReader(in Input, shipped model.Assumptions) *reader {
 	r := &reader{
 		Input:   in,
 		shipped: shipped,
 		pkg:     &model.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name()},
 		indexes: map[string]*index{},
 		specs:   map[types.Object]ast.Spec{},
+		madeUp:  map[ast.Expr]types.Type{},
 	}
 	r.own = newIndex(r.pkg)
 	r.indexes[r.pkg.Path] = r.own
+	return r
+}
 
-	var sites []site
+// readAllButSystems returns the sites that it has not finished with.
+func (r *reader) readAllButSystems() (sites []site) {
 	for _, f := range r.sources() {
 		found := r.scan(f)
 		if strings.HasSuffix(r.fileName(f), "_test.go") {
@@ -76,13 +99,12 @@ func readWith(in Input, shipped model.Assumptions) (*model.Package, []model.Erro
 	r.readConstraint(sites)
 	sites = r.readNamespaces(sites)
 	sites = r.readCallbacks(sites)
-
-	// Each step resolves names that those before it declare.
 	r.readTypes(sites)
-	r.readSystems(sites)
-	r.readSchedules(sites)
-	r.checkGeneratedNames()
+	return sites
+}
 
+func (r *reader) finish() (*model.Package, []model.Error) {
+	r.checkGeneratedNames()
 	slices.Sort(r.pkg.Scope)
 	r.pkg.Scope = slices.Compact(r.pkg.Scope)
 	return r.pkg, model.SortErrors(r.errs)
@@ -111,6 +133,8 @@ type reader struct {
 	files []*ast.File // the user's, without tests
 	// specs holds the syntax of the user's package-level types and constants.
 	specs map[types.Object]ast.Spec
+	// madeUp holds the types of the expressions that funcType makes.
+	madeUp map[ast.Expr]types.Type
 }
 
 // sources returns the user's files, by name.

@@ -71,7 +71,7 @@ func (u *packageSet) Import(importPath string) (*types.Package, error) {
 	}
 	in := Input{Fset: u.fset, Import: func(p string) *model.Package { return u.models[p] }, Info: &types.Info{
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Implicits: map[ast.Node]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{},
+		Implicits: map[ast.Node]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 	}}
 	for _, f := range u.files {
 		if path.Dir(f.Name) == importPath {

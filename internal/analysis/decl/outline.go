@@ -14,6 +14,8 @@ type Outline struct {
 	Directives []model.Pos
 	// Systems and Schedules tell whether there are directives of those kinds.
 	Systems, Schedules bool
+	// Instances is set if a system is a var.
+	Instances bool
 	// Faulty is set if a directive is malformed or misplaced.
 	Faulty bool
 	// Cgo is set if a file imports "C".
@@ -33,6 +35,7 @@ func ReadOutline(fset *token.FileSet, files ...*ast.File) Outline {
 				o.Directives = append(o.Directives, r.pos(s.pos))
 			}
 			o.Systems = o.Systems || s.keyword == systemKeyword
+			o.Instances = o.Instances || s.variable != nil
 			o.Schedules = o.Schedules || s.keyword == scheduleKeyword
 		}
 		for id := range declarations(f) {

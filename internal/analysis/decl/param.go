@@ -66,7 +66,7 @@ func (r *reader) classify(p *param, role string) bool {
 			return false
 		}
 	}
-	p.Form, p.base = unwrap(r.Info.TypeOf(p.expr))
+	p.Form, p.base = unwrap(r.typeOf(p.expr))
 	if r.reportInvalid(p.base, p.expr) {
 		return false
 	}

@@ -117,8 +117,8 @@ func (r *reader) queryOf(expr ast.Expr) *model.Query {
 			}
 		}
 	}
-	// What remains is another package's alias.
-	if named, ok := types.Unalias(r.Info.TypeOf(expr)).(*types.Named); ok && named.Obj().Pkg() != nil {
+	// What remains is another package's alias, or a parameter of an instance.
+	if named, ok := types.Unalias(r.typeOf(expr)).(*types.Named); ok && named.Obj().Pkg() != nil {
 		return r.index(named.Obj().Pkg().Path()).queries[named.Obj().Name()]
 	}
 	return nil

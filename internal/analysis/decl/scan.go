@@ -5,15 +5,21 @@ import (
 	"go/token"
 	"iter"
 	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A site is a directive on the right sort of declaration. For the package
-// clause, spec and fn are both nil.
+// clause, spec, fn and variable are all nil.
 type site struct {
 	*directive
 	file *ast.File
 	spec *ast.TypeSpec
 	fn   *ast.FuncDecl
+
+	// For a system that is a var, fn is made up. If instance is nil it has only a name.
+	variable *ast.ValueSpec
+	instance *model.Instance
 }
 
 // scan returns the directives of f in source order, and reports those that are
@@ -53,11 +59,19 @@ func commentOwners(f *ast.File) map[*ast.CommentGroup]ast.Node {
 		case *ast.GenDecl:
 			owners[d.Doc] = d
 			for _, spec := range d.Specs {
-				if spec, ok := spec.(*ast.TypeSpec); ok {
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
 					owners[spec.Doc] = spec
-					if len(d.Specs) == 1 {
-						owners[d.Doc] = spec
+				case *ast.ValueSpec:
+					if d.Tok == token.CONST {
+						continue
 					}
+					owners[spec.Doc] = spec
+				default:
+					continue
+				}
+				if len(d.Specs) == 1 {
+					owners[d.Doc] = spec
 				}
 			}
 		}
@@ -86,13 +100,21 @@ func (r *reader) checkPlacement(d *directive, f *ast.File, owner ast.Node) (site
 			r.errorf(d.pos, "//ecs:%s belongs to the package clause; move it above the line \"package %s\"", d.keyword, f.Name.Name)
 		}
 		return s, d.pos < f.Package
-	case systemKeyword, trustKeyword:
+	case systemKeyword:
+		s.variable, _ = owner.(*ast.ValueSpec)
+		if s.variable != nil {
+			return s, r.checkVariable(d, s.variable)
+		}
+		target, ok = "func", s.fn != nil
+	case trustKeyword:
 		target, ok = "func", s.fn != nil
 	}
 	switch {
 	case ok:
 	case target == "type" && group != nil && group.Tok == token.TYPE:
 		r.errorf(d.pos, "//ecs:%s is on a group of types; move it inside the parentheses, above each type that it is for", d.keyword)
+	case d.keyword == systemKeyword && group != nil && group.Tok == token.VAR:
+		r.errorf(d.pos, "//ecs:system is on a group of vars; move it inside the parentheses, above each var that it is for")
 	case owner != nil:
 		r.errorf(d.pos, "//ecs:%s is for a %s, and this is not one; move it to a %[2]s declaration, or remove it", d.keyword, target)
 	default:

@@ -84,6 +84,8 @@ type speller struct {
 	r      *reader
 	terms  []model.Term
 	failed bool
+	// generated is set if queries and their chunks are known, as the output is there to be seen.
+	generated bool
 }
 
 func (s *speller) text(text string) {
@@ -95,7 +97,7 @@ func (s *speller) text(text string) {
 }
 
 func (s *speller) spell(t types.Type) {
-	s.failed = s.failed || s.r.opaque(t)
+	s.failed = s.failed || !s.generated && s.r.opaque(t)
 	if s.failed {
 		return
 	}

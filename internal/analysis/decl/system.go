@@ -32,7 +32,7 @@ func (r *reader) readSystems(sites []site) {
 		sys.After, sys.Before = r.readOrder(s, sys, "after"), r.readOrder(s, sys, "before")
 		sys.Conditions, sys.Was = r.readConditions(s), r.readFormerNames(s, sys)
 		r.readWhen(s, sys)
-		if r.callable(s.fn, sys) {
+		if r.callable(s, sys) {
 			r.readSystem(s, sys)
 		}
 	}
@@ -41,7 +41,7 @@ func (r *reader) readSystems(sites []site) {
 // declareSystem returns a system with its name and phase, or nil if it can have no name.
 func (r *reader) declareSystem(s site) *model.System {
 	id := s.fn.Name
-	sys := &model.System{Name: r.local(id.Name), Pos: r.pos(id.Pos()), Phase: model.Update}
+	sys := &model.System{Name: r.local(id.Name), Pos: r.pos(id.Pos()), Phase: model.Update, Instance: s.instance}
 	if s.fn.Recv.NumFields() > 0 {
 		expr := s.fn.Recv.List[0].Type
 		_, base := unwrap(r.Info.TypeOf(expr))
@@ -80,11 +80,13 @@ func phaseNames() []string {
 	return names
 }
 
-// callable reports whether generated code can call fn, and if not says why.
-func (r *reader) callable(fn *ast.FuncDecl, sys *model.System) bool {
-	switch name := sys.Name.Ident; {
+// callable reports whether generated code can call the system, and if not says why.
+func (r *reader) callable(s site, sys *model.System) bool {
+	switch fn, name := s.fn, sys.Name.Ident; {
+	case s.variable != nil:
+		return s.instance != nil
 	case fn.Type.TypeParams != nil:
-		r.errorAt(sys.Pos, "system %s is generic; keep it as a helper, and call it from a system with concrete types", name)
+		r.errorAt(sys.Pos, "system %s is generic; move //ecs:system to a var for each instance, as in var %[1]sPosition = %[1]s[Position]", name)
 	case fn.Name.Name == "_" || name == "init" || name == "main" && r.pkg.Name == "main":
 		r.errorAt(sys.Pos, "%s cannot be a system, as Go reserves that name; rename it", name)
 	case fn.Body == nil:
@@ -98,7 +100,7 @@ func (r *reader) callable(fn *ast.FuncDecl, sys *model.System) bool {
 func (r *reader) readSystem(s site, sys *model.System) {
 	name := sys.Name.Ident
 	if results := s.fn.Type.Results; results.NumFields() > 0 {
-		t := r.Info.TypeOf(results.List[0].Type)
+		t := r.typeOf(results.List[0].Type)
 		sys.ReturnsError = results.NumFields() == 1 && t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
 		if !sys.ReturnsError {
 			r.errorf(results.Pos(), "system %s may return only an error; write other results to a component or a resource", name)

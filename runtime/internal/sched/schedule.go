@@ -60,6 +60,9 @@ type System struct {
 	Func    any      // the user's own, by which App.Run finds it
 	Run     func(*Call) error
 	If      func(*Call) bool
+	// For a system that is a var, Func is the instance that Run calls, and Var the var's first value.
+	// Own is the func that the var is given if another system has the same instance.
+	Var, Own any
 	// IfTakesTime is set when If has a meaning only just before the system.
 	IfTakesTime bool
 	// On lists the values of enter= or exit=. If tests those of in=.
