@@ -23,13 +23,15 @@ func TestMain(m *testing.M) {
 
 // TestScripts plays the user stories in testdata/script. Each starts in the
 // module example.com/game, which requires this checkout, unless it brings its
-// own go.mod or calls newmod. No script reaches the network. ECSGEN_LONG=1 adds
-// the slow parts.
+// own go.mod or calls newmod. ECSGEN_LONG=1 adds the slow parts, of which only the
+// building of golangci-lint reaches the network.
 func TestScripts(t *testing.T) {
 	h := newHost(t)
 	// A workspace needs every module of go.mod, even those that only other packages' tests use.
 	out, err := exec.Command("go", "mod", "download").CombinedOutput()
 	require.NoError(t, err, "%s", out)
+	proxy, err := exec.Command("go", "env", "GOPROXY").Output()
+	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
@@ -37,6 +39,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, h.environ()...)
 			env.Setenv("ECSGEN", model.Module)
 			env.Setenv("CHECKOUT", h.root)
+			env.Setenv("HOSTPROXY", strings.TrimSpace(string(proxy)))
 			if _, err := os.Stat(filepath.Join(env.WorkDir, "go.mod")); err == nil {
 				return nil
 			}
@@ -50,6 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"replace": cmdReplace, "prepend": cmdPrepend, "age": cmdAge, "aged": cmdAged, "roughen": cmdRoughen, "crowd": cmdCrowd,
+			"confined": cmdConfined, "manual": cmdManual, "linterhost": cmdLinterHost, "golangci": cmdGolangci,
 			// newmod DIR PATH makes a module that requires this checkout.
 			"newmod": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(h.newModule(ts.MkAbs(args[0]), args[1]))

@@ -31,9 +31,6 @@ func checkExamples(t *testing.T, page string) {
 	m := newModule(t)
 	want := map[string]string{}
 	for i, example := range examples[1:] {
-		if strings.HasPrefix(example[1], "package ") {
-			continue // it needs golangci-lint's module
-		}
 		text := examples[0][1] + "\n" + example[1]
 		for _, imp := range []string{"bytes", "fmt", "log", "slices", "strings", "sync", "sync/atomic", model.ECSPath, model.JobPath} {
 			if strings.Contains(text, path.Base(imp)+".") {
