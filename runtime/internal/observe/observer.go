@@ -4,6 +4,7 @@ package observe
 
 import (
 	"runtime/trace"
+	"sync/atomic"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/sched"
@@ -14,6 +15,7 @@ import (
 // the goroutine that calls the app.
 type Observer struct {
 	app      *sched.App
+	serial   uint64
 	requests requestQueue
 
 	meter   *meter // nil while nobody looks
@@ -27,13 +29,18 @@ type Observer struct {
 	recorder *recorder // nil unless somebody has read the app of late
 }
 
+var attached atomic.Uint64
+
 // Attach gives a new app its observer.
 func Attach(app *sched.App) {
-	app.SetObserver(&Observer{app: app, requests: requestQueue{wake: make(chan struct{}, 1)}})
+	app.SetObserver(&Observer{app: app, serial: attached.Add(1), requests: requestQueue{wake: make(chan struct{}, 1)}})
 }
 
 // Of returns the observer that Attach gave to app.
 func Of(app *sched.App) *Observer { return app.Observer().(*Observer) }
+
+// Serial tells the app from all others that the process has had. Any goroutine may call it.
+func (o *Observer) Serial() uint64 { return o.serial }
 
 var epoch = time.Now()
 
