@@ -29,8 +29,22 @@ type archetype struct {
 
 const maxFillBars = 48
 
-// listArchetypes returns a page of the archetypes that have a chunk, the most populous first.
-func listArchetypes(census store.Census, page int) *archetypePage {
+// archetypeColumns compares archetypes by each column that they can be sorted by.
+var archetypeColumns = map[string]func(a, b archetype) int{
+	"number":     func(a, b archetype) int { return cmp.Compare(a.Number, b.Number) },
+	"components": func(a, b archetype) int { return slices.Compare(a.Components, b.Components) },
+	"entities":   func(a, b archetype) int { return cmp.Compare(a.Entities, b.Entities) },
+	"chunks":     func(a, b archetype) int { return cmp.Compare(a.Chunks, b.Chunks) },
+	"memory":     func(a, b archetype) int { return cmp.Compare(a.Bytes, b.Bytes) },
+	"full": func(a, b archetype) int {
+		return cmp.Compare(int64(a.Entities)*int64(b.Capacity), int64(b.Entities)*int64(a.Capacity))
+	},
+}
+
+var mostPopulousFirst = order{"entities", true}
+
+// listArchetypes returns a page of the archetypes that have a chunk. The order is by one of archetypeColumns.
+func listArchetypes(census store.Census, o order, page int) *archetypePage {
 	out := &archetypePage{Rows: []archetype{}}
 	var all []archetype
 	for info := range census.Archetypes {
@@ -43,20 +57,29 @@ func listArchetypes(census store.Census, page int) *archetypePage {
 		if a.Chunks > 0 {
 			a.Bytes = int64(a.Capacity) * int64(info.RowBytes())
 			out.Bytes, out.Chunks = out.Bytes+a.Bytes, out.Chunks+a.Chunks
+			if o.column == "components" { // the other orders need the names of one page only
+				a.Components = componentNames(info)
+			}
 			all = append(all, a)
 		}
 	}
-	slices.SortFunc(all, func(a, b archetype) int { return cmp.Or(b.Entities-a.Entities, a.Number-b.Number) })
+	byColumn := archetypeColumns[o.column]
+	slices.SortFunc(all, func(a, b archetype) int { return cmp.Or(o.direct(byColumn(a, b)), a.Number-b.Number) })
 	out.pager = newPager(len(all), page)
 	first, end := out.bounds()
 	for _, a := range all[first:end] {
-		a.Components, a.Fill = []string{}, fill(a.info, a.Chunks)
-		for _, t := range byName(a.info.Types()) {
-			a.Components = append(a.Components, t.String())
-		}
+		a.Components, a.Fill = componentNames(a.info), fill(a.info, a.Chunks)
 		out.Rows = append(out.Rows, a)
 	}
 	return out
+}
+
+func componentNames(info store.ArchetypeInfo) []string {
+	names := []string{}
+	for _, t := range byName(info.Types()) {
+		names = append(names, t.String())
+	}
+	return names
 }
 
 func fill(info store.ArchetypeInfo, chunks int) (percents []int) {

@@ -3,6 +3,7 @@ package inspect
 import (
 	"strconv"
 
+	"github.com/ecsgen/ecsgen/runtime/internal/entity"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -10,6 +11,9 @@ type entityPage struct {
 	pager
 	Problem string      `json:"problem,omitempty"` // with the search
 	Rows    []entityRow `json:"rows"`
+	Sorted  bool        `json:"sorted"`
+	// Sortable holds, for each component among the rows, what can follow its name in an order.
+	Sortable map[string][]string `json:"sortable"`
 }
 
 type entityRow struct {
@@ -47,12 +51,12 @@ func (s *search) hits(census store.Census, yield func(hit)) {
 			yield(hit{c, rows})
 		}
 	}
-	for _, handle := range s.handles {
-		if c, row, ok := locate(census, handle); ok && s.admits(c.Archetype()) {
+	for _, e := range s.handles.with {
+		if c, row, ok := census.Locate(entity.Index(e)); ok && !e.IsZero() && s.admits(c.Archetype()) {
 			yieldPassing(c, []int{row})
 		}
 	}
-	if s.handles != nil {
+	if s.handles.with != nil {
 		return
 	}
 	var rows []int
@@ -61,7 +65,7 @@ func (s *search) hits(census store.Census, yield func(hit)) {
 			continue
 		}
 		for c := range a.Chunks {
-			if s.tests == nil {
+			if !s.filters() {
 				yield(hit{chunk: c})
 				continue
 			}
@@ -74,25 +78,66 @@ func (s *search) hits(census store.Census, yield func(hit)) {
 	}
 }
 
-func findEntities(census store.Census, text string, page int) *entityPage {
-	out := &entityPage{pager: newPager(0, 0), Rows: []entityRow{}}
+// findEntities returns a page of what a search finds. An order by a column that
+// the world lacks, as one from an earlier run may be, counts as none.
+func findEntities(census store.Census, text string, o order, page int) *entityPage {
+	out := &entityPage{pager: newPager(0, 0), Rows: []entityRow{}, Sortable: map[string][]string{}}
 	s, err := parseSearch(census, text)
 	if err != nil {
 		out.Problem = err.Error()
 		return out
 	}
+	var rows []candidate
+	if keys := o.keys(census); keys != nil {
+		out.Sorted = true
+		out.pager, rows = s.sortedPage(census, o, keys, page)
+	} else {
+		out.pager, rows = s.storedPage(census, page)
+	}
+	for _, r := range rows {
+		out.Rows = append(out.Rows, showRow(r.chunk, r.row, inBrief))
+		for _, t := range r.chunk.Archetype().Types() {
+			if _, done := out.Sortable[t.String()]; !done {
+				out.Sortable[t.String()] = comparablePaths(t)
+			}
+		}
+	}
+	return out
+}
+
+// storedPage returns a page of what s finds, in the order of iteration.
+func (s *search) storedPage(census store.Census, page int) (p pager, rows []candidate) {
 	total, first := 0, page*pageSize
 	s.hits(census, func(h hit) {
-		for i := max(first-total, 0); i < h.len() && len(out.Rows) < pageSize; i++ {
-			out.Rows = append(out.Rows, showRow(h.chunk, h.row(i), inBrief))
+		for i := max(first-total, 0); i < h.len() && len(rows) < pageSize; i++ {
+			rows = append(rows, candidate{chunk: h.chunk, row: h.row(i)})
 		}
 		total += h.len()
 	})
-	out.pager = newPager(total, page)
-	if out.Page != page {
-		return findEntities(census, text, out.Page)
+	p = newPager(total, page)
+	if p.Page != page {
+		return s.storedPage(census, p.Page)
 	}
-	return out
+	return p, rows
+}
+
+func (s *search) sortedPage(census store.Census, o order, keys chunkKeys, page int) (pager, []candidate) {
+	total := 0
+	s.hits(census, func(h hit) { total += h.len() })
+	p := newPager(total, page)
+	first, end := p.bounds()
+	best := newSelection(o.compare, first, end, total)
+	s.hits(census, func(h hit) {
+		key, entities := keys(h.chunk), h.chunk.Entities()
+		for i := range h.len() {
+			c := candidate{lacks: key == nil, index: entity.Index(entities[h.row(i)]), chunk: h.chunk, row: h.row(i)}
+			if key != nil {
+				c.key = key(c.row)
+			}
+			best.offer(c)
+		}
+	})
+	return p, best.elements()
 }
 
 // locate finds a live entity by its handle, or by its index alone.
@@ -106,7 +151,8 @@ func locate(census store.Census, handle string) (c store.ChunkInfo, row int, ok 
 		return c, 0, false
 	}
 	c, row, ok = census.Locate(uint32(index))
-	return c, row, ok && (parts[2] == "" || c.Entities()[row].String() == handle)
+	e, whole := entity.Parse(handle)
+	return c, row, ok && (parts[2] == "" || whole && c.Entities()[row] == e)
 }
 
 // showEntity returns an entity in full, or nil unless it is alive.

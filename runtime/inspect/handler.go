@@ -2,12 +2,14 @@ package inspect
 
 import (
 	"context"
+	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"path"
+	"strconv"
 	"sync"
 	"time"
 
@@ -38,6 +40,7 @@ type handler struct {
 	app      *sched.App
 	observer *observe.Observer
 	timeout  time.Duration
+	run      string // tells this app from any other, in this process or another
 
 	mu     sync.Mutex
 	closed bool
@@ -57,7 +60,17 @@ func Handler(app *ecs.App) http.Handler {
 
 func newHandler(app *ecs.App) *handler {
 	core := (*sched.App)(app)
-	return &handler{app: core, observer: observe.Of(core), timeout: readTimeout}
+	observer := observe.Of(core)
+	return &handler{app: core, observer: observer, timeout: readTimeout, run: fmt.Sprint(process(), "-", observer.Serial())}
+}
+
+var process = sync.OnceValue(rand.Text)
+
+// stamp says which run an answer comes from, and when. The page draws an answer
+// only with the schedule of the same run, and sets its controls' deadlines by the time.
+func (h *handler) stamp(w http.ResponseWriter) {
+	w.Header().Set("Inspector-Run", h.run)
+	w.Header().Set("Inspector-Time", strconv.FormatInt(time.Now().UnixMilli(), 10))
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -73,10 +86,11 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch name {
 	case "pause", "step", "resume":
 		if allowed(w, r, http.MethodPost) {
-			h.control(w, name, observe.PauseMode(r.URL.Query().Get("mode")))
+			h.control(w, name, r.URL.Query())
 		}
 	case "schedule":
 		if allowed(w, r, http.MethodGet) {
+			h.stamp(w)
 			reply(w, describeSchedule(h.app.Outline()))
 		}
 	case "state":
@@ -119,35 +133,6 @@ func serveAsset(w http.ResponseWriter, name string) {
 	_, _ = w.Write(data)
 }
 
-func (h *handler) control(w http.ResponseWriter, action string, mode observe.PauseMode) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	choose := guessPauseMode
-	if mode != "" {
-		choose = func(observe.Loop) observe.PauseMode { return mode }
-	}
-	switch {
-	case mode != "" && mode != observe.Hold && mode != observe.Skip:
-		fail(w, http.StatusBadRequest, fmt.Sprintf("mode %q is unknown; give hold or skip, or none", mode))
-		return
-	case action == "resume" || h.closed:
-		h.observer.Resume()
-	case action == "step":
-		h.observer.Pause(choose, 1)
-	default:
-		h.observer.Pause(choose, 0)
-	}
-	w.WriteHeader(http.StatusNoContent)
-}
-
-// close ends any pause, and lets no other begin.
-func (h *handler) close() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.closed = true
-	h.observer.Resume()
-}
-
 func (h *handler) state(w http.ResponseWriter, r *http.Request) {
 	read, err := viewOf(r.URL.Query())
 	if err != nil {
@@ -169,5 +154,6 @@ func (h *handler) state(w http.ResponseWriter, r *http.Request) {
 	}
 	c := h.observer.Status()
 	s.Paused, s.Halted, s.Closed = c.Paused, string(c.Halted), c.Closed
+	h.stamp(w)
 	reply(w, s)
 }

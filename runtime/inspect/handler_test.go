@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -66,6 +67,10 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		{"GET", "pause", 405, "use POST"},
 		{"POST", "state", 405, "use GET"},
 		{"POST", "pause?mode=gently", 400, "give hold or skip"},
+		{"POST", "pause?deadline=soon", 400, "give Unix milliseconds"},
+		{"POST", "pause?deadline=1000", 409, "too late"},
+		{"POST", "step?run=other", 409, "an earlier run"},
+		{"GET", "state?view=archetypes&sort=colour", 400, "give number, components"},
 		{"GET", "state?view=moon", 400, "give systems, timeline"},
 		{"GET", "state?page=-1", 400, "give a number from 0"},
 		{"GET", "handler.go", 404, "no such file"},
@@ -76,6 +81,22 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		assert.Contains(t, body, c.says)
 	}
 	assert.False(t, r.handler.observer.Status().Paused)
+}
+
+func TestAnswersNameTheirRun(t *testing.T) {
+	r := newRig(t, 1)
+	r.still()
+	runOf := func(url string) string {
+		response, _ := send(t, "GET", url)
+		return response.Header.Get("Inspector-Run")
+	}
+	run := runOf(r.url + "schedule")
+	assert.Equal(t, run, runOf(r.url+"state"))
+	assert.Equal(t, run, newHandler(r.app).run, "a run is the app's, whichever handler serves it")
+	assert.NotEqual(t, run, runOf(newRig(t, 1).url+"schedule"))
+
+	r.post(fmt.Sprintf("pause?run=%s&deadline=%d", run, time.Now().Add(time.Hour).UnixMilli()))
+	assert.True(t, r.handler.observer.Status().Paused)
 }
 
 func TestHandlerWorksWhereverItIsMounted(t *testing.T) {

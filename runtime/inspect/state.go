@@ -51,16 +51,21 @@ func viewOf(args url.Values) (view, error) {
 	if err != nil {
 		return nil, fmt.Errorf("page %q is out of range; give a number from 0", args.Get("page"))
 	}
+	o := parseOrder(args.Get("sort"))
 	switch name := args.Get("view"); name {
 	case "", "systems":
 		return func(v observe.View, r *reading) { r.Loads = slices.Clone(v.Loads) }, nil
 	case "timeline":
 		return readTimelines, nil
 	case "archetypes":
-		return func(v observe.View, r *reading) { r.Archetypes = listArchetypes(v.Census, int(page)) }, nil
+		o = cmp.Or(o, mostPopulousFirst)
+		if archetypeColumns[o.column] == nil {
+			return nil, fmt.Errorf("sort %q is unknown; give number, components, entities, chunks, memory or full", args.Get("sort"))
+		}
+		return func(v observe.View, r *reading) { r.Archetypes = listArchetypes(v.Census, o, int(page)) }, nil
 	case "entities":
 		return func(v observe.View, r *reading) {
-			r.Found = findEntities(v.Census, args.Get("q"), int(page))
+			r.Found = findEntities(v.Census, args.Get("q"), o, int(page))
 			r.Selected = showEntity(v.Census, args.Get("entity"))
 		}, nil
 	case "resources":

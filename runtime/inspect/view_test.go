@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -81,59 +80,6 @@ func TestAMillionEntities(t *testing.T) {
 	assert.Equal(t, 20000, last.Page)
 	assert.Equal(t, r.hero.String(), last.Rows[0].Handle)
 	assert.Equal(t, 10, r.find("Health.HP>=999990").Total)
-}
-
-func TestSearch(t *testing.T) {
-	r := newRig(t, 5)
-	r.w.Despawn(r.w.Spawn())
-	r.w.Spawn(watched.Position{X: float32(math.NaN())}, watched.Label("a b"), ecs.ChildOf{Target: r.hero})
-	r.w.Despawn(r.w.Spawn())
-	r.still()
-	for search, want := range map[string]string{
-		"":                             "0 1 2 3 4 5 6",
-		"velocity":                     "0 1 2 3 4",
-		"watched.Position -Velocity":   "5 6",
-		"Position !Frozen !Health":     "6",
-		"Waypoint":                     "5",
-		"ecs.Buffer[watched.Waypoint]": "5",
-		"#1":                           "5",
-		"#99":                          "",
-		"3 6v2":                        "3 6",
-		"6v1 7 99 99999999999":         "",
-		"3 5 Frozen":                   "5",
-		"Health.HP<2":                  "0 1",
-		"Health.HP <= 2 health.hp!=1":  "0 2",
-		"watched.Position.X>3":         "4",
-		"Position.Y==0.1":              "5",
-		"Position.X=NaN":               "6",
-		"Team=2 Shield.Up=true":        "5",
-		`Label="a b"`:                  "6",
-		"ChildOf.Target=5v1":           "6",
-		"ChildOf.Target=none":          "",
-	} {
-		found := r.find(search)
-		var indices []string
-		for _, row := range found.Rows {
-			indices = append(indices, row.Handle[:1])
-		}
-		assert.Equal(t, want, found.Problem+strings.Join(indices, " "), search)
-		assert.Len(t, indices, found.Total, search)
-	}
-	for search, want := range map[string]string{
-		"Helth":         `no entity has had a component "Helth"`,
-		"Score":         `no entity has had a component "Score"`,
-		"-":             `no entity has had a component ""`,
-		"<3":            "no entity has had",
-		"#x":            "give its number",
-		"Health.HP":     "compare it, as in Health.HP>0",
-		"Health.MP>1":   `watched.Health has no field "MP"`,
-		"Health.HP.X>1": `int32 has no field "X"`,
-		"Health.HP<":    "give a whole number",
-		"Position>1":    "name a field",
-		"Waypoint>1":    "name a field",
-	} {
-		assert.Contains(t, r.find(search).Problem, want, search)
-	}
 }
 
 func TestEntityValues(t *testing.T) {

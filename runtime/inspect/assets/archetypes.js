@@ -1,22 +1,43 @@
-import { bytes, count, el, link, named, pager, patch } from "./dom.js";
+import { link, place } from "./address.js";
+import { bytes, count, el, named } from "./dom.js";
+import { heading, pager } from "./lists.js";
+import { patch } from "./patch.js";
 
-export function archetypes(root) {
-  return (reading, fresh) => {
+const ownOrder = "-entities";
+
+const columns = [
+  { title: "Archetype", column: "number" },
+  { title: "Components", column: "components" },
+  { title: "Entities", column: "entities", figure: true },
+  { title: "Chunks", column: "chunks", figure: true },
+  { title: "Memory", column: "memory", figure: true },
+  { title: "Full", column: "full", figure: true },
+];
+
+export function archetypes(pane) {
+  const hint = el("span.hint"), paging = el("div.paging"), list = el("div");
+  pane.append(el("div.toolbar", {}, hint, paging), list);
+
+  return ({ reading, fresh, turned }) => {
     if (!fresh) return;
-    const all = reading.archetypes;
-    patch(root, el("div.pane", {},
-      el("div.toolbar", {}, el("span.hint", {}, `${count(all.chunks)} chunks take ${bytes(all.bytes)}, without what their values refer to.`),
-        pager(all, ["archetype", "archetypes"])),
-      all.total === 0 ? el("p.empty", {}, "The world has no entities.") : el("div.card", {}, el("table", {},
-        el("tr", {}, el("th", {}, "Archetype"), el("th", {}, "Components"),
-          ["Entities", "Chunks", "Memory", "Full"].map((h) => el("th.figure", {}, h)), el("th", {}, "Chunk fill")),
-        all.rows.map(row)))));
+    const all = reading?.archetypes;
+    patch(hint, all && `${count(all.chunks)} chunks take ${bytes(all.bytes)}, without what their values refer to.`);
+    patch(paging, all && pager(all, ["archetype", "archetypes"]));
+    patch(list, all && (all.total === 0 ? el("p.empty", {}, "The world has no entities.") : table(all.rows)));
+    if (turned) pane.scrollTop = 0;
   };
+}
+
+function table(rows) {
+  const order = place().sort || ownOrder;
+  return el("div.card", { "data-key": "table" }, el("table", {},
+    el("thead", {}, el("tr", {}, columns.map((c) => heading(c, order, ownOrder)), el("th", {}, "Chunk fill"))),
+    el("tbody", {}, rows.map(row))));
 }
 
 function row(a) {
   const search = (q) => ({ href: link({ view: "entities", q }) });
-  return el("tr", {},
+  return el("tr", { "data-key": a.number },
     el("td", {}, el("a", search(`#${a.number}`), `#${a.number}`)),
     el("td.wrap", {}, a.components.map((c) => el("a.chip", search(c), named(c)))),
     [count(a.entities), count(a.chunks), bytes(a.bytes), `${Math.floor((100 * a.entities) / a.capacity)}%`].map((t) => el("td.figure", {}, t)),

@@ -1,63 +1,57 @@
+// Polls the program, and hands each answer to the view that is open.
+
+import { listing, place } from "./address.js";
 import { archetypes } from "./archetypes.js";
-import { count, duration, place } from "./dom.js";
+import { Refusal, get } from "./connection.js";
+import { controls } from "./controls.js";
+import { byId, el } from "./dom.js";
 import { entities } from "./entities.js";
+import { markView, showFigures, showName } from "./header.js";
+import { shortcut } from "./keys.js";
+import { announce, notify } from "./notice.js";
+import { afresh } from "./patch.js";
+import { resources } from "./resources.js";
 import { systems } from "./systems.js";
 import { timeline } from "./timeline.js";
-import { resources } from "./values.js";
 
-// A view fills its root, and returns a function that shows each reading.
+// A view fills its pane, may put panels beside it, and returns a function that draws
+//   schedule  the present run's, once it is known;
+//   reading   the view's latest from that run, if there is one;
+//   fresh     whether the reading has just come, and so answers the present address;
+//   turned    whether it is the first for another page, order or search.
 const views = new Map(Object.entries({ systems, timeline, archetypes, entities, resources }));
 
 // Between polls the page rests many times as long as the last one held the app
 // up, but not so long that the app stops measuring for it.
-const restFactor = 50, leastRestMs = 250, mostRestMs = 1500;
+const restFactor = 50, leastRestMs = 250, mostRestMs = 1500, retryMs = 1000;
 
-const byId = (id) => document.getElementById(id);
-
-let schedule, current, paused = false, pauseMode = "", halted = "";
+let run, schedule, current;
 let poll = new AbortController();
-
-async function get(path, signal) {
-  const response = await fetch(path, { signal });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
+const setControls = controls(refresh);
 
 function open() {
   const name = views.has(place().view) ? place().view : "systems";
   if (current?.name !== name) {
-    const root = byId("view");
-    root.replaceChildren();
+    const root = byId("view"), pane = el("div.pane", { tabindex: 0, role: "region", "aria-label": name });
+    const hadFocus = root.contains(document.activeElement);
+    root.replaceChildren(pane);
     root.className = name;
-    current = { name, show: views.get(name)(root, schedule) };
-    for (const a of document.querySelectorAll("nav a")) a.ariaCurrent = a.hash === "#view=" + name ? "page" : null;
+    if (hadFocus) pane.focus();
+    current = { name, show: views.get(name)(pane) };
+    markView(name);
   }
-  current.show(current.reading, false);
+  current.show({ schedule, reading: current.reading });
 }
 
 // refresh polls until it is called again. A hidden page asks nothing of the app.
 async function refresh() {
   poll.abort();
   const { signal } = (poll = new AbortController());
+  open();
   while (!document.hidden && !signal.aborted) {
-    let rest = 1000;
+    let rest = retryMs;
     try {
-      if (!schedule) {
-        // The program may have been rebuilt since it last answered.
-        schedule = await get("schedule", signal);
-        current = undefined;
-        byId("name").textContent = schedule.name;
-        document.title = `${schedule.name} · ecsgen inspector`;
-      }
-      open();
-      const state = await get("state?" + new URLSearchParams({ ...place(), view: current.name }), signal);
-      showState(state);
-      if (state.reading) {
-        current.show((current.reading = state.reading), true);
-        rest = Math.min(Math.max((state.reading.cost / 1e6) * restFactor, leastRestMs), mostRestMs);
-      } else if (!state.closed) {
-        rest = 0; // the request itself has waited, and one should be there when a frame comes
-      }
+      rest = await ask(signal);
     } catch (error) {
       if (signal.aborted) return;
       showFailure(error);
@@ -66,65 +60,54 @@ async function refresh() {
   }
 }
 
-function showFailure(error) {
-  const lost = error instanceof TypeError;
-  if (lost) schedule = undefined;
-  notify("trouble", lost ? "The program does not answer. The page will reconnect when it does." : error.message);
+// ask polls once, and returns how long to rest.
+async function ask(signal) {
+  const address = location.hash;
+  const answer = await get("state?" + new URLSearchParams({ ...place(), view: current.name }), showFailure);
+  const other = answer.run !== run && !signal.aborted && (await get("schedule", showFailure));
+  // The user may have moved on meanwhile, or the program may have restarted once more.
+  if (signal.aborted || address !== location.hash || (other && other.run !== answer.run)) return leastRestMs;
+
+  const state = answer.body, reading = state.reading ?? undefined;
+  if (other) {
+    if (run !== undefined) announce("The app has restarted. This is the new run.");
+    ({ run, body: schedule } = other);
+    showName(schedule.name);
+  }
+  showState(state);
+  if (reading || other) draw(reading, Boolean(other));
+  if (reading) return Math.min(Math.max((reading.cost / 1e6) * restFactor, leastRestMs), mostRestMs);
+  return state.closed ? retryMs : 0; // the request itself has waited, and one should be there when a frame comes
 }
 
-function notify(kind, text, offer) {
-  byId("notice").hidden = !text;
-  byId("notice").className = kind;
-  if (byId("message").textContent !== text) byId("message").textContent = text;
-  byId("mode").hidden = !offer;
-  byId("mode").textContent = offer ?? "";
-  document.body.classList.toggle("stale", kind === "trouble");
+function draw(reading, newRun) {
+  const turned = current.listing !== listing();
+  Object.assign(current, { reading, listing: listing() });
+  showFigures(reading);
+  const show = () => current.show({ schedule, reading, fresh: true, turned });
+  if (turned || newRun) afresh(show);
+  else show();
+}
+
+function showFailure(error) {
+  setControls();
+  notify("trouble", error instanceof Refusal ? error.message
+    : "The program does not answer: it has ended, or is suspended, as at a breakpoint. The page will reconnect when it does.");
 }
 
 function showState(state) {
-  ({ paused, halted } = state);
-  byId("pause").textContent = paused ? "Resume" : "Pause";
-  byId("pause").disabled = byId("step").disabled = state.closed;
+  const { paused, halted } = state;
+  setControls(state, run);
   if (state.closed) notify("trouble", "The app has been closed.");
+  else if (!state.reading && paused) notify("trouble", "The app is not running frames. It will pause before the next, unless you resume it.");
   else if (!state.reading) notify("trouble", "The app is not running frames. The page reads between frames, so it waits for the next.");
   else if (halted === "hold") notify("paused", "Paused. Update blocks, so no frame is lost.", "Let it return, for a window to draw");
   else if (halted === "skip") notify("paused", "Paused. Update returns with nothing done, and Draw goes on.", "Block it instead");
   else notify("paused", paused ? "Pausing…" : "");
-  if (state.reading) showFigures(state.reading);
 }
 
-function showFigures({ entities, frame, tick, history }) {
-  byId("entities").textContent = count(entities);
-  byId("frame").textContent = count(frame || tick); // an app that only calls Step has no frames
-  byId("frame").title = `${count(frame)} frames, ${count(tick)} fixed steps`;
-  const recent = history.slice(-30), top = Math.max(...history, 1);
-  byId("took").textContent = recent.length > 0 ? duration(recent.reduce((a, b) => a + b) / recent.length) : "–";
-  const points = history.map((t, i) => `${120 - history.length + i},${29 - (27 * t) / top}`);
-  byId("history").firstElementChild.setAttribute("points", points.join(" "));
-}
-
-async function control(action) {
-  try {
-    const response = await fetch(`${action}?mode=${pauseMode}`, { method: "POST" });
-    if (!response.ok) throw new Error(await response.text());
-    paused = action !== "resume";
-    refresh();
-  } catch (error) {
-    showFailure(error);
-  }
-}
-
-byId("pause").onclick = () => control(paused ? "resume" : "pause");
-byId("step").onclick = () => control("step");
-byId("mode").onclick = () => {
-  pauseMode = halted === "hold" ? "skip" : "hold";
-  control("pause");
-};
-addEventListener("keydown", (event) => {
-  if (event.target.matches("input[type=search]") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "p") byId("pause").click();
-  if (event.key === "s") byId("step").click();
-});
+addEventListener("keydown", shortcut);
 addEventListener("hashchange", refresh);
 document.addEventListener("visibilitychange", refresh);
+setControls();
 refresh();

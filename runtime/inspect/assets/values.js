@@ -1,12 +1,13 @@
-import { count, el, link, named, patch, place } from "./dom.js";
+import { link, place } from "./address.js";
+import { count, el, named } from "./dom.js";
 
 export function entityLink(handle) {
   const here = place().view === "entities" ? place() : { view: "entities" };
-  return el("a.entity", { href: link({ ...here, entity: handle }) }, handle);
+  return el("a.entity", { href: link({ ...here, entity: handle }), "data-key": handle }, handle);
 }
 
 function leaf(v) {
-  return v.kind === "entity" && /^\d/.test(v.text) ? entityLink(v.text) : el("span." + v.kind, {}, v.text);
+  return el("span." + v.kind, {}, v.kind === "entity" && /^\d/.test(v.text) ? entityLink(v.text) : v.text);
 }
 
 const more = (v) => v.more > 0 && el("span.note", {}, `… ${count(v.more)} more`);
@@ -40,14 +41,5 @@ function tree(v) {
 }
 
 export function valueCard(v) {
-  return el("section.card.value", {}, el("h3", {}, named(v.name), v.off && el("span.trait", {}, "disabled")), !isTag(v) && tree(v));
-}
-
-export function resources(root) {
-  return (reading, fresh) => {
-    if (!fresh) return;
-    patch(root, el("div.pane", {},
-      el("div.toolbar", {}, el("span.hint", {}, "Pointers, slices and maps are not followed, as other goroutines may own what they lead to.")),
-      reading.resources ? el("div.cards", {}, reading.resources.map(valueCard)) : el("p.empty", {}, "The world has no resources.")));
-  };
+  return el("section.card.value", { "data-key": v.name }, el("h3", {}, named(v.name), v.off && el("span.trait", {}, "disabled")), !isTag(v) && tree(v));
 }

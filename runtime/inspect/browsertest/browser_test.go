@@ -5,67 +5,33 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
-	"github.com/stretchr/testify/assert"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
-
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/inspect"
 )
 
-var shots = flag.String("shots", "", "save screenshots in this `folder`")
+var (
+	shots    = flag.String("shots", "", "save screenshots in this `folder`")
+	patience = flag.Duration("patience", 40*time.Second, "how long to wait for the page to show something")
+)
 
-// A game is an app that runs frames on a goroutine of its own, with an inspector.
-type game struct {
-	server *inspect.Server
-	idle   atomic.Bool // set to stop calling the app
-	stop   func()
-}
+// browser is the one Chromium, in which each test opens a window.
+var browser context.Context
 
-func play(t *testing.T, w *ecs.World, plan *ecs.Plan, draws bool) *game {
-	app, err := ecs.NewApp(w, plan, ecs.Workers(2))
-	require.NoError(t, err)
-	g := new(game)
-	g.server, err = inspect.Listen(app, "")
-	require.NoError(t, err)
-	ctx, cancel := context.WithCancel(context.Background())
-	var loop sync.WaitGroup
-	loop.Go(func() {
-		defer app.Close()
-		for ; ctx.Err() == nil; time.Sleep(15 * time.Millisecond) {
-			if g.idle.Load() {
-				continue
-			}
-			assert.NoError(t, app.Update(time.Second/60))
-			if draws {
-				assert.NoError(t, app.Draw())
-			}
-		}
-	})
-	g.stop = func() { cancel(); loop.Wait() }
-	t.Cleanup(func() { g.server.Close(); g.stop() })
-	return g
-}
-
-// A page is a tab that fails its test if it logs an error.
-type page struct {
-	t   *testing.T
-	ctx context.Context
-}
-
-func open(t *testing.T, url string) page {
+func TestMain(m *testing.M) {
 	path, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
-	require.NoError(t, err, "install Chromium, or set CHROMIUM to its path")
+	if err != nil {
+		log.Fatalf("%v; install Chromium, or set CHROMIUM to its path", err)
+	}
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.StartTimeout(time.Minute)}
 	for _, name := range []string{
 		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
@@ -76,11 +42,29 @@ func open(t *testing.T, url string) page {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	defer release()
+	var quit context.CancelFunc
+	browser, quit = chromedp.NewContext(allocator)
+	defer quit()
+	if err := chromedp.Do(browser); err != nil {
+		log.Panic(err)
+	}
+	m.Run()
+}
+
+// A page is a window that fails its test if it logs an error.
+type page struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+const searchBox = "input[type=search]"
+
+func open(t *testing.T, url string) page {
+	ctx, cancel := context.WithTimeout(browser, 3*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
+	ctx, cancel = chromedp.NewContext(ctx, chromedp.WithNewWindow(true))
 	t.Cleanup(cancel)
 
 	p := page{t, ctx}
@@ -89,6 +73,8 @@ func open(t *testing.T, url string) page {
 	p.do(chromedp.Navigate(url))
 	return p
 }
+
+var expectedError = regexp.MustCompile(`net::ERR_|status of 409`)
 
 func (p page) failOnErrors() {
 	ctx, cancel := context.WithCancel(p.ctx)
@@ -99,8 +85,8 @@ func (p page) failOnErrors() {
 			if err != nil {
 				return
 			}
-			// One test stops the server on purpose.
-			if m.Type == chromedp.ConsoleError && !strings.Contains(m.Text, "net::ERR_") || m.Type == chromedp.ConsoleException {
+			// Some tests stop the server on purpose, or have it refuse a control.
+			if m.Type == chromedp.ConsoleError && !expectedError.MatchString(m.Text) || m.Type == chromedp.ConsoleException {
 				p.t.Errorf("the page logged: %s", m.Text)
 			}
 		}
@@ -125,15 +111,83 @@ func (p page) text(selector string) string {
 	return eval[string](p, `[...document.querySelectorAll(%q)].map((e) => e.textContent).join("\n")`, selector)
 }
 
+// until waits for a check to pass. It gives what it saw, for the failure's message.
+func (p page) until(check func() (saw string, ok bool)) {
+	p.t.Helper()
+	for deadline := time.Now().Add(*patience); ; time.Sleep(30 * time.Millisecond) {
+		saw, ok := check()
+		if ok {
+			return
+		}
+		if time.Now().After(deadline) {
+			p.t.Fatalf("gave up waiting: %s", saw)
+		}
+	}
+}
+
 // await waits until the selector's text matches the pattern.
 func (p page) await(selector, pattern string) {
 	p.t.Helper()
 	want := regexp.MustCompile(pattern)
-	for deadline := time.Now().Add(40 * time.Second); !want.MatchString(p.text(selector)); time.Sleep(30 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			p.t.Fatalf("%s never matched %s: it is %q", selector, pattern, p.text(selector))
-		}
-	}
+	p.until(func() (string, bool) {
+		text := p.text(selector)
+		return fmt.Sprintf("%s is %q, which does not match %s", selector, text, pattern), want.MatchString(text)
+	})
+}
+
+// awaitTrue waits until a script gives something that is true to JavaScript.
+func (p page) awaitTrue(script string, args ...any) {
+	p.t.Helper()
+	script = fmt.Sprintf(script, args...)
+	p.until(func() (string, bool) { return script, eval[bool](p, "Boolean(%s)", script) })
+}
+
+func (p page) awaitFocus(selector string) {
+	p.t.Helper()
+	p.until(func() (string, bool) {
+		return fmt.Sprintf("the focus is on %.200s, not on %s", eval[string](p, "document.activeElement.outerHTML"), selector),
+			eval[bool](p, "document.activeElement.matches(%q)", selector)
+	})
+}
+
+// awaitInView waits until nothing covers the middle of an element.
+func (p page) awaitInView(selector string) {
+	p.t.Helper()
+	p.awaitTrue(`[...document.querySelectorAll(%q)].some((e) => {
+		const r = e.getBoundingClientRect();
+		return e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2));
+	})`, selector)
+}
+
+// run runs a script for its effect.
+func (p page) run(script string, args ...any) {
+	p.t.Helper()
+	eval[bool](p, script+"; true", args...)
+}
+
+func (p page) focus(selector string) {
+	p.t.Helper()
+	p.awaitTrue(`document.querySelector(%q)`, selector)
+	p.run(`document.querySelector(%q).focus()`, selector)
+}
+
+// press types keys at whatever has the focus.
+func (p page) press(keys string, modifiers ...chromedp.Modifier) {
+	p.t.Helper()
+	p.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// choose follows a link by keyboard.
+func (p page) choose(selector string) {
+	p.t.Helper()
+	p.focus(selector)
+	p.press(kb.Enter)
+}
+
+// hide tells the page that its tab is hidden, or shown. A headless window is always in view.
+func (p page) hide(hidden bool) {
+	p.run(`Object.defineProperty(document, "hidden", { value: %t, configurable: true });
+		document.dispatchEvent(new Event("visibilitychange"))`, hidden)
 }
 
 func (p page) click(selector string) {
@@ -144,8 +198,9 @@ func (p page) click(selector string) {
 func (p page) view(name string) { p.click(fmt.Sprintf(`nav a[href="#view=%s"]`, name)) }
 
 func (p page) search(text string) {
-	eval[bool](p, `document.querySelector("input[type=search]").select(), true`)
-	p.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), text))
+	p.focus(searchBox)
+	p.run(`document.activeElement.select()`)
+	p.press(text)
 }
 
 func (p page) shoot(name string) {

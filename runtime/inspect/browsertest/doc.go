@@ -2,5 +2,5 @@
 // module of its own, so that the main one needs only Go.
 //
 // The tests look for the browser on PATH, or take it from $CHROMIUM. With
-// -shots DIR they save a picture of each view.
+// -shots DIR they save a picture of each view, and -patience shortens the wait for a failure.
 package browsertest

@@ -12,13 +12,15 @@ import (
 	"github.com/ecsgen/ecsgen/internal/runtimetest/frames"
 	"github.com/ecsgen/ecsgen/internal/runtimetest/watched"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/inspect"
 )
 
 const aTime = `[\d.]+ (ns|µs|ms|s)`
 
 func TestViewsOfAMillionEntities(t *testing.T) {
+	t.Parallel()
 	w, hero := watched.NewWorld(999_999)
-	url := play(t, w, watched.Schedule, true).server.URL()
+	url := play(t, w, watched.Schedule).URL
 	p := open(t, url)
 	p.await("#entities", "^1,000,000$")
 
@@ -45,7 +47,7 @@ func TestViewsOfAMillionEntities(t *testing.T) {
 	p.click(`td a[href*="q=%230"]`)
 	p.await(".range", "^1–50 of 999,999 entities$")
 	p.click(`[aria-label="Last page"]`)
-	p.await("tr:last-child", "^999998v1HP: 999998")
+	p.await("tbody tr:last-child", "^999998v1HP: 999998")
 	p.search("Health.HP < 3")
 	p.await(".range", "^3 entities$")
 	p.search("Helth")
@@ -77,7 +79,8 @@ func assertStaysText(p page, selector string) {
 }
 
 func TestGraphBoxesDoNotOverlap(t *testing.T) {
-	p := open(t, play(t, ecs.NewWorld(), frames.Schedule, false).server.URL())
+	t.Parallel()
+	p := open(t, serve(t, start(t, ecs.NewWorld(), frames.Schedule, false)).URL)
 	p.await(".rank", aTime)
 	p.await(".barrier", "frames.countAfter.*countAfter is a sync point")
 	p.shoot("large")
@@ -90,37 +93,38 @@ func TestGraphBoxesDoNotOverlap(t *testing.T) {
 }
 
 func TestPauseAndStep(t *testing.T) {
+	t.Parallel()
 	w, _ := watched.NewWorld(100)
-	p := open(t, play(t, w, watched.Schedule, true).server.URL()+"#view=resources")
+	p := open(t, play(t, w, watched.Schedule).URL+"#view=resources")
 	p.await("#frame", `\d`)
-	p.click("#pause")
-	p.await("#message", "Draw goes on")
+	p.control(func() { p.click("#pause") }, "#message", "Draw goes on")
 	p.shoot("paused")
 	frame, err := strconv.Atoi(strings.ReplaceAll(p.text("#frame"), ",", ""))
 	require.NoError(t, err)
 	updates := func(n int) string { return fmt.Sprintf("Updates%dSteps", n) }
 	p.await(".value", updates(frame))
 
-	p.click("#step")
-	p.await(".value", updates(frame+1))
-	p.click("#mode")
-	p.await("#message", "Update blocks")
-	p.click("#step")
-	p.await(".value", updates(frame+2))
+	p.control(func() { p.click("#step") }, ".value", updates(frame+1))
+	p.control(func() { p.click("#mode") }, "#message", "Update blocks")
+	p.control(func() { p.click("#step") }, ".value", updates(frame+2))
 
 	p.await("#pause", "Resume")
-	p.click("#pause")
-	p.await("#pause", "Pause")
+	p.control(func() { p.click("#pause") }, "#pause", "Pause")
 	p.await("#message", "^$")
 }
 
 func TestSaysWhenNoFramesRun(t *testing.T) {
+	t.Parallel()
 	w, _ := watched.NewWorld(100)
-	g := play(t, w, watched.Schedule, false)
+	g := start(t, w, watched.Schedule, false)
+	server, err := inspect.Listen(g.app, "")
+	require.NoError(t, err)
+	defer server.Close()
 	g.idle.Store(true)
-	p := open(t, g.server.URL())
+	p := open(t, server.URL())
 	p.await("#message", "not running frames")
 	p.await(".system", "watched.move")
+	p.await("#step[aria-disabled=true]", "Step")
 	p.shoot("idle")
 
 	g.idle.Store(false)
@@ -128,6 +132,6 @@ func TestSaysWhenNoFramesRun(t *testing.T) {
 	p.await("#message", "^$")
 	g.stop()
 	p.await("#message", "has been closed")
-	require.NoError(t, g.server.Close())
+	require.NoError(t, server.Close())
 	p.await("#message", "does not answer")
 }
