@@ -27,6 +27,7 @@ var ecsDecls struct {
 	Reach     ecsimpl.Decl
 	Waypoint  ecsimpl.Decl
 	Hunts     ecsimpl.Decl
+	Likes     ecsimpl.Decl
 	Fear      ecsimpl.Decl
 	Health    ecsimpl.Decl
 	Hit       ecsimpl.Decl
@@ -158,6 +159,14 @@ func (*Hunts) ECSComponent(*Hunts) *ecsimpl.Decl {
 	return &ecsDecls.Hunts
 }
 
+// ECSComponent makes Likes a many-target relation.
+func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Likes) {
+		ecsimpl.Declare(&ecsDecls.Likes, (*Likes)(nil), ecsimpl.ManyRelation, 0)
+	}
+	return &ecsDecls.Likes
+}
+
 // ECSComponent makes Fear a component.
 func (*Fear) ECSComponent(*Fear) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Fear) {
@@ -246,6 +255,7 @@ func init() {
 	ecsimpl.Register(ecsReachType)
 	ecsimpl.Register(ecsWaypointType)
 	ecsimpl.Register(ecsHuntsType)
+	ecsimpl.Register(ecsLikesType)
 	ecsimpl.Register(ecsFearType)
 	ecsimpl.Register(ecsHealthType)
 	ecsimpl.Register(ecsHitType)
@@ -1027,8 +1037,8 @@ func ecsRunDrift(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_3c6c337db3a8913e holds the package's systems, for schedules.
-var ECSSystems_3c6c337db3a8913e = ecsSystems
+// ECSSystems_05a80cee00522173 holds the package's systems, for schedules.
+var ECSSystems_05a80cee00522173 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1037,6 +1047,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Position, Velocity, ecs.Time))(Move),
 		Run:       ecsRunMove,
 		If:        ecsIfMove,
+		When:      []string{"if=!Paused"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1276,7 +1287,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsTourSystems = ecsimpl.ByName(ECSSystems_3c6c337db3a8913e[:])
+	ecsTourSystems = ecsimpl.ByName(ECSSystems_05a80cee00522173[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1295,6 +1306,7 @@ var (
 	ecsReachType            = ecsimpl.Describe((*Reach).ECSComponent)
 	ecsWaypointType         = ecsimpl.Describe((*Waypoint).ECSElement)
 	ecsHuntsType            = ecsimpl.Describe((*Hunts).ECSComponent)
+	ecsLikesType            = ecsimpl.Describe((*Likes).ECSComponent)
 	ecsFearType             = ecsimpl.Describe((*Fear).ECSComponent)
 	ecsHealthType           = ecsimpl.Describe((*Health).ECSComponent)
 	ecsHitType              = ecsimpl.Describe((*Hit).ECSEvent)
@@ -1307,8 +1319,8 @@ var (
 	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
 )
 
-// ECSModel_3c6c337db3a8913e names this version of the package's declarations.
-const ECSModel_3c6c337db3a8913e = 0
+// ECSModel_05a80cee00522173 names this version of the package's declarations.
+const ECSModel_05a80cee00522173 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1347,6 +1359,10 @@ var (
 		Y float32
 	})((*Waypoint)(nil))
 	_ = (*struct{ Target ecs.Entity })((*Hunts)(nil))
+	_ = (*struct {
+		Target ecs.Entity
+		Much   int
+	})((*Likes)(nil))
 	_ = (*int)((*Fear)(nil))
 	_ = (*int)((*Health)(nil))
 	_ = (*struct {

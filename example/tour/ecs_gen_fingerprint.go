@@ -8,7 +8,7 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "tour",
-		Fingerprint: "bbe39678a747cefd",
+		Fingerprint: "cbcedaf85e43cde8",
 		Guard:       &ecsSIMDGuard,
 		Origin:      ecsSIMDOrigin,
 	})

@@ -19,10 +19,7 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(l)
 		w := w[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Drift(&l[i], w[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDrift(l, w, t) {
 			return
 		}
 		i := 0
@@ -41,6 +38,25 @@ func ecsKernelDrift(l []transform.Local2D, w []Wind, t *ecs.Time) {
 			l[i].Position.Y += float32(w[i].Vec2.Y * tDelta)
 		}
 	})
+}
+
+// ecsCallDrift calls Drift itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDrift(l []transform.Local2D, w []Wind, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(l)
+	w = w[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Drift(&l[i], w[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Drift(ecsimpl.Copy(&l[i]), w[i], *t)
+	}
+	return stale
 }
 
 // An error here means that the type of a field that Drift uses has changed: run go generate.

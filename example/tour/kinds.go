@@ -55,6 +55,14 @@ func Patrol(p *Position, route *ecs.Buffer[Waypoint]) {
 //ecs:relation
 type Hunts struct{ Target ecs.Entity }
 
+// Likes is a relation with any number of targets.
+//
+//ecs:relation many
+type Likes struct {
+	Target ecs.Entity
+	Much   int
+}
+
 // Fear is how many hunt an entity.
 //
 //ecs:component

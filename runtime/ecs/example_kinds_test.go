@@ -69,6 +69,26 @@ func ExampleRelated() {
 	// true false
 }
 
+func ExampleLink() {
+	w := ecs.NewWorld()
+	ann, bob, cy := w.Spawn(), w.Spawn(), w.Spawn()
+	ecs.Link(w, ann, tour.Likes{Target: bob, Much: 1})
+	ecs.Link(w, ann, tour.Likes{Target: cy, Much: 2})
+	likes := ecs.NewLinks[tour.Likes](w)
+	for l := range likes.From(ann) {
+		fmt.Println(l.Target, l.Much)
+	}
+	ecs.Unlink[tour.Likes](w, ann, bob)
+	fmt.Println(likes.Get(ann, cy))
+	w.Despawn(cy)
+	fmt.Println(ecs.Has[tour.Likes](w, ann))
+	// Output:
+	// 1v1 1
+	// 2v1 2
+	// {2v1 2} true
+	// false
+}
+
 func ExampleChildOf() {
 	w := ecs.NewWorld()
 	ship := w.Spawn(tour.Position{})

@@ -51,6 +51,10 @@ type (
 		Target ecs.Entity
 		Gap    float64
 	}
+	// Admires has many targets.
+	//
+	//ecs:relation many
+	Admires struct{ Target ecs.Entity }
 	// Bag holds references.
 	//
 	//ecs:component

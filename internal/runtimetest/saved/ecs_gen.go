@@ -20,6 +20,7 @@ var ecsDecls struct {
 	Heat     ecsimpl.Decl
 	Stop     ecsimpl.Decl
 	Follows  ecsimpl.Decl
+	Admires  ecsimpl.Decl
 	Bag      ecsimpl.Decl
 	Total    ecsimpl.Decl
 	Mood     ecsimpl.Decl
@@ -92,6 +93,14 @@ func (*Follows) ECSComponent(*Follows) *ecsimpl.Decl {
 	return &ecsDecls.Follows
 }
 
+// ECSComponent makes Admires a many-target relation.
+func (*Admires) ECSComponent(*Admires) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Admires) {
+		ecsimpl.Declare(&ecsDecls.Admires, (*Admires)(nil), ecsimpl.ManyRelation, 0)
+	}
+	return &ecsDecls.Admires
+}
+
 // ECSComponent makes Bag a component.
 func (*Bag) ECSComponent(*Bag) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Bag) {
@@ -150,6 +159,7 @@ func init() {
 	ecsimpl.Register(ecsHeatType)
 	ecsimpl.Register(ecsStopType)
 	ecsimpl.Register(ecsFollowsType)
+	ecsimpl.Register(ecsAdmiresType)
 	ecsimpl.Register(ecsBagType)
 	ecsimpl.Register(ecsTotalType)
 	ecsimpl.Register(ecsMoodType)
@@ -595,8 +605,8 @@ func ecsRunDrawShouts(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_0b12f33ee6419c0f holds the package's systems, for schedules.
-var ECSSystems_0b12f33ee6419c0f = ecsSystems
+// ECSSystems_14712ae04358376c holds the package's systems, for schedules.
+var ECSSystems_14712ae04358376c = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -701,6 +711,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(ecs.EventReader[Shout], *Total))(hearWhenCalm),
 		Run:     ecsRunHearWhenCalm,
 		If:      ecsIfHearWhenCalm,
+		When:    []string{"if=calm"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsTotalType, Write: true},
 			{Type: ecsMoodType},
@@ -857,7 +868,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsSavedSystems = ecsimpl.ByName(ECSSystems_0b12f33ee6419c0f[:])
+	ecsSavedSystems = ecsimpl.ByName(ECSSystems_14712ae04358376c[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -870,6 +881,7 @@ var (
 	ecsHeatType     = ecsimpl.Describe((*Heat).ECSComponent)
 	ecsStopType     = ecsimpl.Describe((*Stop).ECSElement)
 	ecsFollowsType  = ecsimpl.Describe((*Follows).ECSComponent)
+	ecsAdmiresType  = ecsimpl.Describe((*Admires).ECSComponent)
 	ecsBagType      = ecsimpl.Describe((*Bag).ECSComponent)
 	ecsTotalType    = ecsimpl.Describe((*Total).ECSResource)
 	ecsMoodType     = ecsimpl.Describe((*Mood).ECSResource)
@@ -878,8 +890,8 @@ var (
 	ecsShoutType    = ecsimpl.Describe((*Shout).ECSEvent)
 )
 
-// ECSModel_0b12f33ee6419c0f names this version of the package's declarations.
-const ECSModel_0b12f33ee6419c0f = 0
+// ECSModel_14712ae04358376c names this version of the package's declarations.
+const ECSModel_14712ae04358376c = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -901,6 +913,7 @@ var (
 		Target ecs.Entity
 		Gap    float64
 	})((*Follows)(nil))
+	_ = (*struct{ Target ecs.Entity })((*Admires)(nil))
 	_ = (*struct {
 		Items  []string
 		Counts map[string]int32

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "saved",
-		Fingerprint: "ed54ab6ea86f523e",
+		Fingerprint: "cfa999b888de5a8b",
 	})
 }

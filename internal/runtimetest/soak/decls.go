@@ -29,6 +29,11 @@ type (
 	waypoint struct{ x, y float32 }
 	//ecs:component
 	fresh struct{}
+	//ecs:relation many
+	bond struct {
+		Target ecs.Entity
+		state  [14]float32
+	}
 
 	//ecs:component
 	tag0 struct{}

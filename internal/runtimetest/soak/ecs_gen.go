@@ -18,6 +18,7 @@ var ecsDecls struct {
 	cell     ecsimpl.Decl
 	waypoint ecsimpl.Decl
 	fresh    ecsimpl.Decl
+	bond     ecsimpl.Decl
 	tag0     ecsimpl.Decl
 	tag1     ecsimpl.Decl
 	tag2     ecsimpl.Decl
@@ -81,6 +82,14 @@ func (*fresh) ECSComponent(*fresh) *ecsimpl.Decl {
 		ecsimpl.Declare(&ecsDecls.fresh, (*fresh)(nil), ecsimpl.Component, 0)
 	}
 	return &ecsDecls.fresh
+}
+
+// ECSComponent makes bond a many-target relation.
+func (*bond) ECSComponent(*bond) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.bond) {
+		ecsimpl.Declare(&ecsDecls.bond, (*bond)(nil), ecsimpl.ManyRelation, 0)
+	}
+	return &ecsDecls.bond
 }
 
 // ECSComponent makes tag0 a component.
@@ -211,6 +220,7 @@ func init() {
 	ecsimpl.Register(ecsCellType)
 	ecsimpl.Register(ecsWaypointType)
 	ecsimpl.Register(ecsFreshType)
+	ecsimpl.Register(ecsBondType)
 	ecsimpl.Register(ecsTag0Type)
 	ecsimpl.Register(ecsTag1Type)
 	ecsimpl.Register(ecsTag2Type)
@@ -639,8 +649,8 @@ func ecsRunCount(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_aade68bd43162b53 holds the package's systems, for schedules.
-var ECSSystems_aade68bd43162b53 = ecsSystems
+// ECSSystems_8e2f8f6e9003c652 holds the package's systems, for schedules.
+var ECSSystems_8e2f8f6e9003c652 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -754,7 +764,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsSoakSystems = ecsimpl.ByName(ECSSystems_aade68bd43162b53[:])
+	ecsSoakSystems = ecsimpl.ByName(ECSSystems_8e2f8f6e9003c652[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -765,6 +775,7 @@ var (
 	ecsCellType     = ecsimpl.Describe((*cell).ECSComponent)
 	ecsWaypointType = ecsimpl.Describe((*waypoint).ECSElement)
 	ecsFreshType    = ecsimpl.Describe((*fresh).ECSComponent)
+	ecsBondType     = ecsimpl.Describe((*bond).ECSComponent)
 	ecsTag0Type     = ecsimpl.Describe((*tag0).ECSComponent)
 	ecsTag1Type     = ecsimpl.Describe((*tag1).ECSComponent)
 	ecsTag2Type     = ecsimpl.Describe((*tag2).ECSComponent)
@@ -782,8 +793,8 @@ var (
 	ecsErrandType   = ecsimpl.Describe((*errand).ECSResource)
 )
 
-// ECSModel_aade68bd43162b53 names this version of the package's declarations.
-const ECSModel_aade68bd43162b53 = 0
+// ECSModel_8e2f8f6e9003c652 names this version of the package's declarations.
+const ECSModel_8e2f8f6e9003c652 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -799,6 +810,10 @@ var (
 		y float32
 	})((*waypoint)(nil))
 	_ = (*struct{})((*fresh)(nil))
+	_ = (*struct {
+		Target ecs.Entity
+		state  [14]float32
+	})((*bond)(nil))
 	_ = (*struct{})((*tag0)(nil))
 	_ = (*struct{})((*tag1)(nil))
 	_ = (*struct{})((*tag2)(nil))

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "soak",
-		Fingerprint: "7ce7782dc24dbd0a",
+		Fingerprint: "e70f5ad071b8eb99",
 	})
 }

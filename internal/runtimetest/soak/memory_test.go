@@ -108,6 +108,24 @@ func TestShrinkForgetsDeadSharedValuesAndArchetypes(t *testing.T) {
 	}), 64<<len(tags))
 }
 
+func TestMemoryFollowsTheLinksAlive(t *testing.T) {
+	for _, giveBack := range []func(game){func(g game) { g.Shrink() }, func(g game) { g.frames(t, quietFrames) }} {
+		assert.Less(t, heapOf(t, func(g game) {
+			es := g.spawnN(200, fresh{})
+			for _, e := range es {
+				for _, target := range es {
+					ecs.Link(g.World, e, bond{Target: target})
+				}
+			}
+			for _, e := range es[10:] {
+				g.Despawn(e)
+			}
+			giveBack(g)
+			assert.Equal(t, 10, ecs.NewRelated[bond](g.World).Len(es[0]))
+		}), 200_000, "all the links took over 4 MB")
+	}
+}
+
 func TestShrinkFreesTheCapacityOfBuffers(t *testing.T) {
 	assert.Less(t, heapOf(t, func(g game) {
 		for _, left := range []int{1, 5} {

@@ -21,7 +21,7 @@ var seeds = flag.Int("seeds", 2, "how many histories TestSoak tries")
 const (
 	heapMultiple  = 3
 	heapAllowance = 2 << 20
-	slotBytes     = 12 + 24 // for each entity at the peak: its slot, and its place in one relation
+	slotBytes     = 12 + 2*24 // for each entity at the peak: its slot, and its place in two relations
 	chunkMultiple = 4
 	quietFrames   = 384
 )
@@ -112,6 +112,9 @@ func (g game) rebuilt(t *testing.T) game {
 		if of, ok := ecs.Get[ecs.ChildOf](g.World, e); ok {
 			ecs.Set(to.World, twin, ecs.ChildOf{Target: twins[of.Target]})
 		}
+		for b := range ecs.NewLinks[bond](g.World).From(e) {
+			ecs.Link(to.World, twin, bond{Target: twins[b.Target]})
+		}
 	}
 	to.Shrink()
 	to.frames(t, 1)
@@ -190,10 +193,18 @@ func (g game) episode(t *testing.T, rng *rand.Rand, which int) {
 		ecs.Resource[errand](w).steps = 1000
 		g.frames(t, 1)
 		ecs.Resource[errand](w).steps = 1
+	case 8: // the links that last lie scattered among many that do not
+		var met []ecs.Entity
+		g.wave(rng, 2000, 10, func(_ int, e ecs.Entity) {
+			met = append(met, e)
+			for range 40 {
+				ecs.Link(w, e, bond{Target: met[rng.IntN(len(met))]})
+			}
+		})
 	}
 }
 
-const episodes = 8
+const episodes = 9
 
 func TestSoak(t *testing.T) {
 	for seed := range uint64(*seeds) {
@@ -227,7 +238,7 @@ func TestSoak(t *testing.T) {
 func TestNoResultDependsOnWhatMemoryWasGivenBack(t *testing.T) {
 	play := func(workers int, between func(g game) game) (sums []uint64) {
 		g, rng := newGame(t, workers), rand.New(rand.NewPCG(1, 5))
-		for i, which := range []int{1, 0, 2, 1, 3, 1, 4, 0} {
+		for i, which := range []int{1, 0, 2, 1, 3, 8, 4, 0} {
 			g.episode(t, rng, which)
 			g.frames(t, []int{4, 10, quietFrames}[i%3])
 			sums = append(sums, g.Checksum())

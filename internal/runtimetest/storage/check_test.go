@@ -82,6 +82,9 @@ func (h *history) check() {
 	for _, k := range kinds {
 		h.checkKind(k)
 	}
+	for _, k := range linkKinds {
+		h.checkLinks(k)
+	}
 	h.checkUnshared()
 	for i, q := range h.queries() {
 		want := h.model.matching(q.match)

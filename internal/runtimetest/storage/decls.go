@@ -142,6 +142,20 @@ type Likes struct {
 //ecs:relation cascade
 type Needs struct{ Target ecs.Entity }
 
+// Knows has many targets, with pointers and an owned field that names the target again.
+//
+//ecs:relation many
+type Knows struct {
+	Ref    Ref
+	Target ecs.Entity
+	Again  []ecs.Entity `ecs:"owned"`
+}
+
+// Leans has many targets, and cascades.
+//
+//ecs:relation many cascade
+type Leans struct{ Target ecs.Entity }
+
 // Body is a bundle of plain components.
 //
 //ecs:bundle

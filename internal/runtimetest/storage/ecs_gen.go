@@ -31,6 +31,8 @@ var ecsDecls struct {
 	Repacks ecsimpl.Decl
 	Likes   ecsimpl.Decl
 	Needs   ecsimpl.Decl
+	Knows   ecsimpl.Decl
+	Leans   ecsimpl.Decl
 	Body    ecsimpl.Decl
 	Soldier ecsimpl.Decl
 	Ping    ecsimpl.Decl
@@ -202,6 +204,22 @@ func (*Needs) ECSComponent(*Needs) *ecsimpl.Decl {
 	return &ecsDecls.Needs
 }
 
+// ECSComponent makes Knows a many-target relation.
+func (*Knows) ECSComponent(*Knows) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Knows) {
+		ecsimpl.DeclareTyped[Knows](&ecsDecls.Knows, ecsimpl.ManyRelation, ecsimpl.References)
+	}
+	return &ecsDecls.Knows
+}
+
+// ECSComponent makes Leans a many-target relation.
+func (*Leans) ECSComponent(*Leans) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Leans) {
+		ecsimpl.Declare(&ecsDecls.Leans, (*Leans)(nil), ecsimpl.ManyRelation, ecsimpl.Cascade)
+	}
+	return &ecsDecls.Leans
+}
+
 // ECSComponent makes Body a bundle.
 func (*Body) ECSComponent(*Body) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Body) {
@@ -295,6 +313,8 @@ func init() {
 	ecsimpl.Register(ecsRepacksType)
 	ecsimpl.Register(ecsLikesType)
 	ecsimpl.Register(ecsNeedsType)
+	ecsimpl.Register(ecsKnowsType)
+	ecsimpl.Register(ecsLeansType)
 	ecsimpl.Register(ecsPingType)
 	ecsimpl.Register(ecsLevelType)
 	ecsimpl.Register(ecsScriptType)
@@ -1058,8 +1078,8 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_229dec98b1a97966 holds the package's systems, for schedules.
-var ECSSystems_229dec98b1a97966 = ecsSystems
+// ECSSystems_8b678b2fef86ec93 holds the package's systems, for schedules.
+var ECSSystems_8b678b2fef86ec93 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1164,7 +1184,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsStorageSystems = ecsimpl.ByName(ECSSystems_229dec98b1a97966[:])
+	ecsStorageSystems = ecsimpl.ByName(ECSSystems_8b678b2fef86ec93[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1188,6 +1208,8 @@ var (
 	ecsRepacksType = ecsimpl.Describe((*Repacks).ECSResource)
 	ecsLikesType   = ecsimpl.Describe((*Likes).ECSComponent)
 	ecsNeedsType   = ecsimpl.Describe((*Needs).ECSComponent)
+	ecsKnowsType   = ecsimpl.Describe((*Knows).ECSComponent)
+	ecsLeansType   = ecsimpl.Describe((*Leans).ECSComponent)
 	ecsPingType    = ecsimpl.Describe((*Ping).ECSEvent)
 	ecsLevelType   = ecsimpl.Describe((*Level).ECSResource)
 	ecsScriptType  = ecsimpl.Describe((*Script).ECSResource)
@@ -1196,8 +1218,8 @@ var (
 	ecsFoundType   = ecsimpl.Describe((*Found).ECSResource)
 )
 
-// ECSModel_229dec98b1a97966 names this version of the package's declarations.
-const ECSModel_229dec98b1a97966 = 0
+// ECSModel_8b678b2fef86ec93 names this version of the package's declarations.
+const ECSModel_8b678b2fef86ec93 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1253,6 +1275,12 @@ var (
 		Target ecs.Entity
 	})((*Likes)(nil))
 	_ = (*struct{ Target ecs.Entity })((*Needs)(nil))
+	_ = (*struct {
+		Ref    Ref
+		Target ecs.Entity
+		Again  []ecs.Entity `ecs:"owned"`
+	})((*Knows)(nil))
+	_ = (*struct{ Target ecs.Entity })((*Leans)(nil))
 	_ = (*struct {
 		ID
 		Pos Pos

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "storage",
-		Fingerprint: "560933500c35ea11",
+		Fingerprint: "ad9358765d0df147",
 	})
 }

@@ -10,6 +10,7 @@ type cell struct {
 	n      int
 	target ID
 	off    bool
+	links  []link // of a relation with many targets
 }
 
 type row map[*kind]cell
@@ -66,6 +67,9 @@ func (m model) despawn(ids ...ID) {
 		}
 		ids = nil
 		for id, r := range m {
+			if m.dropDeadLinks(r) {
+				ids = append(ids, id)
+			}
 			for _, k := range []*kind{likesKind, needsKind, childKind} {
 				if !m.dangles(k, r[k]) {
 					continue

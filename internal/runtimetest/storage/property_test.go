@@ -49,6 +49,7 @@ type history struct {
 	app     *ecs.App
 	model   model
 	crowded bool
+	clock   int          // of the last link
 	handles []ecs.Entity // by ID; provisional while commands wait, zero if not known
 	owners  map[ecs.Entity]ID
 	seen    map[ecs.Entity]int // the enabled Switches at the last frame
@@ -123,8 +124,9 @@ func (h *history) edit(ed ecs.Editor) {
 		default:
 			h.batch(ed, k, c)
 		}
+		linked, wantLinked := h.editLinks(ed)
 		if direct {
-			require.Equal(h.t, want, got)
+			require.Equal(h.t, []bool{want, wantLinked}, []bool{got, linked})
 		}
 	}
 }
@@ -257,7 +259,9 @@ func (h *history) clone(root ID) {
 				h.model[to][k] = c
 			}
 		}
+		h.cloneLinks(h.model[to], to, copies)
 	}
+	h.clock += len(h.handles)
 }
 
 // frame plays back what record records, and checks what the post systems saw.

@@ -32,6 +32,7 @@ func sample(t *testing.T) *ecs.World {
 	require.NoError(t, err)
 	leader := w.Spawn(saved.Position{X: 1}, saved.Shield(1), saved.Team{Name: "red"})
 	follower := w.Spawn(saved.Follows{Target: leader}, saved.Shield(2))
+	w.Spawn(saved.Admires{Target: follower}, saved.Admires{Target: leader})
 	first := w.Spawn(saved.Heat(1))
 	ecs.SpawnN(w, store.ChunkRows, func(int) saved.Heat { return 1 })
 	ecs.Send(w, saved.Shout(1))

@@ -31,10 +31,10 @@ func numbered(n int) (*World, []entity.Entity, View) {
 }
 
 func TestEveryKindHasTraitsAndNoOtherValueDoes(t *testing.T) {
-	for k := Plain; k <= Event; k++ {
+	for k := Plain; k <= ManyRelation; k++ {
 		assert.NotEmpty(t, k.Traits().Noun)
 	}
-	assert.Panics(t, func() { Declare[int](new(Type), Event+1, 0) })
+	assert.Panics(t, func() { Declare[int](new(Type), ManyRelation+1, 0) })
 }
 
 func TestASmallBatchFillsTheChunkThatHasRoomAndThenAnother(t *testing.T) {
