@@ -50,7 +50,7 @@ func Group[T, C any](p *Pool, m *Multimap, s []T, buckets int, ctx C, key func(c
 	}()
 	b.s, b.ctx, b.key = s, ctx, key
 	g := &b.sorter
-	g.prepare(len(s), buckets)
+	g.prepare(len(s), buckets, len(p.workers))
 	b.run(p, b, len(g.counts))
 
 	m.starts, m.indices = resized(m.starts, buckets+1), resized(m.indices, len(s))
@@ -71,22 +71,28 @@ func (b *groupBody[T, C]) part(i int) {
 	g := &b.sorter
 	start, end := bounds(i, groupPart, len(b.s))
 	keys := g.keys[start:end]
-	var counts [bands]int32
 	for j, item := range b.s[start:end] {
 		k := b.key(b.ctx, item)
-		if k < 0 || k >= g.buckets {
+		if uint(k) >= uint(g.buckets) {
 			panic(fmt.Sprintf("job: element %d has key %d, but there are %d buckets; reduce the key to that range", start+j, k, g.buckets))
 		}
 		keys[j] = int32(k)
-		counts[k>>g.shift]++
+	}
+	if g.alone {
+		return
+	}
+	var counts [bands]int32
+	for _, k := range keys {
+		counts[k>>(g.shift&31)&(bands-1)]++
 	}
 	g.counts[i] = counts
 }
 
 const (
-	groupPart = 4096
-	bandBits  = 5
-	bands     = 1 << bandBits
+	groupPart    = 4096
+	aloneBuckets = 1 << 17
+	bandBits     = 5
+	bands        = 1 << bandBits
 )
 
 // A sorter orders indices by key in two parallel passes: into bands of
@@ -101,18 +107,25 @@ type sorter struct {
 	banded     []entry
 	bandStarts [bands + 1]int32
 	inBands    bool // the first pass is over
+	alone      bool // there is one pass, on the caller
 }
 
 type entry struct{ key, index int32 }
 
-func (g *sorter) prepare(n, buckets int) {
+func (g *sorter) prepare(n, buckets, workers int) {
 	g.buckets = buckets
+	// Even one worker gains from bands once the counts outgrow its cache.
+	g.alone = (workers == 1 || n <= groupPart) && buckets <= aloneBuckets
 	g.shift = uint(max(bits.Len(uint(max(buckets-1, 0)))-bandBits, 0))
 	g.keys, g.banded = resized(g.keys, n), resized(g.banded, n)
 	g.counts = resized(g.counts, ceilDiv(n, groupPart))
 }
 
 func (g *sorter) sort(p *Pool, l *loop) {
+	if g.alone {
+		g.sortAlone()
+		return
+	}
 	var next int32
 	for band := range bands {
 		for i := range g.counts {
@@ -127,6 +140,27 @@ func (g *sorter) sort(p *Pool, l *loop) {
 	l.run(p, g, ceilDiv(g.buckets, 1<<g.shift))
 }
 
+func (g *sorter) sortAlone() {
+	clear(g.starts)
+	cursors, indices := g.starts[1:], g.indices // as in sortBand
+	for _, k := range g.keys {
+		cursors[k]++
+	}
+	startCursors(cursors, 0)
+	for i, k := range g.keys {
+		at := cursors[k]
+		cursors[k] = at + 1
+		indices[at] = int32(i)
+	}
+}
+
+// startCursors turns the counts of some buckets into the places where they start.
+func startCursors(cursors []int32, next int32) {
+	for k, count := range cursors {
+		cursors[k], next = next, next+count
+	}
+}
+
 func (g *sorter) part(i int) {
 	if g.inBands {
 		g.sortBand(i)
@@ -135,8 +169,10 @@ func (g *sorter) part(i int) {
 	start, end := bounds(i, groupPart, len(g.keys))
 	next, banded, shift := g.counts[i], g.banded, g.shift
 	for j, k := range g.keys[start:end] {
-		banded[next[k>>shift]] = entry{k, int32(start + j)}
-		next[k>>shift]++
+		band := k >> (shift & 31) & (bands - 1)
+		at := next[band]
+		next[band] = at + 1
+		banded[at] = entry{k, int32(start + j)}
 	}
 }
 
@@ -151,12 +187,11 @@ func (g *sorter) sortBand(band int) {
 	for _, e := range entries {
 		cursors[int(e.key)-first]++
 	}
-	for k, count := range cursors {
-		cursors[k], next = next, next+count
-	}
+	startCursors(cursors, next)
 	for _, e := range entries {
 		cursor := &cursors[int(e.key)-first]
-		indices[*cursor] = e.index
-		*cursor++
+		at := *cursor
+		*cursor = at + 1
+		indices[at] = e.index
 	}
 }

@@ -31,8 +31,6 @@ func (g *Grid2D[T]) Build(pool *job.Pool, cellSize float32) {
 	g.points.build(pool, newTable(2, cellSize, g.Span, len(g.points.added)), bucket2D, gather[Vec2])
 }
 
-func bucket2D(t table, p Vec2) int { return t.bucketAt(p.X, p.Y, 0) }
-
 // Len returns the number of points that the last Build was given.
 func (g *Grid2D[T]) Len() int { return len(g.points.sorted) }
 
@@ -104,8 +102,11 @@ func Bucket2D(p Vec2, cellSize float32, span int) int { return bucket2D(tableOf(
 // InBucket yields the points in a bucket, and their values, in the order added.
 func (g *Grid2D[T]) InBucket(bucket int) iter.Seq2[Vec2, T] {
 	return func(yield func(Vec2, T) bool) {
-		order, _ := g.points.members.Flat()
-		for i, end := g.points.bucket(bucket); i < end; i++ {
+		order, starts := g.points.members.Flat()
+		if bucket < 0 || bucket >= len(starts)-1 {
+			return
+		}
+		for i := starts[bucket]; i < starts[bucket+1]; i++ {
 			if !yield(g.points.sorted[i], g.points.values[order[i]]) {
 				return
 			}

@@ -31,8 +31,6 @@ func (g *Grid3D[T]) Build(pool *job.Pool, cellSize float32) {
 	g.points.build(pool, newTable(3, cellSize, g.Span, len(g.points.added)), bucket3D, gather[Vec3])
 }
 
-func bucket3D(t table, p Vec3) int { return t.bucketAt(p.X, p.Y, p.Z) }
-
 // Len returns the number of points that the last Build was given.
 func (g *Grid3D[T]) Len() int { return len(g.points.sorted) }
 
@@ -104,8 +102,11 @@ func Bucket3D(p Vec3, cellSize float32, span int) int { return bucket3D(tableOf(
 // InBucket yields the points in a bucket, and their values, in the order added.
 func (g *Grid3D[T]) InBucket(bucket int) iter.Seq2[Vec3, T] {
 	return func(yield func(Vec3, T) bool) {
-		order, _ := g.points.members.Flat()
-		for i, end := g.points.bucket(bucket); i < end; i++ {
+		order, starts := g.points.members.Flat()
+		if bucket < 0 || bucket >= len(starts)-1 {
+			return
+		}
+		for i := starts[bucket]; i < starts[bucket+1]; i++ {
 			if !yield(g.points.sorted[i], g.points.values[order[i]]) {
 				return
 			}

@@ -12,11 +12,13 @@ type points[P, T any] struct {
 	sorted  []P          // by bucket, and within one in the order added
 	values  []T          // in the order added, as a search reads only those of the points that it finds
 	members job.Multimap // from a place in sorted to that in values
+	older   int          `ecs:"transient"` // how many values of the build before the last lie in the memory of addedValues
 	slack   int32        `ecs:"transient"` // builds in a row that left most of the memory unused
 }
 
 func (s *points[P, T]) add(at P, value T) {
-	s.added, s.addedValues = append(s.added, at), append(s.addedValues, value)
+	s.added = append(s.added, at)
+	s.addedValues = append(s.addedValues, value)
 }
 
 // A gathering is what it takes to put points in the order of their buckets.
@@ -49,7 +51,9 @@ func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int,
 	order, _ := s.members.Flat()
 	job.For(pool, s.sorted, gatherPart, gathering[P]{s.added, order}, gather)
 
-	clear(s.values)
+	// Values that have been dropped must keep nothing alive. Most of the older ones have just been overwritten.
+	clear(s.addedValues[n:min(max(n, s.older), cap(s.addedValues))])
+	s.older = len(s.values)
 	s.values, s.addedValues, s.added = s.addedValues, s.values[:0], s.added[:0]
 	if cap(s.addedValues) < cap(s.values) { // or the second frame would grow it all over again
 		s.addedValues = make([]T, 0, cap(s.values))
@@ -71,12 +75,4 @@ func (s *points[P, T]) unused(n int) bool {
 		s.slack = 0
 	}
 	return s.slack >= slackBuilds
-}
-
-// bucket returns the bounds of a bucket in the sorted points, which are equal if there is no such bucket.
-func (s *points[P, T]) bucket(k int) (first, end int32) {
-	if _, starts := s.members.Flat(); k >= 0 && k < len(starts)-1 {
-		return starts[k], starts[k+1]
-	}
-	return 0, 0
 }

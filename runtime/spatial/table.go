@@ -99,10 +99,31 @@ func (t table) bucket(c cell) int32 {
 	return row + c.x&mask
 }
 
+// bucketAt returns the bucket of any point.
 func (t table) bucketAt(x, y, z float32) int {
 	c, ok := t.cellAt(x, y, z)
 	if !ok {
 		return int(t.buckets() - 1)
 	}
 	return int(t.bucket(c))
+}
+
+// bucket2D is bucketAt with a short cut for the tile round the origin, where most points are.
+func bucket2D(t table, p Vec2) int {
+	span := int32(1) << (t.bits & 31)
+	x, y, edge := float32(p.X*t.scale), float32(p.Y*t.scale), float32(span*span)
+	if x*x < edge && y*y < edge {
+		return int(floor(y)&(span-1)*span | floor(x)&(span-1))
+	}
+	return t.bucketAt(p.X, p.Y, 0)
+}
+
+// bucket3D is bucket2D in space.
+func bucket3D(t table, p Vec3) int {
+	span := int32(1) << (t.bits & 31)
+	x, y, z, edge := float32(p.X*t.scale), float32(p.Y*t.scale), float32(p.Z*t.scale), float32(span*span)
+	if x*x < edge && y*y < edge && z*z < edge {
+		return int((floor(z)&(span-1)*span|floor(y)&(span-1))*span | floor(x)&(span-1))
+	}
+	return t.bucketAt(p.X, p.Y, p.Z)
 }

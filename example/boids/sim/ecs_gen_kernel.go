@@ -33,7 +33,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 16, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 16, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -50,7 +50,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 8, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 8, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -67,7 +67,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 4, 0.0012716666666666666+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 4, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -134,97 +134,110 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			x := float32(pX * 0.125)
 			y := float32(pY * 0.125)
 			z := float32(pZ * 0.125)
-			square3 := float32(x*x) + float32(y*y) + float32(z*z)
-			left := square3 < 2.8147498e+14
-			phi := int32(0)
-			phi2 := int32(0)
-			phi3 := int32(0)
+			product2 := float32(x * x)
+			product3 := float32(y * y)
+			product4 := float32(z * z)
+			left := product2 < 1024 && product3 < 1024 && product4 < 1024
+			phi := int(0)
 			if left {
-				phi, phi2, phi3 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(y))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
+				and := ecsimpl.ToInt32(float64(float32(math.Floor(float64(x))))) & 31
+				or := (ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))&31*32|ecsimpl.ToInt32(float64(float32(math.Floor(float64(y)))))&31)*32 | and
+				phi = int(or)
 			}
 			if !left {
-				beyond := int32(math.Float32bits(x)&2147483647) - 1266679808
-				left2 := beyond < 0
+				square3 := product2 + product3 + product4
+				left2 := square3 < 2.8147498e+14
+				phi2 := int32(0)
+				phi3 := int32(0)
 				phi4 := int32(0)
 				if left2 {
-					phi4 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x)))))
-				} else {
-					cond2 := x < 0
-					if cond2 {
-						phi4 = -16777216 - beyond
-					}
-					left2 = cond2 || left2
+					phi2, phi3, phi4 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(y))))), ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
 				}
 				if !left2 {
-					phi4 = 16777216 + beyond
-				}
-				beyond2 := int32(math.Float32bits(y)&2147483647) - 1266679808
-				left3 := beyond2 < 0
-				phi5 := int32(0)
-				if left3 {
-					phi5 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(y)))))
-				} else {
-					cond3 := y < 0
-					if cond3 {
-						phi5 = -16777216 - beyond2
+					beyond := int32(math.Float32bits(x)&2147483647) - 1266679808
+					left3 := beyond < 0
+					phi5 := int32(0)
+					if left3 {
+						phi5 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(x)))))
+					} else {
+						cond2 := x < 0
+						if cond2 {
+							phi5 = -16777216 - beyond
+						}
+						left3 = cond2 || left3
 					}
-					left3 = cond3 || left3
-				}
-				if !left3 {
-					phi5 = 16777216 + beyond2
-				}
-				beyond3 := int32(math.Float32bits(z)&2147483647) - 1266679808
-				left4 := beyond3 < 0
-				phi6 := int32(0)
-				if left4 {
-					phi6 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
-				} else {
-					cond4 := z < 0
-					if cond4 {
-						phi6 = -16777216 - beyond3
+					if !left3 {
+						phi5 = 16777216 + beyond
 					}
-					left4 = cond4 || left4
+					beyond2 := int32(math.Float32bits(y)&2147483647) - 1266679808
+					left4 := beyond2 < 0
+					phi6 := int32(0)
+					if left4 {
+						phi6 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(y)))))
+					} else {
+						cond3 := y < 0
+						if cond3 {
+							phi6 = -16777216 - beyond2
+						}
+						left4 = cond3 || left4
+					}
+					if !left4 {
+						phi6 = 16777216 + beyond2
+					}
+					beyond3 := int32(math.Float32bits(z)&2147483647) - 1266679808
+					left5 := beyond3 < 0
+					phi7 := int32(0)
+					if left5 {
+						phi7 = ecsimpl.ToInt32(float64(float32(math.Floor(float64(z)))))
+					} else {
+						cond4 := z < 0
+						if cond4 {
+							phi7 = -16777216 - beyond3
+						}
+						left5 = cond4 || left5
+					}
+					if !left5 {
+						phi7 = 16777216 + beyond3
+					}
+					phi2, phi3, phi4, left2 = phi5, phi6, phi7, square3 == square3
 				}
-				if !left4 {
-					phi6 = 16777216 + beyond3
+				phi8 := int(0)
+				if !left2 {
+					phi8 = 32800
 				}
-				phi, phi2, phi3, left = phi4, phi5, phi6, square3 == square3
-			}
-			phi7 := int(0)
-			if !left {
-				phi7 = 32800
-			}
-			if left {
-				row := (phi3&31<<5 | phi2&31) << 5
-				tileX := (phi + 32) >> 6
-				tileY := (phi2 + 32) >> 6
-				tileZ := (phi3 + 32) >> 6
-				if tileX|tileY|tileZ != 0 {
-					hash := uint32(tileX)*2654435761 + uint32(tileY)*2246822507 + uint32(tileZ)*3266489909
-					row = (row + int32((hash^hash>>15)*739982445>>8)) & 32767
+				if left2 {
+					row := (phi4&31<<5 | phi3&31) << 5
+					tileX := (phi2 + 32) >> 6
+					tileY := (phi3 + 32) >> 6
+					tileZ := (phi4 + 32) >> 6
+					if tileX|tileY|tileZ != 0 {
+						hash := uint32(tileX)*2654435761 + uint32(tileY)*2246822507 + uint32(tileZ)*3266489909
+						row = (row + int32((hash^hash>>15)*739982445>>8)) & 32767
+					}
+					phi8 = int(row + phi2&31)
 				}
-				phi7 = int(row + phi&31)
+				phi = phi8
 			}
-			if uint64(phi7) >= uint64(ecsimpl.Len(grid.layers[sID].cells)) {
+			if uint64(phi) >= uint64(ecsimpl.Len(grid.layers[sID].cells)) {
 				Steer(&h[i], p[i], *s, grid, marks, *t)
 				ecsimpl.KernelPanic("sim.Steer")
 			}
 			wayX2 := float32(0)
 			wayY2 := float32(0)
 			wayZ2 := float32(0)
-			phi8 := float32(3.4028235e+38)
+			phi9 := float32(3.4028235e+38)
 			for j2 := range marksTargetsLen {
 				wX2 := marks.Targets[j2].X - pX
 				wY2 := marks.Targets[j2].Y - pY
 				wZ2 := marks.Targets[j2].Z - pZ
 				sum2 := float32(wX2*wX2) + float32(wY2*wY2) + float32(wZ2*wZ2)
-				if sum2 < phi8 {
-					wayX2, wayY2, wayZ2, phi8 = wX2, wY2, wZ2, sum2
+				if sum2 < phi9 {
+					wayX2, wayY2, wayZ2, phi9 = wX2, wY2, wZ2, sum2
 				}
 			}
-			vX := grid.layers[sID].cells[phi7].heading.X - hX
-			vY := grid.layers[sID].cells[phi7].heading.Y - hY
-			vZ := grid.layers[sID].cells[phi7].heading.Z - hZ
+			vX := grid.layers[sID].cells[phi].heading.X - hX
+			vY := grid.layers[sID].cells[phi].heading.Y - hY
+			vZ := grid.layers[sID].cells[phi].heading.Z - hZ
 			square4 := float32(vX*vX) + float32(vY*vY) + float32(vZ*vZ)
 			vX2 := float32(0)
 			vY2 := float32(0)
@@ -233,9 +246,9 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 				k3 := float32(sAlignment / float32(math.Sqrt(float64(square4))))
 				vX2, vY2, vZ2 = float32(vX*k3), float32(vY*k3), float32(vZ*k3)
 			}
-			vX3 := pX - grid.layers[sID].cells[phi7].centre.X
-			vY3 := pY - grid.layers[sID].cells[phi7].centre.Y
-			vZ3 := pZ - grid.layers[sID].cells[phi7].centre.Z
+			vX3 := pX - grid.layers[sID].cells[phi].centre.X
+			vY3 := pY - grid.layers[sID].cells[phi].centre.Y
+			vZ3 := pZ - grid.layers[sID].cells[phi].centre.Z
 			square5 := float32(vX3*vX3) + float32(vY3*vY3) + float32(vZ3*vZ3)
 			wX3 := float32(0)
 			wY3 := float32(0)
@@ -430,8 +443,8 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 			{FS: ecsSIMDSource, Name: "steer.go", Hash: "f9ff6efbe3d4d4db407f0877ad438e5468e5675a1f09168cbab3b6e95211a19e"},
 			{FS: ecsSIMDSource, Name: "landmarks.go", Hash: "242fae51ddb0a4aca9e0763ed8186dff2840f5aaadf03c5e4baf40c26e24d3fd"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "19426a128b1108c11801261ffd94f22f3f15587451242478254440425039d45c"},
-			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "b47d068a7354bfcdc641810663a16488008edd7915727e1efbe08ce9ad6c63f8"},
-			{FS: spatial.ECSSource, Name: "table.go", Hash: "897d38ac3f8a7df8f7d86a6a214b7b64c261c5171c112b6c4bef250b42c3f699"},
+			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "721a2eec1591076c06a1ff4a7d3c150b4dca495e2306b4a13483c4e2585d5125"},
+			{FS: spatial.ECSSource, Name: "table.go", Hash: "cdbd8f56d49ae6b0de5920c3000450d97efde72f0f65cccb02a56c87719cdf87"},
 			{FS: ecsSIMDSource, Name: "boid.go", Hash: "992f2d088b372b2007e83d0fb000d982cf6e33825fc311106844ab325c0bb399"},
 			{FS: ecsSIMDSource, Name: "grid.go", Hash: "1aec0321e7d9a946050e4ce40da903aa62d6f12872225d7459e4cd4b3cca8c14"},
 		}

@@ -76,9 +76,9 @@ func _(h []Heading, p []Position, s *School, grid *Grid, marks *Landmarks, t *ec
 	var _ [4]struct{} = [unsafe.Offsetof(marks.Obstacles[i].Y)]struct{}{}
 	var _ [8]struct{} = [unsafe.Offsetof(marks.Obstacles[i].Z)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(grid.layers)]struct{}{}
-	var _ [400]struct{} = [unsafe.Sizeof(grid.layers)]struct{}{}
-	var _ [200]struct{} = [unsafe.Sizeof(grid.layers[i])]struct{}{}
-	var _ [176]struct{} = [unsafe.Offsetof(grid.layers[i].cells)]struct{}{}
+	var _ [416]struct{} = [unsafe.Sizeof(grid.layers)]struct{}{}
+	var _ [208]struct{} = [unsafe.Sizeof(grid.layers[i])]struct{}{}
+	var _ [184]struct{} = [unsafe.Offsetof(grid.layers[i].cells)]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(marks.Targets)]struct{}{}
 	var _ [12]struct{} = [unsafe.Sizeof(marks.Targets[i])]struct{}{}
 	var _ [0]struct{} = [unsafe.Offsetof(marks.Targets[i].X)]struct{}{}

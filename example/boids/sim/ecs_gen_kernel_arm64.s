@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·ecsNEONSteer(SB), $888-104
+TEXT ·ecsNEONSteer(SB), $1016-104
 	MOVD         rows+0(FP), R3
 	SUB          $4, R3
 	MOVD         h+8(FP), R4
@@ -13,68 +13,60 @@ TEXT ·ecsNEONSteer(SB), $888-104
 	MOVD         grid+32(FP), R7
 	VMOVI        $0, V12.B16
 	VMOVQ        $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V28
-	FMOVQ        F28, 464(RSP)
+	FMOVQ        F28, 608(RSP)
 	FMOVD        marksObstaclesLen+40(FP), F0
 	VDUP         V0.D[0], V28.D2
-	FMOVQ        F28, 480(RSP)
+	FMOVQ        F28, 624(RSP)
 	FMOVS        product+48(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 496(RSP)
+	FMOVQ        F28, 640(RSP)
 	VMOVQ        $0x2b8cbccc2b8cbccc, $0x2b8cbccc2b8cbccc, V25
 	VMOVQ        $0xc0800000c0800000, $0xc0800000c0800000, V28
-	FMOVQ        F28, 512(RSP)
+	FMOVQ        F28, 656(RSP)
 	MOVBU        cond+64(FP), R0
 	NEG          R0, R0
 	VDUP         R0, V28.S4
-	FMOVQ        F28, 528(RSP)
-	VMOVQ        $0x3e0000003e000000, $0x3e0000003e000000, V28
-	FMOVQ        F28, 544(RSP)
-	VMOVQ        $0x5780000057800000, $0x5780000057800000, V28
-	FMOVQ        F28, 560(RSP)
-	VMOVQ        $0x4f0000004f000000, $0x4f0000004f000000, V28
-	FMOVQ        F28, 576(RSP)
-	VMOVQ        $0x8000000080000000, $0x8000000080000000, V28
-	FMOVQ        F28, 592(RSP)
-	VMOVQ        $0x7fffffff7fffffff, $0x7fffffff7fffffff, V28
-	FMOVQ        F28, 608(RSP)
-	VMOVQ        $0x4b8000004b800000, $0x4b8000004b800000, V28
-	FMOVQ        F28, 624(RSP)
-	VMOVQ        $0xff000000ff000000, $0xff000000ff000000, V28
-	FMOVQ        F28, 640(RSP)
-	VMOVQ        $0x0100000001000000, $0x0100000001000000, V28
-	FMOVQ        F28, 656(RSP)
-	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
 	FMOVQ        F28, 672(RSP)
-	VMOVQ        $0x0000001f0000001f, $0x0000001f0000001f, V28
+	VMOVQ        $0x3e0000003e000000, $0x3e0000003e000000, V28
 	FMOVQ        F28, 688(RSP)
-	VMOVQ        $0x0000002000000020, $0x0000002000000020, V28
+	VMOVQ        $0x4480000044800000, $0x4480000044800000, V28
 	FMOVQ        F28, 704(RSP)
-	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V28
+	VMOVQ        $0x4f0000004f000000, $0x4f0000004f000000, V28
 	FMOVQ        F28, 720(RSP)
-	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V28
+	VMOVQ        $0x8000000080000000, $0x8000000080000000, V28
 	FMOVQ        F28, 736(RSP)
-	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V28
+	VMOVQ        $0x0000001f0000001f, $0x0000001f0000001f, V28
 	FMOVQ        F28, 752(RSP)
-	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V28
+	VMOVQ        $0x0000002000000020, $0x0000002000000020, V28
 	FMOVQ        F28, 768(RSP)
-	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V28
+	VMOVQ        $0x5780000057800000, $0x5780000057800000, V28
 	FMOVQ        F28, 784(RSP)
+	VMOVQ        $0x7fffffff7fffffff, $0x7fffffff7fffffff, V28
+	FMOVQ        F28, 800(RSP)
+	VMOVQ        $0x4b8000004b800000, $0x4b8000004b800000, V28
+	FMOVQ        F28, 816(RSP)
+	VMOVQ        $0xff000000ff000000, $0xff000000ff000000, V28
+	FMOVQ        F28, 832(RSP)
+	VMOVQ        $0x0100000001000000, $0x0100000001000000, V28
+	FMOVQ        F28, 848(RSP)
+	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
+	FMOVQ        F28, 864(RSP)
 	FMOVD        sID+56(FP), F0
 	VDUP         V0.D[0], V15.D2
 	FMOVD        marksTargetsLen+72(FP), F0
 	VDUP         V0.D[0], V28.D2
-	FMOVQ        F28, 800(RSP)
+	FMOVQ        F28, 880(RSP)
 	FMOVS        sAlignment+80(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 816(RSP)
+	FMOVQ        F28, 896(RSP)
 	FMOVS        sSeparation+84(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 832(RSP)
+	FMOVQ        F28, 912(RSP)
 	FMOVS        sPursuit+88(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 848(RSP)
+	FMOVQ        F28, 928(RSP)
 	VMOVQ        $0x3f8000003f800000, $0x3f8000003f800000, V28
-	FMOVQ        F28, 864(RSP)
+	FMOVQ        F28, 944(RSP)
 	FMOVS        k+92(FP), F0
 	VDUP         V0.S[0], V26.S4
 
@@ -86,8 +78,8 @@ group:
 	VMOV         V12.B16, V14.B16
 	VMOV         V12.B16, V16.B16
 	VMOV         V12.B16, V17.B16
-	FMOVQ        464(RSP), F13
-	FMOVQ        480(RSP), F28
+	FMOVQ        608(RSP), F13
+	FMOVQ        624(RSP), F28
 	FMOVD        F28, R0
 	CMP          $0, R0
 	BLE          after2
@@ -120,7 +112,7 @@ merge3:
 	BLT          round1
 
 after2:
-	FMOVQ        496(RSP), F28
+	FMOVQ        640(RSP), F28
 	WORD         $0x6eade78d // VFCMGT V13.S4, V28.S4, V13.S4
 	VMOV         V12.B16, V19.B16
 	VMOV         V12.B16, V20.B16
@@ -142,7 +134,7 @@ after2:
 	FMOVD        F10, R0
 	CBZ          R0, merge6
 	WORD         $0x6ea1f967 // VFSQRT V11.S4, V7.S4
-	FMOVQ        512(RSP), F28
+	FMOVQ        656(RSP), F28
 	WORD         $0x6e27ff87 // VFDIV V7.S4, V28.S4, V7.S4
 	WORD         $0x6e27ddc8 // VFMUL V7.S4, V14.S4, V8.S4
 	WORD         $0x6e27de09 // VFMUL V7.S4, V16.S4, V9.S4
@@ -161,205 +153,329 @@ merge5:
 	VADDP        V14.S4, V14.S4, V6.S4
 	FMOVD        F6, R0
 	CBZ          R0, merge7
-	FMOVQ        528(RSP), F28
+	FMOVQ        672(RSP), F28
 	WORD         $0x4e6d1f86 // VBIC V13.B16, V28.B16, V6.B16
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
 	CBNZ         R0, done
-	FMOVQ        544(RSP), F28
-	WORD         $0x6e3cdc6b // VFMUL V28.S4, V3.S4, V11.S4
-	FMOVQ        544(RSP), F28
-	WORD         $0x6e3cdc90 // VFMUL V28.S4, V4.S4, V16.S4
-	FMOVQ        544(RSP), F28
-	WORD         $0x6e3cdcb1 // VFMUL V28.S4, V5.S4, V17.S4
-	WORD         $0x6e2bdd66 // VFMUL V11.S4, V11.S4, V6.S4
-	WORD         $0x6e30de07 // VFMUL V16.S4, V16.S4, V7.S4
-	WORD         $0x4e27d4c6 // VFADD V7.S4, V6.S4, V6.S4
-	WORD         $0x6e31de27 // VFMUL V17.S4, V17.S4, V7.S4
-	WORD         $0x4e27d4d6 // VFADD V7.S4, V6.S4, V22.S4
-	FMOVQ        560(RSP), F28
-	WORD         $0x6eb6e792 // VFCMGT V22.S4, V28.S4, V18.S4
-	WORD         $0x4e6d1e57 // VBIC V13.B16, V18.B16, V23.B16
-	VMOV         V12.B16, V7.B16
-	VMOV         V12.B16, V8.B16
-	VMOV         V12.B16, V9.B16
+	FMOVQ        688(RSP), F28
+	WORD         $0x6e3cdc67 // VFMUL V28.S4, V3.S4, V7.S4
+	FMOVQ        688(RSP), F28
+	WORD         $0x6e3cdc88 // VFMUL V28.S4, V4.S4, V8.S4
+	FMOVQ        688(RSP), F28
+	WORD         $0x6e3cdca9 // VFMUL V28.S4, V5.S4, V9.S4
+	WORD         $0x6e27dcf0 // VFMUL V7.S4, V7.S4, V16.S4
+	FMOVQ        704(RSP), F28
+	WORD         $0x6eb0e786 // VFCMGT V16.S4, V28.S4, V6.S4
+	WORD         $0x6e28dd16 // VFMUL V8.S4, V8.S4, V22.S4
+	FMOVQ        704(RSP), F28
+	WORD         $0x6eb6e78a // VFCMGT V22.S4, V28.S4, V10.S4
+	VAND         V10.B16, V6.B16, V6.B16
+	WORD         $0x6e29dd37 // VFMUL V9.S4, V9.S4, V23.S4
+	FMOVQ        704(RSP), F28
+	WORD         $0x6eb7e78a // VFCMGT V23.S4, V28.S4, V10.S4
+	VAND         V10.B16, V6.B16, V10.B16
+	WORD         $0x4e6d1d4b // VBIC V13.B16, V10.B16, V11.B16
+	VMOV         V12.B16, V17.B16
+	VMOV         V12.B16, V18.B16
 	VMOV         V12.B16, V6.B16
-	VMOV         V12.B16, V10.B16
-	VADDP        V23.S4, V23.S4, V23.S4
-	FMOVD        F23, R0
+	VADDP        V11.S4, V11.S4, V11.S4
+	FMOVD        F11, R0
 	CBZ          R0, merge8
-	WORD         $0x4e219967 // VFRINTM V11.S4, V7.S4
-	WORD         $0x4ea1b8e6 // VFCVTZS V7.S4, V6.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V7.B16, V28.B16, V6.B16
-	WORD         $0x4e219a07 // VFRINTM V16.S4, V7.S4
-	WORD         $0x4ea1b8e8 // VFCVTZS V7.S4, V8.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V7.B16, V28.B16, V8.B16
-	WORD         $0x4e219a27 // VFRINTM V17.S4, V7.S4
-	WORD         $0x4ea1b8e9 // VFCVTZS V7.S4, V9.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V7.B16, V28.B16, V9.B16
-	VAND         V18.B16, V6.B16, V7.B16
-	VAND         V18.B16, V8.B16, V8.B16
-	VAND         V18.B16, V9.B16, V9.B16
-	VMOV         V18.B16, V10.B16
-	VMOV         V18.B16, V6.B16
+	WORD         $0x4e21992b // VFRINTM V9.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        720(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        736(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VSHL         $5, V6.S4, V17.S4
+	WORD         $0x4e21990b // VFRINTM V8.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        720(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        736(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VORR         V6.B16, V17.B16, V6.B16
+	VSHL         $5, V6.S4, V17.S4
+	WORD         $0x4e2198eb // VFRINTM V7.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        720(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        736(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VORR         V6.B16, V17.B16, V6.B16
+	WORD         $0x0f20a4cb // VSXTL V6.S2, V11.D2
+	WORD         $0x4f20a4c6 // VSXTL2 V6.S4, V6.D2
+	VZIP1        V10.S4, V10.S4, V17.S4
+	VZIP2        V10.S4, V10.S4, V18.S4
+	VAND         V17.B16, V11.B16, V17.B16
+	VAND         V18.B16, V6.B16, V18.B16
+	VMOV         V10.B16, V6.B16
 
 merge8:
-	WORD         $0x6e205952 // VMVN V10.B16, V18.B16
-	WORD         $0x4e6d1e52 // VBIC V13.B16, V18.B16, V18.B16
-	VADDP        V18.S4, V18.S4, V18.S4
-	FMOVD        F18, R0
+	WORD         $0x6e2058ca // VMVN V6.B16, V10.B16
+	WORD         $0x4e6d1d4a // VBIC V13.B16, V10.B16, V10.B16
+	VADDP        V10.S4, V10.S4, V11.S4
+	FMOVD        F11, R0
 	CBZ          R0, merge9
-	FMOVQ        608(RSP), F28
-	VAND         V28.B16, V11.B16, V18.B16
-	FMOVQ        624(RSP), F28
-	VSUB         V28.S4, V18.S4, V23.S4
-	WORD         $0x4eb73598 // VCMGT V23.S4, V12.S4, V24.S4
-	WORD         $0x4e21997b // VFRINTM V11.S4, V27.S4
-	WORD         $0x4ea1bb72 // VFCVTZS V27.S4, V18.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ebbe79b // VFCMGT V27.S4, V28.S4, V27.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V27.B16, V28.B16, V18.B16
-	VAND         V24.B16, V18.B16, V18.B16
-	WORD         $0x6eabe58b // VFCMGT V11.S4, V12.S4, V11.S4
-	FMOVQ        640(RSP), F28
-	VSUB         V23.S4, V28.S4, V27.S4
-	WORD         $0x4e781d6b // VBIC V24.B16, V11.B16, V11.B16
-	VBIT         V11.B16, V27.B16, V18.B16
-	VORR         V24.B16, V11.B16, V24.B16
-	FMOVQ        656(RSP), F28
-	VADD         V23.S4, V28.S4, V11.S4
-	VBIT         V24.B16, V18.B16, V11.B16
-	FMOVQ        608(RSP), F28
-	VAND         V28.B16, V16.B16, V18.B16
-	FMOVQ        624(RSP), F28
-	VSUB         V28.S4, V18.S4, V23.S4
-	WORD         $0x4eb73598 // VCMGT V23.S4, V12.S4, V24.S4
-	WORD         $0x4e219a1b // VFRINTM V16.S4, V27.S4
-	WORD         $0x4ea1bb72 // VFCVTZS V27.S4, V18.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ebbe79b // VFCMGT V27.S4, V28.S4, V27.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V27.B16, V28.B16, V18.B16
-	VAND         V24.B16, V18.B16, V18.B16
-	WORD         $0x6eb0e590 // VFCMGT V16.S4, V12.S4, V16.S4
-	FMOVQ        640(RSP), F28
-	VSUB         V23.S4, V28.S4, V27.S4
-	WORD         $0x4e781e10 // VBIC V24.B16, V16.B16, V16.B16
-	VBIT         V16.B16, V27.B16, V18.B16
-	VORR         V24.B16, V16.B16, V24.B16
-	FMOVQ        656(RSP), F28
-	VADD         V23.S4, V28.S4, V16.S4
-	VBIT         V24.B16, V18.B16, V16.B16
-	FMOVQ        608(RSP), F28
-	VAND         V28.B16, V17.B16, V18.B16
-	FMOVQ        624(RSP), F28
-	VSUB         V28.S4, V18.S4, V23.S4
-	WORD         $0x4eb73598 // VCMGT V23.S4, V12.S4, V24.S4
-	WORD         $0x4e219a3b // VFRINTM V17.S4, V27.S4
-	WORD         $0x4ea1bb72 // VFCVTZS V27.S4, V18.S4
-	FMOVQ        576(RSP), F28
-	WORD         $0x6ebbe79b // VFCMGT V27.S4, V28.S4, V27.S4
-	FMOVQ        592(RSP), F28
-	VBIF         V27.B16, V28.B16, V18.B16
-	VAND         V24.B16, V18.B16, V18.B16
-	WORD         $0x6eb1e591 // VFCMGT V17.S4, V12.S4, V17.S4
-	FMOVQ        640(RSP), F28
-	VSUB         V23.S4, V28.S4, V27.S4
-	WORD         $0x4e781e31 // VBIC V24.B16, V17.B16, V17.B16
-	VBIT         V17.B16, V27.B16, V18.B16
-	VORR         V24.B16, V17.B16, V24.B16
-	FMOVQ        656(RSP), F28
-	VADD         V23.S4, V28.S4, V17.S4
-	VBIT         V24.B16, V18.B16, V17.B16
-	WORD         $0x4e36e6d2 // VFCMEQ V22.S4, V22.S4, V18.S4
-	VBIT         V10.B16, V7.B16, V11.B16
-	VBIT         V10.B16, V8.B16, V16.B16
-	VBIT         V10.B16, V9.B16, V17.B16
-	VBIT         V10.B16, V6.B16, V18.B16
-	VMOV         V11.B16, V7.B16
-	VMOV         V16.B16, V8.B16
-	VMOV         V17.B16, V9.B16
-	VMOV         V18.B16, V6.B16
-
-merge9:
-	VZIP1        V6.S4, V6.S4, V10.S4
-	VZIP2        V6.S4, V6.S4, V11.S4
-	FMOVQ        672(RSP), F28
-	WORD         $0x4e6a1f91 // VBIC V10.B16, V28.B16, V17.B16
-	FMOVQ        672(RSP), F28
-	WORD         $0x4e6b1f92 // VBIC V11.B16, V28.B16, V18.B16
-	WORD         $0x4e6d1cc6 // VBIC V13.B16, V6.B16, V6.B16
-	VADDP        V6.S4, V6.S4, V16.S4
-	FMOVD        F16, R0
+	WORD         $0x4e36d60b // VFADD V22.S4, V16.S4, V11.S4
+	WORD         $0x4e37d57c // VFADD V23.S4, V11.S4, V28.S4
+	FMOVQ        F28, 960(RSP)
+	FMOVQ        960(RSP), F28
+	FMOVQ        784(RSP), F29
+	WORD         $0x6ebce7bb // VFCMGT V28.S4, V29.S4, V27.S4
+	VAND         V27.B16, V10.B16, V28.B16
+	FMOVQ        F28, 976(RSP)
+	VMOV         V12.B16, V16.B16
+	VMOV         V12.B16, V22.B16
+	VMOV         V12.B16, V23.B16
+	VMOV         V12.B16, V11.B16
+	VMOV         V12.B16, V24.B16
+	FMOVQ        976(RSP), F28
+	FMOVQ        976(RSP), F29
+	VADDP        V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 976(RSP)
+	FMOVQ        976(RSP), F28
+	FMOVD        F28, R0
 	CBZ          R0, merge10
-	FMOVQ        688(RSP), F28
-	VAND         V28.B16, V9.B16, V16.B16
-	VSHL         $5, V16.S4, V16.S4
-	FMOVQ        688(RSP), F28
-	VAND         V28.B16, V8.B16, V17.B16
-	VORR         V17.B16, V16.B16, V16.B16
-	VSHL         $5, V16.S4, V16.S4
-	FMOVQ        704(RSP), F28
-	VADD         V28.S4, V7.S4, V17.S4
-	WORD         $0x4f3a0631 // VSSHR $6, V17.S4, V17.S4
-	FMOVQ        704(RSP), F28
-	VADD         V28.S4, V8.S4, V8.S4
-	WORD         $0x4f3a0508 // VSSHR $6, V8.S4, V8.S4
-	FMOVQ        704(RSP), F28
-	VADD         V28.S4, V9.S4, V9.S4
-	WORD         $0x4f3a0529 // VSSHR $6, V9.S4, V9.S4
-	VORR         V8.B16, V17.B16, V18.B16
-	VORR         V9.B16, V18.B16, V18.B16
-	VCMEQ        V18.S4, V12.S4, V18.S4
-	WORD         $0x4e721cc6 // VBIC V18.B16, V6.B16, V6.B16
-	VADDP        V6.S4, V6.S4, V6.S4
-	FMOVD        F6, R0
-	CBZ          R0, merge11
+	WORD         $0x4e2198f0 // VFRINTM V7.S4, V16.S4
+	WORD         $0x4ea1ba0b // VFCVTZS V16.S4, V11.S4
 	FMOVQ        720(RSP), F28
-	WORD         $0x4ebc9e26 // VMUL V28.S4, V17.S4, V6.S4
+	WORD         $0x6eb0e790 // VFCMGT V16.S4, V28.S4, V16.S4
 	FMOVQ        736(RSP), F28
-	WORD         $0x4ebc9d08 // VMUL V28.S4, V8.S4, V8.S4
-	VADD         V8.S4, V6.S4, V6.S4
-	FMOVQ        752(RSP), F28
-	WORD         $0x4ebc9d28 // VMUL V28.S4, V9.S4, V8.S4
-	VADD         V8.S4, V6.S4, V6.S4
-	VUSHR        $15, V6.S4, V8.S4
-	VEOR         V8.B16, V6.B16, V6.B16
-	FMOVQ        768(RSP), F28
-	WORD         $0x4ebc9cc6 // VMUL V28.S4, V6.S4, V6.S4
-	VUSHR        $8, V6.S4, V6.S4
-	VADD         V6.S4, V16.S4, V6.S4
-	FMOVQ        784(RSP), F28
-	VAND         V28.B16, V6.B16, V6.B16
-	VBIT         V18.B16, V16.B16, V6.B16
-	VMOV         V6.B16, V16.B16
-
-merge11:
-	FMOVQ        688(RSP), F28
-	VAND         V28.B16, V7.B16, V6.B16
-	VADD         V6.S4, V16.S4, V6.S4
-	WORD         $0x0f20a4d1 // VSXTL V6.S2, V17.D2
-	WORD         $0x4f20a4d2 // VSXTL2 V6.S4, V18.D2
-	FMOVQ        672(RSP), F28
-	VBIF         V10.B16, V28.B16, V17.B16
-	FMOVQ        672(RSP), F28
-	VBIF         V11.B16, V28.B16, V18.B16
+	VBIF         V16.B16, V28.B16, V11.B16
+	WORD         $0x4e219910 // VFRINTM V8.S4, V16.S4
+	WORD         $0x4ea1ba16 // VFCVTZS V16.S4, V22.S4
+	FMOVQ        720(RSP), F28
+	WORD         $0x6eb0e790 // VFCMGT V16.S4, V28.S4, V16.S4
+	FMOVQ        736(RSP), F28
+	VBIF         V16.B16, V28.B16, V22.B16
+	WORD         $0x4e219930 // VFRINTM V9.S4, V16.S4
+	WORD         $0x4ea1ba17 // VFCVTZS V16.S4, V23.S4
+	FMOVQ        720(RSP), F28
+	WORD         $0x6eb0e790 // VFCMGT V16.S4, V28.S4, V16.S4
+	FMOVQ        736(RSP), F28
+	VBIF         V16.B16, V28.B16, V23.B16
+	VAND         V27.B16, V11.B16, V16.B16
+	VAND         V27.B16, V22.B16, V22.B16
+	VAND         V27.B16, V23.B16, V23.B16
+	VMOV         V27.B16, V24.B16
+	VMOV         V27.B16, V11.B16
 
 merge10:
+	WORD         $0x4e781d5b // VBIC V24.B16, V10.B16, V27.B16
+	VADDP        V27.S4, V27.S4, V27.S4
+	FMOVD        F27, R0
+	CBZ          R0, merge11
+	FMOVQ        800(RSP), F28
+	VAND         V28.B16, V7.B16, V27.B16
+	FMOVQ        816(RSP), F28
+	VSUB         V28.S4, V27.S4, V28.S4
+	FMOVQ        F28, 976(RSP)
+	FMOVQ        976(RSP), F28
+	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
+	FMOVQ        F28, 992(RSP)
+	WORD         $0x4e2198fc // VFRINTM V7.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
+	FMOVQ        1008(RSP), F28
+	FMOVQ        720(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	FMOVQ        736(RSP), F29
+	VBIF         V28.B16, V29.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VAND         V28.B16, V27.B16, V27.B16
+	WORD         $0x6ea7e587 // VFCMGT V7.S4, V12.S4, V7.S4
+	FMOVQ        976(RSP), F28
+	FMOVQ        832(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        992(RSP), F28
+	WORD         $0x4e7c1ce7 // VBIC V28.B16, V7.B16, V7.B16
+	FMOVQ        1008(RSP), F28
+	VBIT         V7.B16, V28.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VORR         V28.B16, V7.B16, V28.B16
+	FMOVQ        F28, 992(RSP)
+	FMOVQ        976(RSP), F28
+	FMOVQ        848(RSP), F29
+	VADD         V28.S4, V29.S4, V7.S4
+	FMOVQ        992(RSP), F28
+	VBIT         V28.B16, V27.B16, V7.B16
+	FMOVQ        800(RSP), F28
+	VAND         V28.B16, V8.B16, V27.B16
+	FMOVQ        816(RSP), F28
+	VSUB         V28.S4, V27.S4, V28.S4
+	FMOVQ        F28, 976(RSP)
+	FMOVQ        976(RSP), F28
+	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
+	FMOVQ        F28, 992(RSP)
+	WORD         $0x4e21991c // VFRINTM V8.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
+	FMOVQ        1008(RSP), F28
+	FMOVQ        720(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	FMOVQ        736(RSP), F29
+	VBIF         V28.B16, V29.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VAND         V28.B16, V27.B16, V27.B16
+	WORD         $0x6ea8e588 // VFCMGT V8.S4, V12.S4, V8.S4
+	FMOVQ        976(RSP), F28
+	FMOVQ        832(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        992(RSP), F28
+	WORD         $0x4e7c1d08 // VBIC V28.B16, V8.B16, V8.B16
+	FMOVQ        1008(RSP), F28
+	VBIT         V8.B16, V28.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VORR         V28.B16, V8.B16, V28.B16
+	FMOVQ        F28, 992(RSP)
+	FMOVQ        976(RSP), F28
+	FMOVQ        848(RSP), F29
+	VADD         V28.S4, V29.S4, V8.S4
+	FMOVQ        992(RSP), F28
+	VBIT         V28.B16, V27.B16, V8.B16
+	FMOVQ        800(RSP), F28
+	VAND         V28.B16, V9.B16, V27.B16
+	FMOVQ        816(RSP), F28
+	VSUB         V28.S4, V27.S4, V28.S4
+	FMOVQ        F28, 976(RSP)
+	FMOVQ        976(RSP), F28
+	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
+	FMOVQ        F28, 992(RSP)
+	WORD         $0x4e21993c // VFRINTM V9.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
+	FMOVQ        1008(RSP), F28
+	FMOVQ        720(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        1008(RSP), F28
+	FMOVQ        736(RSP), F29
+	VBIF         V28.B16, V29.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VAND         V28.B16, V27.B16, V27.B16
+	WORD         $0x6ea9e589 // VFCMGT V9.S4, V12.S4, V9.S4
+	FMOVQ        976(RSP), F28
+	FMOVQ        832(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1008(RSP)
+	FMOVQ        992(RSP), F28
+	WORD         $0x4e7c1d29 // VBIC V28.B16, V9.B16, V9.B16
+	FMOVQ        1008(RSP), F28
+	VBIT         V9.B16, V28.B16, V27.B16
+	FMOVQ        992(RSP), F28
+	VORR         V28.B16, V9.B16, V28.B16
+	FMOVQ        F28, 992(RSP)
+	FMOVQ        976(RSP), F28
+	FMOVQ        848(RSP), F29
+	VADD         V28.S4, V29.S4, V9.S4
+	FMOVQ        992(RSP), F28
+	VBIT         V28.B16, V27.B16, V9.B16
+	FMOVQ        960(RSP), F28
+	FMOVQ        960(RSP), F29
+	WORD         $0x4e3ce7bb // VFCMEQ V28.S4, V29.S4, V27.S4
+	VBIT         V24.B16, V16.B16, V7.B16
+	VBIT         V24.B16, V22.B16, V8.B16
+	VBIT         V24.B16, V23.B16, V9.B16
+	VBIT         V24.B16, V11.B16, V27.B16
+	VMOV         V7.B16, V16.B16
+	VMOV         V8.B16, V22.B16
+	VMOV         V9.B16, V23.B16
+	VMOV         V27.B16, V11.B16
+
+merge11:
+	VZIP1        V11.S4, V11.S4, V24.S4
+	VZIP2        V11.S4, V11.S4, V27.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x4e781f87 // VBIC V24.B16, V28.B16, V7.B16
+	FMOVQ        864(RSP), F28
+	WORD         $0x4e7b1f88 // VBIC V27.B16, V28.B16, V8.B16
+	VAND         V11.B16, V10.B16, V9.B16
+	VADDP        V9.S4, V9.S4, V10.S4
+	FMOVD        F10, R0
+	CBZ          R0, merge12
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V23.B16, V7.B16
+	VSHL         $5, V7.S4, V7.S4
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V22.B16, V8.B16
+	VORR         V8.B16, V7.B16, V7.B16
+	VSHL         $5, V7.S4, V7.S4
+	FMOVQ        768(RSP), F28
+	VADD         V28.S4, V16.S4, V8.S4
+	WORD         $0x4f3a050a // VSSHR $6, V8.S4, V10.S4
+	FMOVQ        768(RSP), F28
+	VADD         V28.S4, V22.S4, V8.S4
+	WORD         $0x4f3a050b // VSSHR $6, V8.S4, V11.S4
+	FMOVQ        768(RSP), F28
+	VADD         V28.S4, V23.S4, V8.S4
+	WORD         $0x4f3a0516 // VSSHR $6, V8.S4, V22.S4
+	VORR         V11.B16, V10.B16, V8.B16
+	VORR         V22.B16, V8.B16, V8.B16
+	VCMEQ        V8.S4, V12.S4, V23.S4
+	WORD         $0x4e771d28 // VBIC V23.B16, V9.B16, V8.B16
+	VADDP        V8.S4, V8.S4, V8.S4
+	FMOVD        F8, R0
+	CBZ          R0, merge13
+	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V8
+	WORD         $0x4ea89d48 // VMUL V8.S4, V10.S4, V8.S4
+	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V9
+	WORD         $0x4ea99d69 // VMUL V9.S4, V11.S4, V9.S4
+	VADD         V9.S4, V8.S4, V8.S4
+	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V9
+	WORD         $0x4ea99ec9 // VMUL V9.S4, V22.S4, V9.S4
+	VADD         V9.S4, V8.S4, V8.S4
+	VUSHR        $15, V8.S4, V9.S4
+	VEOR         V9.B16, V8.B16, V8.B16
+	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V9
+	WORD         $0x4ea99d08 // VMUL V9.S4, V8.S4, V8.S4
+	VUSHR        $8, V8.S4, V8.S4
+	VADD         V8.S4, V7.S4, V8.S4
+	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V9
+	VAND         V9.B16, V8.B16, V8.B16
+	VBIT         V23.B16, V7.B16, V8.B16
+	VMOV         V8.B16, V7.B16
+
+merge13:
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V16.B16, V8.B16
+	VADD         V8.S4, V7.S4, V8.S4
+	WORD         $0x0f20a507 // VSXTL V8.S2, V7.D2
+	WORD         $0x4f20a508 // VSXTL2 V8.S4, V8.D2
+	FMOVQ        864(RSP), F28
+	VBIF         V24.B16, V28.B16, V7.B16
+	FMOVQ        864(RSP), F28
+	VBIF         V27.B16, V28.B16, V8.B16
+
+merge12:
+	VZIP1        V6.S4, V6.S4, V9.S4
+	VZIP2        V6.S4, V6.S4, V6.S4
+	VBIT         V9.B16, V17.B16, V7.B16
+	VBIT         V6.B16, V18.B16, V8.B16
+	VMOV         V7.B16, V17.B16
+	VMOV         V8.B16, V18.B16
+
+merge9:
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	ADD          $184, R0, R0
+	ADD          $192, R0, R0
 	VLD1R        (R0), [V6.D2]
 	WORD         $0x6ef134c7 // VCMHI V17.D2, V6.D2, V7.D2
 	WORD         $0x6ef234c6 // VCMHI V18.D2, V6.D2, V6.D2
@@ -374,15 +490,15 @@ merge10:
 	VMOV         V12.B16, V22.B16
 	VMOV         V12.B16, V23.B16
 	VMOV         V12.B16, V24.B16
-	FMOVQ        464(RSP), F16
-	FMOVQ        800(RSP), F28
+	FMOVQ        608(RSP), F16
+	FMOVQ        880(RSP), F28
 	FMOVD        F28, R0
 	CMP          $0, R0
-	BLE          after13
+	BLE          after15
 	MOVD         R0, R9
 	MOVD         ZR, R8
 
-round12:
+round14:
 	VLD1R        (R10), [V6.S4]
 	WORD         $0x4ea3d4c6 // VFSUB V3.S4, V6.S4, V6.S4
 	ADD          $4, R10, R0
@@ -400,184 +516,184 @@ round12:
 	WORD         $0x4e6d1d49 // VBIC V13.B16, V10.B16, V9.B16
 	VADDP        V9.S4, V9.S4, V9.S4
 	FMOVD        F9, R0
-	CBNZ         R0, taken15
+	CBNZ         R0, taken17
 
-merge14:
+merge16:
 	ADD          $12, R10
 	ADD          $1, R8
 	CMP          R9, R8
-	BLT          round12
+	BLT          round14
 
-after13:
+after15:
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread16
+	CBZ          R0, unread18
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread16:
+unread18:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread17
+	CBZ          R0, unread19
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread17:
+unread19:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread18
+	CBZ          R0, unread20
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread18:
+unread20:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread19
+	CBZ          R0, unread21
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread19:
+unread21:
 	WORD         $0x4ea0d4c7 // VFSUB V0.S4, V6.S4, V7.S4
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread20
+	CBZ          R0, unread22
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread20:
+unread22:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread21
+	CBZ          R0, unread23
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread21:
+unread23:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread22
+	CBZ          R0, unread24
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread22:
+unread24:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread23
+	CBZ          R0, unread25
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread23:
+unread25:
 	WORD         $0x4ea1d4c8 // VFSUB V1.S4, V6.S4, V8.S4
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread24
+	CBZ          R0, unread26
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread24:
+unread26:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread25
+	CBZ          R0, unread27
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread25:
+unread27:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread26
+	CBZ          R0, unread28
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread26:
+unread28:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread27
+	CBZ          R0, unread29
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread27:
+unread29:
 	WORD         $0x4ea2d4c6 // VFSUB V2.S4, V6.S4, V6.S4
 	WORD         $0x6e27dce9 // VFMUL V7.S4, V7.S4, V9.S4
 	WORD         $0x6e28dd0a // VFMUL V8.S4, V8.S4, V10.S4
 	WORD         $0x4e2ad529 // VFADD V10.S4, V9.S4, V9.S4
 	WORD         $0x6e26dcca // VFMUL V6.S4, V6.S4, V10.S4
 	WORD         $0x4e2ad53c // VFADD V10.S4, V9.S4, V28.S4
-	FMOVQ        F28, 880(RSP)
-	FMOVQ        880(RSP), F28
+	FMOVQ        F28, 960(RSP)
+	FMOVQ        960(RSP), F28
 	WORD         $0x6ebce729 // VFCMGT V28.S4, V25.S4, V9.S4
 	WORD         $0x6e20592a // VMVN V9.B16, V10.B16
 	WORD         $0x4e6d1d5b // VBIC V13.B16, V10.B16, V27.B16
@@ -586,10 +702,10 @@ unread27:
 	VMOV         V12.B16, V16.B16
 	VADDP        V27.S4, V27.S4, V27.S4
 	FMOVD        F27, R0
-	CBZ          R0, merge28
-	FMOVQ        880(RSP), F28
+	CBZ          R0, merge30
+	FMOVQ        960(RSP), F28
 	WORD         $0x6ea1fb8a // VFSQRT V28.S4, V10.S4
-	FMOVQ        816(RSP), F28
+	FMOVQ        896(RSP), F28
 	WORD         $0x6e2aff8a // VFDIV V10.S4, V28.S4, V10.S4
 	WORD         $0x6e2adce7 // VFMUL V10.S4, V7.S4, V7.S4
 	WORD         $0x6e2add08 // VFMUL V10.S4, V8.S4, V8.S4
@@ -598,164 +714,164 @@ unread27:
 	WORD         $0x4e691d0b // VBIC V9.B16, V8.B16, V11.B16
 	WORD         $0x4e691cd0 // VBIC V9.B16, V6.B16, V16.B16
 
-merge28:
+merge30:
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread29
+	CBZ          R0, unread31
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[0]
 
-unread29:
+unread31:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread30
+	CBZ          R0, unread32
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[1]
 
-unread30:
+unread32:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread31
+	CBZ          R0, unread33
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[2]
 
-unread31:
+unread33:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread32
+	CBZ          R0, unread34
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[3]
 
-unread32:
+unread34:
 	WORD         $0x4ea6d466 // VFSUB V6.S4, V3.S4, V6.S4
 	VMOV         V12.B16, V3.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread33
+	CBZ          R0, unread35
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread33:
+unread35:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread34
+	CBZ          R0, unread36
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread34:
+unread36:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread35
+	CBZ          R0, unread37
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread35:
+unread37:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread36
+	CBZ          R0, unread38
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread36:
+unread38:
 	WORD         $0x4ea3d484 // VFSUB V3.S4, V4.S4, V4.S4
 	VMOV         V12.B16, V3.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread37
+	CBZ          R0, unread39
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread37:
+unread39:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread38
+	CBZ          R0, unread40
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V17.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread38:
+unread40:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread39
+	CBZ          R0, unread41
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread39:
+unread41:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread40
+	CBZ          R0, unread42
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread40:
+unread42:
 	WORD         $0x4ea3d4a3 // VFSUB V3.S4, V5.S4, V3.S4
 	WORD         $0x6e26dcc5 // VFMUL V6.S4, V6.S4, V5.S4
 	WORD         $0x6e24dc87 // VFMUL V4.S4, V4.S4, V7.S4
@@ -770,9 +886,9 @@ unread40:
 	VMOV         V12.B16, V9.B16
 	VADDP        V14.S4, V14.S4, V14.S4
 	FMOVD        F14, R0
-	CBZ          R0, merge41
+	CBZ          R0, merge43
 	WORD         $0x6ea1fa27 // VFSQRT V17.S4, V7.S4
-	FMOVQ        832(RSP), F28
+	FMOVQ        912(RSP), F28
 	WORD         $0x6e27ff87 // VFDIV V7.S4, V28.S4, V7.S4
 	WORD         $0x6e27dcc6 // VFMUL V7.S4, V6.S4, V6.S4
 	WORD         $0x6e27dc84 // VFMUL V7.S4, V4.S4, V4.S4
@@ -781,7 +897,7 @@ unread40:
 	WORD         $0x4e651c88 // VBIC V5.B16, V4.B16, V8.B16
 	WORD         $0x4e651c69 // VBIC V5.B16, V3.B16, V9.B16
 
-merge41:
+merge43:
 	WORD         $0x4e27d54a // VFADD V7.S4, V10.S4, V10.S4
 	WORD         $0x4e28d56b // VFADD V8.S4, V11.S4, V11.S4
 	WORD         $0x4e29d609 // VFADD V9.S4, V16.S4, V9.S4
@@ -798,9 +914,9 @@ merge41:
 	VMOV         V12.B16, V6.B16
 	VADDP        V7.S4, V7.S4, V7.S4
 	FMOVD        F7, R0
-	CBZ          R0, merge42
+	CBZ          R0, merge44
 	WORD         $0x6ea1f904 // VFSQRT V8.S4, V4.S4
-	FMOVQ        848(RSP), F28
+	FMOVQ        928(RSP), F28
 	WORD         $0x6e24ff84 // VFDIV V4.S4, V28.S4, V4.S4
 	WORD         $0x6e24dec5 // VFMUL V4.S4, V22.S4, V5.S4
 	WORD         $0x6e24dee6 // VFMUL V4.S4, V23.S4, V6.S4
@@ -809,7 +925,7 @@ merge41:
 	WORD         $0x4e631cc5 // VBIC V3.B16, V6.B16, V5.B16
 	WORD         $0x4e631ce6 // VBIC V3.B16, V7.B16, V6.B16
 
-merge42:
+merge44:
 	WORD         $0x4e24d547 // VFADD V4.S4, V10.S4, V7.S4
 	WORD         $0x4e25d568 // VFADD V5.S4, V11.S4, V8.S4
 	WORD         $0x4e26d526 // VFADD V6.S4, V9.S4, V6.S4
@@ -826,9 +942,9 @@ merge42:
 	VMOV         V12.B16, V5.B16
 	VADDP        V10.S4, V10.S4, V10.S4
 	FMOVD        F10, R0
-	CBZ          R0, merge43
+	CBZ          R0, merge45
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        864(RSP), F28
+	FMOVQ        944(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dce4 // VFMUL V3.S4, V7.S4, V4.S4
 	WORD         $0x6e23dd05 // VFMUL V3.S4, V8.S4, V5.S4
@@ -837,7 +953,7 @@ merge42:
 	WORD         $0x4e691ca4 // VBIC V9.B16, V5.B16, V4.B16
 	WORD         $0x4e691cc5 // VBIC V9.B16, V6.B16, V5.B16
 
-merge43:
+merge45:
 	VBIT         V13.B16, V19.B16, V3.B16
 	VBIT         V13.B16, V20.B16, V4.B16
 	VBIT         V13.B16, V21.B16, V5.B16
@@ -867,9 +983,9 @@ merge7:
 	VMOV         V12.B16, V5.B16
 	VADDP        V10.S4, V10.S4, V10.S4
 	FMOVD        F10, R0
-	CBZ          R0, merge44
+	CBZ          R0, merge46
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        864(RSP), F28
+	FMOVQ        944(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dcc4 // VFMUL V3.S4, V6.S4, V4.S4
 	WORD         $0x6e23dce5 // VFMUL V3.S4, V7.S4, V5.S4
@@ -878,7 +994,7 @@ merge7:
 	WORD         $0x4e691ca4 // VBIC V9.B16, V5.B16, V4.B16
 	WORD         $0x4e691cc5 // VBIC V9.B16, V6.B16, V5.B16
 
-merge44:
+merge46:
 	WORD         $0x4e23e586 // VFCMEQ V3.S4, V12.S4, V6.S4
 	WORD         $0x4e24e587 // VFCMEQ V4.S4, V12.S4, V7.S4
 	VAND         V7.B16, V6.B16, V6.B16
@@ -907,14 +1023,14 @@ taken4:
 	VBIT         V6.B16, V10.B16, V13.B16
 	JMP          merge3
 
-taken15:
+taken17:
 	VBIT         V10.B16, V6.B16, V22.B16
 	VBIT         V10.B16, V7.B16, V23.B16
 	VBIT         V10.B16, V8.B16, V24.B16
 	VBIT         V10.B16, V11.B16, V16.B16
-	JMP          merge14
+	JMP          merge16
 
-TEXT ·ecsLongNEONSteer(SB), $1192-192
+TEXT ·ecsLongNEONSteer(SB), $1240-192
 	MOVD         rows+0(FP), R3
 	SUB          $4, R3
 	MOVD         h+8(FP), R4
@@ -933,85 +1049,77 @@ TEXT ·ecsLongNEONSteer(SB), $1192-192
 	MOVD         marks+112(FP), R17
 	MOVD         grid+120(FP), R19
 	VMOVQ        $0x0000000100000001, $0x0000000100000001, V28
-	FMOVQ        F28, 640(RSP)
+	FMOVQ        F28, 720(RSP)
 	VMOVI        $0, V13.B16
 	VMOVQ        $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V28
-	FMOVQ        F28, 656(RSP)
+	FMOVQ        F28, 736(RSP)
 	FMOVD        marksObstaclesLen+128(FP), F0
 	VDUP         V0.D[0], V21.D2
 	VMOVQ        $0x0000000000005a24, $0x0000000000005a24, V28
-	FMOVQ        F28, 672(RSP)
+	FMOVQ        F28, 752(RSP)
 	FMOVS        product+136(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 688(RSP)
+	FMOVQ        F28, 768(RSP)
 	VMOVQ        $0x2b8cbccc2b8cbccc, $0x2b8cbccc2b8cbccc, V28
-	FMOVQ        F28, 704(RSP)
+	FMOVQ        F28, 784(RSP)
 	VMOVQ        $0xc0800000c0800000, $0xc0800000c0800000, V28
-	FMOVQ        F28, 720(RSP)
+	FMOVQ        F28, 800(RSP)
 	MOVBU        cond+152(FP), R0
 	NEG          R0, R0
 	VDUP         R0, V28.S4
-	FMOVQ        F28, 736(RSP)
-	VMOVQ        $0x3e0000003e000000, $0x3e0000003e000000, V28
-	FMOVQ        F28, 752(RSP)
-	VMOVQ        $0x5780000057800000, $0x5780000057800000, V28
-	FMOVQ        F28, 768(RSP)
-	VMOVQ        $0x4f0000004f000000, $0x4f0000004f000000, V28
-	FMOVQ        F28, 784(RSP)
-	VMOVQ        $0x8000000080000000, $0x8000000080000000, V28
-	FMOVQ        F28, 800(RSP)
-	VMOVQ        $0x7fffffff7fffffff, $0x7fffffff7fffffff, V28
 	FMOVQ        F28, 816(RSP)
-	VMOVQ        $0x4b8000004b800000, $0x4b8000004b800000, V28
+	VMOVQ        $0x3e0000003e000000, $0x3e0000003e000000, V28
 	FMOVQ        F28, 832(RSP)
-	VMOVQ        $0xff000000ff000000, $0xff000000ff000000, V28
+	VMOVQ        $0x4480000044800000, $0x4480000044800000, V28
 	FMOVQ        F28, 848(RSP)
-	VMOVQ        $0x0100000001000000, $0x0100000001000000, V28
+	VMOVQ        $0x4f0000004f000000, $0x4f0000004f000000, V28
 	FMOVQ        F28, 864(RSP)
-	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
+	VMOVQ        $0x8000000080000000, $0x8000000080000000, V28
 	FMOVQ        F28, 880(RSP)
 	VMOVQ        $0x0000001f0000001f, $0x0000001f0000001f, V28
 	FMOVQ        F28, 896(RSP)
 	VMOVQ        $0x0000002000000020, $0x0000002000000020, V28
 	FMOVQ        F28, 912(RSP)
-	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V28
+	VMOVQ        $0x5780000057800000, $0x5780000057800000, V28
 	FMOVQ        F28, 928(RSP)
-	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V28
+	VMOVQ        $0x7fffffff7fffffff, $0x7fffffff7fffffff, V28
 	FMOVQ        F28, 944(RSP)
-	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V28
+	VMOVQ        $0x4b8000004b800000, $0x4b8000004b800000, V28
 	FMOVQ        F28, 960(RSP)
-	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V28
+	VMOVQ        $0xff000000ff000000, $0xff000000ff000000, V28
 	FMOVQ        F28, 976(RSP)
-	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V28
+	VMOVQ        $0x0100000001000000, $0x0100000001000000, V28
 	FMOVQ        F28, 992(RSP)
+	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
+	FMOVQ        F28, 1008(RSP)
 	FMOVD        sID+144(FP), F0
 	VDUP         V0.D[0], V15.D2
 	VMOVQ        $0x0000000200000002, $0x0000000200000002, V28
-	FMOVQ        F28, 1008(RSP)
+	FMOVQ        F28, 1024(RSP)
 	FMOVD        marksTargetsLen+160(FP), F0
 	VDUP         V0.D[0], V28.D2
-	FMOVQ        F28, 1024(RSP)
-	VMOVQ        $0x00000000000056ce, $0x00000000000056ce, V28
 	FMOVQ        F28, 1040(RSP)
+	VMOVQ        $0x00000000000056ce, $0x00000000000056ce, V28
+	FMOVQ        F28, 1056(RSP)
 	FMOVS        sAlignment+168(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1056(RSP)
+	FMOVQ        F28, 1072(RSP)
 	FMOVS        sSeparation+172(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1072(RSP)
+	FMOVQ        F28, 1088(RSP)
 	FMOVS        sPursuit+176(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1088(RSP)
-	VMOVQ        $0x3f8000003f800000, $0x3f8000003f800000, V28
 	FMOVQ        F28, 1104(RSP)
+	VMOVQ        $0x3f8000003f800000, $0x3f8000003f800000, V28
+	FMOVQ        F28, 1120(RSP)
 	FMOVS        k+180(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1120(RSP)
+	FMOVQ        F28, 1136(RSP)
 
 group:
 	VLD1R        (R6), [V26.S4]
 	VLD3         (R4), [V0.S4, V1.S4, V2.S4]
-	FMOVQ        640(RSP), F28
+	FMOVQ        720(RSP), F28
 	WORD         $0x4ebc3f43 // VCMGE V28.S4, V26.S4, V3.S4
 	VLD1R        (R7), [V4.D2]
 	VZIP1        V3.S4, V3.S4, V5.S4
@@ -1025,17 +1133,17 @@ group:
 	FMOVQ        (R10), F4
 	VAND         V3.B16, V4.B16, V19.B16
 	FMOVQ        (R11), F12
-	FMOVQ        656(RSP), F28
+	FMOVQ        736(RSP), F28
 	VBIF         V3.B16, V28.B16, V12.B16
 	VSUB         V14.D2, V21.D2, V3.D2
 	VSUB         V16.D2, V21.D2, V4.D2
-	FMOVQ        672(RSP), F28
+	FMOVQ        752(RSP), F28
 	WORD         $0x4ee33785 // VCMGT V3.D2, V28.D2, V5.D2
-	FMOVQ        672(RSP), F28
+	FMOVQ        752(RSP), F28
 	WORD         $0x4ee43786 // VCMGT V4.D2, V28.D2, V6.D2
-	FMOVQ        672(RSP), F28
+	FMOVQ        752(RSP), F28
 	VBIF         V5.B16, V28.B16, V3.B16
-	FMOVQ        672(RSP), F28
+	FMOVQ        752(RSP), F28
 	VBIF         V6.B16, V28.B16, V4.B16
 	WORD         $0x4eee36a5 // VCMGT V14.D2, V21.D2, V5.D2
 	WORD         $0x4ef036a6 // VCMGT V16.D2, V21.D2, V6.D2
@@ -1096,7 +1204,7 @@ after2:
 	VADDP        V8.S4, V8.S4, V8.S4
 	FMOVD        F8, R0
 	CBZ          R0, merge5
-	FMOVQ        640(RSP), F20
+	FMOVQ        720(RSP), F20
 
 merge5:
 	VCMEQ        V20.S4, V13.S4, V16.S4
@@ -1110,7 +1218,7 @@ merge5:
 	FMOVQ        F18, (R9)
 	FMOVQ        F19, (R10)
 	FMOVQ        F12, (R11)
-	FMOVQ        688(RSP), F28
+	FMOVQ        768(RSP), F28
 	WORD         $0x6eace796 // VFCMGT V12.S4, V28.S4, V22.S4
 	VAND         V22.B16, V16.B16, V6.B16
 	VMOV         V13.B16, V23.B16
@@ -1124,7 +1232,7 @@ merge5:
 	WORD         $0x4e28d4e7 // VFADD V8.S4, V7.S4, V7.S4
 	WORD         $0x6e33de68 // VFMUL V19.S4, V19.S4, V8.S4
 	WORD         $0x4e28d4eb // VFADD V8.S4, V7.S4, V11.S4
-	FMOVQ        704(RSP), F28
+	FMOVQ        784(RSP), F28
 	WORD         $0x6eabe787 // VFCMGT V11.S4, V28.S4, V7.S4
 	WORD         $0x4e671cca // VBIC V7.B16, V6.B16, V10.B16
 	VMOV         V13.B16, V6.B16
@@ -1134,7 +1242,7 @@ merge5:
 	FMOVD        F10, R0
 	CBZ          R0, merge7
 	WORD         $0x6ea1f966 // VFSQRT V11.S4, V6.S4
-	FMOVQ        720(RSP), F28
+	FMOVQ        800(RSP), F28
 	WORD         $0x6e26ff86 // VFDIV V6.S4, V28.S4, V6.S4
 	WORD         $0x6e26de28 // VFMUL V6.S4, V17.S4, V8.S4
 	WORD         $0x6e26de49 // VFMUL V6.S4, V18.S4, V9.S4
@@ -1153,243 +1261,383 @@ merge6:
 	VADDP        V12.S4, V12.S4, V6.S4
 	FMOVD        F6, R0
 	CBZ          R0, merge8
-	FMOVQ        736(RSP), F28
+	FMOVQ        816(RSP), F28
 	VAND         V28.B16, V12.B16, V6.B16
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
 	CBNZ         R0, done
-	FMOVQ        752(RSP), F28
-	WORD         $0x6e3cdc6b // VFMUL V28.S4, V3.S4, V11.S4
-	FMOVQ        752(RSP), F28
-	WORD         $0x6e3cdc8e // VFMUL V28.S4, V4.S4, V14.S4
-	FMOVQ        752(RSP), F28
-	WORD         $0x6e3cdcb1 // VFMUL V28.S4, V5.S4, V17.S4
-	WORD         $0x6e2bdd66 // VFMUL V11.S4, V11.S4, V6.S4
-	WORD         $0x6e2eddc7 // VFMUL V14.S4, V14.S4, V7.S4
-	WORD         $0x4e27d4c6 // VFADD V7.S4, V6.S4, V6.S4
-	WORD         $0x6e31de27 // VFMUL V17.S4, V17.S4, V7.S4
-	WORD         $0x4e27d4d3 // VFADD V7.S4, V6.S4, V19.S4
-	FMOVQ        768(RSP), F28
-	WORD         $0x6eb3e792 // VFCMGT V19.S4, V28.S4, V18.S4
-	VAND         V18.B16, V12.B16, V27.B16
-	VMOV         V13.B16, V7.B16
-	VMOV         V13.B16, V8.B16
-	VMOV         V13.B16, V9.B16
+	FMOVQ        832(RSP), F28
+	WORD         $0x6e3cdc67 // VFMUL V28.S4, V3.S4, V7.S4
+	FMOVQ        832(RSP), F28
+	WORD         $0x6e3cdc88 // VFMUL V28.S4, V4.S4, V8.S4
+	FMOVQ        832(RSP), F28
+	WORD         $0x6e3cdca9 // VFMUL V28.S4, V5.S4, V9.S4
+	WORD         $0x6e27dcee // VFMUL V7.S4, V7.S4, V14.S4
+	FMOVQ        848(RSP), F28
+	WORD         $0x6eaee786 // VFCMGT V14.S4, V28.S4, V6.S4
+	WORD         $0x6e28dd11 // VFMUL V8.S4, V8.S4, V17.S4
+	FMOVQ        848(RSP), F28
+	WORD         $0x6eb1e78a // VFCMGT V17.S4, V28.S4, V10.S4
+	VAND         V10.B16, V6.B16, V6.B16
+	WORD         $0x6e29dd3b // VFMUL V9.S4, V9.S4, V27.S4
+	FMOVQ        848(RSP), F28
+	WORD         $0x6ebbe78a // VFCMGT V27.S4, V28.S4, V10.S4
+	VAND         V10.B16, V6.B16, V10.B16
+	VAND         V10.B16, V12.B16, V11.B16
+	VMOV         V13.B16, V18.B16
+	VMOV         V13.B16, V19.B16
 	VMOV         V13.B16, V6.B16
-	VMOV         V13.B16, V10.B16
-	VADDP        V27.S4, V27.S4, V27.S4
-	FMOVD        F27, R0
+	VADDP        V11.S4, V11.S4, V11.S4
+	FMOVD        F11, R0
 	CBZ          R0, merge9
-	WORD         $0x4e219967 // VFRINTM V11.S4, V7.S4
-	WORD         $0x4ea1b8e6 // VFCVTZS V7.S4, V6.S4
-	FMOVQ        784(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        800(RSP), F28
-	VBIF         V7.B16, V28.B16, V6.B16
-	WORD         $0x4e2199c7 // VFRINTM V14.S4, V7.S4
-	WORD         $0x4ea1b8e8 // VFCVTZS V7.S4, V8.S4
-	FMOVQ        784(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        800(RSP), F28
-	VBIF         V7.B16, V28.B16, V8.B16
-	WORD         $0x4e219a27 // VFRINTM V17.S4, V7.S4
-	WORD         $0x4ea1b8e9 // VFCVTZS V7.S4, V9.S4
-	FMOVQ        784(RSP), F28
-	WORD         $0x6ea7e787 // VFCMGT V7.S4, V28.S4, V7.S4
-	FMOVQ        800(RSP), F28
-	VBIF         V7.B16, V28.B16, V9.B16
-	VAND         V18.B16, V6.B16, V7.B16
-	VAND         V18.B16, V8.B16, V8.B16
-	VAND         V18.B16, V9.B16, V9.B16
-	VMOV         V18.B16, V10.B16
-	VMOV         V18.B16, V6.B16
+	WORD         $0x4e21992b // VFRINTM V9.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        880(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VSHL         $5, V6.S4, V18.S4
+	WORD         $0x4e21990b // VFRINTM V8.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        880(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VORR         V6.B16, V18.B16, V6.B16
+	VSHL         $5, V6.S4, V18.S4
+	WORD         $0x4e2198eb // VFRINTM V7.S4, V11.S4
+	WORD         $0x4ea1b966 // VFCVTZS V11.S4, V6.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eabe78b // VFCMGT V11.S4, V28.S4, V11.S4
+	FMOVQ        880(RSP), F28
+	VBIF         V11.B16, V28.B16, V6.B16
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V6.B16, V6.B16
+	VORR         V6.B16, V18.B16, V6.B16
+	WORD         $0x0f20a4cb // VSXTL V6.S2, V11.D2
+	WORD         $0x4f20a4c6 // VSXTL2 V6.S4, V6.D2
+	VZIP1        V10.S4, V10.S4, V18.S4
+	VZIP2        V10.S4, V10.S4, V19.S4
+	VAND         V18.B16, V11.B16, V18.B16
+	VAND         V19.B16, V6.B16, V19.B16
+	VMOV         V10.B16, V6.B16
 
 merge9:
-	WORD         $0x4e6a1d92 // VBIC V10.B16, V12.B16, V18.B16
-	VADDP        V18.S4, V18.S4, V18.S4
-	FMOVD        F18, R0
+	WORD         $0x4e661d8a // VBIC V6.B16, V12.B16, V10.B16
+	VADDP        V10.S4, V10.S4, V11.S4
+	FMOVD        F11, R0
 	CBZ          R0, merge10
-	FMOVQ        816(RSP), F28
-	VAND         V28.B16, V11.B16, V18.B16
-	FMOVQ        832(RSP), F28
-	VSUB         V28.S4, V18.S4, V27.S4
-	WORD         $0x4ebb35bc // VCMGT V27.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1136(RSP)
-	WORD         $0x4e21997c // VFRINTM V11.S4, V28.S4
+	WORD         $0x4e31d5cb // VFADD V17.S4, V14.S4, V11.S4
+	WORD         $0x4e3bd57c // VFADD V27.S4, V11.S4, V28.S4
 	FMOVQ        F28, 1152(RSP)
 	FMOVQ        1152(RSP), F28
-	WORD         $0x4ea1bb92 // VFCVTZS V28.S4, V18.S4
-	FMOVQ        1152(RSP), F28
-	FMOVQ        784(RSP), F29
+	FMOVQ        928(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	FMOVQ        800(RSP), F29
-	VBIF         V28.B16, V29.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VAND         V28.B16, V18.B16, V18.B16
-	WORD         $0x6eabe5ab // VFCMGT V11.S4, V13.S4, V11.S4
-	FMOVQ        848(RSP), F28
-	VSUB         V27.S4, V28.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1136(RSP), F28
-	WORD         $0x4e7c1d6b // VBIC V28.B16, V11.B16, V11.B16
-	FMOVQ        1152(RSP), F28
-	VBIT         V11.B16, V28.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VORR         V28.B16, V11.B16, V28.B16
-	FMOVQ        F28, 1136(RSP)
-	FMOVQ        864(RSP), F28
-	VADD         V27.S4, V28.S4, V11.S4
-	FMOVQ        1136(RSP), F28
-	VBIT         V28.B16, V18.B16, V11.B16
-	FMOVQ        816(RSP), F28
-	VAND         V28.B16, V14.B16, V18.B16
-	FMOVQ        832(RSP), F28
-	VSUB         V28.S4, V18.S4, V27.S4
-	WORD         $0x4ebb35bc // VCMGT V27.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1136(RSP)
-	WORD         $0x4e2199dc // VFRINTM V14.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	WORD         $0x4ea1bb92 // VFCVTZS V28.S4, V18.S4
-	FMOVQ        1152(RSP), F28
-	FMOVQ        784(RSP), F29
-	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	FMOVQ        800(RSP), F29
-	VBIF         V28.B16, V29.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VAND         V28.B16, V18.B16, V18.B16
-	WORD         $0x6eaee5ae // VFCMGT V14.S4, V13.S4, V14.S4
-	FMOVQ        848(RSP), F28
-	VSUB         V27.S4, V28.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1136(RSP), F28
-	WORD         $0x4e7c1dce // VBIC V28.B16, V14.B16, V14.B16
-	FMOVQ        1152(RSP), F28
-	VBIT         V14.B16, V28.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VORR         V28.B16, V14.B16, V28.B16
-	FMOVQ        F28, 1136(RSP)
-	FMOVQ        864(RSP), F28
-	VADD         V27.S4, V28.S4, V14.S4
-	FMOVQ        1136(RSP), F28
-	VBIT         V28.B16, V18.B16, V14.B16
-	FMOVQ        816(RSP), F28
-	VAND         V28.B16, V17.B16, V18.B16
-	FMOVQ        832(RSP), F28
-	VSUB         V28.S4, V18.S4, V27.S4
-	WORD         $0x4ebb35bc // VCMGT V27.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1136(RSP)
-	WORD         $0x4e219a3c // VFRINTM V17.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	WORD         $0x4ea1bb92 // VFCVTZS V28.S4, V18.S4
-	FMOVQ        1152(RSP), F28
-	FMOVQ        784(RSP), F29
-	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	FMOVQ        800(RSP), F29
-	VBIF         V28.B16, V29.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VAND         V28.B16, V18.B16, V18.B16
-	WORD         $0x6eb1e5b1 // VFCMGT V17.S4, V13.S4, V17.S4
-	FMOVQ        848(RSP), F28
-	VSUB         V27.S4, V28.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1136(RSP), F28
-	WORD         $0x4e7c1e31 // VBIC V28.B16, V17.B16, V17.B16
-	FMOVQ        1152(RSP), F28
-	VBIT         V17.B16, V28.B16, V18.B16
-	FMOVQ        1136(RSP), F28
-	VORR         V28.B16, V17.B16, V28.B16
-	FMOVQ        F28, 1136(RSP)
-	FMOVQ        864(RSP), F28
-	VADD         V27.S4, V28.S4, V17.S4
-	FMOVQ        1136(RSP), F28
-	VBIT         V28.B16, V18.B16, V17.B16
-	WORD         $0x4e33e672 // VFCMEQ V19.S4, V19.S4, V18.S4
-	VBIT         V10.B16, V7.B16, V11.B16
-	VBIT         V10.B16, V8.B16, V14.B16
-	VBIT         V10.B16, V9.B16, V17.B16
-	VBIT         V10.B16, V6.B16, V18.B16
-	VMOV         V11.B16, V7.B16
-	VMOV         V14.B16, V8.B16
-	VMOV         V17.B16, V9.B16
-	VMOV         V18.B16, V6.B16
-
-merge10:
-	VZIP1        V6.S4, V6.S4, V10.S4
-	VZIP2        V6.S4, V6.S4, V11.S4
-	FMOVQ        880(RSP), F28
-	WORD         $0x4e6a1f92 // VBIC V10.B16, V28.B16, V18.B16
-	FMOVQ        880(RSP), F28
-	WORD         $0x4e6b1f93 // VBIC V11.B16, V28.B16, V19.B16
-	VAND         V6.B16, V12.B16, V6.B16
-	VADDP        V6.S4, V6.S4, V14.S4
-	FMOVD        F14, R0
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1168(RSP), F28
+	VAND         V28.B16, V10.B16, V28.B16
+	FMOVQ        F28, 1184(RSP)
+	VMOV         V13.B16, V14.B16
+	VMOV         V13.B16, V17.B16
+	VMOV         V13.B16, V27.B16
+	VMOV         V13.B16, V11.B16
+	FMOVQ        F13, 1200(RSP)
+	FMOVQ        1184(RSP), F28
+	FMOVQ        1184(RSP), F29
+	VADDP        V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1184(RSP)
+	FMOVQ        1184(RSP), F28
+	FMOVD        F28, R0
 	CBZ          R0, merge11
-	FMOVQ        896(RSP), F28
-	VAND         V28.B16, V9.B16, V14.B16
-	VSHL         $5, V14.S4, V14.S4
-	FMOVQ        896(RSP), F28
-	VAND         V28.B16, V8.B16, V17.B16
-	VORR         V17.B16, V14.B16, V14.B16
-	VSHL         $5, V14.S4, V14.S4
-	FMOVQ        912(RSP), F28
-	VADD         V28.S4, V7.S4, V17.S4
-	WORD         $0x4f3a0631 // VSSHR $6, V17.S4, V17.S4
-	FMOVQ        912(RSP), F28
-	VADD         V28.S4, V8.S4, V8.S4
-	WORD         $0x4f3a0508 // VSSHR $6, V8.S4, V8.S4
-	FMOVQ        912(RSP), F28
-	VADD         V28.S4, V9.S4, V9.S4
-	WORD         $0x4f3a0529 // VSSHR $6, V9.S4, V9.S4
-	VORR         V8.B16, V17.B16, V18.B16
-	VORR         V9.B16, V18.B16, V18.B16
-	VCMEQ        V18.S4, V13.S4, V18.S4
-	WORD         $0x4e721cc6 // VBIC V18.B16, V6.B16, V6.B16
-	VADDP        V6.S4, V6.S4, V6.S4
-	FMOVD        F6, R0
-	CBZ          R0, merge12
-	FMOVQ        928(RSP), F28
-	WORD         $0x4ebc9e26 // VMUL V28.S4, V17.S4, V6.S4
-	FMOVQ        944(RSP), F28
-	WORD         $0x4ebc9d08 // VMUL V28.S4, V8.S4, V8.S4
-	VADD         V8.S4, V6.S4, V6.S4
-	FMOVQ        960(RSP), F28
-	WORD         $0x4ebc9d28 // VMUL V28.S4, V9.S4, V8.S4
-	VADD         V8.S4, V6.S4, V6.S4
-	VUSHR        $15, V6.S4, V8.S4
-	VEOR         V8.B16, V6.B16, V6.B16
-	FMOVQ        976(RSP), F28
-	WORD         $0x4ebc9cc6 // VMUL V28.S4, V6.S4, V6.S4
-	VUSHR        $8, V6.S4, V6.S4
-	VADD         V6.S4, V14.S4, V6.S4
-	FMOVQ        992(RSP), F28
-	VAND         V28.B16, V6.B16, V6.B16
-	VBIT         V18.B16, V14.B16, V6.B16
-	VMOV         V6.B16, V14.B16
-
-merge12:
-	FMOVQ        896(RSP), F28
-	VAND         V28.B16, V7.B16, V6.B16
-	VADD         V6.S4, V14.S4, V6.S4
-	WORD         $0x0f20a4d2 // VSXTL V6.S2, V18.D2
-	WORD         $0x4f20a4d3 // VSXTL2 V6.S4, V19.D2
+	WORD         $0x4e2198ee // VFRINTM V7.S4, V14.S4
+	WORD         $0x4ea1b9cb // VFCVTZS V14.S4, V11.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eaee78e // VFCMGT V14.S4, V28.S4, V14.S4
 	FMOVQ        880(RSP), F28
-	VBIF         V10.B16, V28.B16, V18.B16
+	VBIF         V14.B16, V28.B16, V11.B16
+	WORD         $0x4e21990e // VFRINTM V8.S4, V14.S4
+	WORD         $0x4ea1b9d1 // VFCVTZS V14.S4, V17.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eaee78e // VFCMGT V14.S4, V28.S4, V14.S4
 	FMOVQ        880(RSP), F28
-	VBIF         V11.B16, V28.B16, V19.B16
+	VBIF         V14.B16, V28.B16, V17.B16
+	WORD         $0x4e21992e // VFRINTM V9.S4, V14.S4
+	WORD         $0x4ea1b9db // VFCVTZS V14.S4, V27.S4
+	FMOVQ        864(RSP), F28
+	WORD         $0x6eaee78e // VFCMGT V14.S4, V28.S4, V14.S4
+	FMOVQ        880(RSP), F28
+	VBIF         V14.B16, V28.B16, V27.B16
+	FMOVQ        1168(RSP), F28
+	VAND         V28.B16, V11.B16, V14.B16
+	FMOVQ        1168(RSP), F28
+	VAND         V28.B16, V17.B16, V17.B16
+	FMOVQ        1168(RSP), F28
+	VAND         V28.B16, V27.B16, V27.B16
+	FMOVQ        1168(RSP), F28
+	FMOVQ        F28, 1200(RSP)
+	FMOVQ        1168(RSP), F11
 
 merge11:
+	FMOVQ        1200(RSP), F28
+	WORD         $0x4e7c1d5c // VBIC V28.B16, V10.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1168(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VADDP        V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1168(RSP), F28
+	FMOVD        F28, R0
+	CBZ          R0, merge12
+	FMOVQ        944(RSP), F28
+	VAND         V28.B16, V7.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        960(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1184(RSP)
+	FMOVQ        1184(RSP), F28
+	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
+	FMOVQ        F28, 1216(RSP)
+	WORD         $0x4e2198fc // VFRINTM V7.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        864(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        880(RSP), F29
+	FMOVQ        1168(RSP), F30
+	VBIF         V28.B16, V29.B16, V30.B16
+	FMOVQ        F30, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VAND         V28.B16, V29.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	WORD         $0x6ea7e5a7 // VFCMGT V7.S4, V13.S4, V7.S4
+	FMOVQ        1184(RSP), F28
+	FMOVQ        976(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1216(RSP), F28
+	WORD         $0x4e7c1ce7 // VBIC V28.B16, V7.B16, V7.B16
+	FMOVQ        1232(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V7.B16, V28.B16, V29.B16
+	FMOVQ        F29, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	VORR         V28.B16, V7.B16, V28.B16
+	FMOVQ        F28, 1216(RSP)
+	FMOVQ        1184(RSP), F28
+	FMOVQ        992(RSP), F29
+	VADD         V28.S4, V29.S4, V7.S4
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V28.B16, V29.B16, V7.B16
+	FMOVQ        944(RSP), F28
+	VAND         V28.B16, V8.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        960(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1184(RSP)
+	FMOVQ        1184(RSP), F28
+	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
+	FMOVQ        F28, 1216(RSP)
+	WORD         $0x4e21991c // VFRINTM V8.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        864(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        880(RSP), F29
+	FMOVQ        1168(RSP), F30
+	VBIF         V28.B16, V29.B16, V30.B16
+	FMOVQ        F30, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VAND         V28.B16, V29.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	WORD         $0x6ea8e5a8 // VFCMGT V8.S4, V13.S4, V8.S4
+	FMOVQ        1184(RSP), F28
+	FMOVQ        976(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1216(RSP), F28
+	WORD         $0x4e7c1d08 // VBIC V28.B16, V8.B16, V8.B16
+	FMOVQ        1232(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V8.B16, V28.B16, V29.B16
+	FMOVQ        F29, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	VORR         V28.B16, V8.B16, V28.B16
+	FMOVQ        F28, 1216(RSP)
+	FMOVQ        1184(RSP), F28
+	FMOVQ        992(RSP), F29
+	VADD         V28.S4, V29.S4, V8.S4
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V28.B16, V29.B16, V8.B16
+	FMOVQ        944(RSP), F28
+	VAND         V28.B16, V9.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        960(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1184(RSP)
+	FMOVQ        1184(RSP), F28
+	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
+	FMOVQ        F28, 1216(RSP)
+	WORD         $0x4e21993c // VFRINTM V9.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        864(RSP), F29
+	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
+	FMOVQ        880(RSP), F29
+	FMOVQ        1168(RSP), F30
+	VBIF         V28.B16, V29.B16, V30.B16
+	FMOVQ        F30, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VAND         V28.B16, V29.B16, V28.B16
+	FMOVQ        F28, 1168(RSP)
+	WORD         $0x6ea9e5a9 // VFCMGT V9.S4, V13.S4, V9.S4
+	FMOVQ        1184(RSP), F28
+	FMOVQ        976(RSP), F29
+	VSUB         V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1216(RSP), F28
+	WORD         $0x4e7c1d29 // VBIC V28.B16, V9.B16, V9.B16
+	FMOVQ        1232(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V9.B16, V28.B16, V29.B16
+	FMOVQ        F29, 1168(RSP)
+	FMOVQ        1216(RSP), F28
+	VORR         V28.B16, V9.B16, V28.B16
+	FMOVQ        F28, 1216(RSP)
+	FMOVQ        1184(RSP), F28
+	FMOVQ        992(RSP), F29
+	VADD         V28.S4, V29.S4, V9.S4
+	FMOVQ        1216(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V28.B16, V29.B16, V9.B16
+	FMOVQ        1152(RSP), F28
+	FMOVQ        1152(RSP), F29
+	WORD         $0x4e3ce7bc // VFCMEQ V28.S4, V29.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1200(RSP), F28
+	VBIT         V28.B16, V14.B16, V7.B16
+	FMOVQ        1200(RSP), F28
+	VBIT         V28.B16, V17.B16, V8.B16
+	FMOVQ        1200(RSP), F28
+	VBIT         V28.B16, V27.B16, V9.B16
+	FMOVQ        1200(RSP), F28
+	FMOVQ        1168(RSP), F29
+	VBIT         V28.B16, V11.B16, V29.B16
+	FMOVQ        F29, 1168(RSP)
+	VMOV         V7.B16, V14.B16
+	VMOV         V8.B16, V17.B16
+	VMOV         V9.B16, V27.B16
+	FMOVQ        1168(RSP), F11
+
+merge12:
+	VZIP1        V11.S4, V11.S4, V28.S4
+	FMOVQ        F28, 1200(RSP)
+	VZIP2        V11.S4, V11.S4, V28.S4
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1200(RSP), F28
+	FMOVQ        1008(RSP), F29
+	WORD         $0x4e7c1fa7 // VBIC V28.B16, V29.B16, V7.B16
+	FMOVQ        1168(RSP), F28
+	FMOVQ        1008(RSP), F29
+	WORD         $0x4e7c1fa8 // VBIC V28.B16, V29.B16, V8.B16
+	VAND         V11.B16, V10.B16, V9.B16
+	VADDP        V9.S4, V9.S4, V10.S4
+	FMOVD        F10, R0
+	CBZ          R0, merge13
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V27.B16, V7.B16
+	VSHL         $5, V7.S4, V7.S4
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V17.B16, V8.B16
+	VORR         V8.B16, V7.B16, V7.B16
+	VSHL         $5, V7.S4, V7.S4
+	FMOVQ        912(RSP), F28
+	VADD         V28.S4, V14.S4, V8.S4
+	WORD         $0x4f3a050a // VSSHR $6, V8.S4, V10.S4
+	FMOVQ        912(RSP), F28
+	VADD         V28.S4, V17.S4, V8.S4
+	WORD         $0x4f3a050b // VSSHR $6, V8.S4, V11.S4
+	FMOVQ        912(RSP), F28
+	VADD         V28.S4, V27.S4, V8.S4
+	WORD         $0x4f3a0511 // VSSHR $6, V8.S4, V17.S4
+	VORR         V11.B16, V10.B16, V8.B16
+	VORR         V17.B16, V8.B16, V8.B16
+	VCMEQ        V8.S4, V13.S4, V27.S4
+	WORD         $0x4e7b1d28 // VBIC V27.B16, V9.B16, V8.B16
+	VADDP        V8.S4, V8.S4, V8.S4
+	FMOVD        F8, R0
+	CBZ          R0, merge14
+	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V8
+	WORD         $0x4ea89d48 // VMUL V8.S4, V10.S4, V8.S4
+	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V9
+	WORD         $0x4ea99d69 // VMUL V9.S4, V11.S4, V9.S4
+	VADD         V9.S4, V8.S4, V8.S4
+	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V9
+	WORD         $0x4ea99e29 // VMUL V9.S4, V17.S4, V9.S4
+	VADD         V9.S4, V8.S4, V8.S4
+	VUSHR        $15, V8.S4, V9.S4
+	VEOR         V9.B16, V8.B16, V8.B16
+	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V9
+	WORD         $0x4ea99d08 // VMUL V9.S4, V8.S4, V8.S4
+	VUSHR        $8, V8.S4, V8.S4
+	VADD         V8.S4, V7.S4, V8.S4
+	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V9
+	VAND         V9.B16, V8.B16, V8.B16
+	VBIT         V27.B16, V7.B16, V8.B16
+	VMOV         V8.B16, V7.B16
+
+merge14:
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V14.B16, V8.B16
+	VADD         V8.S4, V7.S4, V8.S4
+	WORD         $0x0f20a507 // VSXTL V8.S2, V7.D2
+	WORD         $0x4f20a508 // VSXTL2 V8.S4, V8.D2
+	FMOVQ        1200(RSP), F28
+	FMOVQ        1008(RSP), F29
+	VBIF         V28.B16, V29.B16, V7.B16
+	FMOVQ        1168(RSP), F28
+	FMOVQ        1008(RSP), F29
+	VBIF         V28.B16, V29.B16, V8.B16
+
+merge13:
+	VZIP1        V6.S4, V6.S4, V9.S4
+	VZIP2        V6.S4, V6.S4, V6.S4
+	VBIT         V9.B16, V18.B16, V7.B16
+	VBIT         V6.B16, V19.B16, V8.B16
+	VMOV         V7.B16, V18.B16
+	VMOV         V8.B16, V19.B16
+
+merge10:
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	ADD          $184, R0, R0
+	ADD          $192, R0, R0
 	VLD1R        (R0), [V6.D2]
 	WORD         $0x6ef234c7 // VCMHI V18.D2, V6.D2, V7.D2
 	WORD         $0x6ef334c6 // VCMHI V19.D2, V6.D2, V6.D2
@@ -1398,58 +1646,58 @@ merge11:
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
 	CBNZ         R0, done
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1024(RSP), F28
 	WORD         $0x4ebc3f46 // VCMGE V28.S4, V26.S4, V6.S4
 	VLD1R        (R12), [V7.D2]
 	VZIP1        V6.S4, V6.S4, V8.S4
 	VZIP2        V6.S4, V6.S4, V9.S4
 	VAND         V8.B16, V7.B16, V17.B16
 	VAND         V9.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1152(RSP)
+	FMOVQ        F28, 1168(RSP)
 	FMOVQ        (R13), F7
 	VAND         V6.B16, V7.B16, V26.B16
 	FMOVQ        (R14), F7
 	VAND         V6.B16, V7.B16, V27.B16
 	FMOVQ        (R15), F7
 	VAND         V6.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1136(RSP)
+	FMOVQ        F28, 1200(RSP)
 	FMOVQ        (R16), F14
-	FMOVQ        656(RSP), F28
+	FMOVQ        736(RSP), F28
 	VBIF         V6.B16, V28.B16, V14.B16
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	VSUB         V17.D2, V28.D2, V6.D2
-	FMOVQ        1152(RSP), F28
-	FMOVQ        1024(RSP), F29
+	FMOVQ        1168(RSP), F28
+	FMOVQ        1040(RSP), F29
 	VSUB         V28.D2, V29.D2, V7.D2
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1056(RSP), F28
 	WORD         $0x4ee63788 // VCMGT V6.D2, V28.D2, V8.D2
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1056(RSP), F28
 	WORD         $0x4ee73789 // VCMGT V7.D2, V28.D2, V9.D2
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1056(RSP), F28
 	VBIF         V8.B16, V28.B16, V6.B16
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1056(RSP), F28
 	VBIF         V9.B16, V28.B16, V7.B16
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	WORD         $0x4ef13788 // VCMGT V17.D2, V28.D2, V8.D2
-	FMOVQ        1152(RSP), F28
-	FMOVQ        1024(RSP), F29
+	FMOVQ        1168(RSP), F28
+	FMOVQ        1040(RSP), F29
 	WORD         $0x4efc37a9 // VCMGT V28.D2, V29.D2, V9.D2
 	VUZP1        V9.S4, V8.S4, V8.S4
 	VAND         V8.B16, V16.B16, V8.B16
 	VZIP1        V8.S4, V8.S4, V9.S4
 	VZIP2        V8.S4, V8.S4, V8.S4
 	VAND         V9.B16, V6.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1152(RSP)
 	VAND         V8.B16, V7.B16, V28.B16
 	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1152(RSP), F28
 	FMOVD        F28, R0
 	CMP          $0, R0
-	BLE          after14
+	BLE          after16
 	MOVD         R0, R21
 	MOVD         ZR, R20
 
-round13:
+round15:
 	VDUP         R20, V6.D2
 	VADD         V6.D2, V17.D2, V6.D2
 	MOVD         (R17), R0
@@ -1481,217 +1729,217 @@ round13:
 	VAND         V10.B16, V12.B16, V9.B16
 	VADDP        V9.S4, V9.S4, V9.S4
 	FMOVD        F9, R0
-	CBNZ         R0, taken16
+	CBNZ         R0, taken18
 
-merge15:
+merge17:
 	ADD          $1, R20
 	CMP          R21, R20
-	BLT          round13
+	BLT          round15
 
-after14:
-	FMOVQ        1168(RSP), F28
+after16:
+	FMOVQ        1152(RSP), F28
 	VADD         V28.D2, V17.D2, V6.D2
 	FMOVQ        1184(RSP), F28
-	FMOVQ        1152(RSP), F29
+	FMOVQ        1168(RSP), F29
 	VADD         V28.D2, V29.D2, V7.D2
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	WORD         $0x4ee63788 // VCMGT V6.D2, V28.D2, V8.D2
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	WORD         $0x4ee73789 // VCMGT V7.D2, V28.D2, V9.D2
 	VUZP1        V9.S4, V8.S4, V8.S4
 	VAND         V8.B16, V16.B16, V8.B16
 	VAND         V8.B16, V12.B16, V8.B16
 	VADDP        V8.S4, V8.S4, V8.S4
 	FMOVD        F8, R0
-	CBZ          R0, merge17
-	FMOVQ        1008(RSP), F20
+	CBZ          R0, merge19
+	FMOVQ        1024(RSP), F20
 
-merge17:
+merge19:
 	VCMEQ        V20.S4, V13.S4, V8.S4
 	VZIP1        V8.S4, V8.S4, V9.S4
 	VZIP2        V8.S4, V8.S4, V10.S4
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	VBIT         V9.B16, V28.B16, V6.B16
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1040(RSP), F28
 	VBIT         V10.B16, V28.B16, V7.B16
 	FMOVQ        F6, (R12)
 	FMOVQ        F7, 16(R12)
 	FMOVQ        F26, (R13)
 	FMOVQ        F27, (R14)
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1200(RSP), F28
 	FMOVQ        F28, (R15)
 	FMOVQ        F14, (R16)
 	VAND         V8.B16, V12.B16, V6.B16
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread18
+	CBZ          R0, unread20
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread18:
+unread20:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread19
+	CBZ          R0, unread21
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread19:
+unread21:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread20
+	CBZ          R0, unread22
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread20:
+unread22:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread21
+	CBZ          R0, unread23
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread21:
+unread23:
 	WORD         $0x4ea0d4e8 // VFSUB V0.S4, V7.S4, V8.S4
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread22
+	CBZ          R0, unread24
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread22:
+unread24:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread23
+	CBZ          R0, unread25
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread23:
+unread25:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread24
+	CBZ          R0, unread26
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread24:
+unread26:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread25
+	CBZ          R0, unread27
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread25:
+unread27:
 	WORD         $0x4ea1d4e9 // VFSUB V1.S4, V7.S4, V9.S4
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread26
+	CBZ          R0, unread28
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread26:
+unread28:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread27
+	CBZ          R0, unread29
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread27:
+unread29:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread28
+	CBZ          R0, unread30
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread28:
+unread30:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread29
+	CBZ          R0, unread31
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread29:
+unread31:
 	WORD         $0x4ea2d4e7 // VFSUB V2.S4, V7.S4, V7.S4
 	WORD         $0x6e28dd0a // VFMUL V8.S4, V8.S4, V10.S4
 	WORD         $0x6e29dd2b // VFMUL V9.S4, V9.S4, V11.S4
 	WORD         $0x4e2bd54a // VFADD V11.S4, V10.S4, V10.S4
 	WORD         $0x6e27dceb // VFMUL V7.S4, V7.S4, V11.S4
 	WORD         $0x4e2bd55c // VFADD V11.S4, V10.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
-	FMOVQ        704(RSP), F29
+	FMOVQ        F28, 1168(RSP)
+	FMOVQ        1168(RSP), F28
+	FMOVQ        784(RSP), F29
 	WORD         $0x6ebce7aa // VFCMGT V28.S4, V29.S4, V10.S4
 	WORD         $0x4e6a1cd1 // VBIC V10.B16, V6.B16, V17.B16
 	VMOV         V13.B16, V11.B16
@@ -1699,10 +1947,10 @@ unread29:
 	VMOV         V13.B16, V14.B16
 	VADDP        V17.S4, V17.S4, V17.S4
 	FMOVD        F17, R0
-	CBZ          R0, merge30
-	FMOVQ        1152(RSP), F28
+	CBZ          R0, merge32
+	FMOVQ        1168(RSP), F28
 	WORD         $0x6ea1fb8b // VFSQRT V28.S4, V11.S4
-	FMOVQ        1056(RSP), F28
+	FMOVQ        1072(RSP), F28
 	WORD         $0x6e2bff8b // VFDIV V11.S4, V28.S4, V11.S4
 	WORD         $0x6e2bdd08 // VFMUL V11.S4, V8.S4, V8.S4
 	WORD         $0x6e2bdd29 // VFMUL V11.S4, V9.S4, V9.S4
@@ -1711,171 +1959,171 @@ unread29:
 	WORD         $0x4e6a1d2c // VBIC V10.B16, V9.B16, V12.B16
 	WORD         $0x4e6a1cee // VBIC V10.B16, V7.B16, V14.B16
 
-merge30:
+merge32:
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread31
+	CBZ          R0, unread33
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[0]
 
-unread31:
+unread33:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread32
+	CBZ          R0, unread34
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[1]
 
-unread32:
+unread34:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread33
+	CBZ          R0, unread35
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[2]
 
-unread33:
+unread35:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread34
+	CBZ          R0, unread36
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[3]
 
-unread34:
+unread36:
 	WORD         $0x4ea7d467 // VFSUB V7.S4, V3.S4, V7.S4
 	VMOV         V13.B16, V3.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread35
+	CBZ          R0, unread37
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread35:
+unread37:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread36
+	CBZ          R0, unread38
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread36:
+unread38:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread37
+	CBZ          R0, unread39
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread37:
+unread39:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread38
+	CBZ          R0, unread40
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread38:
+unread40:
 	WORD         $0x4ea3d484 // VFSUB V3.S4, V4.S4, V4.S4
 	VMOV         V13.B16, V3.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread39
+	CBZ          R0, unread41
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread39:
+unread41:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread40
+	CBZ          R0, unread42
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V18.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread40:
+unread42:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread41
+	CBZ          R0, unread43
 	VMOV         V15.D[0], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[0], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread41:
+unread43:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread42
+	CBZ          R0, unread44
 	VMOV         V15.D[1], R1
-	MOVD         $200, R2
+	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
-	MOVD         176(R0), R0
+	MOVD         184(R0), R0
 	VMOV         V19.D[1], R1
 	MOVD         $24, R2
 	MADD         R2, R0, R1, R0
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread42:
+unread44:
 	WORD         $0x4ea3d4a3 // VFSUB V3.S4, V5.S4, V3.S4
 	WORD         $0x6e27dce5 // VFMUL V7.S4, V7.S4, V5.S4
 	WORD         $0x6e24dc88 // VFMUL V4.S4, V4.S4, V8.S4
 	WORD         $0x4e28d4a5 // VFADD V8.S4, V5.S4, V5.S4
 	WORD         $0x6e23dc68 // VFMUL V3.S4, V3.S4, V8.S4
 	WORD         $0x4e28d4b2 // VFADD V8.S4, V5.S4, V18.S4
-	FMOVQ        704(RSP), F28
+	FMOVQ        784(RSP), F28
 	WORD         $0x6eb2e785 // VFCMGT V18.S4, V28.S4, V5.S4
 	WORD         $0x4e651cd1 // VBIC V5.B16, V6.B16, V17.B16
 	VMOV         V13.B16, V8.B16
@@ -1883,9 +2131,9 @@ unread42:
 	VMOV         V13.B16, V10.B16
 	VADDP        V17.S4, V17.S4, V17.S4
 	FMOVD        F17, R0
-	CBZ          R0, merge43
+	CBZ          R0, merge45
 	WORD         $0x6ea1fa48 // VFSQRT V18.S4, V8.S4
-	FMOVQ        1072(RSP), F28
+	FMOVQ        1088(RSP), F28
 	WORD         $0x6e28ff88 // VFDIV V8.S4, V28.S4, V8.S4
 	WORD         $0x6e28dce7 // VFMUL V8.S4, V7.S4, V7.S4
 	WORD         $0x6e28dc84 // VFMUL V8.S4, V4.S4, V4.S4
@@ -1894,18 +2142,18 @@ unread42:
 	WORD         $0x4e651c89 // VBIC V5.B16, V4.B16, V9.B16
 	WORD         $0x4e651c6a // VBIC V5.B16, V3.B16, V10.B16
 
-merge43:
+merge45:
 	WORD         $0x4e28d56b // VFADD V8.S4, V11.S4, V11.S4
 	WORD         $0x4e29d58c // VFADD V9.S4, V12.S4, V12.S4
 	WORD         $0x4e2ad5ca // VFADD V10.S4, V14.S4, V10.S4
 	WORD         $0x6e3adf43 // VFMUL V26.S4, V26.S4, V3.S4
 	WORD         $0x6e3bdf64 // VFMUL V27.S4, V27.S4, V4.S4
 	WORD         $0x4e24d463 // VFADD V4.S4, V3.S4, V3.S4
-	FMOVQ        1136(RSP), F28
-	FMOVQ        1136(RSP), F29
+	FMOVQ        1200(RSP), F28
+	FMOVQ        1200(RSP), F29
 	WORD         $0x6e3cdfa4 // VFMUL V28.S4, V29.S4, V4.S4
 	WORD         $0x4e24d469 // VFADD V4.S4, V3.S4, V9.S4
-	FMOVQ        704(RSP), F28
+	FMOVQ        784(RSP), F28
 	WORD         $0x6ea9e783 // VFCMGT V9.S4, V28.S4, V3.S4
 	WORD         $0x4e631cc8 // VBIC V3.B16, V6.B16, V8.B16
 	VMOV         V13.B16, V4.B16
@@ -1913,19 +2161,19 @@ merge43:
 	VMOV         V13.B16, V7.B16
 	VADDP        V8.S4, V8.S4, V8.S4
 	FMOVD        F8, R0
-	CBZ          R0, merge44
+	CBZ          R0, merge46
 	WORD         $0x6ea1f924 // VFSQRT V9.S4, V4.S4
-	FMOVQ        1088(RSP), F28
+	FMOVQ        1104(RSP), F28
 	WORD         $0x6e24ff84 // VFDIV V4.S4, V28.S4, V4.S4
 	WORD         $0x6e24df45 // VFMUL V4.S4, V26.S4, V5.S4
 	WORD         $0x6e24df67 // VFMUL V4.S4, V27.S4, V7.S4
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1200(RSP), F28
 	WORD         $0x6e24df88 // VFMUL V4.S4, V28.S4, V8.S4
 	WORD         $0x4e631ca4 // VBIC V3.B16, V5.B16, V4.B16
 	WORD         $0x4e631ce5 // VBIC V3.B16, V7.B16, V5.B16
 	WORD         $0x4e631d07 // VBIC V3.B16, V8.B16, V7.B16
 
-merge44:
+merge46:
 	WORD         $0x4e24d568 // VFADD V4.S4, V11.S4, V8.S4
 	WORD         $0x4e25d589 // VFADD V5.S4, V12.S4, V9.S4
 	WORD         $0x4e27d547 // VFADD V7.S4, V10.S4, V7.S4
@@ -1934,7 +2182,7 @@ merge44:
 	WORD         $0x4e24d463 // VFADD V4.S4, V3.S4, V3.S4
 	WORD         $0x6e27dce4 // VFMUL V7.S4, V7.S4, V4.S4
 	WORD         $0x4e24d46b // VFADD V4.S4, V3.S4, V11.S4
-	FMOVQ        704(RSP), F28
+	FMOVQ        784(RSP), F28
 	WORD         $0x6eabe78a // VFCMGT V11.S4, V28.S4, V10.S4
 	WORD         $0x4e6a1cc6 // VBIC V10.B16, V6.B16, V6.B16
 	VMOV         V13.B16, V3.B16
@@ -1942,9 +2190,9 @@ merge44:
 	VMOV         V13.B16, V5.B16
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
-	CBZ          R0, merge45
+	CBZ          R0, merge47
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        1104(RSP), F28
+	FMOVQ        1120(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dd04 // VFMUL V3.S4, V8.S4, V4.S4
 	WORD         $0x6e23dd25 // VFMUL V3.S4, V9.S4, V5.S4
@@ -1953,7 +2201,7 @@ merge44:
 	WORD         $0x4e6a1ca4 // VBIC V10.B16, V5.B16, V4.B16
 	WORD         $0x4e6a1cc5 // VBIC V10.B16, V6.B16, V5.B16
 
-merge45:
+merge47:
 	VBIT         V22.B16, V23.B16, V3.B16
 	VBIT         V22.B16, V24.B16, V4.B16
 	VBIT         V22.B16, V25.B16, V5.B16
@@ -1967,11 +2215,11 @@ merge8:
 	WORD         $0x4ea0d6e4 // VFSUB V0.S4, V23.S4, V4.S4
 	WORD         $0x4ea1d705 // VFSUB V1.S4, V24.S4, V5.S4
 	WORD         $0x4ea2d727 // VFSUB V2.S4, V25.S4, V7.S4
-	FMOVQ        1120(RSP), F28
+	FMOVQ        1136(RSP), F28
 	WORD         $0x6e3cdc84 // VFMUL V28.S4, V4.S4, V4.S4
-	FMOVQ        1120(RSP), F28
+	FMOVQ        1136(RSP), F28
 	WORD         $0x6e3cdca5 // VFMUL V28.S4, V5.S4, V5.S4
-	FMOVQ        1120(RSP), F28
+	FMOVQ        1136(RSP), F28
 	WORD         $0x6e3cdce9 // VFMUL V28.S4, V7.S4, V9.S4
 	WORD         $0x4e24d407 // VFADD V4.S4, V0.S4, V7.S4
 	WORD         $0x4e25d428 // VFADD V5.S4, V1.S4, V8.S4
@@ -1981,7 +2229,7 @@ merge8:
 	WORD         $0x4e25d484 // VFADD V5.S4, V4.S4, V4.S4
 	WORD         $0x6e29dd25 // VFMUL V9.S4, V9.S4, V5.S4
 	WORD         $0x4e25d48c // VFADD V5.S4, V4.S4, V12.S4
-	FMOVQ        704(RSP), F28
+	FMOVQ        784(RSP), F28
 	WORD         $0x6eace78a // VFCMGT V12.S4, V28.S4, V10.S4
 	WORD         $0x4e6a1c6b // VBIC V10.B16, V3.B16, V11.B16
 	VMOV         V13.B16, V3.B16
@@ -1989,9 +2237,9 @@ merge8:
 	VMOV         V13.B16, V5.B16
 	VADDP        V11.S4, V11.S4, V11.S4
 	FMOVD        F11, R0
-	CBZ          R0, merge46
+	CBZ          R0, merge48
 	WORD         $0x6ea1f983 // VFSQRT V12.S4, V3.S4
-	FMOVQ        1104(RSP), F28
+	FMOVQ        1120(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dce4 // VFMUL V3.S4, V7.S4, V4.S4
 	WORD         $0x6e23dd05 // VFMUL V3.S4, V8.S4, V5.S4
@@ -2000,7 +2248,7 @@ merge8:
 	WORD         $0x4e6a1ca4 // VBIC V10.B16, V5.B16, V4.B16
 	WORD         $0x4e6a1ce5 // VBIC V10.B16, V7.B16, V5.B16
 
-merge46:
+merge48:
 	WORD         $0x4e23e5a7 // VFCMEQ V3.S4, V13.S4, V7.S4
 	WORD         $0x4e24e5a8 // VFCMEQ V4.S4, V13.S4, V8.S4
 	VAND         V8.B16, V7.B16, V7.B16
@@ -2044,14 +2292,14 @@ taken4:
 	VBIT         V6.B16, V10.B16, V12.B16
 	JMP          merge3
 
-taken16:
+taken18:
 	VBIT         V10.B16, V7.B16, V26.B16
 	VBIT         V10.B16, V8.B16, V27.B16
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1200(RSP), F28
 	VBIT         V10.B16, V6.B16, V28.B16
-	FMOVQ        F28, 1136(RSP)
+	FMOVQ        F28, 1200(RSP)
 	VBIT         V10.B16, V11.B16, V14.B16
-	JMP          merge15
+	JMP          merge17
 
 TEXT ·ecsNEONSwim(SB), $0-40
 	MOVD         rows+0(FP), R3

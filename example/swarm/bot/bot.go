@@ -37,8 +37,8 @@ func Dodge(in *sim.Input, me sim.Quarry, loot LootQuery, grid *sim.Grid) {
 		}
 	}
 	in.Way = goal.Sub(me.Vec).Resize(1)
-	for enemy := range grid.Touching(me.Vec, wary) {
-		away := me.Sub(enemy.At)
+	for at := range grid.Touching(me.Vec, wary) {
+		away := me.Sub(at)
 		in.Way = in.Way.Add(away.Resize(2000 / (1 + away.Len()*away.Len())))
 	}
 }

@@ -51,7 +51,7 @@ func Spin(local *transform.Local2D, t ecs.Time) { local.Rotation += 3.5 * t.Delt
 //
 //ecs:system with=Blade if=Playing readonly=grid
 func Cut(world transform.World2D, grid *Grid, out *ecs.EventWriter[Damage]) {
-	for enemy := range grid.Touching(Vec(world.Origin), BladeRadius) {
+	for _, enemy := range grid.Touching(Vec(world.Origin), BladeRadius) {
 		out.Send(Damage{Target: enemy.Entity, Points: 1})
 	}
 }

@@ -22,7 +22,7 @@ func Feel(c *Crowd, p Position, grid *Grid) {
 	}
 	*c = Crowd{Wait: 4}
 	for other := range grid.Within(p.Vec, space) {
-		away := p.Sub(other.At)
+		away := p.Sub(other)
 		if d := away.Len(); d > 0 {
 			c.Push = c.Push.Add(away.Scale(1/d - 1.0/space))
 			c.Crush += 1 - d/space

@@ -9,6 +9,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/job"
 	"github.com/ecsgen/ecsgen/runtime/request"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
 	"github.com/ecsgen/ecsgen/runtime/transform"
 )
 
@@ -1464,8 +1465,8 @@ func ecsIfWavesSend(c *ecsimpl.Call) bool {
 	return Playing(*ecsimpl.ResourceAt[Game](c, 4))
 }
 
-// ECSSystems_1cf15fea244bc2bc holds the package's systems, for schedules.
-var ECSSystems_1cf15fea244bc2bc = ecsSystems
+// ECSSystems_1327d07a98289e56 holds the package's systems, for schedules.
+var ECSSystems_1327d07a98289e56 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1495,6 +1496,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*transform.Local2D, ecs.Time))(Spin),
 		Run:       ecsRunSpin,
 		If:        ecsIfSpin,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1511,6 +1513,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(transform.World2D, *Grid, *ecs.EventWriter[Damage]))(Cut),
 		Run:       ecsRunCut,
 		If:        ecsIfCut,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1529,6 +1532,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Crowd, Position, *Grid))(Feel),
 		Run:       ecsRunFeel,
 		If:        ecsIfFeel,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1548,6 +1552,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Crowd))(Jostle),
 		Run:       ecsRunJostle,
 		If:        ecsIfJostle,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1601,6 +1606,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Enemy, Quarry))(Chase),
 		Run:       ecsRunChase,
 		If:        ecsIfChase,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1630,6 +1636,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Game, ecs.Time))(Tick),
 		Run:     ecsRunTick,
 		If:      ecsIfTick,
+		When:    []string{"if=Playing"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGameType, Write: true},
 			{Type: ecsGameType},
@@ -1670,6 +1677,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Gun, Position, Kit, *Grid, ecs.Time, *ecs.Commands))(Fire),
 		Run:       ecsRunFire,
 		If:        ecsIfFire,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1691,6 +1699,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Bullet, Position, *Grid, *Arena, *ecs.Commands, *ecs.EventWriter[Damage]))(Strike),
 		Run:       ecsRunStrike,
 		If:        ecsIfStrike,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1713,6 +1722,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Body, *Arena, ecs.Time))(Slide),
 		Run:       ecsRunSlide,
 		If:        ecsIfSlide,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1733,6 +1743,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Position, Velocity, ecs.Time))(Move),
 		Run:       ecsRunMove,
 		If:        ecsIfMove,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1750,6 +1761,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Life, ecs.Time, *ecs.Commands))(Expire),
 		Run:       ecsRunExpire,
 		If:        ecsIfExpire,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1764,6 +1776,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Pulse, Position, Kit, ecs.Time, *ecs.Commands))(Throb),
 		Run:       ecsRunThrob,
 		If:        ecsIfThrob,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1784,6 +1797,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Nova, Position, *Grid, ecs.Time, *ecs.Commands, *ecs.EventWriter[Damage]))(Blast),
 		Run:       ecsRunBlast,
 		If:        ecsIfBlast,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1812,6 +1826,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Tracker, Position, *Paths))(Ask),
 		Run:       ecsRunAsk,
 		If:        ecsIfAsk,
+		When:      []string{"if=Playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -1830,6 +1845,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Paths, Quarry, *Arena, *job.Pool))((*Paths).Answer),
 		Run:     ecsRunPathsAnswer,
 		If:      ecsIfPathsAnswer,
+		When:    []string{"if=Playing"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPathsType, Write: true},
 			{Type: ecsQuarryType},
@@ -1843,6 +1859,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Tracker, Position, Enemy))(Follow),
 		Run:       ecsRunFollow,
 		If:        ecsIfFollow,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1871,6 +1888,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Quarry))(Attract),
 		Run:       ecsRunAttract,
 		If:        ecsIfAttract,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1893,6 +1911,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, Pickup, Position, HeroQuery, *Level, *ecs.Commands, *ecs.EventWriter[Damage]))(Collect),
 		Run:       ecsRunCollect,
 		If:        ecsIfCollect,
+		When:      []string{"if=Playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -1921,6 +1940,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, *Player, Input))(Walk),
 		Run:       ecsRunWalk,
 		If:        ecsIfWalk,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1957,6 +1977,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Player, Position, *Grid, ecs.Time, *ecs.EventWriter[Damage]))(Bitten),
 		Run:       ecsRunBitten,
 		If:        ecsIfBitten,
+		When:      []string{"if=Playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1984,6 +2005,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(Level, *Game))(Promote),
 		Run:     ecsRunPromote,
 		If:      ecsIfPromote,
+		When:    []string{"if=Playing"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsLevelType},
 			{Type: ecsGameType, Write: true},
@@ -2008,6 +2030,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Waves, Game, Quarry, *Arena, EnemiesQuery, ecs.Time, *ecs.Rand, *ecs.Commands))((*Waves).Send),
 		Run:     ecsRunWavesSend,
 		If:      ecsIfWavesSend,
+		When:    []string{"if=Playing"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsWavesType, Write: true},
 			{Type: ecsGameType},
@@ -2108,7 +2131,7 @@ var ecsPlanRules = &ecs.Plan{
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
 	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
-	ecsSimSystems       = ecsimpl.ByName(ECSSystems_1cf15fea244bc2bc[:])
+	ecsSimSystems       = ecsimpl.ByName(ECSSystems_1327d07a98289e56[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -2147,8 +2170,8 @@ var (
 	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
 )
 
-// ECSModel_1cf15fea244bc2bc names this version of the package's declarations.
-const ECSModel_1cf15fea244bc2bc = 0
+// ECSModel_1327d07a98289e56 names this version of the package's declarations.
+const ECSModel_1327d07a98289e56 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -2199,10 +2222,7 @@ var (
 		Horde float32
 	})((*Game)(nil))
 	_ = (*struct{})((*Toggle)(nil))
-	_ = (*struct {
-		all   []Occupant
-		cells job.Multimap
-	})((*Grid)(nil))
+	_ = (*struct{ spatial.Grid2D[Occupant] })((*Grid)(nil))
 	_ = (*struct{ Reload float32 })((*Gun)(nil))
 	_ = (*struct{ Hits int32 })((*Bullet)(nil))
 	_ = (*struct {

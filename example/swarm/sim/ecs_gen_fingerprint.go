@@ -8,7 +8,7 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "sim",
-		Fingerprint: "1cae7e61bc3db434",
+		Fingerprint: "c17ea14d79b2b843",
 		Guard:       &ecsSIMDGuard,
 		Origin:      ecsSIMDOrigin,
 	})

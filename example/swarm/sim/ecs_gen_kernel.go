@@ -205,11 +205,11 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "5b7de340d81a25b31b603db36762ec5596b85864ac13c6b69896e41adf5a3b23"},
+			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "9562e46365c55660edd17d4f9ddc80f9e97ccafd1809e8f18a7efc3f1dc62f91"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "bb42ac579c5e6777b09e614d9d39d6b7c197d607c44dd680cb1861334e351c1e"},
 			{FS: ecsSIMDSource, Name: "motion.go", Hash: "6e68a7283a0b960ad507ce0a4e107b255c1c6e4a1fc40c8295e28ef8050d32c4"},
 			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "c63062f70556d75a07e39a4df6c7f840cf9fd33dbec47c927a424a82e1aee950"},
-			{FS: ecsSIMDSource, Name: "player.go", Hash: "b0e24ef81a21fa10d9fcb897b0ce24b7f518c1888a7a5b056b4ecd90178d1c26"},
+			{FS: ecsSIMDSource, Name: "player.go", Hash: "5f2107a720a7a07b9c57d722cc6d3df4a4fefa0be69dc9d3487eef178a1a823b"},
 			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "4b274c58988700be825c1ab66432b6de2b535ba4ed6884ba99becfbde5dc50ea"},
 		}
 	}

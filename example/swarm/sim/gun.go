@@ -38,13 +38,13 @@ func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Comman
 	if gun.Reload > 0 {
 		return
 	}
-	target, ok := grid.Nearest(p.Vec, gunReach)
+	target, _, ok := grid.Nearest(p.Vec, gunReach, nil)
 	if !ok {
 		return
 	}
 	gun.Reload = 1 / float32(4+kit.Gun)
 	for i := range kit.Gun {
-		angle := target.Sub(p.Vec).Angle() + 0.12*(float32(i)-float32(kit.Gun-1)/2)
+		angle := Vec(target).Sub(p.Vec).Angle() + 0.12*(float32(i)-float32(kit.Gun-1)/2)
 		ecs.Spawn(cmd, shot{Bullet{2 + kit.Gun/2}, p, Velocity{Polar(angle, bulletSpeed)}, Life{0.8}})
 	}
 }
@@ -53,7 +53,7 @@ func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Comman
 //
 //ecs:system if=Playing readonly=grid,arena before=Move
 func Strike(e ecs.Entity, b *Bullet, p Position, grid *Grid, arena *Arena, cmd *ecs.Commands, out *ecs.EventWriter[Damage]) {
-	for enemy := range grid.Touching(p.Vec, bulletRadius) {
+	for _, enemy := range grid.Touching(p.Vec, bulletRadius) {
 		out.Send(Damage{Target: enemy.Entity, Points: 2})
 		b.Hits--
 		if b.Hits == 0 {

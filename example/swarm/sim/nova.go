@@ -37,8 +37,8 @@ func Blast(e ecs.Entity, n *Nova, p Position, grid *Grid, t ecs.Time, cmd *ecs.C
 	const overlap = 3 // so that no enemy steps through the ring between two frames
 	inner := n.Radius - overlap
 	n.Radius += novaSpeed * t.Delta
-	for enemy := range grid.Within(p.Vec, n.Radius) {
-		if enemy.At.Sub(p.Vec).Len() >= inner {
+	for at, enemy := range grid.Within(p.Vec, n.Radius) {
+		if p.Sub(at).Len() >= inner {
 			out.Send(Damage{Target: enemy.Entity, Points: n.Points})
 		}
 	}

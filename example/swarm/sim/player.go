@@ -76,7 +76,7 @@ func Bitten(e ecs.Entity, pl *Player, p Position, grid *Grid, t ecs.Time, out *e
 		return
 	}
 	var bite int32
-	for enemy := range grid.Touching(p.Vec, playerRadius) {
+	for _, enemy := range grid.Touching(p.Vec, playerRadius) {
 		bite += Species[enemy.Kind].Bite
 	}
 	if bite > 0 {
