@@ -143,6 +143,7 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	}
 	fmt.Fprintf(&b, "  phase %s: %s\n", sys.Phase, strings.Join(graph.Traits(sys), ", "))
 	explainWhen(&b, sys)
+	r.explainDefaults(&b, sys)
 	explainAccess(&b, sys)
 	if u.vetted != nil {
 		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {

@@ -38,7 +38,7 @@ func (r *run) buildKernels(u *unit) ([]*ir.Kernel, []model.Error) {
 		}
 		switch k, refusals := vectorise(in, s); {
 		case s.SIMD && k == nil:
-			errs = append(errs, refusals...)
+			errs = append(errs, noteDefaultSIMD(refusals, s)...)
 		case s.SIMD || k != nil && drawback(u.model, k) == "":
 			kernels = append(kernels, k)
 		}

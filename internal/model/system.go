@@ -72,6 +72,9 @@ type System struct {
 	// Was lists the names that saved worlds may know the system by.
 	Was []FormerName
 
+	// Defaults lists the options above that it has from //ecs:defaults.
+	Defaults []Default
+
 	// Exclusive and Sync are also set by a *ecs.World parameter.
 	Exclusive, Sync  bool
 	Serial, Parallel bool
@@ -93,6 +96,12 @@ func (s *System) TakesWorld() bool {
 type Order struct {
 	System Name
 	Pos    Pos
+}
+
+// A Default is a flag of //ecs:defaults, or a key with one of its values, as it is written.
+type Default struct {
+	Text string
+	Pos  Pos
 }
 
 // A FormerName is one name in was=, as it is written.

@@ -23,6 +23,13 @@ const (
 	assumeKeyword   = "assume"
 	callbackKeyword = "callback"
 	hashKeyword     = "hash"
+	defaultsKeyword = "defaults"
+)
+
+// The flags that say which systems take defaults: one of //ecs:defaults, and one of //ecs:system.
+const (
+	wholePackage = "package"
+	noDefaults   = "nodefaults"
 )
 
 // grammar lists the options of each keyword. Those that take values end in "=".
@@ -41,6 +48,8 @@ var grammar = map[string][]string{
 }
 
 func init() {
+	grammar[defaultsKeyword] = append(slices.Clip(grammar[systemKeyword]), wholePackage)
+	grammar[systemKeyword] = append(grammar[systemKeyword], noDefaults)
 	for _, keyword := range model.Kinds {
 		info := keyword.Info()
 		grammar[info.Directive] = append(grammar[info.Directive], info.Options...)
@@ -57,6 +66,10 @@ type directive struct {
 	values  map[string][]word    // the others, by key
 
 	entries []hashEntry // of //ecs:hash
+}
+
+func newDirective(keyword string, pos token.Pos) *directive {
+	return &directive{keyword: keyword, pos: pos, flags: map[string]token.Pos{}, values: map[string][]word{}}
 }
 
 func (d *directive) has(flag string) bool {
@@ -106,10 +119,8 @@ func parseDirective(c *ast.Comment) (*directive, []fault) {
 	if _, ok := grammar[keyword]; !ok {
 		return nil, []fault{unknownKeyword(c, keyword)}
 	}
-	d := &directive{
-		keyword: keyword, pos: c.Slash, text: strings.TrimSpace(rest),
-		flags: map[string]token.Pos{}, values: map[string][]word{},
-	}
+	d := newDirective(keyword, c.Slash)
+	d.text = strings.TrimSpace(rest)
 	if keyword == trustKeyword {
 		if strings.HasPrefix(d.text, "//") { // a trailing comment, as after any directive
 			d.text = ""
@@ -195,8 +206,8 @@ func (d *directive) setFlag(key word) []fault {
 		return nil
 	case slices.Contains(known, key.text+"="):
 		return d.setValues(key, nil)
-	case d.keyword == systemKeyword && slices.Contains(phaseNames(), key.text):
-		return []fault{faultf(key.pos, "unknown option %s of //ecs:system; write phase=%[1]s", key.text)}
+	case slices.Contains(known, "phase=") && slices.Contains(phaseNames(), key.text):
+		return []fault{faultf(key.pos, "unknown option %s of //ecs:%s; write phase=%[1]s", key.text, d.keyword)}
 	}
 	return []fault{d.unknownOption(key, key.text)}
 }
@@ -255,7 +266,7 @@ func nearMiss(comment string) (keyword string, ok bool) {
 	}
 	// In any looser form it could be a sentence, unless the rest parses too.
 	rest, _, _ := strings.Cut(strings.TrimSuffix(m[3], "*/"), "//")
-	d := directive{keyword: keyword, flags: map[string]token.Pos{}, values: map[string][]word{}}
+	d := newDirective(keyword, token.NoPos)
 	if !strings.Contains(separator, ":") && name != keyword || strings.HasPrefix(strings.TrimLeft(comment, "/* "), "ECS ") {
 		return "", false
 	}

@@ -45,7 +45,7 @@ func (r *reader) mentions(s site, key string) []mention {
 		if scope || generic && strings.HasSuffix(outer, model.Buffer.Info().Wrapper) {
 			w.text = strings.TrimSuffix(elem, "]")
 		}
-		obj := r.lookup(s.file, w, want)
+		obj := r.lookup(w, want)
 		if obj == nil {
 			continue
 		}
@@ -65,7 +65,7 @@ func (r *reader) mentions(s site, key string) []mention {
 			r.use(t, w.pos)
 			list = append(list, mention{t.Scope(), w.pos})
 		case t == nil:
-			r.errorf(w.pos, "%s=%s is not a component; put //ecs:component above its declaration", key, w.text)
+			r.faultOf(w.text, w.pos, "%s=%s is not a component; put //ecs:component above its declaration", key, w.text)
 		case t.Kind.Info().Storage == model.PerWorld && key == "touched":
 			r.errorf(w.pos, "touched=%s is %s, not a component; write changed=%[1]s", w.text, article(t.Kind.String()))
 		case !t.Kind.IsComponent() && (t.Kind.Info().Storage != model.PerWorld || key != "changed"):

@@ -12,9 +12,9 @@ import (
 func (r *reader) readOrder(s site, sys *model.System, key string) []model.Order {
 	var list []model.Order
 	for _, w := range s.values[key] {
-		switch other := r.systemNamed(s, w); {
+		switch other := r.systemNamed(w); {
 		case other == nil:
-		case other == sys:
+		case other.Name == sys.Name:
 			r.errorf(w.pos, "%s=%s is a cycle of one: a system cannot run %[1]s itself; remove it", key, w.text)
 		case other.Phase != sys.Phase:
 			r.errorf(w.pos, "%s=%s orders systems within a phase, but %s is in phase %s and %[2]s in phase %[5]s; remove it, as phases run in a fixed order, or put both in one phase",
@@ -28,17 +28,18 @@ func (r *reader) readOrder(s site, sys *model.System, key string) []model.Order 
 
 // systemNamed returns the system that w names as Func, Type.Method, pkg.Func or
 // pkg.Type.Method, or reports why not. It need not be exported.
-func (r *reader) systemNamed(s site, w word) *model.System {
-	for _, p := range r.unqualified(s.file) {
+func (r *reader) systemNamed(w word) *model.System {
+	f := r.fileAt(w.pos)
+	for _, p := range r.unqualified(f) {
 		if sys := r.index(p.Path()).systems[w.text]; sys != nil {
 			return sys
 		}
 	}
 	for i, c := range w.text {
-		if c != '.' || len(r.packagesNamed(s.file, w.text[:i])) == 0 {
+		if c != '.' || len(r.packagesNamed(f, w.text[:i])) == 0 {
 			continue
 		}
-		p := r.packageNamed(s.file, word{w.text[:i], w.pos})
+		p := r.packageNamed(f, word{w.text[:i], w.pos})
 		if p == nil {
 			return nil
 		}
@@ -55,7 +56,7 @@ func (r *reader) systemNamed(s site, w word) *model.System {
 	if i := slices.IndexFunc(r.pkg.Systems, func(o *model.System) bool { return o.Method == w.text }); i >= 0 {
 		want.remedy = "did you mean " + r.pkg.Systems[i].Name.Ident + "?"
 	}
-	r.unknown(s.file, w, want)
+	r.unknown(f, w, want)
 	return nil
 }
 
@@ -79,7 +80,7 @@ func (r *reader) readConditions(s site) []model.Condition {
 			r.errorf(w.pos, "if=%s is not a func; declare one that takes %s and returns bool", w.text, typ)
 			continue
 		}
-		obj := r.lookup(s.file, w, want)
+		obj := r.lookup(w, want)
 		if obj == nil {
 			continue
 		}
@@ -89,7 +90,7 @@ func (r *reader) readConditions(s site) []model.Condition {
 		}
 		fn, ok := obj.(*types.Func)
 		if !ok || !returnsBool(fn) || fn.Signature().TypeParams() != nil {
-			r.errorf(w.pos, "if=%s is not a condition; name a func that returns one bool and is not generic", w.text)
+			r.faultOf(w.text, w.pos, "if=%s is not a condition; name a func that returns one bool and is not generic", w.text)
 			continue
 		}
 		c.Func = nameOf(fn)
@@ -125,10 +126,10 @@ func (r *reader) conditionParam(w word, v *types.Var) (p model.Param, ok bool) {
 	}
 	switch {
 	case p.Kind == 0 || !p.Kind.Info().InCondition || form == model.Slice:
-		r.errorf(at, "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
+		r.faultOf(w.text, at, "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
 		return p, false
 	case form == model.Pointer:
-		r.errorf(at, "%s of condition %s could write %s, but conditions are read-only; take it by value", p.Label(), w.text, r.show(t.Data))
+		r.faultOf(w.text, at, "%s of condition %s could write %s, but conditions are read-only; take it by value", p.Label(), w.text, r.show(t.Data))
 		return p, false
 	case t != nil:
 		p.Data = r.use(t, w.pos)

@@ -126,7 +126,7 @@ func (r *reader) packageNamed(f *ast.File, w word) *types.Package {
 			remedy = fmt.Sprintf("add import _ %q", p.Path())
 		}
 	}
-	r.errorf(w.pos, "this file imports no package %s; %s", w.text, remedy)
+	r.faultOf(w.text, w.pos, "this file imports no package %s; %s", w.text, remedy)
 	return nil
 }
 
@@ -150,8 +150,9 @@ type expectation struct {
 	names func(*types.Package) []string
 }
 
-// lookup returns the object that w, as Name or pkg.Name, means in f, or reports why not.
-func (r *reader) lookup(f *ast.File, w word, want expectation) types.Object {
+// lookup returns the object that w, as Name or pkg.Name, means in the file where it is written, or reports why not.
+func (r *reader) lookup(w word, want expectation) types.Object {
+	f := r.fileAt(w.pos)
 	packages, name := r.unqualified(f), w.text
 	if i := strings.LastIndexByte(name, '.'); i > 0 {
 		p := r.packageNamed(f, word{name[:i], w.pos})
@@ -160,7 +161,7 @@ func (r *reader) lookup(f *ast.File, w word, want expectation) types.Object {
 		}
 		packages, name = []*types.Package{p}, name[i+1:]
 		if token.IsIdentifier(name) && !token.IsExported(name) && slices.Contains(want.names(p), name) {
-			r.errorf(w.pos, "%s is not exported, so this package cannot use it; export it", w.text)
+			r.faultOf(w.text, w.pos, "%s is not exported, so this package cannot use it; export it", w.text)
 			return nil
 		}
 	}
@@ -175,7 +176,7 @@ func (r *reader) lookup(f *ast.File, w word, want expectation) types.Object {
 
 // unknown reports that w names nothing, with the nearest name that f could use.
 func (r *reader) unknown(f *ast.File, w word, want expectation) {
-	r.errorf(w.pos, "unknown %s %s; %s", want.noun, w.text, r.remedy(f, w.text, want))
+	r.faultOf(w.text, w.pos, "unknown %s %s; %s", want.noun, w.text, r.remedy(f, w.text, want))
 }
 
 func (r *reader) remedy(f *ast.File, name string, want expectation) string {
@@ -340,6 +341,6 @@ func (r *reader) reportInvalid(t types.Type, expr ast.Expr) bool {
 		}
 		return append(r.typeNames(p), sortedKeys(r.index(p.Path()).queries)...)
 	}}
-	r.errorf(culprit.Pos(), "undefined: %s; %s", name, r.remedy(r.fileAt(expr.Pos()), name, want))
+	r.faultOf(name, culprit.Pos(), "undefined: %s; %s", name, r.remedy(r.fileAt(expr.Pos()), name, want))
 	return true
 }

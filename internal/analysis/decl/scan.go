@@ -95,7 +95,7 @@ func (r *reader) checkPlacement(d *directive, f *ast.File, owner ast.Node) (site
 
 	target, ok := "type", s.spec != nil
 	switch d.keyword {
-	case scheduleKeyword, assumeKeyword:
+	case scheduleKeyword, assumeKeyword, defaultsKeyword:
 		if d.pos > f.Package {
 			r.errorf(d.pos, "//ecs:%s belongs to the package clause; move it above the line \"package %s\"", d.keyword, f.Name.Name)
 		}

@@ -1,7 +1,6 @@
 package decl
 
 import (
-	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -85,13 +84,13 @@ func (r *reader) stateValues(s site, key string) (list []model.StateValue) {
 			r.errorf(w.pos, "%s=%s cannot be negated; list the other values, or use if= with a func that takes the state", key, w.text)
 			continue
 		}
-		obj := r.lookup(cmp.Or(r.fileAt(w.pos), s.file), w, want)
+		obj := r.lookup(w, want)
 		if obj == nil {
 			continue
 		}
 		t := r.stateOf(obj)
 		if t == nil {
-			r.errorf(w.pos, "%s=%s is not a constant of a state; %s", key, w.text, r.stateRemedy(obj, w))
+			r.faultOf(w.text, w.pos, "%s=%s is not a constant of a state; %s", key, w.text, r.stateRemedy(obj, w))
 			continue
 		}
 		v := model.StateValue{State: r.use(t, w.pos), Const: nameOf(obj), Number: obj.(*types.Const).Val().ExactString()}

@@ -9,6 +9,7 @@ import (
 )
 
 func (r *reader) readSystems(sites []site) {
+	defaults := r.readDefaults(sites)
 	// All are named, with their phases, before after= and before= are resolved.
 	var list []site
 	var last *ast.FuncDecl
@@ -20,21 +21,29 @@ func (r *reader) readSystems(sites []site) {
 			r.errorf(s.pos, "%s already has //ecs:system; put all its options on one line", s.fn.Name.Name)
 			continue
 		}
-		last = s.fn
+		last, s = s.fn, defaults.withDefaultPlace(s)
 		if sys := r.declareSystem(s); sys != nil {
 			r.pkg.Systems = append(r.pkg.Systems, sys)
 			r.own.systems[sys.Name.Ident] = sys
 			list = append(list, s)
 		}
 	}
+	r.checkDefaults(defaults)
+	order := r.readOwnOrder(list)
 	for i, s := range list {
 		sys := r.pkg.Systems[i]
-		sys.After, sys.Before = r.readOrder(s, sys, "after"), r.readOrder(s, sys, "before")
-		sys.Conditions, sys.Was = r.readConditions(s), r.readFormerNames(s, sys)
-		r.readWhen(s, sys)
-		if r.callable(s, sys) {
-			r.readSystem(s, sys)
-		}
+		r.readOptions(r.withDefaults(s, sys, defaults.setsFor(s), order), sys)
+	}
+	r.reportMisfits(defaults)
+}
+
+// readOptions completes a system that declareSystem has made.
+func (r *reader) readOptions(s site, sys *model.System) {
+	sys.After, sys.Before = r.readOrder(s, sys, "after"), r.readOrder(s, sys, "before")
+	sys.Conditions, sys.Was = r.readConditions(s), r.readFormerNames(s, sys)
+	r.readWhen(s, sys)
+	if r.callable(s, sys) {
+		r.readSystem(s, sys)
 	}
 }
 
@@ -59,6 +68,11 @@ func (r *reader) declareSystem(s site) *model.System {
 		r.errorf(id.Pos(), "%s redeclared in this package; rename one of the two", sys.Name.Ident)
 		return nil
 	}
+	r.readPhase(s, sys)
+	return sys
+}
+
+func (r *reader) readPhase(s site, sys *model.System) {
 	for _, w := range s.values["phase"] {
 		if i := slices.Index(phaseNames(), w.text); i >= 0 {
 			sys.Phase = model.Phase(i)
@@ -67,7 +81,6 @@ func (r *reader) declareSystem(s site) *model.System {
 		}
 	}
 	r.readTransition(s, sys)
-	return sys
 }
 
 func phaseNames() []string {

@@ -3,8 +3,6 @@ package sched
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -125,6 +123,9 @@ func (s *Schedule) check() error {
 			if n.System.Rejected {
 				return fmt.Errorf("ecs: ecsgen rejected package %s; run go generate there, and mend what it reports", n.System.Package)
 			}
+			if err := n.System.checkInstance(); err != nil {
+				return err
+			}
 			for _, t := range n.System.types() {
 				if t.Stale() {
 					return fmt.Errorf("ecs: %s has gained references since the graph of system %s was derived; run go generate", t, n.System.Name)
@@ -242,20 +243,4 @@ func (a *App) TryRun(fn any) (ran bool, err error) {
 	a.ranAlone = seg.tasks[0].plain
 	err = a.conclude(a.runSegments([]*segment{seg}))
 	return a.ranAlone, err
-}
-
-func (a *App) find(fn any) (*System, int, error) {
-	v := reflect.ValueOf(fn)
-	if v.Kind() != reflect.Func || v.IsNil() {
-		return nil, 0, fmt.Errorf("ecs: Run was given %T; pass a system's function, such as Move or (*Index).Add", fn)
-	}
-	for phase, nodes := range a.schedule.phases() {
-		for _, n := range nodes {
-			if reflect.ValueOf(n.System.Func).Pointer() == v.Pointer() {
-				return n.System, phase, nil
-			}
-		}
-	}
-	return nil, 0, fmt.Errorf("ecs: %s is not a system of %s; pass a system's function, such as Move or (*Index).Add",
-		runtime.FuncForPC(v.Pointer()).Name(), a.schedule.Name)
 }
