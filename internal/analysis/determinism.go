@@ -137,7 +137,7 @@ func addVariation(list []variation, v variation, bySum bool) []variation {
 	return list
 }
 
-// checkDeterminism reports the variations of the systems that deterministic schedules run.
+// checkDeterminism reports the variations of the systems that deterministic schedules run, and of the hooks in their sight.
 func (c *checker) checkDeterminism(pkg *model.Package) {
 	var refused, warned []variation
 	for _, schedule := range pkg.Schedules {
@@ -146,8 +146,11 @@ func (c *checker) checkDeterminism(pkg *model.Package) {
 		}
 		paths := append([]string{c.path}, schedule.Uses...)
 		initial := newInitialValues(c, slices.Concat(paths, c.moduleImports()))
-		for _, path := range paths {
+		for _, path := range slices.Concat(paths, c.visiblePackages()) {
 			for _, facts := range c.check(path).systems {
+				if !facts.Hook && !slices.Contains(paths, path) {
+					continue
+				}
 				for _, v := range slices.Concat(facts.Varies, initial.variations(facts.Variables)) {
 					if path != c.path {
 						v = v.seenFrom(schedule, facts.System)

@@ -24,13 +24,17 @@ type systemFacts struct {
 	// Open lists the calls to whose targets an importer may add.
 	Open    []openCall
 	Refused bool
+	// Hook is set if System names a hook.
+	Hook bool
+	// MakesWorld is set if it calls ecs.NewWorld, and is not exclusive.
+	MakesWorld site
 
 	unusedWrites []string
 	restsOn      []model.Assumption
 }
 
 func (s *subject) facts(all []solve.Effect) systemFacts {
-	facts := systemFacts{Open: s.open, restsOn: s.restsOn}
+	facts := systemFacts{Open: s.open, MakesWorld: s.makesWorld, restsOn: s.restsOn}
 	written, visible := map[model.Name]bool{}, true
 	for _, e := range all {
 		r := s.region(e.Place)

@@ -73,6 +73,7 @@ type site struct {
 	// Func is the system, run condition or other function that the line is in.
 	Func   ir.Name
 	System bool
+	Hook   bool // the system stands for one
 	// Library is the function of another module that the line calls to do it, if any.
 	Library ir.Name
 }
@@ -132,7 +133,7 @@ func (s *subject) locateAll(places []solve.Place) (all []location) {
 // siteOf returns the line to blame for an effect. In a system that is the system's own.
 // Other code has no such home, so it is the package's last on the way.
 func (s *subject) siteOf(e solve.Effect) site {
-	at := site{Pos: s.pos, Pkg: s.declared.Pkg, Func: s.declared, System: s.system != nil}
+	at := site{Pos: s.pos, Pkg: s.declared.Pkg, Func: s.declared, System: s.system != nil, Hook: s.hook}
 	chain := e.Chain()
 	if exit := s.libraryCall(violation{Effect: e, chain: chain}); exit >= 0 && !s.isModelled(chain[len(chain)-1].In.Pkg) {
 		at.Library = s.assumable(chain[exit])
@@ -159,6 +160,8 @@ func (s *subject) siteOf(e solve.Effect) site {
 // spellFunc names the function of a site in a message.
 func (c *checker) spellFunc(at site) string {
 	switch name := c.spellName(at.Func); {
+	case at.Hook:
+		return "hook " + name
 	case at.System:
 		return "system " + name
 	case at.Func.Ident == ir.PackageInit:

@@ -79,6 +79,7 @@ func (c *checker) checkSharing() {
 	w.checkBareLoggers()
 	w.checkLoops()
 	w.checkPremises()
+	w.checkOwnWorlds()
 }
 
 // visiblePackages returns [sharingFacts.Visible]. Of other modules, only the

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -20,25 +21,27 @@ import (
 // A subject is a function to be checked, with the regions that it is given.
 type subject struct {
 	*checker
-	who       string // "system Move"
-	name      ir.Name
-	declared  ir.Name     // its name, or that of the var whose value is an instance of it
-	typeArgs  []*ir.Type  // of that instance
-	lead      *solve.Step // from that var, if it is in another package than the func
-	home      string      // the package that declares or schedules it
-	pos       model.Pos
-	system    *model.System // nil for a run condition, and for a function that is neither
-	params    []parameter   // of a system or a run condition
-	variables []*types.Var  // its parameters, the receiver first; nil if it is another package's
-	lenient   bool          // only the rules for exclusive systems apply
-	mayWait   bool          // it may wait for a goroutine
-	regions   map[string]*region
-	solved    solve.Query
-	effects   []solve.Effect // all that it has, once it is solved
-	violates  bool
-	restsOn   []model.Assumption
-	open      []openCall
-	placed    bool // its findings stand at pos, and not where their chains start
+	who        string // "system Move"
+	name       ir.Name
+	declared   ir.Name     // its name, or that of the var whose value is an instance of it
+	typeArgs   []*ir.Type  // of that instance
+	lead       *solve.Step // from that var, if it is in another package than the func
+	home       string      // the package that declares or schedules it
+	pos        model.Pos
+	system     *model.System // nil for a run condition, and for a function that is neither
+	params     []parameter   // of a system or a run condition
+	variables  []*types.Var  // its parameters, the receiver first; nil if it is another package's
+	lenient    bool          // only the rules for exclusive systems apply
+	mayWait    bool          // it may wait for a goroutine
+	regions    map[string]*region
+	solved     solve.Query
+	effects    []solve.Effect // all that it has, once it is solved
+	violates   bool
+	restsOn    []model.Assumption
+	open       []openCall
+	hook       bool // its system stands for a hook
+	makesWorld site
+	placed     bool // its findings stand at pos, and not where their chains start
 }
 
 func (c *checker) checkSystems(pkg *model.Package) {
@@ -46,6 +49,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 	for _, sys := range pkg.Systems {
 		c.unit.systems = append(c.unit.systems, c.checkSystem(sys, sys.Pos, conditions))
 	}
+	c.checkHooks(pkg)
 }
 
 // checkSystem checks a system, and those of its run conditions that are not yet in conditions.
@@ -72,7 +76,7 @@ func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[m
 		more := conditions[cond.Func]
 		facts.Varies, facts.Variables = append(facts.Varies, more.Varies...), append(facts.Variables, more.Variables...)
 		facts.Open, facts.restsOn = append(facts.Open, more.Open...), append(facts.restsOn, more.restsOn...)
-		facts.Refused = facts.Refused || more.Refused
+		facts.Refused, facts.MakesWorld = facts.Refused || more.Refused, cmp.Or(facts.MakesWorld, more.MakesWorld)
 		facts.Footprint.add(more.Footprint)
 	}
 	return facts
@@ -107,7 +111,7 @@ func (s *subject) query(entry string) solve.Query {
 		TypeArgs: s.typeArgs,
 		Lead:     s.lead,
 		Summary:  s.summary,
-		Model:    s.withMadeRings(s.functionModel),
+		Model:    s.noticingNewWorld(s.withMadeRings(s.functionModel)),
 		Standard: standard.Summary,
 		Assumed:  s.assumed,
 		Targets:  s.targets,
