@@ -6,10 +6,13 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 )
 
 // leadingZeros are dropped from a whole number, which Go's syntax would take for octal.
@@ -61,6 +64,28 @@ func comparison(t reflect.Type, op, operand string) (func(reflect.Value) bool, e
 	var e entity.Entity
 	err := e.UnmarshalText([]byte(operand))
 	return compare(entityBits, op, entity.Bits(e)), advise(err, "a handle, as in 12v1, or none")
+}
+
+// stateNumber returns the number that the name of a state's value stands for.
+// Any other operand comes back as it is, with advice unless it looks like a number.
+func stateNumber(state *shape.Shape, operand string) (string, error) {
+	i := slices.IndexFunc(state.Constants, func(c shape.Constant) bool { return c.Name == operand })
+	if i < 0 {
+		i = slices.IndexFunc(state.Constants, func(c shape.Constant) bool { return strings.EqualFold(c.Name, operand) })
+	}
+	if i >= 0 {
+		p := reflect.New(state.Go).UnsafePointer()
+		shape.StoreBits(p, state.Size, state.Constants[i].Bits)
+		return new(budget).value(state.Value(p)).Text, nil
+	}
+	if numberStart.MatchString(operand) {
+		return operand, nil
+	}
+	advice := "give "
+	for _, c := range state.Constants {
+		advice += c.Name + " or "
+	}
+	return operand, errors.New(advice + "a number")
 }
 
 func entityBits(v reflect.Value) uint64 { return entity.Bits(*as[entity.Entity](v)) }

@@ -19,6 +19,7 @@ type entityPage struct {
 type entityRow struct {
 	Handle     string  `json:"handle"`
 	Archetype  int     `json:"archetype"`
+	Disabled   bool    `json:"disabled,omitempty"` // by the tag ecs.Disabled
 	Components []value `json:"components"`
 }
 
@@ -165,7 +166,7 @@ func showEntity(census store.Census, handle string) *entityRow {
 }
 
 func showRow(c store.ChunkInfo, row int, b budget) entityRow {
-	out := entityRow{Handle: c.Entities()[row].String(), Archetype: c.Archetype().Number(), Components: []value{}}
+	out := entityRow{Handle: c.Entities()[row].String(), Archetype: c.Archetype().Number(), Disabled: c.Archetype().Disabled(), Components: []value{}}
 	for _, t := range byName(c.Archetype().Types()) {
 		column := c.Column(t)
 		v := show(t, column.Index(min(row, column.Len()-1)), b)

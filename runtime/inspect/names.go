@@ -88,7 +88,7 @@ func components(census store.Census, name string) []*store.Type {
 		if !t.Component {
 			continue
 		}
-		names := []string{t.String(), t.Declared().String(), t.Declared().Name()}
+		names := []string{t.String(), t.Declared().String(), t.Declared().Name(), shortName(t)}
 		if slices.Contains(names, name) {
 			exact = append(exact, t)
 		} else if slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) }) {
@@ -99,6 +99,16 @@ func components(census store.Census, name string) []*store.Type {
 		return exact
 	}
 	return loose
+}
+
+var qualifier = regexp.MustCompile(`[^\[\],*]*\.`)
+
+// shortName leaves out every package, between brackets too: Scope[Screen].
+func shortName(t *store.Type) string {
+	if name := t.String(); strings.Contains(name, "[") {
+		return qualifier.ReplaceAllString(name, "")
+	}
+	return t.Go.Name()
 }
 
 // fieldOf returns the field of that name, in another case only if there is none in the same.
@@ -127,7 +137,7 @@ func unknownName(census store.Census, name string) error {
 		}
 		for _, path := range comparablePaths(t) {
 			if strings.EqualFold(path, "."+name) {
-				return fmt.Errorf("%s is a field; put its component first, as in %s%s", name, t.Go.Name(), path)
+				return fmt.Errorf("%s is a field; put its component first, as in %s%s", name, shortName(t), path)
 			}
 		}
 	}
@@ -187,5 +197,5 @@ func offerFields(t *store.Type) string {
 	if paths == nil {
 		return fmt.Sprintf("%s has no number, string, bool or entity to compare, so give its name alone", t)
 	}
-	return "compare " + t.Go.Name() + strings.Join(paths, " or "+t.Go.Name())
+	return "compare " + shortName(t) + strings.Join(paths, " or "+shortName(t))
 }

@@ -97,6 +97,14 @@ func (s *search) addTest(census store.Census, t term) error {
 	if err != nil {
 		return err
 	}
+	if f.component.Kind == store.Scope {
+		// The page shows a scope as the name of its value, with no field.
+		f.index, f.typ = []int{0}, f.component.Go.Field(0).Type
+		t.operand, err = stateNumber(f.component.Shape(), t.operand)
+		if err != nil {
+			return fmt.Errorf("%s has no value %s; %w", t.word, t.operand, err)
+		}
+	}
 	if sortKeyOf(f.typ) == nil {
 		return fmt.Errorf("%s is not a number, string, bool or entity; name a field that is: %s", t.word, offerFields(f.component))
 	}

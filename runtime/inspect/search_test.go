@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ecsgen/ecsgen/internal/runtimetest/states/weather"
 	"github.com/ecsgen/ecsgen/internal/runtimetest/watched"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
@@ -161,6 +162,23 @@ func TestNumbersAreReadAsShown(t *testing.T) {
 		require.NoError(t, err, c.operand)
 		assert.True(t, passes(reflect.ValueOf(c.value)), "%s as %T", c.operand, c.value)
 	}
+}
+
+func TestScopesAreSearchedByName(t *testing.T) {
+	w := ecs.NewWorld()
+	w.Spawn(ecs.ScopedTo(weather.Calm))
+	w.Spawn(ecs.ScopedTo(weather.Storm))
+	for search, want := range map[string]string{
+		"Scope[Sky]":                  "0 1",
+		"Scope[Sky]=Storm":            "1",
+		"ecs.Scope[weather.Sky]=calm": "0",
+		"Scope[Sky].Value=-1":         "1",
+		"Scope[Sky]=Fog":              "Scope[Sky] has no value Fog; give Calm or Storm or a number",
+	} {
+		found := findEntities(censusOf(w), search, order{}, 0)
+		assert.Equal(t, want, found.Problem+indices(found), search)
+	}
+	assert.Equal(t, "1 0", indices(findEntities(censusOf(w), "", parseOrder("ecs.Scope[weather.Sky].Value"), 0)))
 }
 
 func FuzzSearch(f *testing.F) {

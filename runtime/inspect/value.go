@@ -23,8 +23,9 @@ type value struct {
 	Kind  string  `json:"kind"`
 	Text  string  `json:"text,omitempty"`
 	Parts []value `json:"parts,omitempty"`
-	More  int     `json:"more,omitempty"` // parts left out
-	Off   bool    `json:"off,omitempty"`  // a disabled component
+	More  int     `json:"more,omitempty"`  // parts left out
+	Off   bool    `json:"off,omitempty"`   // a disabled component
+	Hooks bool    `json:"hooks,omitempty"` // a component that has hooks
 }
 
 // A budget bounds what is shown of one component or resource.
@@ -46,7 +47,7 @@ func show(t *store.Type, v reflect.Value, b budget) value {
 	default:
 		out = b.value(v)
 	}
-	out.Name = t.String()
+	out.Name, out.Hooks = t.String(), t.Hooked()
 	return out
 }
 

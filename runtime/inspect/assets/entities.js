@@ -6,6 +6,7 @@ import { patch } from "./patch.js";
 import { entityLink, inline, isTag, valueCard } from "./values.js";
 
 const typingMs = 250;
+const disabledHelp = "It is disabled: systems and queries skip it, unless they name ecs.Disabled.";
 
 export function entities(pane) {
   const search = searchBox(), paging = el("div.paging"), list = el("div");
@@ -66,7 +67,8 @@ function table(rows, sortable, selected) {
     el("tbody", {}, rows.map((row) => {
       const values = new Map(columnsOf(row));
       return el(row.handle === selected?.handle ? "tr.chosen" : "tr", { "data-key": row.handle },
-        el("td.data", {}, entityLink(row.handle)), columns.map(([key]) => cell(values.get(key))));
+        el("td.data", {}, entityLink(row.handle), row.disabled && [" ", el("span.trait", { title: disabledHelp }, "disabled")]),
+        columns.map(([key]) => cell(values.get(key))));
     })));
 }
 
@@ -83,6 +85,7 @@ function details(entity) {
   const archetype = `#${entity.archetype}`;
   return [
     el("p.hint", {}, "Archetype ", el("a", { href: link({ view: "entities", q: archetype }) }, archetype)),
+    entity.disabled && el("p.hint", {}, disabledHelp),
     el("div", { "data-key": "components" }, entity.components.map(valueCard)),
   ];
 }

@@ -73,4 +73,8 @@ function drawing(ids, systems, withReasons) {
     ids.map((id) => box(id, systems, at(boxes.get(id)))));
 }
 
-const traits = (s) => el("span.traits", {}, (s.traits ?? []).map((t) => el("span.trait", { title: traitHelp[t] }, t)));
+// A condition that is spelled out takes the place of the bare "if".
+function traits({ traits = [], when = [] }) {
+  const all = [...when, ...traits.filter((t) => t !== "if" || when.length === 0)];
+  return el("span.traits", {}, all.map((t) => el("span.trait", { title: traitHelp[t] ?? t }, t)));
+}

@@ -85,6 +85,7 @@ function details(systems, id, load) {
     el("p.hint", {}, `${s.package}, phase ${s.phase}`),
     el("p.load", {}, load && [el("span", {}, `${duration(load.mean)} on average, `), el("span", {}, `${duration(load.last)} in the last frame`)]),
     (s.traits ?? []).map((t) => el("p.hint", {}, el("span.trait", {}, t), " ", traitHelp[t])),
+    part("Runs when", s.when?.map((option) => el("span.chip", {}, option))),
     part("Writes", chips(s.writes)),
     part("Reads", chips(s.reads)),
     part("Waits for", s.after?.map((e) => other(e.from, e.reason))),

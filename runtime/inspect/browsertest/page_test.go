@@ -10,6 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/internal/runtimetest/frames"
+	"github.com/ecsgen/ecsgen/internal/runtimetest/lifecycle"
+	"github.com/ecsgen/ecsgen/internal/runtimetest/states"
+	"github.com/ecsgen/ecsgen/internal/runtimetest/states/weather"
 	"github.com/ecsgen/ecsgen/internal/runtimetest/watched"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect"
@@ -134,4 +137,20 @@ func TestSaysWhenNoFramesRun(t *testing.T) {
 	p.await("#message", "has been closed")
 	require.NoError(t, server.Close())
 	p.await("#message", "does not answer")
+}
+
+func TestStatesHooksAndDisabledEntitiesShow(t *testing.T) {
+	t.Parallel()
+	w := ecs.NewWorld()
+	w.Spawn(lifecycle.Alarm{}, ecs.Disabled{}, ecs.ScopedTo(weather.Calm))
+	p := open(t, play(t, w, states.Schedule).URL+"#view=systems&system=states.chime")
+	p.await(".panel", "Runs when.*every=2s")
+	p.await(".system.chosen", "in=menu")
+	p.shoot("when")
+	p.view("entities")
+	p.search("Scope[Sky]=Calm")
+	p.await("tbody", "^0v1 disabled.*Calm")
+	p.choose("td a")
+	p.await(".panel", "It is disabled.*Alarmhooks")
+	p.shoot("disabled")
 }
