@@ -39,7 +39,7 @@ func WriteEntities(dst io.Writer, w *ecs.World, roots ...ecs.Entity) error {
 	}
 	part := world.New(0)
 	err := attempt(func() error {
-		part.Store().Import(core.Store(), roots, shape.Whole)
+		part.Store().Extract(core.Store(), roots)
 		return nil
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package save_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"log"
@@ -60,4 +61,21 @@ func ExampleAllowLoss() {
 	// Output:
 	// dropping [line 1: entities[0].components.Mana: component Mana, which is not declared]
 	// <nil> 1
+}
+
+func ExampleInstantiate() {
+	lobby, room := ecs.NewWorld(), ecs.NewWorld()
+	ship := lobby.Spawn(transform.Local2D{})
+	lobby.Spawn(ecs.ChildOf{Target: ship})
+	var file bytes.Buffer
+	if err := save.WriteEntities(&file, lobby, ship); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(save.Instantiate(&file, room))
+	fmt.Println(save.Instantiate(strings.NewReader(`{"entities": [{"id": "rock"}, {"id": "tree"}]}`), room))
+	fmt.Println(room.Len())
+	// Output:
+	// [0v1] <nil>
+	// [2v1 3v1] <nil>
+	// 4
 }

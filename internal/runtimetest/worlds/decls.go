@@ -151,6 +151,49 @@ type Mind struct {
 	Species *Species
 }
 
+// Likes is a relation with many targets.
+//
+//ecs:relation many
+type Likes struct {
+	Target ecs.Entity
+	Gifts  []ecs.Entity
+}
+
+// Screen is a state.
+//
+//ecs:state
+type Screen uint8
+
+// The screens.
+const (
+	Menu Screen = iota
+	Level
+)
+
+// Voice has hooks.
+//
+//ecs:component hooks
+type Voice struct {
+	Echo    ecs.Entity
+	Playing bool `ecs:"transient"`
+}
+
+// hookCalls lists the calls in all worlds, so that one in a scratch world shows too.
+var hookCalls []string
+
+// OnAdd notes the names that the entity and its echo have by then.
+func (v *Voice) OnAdd(w *ecs.World, e ecs.Entity) {
+	own, _ := ecs.Get[Name](w, e)
+	echo, _ := ecs.Get[Name](w, v.Echo)
+	v.Playing, hookCalls = true, append(hookCalls, string("add "+own+" "+echo))
+}
+
+// OnRemove notes the call.
+func (v *Voice) OnRemove(w *ecs.World, e ecs.Entity) {
+	own, _ := ecs.Get[Name](w, e)
+	hookCalls = append(hookCalls, string("remove "+own))
+}
+
 // Named matches the entities that have a name.
 //
 //ecs:query

@@ -25,6 +25,9 @@ var ecsDecls struct {
 	Material ecsimpl.Decl
 	Carries  ecsimpl.Decl
 	Mind     ecsimpl.Decl
+	Likes    ecsimpl.Decl
+	Screen   ecsimpl.Decl
+	Voice    ecsimpl.Decl
 	Arrivals ecsimpl.Decl
 	Bell     ecsimpl.Decl
 	Script   ecsimpl.Decl
@@ -126,6 +129,37 @@ func (*Mind) ECSComponent(*Mind) *ecsimpl.Decl {
 	return &ecsDecls.Mind
 }
 
+// ECSComponent makes Likes a many-target relation.
+func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Likes) {
+		ecsimpl.DeclareTyped[Likes](&ecsDecls.Likes, ecsimpl.ManyRelation, ecsimpl.References)
+	}
+	return &ecsDecls.Likes
+}
+
+// ECSState makes Screen a state.
+func (*Screen) ECSState(*Screen) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Screen) {
+		ecsimpl.DeclareState[Screen, ecs.Scope[Screen]](
+			&ecsDecls.Screen,
+			ecsimpl.Constant("Menu", Menu),
+			ecsimpl.Constant("Level", Level),
+		)
+	}
+	return &ecsDecls.Screen
+}
+
+// ECSComponent makes Voice a component.
+func (*Voice) ECSComponent(*Voice) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Voice) {
+		ecsimpl.DeclareHooked(&ecsDecls.Voice, 0,
+			func(v *Voice, w *ecsimpl.World, e ecs.Entity) { v.OnAdd((*ecs.World)(w), e) },
+			func(v *Voice, w *ecsimpl.World, e ecs.Entity) { v.OnRemove((*ecs.World)(w), e) },
+		)
+	}
+	return &ecsDecls.Voice
+}
+
 // ECSResource makes Arrivals a resource.
 func (*Arrivals) ECSResource(*Arrivals) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Arrivals) {
@@ -164,6 +198,9 @@ func init() {
 	ecsimpl.Register(ecsMaterialType)
 	ecsimpl.Register(ecsCarriesType)
 	ecsimpl.Register(ecsMindType)
+	ecsimpl.Register(ecsLikesType)
+	ecsimpl.Register(ecsScreenType)
+	ecsimpl.Register(ecsVoiceType)
 	ecsimpl.Register(ecsArrivalsType)
 	ecsimpl.Register(ecsBellType)
 	ecsimpl.Register(ecsScriptType)
@@ -301,8 +338,8 @@ func ecsRunPlay(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_c2a51a5536e1b461 holds the package's systems, for schedules.
-var ECSSystems_c2a51a5536e1b461 = ecsSystems
+// ECSSystems_79c16910aeefd0fe holds the package's systems, for schedules.
+var ECSSystems_79c16910aeefd0fe = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -340,7 +377,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsWorldsSystems = ecsimpl.ByName(ECSSystems_c2a51a5536e1b461[:])
+	ecsWorldsSystems = ecsimpl.ByName(ECSSystems_79c16910aeefd0fe[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -357,13 +394,16 @@ var (
 	ecsMaterialType = ecsimpl.Describe((*Material).ECSComponent)
 	ecsCarriesType  = ecsimpl.Describe((*Carries).ECSComponent)
 	ecsMindType     = ecsimpl.Describe((*Mind).ECSComponent)
+	ecsLikesType    = ecsimpl.Describe((*Likes).ECSComponent)
+	ecsScreenType   = ecsimpl.Describe((*Screen).ECSState)
+	ecsVoiceType    = ecsimpl.Describe((*Voice).ECSComponent)
 	ecsArrivalsType = ecsimpl.Describe((*Arrivals).ECSResource)
 	ecsBellType     = ecsimpl.Describe((*Bell).ECSEvent)
 	ecsScriptType   = ecsimpl.Describe((*Script).ECSResource)
 )
 
-// ECSModel_c2a51a5536e1b461 names this version of the package's declarations.
-const ECSModel_c2a51a5536e1b461 = 0
+// ECSModel_79c16910aeefd0fe names this version of the package's declarations.
+const ECSModel_79c16910aeefd0fe = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -410,6 +450,15 @@ var (
 		Plan    Plan
 		Species *Species
 	})((*Mind)(nil))
+	_ = (*struct {
+		Target ecs.Entity
+		Gifts  []ecs.Entity
+	})((*Likes)(nil))
+	_ = (*uint8)((*Screen)(nil))
+	_ = (*struct {
+		Echo    ecs.Entity
+		Playing bool `ecs:"transient"`
+	})((*Voice)(nil))
 	_ = (*[]Name)((*Arrivals)(nil))
 	_ = (*int)((*Bell)(nil))
 	_ = (*struct{ Run func(*ecs.World) })((*Script)(nil))

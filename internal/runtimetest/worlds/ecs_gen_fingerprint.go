@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "worlds",
-		Fingerprint: "1df05d09658329f6",
+		Fingerprint: "6f87e2833a8d2baf",
 	})
 }

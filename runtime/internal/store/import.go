@@ -55,6 +55,20 @@ func originalOf(c *Chunk, row int, col *column) original {
 //
 // A type's own methods may [shape.Fail], or panic, but only before w has changed.
 func (w *World) Import(src *World, roots []entity.Entity, reach shape.Reach) []entity.Entity {
+	twins, to := w.copyIn(src, roots, reach)
+	copied := make([]entity.Entity, len(roots))
+	for i, e := range roots {
+		copied[i] = to[e]
+	}
+	w.CallOnAdd(twins)
+	return copied
+}
+
+// Extract is Import for a scratch world, which no program sees. It calls no hook.
+func (w *World) Extract(src *World, roots []entity.Entity) { w.copyIn(src, roots, shape.Whole) }
+
+// copyIn returns the copies of the whole family, both in its order and by their originals.
+func (w *World) copyIn(src *World, roots []entity.Entity, reach shape.Reach) ([]entity.Entity, imports) {
 	w.mustBeMade()
 	im := importer{dst: w, src: src, family: src.family(roots...), reach: reach}
 	// With the handles known beforehand, each value is written once, and in the group where it stays.
@@ -79,12 +93,7 @@ func (w *World) Import(src *World, roots []entity.Entity, reach shape.Reach) []e
 			im.link(r)
 		}
 	}
-	copied := make([]entity.Entity, len(roots))
-	for i, e := range roots {
-		copied[i] = im.to[e]
-	}
-	w.CallOnAdd(twins)
-	return copied
+	return twins, im.to
 }
 
 // row returns the place of a live entity.
