@@ -184,3 +184,15 @@ func hearInLevel(n *notes, in ecs.EventReader[shout]) { n.hear("level", in) }
 
 //ecs:system every=2s
 func hearSeldom(n *notes, in ecs.EventReader[shout]) { n.hear("seldom", in) }
+
+// A lamp notes the screen in which it goes out.
+//
+//ecs:component hooks
+type lamp struct{ Faulty bool }
+
+func (l *lamp) OnRemove(w *ecs.World, _ ecs.Entity) {
+	ecs.Resource[notes](w).add("out in ", ecs.State[screen](w))
+	if l.Faulty {
+		panic(errScripted)
+	}
+}

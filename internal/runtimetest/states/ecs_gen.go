@@ -23,6 +23,7 @@ var ecsDecls struct {
 	script  ecsimpl.Decl
 	notes   ecsimpl.Decl
 	witness ecsimpl.Decl
+	lamp    ecsimpl.Decl
 }
 
 // ECSState makes screen a state.
@@ -118,6 +119,17 @@ func (*witness) ECSComponent(*witness) *ecsimpl.Decl {
 	return &ecsDecls.witness
 }
 
+// ECSComponent makes lamp a component.
+func (*lamp) ECSComponent(*lamp) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.lamp) {
+		ecsimpl.DeclareHooked(&ecsDecls.lamp, 0,
+			nil,
+			func(v *lamp, w *ecsimpl.World, e ecs.Entity) { v.OnRemove((*ecs.World)(w), e) },
+		)
+	}
+	return &ecsDecls.lamp
+}
+
 // Saved worlds find these types by name.
 func init() {
 	ecsimpl.Register(ecsScreenType)
@@ -130,6 +142,7 @@ func init() {
 	ecsimpl.Register(ecsScriptType)
 	ecsimpl.Register(ecsNotesType)
 	ecsimpl.Register(ecsWitnessType)
+	ecsimpl.Register(ecsLampType)
 }
 
 // propsQuery is the entities that match props. A system takes it as a parameter.
@@ -630,8 +643,8 @@ func ecsRunHearSeldom(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_a5f248533aa56e23 holds the package's systems, for schedules.
-var ECSSystems_a5f248533aa56e23 = ecsSystems
+// ECSSystems_6f7aca071e071fd3 holds the package's systems, for schedules.
+var ECSSystems_6f7aca071e071fd3 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -983,7 +996,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsStatesSystems = ecsimpl.ByName(ECSSystems_a5f248533aa56e23[:])
+	ecsStatesSystems = ecsimpl.ByName(ECSSystems_6f7aca071e071fd3[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -998,11 +1011,12 @@ var (
 	ecsScriptType     = ecsimpl.Describe((*script).ECSResource)
 	ecsNotesType      = ecsimpl.Describe((*notes).ECSResource)
 	ecsWitnessType    = ecsimpl.Describe((*witness).ECSComponent)
+	ecsLampType       = ecsimpl.Describe((*lamp).ECSComponent)
 	ecsWeatherSkyType = ecsimpl.Describe((*weather.Sky).ECSState)
 )
 
-// ECSModel_a5f248533aa56e23 names this version of the package's declarations.
-const ECSModel_a5f248533aa56e23 = 0
+// ECSModel_6f7aca071e071fd3 names this version of the package's declarations.
+const ECSModel_6f7aca071e071fd3 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1026,4 +1040,5 @@ var (
 	})((*script)(nil))
 	_ = (*[]string)((*notes)(nil))
 	_ = (*struct{})((*witness)(nil))
+	_ = (*struct{ Faulty bool })((*lamp)(nil))
 )

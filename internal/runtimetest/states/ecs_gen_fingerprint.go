@@ -8,7 +8,7 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "states",
-		Fingerprint: "32d507c5142ead7f",
+		Fingerprint: "ee02266ba747452c",
 		Guard:       &ecsSIMDGuard,
 		Origin:      ecsSIMDOrigin,
 	})

@@ -17,10 +17,7 @@ import (
 // it can, and then in Go that gives the same bits.
 func ecsKernelBurn(f []fuse, now *screen, sky *weather.Sky, cmd *ecs.Commands, scratch *ecsScratchBurn) {
 	n := ecsimpl.Len(f)
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			burn(&f[i], *now, *sky, cmd)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBurn(f, now, sky, cmd) {
 		return
 	}
 	i := 0
@@ -56,6 +53,25 @@ func ecsKernelBurn(f []fuse, now *screen, sky *weather.Sky, cmd *ecs.Commands, s
 	}
 }
 
+// ecsCallBurn calls burn itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBurn(f []fuse, now *screen, sky *weather.Sky, cmd *ecs.Commands) (stale bool) {
+	n := ecsimpl.Len(f)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			burn(&f[i], *now, *sky, cmd)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	cmd = (*ecs.Commands)((*ecsimpl.Commands)(cmd).Spare())
+	for i := range n {
+		burn(ecsimpl.Copy(&f[i]), *now, *sky, cmd)
+	}
+	return stale
+}
+
 // ecsScratchBurn passes numbers between Go and the assembly of burn.
 type ecsScratchBurn struct {
 	cond [512]uint32
@@ -84,7 +100,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "8925856f478d3a3da0a5a8a6b584cd20828ea2724f65c6b6bae32c90c5cfcc9b"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "975506748aa140fb9e0bb6419136a562c3e758352da87b423c834f945216db4b"},
 		}
 	}
 	return origin

@@ -278,3 +278,35 @@ func TestWorkersMayShareAWorld(t *testing.T) {
 	require.NoError(t, start(t, w).ApplyStates())
 	assert.Equal(t, position{level, weather.Storm}, position{ecs.State[screen](w), ecs.State[weather.Sky](w)})
 }
+
+func TestScopedEntitiesEndEvenIfDisabledOrAHookPanics(t *testing.T) {
+	w, app := started(t, level)
+	w.Spawn(lamp{}, ecs.ScopedTo(level), ecs.Disabled{})
+	w.Spawn(lamp{Faulty: true}, ecs.ScopedTo(level))
+	ecs.SetState(w, menu)
+	assert.PanicsWithValue(t, errScripted, func() { _ = app.Update(0) })
+	assert.Equal(t, notes{"out in 1", "out in 1"}, takeNotes(w))
+	assert.Zero(t, w.Len())
+	assert.Equal(t, "tally fade greet", update(t, w, app, 0))
+}
+
+func TestFramesAndChangesAllocateNothing(t *testing.T) {
+	w := ecs.NewWorld()
+	app, err := ecs.NewApp(w, &ecs.Plan{Post: Schedule.Post}, ecs.Workers(1))
+	require.NoError(t, err)
+	defer app.Close()
+	e := w.Spawn(voter(menu))
+	changes := 0
+	assert.Zero(t, testing.AllocsPerRun(20, func() {
+		before := ecs.State[screen](w)
+		*ecs.Mut[voter](w, e) = 1 - voter(before)
+		ecs.Spawn(w, scenery{scope: ecs.ScopedTo(before)})
+		for range 2 {
+			_ = app.Update(0)
+		}
+		if ecs.State[screen](w) != before && w.Len() == 1 {
+			changes++
+		}
+	}))
+	assert.Equal(t, 21, changes)
+}

@@ -141,21 +141,25 @@ func (s States) Enters(v StateValue) bool {
 }
 
 // Leave ends the entities that are scoped to the values being left, and then changes the values.
+// It does all of that even if a hook panics.
 func (s States) Leave() {
-	var doomed []entity.Entity
+	doomed := s.w.singles[:0]
 	for _, tr := range s.w.transitions {
 		if tr.leaving() {
 			doomed = s.w.appendScoped(doomed, StateValue{tr.typ, tr.value()})
 		}
 	}
+	s.w.singles, s.w.listPeak = doomed, max(s.w.listPeak, len(doomed))
+	defer func() {
+		for _, tr := range s.w.transitions {
+			if tr.underWay {
+				shape.StoreBits(tr.present, tr.typ.Size, tr.target)
+			}
+		}
+	}()
 	// From the last, so that few rows move to close a gap.
 	slices.Reverse(doomed)
 	s.w.despawnEach(doomed)
-	for _, tr := range s.w.transitions {
-		if tr.underWay {
-			shape.StoreBits(tr.present, tr.typ.Size, tr.target)
-		}
-	}
 }
 
 // appendScoped goes by archetype, and not through a query, which could leave some entities out.
