@@ -16,7 +16,7 @@
 //
 // A system's parameters declare what it touches. Beside components, resources
 // and queries they may be [Entity], [Time], [Lookup], [LookupRW], [Related],
-// [Old], [Commands], [EventReader], [EventWriter] and [Rand].
+// [Links], [Old], [Commands], [EventReader], [EventWriter] and [Rand].
 //
 // The generic functions have a last type parameter P that admits declared types
 // only. It is always inferred: write ecs.Get[Position](w, e).

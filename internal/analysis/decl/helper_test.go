@@ -34,6 +34,7 @@ type (
 	Lookup[T any] struct{ p *T }
 	LookupRW[T any] struct{ p *T }
 	Related[T any] struct{ p *T }
+	Links[T any] struct{ p *T }
 	Old[T any] struct{ Value T }
 	Scope[S any] struct{ Value S }
 	EventReader[T any] struct{ p *T }

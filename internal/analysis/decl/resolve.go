@@ -285,7 +285,7 @@ func (r *reader) reportWrongKind(want model.Kind, t types.Type, expr ast.Expr, r
 		return
 	}
 	if d := r.declared(t); d != nil && d.Kind.Info().Many && want == model.Plain {
-		r.errorf(expr.Pos(), "%s: %s is %s, so an entity has no one value of it; read its links through a parameter ecs.Links[%[2]s], and select those that have any with with=%[2]s",
+		r.errorf(expr.Pos(), "%s: %s is %s, so an entity has no one value of it; read its links through a parameter ecs.Links[%[2]s], and write with=%[2]s to select the entities that have any",
 			role, r.show(d.Data), article(d.Kind.String()))
 		return
 	}
