@@ -145,6 +145,8 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	explainWhen(&b, sys)
 	r.explainDefaults(&b, sys)
 	explainAccess(&b, sys)
+	explainDisabled(&b, sys)
+	r.explainHooks(&b, sys)
 	if u.vetted != nil {
 		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {
 			fmt.Fprintf(&b, "  never writes %s, though it may; make that access read-only, and more can run beside it\n", typ)
