@@ -98,7 +98,7 @@ func findEntities(census store.Census, text string, o order, page int) *entityPa
 	for _, r := range rows {
 		out.Rows = append(out.Rows, showRow(r.chunk, r.row, inBrief))
 		for _, t := range r.chunk.Archetype().Types() {
-			if _, done := out.Sortable[t.String()]; !done {
+			if _, done := out.Sortable[t.String()]; !done && !t.Many {
 				out.Sortable[t.String()] = comparablePaths(t)
 			}
 		}
@@ -168,6 +168,10 @@ func showEntity(census store.Census, handle string) *entityRow {
 func showRow(c store.ChunkInfo, row int, b budget) entityRow {
 	out := entityRow{Handle: c.Entities()[row].String(), Archetype: c.Archetype().Number(), Disabled: c.Archetype().Disabled(), Components: []value{}}
 	for _, t := range byName(c.Archetype().Types()) {
+		if t.Many {
+			out.Components = append(out.Components, showLinks(t, c.Links(t, row), b))
+			continue
+		}
 		column := c.Column(t)
 		v := show(t, column.Index(min(row, column.Len()-1)), b)
 		v.Off = !c.Enabled(t, row)

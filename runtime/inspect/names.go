@@ -22,13 +22,15 @@ type field struct {
 func (f field) reader(c store.ChunkInfo) func(row int) reflect.Value {
 	column := c.Column(f.component)
 	last := column.Len() - 1
-	return func(row int) reflect.Value {
-		v := column.Index(min(row, last))
-		for _, i := range f.index {
-			v = v.Field(i)
-		}
-		return v
+	return func(row int) reflect.Value { return f.in(column.Index(min(row, last))) }
+}
+
+// in returns the field in a value of its component.
+func (f field) in(v reflect.Value) reflect.Value {
+	for _, i := range f.index {
+		v = v.Field(i)
 	}
+	return v
 }
 
 // resolveField finds what a name such as Health.HP or sim.Health stands for.

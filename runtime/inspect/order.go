@@ -115,7 +115,7 @@ func (o order) keys(census store.Census) chunkKeys {
 		return nil
 	}
 	keyOf := sortKeyOf(f.typ)
-	if keyOf == nil {
+	if keyOf == nil || f.component.Many {
 		return nil
 	}
 	return func(c store.ChunkInfo) func(int) sortKey {

@@ -71,7 +71,7 @@ func accesses(s *sched.System) (reads, writes []string) {
 	for _, t := range s.Sends {
 		terms = append(terms, store.Term{Type: t, Write: true})
 	}
-	for _, t := range slices.Concat(s.Reads, s.Related, s.Added, s.Removed, s.Changed, s.ChangedResources, s.Touched) {
+	for _, t := range slices.Concat(s.Reads, s.Related, s.Links, s.Added, s.Removed, s.Changed, s.ChangedResources, s.Touched) {
 		terms = append(terms, store.Term{Type: t})
 	}
 	for _, t := range terms {

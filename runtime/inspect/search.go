@@ -40,6 +40,22 @@ type test struct {
 	passes func(reflect.Value) bool
 }
 
+// forRows returns the test for the rows of c. Of an entity's links, any one may pass.
+func (t test) forRows(c store.ChunkInfo) func(row int) bool {
+	if !t.component.Many {
+		read := t.reader(c)
+		return func(row int) bool { return t.passes(read(row)) }
+	}
+	return func(row int) bool {
+		for link := range c.Links(t.component, row) {
+			if t.passes(t.in(link)) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
 var handleSyntax = regexp.MustCompile(`^(\d+)(v0*[1-9]\d*)?$`)
 
 func parseSearch(census store.Census, text string) (*search, error) {
@@ -131,8 +147,8 @@ func (s *search) filters() bool { return s.tests != nil || s.handles.without != 
 // filter removes from rows, of a chunk that s admits, those that s leaves out.
 func (s *search) filter(c store.ChunkInfo, rows []int) []int {
 	for _, t := range s.tests {
-		read := t.reader(c)
-		rows = slices.DeleteFunc(rows, func(row int) bool { return !t.passes(read(row)) })
+		passes := t.forRows(c)
+		rows = slices.DeleteFunc(rows, func(row int) bool { return !passes(row) })
 	}
 	if s.handles.without == nil {
 		return rows

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"iter"
 	"reflect"
 	"strconv"
 	"sync/atomic"
@@ -48,6 +49,20 @@ func show(t *store.Type, v reflect.Value, b budget) value {
 		out = b.value(v)
 	}
 	out.Name, out.Hooks = t.String(), t.Hooked()
+	return out
+}
+
+// showLinks returns an entity's links of the relation t, as a list.
+func showLinks(t *store.Type, links iter.Seq[reflect.Value], b budget) value {
+	out := value{Name: t.String(), Kind: "list"}
+	for link := range links {
+		if len(out.Parts) == b.elements || b.parts == 0 {
+			out.More++
+			continue
+		}
+		b.parts--
+		out.Parts = append(out.Parts, b.value(link))
+	}
 	return out
 }
 

@@ -47,6 +47,14 @@ type Team uint8
 //ecs:buffer inline=2
 type Waypoint struct{ X, Y float32 }
 
+// Likes has many targets.
+//
+//ecs:relation many
+type Likes struct {
+	Target ecs.Entity
+	Much   int
+}
+
 // Label has a method that an inspector must not call.
 //
 //ecs:component

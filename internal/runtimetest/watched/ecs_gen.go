@@ -20,6 +20,7 @@ var ecsDecls struct {
 	Shield   ecsimpl.Decl
 	Team     ecsimpl.Decl
 	Waypoint ecsimpl.Decl
+	Likes    ecsimpl.Decl
 	Label    ecsimpl.Decl
 	Mover    ecsimpl.Decl
 	Score    ecsimpl.Decl
@@ -84,6 +85,14 @@ func (*Waypoint) ECSElement(*Waypoint) *ecsimpl.Decl {
 	return &ecsDecls.Waypoint
 }
 
+// ECSComponent makes Likes a many-target relation.
+func (*Likes) ECSComponent(*Likes) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Likes) {
+		ecsimpl.Declare(&ecsDecls.Likes, (*Likes)(nil), ecsimpl.ManyRelation, 0)
+	}
+	return &ecsDecls.Likes
+}
+
 // ECSComponent makes Label a component.
 func (*Label) ECSComponent(*Label) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Label) {
@@ -141,6 +150,7 @@ func init() {
 	ecsimpl.Register(ecsShieldType)
 	ecsimpl.Register(ecsTeamType)
 	ecsimpl.Register(ecsWaypointType)
+	ecsimpl.Register(ecsLikesType)
 	ecsimpl.Register(ecsLabelType)
 	ecsimpl.Register(ecsScoreType)
 	ecsimpl.Register(ecsScreenType)
@@ -233,8 +243,8 @@ func ecsRunPaint(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_1aac3821063eb958 holds the package's systems, for schedules.
-var ECSSystems_1aac3821063eb958 = ecsSystems
+// ECSSystems_301517e1dc24228a holds the package's systems, for schedules.
+var ECSSystems_301517e1dc24228a = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -350,7 +360,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsWatchedSystems = ecsimpl.ByName(ECSSystems_1aac3821063eb958[:])
+	ecsWatchedSystems = ecsimpl.ByName(ECSSystems_301517e1dc24228a[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -362,6 +372,7 @@ var (
 	ecsShieldType   = ecsimpl.Describe((*Shield).ECSComponent)
 	ecsTeamType     = ecsimpl.Describe((*Team).ECSComponent)
 	ecsWaypointType = ecsimpl.Describe((*Waypoint).ECSElement)
+	ecsLikesType    = ecsimpl.Describe((*Likes).ECSComponent)
 	ecsLabelType    = ecsimpl.Describe((*Label).ECSComponent)
 	ecsScoreType    = ecsimpl.Describe((*Score).ECSResource)
 	ecsScreenType   = ecsimpl.Describe((*Screen).ECSResource)
@@ -369,8 +380,8 @@ var (
 	ecsTangleType   = ecsimpl.Describe((*Tangle).ECSResource)
 )
 
-// ECSModel_1aac3821063eb958 names this version of the package's declarations.
-const ECSModel_1aac3821063eb958 = 0
+// ECSModel_301517e1dc24228a names this version of the package's declarations.
+const ECSModel_301517e1dc24228a = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -390,6 +401,10 @@ var (
 		X float32
 		Y float32
 	})((*Waypoint)(nil))
+	_ = (*struct {
+		Target ecs.Entity
+		Much   int
+	})((*Likes)(nil))
 	_ = (*string)((*Label)(nil))
 	_ = (*struct {
 		Position Position

@@ -18,10 +18,7 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				move(&p[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMove(p, v, t) {
 			return
 		}
 		i := 0
@@ -42,6 +39,25 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	})
 }
 
+// ecsCallMove calls move itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMove(p []Position, v []Velocity, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			move(&p[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		move(ecsimpl.Copy(&p[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -57,10 +73,7 @@ func ecsKernelBounce(p []Position, v []Velocity) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				bounce(p[i], &v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBounce(p, v) {
 			return
 		}
 		i := 0
@@ -83,6 +96,25 @@ func ecsKernelBounce(p []Position, v []Velocity) {
 	})
 }
 
+// ecsCallBounce calls bounce itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBounce(p []Position, v []Velocity) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			bounce(p[i], &v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		bounce(p[i], ecsimpl.Copy(&v[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that bounce uses has changed: run go generate.
 func _(p []Position, v []Velocity, i int) {
 	_ = (*float32)(&v[i].X)
@@ -94,10 +126,7 @@ func _(p []Position, v []Velocity, i int) {
 func ecsKernelDrag(v []Velocity) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				drag(&v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDrag(v) {
 			return
 		}
 		i := 0
@@ -116,6 +145,24 @@ func ecsKernelDrag(v []Velocity) {
 	})
 }
 
+// ecsCallDrag calls drag itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDrag(v []Velocity) (stale bool) {
+	n := ecsimpl.Len(v)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			drag(&v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		drag(ecsimpl.Copy(&v[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that drag uses has changed: run go generate.
 func _(v []Velocity, i int) {
 	_ = (*float32)(&v[i].Y)
@@ -131,7 +178,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "watched"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "e6be96463cf68d50e4b621fcea39cce1f073b9c7dfba4e4c65c5401600489220"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "bc1604c71776e610793cc435e0e6a10c4fee155055b4025611fec214137a52a1"},
 		}
 	}
 	return origin

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"reflect"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -95,13 +96,15 @@ func (c ChunkInfo) Column(t *Type) reflect.Value {
 	return reflect.SliceAt(t.Go, c.c.column(t).data, n)
 }
 
-// Links returns a new slice of a row's links of t, which is a relation with many targets that the chunk has.
-func (c ChunkInfo) Links(t *Type, row int) reflect.Value {
-	links := reflect.MakeSlice(reflect.SliceOf(t.Go), 0, 0)
-	for v := range c.c.column(t).state.relation.linksOf(c.c.entities[row]) {
-		links = reflect.Append(links, reflect.NewAt(t.Go, v.Ptr).Elem())
+// Links yields a row's links of t, a relation with many targets that the chunk must have. Its column has no values.
+func (c ChunkInfo) Links(t *Type, row int) iter.Seq[reflect.Value] {
+	return func(yield func(reflect.Value) bool) {
+		for v := range c.c.column(t).state.relation.linksOf(c.c.entities[row]) {
+			if !yield(reflect.NewAt(t.Go, v.Ptr).Elem()) {
+				return
+			}
+		}
 	}
-	return links
 }
 
 // Enabled reports whether a row's t, which the chunk must have, is enabled.
