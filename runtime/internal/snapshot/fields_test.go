@@ -14,7 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/internal/runtimetest/saved"
+	"github.com/ecsgen/ecsgen/internal/runtimetest/states/weather"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 	"github.com/ecsgen/ecsgen/runtime/internal/event"
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
@@ -28,6 +30,7 @@ var ticks = []string{"Tick", "Archetypes.Chunks.Columns.Stamp", "Systems.LastRun
 // sample returns a world in which every field of an image is set somewhere.
 func sample(t *testing.T) *ecs.World {
 	w := ecs.NewWorld(ecs.Seed(11))
+	require.NoError(t, withStates(t, w, func(app *ecs.App) error { return app.Update(time.Millisecond) }))
 	app, err := ecs.NewApp(w, saved.Schedule, ecs.Workers(1))
 	require.NoError(t, err)
 	leader := w.Spawn(saved.Position{X: 1}, saved.Shield(1), saved.Team{Name: "red"})
@@ -47,11 +50,31 @@ func sample(t *testing.T) *ecs.World {
 	ecs.Remove[saved.Shield](w, leader)
 	ecs.SetEnabled[saved.Shield](w, follower, false)
 	app.Close()
+	ecs.SetState(w, weather.Storm)
+	require.Error(t, withStates(t, w, (*ecs.App).ApplyStates))
+	ecs.SetState(w, weather.Calm)
 	// The readers of the other phases are closed by an app without them.
 	app, err = ecs.NewApp(w, &ecs.Plan{Update: saved.Schedule.Update}, ecs.Workers(1))
 	require.NoError(t, err)
 	app.Close()
 	return w
+}
+
+// withStates makes a call of an app that has a system with every=, and two that enter a storm, of which one fails.
+func withStates(t *testing.T, w *ecs.World, call func(*ecs.App) error) error {
+	storm := []ecsimpl.StateValue{ecsimpl.ValueOf(ecsimpl.Describe((*weather.Sky).ECSState), weather.Storm)}
+	node := func(s ecsimpl.System, err error) ecsimpl.Node {
+		s.Run = func(*ecsimpl.Call) error { return err }
+		ecsimpl.ByName([]*ecsimpl.System{&s}) // or a file would not keep what it says of the system
+		return ecsimpl.Node{System: &s}
+	}
+	app, err := ecs.NewApp(w, &ecs.Plan{
+		Enter:  []ecsimpl.Node{node(ecsimpl.System{Name: "p.Rain", On: storm}, nil), node(ecsimpl.System{Name: "p.Hail", On: storm}, io.EOF)},
+		Update: []ecsimpl.Node{node(ecsimpl.System{Name: "p.Tick", Every: time.Millisecond}, nil)},
+	}, ecs.Workers(1))
+	require.NoError(t, err)
+	defer app.Close()
+	return call(app)
 }
 
 // capture returns an image of w, and each place in it by the path of its field, such as Systems.Cursors.Paused.
