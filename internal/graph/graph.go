@@ -79,10 +79,12 @@ type rule struct {
 
 func newPhase(s *Schedule, which model.Phase) *phase {
 	p := &phase{decl: s.Decl, pkgPath: s.Package().Path}
-	for _, pkg := range s.Packages {
-		for _, sys := range pkg.Systems {
-			if sys.Phase == which {
-				p.vertices = append(p.vertices, &vertex{Node: Node{Package: pkg, System: sys}, index: len(p.vertices), accesses: sys.Accesses()})
+	for _, last := range []bool{false, true} {
+		for _, pkg := range s.Packages {
+			for _, sys := range pkg.Systems {
+				if sys.Phase == which && sys.Last == last {
+					p.vertices = append(p.vertices, &vertex{Node: Node{Package: pkg, System: sys}, index: len(p.vertices), accesses: sys.Accesses()})
+				}
 			}
 		}
 	}

@@ -73,6 +73,8 @@ func parse(line string, n int) *model.System {
 			s.Was = append(s.Was, model.FormerName{Text: arg, Pos: s.Pos})
 		case "file":
 			s.Pos.File = arg + ".go"
+		case "last":
+			s.Last = true
 		case "sync":
 			s.Sync = true
 		case "exclusive":
@@ -136,6 +138,9 @@ func TestOrderAndEdges(t *testing.T) {
 		{name: "after moves down", systems: "A after:C; B; C; D", want: "B C A<C D"},
 		{name: "before moves up", systems: "A; B; C; D before:B", want: "A D B<D C"},
 		{name: "used packages come first", systems: "A w:P; lib.X w:P; lib.Y w:P; B before:lib.X", want: "B lib.X<B lib.Y<lib.X A<lib.Y"},
+		{name: "last", systems: "A w:P last; B w:P; lib.X w:P last; lib.Y", want: "lib.Y B lib.X<B A<lib.X"},
+		{name: "after beats last", systems: "A after:lib.X; B; lib.X last", want: "B lib.X A<lib.X"},
+		{name: "strict by last", decl: strict, systems: "A w:P last; B w:P file:b", want: "B A<B"},
 		{name: "a dropped package binds nothing", systems: "A after:gone.X; B", want: "A B"},
 		{name: "dataflow", decl: dataflow, systems: "A r:P w:Q; B w:P r:V; C w:V; D w:V r:Ev; E w:Ev", want: "C E D<C<E B<D A<B"},
 		{name: "options beat dataflow", decl: dataflow, systems: "Save r:P w:Q before:Mid; Mid; Move w:P after:Mid", want: "Save Mid<Save Move<Mid"},

@@ -15,7 +15,7 @@ func Traits(s *model.System) []string {
 	for _, t := range []struct {
 		set  bool
 		name string
-	}{{s.Split, "split"}, {s.SIMD, "simd"}, {s.AutoSIMD, "simd=auto"}, {s.Exclusive, "exclusive"}, {s.Sync, "sync"}} {
+	}{{s.Split, "split"}, {s.SIMD, "simd"}, {s.AutoSIMD, "simd=auto"}, {s.Exclusive, "exclusive"}, {s.Sync, "sync"}, {s.Last, "last"}} {
 		if t.set {
 			traits = append(traits, t.name)
 		}

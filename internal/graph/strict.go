@@ -9,7 +9,7 @@ import (
 )
 
 // checkStrict reports each pair of conflicting systems that renaming a file
-// could swap. Rules, places in one file and the order of packages are firm.
+// could swap. Rules, places in one file, the order of packages and last are firm.
 func (p *phase) checkStrict() {
 	type file struct{ pkg, name string }
 	n := len(p.vertices)
@@ -45,7 +45,7 @@ func (p *phase) checkStrict() {
 			}
 			switch {
 			case reason == "":
-			case u.Package != v.Package:
+			case u.Package != v.Package || u.System.Last != v.System.Last:
 				ordered.order(u, v)
 			default:
 				unordered, notes = append(unordered, u), append(notes, model.Note{Pos: u.System.Pos, Msg: reason})

@@ -60,10 +60,10 @@ func (p *Package) Hash() string {
 }
 
 // unhashed lists the fields that may change without making output stale.
-var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Package.Assumptions Data.Handles Name.Pkg Param.Name Schedule.Saved System.WhyNotSplit System.Defaults")
+var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Package.Assumptions Data.Handles Name.Pkg Param.Name Schedule.Saved System.Instance System.WhyNotSplit System.Defaults")
 
 // hashedIfSet lists the fields that released output knows nothing of, and whose zero values leave its hash as it is.
-var hashedIfSet = strings.Fields("Package.Callbacks System.AutoSIMD System.Instance Data.Owns System.Was System.In System.On System.Every Type.Constants Type.Hooks")
+var hashedIfSet = strings.Fields("Package.Callbacks System.AutoSIMD Data.Owns System.Was System.Last System.In System.On System.Every Type.Constants Type.Hooks")
 
 func digest(w io.Writer, v reflect.Value) {
 	if t := v.Type(); t == reflect.TypeFor[Kind]() || t == reflect.TypeFor[ParamKind]() {

@@ -63,6 +63,8 @@ type System struct {
 	// Touched skips a chunk unless one of these may have been written.
 	Touched []Data
 
+	// Last puts the system behind the others of its phase, whatever their package, before After and Before apply.
+	Last          bool
 	After, Before []Order
 	Conditions    []Condition
 	// In lists the values of in=: for each state type among them, one must hold.

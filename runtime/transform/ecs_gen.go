@@ -122,7 +122,7 @@ func ecsRunAdopt2D(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			adopt2D(e[i], children, locals)
+			ECSTouchChildren[Local2D](e[i], children, locals)
 		}
 	}
 	return nil
@@ -136,7 +136,7 @@ func ecsRunOrphan2D(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			orphan2D(e[i], children, locals)
+			ECSTouchChildren[Local2D](e[i], children, locals)
 		}
 	}
 	return nil
@@ -155,7 +155,7 @@ func ecsRunFindMoved2D(c *ecsimpl.Call) error {
 		world := ecsimpl.Column[World2D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
 		for i := range n {
-			findMoved2D(e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			ECSFindMoved[Local2D, World2D, moved2D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -171,7 +171,7 @@ func ecsRunPlaceRoots2D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World2D](&c.Rows, 1, n)
 		for i := range n {
-			placeRoots2D(e[i], l[i], &world[i], children, out)
+			ECSPlaceRoot[Local2D, World2D, moved2D](e[i], l[i], &world[i], children, out)
 		}
 	}
 	return nil
@@ -185,7 +185,7 @@ func ecsRunPropagate2D(c *ecsimpl.Call) error {
 	locals := ecs.Lookup[Local2D](c.Lookup(0))
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
 	worlds := ecs.LookupRW[World2D](c.Lookup(1))
-	Propagate2D(tops, d, pool, locals, children, worlds)
+	ECSPropagate[Local2D, World2D, moved2D, descent2D](tops, d, pool, locals, children, worlds)
 	return nil
 }
 
@@ -197,7 +197,7 @@ func ecsRunAdopt3D(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			adopt3D(e[i], children, locals)
+			ECSTouchChildren[Local3D](e[i], children, locals)
 		}
 	}
 	return nil
@@ -211,7 +211,7 @@ func ecsRunOrphan3D(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
 		for i := range n {
-			orphan3D(e[i], children, locals)
+			ECSTouchChildren[Local3D](e[i], children, locals)
 		}
 	}
 	return nil
@@ -230,7 +230,7 @@ func ecsRunFindMoved3D(c *ecsimpl.Call) error {
 		world := ecsimpl.Column[World3D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
 		for i := range n {
-			findMoved3D(e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			ECSFindMoved[Local3D, World3D, moved3D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -246,7 +246,7 @@ func ecsRunPlaceRoots3D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World3D](&c.Rows, 1, n)
 		for i := range n {
-			placeRoots3D(e[i], l[i], &world[i], children, out)
+			ECSPlaceRoot[Local3D, World3D, moved3D](e[i], l[i], &world[i], children, out)
 		}
 	}
 	return nil
@@ -260,7 +260,7 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	locals := ecs.Lookup[Local3D](c.Lookup(0))
 	children := ecs.Related[ecs.ChildOf](c.Related(0))
 	worlds := ecs.LookupRW[World3D](c.Lookup(1))
-	Propagate3D(tops, d, pool, locals, children, worlds)
+	ECSPropagate[Local3D, World3D, moved3D, descent3D](tops, d, pool, locals, children, worlds)
 	return nil
 }
 
@@ -271,8 +271,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.adopt2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
 		Run:       ecsRunAdopt2D,
+		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{ecsWorld2DType},
@@ -284,8 +285,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.orphan2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
 		Run:       ecsRunOrphan2D,
+		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
 		Lookups:   []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
@@ -295,8 +297,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.findMoved2D",
-		Func:      (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
+		Func:      (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSFindMoved[Local2D, World2D, moved2D]),
 		Run:       ecsRunFindMoved2D,
+		Var:       (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -317,8 +320,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.placeRoots2D",
-		Func:      (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
+		Func:      (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSPlaceRoot[Local2D, World2D, moved2D]),
 		Run:       ecsRunPlaceRoots2D,
+		Var:       (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -335,8 +339,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.Propagate2D",
-		Func:      (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(Propagate2D),
+		Func:      (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(ECSPropagate[Local2D, World2D, moved2D, descent2D]),
 		Run:       ecsRunPropagate2D,
+		Var:       (func(ecs.EventReader[moved2D], *descent2D, *job.Pool, ecs.Lookup[Local2D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World2D]))(Propagate2D),
 		Resources: []ecsimpl.Term{{Type: ecsDescent2DType, Write: true}},
 		Lookups: []ecsimpl.Term{
 			{Type: ecsLocal2DType},
@@ -348,8 +353,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.adopt3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
 		Run:       ecsRunAdopt3D,
+		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			With: []*ecsimpl.Decl{ecsWorld3DType},
@@ -361,8 +367,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.orphan3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
+		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
 		Run:       ecsRunOrphan3D,
+		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
 		PerEntity: true,
 		Rows:      &ecsimpl.Filter{},
 		Lookups:   []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
@@ -372,8 +379,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.findMoved3D",
-		Func:      (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
+		Func:      (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSFindMoved[Local3D, World3D, moved3D]),
 		Run:       ecsRunFindMoved3D,
+		Var:       (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -394,8 +402,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.placeRoots3D",
-		Func:      (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
+		Func:      (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSPlaceRoot[Local3D, World3D, moved3D]),
 		Run:       ecsRunPlaceRoots3D,
+		Var:       (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -412,8 +421,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.Propagate3D",
-		Func:      (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(Propagate3D),
+		Func:      (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(ECSPropagate[Local3D, World3D, moved3D, descent3D]),
 		Run:       ecsRunPropagate3D,
+		Var:       (func(ecs.EventReader[moved3D], *descent3D, *job.Pool, ecs.Lookup[Local3D], ecs.Related[ecs.ChildOf], ecs.LookupRW[World3D]))(Propagate3D),
 		Resources: []ecsimpl.Term{{Type: ecsDescent3DType, Write: true}},
 		Lookups: []ecsimpl.Term{
 			{Type: ecsLocal3DType},
@@ -422,6 +432,26 @@ var ecsSystems = [...]*ecsimpl.System{
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
 		Reads:   []*ecsimpl.Decl{ecsMoved3DType},
 	},
+}
+
+// These systems share an instance. Each gets a func of its own, by which App.Run tells it from the others.
+func init() {
+	adopt2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+		ECSTouchChildren[Local2D](e, children, locals)
+	}
+	ecsSystems[0].Own = adopt2D
+	orphan2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+		ECSTouchChildren[Local2D](e, children, locals)
+	}
+	ecsSystems[1].Own = orphan2D
+	adopt3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+		ECSTouchChildren[Local3D](e, children, locals)
+	}
+	ecsSystems[5].Own = adopt3D
+	orphan3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+		ECSTouchChildren[Local3D](e, children, locals)
+	}
+	ecsSystems[6].Own = orphan3D
 }
 
 // Schedule is the systems in order, with the graph of which wait for which. Pass it to ecs.NewApp.

@@ -33,7 +33,7 @@ type Local2D struct {
 	Position Vec2
 	// Rotation is in radians, from the X axis towards the Y axis.
 	Rotation float32
-	// Scale counts as {1, 1} when it is all zero.
+	// Scale counts as {1, 1} when it is all zero. To scale to nothing, use SetScale.
 	Scale Vec2
 }
 

@@ -7,13 +7,13 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// mustSearch reports whether the tops in d.level will not do, and notes the frame.
+// mustSearch reports whether the tops in d.level will not do, and notes the turn.
 //
 // A frame that failed may have found tops and never descended from them. They
 // may have moved again since, and a stale entity that was left to one of them will not be found again.
-func (d *descent[L, M]) mustSearch(children ecs.Related[ecs.ChildOf]) bool {
+func (d *descent[L, M]) mustSearch(turn uint64) bool {
 	last := d.frame
-	d.frame = uint32(frame(children))
+	d.frame = uint32(turn)
 	return d.frame-last > 1 || slices.ContainsFunc(d.level, func(p placed[M]) bool { return p.entity.IsZero() })
 }
 

@@ -27,7 +27,7 @@ func AxisAngle(axis Vec3, radians float32) Quat {
 type Local3D struct {
 	Position Vec3
 	Rotation Quat
-	// Scale counts as {1, 1, 1} when it is all zero.
+	// Scale counts as {1, 1, 1} when it is all zero. To scale to nothing, use SetScale.
 	Scale Vec3
 }
 

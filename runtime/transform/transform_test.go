@@ -77,7 +77,7 @@ func TestRandomForests(t *testing.T) {
 }
 
 // testForest edits a forest at random, and compares each frame that does not fail with working every matrix out from its root.
-func testForest[L local[M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M]](t *testing.T, workers int, someLocal func(*ecs.Rand) L) {
+func testForest[L local[L, M], M matrix[M], PL ecs.Component[L], PM ecs.Component[M]](t *testing.T, workers int, someLocal func(*ecs.Rand) L) {
 	w, r := ecs.NewWorld(), ecs.NewRand(uint64(workers))
 	failAt := -1
 	app := newApp(t, w, failingPlan(&failAt), workers)
@@ -218,6 +218,8 @@ func (l countedLocal) Matrix() World2D {
 	matrices++
 	return l.Local2D.Matrix()
 }
+
+func (countedLocal) placer() func(ecs.Lookup[countedLocal], int, []placed[World2D]) { return nil }
 
 func TestTheLeavesOfADeepTreeTakeBoundedWorkEach(t *testing.T) {
 	const depth = 4 * maxClimb

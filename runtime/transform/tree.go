@@ -14,10 +14,21 @@ type matrix[M any] interface {
 	Mul(inner M) M
 }
 
-type local[M any] interface{ Matrix() M }
+type local[L, M any] interface {
+	Matrix() M
+	// placer returns placeLevel. Naming that in generic code would allocate a closure.
+	placer() func(ecs.Lookup[L], int, []placed[M])
+}
+
+func (Local2D) placer() func(ecs.Lookup[Local2D], int, []placed[World2D]) {
+	return placeLevel[Local2D, World2D]
+}
+func (Local3D) placer() func(ecs.Lookup[Local3D], int, []placed[World3D]) {
+	return placeLevel[Local3D, World3D]
+}
 
 // A tree reads the transforms of one dimension.
-type tree[L local[M], M matrix[M]] struct {
+type tree[L local[L, M], M matrix[M]] struct {
 	locals  ecs.Lookup[L]
 	worlds  ecs.Lookup[M]
 	parents ecs.Lookup[ecs.ChildOf]
@@ -57,13 +68,6 @@ func (t tree[L, M]) topmostStale(e, parent ecs.Entity, l L, world M) (top ecs.En
 	return ecs.Entity{}, true
 }
 
-// touchChildren has the children of an entity that gained or lost its matrix looked at again.
-func touchChildren[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
-	for child := range children.Of(e) {
-		locals.Mut(child)
-	}
-}
-
 // A placed is an entity with its new matrix, or at first its parent's.
 type placed[M any] struct {
 	entity  ecs.Entity
@@ -76,13 +80,13 @@ const levelPart = 512
 
 // A descent works down all subtrees at once, a level at a time, so that one
 // wide tree spreads over the workers as well as many small ones.
-type descent[L local[M], M matrix[M]] struct {
+type descent[L local[L, M], M matrix[M]] struct {
 	level, below []placed[M] `ecs:"transient"` // empty between frames
-	frame        uint32      // the low bits of the last in which it ran
+	frame        uint32      // the low bits of the last turn in which it ran
 	peak         uint32      `ecs:"transient"` // the widest level since memory was last trimmed
 }
 
-func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []placed[M]) {
+func placeLevel[L local[L, M], M matrix[M]](locals ecs.Lookup[L], _ int, part []placed[M]) {
 	for i := range part {
 		p := &part[i]
 		l, ok := locals.Get(p.entity)
@@ -90,12 +94,10 @@ func placeLevel[L local[M], M matrix[M]](locals ecs.Lookup[L], _ int, part []pla
 	}
 }
 
-// run starts from the tops in d.level. It is handed placeLevel because naming
-// that in generic code would allocate a closure.
-func (d *descent[L, M]) run(pool *job.Pool, place func(ecs.Lookup[L], int, []placed[M]),
-	locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M],
-) {
-	if d.mustSearch(children) {
+// run starts from the tops in d.level. The turn is the number of the frame or step.
+func (d *descent[L, M]) run(turn uint64, pool *job.Pool, locals ecs.Lookup[L], children ecs.Related[ecs.ChildOf], worlds ecs.LookupRW[M]) {
+	var l L
+	if d.mustSearch(turn) {
 		d.search(locals, children, worlds)
 	}
 	for len(d.level) > 0 {
@@ -111,7 +113,7 @@ func (d *descent[L, M]) run(pool *job.Pool, place func(ecs.Lookup[L], int, []pla
 				}
 			}
 		}
-		job.For(pool, d.below, levelPart, locals, place)
+		job.For(pool, d.below, levelPart, locals, l.placer())
 		d.peak = max(d.peak, uint32(len(d.level)))
 		d.level, d.below = d.below, d.level[:0]
 	}

@@ -38,7 +38,7 @@ var grammar = map[string][]string{
 	systemKeyword: {
 		"readonly=", "optional=", "reduce=", "with=", "without=", "any=", "added=", "removed=", "changed=", "touched=",
 		"phase=", "enter=", "exit=", "after=", "before=", "if=", "in=", "every=",
-		"was=", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
+		"was=", "last", "sync", "exclusive", "serial", "parallel", "simd", "simd=",
 	},
 	scheduleKeyword: {"uses=", "order=", "strict", "saved", "deterministic", "deterministic="},
 	trustKeyword:    nil,

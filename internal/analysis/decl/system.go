@@ -120,7 +120,7 @@ func (r *reader) readSystem(s site, sys *model.System) {
 		}
 	}
 	sys.Exclusive, sys.Sync = s.has("exclusive"), s.has("sync")
-	sys.Serial, sys.Parallel = s.has("serial"), s.has("parallel")
+	sys.Serial, sys.Parallel, sys.Last = s.has("serial"), s.has("parallel"), s.has("last")
 	r.readSIMD(s, sys)
 
 	params := r.readParams(s.fn, name)

@@ -1,0 +1,61 @@
+//go:generate go tool ecsgen
+
+// Package fixed brings world matrices up to date at the end of each fixed step, under Update and Step alike.
+//
+// Join it with //ecs:schedule Name uses=fixed. Add transform too if anything moves in another phase.
+//
+//ecs:defaults phase=fixed last
+package fixed
+
+import (
+	_ "github.com/ecsgen/ecsgen/runtime/ecs" // for the directives
+	"github.com/ecsgen/ecsgen/runtime/transform"
+)
+
+//ecs:event
+type moved2D transform.ECSMoved[transform.World2D]
+
+//ecs:resource
+type descent2D struct {
+	transform.ECSDescent[transform.Local2D, transform.World2D]
+}
+
+var (
+	//ecs:system added=transform.World2D sync
+	adopt2D = transform.ECSTouchChildren[transform.Local2D]
+	//ecs:system removed=transform.World2D
+	orphan2D = transform.ECSTouchChildren[transform.Local2D]
+	//ecs:system touched=transform.Local2D,ecs.ChildOf
+	findMoved2D = transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]
+	//ecs:system touched=transform.Local2D without=ecs.ChildOf
+	placeRoots2D = transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]
+
+	// Propagate2D writes the step's last world matrices. A system that needs them names it in after=.
+	//
+	//ecs:system
+	Propagate2D = transform.ECSPropagateStep[transform.Local2D, transform.World2D, moved2D, descent2D]
+)
+
+//ecs:event
+type moved3D transform.ECSMoved[transform.World3D]
+
+//ecs:resource
+type descent3D struct {
+	transform.ECSDescent[transform.Local3D, transform.World3D]
+}
+
+var (
+	//ecs:system added=transform.World3D
+	adopt3D = transform.ECSTouchChildren[transform.Local3D]
+	//ecs:system removed=transform.World3D
+	orphan3D = transform.ECSTouchChildren[transform.Local3D]
+	//ecs:system touched=transform.Local3D,ecs.ChildOf
+	findMoved3D = transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]
+	//ecs:system touched=transform.Local3D without=ecs.ChildOf
+	placeRoots3D = transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]
+
+	// Propagate3D writes the step's last world matrices. A system that needs them names it in after=.
+	//
+	//ecs:system
+	Propagate3D = transform.ECSPropagateStep[transform.Local3D, transform.World3D, moved3D, descent3D]
+)
