@@ -150,8 +150,18 @@ func (s *useSearch) addDeclared(name ir.Name, where model.Note) {
 	}
 	if t := s.declaredType(name); t != nil && s.isNew(name) {
 		s.uses = append(s.uses, typeUse{t, where})
+		s.addMethods(name.Pkg, name) // among which may be hooks
 		for _, m := range t.Members {
 			s.addDeclared(irName(m.Data.Name), where)
+		}
+	}
+}
+
+// addMethods takes the package whose summary has the type.
+func (s *useSearch) addMethods(home string, typ ir.Name) {
+	if d := s.summary(home).Open().Decl(typ); d != nil {
+		for _, m := range d.Methods {
+			s.addFunc(m.Func)
 		}
 	}
 }
@@ -224,11 +234,7 @@ func (s *useSearch) addConstructed(fn ir.Name, where model.Note) {
 func (s *useSearch) addType(t *ir.Type, where model.Note) {
 	if t.Kind == ir.NamedType && !s.isModelled(t.Name.Pkg) && s.seesECS(t.Name.Pkg) {
 		s.addDeclared(t.Name, where)
-		if d := s.summary(t.Home).Open().Decl(t.Name); d != nil {
-			for _, m := range d.Methods {
-				s.addFunc(m.Func)
-			}
-		}
+		s.addMethods(t.Home, t.Name)
 	}
 	// What lies within a struct is no component of its own.
 	for i := 0; t.Kind != ir.StructType && i < len(t.Args); i++ {

@@ -224,6 +224,8 @@ func (h *history) editDirectly() {
 		h.model.set(id, posKind, cell{n: 5})
 	}
 	switch roll := h.rng.IntN(40); {
+	case roll < 10:
+		h.reimport(h.someID())
 	case roll < 20:
 		h.clone(h.someID())
 	case roll < 24:
@@ -235,20 +237,25 @@ func (h *history) editDirectly() {
 	}
 }
 
-func (h *history) clone(root ID) {
-	twin := h.w.Clone(h.handles[root])
-	if h.model[root] == nil {
-		require.Zero(h.t, twin)
-		return
-	}
-	// Each copy still has its original's ID.
-	copies := map[ID]ID{}
+// renumber gives new IDs to a copied family, whose members still have their originals'.
+func (h *history) renumber(twin ecs.Entity) (copies map[ID]ID) {
+	copies = map[ID]ID{}
 	for todo := []ecs.Entity{twin}; len(todo) > 0; todo = todo[1:] {
 		id := ecs.Mut[ID](h.w, todo[0])
 		copies[*id] = h.newID()
 		*id = copies[*id]
 		todo = append(todo, childKind.sources(h.w, todo[0])...)
 	}
+	return copies
+}
+
+func (h *history) clone(root ID) {
+	twin := h.w.Clone(h.handles[root])
+	if h.model[root] == nil {
+		require.Zero(h.t, twin)
+		return
+	}
+	copies := h.renumber(twin)
 	family := h.model.matching(func(r row) bool { return copies[r[childKind].target] != 0 })
 	require.Len(h.t, copies, len(family)+1)
 	for from, to := range copies {

@@ -47,10 +47,12 @@ func contentsOf(rt reflect.Type) *contents {
 	c := &contents{shape: Of(rt), live: isLive(rt)}
 	c.search(rt, map[reflect.Type]bool{})
 	if rt.Kind() == reflect.Struct {
+		// These of the runtime's own types, such as Buffer and Rand, are plain data.
+		open := c.shape.Buffer || c.shape.Shallow && isMachinery(rt)
 		for f := range rt.Fields() {
 			p := part{typ: f.Type, offset: f.Offset}
 			p.transient, _, _ = readTag(f)
-			if !f.IsExported() && f.Name != "_" && !c.shape.Buffer {
+			if !f.IsExported() && f.Name != "_" && !open {
 				p.module = moduleOf(f.PkgPath)
 				c.module = p.module
 			}
@@ -94,7 +96,7 @@ var runtimeInternals = strings.TrimSuffix(entityType.PkgPath(), "entity")
 // isMachinery reports whether the struct rt has the fields of one of the runtime's internal types.
 func isMachinery(rt reflect.Type) bool {
 	for f := range rt.Fields() {
-		if name, ok := strings.CutPrefix(f.PkgPath, runtimeInternals); ok && name != "shape" {
+		if strings.HasPrefix(f.PkgPath, runtimeInternals) {
 			return true
 		}
 	}
