@@ -44,6 +44,11 @@ type (
 		Target   ecs.Entity
 	}
 
+	// A voice notes in seen how many it needed when it left.
+	//
+	//ecs:component hooks
+	voice struct{ meddles bool }
+
 	//ecs:bundle
 	fan struct {
 		Name  name
@@ -58,8 +63,24 @@ type (
 	// seen lists what the change filters have visited.
 	//
 	//ecs:resource transient
-	seen struct{ added, changed, removed []ecs.Entity }
+	seen struct {
+		added, changed, removed []ecs.Entity
+		needed                  []int
+	}
 )
+
+// OnRemove is the hook.
+func (v *voice) OnRemove(w *ecs.World, e ecs.Entity) {
+	n := 0
+	for need := range ecs.NewLinks[needs](w).From(e) {
+		n++
+		if v.meddles {
+			ecs.Unlink[needs](w, e, need.Target)
+		}
+	}
+	s := ecs.Resource[seen](w)
+	s.needed = append(s.needed, n)
+}
 
 // mingle mixes the orders of both directions into the mood, and has that decide who links next.
 //

@@ -18,6 +18,7 @@ var ecsDecls struct {
 	owes  ecsimpl.Decl
 	loves ecsimpl.Decl
 	hates ecsimpl.Decl
+	voice ecsimpl.Decl
 	fan   ecsimpl.Decl
 	seen  ecsimpl.Decl
 }
@@ -78,6 +79,17 @@ func (*hates) ECSComponent(*hates) *ecsimpl.Decl {
 	return &ecsDecls.hates
 }
 
+// ECSComponent makes voice a component.
+func (*voice) ECSComponent(*voice) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.voice) {
+		ecsimpl.DeclareHooked(&ecsDecls.voice, 0,
+			nil,
+			func(v *voice, w *ecsimpl.World, e ecs.Entity) { v.OnRemove((*ecs.World)(w), e) },
+		)
+	}
+	return &ecsDecls.voice
+}
+
 // ECSComponent makes fan a bundle.
 func (*fan) ECSComponent(*fan) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.fan) {
@@ -103,6 +115,7 @@ func init() {
 	ecsimpl.Register(ecsOwesType)
 	ecsimpl.Register(ecsLovesType)
 	ecsimpl.Register(ecsHatesType)
+	ecsimpl.Register(ecsVoiceType)
 	ecsimpl.Register(ecsSeenType)
 }
 
@@ -365,8 +378,8 @@ func ecsRunSeenRemove(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_6ae999d0df1bc431 holds the package's systems, for schedules.
-var ECSSystems_6ae999d0df1bc431 = ecsSystems
+// ECSSystems_c695e0539bfa292b holds the package's systems, for schedules.
+var ECSSystems_c695e0539bfa292b = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -434,7 +447,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsLinkedSystems = ecsimpl.ByName(ECSSystems_6ae999d0df1bc431[:])
+	ecsLinkedSystems = ecsimpl.ByName(ECSSystems_c695e0539bfa292b[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -446,11 +459,12 @@ var (
 	ecsOwesType  = ecsimpl.Describe((*owes).ECSComponent)
 	ecsLovesType = ecsimpl.Describe((*loves).ECSComponent)
 	ecsHatesType = ecsimpl.Describe((*hates).ECSComponent)
+	ecsVoiceType = ecsimpl.Describe((*voice).ECSComponent)
 	ecsSeenType  = ecsimpl.Describe((*seen).ECSResource)
 )
 
-// ECSModel_6ae999d0df1bc431 names this version of the package's declarations.
-const ECSModel_6ae999d0df1bc431 = 0
+// ECSModel_c695e0539bfa292b names this version of the package's declarations.
+const ECSModel_c695e0539bfa292b = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -476,6 +490,7 @@ var (
 		Strength int64 `ecs:"was=Much"`
 		Target   ecs.Entity
 	})((*hates)(nil))
+	_ = (*struct{ meddles bool })((*voice)(nil))
 	_ = (*struct {
 		Name  name
 		Likes likes
@@ -484,5 +499,6 @@ var (
 		added   []ecs.Entity
 		changed []ecs.Entity
 		removed []ecs.Entity
+		needed  []int
 	})((*seen)(nil))
 )

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "linked",
-		Fingerprint: "3cecf408ab7c47fd",
+		Fingerprint: "a49771121e882668",
 	})
 }

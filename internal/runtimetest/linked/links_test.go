@@ -177,6 +177,11 @@ func TestChangeFilters(t *testing.T) {
 		{func() { ecs.Link(w, e, likes{p[2], 1}) }, seen{}},
 		{func() { ecs.Link(w, e, likes{p[2], 2}) }, seen{changed: just}},
 		{func() { ecs.Unlink[likes](w, e, p[3]) }, seen{changed: just}},
+		{func() { ecs.Set(w, e, ecs.Disabled{}) }, seen{}},
+		{func() { ecs.Remove[ecs.Disabled](w, e) }, seen{}},
+		{func() { ecs.Set(w, e, ecs.Disabled{}) }, seen{}},
+		{func() { ecs.Link(w, e, likes{p[2], 3}) }, seen{}},
+		{func() { ecs.Remove[ecs.Disabled](w, e) }, seen{changed: just}},
 		{func() { w.Despawn(p[1]) }, seen{changed: just}},
 		{func() { ecs.Unlink[likes](w, e, p[2]) }, seen{removed: just}},
 	} {
@@ -191,6 +196,20 @@ func TestChangeFilters(t *testing.T) {
 		require.NoError(t, app.Update(0))
 		*ecs.Resource[seen](w) = seen{}
 	}
+}
+
+func TestAHookSeesTheLinksButCannotChangeThem(t *testing.T) {
+	w := ecs.NewWorld()
+	p := crowd(w, 4)
+	first := w.Spawn(voice{}, needs{p[0]}, needs{p[1]})
+	w.Spawn(voice{}, needs{p[0]}, needs{p[1]}, needs{first})
+	w.Despawn(p[1])
+	assert.Equal(t, []int{3, 2}, ecs.Resource[seen](w).needed)
+	assert.Equal(t, 3, w.Len())
+
+	meddler := w.Spawn(voice{meddles: true}, needs{p[2]}, needs{p[3]})
+	assert.Panics(t, func() { ecs.Remove[voice](w, meddler) })
+	assert.Len(t, from[needs](w, meddler), 2)
 }
 
 // society returns a world of several chunks, in which mingle keeps linking and unlinking.

@@ -8,57 +8,77 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// linkEnds are the indices of a link's entities.
-type linkEnds struct{ source, target uint32 }
+// A linkList has the links of one relation with many targets, by the indices of their entities.
+type linkList struct {
+	sources []uint32 // by row
+	targets []uint32 // those of each source together, and sorted
+	spans   []span   // by index, in targets
+}
+
+type span struct{ start, end int }
 
 // linkMany is [Builder.link] for a relation with many targets.
 func (b *Builder) linkMany(t *store.Type, order store.RelationImage) *Flaw {
-	var (
-		all     []linkEnds // by row
-		waiting = map[linkEnds]bool{}
-		starts  = map[uint32]int{} // by source, in all
-	)
+	list := linkList{spans: make([]span, len(b.gens))}
 	for _, a := range b.Archetypes {
 		at := slices.Index(a.Types, t)
 		for i := 0; at >= 0 && i < len(a.Chunks); i++ {
 			for row, e := range a.Chunks[i].Entities {
-				links := a.Chunks[i].Columns[at].LinksOf(t, row)
-				starts[entity.Index(e)] = len(all)
-				for k := range links.Len {
-					target := t.Target(links, k)
-					switch ends := (linkEnds{entity.Index(e), entity.Index(target)}); {
-					case target.IsZero():
-					case !b.alive(target):
-						return deadTarget(e, t, target)
-					case waiting[ends]:
-						return &Flaw{e, fmt.Sprintf("has more than one %s with the target %v", t, target)}
-					default:
-						waiting[ends], all = true, append(all, ends)
-					}
+				if f := b.listLinks(&list, e, t, a.Chunks[i].Columns[at].LinksOf(t, row)); f != nil {
+					return f
 				}
 			}
 		}
 	}
-	links := store.RelationImage{Type: t}
-	place := func(ends linkEnds) {
-		if waiting[ends] {
-			waiting[ends] = false
-			links.Sources, links.Targets = append(links.Sources, ends.source), append(links.Targets, ends.target)
+	links := list.inOrder(order)
+	links.Type = t
+	b.Relations = append(b.Relations, links)
+	return nil
+}
+
+// listLinks adds those of e's links that have a target.
+func (b *Builder) listLinks(list *linkList, e entity.Entity, t *store.Type, links store.Values) *Flaw {
+	start := len(list.targets)
+	for i := range links.Len {
+		if target := t.Target(links, i); b.alive(target) {
+			list.targets = append(list.targets, entity.Index(target))
+		} else if !target.IsZero() {
+			return deadTarget(e, t, target)
 		}
 	}
-	for i, source := range order.Sources {
-		if target := order.Target(i); target != store.AnyTarget {
-			place(linkEnds{source, target})
-		} else if at, ok := starts[source]; ok {
-			delete(starts, source)
-			for ; at < len(all) && all[at].source == source; at++ {
-				place(all[at])
+	own := list.targets[start:]
+	slices.Sort(own)
+	for i := 1; i < len(own); i++ {
+		if own[i] == own[i-1] {
+			return &Flaw{e, fmt.Sprintf("has more than one %s with the target %v", t, Handle(own[i], b.gens[own[i]]))}
+		}
+	}
+	list.sources, list.spans[entity.Index(e)] = append(list.sources, entity.Index(e)), span{start, len(list.targets)}
+	return nil
+}
+
+// inOrder returns each link once: first as a file orders them, then any others by row. It uses up the list.
+func (l *linkList) inOrder(order store.RelationImage) store.RelationImage {
+	n := len(l.targets)
+	links, placed := store.RelationImage{Sources: make([]uint32, 0, n), Targets: make([]uint32, 0, n)}, make([]bool, n)
+	for i, source := range append(order.Sources, l.sources...) {
+		if uint64(source) >= uint64(len(l.spans)) {
+			continue
+		}
+		s := l.spans[source]
+		if target := order.Target(i); target == store.AnyTarget {
+			l.spans[source] = span{}
+		} else if k, found := slices.BinarySearch(l.targets[s.start:s.end], target); found {
+			s = span{s.start + k, s.start + k + 1}
+		} else {
+			continue
+		}
+		for at := s.start; at < s.end; at++ {
+			if !placed[at] {
+				placed[at] = true
+				links.Sources, links.Targets = append(links.Sources, source), append(links.Targets, l.targets[at])
 			}
 		}
 	}
-	for _, ends := range all {
-		place(ends)
-	}
-	b.Relations = append(b.Relations, links)
-	return nil
+	return links
 }
