@@ -22,7 +22,7 @@ func (s *source) funcOf(sys *model.System) *jen.Statement {
 func (s *source) tellApart(table string) {
 	var body []jen.Code
 	for i, sys := range s.pkg.Systems {
-		if !slices.ContainsFunc(s.pkg.Systems, func(other *model.System) bool { return other != sys && mayBeSameInstance(sys, other) }) {
+		if sys.Instance == nil || !s.mayShare(sys) {
 			continue
 		}
 		var params, args []jen.Code
@@ -41,14 +41,21 @@ func (s *source) tellApart(table string) {
 		)
 	}
 	if body != nil {
-		s.doc("These systems share an instance. Each gets a func of its own, by which App.Run tells it from the others.")
+		s.doc("Other systems may be the same instances as these. Each gets a func of its own, by which App.Run tells it from them.")
 		s.Func().Id("init").Params().Block(body...)
 	}
 }
 
+// mayShare reports whether another system may be the same instance as sys: one of
+// this package or, if the instance names nothing that this package declares, of any.
+func (s *source) mayShare(sys *model.System) bool {
+	own := sys.Instance.Func.Pkg == s.pkg.Path || slices.ContainsFunc(sys.Instance.Args, func(t model.Term) bool { return t.Name.Pkg == s.pkg.Path })
+	return !own || slices.ContainsFunc(s.pkg.Systems, func(other *model.System) bool { return other != sys && mayBeSameInstance(sys, other) })
+}
+
 // mayBeSameInstance goes by the parameters, since one list of type arguments has several spellings.
 func mayBeSameInstance(a, b *model.System) bool {
-	return a.Instance != nil && a.Func() == b.Func() && slices.EqualFunc(a.Params, b.Params, func(p, q model.Param) bool {
+	return a.Func() == b.Func() && slices.EqualFunc(a.Params, b.Params, func(p, q model.Param) bool {
 		return p.Kind == q.Kind && p.Data.Name == q.Data.Name && (p.Query == nil || p.Query.Name == q.Query.Name)
 	})
 }

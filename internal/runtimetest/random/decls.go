@@ -50,14 +50,16 @@ func (s *sum) Merge(part sum) { s.v = s.v/2 + part.v }
 
 func odd(t total) bool { return t&1 != 0 }
 
+func mixInto[T, U ~uint64](to *T, from U) { *to = mix(*to, from) }
+
 //ecs:system
-func aFromB(to *a, from b) { *to = mix(*to, from) }
+var aFromB = mixInto[a, b]
 
 //ecs:system with=tag
-func bFromATagged(to *b, from a) { *to = mix(*to, from) }
+var bFromATagged = mixInto[b, a]
 
 //ecs:system without=tag
-func bFromCOthers(to *b, from c) { *to = mix(*to, from) }
+var bFromCOthers = mixInto[b, c]
 
 //ecs:system readonly=from
 func cFromAChunks(to []c, from []a) {
@@ -67,10 +69,10 @@ func cFromAChunks(to []c, from []a) {
 }
 
 //ecs:system
-func totalFromA(from a, to *total) { *to = mix(*to, from) }
+var totalFromA = mixInto[total, a]
 
 //ecs:system if=odd
-func bFromTotal(to *b, from total) { *to = mix(*to, from) }
+var bFromTotal = mixInto[b, total]
 
 //ecs:system
 func aFromPeer(to *a, p peer, bs ecs.Lookup[b]) {
@@ -150,8 +152,10 @@ func yFromTouchedA(to *y, from a) { to.v += float32(from % 3) }
 //ecs:system
 func totalFromWorld(w *ecs.World, to *total) { *to = mix(*to, uint64(w.Len())) }
 
+func blend[T, U ~struct{ v float32 }](to *T, from U) { *to = T{x(*to).v*0.5 + x(from).v} }
+
 //ecs:system simd
-func xFromY(to *x, from y) { to.v = to.v*0.5 + from.v }
+var xFromY = blend[x, y]
 
 //ecs:system simd with=tag
 func yFromXTagged(to *y, from x) { to.v = to.v*0.25 - from.v*0.5 }

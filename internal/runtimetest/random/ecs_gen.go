@@ -408,7 +408,7 @@ func ecsRunAFromB(c2 *ecsimpl.Call) error {
 		to := ecsimpl.Column[a](&c2.Rows, 0, n)
 		from := ecsimpl.Column[b](&c2.Rows, 1, n)
 		for i := range n {
-			aFromB(&to[i], from[i])
+			mixInto[a, b](&to[i], from[i])
 		}
 	}
 	return nil
@@ -421,7 +421,7 @@ func ecsRunBFromATagged(c2 *ecsimpl.Call) error {
 		to := ecsimpl.Column[b](&c2.Rows, 0, n)
 		from := ecsimpl.Column[a](&c2.Rows, 1, n)
 		for i := range n {
-			bFromATagged(&to[i], from[i])
+			mixInto[b, a](&to[i], from[i])
 		}
 	}
 	return nil
@@ -434,7 +434,7 @@ func ecsRunBFromCOthers(c2 *ecsimpl.Call) error {
 		to := ecsimpl.Column[b](&c2.Rows, 0, n)
 		from := ecsimpl.Column[c](&c2.Rows, 1, n)
 		for i := range n {
-			bFromCOthers(&to[i], from[i])
+			mixInto[b, c](&to[i], from[i])
 		}
 	}
 	return nil
@@ -458,7 +458,7 @@ func ecsRunTotalFromA(c2 *ecsimpl.Call) error {
 		n := c2.Rows.Len()
 		from := ecsimpl.Column[a](&c2.Rows, 0, n)
 		for i := range n {
-			totalFromA(from[i], to)
+			mixInto[total, a](to, from[i])
 		}
 	}
 	return nil
@@ -471,7 +471,7 @@ func ecsRunBFromTotal(c2 *ecsimpl.Call) error {
 		n := c2.Rows.Len()
 		to := ecsimpl.Column[b](&c2.Rows, 0, n)
 		for i := range n {
-			bFromTotal(&to[i], *from)
+			mixInto[b, total](&to[i], *from)
 		}
 	}
 	return nil
@@ -698,15 +698,16 @@ func ecsRunXFromSum(c2 *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_c9a59041b69093bd holds the package's systems, for schedules.
-var ECSSystems_c9a59041b69093bd = ecsSystems
+// ECSSystems_7c08b164a7322dad holds the package's systems, for schedules.
+var ECSSystems_7c08b164a7322dad = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.aFromB",
-		Func:      (func(*a, b))(aFromB),
+		Func:      (func(*a, b))(mixInto[a, b]),
 		Run:       ecsRunAFromB,
+		Var:       (func(*a, b))(aFromB),
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -720,8 +721,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.bFromATagged",
-		Func:      (func(*b, a))(bFromATagged),
+		Func:      (func(*b, a))(mixInto[b, a]),
 		Run:       ecsRunBFromATagged,
+		Var:       (func(*b, a))(bFromATagged),
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -736,8 +738,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.bFromCOthers",
-		Func:      (func(*b, c))(bFromCOthers),
+		Func:      (func(*b, c))(mixInto[b, c]),
 		Run:       ecsRunBFromCOthers,
+		Var:       (func(*b, c))(bFromCOthers),
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -765,8 +768,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.totalFromA",
-		Func:      (func(a, *total))(totalFromA),
+		Func:      (func(*total, a))(mixInto[total, a]),
 		Run:       ecsRunTotalFromA,
+		Var:       (func(*total, a))(totalFromA),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsAType}},
@@ -776,9 +780,11 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.bFromTotal",
-		Func:      (func(*b, total))(bFromTotal),
+		Func:      (func(*b, total))(mixInto[b, total]),
 		Run:       ecsRunBFromTotal,
+		Var:       (func(*b, total))(bFromTotal),
 		If:        ecsIfBFromTotal,
+		When:      []string{"if=odd"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -975,8 +981,9 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/random",
 		Name:      "random.xFromY",
-		Func:      (func(*x, y))(xFromY),
+		Func:      (func(*x, y))(blend[x, y]),
 		Run:       ecsRunXFromY,
+		Var:       (func(*x, y))(xFromY),
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1083,7 +1090,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsRandomSystems = ecsimpl.ByName(ECSSystems_c9a59041b69093bd[:])
+	ecsRandomSystems = ecsimpl.ByName(ECSSystems_7c08b164a7322dad[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1100,8 +1107,8 @@ var (
 	ecsShoutType = ecsimpl.Describe((*shout).ECSEvent)
 )
 
-// ECSModel_c9a59041b69093bd names this version of the package's declarations.
-const ECSModel_c9a59041b69093bd = 0
+// ECSModel_7c08b164a7322dad names this version of the package's declarations.
+const ECSModel_7c08b164a7322dad = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -17,10 +17,7 @@ func ecsKernelXFromY(to []x, from []y) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(to)
 		from := from[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				xFromY(&to[i], from[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallXFromY(to, from) {
 			return
 		}
 		i := 0
@@ -39,6 +36,25 @@ func ecsKernelXFromY(to []x, from []y) {
 	})
 }
 
+// ecsCallXFromY calls xFromY itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallXFromY(to []x, from []y) (stale bool) {
+	n := ecsimpl.Len(to)
+	from = from[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			blend[x, y](&to[i], from[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		blend[x, y](ecsimpl.Copy(&to[i]), from[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that xFromY uses has changed: run go generate.
 func _(to []x, from []y, i int) {
 	_ = (*float32)(&to[i].v)
@@ -51,10 +67,7 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(to)
 		from := from[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				yFromXTagged(&to[i], from[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallYFromXTagged(to, from) {
 			return
 		}
 		i := 0
@@ -73,6 +86,25 @@ func ecsKernelYFromXTagged(to []y, from []x) {
 	})
 }
 
+// ecsCallYFromXTagged calls yFromXTagged itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallYFromXTagged(to []y, from []x) (stale bool) {
+	n := ecsimpl.Len(to)
+	from = from[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			yFromXTagged(&to[i], from[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		yFromXTagged(ecsimpl.Copy(&to[i]), from[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that yFromXTagged uses has changed: run go generate.
 func _(to []y, from []x, i int) {
 	_ = (*float32)(&to[i].v)
@@ -84,10 +116,7 @@ func _(to []y, from []x, i int) {
 func ecsKernelXFromSum(to []x, s *sum) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(to)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				xFromSum(&to[i], *s)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallXFromSum(to, s) {
 			return
 		}
 		i := 0
@@ -107,6 +136,24 @@ func ecsKernelXFromSum(to []x, s *sum) {
 	})
 }
 
+// ecsCallXFromSum calls xFromSum itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallXFromSum(to []x, s *sum) (stale bool) {
+	n := ecsimpl.Len(to)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			xFromSum(&to[i], *s)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		xFromSum(ecsimpl.Copy(&to[i]), *s)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that xFromSum uses has changed: run go generate.
 func _(to []x, s *sum, i int) {
 	_ = (*float32)(&to[i].v)
@@ -123,7 +170,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "random"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "3c2f56d6e78c2e60f93c774783bc78e33f7d2bd60f51335c874c561a6bc4781d"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "e47cbb33d2fb5b1cf5d65440bf31ce698383ab00a8d99fd862438e5386de5958"},
 		}
 	}
 	return origin

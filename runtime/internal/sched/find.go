@@ -19,6 +19,14 @@ func (s *System) checkInstance() error {
 	return nil
 }
 
+// knownAs returns the func that users know the system by.
+func (s *System) knownAs() any {
+	if s.Own != nil {
+		return s.Own
+	}
+	return s.Func
+}
+
 // find returns the system whose function is fn, and its phase.
 func (a *App) find(fn any) (*System, int, error) {
 	const remedy = "pass a system's function, such as Move or (*Index).Add"
@@ -26,21 +34,31 @@ func (a *App) find(fn any) (*System, int, error) {
 	if v.Kind() != reflect.Func || v.IsNil() {
 		return nil, 0, fmt.Errorf("ecs: Run was given %T; %s", fn, remedy)
 	}
-	var found *System
-	var foundIn int
-	for phase, nodes := range a.schedule.phases() {
+	found, phase, rival := a.match(fn, (*System).knownAs)
+	if found == nil { // a package variable's initialiser may have copied the var before it had a func of its own
+		found, phase, rival = a.match(fn, func(s *System) any { return s.Func })
+	}
+	switch {
+	case found == nil:
+		return nil, 0, fmt.Errorf("ecs: %s is not a system of %s; %s", runtime.FuncForPC(v.Pointer()).Name(), a.schedule.Name, remedy)
+	case rival != nil:
+		return nil, 0, fmt.Errorf("ecs: Run was given an instance that is both %s and %s; pass the system's var itself, or make one of the two a func that calls the instance", found.Name, rival.Name)
+	}
+	return found, phase, nil
+}
+
+// match returns the first system whose func, as funcOf gives it, is fn, with its phase. If there is another, that is rival.
+func (a *App) match(fn any, funcOf func(*System) any) (found *System, phase int, rival *System) {
+	for p, nodes := range a.schedule.phases() {
 		for _, n := range nodes {
-			switch s := n.System; {
-			case s == found || !sameFunc(fn, s.Func) && !sameFunc(fn, s.Own):
+			switch {
+			case n.System == found || !sameFunc(fn, funcOf(n.System)):
 			case found != nil:
-				return nil, 0, fmt.Errorf("ecs: Run was given an instance that is both %s and %s; pass the system's own var or, if they are in two packages, make one a func that calls it", found.Name, s.Name)
+				return found, phase, n.System
 			default:
-				found, foundIn = s, phase
+				found, phase = n.System, p
 			}
 		}
 	}
-	if found == nil {
-		return nil, 0, fmt.Errorf("ecs: %s is not a system of %s; %s", runtime.FuncForPC(v.Pointer()).Name(), a.schedule.Name, remedy)
-	}
-	return found, foundIn, nil
+	return found, phase, nil
 }

@@ -61,7 +61,7 @@ type System struct {
 	Run     func(*Call) error
 	If      func(*Call) bool
 	// For a system that is a var, Func is the instance that Run calls, and Var the var's first value.
-	// Own is the func that the var is given if another system has the same instance.
+	// Own is the func that the var is given if another system may be the same instance.
 	Var, Own any
 	// IfTakesTime is set when If has a meaning only just before the system.
 	IfTakesTime bool
