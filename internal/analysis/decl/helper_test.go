@@ -26,6 +26,7 @@ import "` + entityPath + `"
 type (
 	Entity = entity.Entity
 	ChildOf struct{ Target Entity }
+	Disabled struct{}
 	Time struct{ Delta float32 }
 	World struct{ p *int }
 	Commands struct{ p *int }
