@@ -26,11 +26,11 @@ var ecsPlanWindow = &ecs.Plan{
 	Pre: []ecsimpl.Node{
 		{System: ecsKeysSystems["keys.Read"]},
 		{System: ecsSimSystems["sim.Pause"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read sends sim.Toggle and sim.Pause reads it"}}},
-		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 1 /* sim.Pause */, Reason: "sim.Choose has after=sim.Pause"}}},
-		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 2 /* sim.Choose */, Reason: "sim.Mount has after=sim.Choose"}}},
-		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 2 /* sim.Choose */, Reason: "sim.Choose has before=sim.Tick"}}},
+		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read is exclusive"}}},
 		{System: ecsSimSystems["sim.Grid.Index"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read is exclusive"}}},
-		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 4 /* sim.Tick */, Reason: "sim.Waves.Send has after=sim.Tick"}}},
+		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read sends sim.Choice and sim.Choose reads it"}}},
+		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 4 /* sim.Choose */, Reason: "sim.Mount has after=sim.Choose"}}},
+		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 2 /* sim.Tick */, Reason: "sim.Waves.Send has after=sim.Tick"}}},
 	},
 	Update: []ecsimpl.Node{
 		{System: ecsSimSystems["sim.Spin"]},
@@ -83,8 +83,11 @@ var ecsPlanWindow = &ecs.Plan{
 			{From: 3 /* sim.Expire */, Reason: "sim.Score has after=sim.Expire"},
 			{From: 4 /* sim.Spill */, Reason: "sim.Score has after=sim.Spill"},
 		}},
-		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{{From: 5 /* sim.Score */, Reason: "sim.Lose has after=sim.Score"}}},
-		{System: ecsSimSystems["sim.Promote"], After: []ecsimpl.Edge{{From: 6 /* sim.Lose */, Reason: "sim.Promote has after=sim.Lose"}}},
+		{System: ecsSimSystems["sim.Promote"]},
+		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{
+			{From: 5 /* sim.Score */, Reason: "sim.Lose has after=sim.Score"},
+			{From: 6 /* sim.Promote */, Reason: "sim.Lose has after=sim.Promote"},
+		}},
 		{System: ecsTransformSystems["transform.adopt2D"]},
 		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 8 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
 		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 9 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
@@ -126,12 +129,12 @@ var ecsPlanDemo = &ecs.Plan{
 	Pre: []ecsimpl.Node{
 		{System: ecsKeysSystems["keys.Read"]},
 		{System: ecsBotSystems["bot.Decide"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read is exclusive"}}},
-		{System: ecsSimSystems["sim.Pause"], After: []ecsimpl.Edge{{From: 1 /* bot.Decide */, Reason: "bot.Decide reads sim.Game and sim.Pause writes it"}}},
-		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 2 /* sim.Pause */, Reason: "sim.Choose has after=sim.Pause"}}},
-		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 3 /* sim.Choose */, Reason: "sim.Mount has after=sim.Choose"}}},
-		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 3 /* sim.Choose */, Reason: "sim.Choose has before=sim.Tick"}}},
+		{System: ecsSimSystems["sim.Pause"], After: []ecsimpl.Edge{{From: 1 /* bot.Decide */, Reason: "bot.Decide sends sim.Toggle and sim.Pause reads it"}}},
+		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read is exclusive"}}},
 		{System: ecsSimSystems["sim.Grid.Index"], After: []ecsimpl.Edge{{From: 0 /* keys.Read */, Reason: "keys.Read is exclusive"}}},
-		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 5 /* sim.Tick */, Reason: "sim.Waves.Send has after=sim.Tick"}}},
+		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 1 /* bot.Decide */, Reason: "bot.Decide reads sim.Level and sim.Choose writes it"}}},
+		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 5 /* sim.Choose */, Reason: "sim.Mount has after=sim.Choose"}}},
+		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 3 /* sim.Tick */, Reason: "sim.Waves.Send has after=sim.Tick"}}},
 	},
 	Update: []ecsimpl.Node{
 		{System: ecsBotSystems["bot.Dodge"]},
@@ -188,8 +191,11 @@ var ecsPlanDemo = &ecs.Plan{
 			{From: 3 /* sim.Expire */, Reason: "sim.Score has after=sim.Expire"},
 			{From: 4 /* sim.Spill */, Reason: "sim.Score has after=sim.Spill"},
 		}},
-		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{{From: 5 /* sim.Score */, Reason: "sim.Lose has after=sim.Score"}}},
-		{System: ecsSimSystems["sim.Promote"], After: []ecsimpl.Edge{{From: 6 /* sim.Lose */, Reason: "sim.Promote has after=sim.Lose"}}},
+		{System: ecsSimSystems["sim.Promote"]},
+		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{
+			{From: 5 /* sim.Score */, Reason: "sim.Lose has after=sim.Score"},
+			{From: 6 /* sim.Promote */, Reason: "sim.Lose has after=sim.Promote"},
+		}},
 		{System: ecsTransformSystems["transform.adopt2D"]},
 		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 8 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
 		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 9 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
@@ -220,10 +226,10 @@ var ecsPlanDemo = &ecs.Plan{
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
 	ecsKeysSystems      = ecsimpl.ByName(keys.ECSSystems_1ffd8b52d38597a1[:])
-	ecsSimSystems       = ecsimpl.ByName(sim.ECSSystems_1cf15fea244bc2bc[:])
+	ecsSimSystems       = ecsimpl.ByName(sim.ECSSystems_740ab35c5264da95[:])
 	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
-	ecsViewSystems      = ecsimpl.ByName(view.ECSSystems_03866f8a1c94ca26[:])
-	ecsBotSystems       = ecsimpl.ByName(bot.ECSSystems_3c8cd33ad69f0e36[:])
+	ecsViewSystems      = ecsimpl.ByName(view.ECSSystems_73ac957f952648ef[:])
+	ecsBotSystems       = ecsimpl.ByName(bot.ECSSystems_340beb4e941b38e5[:])
 )
 
 // ECSModel_9dfee0bbfd129f0c names this version of the package's declarations.

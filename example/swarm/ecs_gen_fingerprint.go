@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "main",
-		Fingerprint: "1e3380ef7fc9df93; !js=62ea1cfab1f12ff7; js=99555746e2e060c9",
+		Fingerprint: "781b19961770efbf; !js=62ea1cfab1f12ff7; js=99555746e2e060c9",
 	})
 }

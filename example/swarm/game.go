@@ -24,10 +24,10 @@ func (g *game) Update() error {
 	if g.drawErr != nil {
 		return g.drawErr
 	}
-	switch state := *ecs.Resource[sim.Game](g.world); {
-	case inpututil.IsKeyJustPressed(ebiten.KeyEnter) && state.Over():
-		sim.Start(g.world, state.Horde)
-	case inpututil.IsKeyJustPressed(ebiten.KeyF5) && !state.Over():
+	switch over := ecs.State[sim.Mode](g.world).Over(); {
+	case inpututil.IsKeyJustPressed(ebiten.KeyEnter) && over:
+		sim.Start(g.world, ecs.Resource[sim.Game](g.world).Horde)
+	case inpututil.IsKeyJustPressed(ebiten.KeyF5) && !over:
 		g.report("Saved", g.slot.save(g.world))
 	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
 		g.report("Loaded", g.slot.load(g.world))

@@ -36,8 +36,8 @@ func (s *slot) load(w *ecs.World) (err error) {
 	default:
 		err = errors.New("nothing is saved yet; F5 saves")
 	}
-	if game := ecs.Resource[sim.Game](w); err == nil && sim.Playing(*game) {
-		game.Mode = sim.Paused
+	if err == nil && ecs.State[sim.Mode](w) == sim.Running {
+		ecs.SetState(w, sim.Paused)
 	}
 	return err
 }

@@ -16,8 +16,8 @@ type Loot struct{ Position sim.Position }
 // Decide leaves the title screen, and takes the upgrades in turn.
 //
 //ecs:system phase=pre
-func Decide(g sim.Game, level sim.Level, toggles *ecs.EventWriter[sim.Toggle], choices *ecs.EventWriter[sim.Choice]) {
-	switch g.Mode {
+func Decide(mode sim.Mode, level sim.Level, toggles *ecs.EventWriter[sim.Toggle], choices *ecs.EventWriter[sim.Choice]) {
+	switch mode {
 	case sim.Ready:
 		toggles.Send(sim.Toggle{})
 	case sim.Choosing:
@@ -27,7 +27,7 @@ func Decide(g sim.Game, level sim.Level, toggles *ecs.EventWriter[sim.Toggle], c
 
 // Dodge runs from the enemies that are close, and otherwise to the nearest loot.
 //
-//ecs:system if=sim.Playing readonly=grid
+//ecs:system in=sim.Running readonly=grid
 func Dodge(in *sim.Input, me sim.Quarry, loot LootQuery, grid *sim.Grid) {
 	const wary = 70
 	goal, least := sim.Vec{X: sim.Width / 2, Y: sim.Height / 2}, float32(400)

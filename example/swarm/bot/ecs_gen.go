@@ -115,11 +115,11 @@ func (c LootChunk) Position() []sim.Position {
 
 // ecsRunDecide runs Decide.
 func ecsRunDecide(c *ecsimpl.Call) error {
-	g := ecsimpl.ResourceAt[sim.Game](c, 0)
+	mode := ecsimpl.ResourceAt[sim.Mode](c, 0)
 	level := ecsimpl.ResourceAt[sim.Level](c, 1)
 	toggles := (*ecs.EventWriter[sim.Toggle])(c.Outbox(0))
 	choices := (*ecs.EventWriter[sim.Choice])(c.Outbox(1))
-	Decide(*g, *level, toggles, choices)
+	Decide(*mode, *level, toggles, choices)
 	return nil
 }
 
@@ -135,20 +135,20 @@ func ecsRunDodge(c *ecsimpl.Call) error {
 
 // ecsIfDodge reports whether Dodge runs.
 func ecsIfDodge(c *ecsimpl.Call) bool {
-	return sim.Playing(*ecsimpl.ResourceAt[sim.Game](c, 3))
+	return *ecsimpl.ResourceAt[sim.Mode](c, 3) == sim.Running
 }
 
-// ECSSystems_3c8cd33ad69f0e36 holds the package's systems, for schedules.
-var ECSSystems_3c8cd33ad69f0e36 = ecsSystems
+// ECSSystems_340beb4e941b38e5 holds the package's systems, for schedules.
+var ECSSystems_340beb4e941b38e5 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/bot",
 		Name:    "bot.Decide",
-		Func:    (func(sim.Game, sim.Level, *ecs.EventWriter[sim.Toggle], *ecs.EventWriter[sim.Choice]))(Decide),
+		Func:    (func(sim.Mode, sim.Level, *ecs.EventWriter[sim.Toggle], *ecs.EventWriter[sim.Choice]))(Decide),
 		Run:     ecsRunDecide,
 		Resources: []ecsimpl.Term{
-			{Type: ecsSimGameType},
+			{Type: ecsSimModeType},
 			{Type: ecsSimLevelType},
 		},
 		Sends: []*ecsimpl.Decl{
@@ -162,11 +162,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*sim.Input, sim.Quarry, LootQuery, *sim.Grid))(Dodge),
 		Run:     ecsRunDodge,
 		If:      ecsIfDodge,
+		When:    []string{"in=sim.Running"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsSimInputType, Write: true},
 			{Type: ecsSimQuarryType},
 			{Type: ecsSimGridType},
-			{Type: ecsSimGameType},
+			{Type: ecsSimModeType},
 		},
 		Queries: []ecsimpl.Filter{LootQuery{}.ECSFilter()},
 	},
@@ -183,14 +184,14 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsBotSystems = ecsimpl.ByName(ECSSystems_3c8cd33ad69f0e36[:])
+	ecsBotSystems = ecsimpl.ByName(ECSSystems_340beb4e941b38e5[:])
 )
 
 // The runtime's descriptions of the types that this file names.
 var (
 	ecsSimPositionType = ecsimpl.Describe((*sim.Position).ECSComponent)
 	ecsSimPickupType   = ecsimpl.Describe((*sim.Pickup).ECSComponent)
-	ecsSimGameType     = ecsimpl.Describe((*sim.Game).ECSResource)
+	ecsSimModeType     = ecsimpl.Describe((*sim.Mode).ECSState)
 	ecsSimLevelType    = ecsimpl.Describe((*sim.Level).ECSResource)
 	ecsSimToggleType   = ecsimpl.Describe((*sim.Toggle).ECSEvent)
 	ecsSimChoiceType   = ecsimpl.Describe((*sim.Choice).ECSEvent)
@@ -199,10 +200,10 @@ var (
 	ecsSimGridType     = ecsimpl.Describe((*sim.Grid).ECSResource)
 )
 
-// ECSModel_3c8cd33ad69f0e36 names this version of the package's declarations.
-const ECSModel_3c8cd33ad69f0e36 = 0
+// ECSModel_340beb4e941b38e5 names this version of the package's declarations.
+const ECSModel_340beb4e941b38e5 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_1cf15fea244bc2bc
+	_ = sim.ECSModel_740ab35c5264da95
 )

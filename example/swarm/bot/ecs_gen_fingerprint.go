@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "bot",
-		Fingerprint: "86fc7727b15a6880",
+		Fingerprint: "92887f726c98510e",
 	})
 }

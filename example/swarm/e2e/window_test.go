@@ -68,14 +68,14 @@ func (d *xServer) showsWalls() bool {
 }
 
 // awaitSave presses F5 until the world that the game saves satisfies ok.
-func (d *xServer) awaitSave(what string, ok func(sim.Game, sim.Quarry) bool) (game sim.Game) {
+func (d *xServer) awaitSave(what string, ok func(sim.Mode, sim.Game, sim.Quarry) bool) (game sim.Game) {
 	d.await(what, func() bool {
 		w := ecs.NewWorld()
 		if d.command("xdotool", "key", "F5").Run() != nil || save.ReadFile(filepath.Join(d.dir, "swarm.save"), w) != nil {
 			return false
 		}
 		game = *ecs.Resource[sim.Game](w)
-		return ok(game, *ecs.Resource[sim.Quarry](w))
+		return ok(ecs.State[sim.Mode](w), game, *ecs.Resource[sim.Quarry](w))
 	})
 	return game
 }
@@ -93,9 +93,9 @@ func TestWindow(t *testing.T) {
 	stop := d.start(d.command(program, "-seed", "1", "-horde", "0"))
 	d.await("the picture", d.showsWalls)
 	d.xdotool("key", "space", "keydown", "d")
-	d.awaitSave("walking right", func(_ sim.Game, at sim.Quarry) bool { return at.X > sim.Width/2+50 })
+	d.awaitSave("walking right", func(_ sim.Mode, _ sim.Game, at sim.Quarry) bool { return at.X > sim.Width/2+50 })
 	d.xdotool("keyup", "d", "key", "p")
-	paused := d.awaitSave("the pause", func(g sim.Game, _ sim.Quarry) bool { return g.Mode == sim.Paused })
+	paused := d.awaitSave("the pause", func(m sim.Mode, _ sim.Game, _ sim.Quarry) bool { return m == sim.Paused })
 	stop()
 	d.await("the window to close", func() bool { return !d.showsWalls() })
 
@@ -103,7 +103,7 @@ func TestWindow(t *testing.T) {
 	d.start(d.command(program, "-seed", "1", "-horde", "0"))
 	d.await("the second picture", d.showsWalls)
 	d.xdotool("key", "F9", "sleep", "1", "key", "space")
-	d.awaitSave("the loaded game to go on", func(g sim.Game, at sim.Quarry) bool {
+	d.awaitSave("the loaded game to go on", func(_ sim.Mode, g sim.Game, at sim.Quarry) bool {
 		return g.Clock > paused.Clock && at.X > sim.Width/2+50
 	})
 }

@@ -60,5 +60,5 @@ const ECSModel_1ffd8b52d38597a1 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_1cf15fea244bc2bc
+	_ = sim.ECSModel_740ab35c5264da95
 )

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "keys",
-		Fingerprint: "fc8755db44060e79",
+		Fingerprint: "2c2b81d447a0319e",
 	})
 }

@@ -23,7 +23,8 @@ func BenchmarkFrame(b *testing.B) {
 	ecs.Resource[sim.Waves](w).Due = sim.MaxEnemies
 	game := ecs.Resource[sim.Game](w)
 	frame := func() {
-		game.Mode, game.Clock = sim.Running, 60
+		game.Clock = 60
+		ecs.SetState(w, sim.Running)
 		require.NoError(b, app.Update(sim.Frame))
 	}
 	for range 300 {

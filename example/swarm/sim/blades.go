@@ -29,7 +29,7 @@ type Rotors struct{ Entity ecs.Entity }
 // Mount gives the player a new rotor whenever the kit changes. The old blades
 // end with their parent.
 //
-//ecs:system phase=pre changed=Kit after=Choose
+//ecs:system phase=pre changed=Kit after=Choose nodefaults
 func Mount(kit Kit, heroes HeroQuery, old RotorsQuery, cmd *ecs.Commands) {
 	cmd.DespawnAll(old)
 	for hero := range heroes.All() {
@@ -44,12 +44,12 @@ func Mount(kit Kit, heroes HeroQuery, old RotorsQuery, cmd *ecs.Commands) {
 
 // Spin turns the rotor.
 //
-//ecs:system with=Rotor without=Player if=Playing
+//ecs:system with=Rotor without=Player
 func Spin(local *transform.Local2D, t ecs.Time) { local.Rotation += 3.5 * t.Delta }
 
 // Cut hurts what a blade touches.
 //
-//ecs:system with=Blade if=Playing readonly=grid
+//ecs:system with=Blade readonly=grid
 func Cut(world transform.World2D, grid *Grid, out *ecs.EventWriter[Damage]) {
 	for _, enemy := range grid.Touching(Vec(world.Origin), BladeRadius) {
 		out.Send(Damage{Target: enemy.Entity, Points: 1})

@@ -13,7 +13,7 @@ type Crowd struct {
 // each enemy does it one frame in four, and parallel makes it an error if an
 // edit ever keeps it off the other workers.
 //
-//ecs:system if=Playing readonly=grid parallel
+//ecs:system readonly=grid parallel
 func Feel(c *Crowd, p Position, grid *Grid) {
 	const space = 10
 	c.Wait--
@@ -33,7 +33,7 @@ func Feel(c *Crowd, p Position, grid *Grid) {
 // Jostle pushes an enemy away from its neighbours, and slows it in a crush, so
 // that the swarm flows like a liquid and does not collapse to a point.
 //
-//ecs:system with=Enemy if=Playing simd after=Follow
+//ecs:system with=Enemy simd after=Follow
 func Jostle(v *Velocity, c Crowd) {
 	const force = 60
 	v.Vec = v.Scale(max(1-c.Crush*0.8, 0)).Add(c.Push.Scale(force / max(c.Push.Len(), 1)))

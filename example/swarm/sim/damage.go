@@ -1,3 +1,4 @@
+//ecs:defaults phase=post
 package sim
 
 import (
@@ -43,7 +44,7 @@ type debris struct {
 
 // Hurt applies the frame's damage.
 //
-//ecs:system phase=post
+//ecs:system
 func Hurt(hits ecs.EventReader[Damage], healths ecs.LookupRW[Health]) {
 	for hit := range hits.All() {
 		if h := healths.Mut(hit.Target); h != nil {
@@ -55,7 +56,7 @@ func Hurt(hits ecs.EventReader[Damage], healths ecs.LookupRW[Health]) {
 // Die ends an enemy that has no health left. With changed=, it visits only the
 // few that were hit.
 //
-//ecs:system phase=post changed=Health
+//ecs:system changed=Health
 func Die(e ecs.Entity, h Health, p Position, enemy Enemy, cmd *ecs.Commands, out *ecs.EventWriter[Death]) {
 	if h.Points <= 0 {
 		cmd.Despawn(e)
@@ -65,7 +66,7 @@ func Die(e ecs.Entity, h Health, p Position, enemy Enemy, cmd *ecs.Commands, out
 
 // Scatter throws sparks from each death, more for a tougher enemy.
 //
-//ecs:system phase=post
+//ecs:system
 func Scatter(deaths ecs.EventReader[Death], rand *ecs.Rand, cmd *ecs.Commands) {
 	for d := range deaths.All() {
 		for range min(Species[d.Kind].Health/2+1, 16) {

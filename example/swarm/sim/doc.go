@@ -9,9 +9,11 @@
 //   - update steers and moves everything, and sends [Damage] for each hit;
 //   - post applies the damage, and deals with deaths, loot and the game's end.
 //
+// Systems run only while the [Mode] is Running, unless they say otherwise.
 // The schedule Rules runs it with no player, for tests.
 //
 //ecs:schedule Rules uses=transform strict
+//ecs:defaults package in=Running
 package sim
 
 import _ "github.com/ecsgen/ecsgen/runtime/transform"

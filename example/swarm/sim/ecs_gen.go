@@ -26,6 +26,7 @@ var ecsDecls struct {
 	debris   ecsimpl.Decl
 	Enemy    ecsimpl.Decl
 	Creature ecsimpl.Decl
+	Mode     ecsimpl.Decl
 	Game     ecsimpl.Decl
 	Toggle   ecsimpl.Decl
 	Grid     ecsimpl.Decl
@@ -136,6 +137,22 @@ func (*Creature) ECSComponent(*Creature) *ecsimpl.Decl {
 		ecsimpl.Declare(&ecsDecls.Creature, (*Creature)(nil), ecsimpl.Bundle, 0)
 	}
 	return &ecsDecls.Creature
+}
+
+// ECSState makes Mode a state.
+func (*Mode) ECSState(*Mode) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Mode) {
+		ecsimpl.DeclareState[Mode, ecs.Scope[Mode]](
+			&ecsDecls.Mode,
+			ecsimpl.Constant("Ready", Ready),
+			ecsimpl.Constant("Running", Running),
+			ecsimpl.Constant("Paused", Paused),
+			ecsimpl.Constant("Choosing", Choosing),
+			ecsimpl.Constant("Lost", Lost),
+			ecsimpl.Constant("Won", Won),
+		)
+	}
+	return &ecsDecls.Mode
 }
 
 // ECSResource makes Game a resource.
@@ -325,6 +342,7 @@ func init() {
 	ecsimpl.Register(ecsDeathType)
 	ecsimpl.Register(ecsSparkType)
 	ecsimpl.Register(ecsEnemyType)
+	ecsimpl.Register(ecsModeType)
 	ecsimpl.Register(ecsGameType)
 	ecsimpl.Register(ecsToggleType)
 	ecsimpl.Register(ecsGridType)
@@ -834,7 +852,7 @@ func ecsBlockSpin(local *transform.Local2D, t *ecs.Time, last int) {
 
 // ecsIfSpin reports whether Spin runs.
 func ecsIfSpin(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunCut runs Cut.
@@ -853,7 +871,7 @@ func ecsRunCut(c *ecsimpl.Call) error {
 
 // ecsIfCut reports whether Cut runs.
 func ecsIfCut(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunFeel runs Feel.
@@ -872,7 +890,7 @@ func ecsRunFeel(c *ecsimpl.Call) error {
 
 // ecsIfFeel reports whether Feel runs.
 func ecsIfFeel(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunJostle runs Jostle.
@@ -888,7 +906,7 @@ func ecsRunJostle(c *ecsimpl.Call) error {
 
 // ecsIfJostle reports whether Jostle runs.
 func ecsIfJostle(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunHurt runs Hurt.
@@ -897,6 +915,11 @@ func ecsRunHurt(c *ecsimpl.Call) error {
 	healths := ecs.LookupRW[Health](c.Lookup(0))
 	Hurt(hits, healths)
 	return nil
+}
+
+// ecsIfHurt reports whether Hurt runs.
+func ecsIfHurt(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunDie runs Die.
@@ -916,12 +939,22 @@ func ecsRunDie(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsIfDie reports whether Die runs.
+func ecsIfDie(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
+}
+
 // ecsRunScatter runs Scatter.
 func ecsRunScatter(c *ecsimpl.Call) error {
 	deaths := ecs.EventReader[Death](ecsimpl.Inbox[Death](c, 0))
 	cmd := (*ecs.Commands)(c.Commands())
 	Scatter(deaths, (*ecs.Rand)(c.Rand(ecs.Entity{})), cmd)
 	return nil
+}
+
+// ecsIfScatter reports whether Scatter runs.
+func ecsIfScatter(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunChase runs Chase.
@@ -939,28 +972,35 @@ func ecsRunChase(c *ecsimpl.Call) error {
 
 // ecsIfChase reports whether Chase runs.
 func ecsIfChase(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunPause runs Pause.
 func ecsRunPause(c *ecsimpl.Call) error {
-	g := ecsimpl.ResourceAt[Game](c, 0)
+	mode := ecsimpl.ResourceAt[Mode](c, 0)
 	toggles := ecs.EventReader[Toggle](ecsimpl.Inbox[Toggle](c, 0))
-	Pause(g, toggles)
+	cmd := (*ecs.Commands)(c.Commands())
+	Pause(*mode, toggles, cmd)
 	return nil
+}
+
+// ecsIfPause reports whether Pause runs.
+func ecsIfPause(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Ready || *ecsimpl.ResourceAt[Mode](c, 1) == Running || *ecsimpl.ResourceAt[Mode](c, 1) == Paused
 }
 
 // ecsRunTick runs Tick.
 func ecsRunTick(c *ecsimpl.Call) error {
 	g := ecsimpl.ResourceAt[Game](c, 0)
 	t := ecs.Time(c.Time())
-	Tick(g, t)
+	cmd := (*ecs.Commands)(c.Commands())
+	Tick(g, t, cmd)
 	return nil
 }
 
 // ecsIfTick reports whether Tick runs.
 func ecsIfTick(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunScore runs Score.
@@ -971,17 +1011,27 @@ func ecsRunScore(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsIfScore reports whether Score runs.
+func ecsIfScore(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
+}
+
 // ecsRunLose runs Lose.
 func ecsRunLose(c *ecsimpl.Call) error {
-	g := ecsimpl.ResourceAt[Game](c, 0)
+	cmd := (*ecs.Commands)(c.Commands())
 	for c.Next() {
 		n := c.Rows.Len()
 		h := ecsimpl.Column[Health](&c.Rows, 0, n)
 		for i := range n {
-			Lose(h[i], g)
+			Lose(h[i], cmd)
 		}
 	}
 	return nil
+}
+
+// ecsIfLose reports whether Lose runs.
+func ecsIfLose(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunGridIndex runs Grid.Index.
@@ -991,6 +1041,11 @@ func ecsRunGridIndex(c *ecsimpl.Call) error {
 	pool := c.Pool()
 	(*Grid).Index(g, enemies, pool)
 	return nil
+}
+
+// ecsIfGridIndex reports whether Grid.Index runs.
+func ecsIfGridIndex(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunFire runs Fire.
@@ -1012,7 +1067,7 @@ func ecsRunFire(c *ecsimpl.Call) error {
 
 // ecsIfFire reports whether Fire runs.
 func ecsIfFire(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 2))
+	return *ecsimpl.ResourceAt[Mode](c, 2) == Running
 }
 
 // ecsRunStrike runs Strike.
@@ -1035,7 +1090,7 @@ func ecsRunStrike(c *ecsimpl.Call) error {
 
 // ecsIfStrike reports whether Strike runs.
 func ecsIfStrike(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 2))
+	return *ecsimpl.ResourceAt[Mode](c, 2) == Running
 }
 
 // ecsRunSlide runs Slide.
@@ -1161,7 +1216,7 @@ func ecsBlockSlide(v *Velocity, p *Position, b *Body, arena2 *Arena, t *ecs.Time
 
 // ecsIfSlide reports whether Slide runs.
 func ecsIfSlide(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunMove runs Move.
@@ -1178,7 +1233,7 @@ func ecsRunMove(c *ecsimpl.Call) error {
 
 // ecsIfMove reports whether Move runs.
 func ecsIfMove(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunExpire runs Expire.
@@ -1198,7 +1253,7 @@ func ecsRunExpire(c *ecsimpl.Call) error {
 
 // ecsIfExpire reports whether Expire runs.
 func ecsIfExpire(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunThrob runs Throb.
@@ -1219,7 +1274,7 @@ func ecsRunThrob(c *ecsimpl.Call) error {
 
 // ecsIfThrob reports whether Throb runs.
 func ecsIfThrob(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunBlast runs Blast.
@@ -1242,7 +1297,7 @@ func ecsRunBlast(c *ecsimpl.Call) error {
 
 // ecsIfBlast reports whether Blast runs.
 func ecsIfBlast(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunPathsOpen runs Paths.Open.
@@ -1268,7 +1323,7 @@ func ecsRunAsk(c *ecsimpl.Call) error {
 
 // ecsIfAsk reports whether Ask runs.
 func ecsIfAsk(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunPathsAnswer runs Paths.Answer.
@@ -1283,7 +1338,7 @@ func ecsRunPathsAnswer(c *ecsimpl.Call) error {
 
 // ecsIfPathsAnswer reports whether Paths.Answer runs.
 func ecsIfPathsAnswer(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 3))
+	return *ecsimpl.ResourceAt[Mode](c, 3) == Running
 }
 
 // ecsRunFollow runs Follow.
@@ -1303,7 +1358,7 @@ func ecsRunFollow(c *ecsimpl.Call) error {
 
 // ecsIfFollow reports whether Follow runs.
 func ecsIfFollow(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 0))
+	return *ecsimpl.ResourceAt[Mode](c, 0) == Running
 }
 
 // ecsRunSpill runs Spill.
@@ -1313,6 +1368,11 @@ func ecsRunSpill(c *ecsimpl.Call) error {
 	cmd := (*ecs.Commands)(c.Commands())
 	Spill(deaths, *g, (*ecs.Rand)(c.Rand(ecs.Entity{})), cmd)
 	return nil
+}
+
+// ecsIfSpill reports whether Spill runs.
+func ecsIfSpill(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunAttract runs Attract.
@@ -1329,7 +1389,7 @@ func ecsRunAttract(c *ecsimpl.Call) error {
 
 // ecsIfAttract reports whether Attract runs.
 func ecsIfAttract(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunCollect runs Collect.
@@ -1352,7 +1412,7 @@ func ecsRunCollect(c *ecsimpl.Call) error {
 
 // ecsIfCollect reports whether Collect runs.
 func ecsIfCollect(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunEnter runs Enter.
@@ -1378,7 +1438,7 @@ func ecsRunWalk(c *ecsimpl.Call) error {
 
 // ecsIfWalk reports whether Walk runs.
 func ecsIfWalk(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunTrack runs Track.
@@ -1414,7 +1474,7 @@ func ecsRunBitten(c *ecsimpl.Call) error {
 
 // ecsIfBitten reports whether Bitten runs.
 func ecsIfBitten(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 1))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunEquip runs Equip.
@@ -1427,24 +1487,29 @@ func ecsRunEquip(c *ecsimpl.Call) error {
 // ecsRunPromote runs Promote.
 func ecsRunPromote(c *ecsimpl.Call) error {
 	l := ecsimpl.ResourceAt[Level](c, 0)
-	g := ecsimpl.ResourceAt[Game](c, 1)
-	Promote(*l, g)
+	cmd := (*ecs.Commands)(c.Commands())
+	Promote(*l, cmd)
 	return nil
 }
 
 // ecsIfPromote reports whether Promote runs.
 func ecsIfPromote(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 2))
+	return *ecsimpl.ResourceAt[Mode](c, 1) == Running
 }
 
 // ecsRunChoose runs Choose.
 func ecsRunChoose(c *ecsimpl.Call) error {
 	choices := ecs.EventReader[Choice](ecsimpl.Inbox[Choice](c, 0))
-	g := ecsimpl.ResourceAt[Game](c, 0)
-	l := ecsimpl.ResourceAt[Level](c, 1)
-	kit := ecsimpl.ResourceAt[Kit](c, 2)
-	Choose(choices, g, l, kit)
+	l := ecsimpl.ResourceAt[Level](c, 0)
+	kit := ecsimpl.ResourceAt[Kit](c, 1)
+	cmd := (*ecs.Commands)(c.Commands())
+	Choose(choices, l, kit, cmd)
 	return nil
+}
+
+// ecsIfChoose reports whether Choose runs.
+func ecsIfChoose(c *ecsimpl.Call) bool {
+	return *ecsimpl.ResourceAt[Mode](c, 2) == Choosing
 }
 
 // ecsRunWavesSend runs Waves.Send.
@@ -1462,11 +1527,11 @@ func ecsRunWavesSend(c *ecsimpl.Call) error {
 
 // ecsIfWavesSend reports whether Waves.Send runs.
 func ecsIfWavesSend(c *ecsimpl.Call) bool {
-	return Playing(*ecsimpl.ResourceAt[Game](c, 4))
+	return *ecsimpl.ResourceAt[Mode](c, 4) == Running
 }
 
-// ECSSystems_1327d07a98289e56 holds the package's systems, for schedules.
-var ECSSystems_1327d07a98289e56 = ecsSystems
+// ECSSystems_740ab35c5264da95 holds the package's systems, for schedules.
+var ECSSystems_740ab35c5264da95 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1496,7 +1561,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*transform.Local2D, ecs.Time))(Spin),
 		Run:       ecsRunSpin,
 		If:        ecsIfSpin,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1505,7 +1570,7 @@ var ecsSystems = [...]*ecsimpl.System{
 			With:    []*ecsimpl.Decl{ecsRotorType},
 			Without: []*ecsimpl.Decl{ecsPlayerType},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1513,7 +1578,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(transform.World2D, *Grid, *ecs.EventWriter[Damage]))(Cut),
 		Run:       ecsRunCut,
 		If:        ecsIfCut,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1522,7 +1587,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGridType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Sends: []*ecsimpl.Decl{ecsDamageType},
 	},
@@ -1532,7 +1597,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Crowd, Position, *Grid))(Feel),
 		Run:       ecsRunFeel,
 		If:        ecsIfFeel,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1543,7 +1608,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGridType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1552,7 +1617,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Crowd))(Jostle),
 		Run:       ecsRunJostle,
 		If:        ecsIfJostle,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1563,21 +1628,26 @@ var ecsSystems = [...]*ecsimpl.System{
 			},
 			With: []*ecsimpl.Decl{ecsEnemyType},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
 	},
 	{
-		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:    "sim.Hurt",
-		Func:    (func(ecs.EventReader[Damage], ecs.LookupRW[Health]))(Hurt),
-		Run:     ecsRunHurt,
-		Lookups: []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
-		Reads:   []*ecsimpl.Decl{ecsDamageType},
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Hurt",
+		Func:      (func(ecs.EventReader[Damage], ecs.LookupRW[Health]))(Hurt),
+		Run:       ecsRunHurt,
+		If:        ecsIfHurt,
+		When:      []string{"in=Running"},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
+		Lookups:   []ecsimpl.Term{{Type: ecsHealthType, Write: true}},
+		Reads:     []*ecsimpl.Decl{ecsDamageType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:      "sim.Die",
 		Func:      (func(ecs.Entity, Health, Position, Enemy, *ecs.Commands, *ecs.EventWriter[Death]))(Die),
 		Run:       ecsRunDie,
+		If:        ecsIfDie,
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1587,18 +1657,22 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsEnemyType},
 			},
 		},
-		Commands: true,
-		Sends:    []*ecsimpl.Decl{ecsDeathType},
-		Changed:  []*ecsimpl.Decl{ecsHealthType},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
+		Commands:  true,
+		Sends:     []*ecsimpl.Decl{ecsDeathType},
+		Changed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
-		Package:  "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:     "sim.Scatter",
-		Func:     (func(ecs.EventReader[Death], *ecs.Rand, *ecs.Commands))(Scatter),
-		Run:      ecsRunScatter,
-		Commands: true,
-		Reads:    []*ecsimpl.Decl{ecsDeathType},
-		Rand:     true,
+		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:      "sim.Scatter",
+		Func:      (func(ecs.EventReader[Death], *ecs.Rand, *ecs.Commands))(Scatter),
+		Run:       ecsRunScatter,
+		If:        ecsIfScatter,
+		When:      []string{"in=Running"},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
+		Commands:  true,
+		Reads:     []*ecsimpl.Decl{ecsDeathType},
+		Rand:      true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1606,7 +1680,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Enemy, Quarry))(Chase),
 		Run:       ecsRunChase,
 		If:        ecsIfChase,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1619,57 +1693,78 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsQuarryType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
-		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:      "sim.Pause",
-		Func:      (func(*Game, ecs.EventReader[Toggle]))(Pause),
-		Run:       ecsRunPause,
-		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
-		Reads:     []*ecsimpl.Decl{ecsToggleType},
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Pause",
+		Func:    (func(Mode, ecs.EventReader[Toggle], *ecs.Commands))(Pause),
+		Run:     ecsRunPause,
+		If:      ecsIfPause,
+		When:    []string{"in=Ready,Running,Paused"},
+		Resources: []ecsimpl.Term{
+			{Type: ecsModeType},
+			{Type: ecsModeType},
+		},
+		Commands: true,
+		Reads:    []*ecsimpl.Decl{ecsToggleType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Tick",
-		Func:    (func(*Game, ecs.Time))(Tick),
+		Func:    (func(*Game, ecs.Time, *ecs.Commands))(Tick),
 		Run:     ecsRunTick,
 		If:      ecsIfTick,
-		When:    []string{"if=Playing"},
+		When:    []string{"in=Running"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGameType, Write: true},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
+		Commands: true,
 	},
 	{
-		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:      "sim.Score",
-		Func:      (func(*Game, ecs.EventReader[Death]))(Score),
-		Run:       ecsRunScore,
-		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
-		Reads:     []*ecsimpl.Decl{ecsDeathType},
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Score",
+		Func:    (func(*Game, ecs.EventReader[Death]))(Score),
+		Run:     ecsRunScore,
+		If:      ecsIfScore,
+		When:    []string{"in=Running"},
+		Resources: []ecsimpl.Term{
+			{Type: ecsGameType, Write: true},
+			{Type: ecsModeType},
+		},
+		Reads: []*ecsimpl.Decl{ecsDeathType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:      "sim.Lose",
-		Func:      (func(Health, *Game))(Lose),
+		Func:      (func(Health, *ecs.Commands))(Lose),
 		Run:       ecsRunLose,
+		If:        ecsIfLose,
+		When:      []string{"in=Running"},
+		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsHealthType}},
 			With:    []*ecsimpl.Decl{ecsPlayerType},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType, Write: true}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
+		Commands:  true,
 		Changed:   []*ecsimpl.Decl{ecsHealthType},
 	},
 	{
-		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:      "sim.Grid.Index",
-		Func:      (func(*Grid, EnemiesQuery, *job.Pool))((*Grid).Index),
-		Run:       ecsRunGridIndex,
-		Resources: []ecsimpl.Term{{Type: ecsGridType, Write: true}},
-		Queries:   []ecsimpl.Filter{EnemiesQuery{}.ECSFilter()},
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Grid.Index",
+		Func:    (func(*Grid, EnemiesQuery, *job.Pool))((*Grid).Index),
+		Run:     ecsRunGridIndex,
+		If:      ecsIfGridIndex,
+		When:    []string{"in=Running"},
+		Resources: []ecsimpl.Term{
+			{Type: ecsGridType, Write: true},
+			{Type: ecsModeType},
+		},
+		Queries: []ecsimpl.Filter{EnemiesQuery{}.ECSFilter()},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1677,7 +1772,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Gun, Position, Kit, *Grid, ecs.Time, *ecs.Commands))(Fire),
 		Run:       ecsRunFire,
 		If:        ecsIfFire,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1689,7 +1784,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Resources: []ecsimpl.Term{
 			{Type: ecsKitType},
 			{Type: ecsGridType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Commands: true,
 	},
@@ -1699,7 +1794,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Bullet, Position, *Grid, *Arena, *ecs.Commands, *ecs.EventWriter[Damage]))(Strike),
 		Run:       ecsRunStrike,
 		If:        ecsIfStrike,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1711,7 +1806,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Resources: []ecsimpl.Term{
 			{Type: ecsGridType},
 			{Type: ecsArenaType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Commands: true,
 		Sends:    []*ecsimpl.Decl{ecsDamageType},
@@ -1722,7 +1817,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Body, *Arena, ecs.Time))(Slide),
 		Run:       ecsRunSlide,
 		If:        ecsIfSlide,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1734,7 +1829,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsArenaType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1743,7 +1838,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Position, Velocity, ecs.Time))(Move),
 		Run:       ecsRunMove,
 		If:        ecsIfMove,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1753,7 +1848,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsVelocityType},
 			},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1761,13 +1856,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Life, ecs.Time, *ecs.Commands))(Expire),
 		Run:       ecsRunExpire,
 		If:        ecsIfExpire,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsLifeType, Write: true}},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
 		Commands:  true,
 	},
 	{
@@ -1776,7 +1871,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Pulse, Position, Kit, ecs.Time, *ecs.Commands))(Throb),
 		Run:       ecsRunThrob,
 		If:        ecsIfThrob,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1787,7 +1882,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsKitType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Commands: true,
 	},
@@ -1797,7 +1892,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Nova, Position, *Grid, ecs.Time, *ecs.Commands, *ecs.EventWriter[Damage]))(Blast),
 		Run:       ecsRunBlast,
 		If:        ecsIfBlast,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1808,7 +1903,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGridType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Commands: true,
 		Sends:    []*ecsimpl.Decl{ecsDamageType},
@@ -1826,7 +1921,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Tracker, Position, *Paths))(Ask),
 		Run:       ecsRunAsk,
 		If:        ecsIfAsk,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -1836,7 +1931,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPathsType, Write: true},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1845,12 +1940,12 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Paths, Quarry, *Arena, *job.Pool))((*Paths).Answer),
 		Run:     ecsRunPathsAnswer,
 		If:      ecsIfPathsAnswer,
-		When:    []string{"if=Playing"},
+		When:    []string{"in=Running"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPathsType, Write: true},
 			{Type: ecsQuarryType},
 			{Type: ecsArenaType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1859,7 +1954,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Tracker, Position, Enemy))(Follow),
 		Run:       ecsRunFollow,
 		If:        ecsIfFollow,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1870,17 +1965,22 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsEnemyType},
 			},
 		},
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
+		Resources: []ecsimpl.Term{{Type: ecsModeType}},
 	},
 	{
-		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
-		Name:      "sim.Spill",
-		Func:      (func(ecs.EventReader[Death], Game, *ecs.Rand, *ecs.Commands))(Spill),
-		Run:       ecsRunSpill,
-		Resources: []ecsimpl.Term{{Type: ecsGameType}},
-		Commands:  true,
-		Reads:     []*ecsimpl.Decl{ecsDeathType},
-		Rand:      true,
+		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
+		Name:    "sim.Spill",
+		Func:    (func(ecs.EventReader[Death], Game, *ecs.Rand, *ecs.Commands))(Spill),
+		Run:     ecsRunSpill,
+		If:      ecsIfSpill,
+		When:    []string{"in=Running"},
+		Resources: []ecsimpl.Term{
+			{Type: ecsGameType},
+			{Type: ecsModeType},
+		},
+		Commands: true,
+		Reads:    []*ecsimpl.Decl{ecsDeathType},
+		Rand:     true,
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -1888,7 +1988,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Position, Quarry))(Attract),
 		Run:       ecsRunAttract,
 		If:        ecsIfAttract,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1902,7 +2002,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsQuarryType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1911,7 +2011,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, Pickup, Position, HeroQuery, *Level, *ecs.Commands, *ecs.EventWriter[Damage]))(Collect),
 		Run:       ecsRunCollect,
 		If:        ecsIfCollect,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -1921,7 +2021,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsLevelType, Write: true},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Queries:  []ecsimpl.Filter{HeroQuery{}.ECSFilter()},
 		Commands: true,
@@ -1940,7 +2040,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, *Player, Input))(Walk),
 		Run:       ecsRunWalk,
 		If:        ecsIfWalk,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -1953,7 +2053,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsInputType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 	},
 	{
@@ -1977,7 +2077,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Player, Position, *Grid, ecs.Time, *ecs.EventWriter[Damage]))(Bitten),
 		Run:       ecsRunBitten,
 		If:        ecsIfBitten,
-		When:      []string{"if=Playing"},
+		When:      []string{"in=Running"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -1988,7 +2088,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		},
 		Resources: []ecsimpl.Term{
 			{Type: ecsGridType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Sends: []*ecsimpl.Decl{ecsDamageType},
 	},
@@ -2002,27 +2102,30 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Promote",
-		Func:    (func(Level, *Game))(Promote),
+		Func:    (func(Level, *ecs.Commands))(Promote),
 		Run:     ecsRunPromote,
 		If:      ecsIfPromote,
-		When:    []string{"if=Playing"},
+		When:    []string{"in=Running"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsLevelType},
-			{Type: ecsGameType, Write: true},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
+		Commands: true,
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
 		Name:    "sim.Choose",
-		Func:    (func(ecs.EventReader[Choice], *Game, *Level, *Kit))(Choose),
+		Func:    (func(ecs.EventReader[Choice], *Level, *Kit, *ecs.Commands))(Choose),
 		Run:     ecsRunChoose,
+		If:      ecsIfChoose,
+		When:    []string{"in=Choosing"},
 		Resources: []ecsimpl.Term{
-			{Type: ecsGameType, Write: true},
 			{Type: ecsLevelType, Write: true},
 			{Type: ecsKitType, Write: true},
+			{Type: ecsModeType},
 		},
-		Reads: []*ecsimpl.Decl{ecsChoiceType},
+		Commands: true,
+		Reads:    []*ecsimpl.Decl{ecsChoiceType},
 	},
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/sim",
@@ -2030,13 +2133,13 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Waves, Game, Quarry, *Arena, EnemiesQuery, ecs.Time, *ecs.Rand, *ecs.Commands))((*Waves).Send),
 		Run:     ecsRunWavesSend,
 		If:      ecsIfWavesSend,
-		When:    []string{"if=Playing"},
+		When:    []string{"in=Running"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsWavesType, Write: true},
 			{Type: ecsGameType},
 			{Type: ecsQuarryType},
 			{Type: ecsArenaType},
-			{Type: ecsGameType},
+			{Type: ecsModeType},
 		},
 		Queries:  []ecsimpl.Filter{EnemiesQuery{}.ECSFilter()},
 		Commands: true,
@@ -2057,11 +2160,11 @@ var ecsPlanRules = &ecs.Plan{
 	},
 	Pre: []ecsimpl.Node{
 		{System: ecsSimSystems["sim.Pause"]},
-		{System: ecsSimSystems["sim.Choose"], After: []ecsimpl.Edge{{From: 0 /* Pause */, Reason: "Choose has after=Pause"}}},
-		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 1 /* Choose */, Reason: "Mount has after=Choose"}}},
-		{System: ecsSimSystems["sim.Tick"], After: []ecsimpl.Edge{{From: 1 /* Choose */, Reason: "Choose has before=Tick"}}},
+		{System: ecsSimSystems["sim.Tick"]},
 		{System: ecsSimSystems["sim.Grid.Index"]},
-		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 3 /* Tick */, Reason: "Waves.Send has after=Tick"}}},
+		{System: ecsSimSystems["sim.Choose"]},
+		{System: ecsSimSystems["sim.Mount"], After: []ecsimpl.Edge{{From: 3 /* Choose */, Reason: "Mount has after=Choose"}}},
+		{System: ecsSimSystems["sim.Waves.Send"], After: []ecsimpl.Edge{{From: 1 /* Tick */, Reason: "Waves.Send has after=Tick"}}},
 	},
 	Update: []ecsimpl.Node{
 		{System: ecsSimSystems["sim.Spin"]},
@@ -2123,15 +2226,18 @@ var ecsPlanRules = &ecs.Plan{
 			{From: 13 /* Expire */, Reason: "Score has after=Expire"},
 			{From: 14 /* Spill */, Reason: "Score has after=Spill"},
 		}},
-		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{{From: 15 /* Score */, Reason: "Lose has after=Score"}}},
-		{System: ecsSimSystems["sim.Promote"], After: []ecsimpl.Edge{{From: 16 /* Lose */, Reason: "Promote has after=Lose"}}},
+		{System: ecsSimSystems["sim.Promote"]},
+		{System: ecsSimSystems["sim.Lose"], After: []ecsimpl.Edge{
+			{From: 15 /* Score */, Reason: "Lose has after=Score"},
+			{From: 16 /* Promote */, Reason: "Lose has after=Promote"},
+		}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
 	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
-	ecsSimSystems       = ecsimpl.ByName(ECSSystems_1327d07a98289e56[:])
+	ecsSimSystems       = ecsimpl.ByName(ECSSystems_740ab35c5264da95[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -2145,6 +2251,7 @@ var (
 	ecsDeathType            = ecsimpl.Describe((*Death).ECSEvent)
 	ecsSparkType            = ecsimpl.Describe((*Spark).ECSComponent)
 	ecsEnemyType            = ecsimpl.Describe((*Enemy).ECSComponent)
+	ecsModeType             = ecsimpl.Describe((*Mode).ECSState)
 	ecsGameType             = ecsimpl.Describe((*Game).ECSResource)
 	ecsToggleType           = ecsimpl.Describe((*Toggle).ECSEvent)
 	ecsGridType             = ecsimpl.Describe((*Grid).ECSResource)
@@ -2170,8 +2277,8 @@ var (
 	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
 )
 
-// ECSModel_1327d07a98289e56 names this version of the package's declarations.
-const ECSModel_1327d07a98289e56 = 0
+// ECSModel_740ab35c5264da95 names this version of the package's declarations.
+const ECSModel_740ab35c5264da95 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -2215,8 +2322,8 @@ var (
 		Health   Health
 		Crowd    Crowd
 	})((*Creature)(nil))
+	_ = (*uint8)((*Mode)(nil))
 	_ = (*struct {
-		Mode  Mode
 		Clock float32
 		Kills int32
 		Horde float32

@@ -19,10 +19,7 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
 		c := c[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Jostle(&v[i], c[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallJostle(v, c) {
 			return
 		}
 		i := 0
@@ -46,6 +43,25 @@ func ecsKernelJostle(v []Velocity, c []Crowd) {
 	})
 }
 
+// ecsCallJostle calls Jostle itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallJostle(v []Velocity, c []Crowd) (stale bool) {
+	n := ecsimpl.Len(v)
+	c = c[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Jostle(&v[i], c[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Jostle(ecsimpl.Copy(&v[i]), c[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that Jostle uses has changed: run go generate.
 func _(v []Velocity, c []Crowd, i int) {
 	_ = (*float32)(&v[i].Vec.X)
@@ -62,10 +78,7 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 		n := ecsimpl.Len(v)
 		p := p[:n]
 		e := e[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Chase(&v[i], p[i], e[i], *q)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallChase(v, p, e, q) {
 			return
 		}
 		i := 0
@@ -90,6 +103,26 @@ func ecsKernelChase(v []Velocity, p []Position, e []Enemy, q *Quarry) {
 	})
 }
 
+// ecsCallChase calls Chase itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallChase(v []Velocity, p []Position, e []Enemy, q *Quarry) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	e = e[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Chase(&v[i], p[i], e[i], *q)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Chase(ecsimpl.Copy(&v[i]), p[i], e[i], *q)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that Chase uses has changed: run go generate.
 func _(v []Velocity, p []Position, e []Enemy, q *Quarry, i int) {
 	_ = (*float32)(&p[i].Vec.X)
@@ -107,10 +140,7 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Move(&p[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMove(p, v, t) {
 			return
 		}
 		i := 0
@@ -131,6 +161,25 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	})
 }
 
+// ecsCallMove calls Move itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMove(p []Position, v []Velocity, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Move(&p[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Move(ecsimpl.Copy(&p[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that Move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].Vec.X)
@@ -146,10 +195,7 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
 		p := p[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Attract(&v[i], p[i], *q)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAttract(v, p, q) {
 			return
 		}
 		i := 0
@@ -180,6 +226,25 @@ func ecsKernelAttract(v []Velocity, p []Position, q *Quarry) {
 	})
 }
 
+// ecsCallAttract calls Attract itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAttract(v []Velocity, p []Position, q *Quarry) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Attract(&v[i], p[i], *q)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Attract(ecsimpl.Copy(&v[i]), p[i], *q)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that Attract uses has changed: run go generate.
 func _(v []Velocity, p []Position, q *Quarry, i int) {
 	_ = (*float32)(&p[i].Vec.X)
@@ -205,12 +270,12 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "9562e46365c55660edd17d4f9ddc80f9e97ccafd1809e8f18a7efc3f1dc62f91"},
+			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "15d2f841d9f459ef310dc9a89bdc9cd4c9bee0e60bf6fe933179b6de70af2708"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "bb42ac579c5e6777b09e614d9d39d6b7c197d607c44dd680cb1861334e351c1e"},
-			{FS: ecsSIMDSource, Name: "motion.go", Hash: "6e68a7283a0b960ad507ce0a4e107b255c1c6e4a1fc40c8295e28ef8050d32c4"},
-			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "c63062f70556d75a07e39a4df6c7f840cf9fd33dbec47c927a424a82e1aee950"},
-			{FS: ecsSIMDSource, Name: "player.go", Hash: "5f2107a720a7a07b9c57d722cc6d3df4a4fefa0be69dc9d3487eef178a1a823b"},
-			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "4b274c58988700be825c1ab66432b6de2b535ba4ed6884ba99becfbde5dc50ea"},
+			{FS: ecsSIMDSource, Name: "motion.go", Hash: "a2284771b80b4bdb363528e85110ba9f918cf004f13daec91176e04ffb7550d7"},
+			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "dcfe3fb6c0d0fc8e2b8e61bd1910417b70dfc38a36e191a296f8e9d440b987f0"},
+			{FS: ecsSIMDSource, Name: "player.go", Hash: "2cd21d9b4f7447faa135816699898e2b330013ba3ac040bdbc6bf7ea0dd3d882"},
+			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "871487af524b12bbbc3af74e8900f0d7e779fa0152634cdf266b3c0fbbb19fdc"},
 		}
 	}
 	return origin

@@ -74,5 +74,5 @@ func Hatch(to ecs.Editor, kind Kind, at Vec, might float32) ecs.Entity {
 
 // Chase heads straight for the player, eight enemies at a time.
 //
-//ecs:system if=Playing simd
+//ecs:system simd
 func Chase(v *Velocity, p Position, e Enemy, q Quarry) { v.Vec = q.Sub(p.Vec).Resize(e.Speed) }

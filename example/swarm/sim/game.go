@@ -14,6 +14,8 @@ const (
 )
 
 // A Mode says whether the game runs, and if not, why.
+//
+//ecs:state
 type Mode uint8
 
 // The modes.
@@ -30,7 +32,6 @@ const (
 //
 //ecs:resource
 type Game struct {
-	Mode  Mode
 	Clock float32 // seconds played; unlike ecs.Time, it stands still in a pause
 	Kills int32
 	Horde float32 // scales the number of enemies
@@ -49,32 +50,26 @@ func Start(w *ecs.World, horde float32) {
 }
 
 // Over reports whether the game is lost or won.
-func (g Game) Over() bool { return g.Mode == Lost || g.Mode == Won }
+func (m Mode) Over() bool { return m == Lost || m == Won }
 
-// Playing is the condition of every system that a pause stops.
-func Playing(g Game) bool { return g.Mode == Running }
-
-// Pause obeys each Toggle.
+// Pause obeys a Toggle.
 //
-//ecs:system phase=pre
-func Pause(g *Game, toggles ecs.EventReader[Toggle]) {
-	for range toggles.All() {
-		switch g.Mode {
-		case Ready, Paused:
-			g.Mode = Running
-		case Running:
-			g.Mode = Paused
-		}
+//ecs:system phase=pre in=Ready,Running,Paused
+func Pause(mode Mode, toggles ecs.EventReader[Toggle], cmd *ecs.Commands) {
+	if toggles.Len() > 0 && mode == Running {
+		ecs.SetState(cmd, Paused)
+	} else if toggles.Len() > 0 {
+		ecs.SetState(cmd, Running)
 	}
 }
 
 // Tick advances the clock, and wins the game at dawn.
 //
-//ecs:system phase=pre if=Playing
-func Tick(g *Game, t ecs.Time) {
+//ecs:system phase=pre
+func Tick(g *Game, t ecs.Time, cmd *ecs.Commands) {
 	g.Clock += t.Delta
 	if g.Clock >= Dawn {
-		g.Mode = Won
+		ecs.SetState(cmd, Won)
 	}
 }
 
@@ -85,9 +80,9 @@ func Score(g *Game, deaths ecs.EventReader[Death]) { g.Kills += int32(deaths.Len
 
 // Lose ends the game when the player's health runs out.
 //
-//ecs:system phase=post with=Player changed=Health after=Score
-func Lose(h Health, g *Game) {
+//ecs:system phase=post with=Player changed=Health after=Score,Promote
+func Lose(h Health, cmd *ecs.Commands) {
 	if h.Points <= 0 {
-		g.Mode = Lost
+		ecs.SetState(cmd, Lost)
 	}
 }

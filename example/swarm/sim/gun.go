@@ -32,7 +32,7 @@ type shot struct {
 
 // Fire shoots a fan of bullets at the nearest enemy.
 //
-//ecs:system if=Playing readonly=grid before=Move
+//ecs:system readonly=grid before=Move
 func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Commands) {
 	gun.Reload -= t.Delta
 	if gun.Reload > 0 {
@@ -51,7 +51,7 @@ func Fire(gun *Gun, p Position, kit Kit, grid *Grid, t ecs.Time, cmd *ecs.Comman
 
 // Strike hurts what a bullet touches. A wall stops the bullet.
 //
-//ecs:system if=Playing readonly=grid,arena before=Move
+//ecs:system readonly=grid,arena before=Move
 func Strike(e ecs.Entity, b *Bullet, p Position, grid *Grid, arena *Arena, cmd *ecs.Commands, out *ecs.EventWriter[Damage]) {
 	for _, enemy := range grid.Touching(p.Vec, bulletRadius) {
 		out.Send(Damage{Target: enemy.Entity, Points: 2})

@@ -24,7 +24,7 @@ type Life struct{ Seconds float32 }
 
 // Slide drops the part of a velocity that leads into a wall.
 //
-//ecs:system if=Playing readonly=arena after=Walk,Jostle,Attract
+//ecs:system readonly=arena after=Walk,Jostle,Attract
 func Slide(v *Velocity, p Position, b Body, arena *Arena, t ecs.Time) {
 	if arena.Wall(TileAt(Vec{p.X + v.X*t.Delta + ahead(v.X, b), p.Y})) {
 		v.X = 0
@@ -44,12 +44,12 @@ func ahead(speed float32, b Body) float32 {
 
 // Move advances everything that has a velocity.
 //
-//ecs:system if=Playing simd after=Slide
+//ecs:system simd after=Slide
 func Move(p *Position, v Velocity, t ecs.Time) { p.Vec = p.Add(v.Scale(t.Delta)) }
 
 // Expire ends an entity whose life is over.
 //
-//ecs:system phase=post if=Playing
+//ecs:system phase=post
 func Expire(e ecs.Entity, l *Life, t ecs.Time, cmd *ecs.Commands) {
 	l.Seconds -= t.Delta
 	if l.Seconds <= 0 {

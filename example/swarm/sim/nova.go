@@ -21,7 +21,7 @@ type Nova struct {
 
 // Throb sets off the player's nova, once the kit has one.
 //
-//ecs:system if=Playing before=Move
+//ecs:system before=Move
 func Throb(pulse *Pulse, p Position, kit Kit, t ecs.Time, cmd *ecs.Commands) {
 	pulse.Charge += t.Delta
 	if pulse.Charge >= 4 && kit.Nova > 0 {
@@ -32,7 +32,7 @@ func Throb(pulse *Pulse, p Position, kit Kit, t ecs.Time, cmd *ecs.Commands) {
 
 // Blast grows a nova.
 //
-//ecs:system if=Playing readonly=grid before=Move
+//ecs:system readonly=grid before=Move
 func Blast(e ecs.Entity, n *Nova, p Position, grid *Grid, t ecs.Time, cmd *ecs.Commands, out *ecs.EventWriter[Damage]) {
 	const overlap = 3 // so that no enemy steps through the ring between two frames
 	inner := n.Radius - overlap

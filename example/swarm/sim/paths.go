@@ -37,7 +37,7 @@ func (p *Paths) Open() { p.Keep = 2 }
 
 // Ask collects a hunter's route when it is ready, and asks for the next.
 //
-//ecs:system if=Playing
+//ecs:system
 func Ask(t *Tracker, p Position, paths *Paths) {
 	route, status := paths.Take(t.Ticket)
 	if status == request.Ready {
@@ -51,7 +51,7 @@ func Ask(t *Tracker, p Position, paths *Paths) {
 // Answer serves the oldest requests as one batch. They all lead to the player,
 // so they share one search, and each route is then traced on any worker.
 //
-//ecs:system if=Playing readonly=arena
+//ecs:system readonly=arena
 func (p *Paths) Answer(q Quarry, arena *Arena, pool *job.Pool) {
 	p.ServeBatch(routesPerFrame, func(batch []request.Item[Tile, Route]) {
 		p.steps.flood(arena, TileAt(q.Vec))
@@ -66,7 +66,7 @@ func (p *Paths) Answer(q Quarry, arena *Arena, pool *job.Pool) {
 // Follow turns a hunter to the tile after the one of its route that it is
 // nearest to. At the route's end it leaves the hunter to Chase.
 //
-//ecs:system if=Playing after=Chase
+//ecs:system after=Chase
 func Follow(v *Velocity, t Tracker, p Position, e Enemy) {
 	tiles := t.Route.Tiles[:t.Route.Len]
 	next, least := 0, float32(Width)

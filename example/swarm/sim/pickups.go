@@ -45,7 +45,7 @@ func Spill(deaths ecs.EventReader[Death], g Game, rand *ecs.Rand, cmd *ecs.Comma
 
 // Attract pulls a pickup to the player when it is near.
 //
-//ecs:system with=Pickup without=Enemy,Player if=Playing simd
+//ecs:system with=Pickup without=Enemy,Player simd
 func Attract(v *Velocity, p Position, q Quarry) {
 	v.Vec = Vec{}
 	if way := q.Sub(p.Vec); way.Len() < magnetReach {
@@ -55,7 +55,7 @@ func Attract(v *Velocity, p Position, q Quarry) {
 
 // Collect uses a pickup that the player touches.
 //
-//ecs:system if=Playing after=Move
+//ecs:system after=Move
 func Collect(e ecs.Entity, item Pickup, p Position, heroes HeroQuery, level *Level, cmd *ecs.Commands, out *ecs.EventWriter[Damage]) {
 	hero, ok := heroes.Single()
 	if !ok || hero.Position.Sub(p.Vec).Len() > 1.5*playerRadius {

@@ -51,7 +51,7 @@ func Enter(cmd *ecs.Commands) {
 
 // Walk obeys the input.
 //
-//ecs:system without=Enemy if=Playing
+//ecs:system without=Enemy
 func Walk(v *Velocity, pl *Player, in Input) {
 	v.Vec = in.Way.Resize(playerSpeed)
 	if v.Vec != (Vec{}) {
@@ -61,7 +61,7 @@ func Walk(v *Velocity, pl *Player, in Input) {
 
 // Track tells the enemies, and the transform hierarchy, where the player is.
 //
-//ecs:system with=Player after=Move
+//ecs:system with=Player after=Move nodefaults
 func Track(p Position, local *transform.Local2D, q *Quarry) {
 	q.Vec = p.Vec
 	local.Position = transform.Vec2(p.Vec)
@@ -69,7 +69,7 @@ func Track(p Position, local *transform.Local2D, q *Quarry) {
 
 // Bitten hurts the player for the enemies that touch it.
 //
-//ecs:system if=Playing readonly=grid before=Move
+//ecs:system readonly=grid before=Move
 func Bitten(e ecs.Entity, pl *Player, p Position, grid *Grid, t ecs.Time, out *ecs.EventWriter[Damage]) {
 	pl.Shield = max(pl.Shield-t.Delta, 0)
 	if pl.Shield > 0 {

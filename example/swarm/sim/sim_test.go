@@ -70,7 +70,7 @@ func TestBitesAreSpacedOutAndEndTheGame(t *testing.T) {
 	tb.run(20)
 	assert.EqualValues(t, 85, tb.health().Points)
 	tb.run(3 * 60)
-	assert.Equal(t, sim.Lost, tb.game.Mode)
+	assert.Equal(t, sim.Lost, tb.mode())
 
 	end := *tb.game
 	ecs.Send(tb.World, sim.Toggle{})
@@ -89,7 +89,7 @@ func TestDawnWins(t *testing.T) {
 	tb := newTable(t, sim.Kit{})
 	tb.game.Clock = sim.Dawn - 0.1
 	tb.run(10)
-	assert.Equal(t, sim.Won, tb.game.Mode)
+	assert.Equal(t, sim.Won, tb.mode())
 }
 
 func TestHeartsHealUpToFull(t *testing.T) {
@@ -118,12 +118,12 @@ func TestGemsBuyOneUpgrade(t *testing.T) {
 	for range level.Cost() + 1 {
 		sim.Drop(tb.World, sim.Gem, near(0, 0))
 	}
-	tb.run(2)
-	require.Equal(t, sim.Choosing, tb.game.Mode)
+	tb.run(3)
+	require.Equal(t, sim.Choosing, tb.mode())
 	ecs.Send(tb.World, sim.MoreBlades)
 	ecs.Send(tb.World, sim.MoreGun)
-	tb.run(1)
-	assert.Equal(t, sim.Running, tb.game.Mode)
+	tb.run(2)
+	assert.Equal(t, sim.Running, tb.mode())
 	assert.Equal(t, sim.Level{Number: 1, Gems: 1}, *level)
 	assert.Equal(t, sim.Kit{Blades: 3}, *ecs.Resource[sim.Kit](tb.World))
 	assert.Equal(t, 5, tb.Len(), "the player, the rotor and three blades")
@@ -135,27 +135,27 @@ func TestPauseStopsEverything(t *testing.T) {
 	mite := sim.Hatch(tb.World, sim.Mite, near(600, 0), 1)
 	tb.run(30)
 	ecs.Send(tb.World, sim.Toggle{})
-	tb.run(1)
+	tb.run(2)
 	game, at, entities := *tb.game, tb.place(mite), tb.Len()
 	tb.run(60)
-	assert.Equal(t, sim.Paused, game.Mode)
+	assert.Equal(t, sim.Paused, tb.mode())
 	assert.Equal(t, game, *tb.game)
 	assert.Equal(t, at, tb.place(mite))
 	assert.Equal(t, entities, tb.Len())
 
 	ecs.Send(tb.World, sim.Toggle{})
-	tb.run(1)
+	tb.run(2)
 	assert.Less(t, tb.place(mite).X, at.X)
 }
 
 func TestStandingStillLoses(t *testing.T) {
 	tb := newTable(t, sim.Kit{Gun: 1, Blades: 2})
 	tb.game.Horde = 1
-	for !tb.game.Over() && tb.game.Clock < 120 {
+	for !tb.mode().Over() && tb.game.Clock < 120 {
 		ecs.Send(tb.World, sim.Choice(ecs.Resource[sim.Level](tb.World).Number%3))
 		tb.run(1)
 	}
-	assert.Equal(t, sim.Lost, tb.game.Mode)
+	assert.Equal(t, sim.Lost, tb.mode())
 	assert.Greater(t, tb.game.Clock, float32(15), "a newcomer has time to find the keys")
 	t.Log("lost at", tb.game.Clock)
 }

@@ -31,7 +31,7 @@ func newTable(t *testing.T, kit sim.Kit) table {
 	tb.hero = hero.Entity
 	*ecs.Resource[sim.Arena](w) = sim.Arena{}
 	*ecs.Resource[sim.Kit](w) = kit
-	ecs.Send(w, sim.Toggle{})
+	ecs.SetState(w, sim.Running)
 	tb.run(1)
 	return tb
 }
@@ -41,6 +41,8 @@ func (tb table) run(frames int) {
 		require.NoError(tb.t, tb.app.Update(sim.Frame))
 	}
 }
+
+func (tb table) mode() sim.Mode { return ecs.State[sim.Mode](tb.World) }
 
 // near returns a point relative to where the player starts.
 func near(x, y float32) sim.Vec { return sim.Vec{X: sim.Width/2 + x, Y: sim.Height/2 + y} }

@@ -37,21 +37,18 @@ func Equip(kit *Kit) { *kit = Kit{Gun: 1, Blades: 2} }
 
 // Promote stops the game for a choice when the player has enough gems.
 //
-//ecs:system phase=post if=Playing after=Lose
-func Promote(l Level, g *Game) {
+//ecs:system phase=post
+func Promote(l Level, cmd *ecs.Commands) {
 	if l.Gems >= l.Cost() {
-		g.Mode = Choosing
+		ecs.SetState(cmd, Choosing)
 	}
 }
 
 // Choose spends the gems, and resumes the game.
 //
-//ecs:system phase=pre after=Pause before=Tick
-func Choose(choices ecs.EventReader[Choice], g *Game, l *Level, kit *Kit) {
+//ecs:system phase=pre in=Choosing
+func Choose(choices ecs.EventReader[Choice], l *Level, kit *Kit, cmd *ecs.Commands) {
 	for choice := range choices.All() {
-		if g.Mode != Choosing {
-			return
-		}
 		switch choice {
 		case MoreGun:
 			kit.Gun++
@@ -61,6 +58,7 @@ func Choose(choices ecs.EventReader[Choice], g *Game, l *Level, kit *Kit) {
 			kit.Nova++
 		}
 		*l = Level{Number: l.Number + 1, Gems: l.Gems - l.Cost()}
-		g.Mode = Running
+		ecs.SetState(cmd, Running)
+		return
 	}
 }

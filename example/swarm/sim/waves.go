@@ -26,7 +26,7 @@ func hatchRate(clock float32) float32 {
 
 // Send hatches the enemies that are due, anywhere that the player cannot see.
 //
-//ecs:system phase=pre if=Playing readonly=arena after=Tick
+//ecs:system phase=pre readonly=arena after=Tick
 func (w *Waves) Send(g Game, q Quarry, arena *Arena, enemies EnemiesQuery, t ecs.Time, rand *ecs.Rand, cmd *ecs.Commands) {
 	room := MaxEnemies*g.Horde - float32(enemies.Len())
 	for w.Due = min(w.Due+hatchRate(g.Clock)*g.Horde*t.Delta, room); w.Due >= 1; {

@@ -186,15 +186,11 @@ func ecsRunCanvasStatus(c *ecsimpl.Call) error {
 // ecsRunCanvasBanner runs Canvas.Banner.
 func ecsRunCanvasBanner(c *ecsimpl.Call) error {
 	c2 := ecsimpl.ResourceAt[Canvas](c, 0)
-	g := ecsimpl.ResourceAt[sim.Game](c, 1)
-	kit := ecsimpl.ResourceAt[sim.Kit](c, 2)
-	(*Canvas).Banner(c2, *g, *kit)
+	mode := ecsimpl.ResourceAt[sim.Mode](c, 1)
+	g := ecsimpl.ResourceAt[sim.Game](c, 2)
+	kit := ecsimpl.ResourceAt[sim.Kit](c, 3)
+	(*Canvas).Banner(c2, *mode, *g, *kit)
 	return nil
-}
-
-// ecsIfCanvasBanner reports whether Canvas.Banner runs.
-func ecsIfCanvasBanner(c *ecsimpl.Call) bool {
-	return !sim.Playing(*ecsimpl.ResourceAt[sim.Game](c, 3))
 }
 
 // ecsRunCanvasFooter runs Canvas.Footer.
@@ -216,8 +212,8 @@ func ecsRunCanvasPresent(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_03866f8a1c94ca26 holds the package's systems, for schedules.
-var ECSSystems_03866f8a1c94ca26 = ecsSystems
+// ECSSystems_73ac957f952648ef holds the package's systems, for schedules.
+var ECSSystems_73ac957f952648ef = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -362,14 +358,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package: "github.com/ecsgen/ecsgen/example/swarm/view",
 		Name:    "view.Canvas.Banner",
-		Func:    (func(*Canvas, sim.Game, sim.Kit))((*Canvas).Banner),
+		Func:    (func(*Canvas, sim.Mode, sim.Game, sim.Kit))((*Canvas).Banner),
 		Run:     ecsRunCanvasBanner,
-		If:      ecsIfCanvasBanner,
 		Resources: []ecsimpl.Term{
 			{Type: ecsCanvasType, Write: true},
+			{Type: ecsSimModeType},
 			{Type: ecsSimGameType},
 			{Type: ecsSimKitType},
-			{Type: ecsSimGameType},
 		},
 	},
 	{
@@ -419,7 +414,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsViewSystems = ecsimpl.ByName(ECSSystems_03866f8a1c94ca26[:])
+	ecsViewSystems = ecsimpl.ByName(ECSSystems_73ac957f952648ef[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -444,15 +439,16 @@ var (
 	ecsSimPlayerType        = ecsimpl.Describe((*sim.Player).ECSComponent)
 	ecsSimLevelType         = ecsimpl.Describe((*sim.Level).ECSResource)
 	ecsSimHealthType        = ecsimpl.Describe((*sim.Health).ECSComponent)
+	ecsSimModeType          = ecsimpl.Describe((*sim.Mode).ECSState)
 	ecsSimKitType           = ecsimpl.Describe((*sim.Kit).ECSResource)
 )
 
-// ECSModel_03866f8a1c94ca26 names this version of the package's declarations.
-const ECSModel_03866f8a1c94ca26 = 0
+// ECSModel_73ac957f952648ef names this version of the package's declarations.
+const ECSModel_73ac957f952648ef = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
-	_ = sim.ECSModel_1cf15fea244bc2bc
+	_ = sim.ECSModel_740ab35c5264da95
 	_ = transform.ECSModel_0d7ed37c274522bd
 	_ = (*struct {
 		camera   sim.Vec

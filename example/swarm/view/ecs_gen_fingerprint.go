@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "view",
-		Fingerprint: "9b876c29a189eb07",
+		Fingerprint: "3a1145847f16186b",
 	})
 }

@@ -1,3 +1,4 @@
+//ecs:defaults phase=draw
 package view
 
 import (
@@ -19,7 +20,7 @@ var (
 
 // Enemies draws the swarm. The faster an enemy moves, the brighter it is.
 //
-//ecs:system phase=draw
+//ecs:system
 func (c *Canvas) Enemies(e sim.Enemy, p sim.Position, v sim.Velocity, b sim.Body) {
 	l := enemyLooks[e.Kind]
 	c.place(l.sprite, p.Vec, v.Vec, b.Radius*1.3, l.tint.fade(0.6+0.4*min(v.Len()/e.Speed, 1)))
@@ -27,7 +28,7 @@ func (c *Canvas) Enemies(e sim.Enemy, p sim.Position, v sim.Velocity, b sim.Body
 
 // Pickups draws the loot, which fades in its last seconds.
 //
-//ecs:system phase=draw
+//ecs:system
 func (c *Canvas) Pickups(item sim.Pickup, p sim.Position, life sim.Life) {
 	l, radius := lootLooks[item.Loot], float32(13)
 	if item.Loot == sim.Gem {
@@ -38,14 +39,14 @@ func (c *Canvas) Pickups(item sim.Pickup, p sim.Position, life sim.Life) {
 
 // Sparks draws what is left of the dead.
 //
-//ecs:system phase=draw
+//ecs:system
 func (c *Canvas) Sparks(s sim.Spark, p sim.Position, life sim.Life) {
 	c.place(glow, p.Vec, sim.Vec{}, 3+30*life.Seconds, enemyLooks[s.Kind].tint)
 }
 
 // Bullets draws the bullets.
 //
-//ecs:system phase=draw with=sim.Bullet
+//ecs:system with=sim.Bullet
 func (c *Canvas) Bullets(p sim.Position, v sim.Velocity) {
 	c.place(glow, p.Vec, sim.Vec{}, 14, cyan)
 	c.place(dart, p.Vec, v.Vec, 5, white)
@@ -53,7 +54,7 @@ func (c *Canvas) Bullets(p sim.Position, v sim.Velocity) {
 
 // Novas draws each ring as a string of lights.
 //
-//ecs:system phase=draw
+//ecs:system
 func (c *Canvas) Novas(n sim.Nova, p sim.Position) {
 	for arc := float32(0); arc < 2*math.Pi*n.Radius; arc += 7 {
 		c.place(glow, p.Add(sim.Polar(arc/n.Radius, n.Radius)), sim.Vec{}, 18, cyan.fade(1.1-n.Radius/n.Reach*0.6))
@@ -62,14 +63,14 @@ func (c *Canvas) Novas(n sim.Nova, p sim.Position) {
 
 // Blades draws each blade where package transform has put it.
 //
-//ecs:system phase=draw with=sim.Blade
+//ecs:system with=sim.Blade
 func (c *Canvas) Blades(world transform.World2D, g sim.Game) {
 	c.place(star, sim.Vec(world.Origin), sim.Polar(g.Clock*14, 1), sim.BladeRadius, cyan)
 }
 
 // Player draws the player, red just after a bite.
 //
-//ecs:system phase=draw
+//ecs:system
 func (c *Canvas) Player(pl sim.Player, p sim.Position) {
 	halo := cyan.fade(0.5)
 	if pl.Shield > 0 {

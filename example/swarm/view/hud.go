@@ -42,10 +42,10 @@ func (c *Canvas) meter(label string, x, share float32, t tint) {
 
 // Banner says why the game stands still, and what to press.
 //
-//ecs:system phase=draw if=!sim.Playing
-func (c *Canvas) Banner(g sim.Game, kit sim.Kit) {
+//ecs:system phase=draw
+func (c *Canvas) Banner(mode sim.Mode, g sim.Game, kit sim.Kit) {
 	const controls = "WASD or arrows: move   Space: pause   F5: save   F9: load"
-	switch g.Mode {
+	switch mode {
 	case sim.Ready:
 		c.panel("SWARM", cyan, "Survive five minutes, until dawn. Your weapons fire by themselves.",
 			"Green gems buy upgrades. Walls hold back all but the yellow hunters.", controls, "Press Space")

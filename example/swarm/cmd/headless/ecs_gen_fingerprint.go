@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "main",
-		Fingerprint: "62aa25ba5fb1fd87",
+		Fingerprint: "603c9ecbef1a214c",
 	})
 }

@@ -55,9 +55,9 @@ func play(c config, out io.Writer) (*ecs.World, error) {
 	defer app.Close()
 
 	game := ecs.Resource[sim.Game](w)
-	for end := float32(c.seconds); !game.Over() && game.Clock < end; {
+	for end := float32(c.seconds); !ecs.State[sim.Mode](w).Over() && game.Clock < end; {
 		start, frames := time.Now(), 0
-		for until := min(game.Clock+30, end); !game.Over() && game.Clock < until; frames++ {
+		for until := min(game.Clock+30, end); !ecs.State[sim.Mode](w).Over() && game.Clock < until; frames++ {
 			if err := app.Update(sim.Frame); err != nil {
 				return nil, err
 			}
