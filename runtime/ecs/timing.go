@@ -12,7 +12,7 @@ import (
 type Timing struct {
 	// System is the system's name, such as "sim.Move".
 	System string
-	// Phase is its phase, as phase= spells it.
+	// Phase is its phase, as phase= spells it, or "enter" or "exit".
 	Phase string
 	// Last is its time in the last of Frames, over all the fixed steps in that.
 	Last time.Duration
