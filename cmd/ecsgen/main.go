@@ -11,9 +11,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/driver"
@@ -41,6 +43,7 @@ type command struct {
 	format  string
 	systems []string
 	version bool
+	verbose bool
 }
 
 func run(args []string, stdout, stderr io.Writer) (status int) {
@@ -66,6 +69,9 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 func (c command) execute(stdout, stderr io.Writer) (err error) {
 	defer model.Catch(&err)
 	c.opts.Warnings = stderr
+	if c.verbose {
+		c.opts.Progress = stderr
+	}
 	c.opts.Dir, err = os.Getwd()
 	if err != nil {
 		return err
@@ -78,7 +84,18 @@ func (c command) execute(stdout, stderr io.Writer) (err error) {
 	case "explain":
 		return driver.Explain(c.opts, c.systems, stdout)
 	}
+	c.opts.Cache, c.opts.Line = true, generateLine(c.opts.Dir)
 	return driver.Generate(c.opts, stderr)
+}
+
+// generateLine returns the place of the line by which go generate has run ecsgen in dir, or nothing.
+func generateLine(dir string) model.Pos {
+	file := filepath.Join(dir, os.Getenv("GOFILE"))
+	line, err := strconv.Atoi(os.Getenv("GOLINE"))
+	if info, missing := os.Stat(file); err != nil || missing != nil || info.IsDir() || os.Getenv(driver.AheadVariable) != "" {
+		return model.Pos{}
+	}
+	return model.Pos{File: file, Line: line}
 }
 
 func parse(args []string) (command, error) {
@@ -90,6 +107,7 @@ func parse(args []string) (command, error) {
 	flags.StringVar(&c.opts.Header, "header", "", "")
 	flags.BoolVar(&c.opts.Vet, "vet", true, "")
 	flags.StringVar(&c.format, "format", "", "")
+	flags.BoolVar(&c.verbose, "v", false, "")
 	flags.BoolVar(&c.version, "version", false, "")
 
 	// Flags may come before, between and after the other words.

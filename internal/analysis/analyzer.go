@@ -1,9 +1,12 @@
 package analysis
 
 import (
+	"bytes"
 	"cmp"
+	"go/parser"
 	"go/token"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 
@@ -65,11 +68,29 @@ type packageSummary struct {
 	Sharing sharingFacts
 
 	Imports          []string
+	OtherSystems     []string
 	RefusedCallbacks []string
 	Unsaveable       []decl.Unsaveable
 
 	Module      string
 	Assumptions model.Assumptions
+}
+
+// describe returns the summary of a package that has been checked.
+func (p *Program) describe(path string) *packageSummary {
+	pkg, summary, u := p.model(path), p.summary(path), p.unit(path)
+	return &packageSummary{
+		Path: path, Module: u.source.Module, Imports: p.imports(path), OtherSystems: u.source.OtherSystems, Model: pkg, Summary: summary,
+		Faults: u.faults, Systems: u.systems, Owned: u.owned, Unsaveable: u.unsaveable, Sharing: u.sharing, RefusedCallbacks: u.refusedCallbacks, Assumptions: u.assumptions,
+	}
+}
+
+// unit is the inverse of [Program.describe].
+func (s *packageSummary) unit() *unit {
+	return &unit{
+		module: s.Module, otherSystems: s.OtherSystems, model: s.Model, summary: s.Summary, declsRead: true, checked: true,
+		faults: s.Faults, systems: s.Systems, owned: s.Owned, unsaveable: s.Unsaveable, sharing: s.Sharing, refusedCallbacks: s.RefusedCallbacks, assumptions: s.Assumptions,
+	}
 }
 
 // summaries is the [Loader] of an analyzer, which has no source but that of its pass.
@@ -107,19 +128,31 @@ func runFacts(pass *analysis.Pass) (any, error) {
 		pass.ImportPackageFact(imp, &fact) // one with no fact has no packages
 		for _, d := range fact.Packages {
 			all[d.Path] = d
-			p.units[d.Path] = &unit{model: d.Model, faults: d.Faults, summary: d.Summary, systems: d.Systems, owned: d.Owned, unsaveable: d.Unsaveable, sharing: d.Sharing, refusedCallbacks: d.RefusedCallbacks, module: d.Module, assumptions: d.Assumptions, declsRead: true, checked: true}
+			p.units[d.Path] = d.unit()
 		}
 	}
-	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module}}
+	u := &unit{source: &Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module, OtherSystems: otherSystems(pass)}}
 	p.units[path] = u
 	p.check(path)
 
-	own.Model, own.Summary, own.Faults = p.model(path), p.summary(path), u.faults
-	own.Systems, own.Owned, own.Sharing, own.Assumptions, own.RefusedCallbacks = u.systems, u.owned, u.sharing, u.assumptions, u.refusedCallbacks
-	own.Unsaveable = u.unsaveable
+	all[path] = p.describe(path)
 	byPath := func(a, b *packageSummary) int { return cmp.Compare(a.Path, b.Path) }
 	pass.ExportPackageFact(&packageFact{slices.SortedFunc(maps.Values(all), byPath)})
 	return u.findings, nil
+}
+
+// otherSystems returns the names of the systems in the files that this build leaves out of a pass.
+func otherSystems(pass *analysis.Pass) (names []string) {
+	fset := token.NewFileSet()
+	for _, name := range pass.IgnoredFiles {
+		// The build that has a file reports what is wrong with it.
+		if text, err := os.ReadFile(name); err == nil && bytes.Contains(text, []byte("//ecs:")) {
+			if f, err := parser.ParseFile(fset, name, text, parser.ParseComments); err == nil && decl.InOtherBuild(f, pass.Pkg.Name()) {
+				names = append(names, decl.ReadOutline(fset, f).SystemNames...)
+			}
+		}
+	}
+	return names
 }
 
 // A finding is an error, with what an editor needs besides.

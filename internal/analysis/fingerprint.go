@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -29,7 +30,7 @@ var Fingerprint = &analysis.Analyzer{
 func checkFingerprint(pass *analysis.Pass) {
 	for _, f := range pass.Files {
 		name := pass.Fset.Position(f.Package).Filename
-		if filepath.Base(name) != ecsimpl.FingerprintFile || !decl.IsOutput(f) {
+		if !strings.HasPrefix(filepath.Base(name), strings.TrimSuffix(ecsimpl.FingerprintFile, "go")) || !decl.IsOutput(f) {
 			continue
 		}
 		for n := range ast.Preorder(f) {

@@ -23,6 +23,8 @@ type Source struct {
 	// Info needs Types, Defs, Uses, Implicits, Instances, Scopes, Selections and FileVersions.
 	Info   *types.Info
 	Module string // the path of its module
+	// OtherSystems names the systems in the files that this build leaves out.
+	OtherSystems []string
 }
 
 // A Result is the verdict on a package.
@@ -59,8 +61,9 @@ type Loader interface {
 // A Program checks packages, and remembers what it learns of their dependencies.
 // It is not safe for concurrent use.
 type Program struct {
-	loader Loader
-	units  map[string]*unit
+	loader   Loader
+	units    map[string]*unit
+	recalled map[string][]byte // see [Program.Recall]
 }
 
 // A unit is a package, and what has been worked out of it so far.
@@ -73,8 +76,9 @@ type unit struct {
 	owned      []ownedType
 	unsaveable []decl.Unsaveable
 
-	module      string
-	assumptions model.Assumptions
+	module       string
+	otherSystems []string // from a fact
+	assumptions  model.Assumptions
 
 	summary *ir.Summary
 	crash   error // in making the summary, which is then empty
@@ -91,7 +95,7 @@ type unit struct {
 
 // NewProgram returns a program whose packages come from a loader.
 func NewProgram(loader Loader) *Program {
-	return &Program{loader: loader, units: map[string]*unit{}}
+	return &Program{loader: loader, units: map[string]*unit{}, recalled: map[string][]byte{}}
 }
 
 // Check returns the verdict on a package.
@@ -127,9 +131,11 @@ func (p *Program) Check(path string) *Result {
 func (p *Program) unit(path string) *unit {
 	u := p.units[path]
 	if u == nil {
-		u = new(unit)
-		if !p.isModelled(path) {
-			u.source = p.loader.Load(path)
+		u = p.recall(path)
+		if u == nil && p.isModelled(path) {
+			u = new(unit)
+		} else if u == nil {
+			u = &unit{source: p.loader.Load(path)}
 		}
 		p.units[path] = u
 	}
@@ -141,7 +147,7 @@ func (p *Program) isModelled(path string) bool {
 	if path == "" || library.IsRuntime(path) {
 		return true
 	}
-	if !library.IsStandard(path) {
+	if !library.IsStandard(path) || p.recalled[path] != nil {
 		return false
 	}
 	if u := p.units[path]; u != nil {
@@ -166,6 +172,14 @@ func (p *Program) declares(path string) bool {
 	return may && p.model(path) != nil
 }
 
+func (p *Program) otherSystems(path string) []string {
+	u := p.unit(path)
+	if u.source != nil {
+		return u.source.OtherSystems
+	}
+	return u.otherSystems
+}
+
 // within reports whether path is dir or lies below it.
 func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
@@ -174,7 +188,7 @@ func (p *Program) model(path string) *model.Package {
 	u := p.unit(path)
 	if src := u.source; !u.declsRead && src != nil {
 		u.declsRead = true
-		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model})
+		u.model, u.faults = decl.Read(decl.Input{Fset: src.Fset, Files: src.Files, Pkg: src.Pkg, Info: src.Info, Import: p.model, OtherSystems: p.otherSystems})
 		u.module, u.assumptions = src.Module, u.model.Assumptions
 		if u.model.Empty() {
 			u.model = nil

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/ecsgen/ecsgen/internal/analysis"
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/analysis/pure"
@@ -20,38 +21,64 @@ import (
 
 // build takes every unit from source to final output.
 func (r *run) build() error {
-	var imports []string
+	r.recall()
+	if err := r.compileImports(); err != nil {
+		return err
+	}
 	for _, u := range r.order {
-		imports = append(imports, u.imports...)
-		if u.declares() {
-			imports = append(imports, model.ECSPath, model.ImplPath)
+		before := r.errs
+		u.failed = slices.ContainsFunc(u.imports, func(path string) bool { return r.units[path] != nil && r.units[path].failed })
+		if u.cached != nil {
+			continue
+		}
+		if r.Progress != nil {
+			fmt.Fprintln(r.Progress, u.Path)
+		}
+		if err := r.draft(u); err != nil {
+			return fmt.Errorf("package %s: %w", u.Path, err)
+		}
+		u.failed = u.failed || len(r.errs) > len(before)
+		if u.spare {
+			r.errs = before
+		}
+	}
+	r.dropEchoes()
+	if r.draftsOnly {
+		return nil
+	}
+	analysed := analysis.NewProgram(loader{r})
+	if r.Vet {
+		r.vet(analysed)
+	}
+	var finished []*unit
+	for _, u := range r.order {
+		before := len(r.errs)
+		if err := r.finish(u); err != nil {
+			return fmt.Errorf("package %s: %w", u.Path, err)
+		}
+		if len(r.errs) == before {
+			finished = append(finished, u)
+		}
+	}
+	r.remember(finished, analysed)
+	return nil
+}
+
+// compileImports has all that the units import built at once, if any will be type-checked.
+func (r *run) compileImports() error {
+	var imports []string
+	if slices.ContainsFunc(r.order, func(u *unit) bool { return u.cached == nil }) {
+		for _, u := range r.order {
+			imports = append(imports, u.imports...)
+			if u.declares() {
+				imports = append(imports, model.ECSPath, model.ImplPath)
+			}
 		}
 	}
 	for _, p := range r.runtimeUsers() {
 		imports = append(imports, p.Imports...)
 	}
-	if err := r.prog.Compile(slices.DeleteFunc(imports, func(path string) bool { return r.units[path] != nil })...); err != nil {
-		return err
-	}
-
-	for _, u := range r.order {
-		before := len(r.errs)
-		u.failed = slices.ContainsFunc(u.imports, func(path string) bool { return r.units[path] != nil && r.units[path].failed })
-		if err := r.draft(u); err != nil {
-			return fmt.Errorf("package %s: %w", u.Path, err)
-		}
-		u.failed = u.failed || len(r.errs) > before
-	}
-	r.dropEchoes()
-	if r.Vet {
-		r.vet()
-	}
-	for _, u := range r.order {
-		if err := r.finish(u); err != nil {
-			return fmt.Errorf("package %s: %w", u.Path, err)
-		}
-	}
-	return nil
+	return r.prog.Compile(slices.DeleteFunc(imports, func(path string) bool { return r.units[path] != nil })...)
 }
 
 // draft reads a unit's declarations, emits its output without kernels, and
@@ -75,30 +102,40 @@ func (r *run) draft(u *unit) error {
 		r.errorf(u.outline.Directives[0], "the generated code of %s is missing or out of date, and ecsgen does not write to other modules; run this version of ecsgen in that module, or use a release of it that was", u.Path)
 		return nil
 	}
-	if u.onlyInOtherBuilds() && len(u.Outputs) == 0 && u.Named {
-		r.errorf(u.excluded.Directives[0], "a build constraint leaves this directive out of this build, so nothing is generated for it; pass the -tags, or set the GOOS and GOARCH, that its file needs")
-		return nil
-	}
 	if err := r.emit(u); err != nil {
 		return err
 	}
-	all := slices.Clone(syntax)
-	for _, f := range u.files {
-		if path := filepath.Join(u.Dir, f.Name); !r.mayWrite(path) {
-			return nil
-		} else if strings.HasSuffix(path, ".go") {
-			file, err := r.prog.ParseData(path, f.Data)
-			if err != nil {
-				return err
-			}
-			all = append(all, file)
-			r.checkVisible(u, file)
-		}
+	if slices.ContainsFunc(u.files, func(f templates.File) bool { return !r.mayWrite(filepath.Join(u.Dir, f.Name)) }) {
+		return nil
+	}
+	u.draft = u.files
+	generated, err := r.parseDraft(u)
+	if err != nil {
+		return err
+	}
+	for _, file := range generated {
+		r.checkVisible(u, file)
 	}
 	var errs []model.Error
-	u.checked, errs = r.prog.Check(u.Package, all, r.importer, load.Bodies)
-	r.reportTypeErrors(u, errs)
+	u.checked, errs = r.prog.Check(u.Package, slices.Concat(syntax, generated), r.importer, load.Bodies)
+	if !r.draftsOnly {
+		r.reportTypeErrors(u, errs)
+	}
 	return nil
+}
+
+// parseDraft returns the syntax of the Go files of a unit's draft.
+func (r *run) parseDraft(u *unit) (files []*ast.File, err error) {
+	for _, f := range u.draft {
+		if strings.HasSuffix(f.Name, ".go") {
+			file, err := r.prog.ParseData(filepath.Join(u.Dir, f.Name), f.Data)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file)
+		}
+	}
+	return files, nil
 }
 
 // importable reports whether every import of the files can be had, and if not says why.
@@ -108,7 +145,7 @@ func (r *run) importable(u *unit, files []*ast.File) bool {
 		for _, spec := range f.Imports {
 			path := load.ImportPath(spec)
 			if dep := r.units[path]; dep != nil {
-				ok = ok && dep.checked != nil
+				ok = ok && (dep.checked != nil || dep.cached != nil)
 			} else if _, err := r.importer(path); err != nil && path != "C" {
 				r.reportImport(model.PosOf(r.prog.Fset.Position(spec.Path.Pos())), path, err)
 				ok = false
@@ -156,19 +193,30 @@ func (r *run) read(u *unit, syntax []*ast.File) {
 	u.model = m
 	u.schedules, errs = graph.Build(m, r.modelOf)
 	r.report(errs)
-	for _, pos := range u.excluded.Directives {
-		r.errorf(pos, "a build constraint leaves this directive out of this build but not the one at %s:%d, and one generated file serves all builds; give the files the same constraint, or move these declarations to a package of their own",
-			filepath.Base(u.outline.Directives[0].File), u.outline.Directives[0].Line)
-	}
 }
 
 func (r *run) input(p *packages.Package) decl.Input {
-	return decl.Input{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Import: r.modelOf}
+	return decl.Input{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Import: r.modelOf, OtherSystems: r.otherSystems}
 }
 
 func (r *run) modelOf(path string) *model.Package {
+	u := r.units[path]
+	if u == nil {
+		return nil
+	}
+	if u.model == nil && u.cached != nil && u.cached.Model != nil {
+		u.model = new(model.Package)
+		if err := decode(u.cached.Model, u.model); err != nil {
+			panic(err) // this very program encoded it
+		}
+	}
+	return u.model
+}
+
+// otherSystems returns the names of the systems that a package has in other builds.
+func (r *run) otherSystems(path string) []string {
 	if u := r.units[path]; u != nil {
-		return u.model
+		return u.excluded.SystemNames
 	}
 	return nil
 }
@@ -177,6 +225,9 @@ func (r *run) importer(path string) (*types.Package, error) {
 	u := r.units[path]
 	if u == nil {
 		return r.prog.Import(path)
+	}
+	if err := r.restore(u); err != nil {
+		return nil, err
 	}
 	if u.checked == nil {
 		return nil, fmt.Errorf("%s has errors", path)
@@ -205,7 +256,7 @@ func (r *run) emit(u *unit) (err error) {
 	case u.model == nil || !u.Editable:
 		return nil
 	}
-	in := templates.Input{Package: u.model, Kernels: u.kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected(), Import: r.modelOf}
+	in := templates.Input{Package: u.model, Kernels: u.kernels, Targets: targets(u.model), Pure: u.pure, Rejected: u.rejected() || r.draftsOnly, Import: r.modelOf}
 	if u.out == nil {
 		in.Schedules = u.schedules
 	}
@@ -229,7 +280,7 @@ func (r *run) emit(u *unit) (err error) {
 // systems are pure, and the analyzer's mark.
 func (r *run) finish(u *unit) error {
 	defer model.InPackage(u.Path)
-	if u.failed || u.model == nil {
+	if u.failed || u.cached != nil || u.model == nil {
 		return nil
 	}
 	simd := slices.ContainsFunc(u.model.Systems, func(s *model.System) bool { return s.SIMD || s.AutoSIMD })
@@ -237,7 +288,7 @@ func (r *run) finish(u *unit) error {
 		kernels, errs := r.buildKernels(u)
 		switch {
 		case len(errs) == 0:
-			u.kernels = kernels
+			u.kernels, u.inlined = kernels, inlinedFiles(kernels)
 		case u.rejected():
 			// The mark must reach the disk, or the old output would go on running.
 			r.findings = append(r.findings, unsaid(errs, u.vetted.Errors)...)

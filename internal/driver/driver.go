@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +37,17 @@ type Options struct {
 	Vet bool
 	// Warnings, if set, receives what the analyzer finds that does not fail the run.
 	Warnings io.Writer
+	// Progress, if set, receives the import path of each package that is worked on, and not recalled.
+	Progress io.Writer
+	// Cache lets Generate keep what it makes of each package, and use what it has kept.
+	Cache bool
+	// Line, if set, is the //go:generate line that has run ecsgen. Generate then runs other generators that it needs.
+	Line model.Pos
+
+	// everyBuild is set to work on all the builds that the declarations call for, and not only on the one that Tags selects.
+	everyBuild bool
+	// generators is nil if no other is to be run.
+	generators *generators
 }
 
 // Errors is every fault that one run found, in source order, dependencies first.
@@ -58,17 +70,21 @@ func (list Errors) Error() string {
 // the analyzer it still writes them, marked, and returns the findings; after
 // any other fault it writes nothing. Notices go to log.
 func Generate(opts Options, log io.Writer) error {
+	opts.everyBuild = true
+	if opts.Line.File != "" {
+		opts.generators = &generators{tries: map[model.Pos]int{}, failures: map[string]model.Error{}}
+	}
 	return runPipeline(opts, func(r *run) error {
 		changes := r.changes()
 		if r.errs != nil {
 			return nil
 		}
 		for _, u := range r.order {
-			if u.Named && u.onlyInOtherBuilds() {
+			if u.Named && r.inNoBuild(u.Path) {
 				fmt.Fprintf(log, "ecsgen: left %s as it is: its directives need other -tags, GOOS or GOARCH\n", u.Path)
 			}
 		}
-		if !r.anyDeclarations() {
+		if !slices.ContainsFunc(r.builds, (*run).anyDeclarations) {
 			fmt.Fprintf(log, "ecsgen: no //ecs: directives in %s, so nothing to generate\n", strings.Join(r.Patterns, " "))
 		}
 		return apply(changes)
@@ -77,6 +93,7 @@ func Generate(opts Options, log io.Writer) error {
 
 // Check writes nothing. It fails if Generate would fail or would change a file.
 func Check(opts Options) error {
+	opts.everyBuild, opts.Cache = true, false
 	return runPipeline(opts, func(r *run) error {
 		changes := r.changes()
 		if r.errs != nil {
@@ -95,6 +112,17 @@ type run struct {
 	prog *load.Program
 	// builds holds the runs that work on the program together, one for each build. The first is for the build that was asked for.
 	builds []*run
+	survey *survey // of the first
+	// target is the run's build. It may be unset if there is no other.
+	target load.Build
+	// secondary is set for a build that was not asked for, and optional if no package's output depends on having it.
+	secondary, optional bool
+	// draftsOnly is set for a run that takes no notice of bodies.
+	draftsOnly bool
+	// spare lists the packages that only other builds import.
+	spare []string
+	// candidates holds all the packages that were looked at, of which some are units.
+	candidates map[string]*unit
 	// units holds the packages that are checked from source, by import path, and
 	// order lists them with dependencies first.
 	units map[string]*unit
@@ -114,8 +142,10 @@ func newRun(opts Options) *run {
 }
 
 func (r *run) close() {
-	if r.prog != nil {
-		r.prog.Close()
+	for _, b := range r.builds {
+		if b.prog != nil {
+			b.prog.Close()
+		}
 	}
 }
 
@@ -127,6 +157,12 @@ func runPipeline(opts Options, finish func(*run) error) error {
 	r := newRun(opts)
 	defer r.close()
 	err := r.pipeline(finish)
+	if errors.Is(err, errAgain) {
+		return runPipeline(opts, finish)
+	}
+	if r.errs != nil && r.generators != nil {
+		r.warnings = slices.AppendSeq(r.warnings, maps.Values(r.generators.failures))
+	}
 	if crash, ok := errors.AsType[*model.Crash](err); ok {
 		r.errs = append(r.errs, crash.Report())
 	} else if err != nil {
@@ -147,11 +183,19 @@ func runPipeline(opts Options, finish func(*run) error) error {
 func (r *run) pipeline(finish func(*run) error) (err error) {
 	defer model.Catch(&err)
 	err = r.load()
-	if err == nil && r.errs == nil {
-		err = r.build()
+	if err == nil && r.everyBuild {
+		err = r.loadOtherBuilds()
+	}
+	if err == nil {
+		err = r.runOthersFirst()
 	}
 	if err == nil && r.errs == nil {
-		r.findings = append(r.findings, r.vetImporters()...)
+		err = r.buildAll()
+		if err == nil && r.errs != nil {
+			err = r.runOthersFirst()
+		}
+	}
+	if err == nil && r.errs == nil {
 		err = finish(r)
 	}
 	return err
@@ -168,11 +212,15 @@ func (r *run) load() (err error) {
 		r.Out = absolute(r.Dir, r.Out)
 		fresh = []string{r.Out}
 	}
-	r.prog, err = load.Load(load.Config{Dir: r.Dir, Tags: r.Tags, Outputs: outputsIn, Embedder: templates.SourceFileName}, r.Patterns, fresh...)
+	cfg := load.Config{Dir: r.Dir, Tags: r.Tags, Outputs: outputsIn, Embedder: templates.SourceFileName}
+	if r.secondary {
+		cfg.Build = &r.target
+	}
+	r.prog, err = load.Load(cfg, r.Patterns, fresh...)
 	if err != nil {
 		return err
 	}
-	if len(r.named()) == 0 {
+	if len(r.named()) == 0 && !r.secondary {
 		return errors.New("no packages match " + strings.Join(r.Patterns, " ") + "; check the pattern, and -tags")
 	}
 	return r.findUnits()

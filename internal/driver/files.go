@@ -76,18 +76,7 @@ func (c change) line() int {
 
 // changes compares the units' files with the disk.
 func (r *run) changes() []change {
-	want := map[string][]byte{}
-	for _, u := range r.order {
-		if u.onlyInOtherBuilds() {
-			continue
-		}
-		for _, path := range u.Outputs {
-			want[path] = nil
-		}
-		for _, f := range u.files {
-			want[filepath.Join(u.Dir, f.Name)] = f.Data
-		}
-	}
+	want := r.outputs()
 	if err := r.sourceFiles(want); err != nil {
 		r.errorf(model.Pos{}, "%v", err)
 	}

@@ -1,15 +1,17 @@
 package driver
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// vetImporters returns the findings in what the module's other packages give to the systems of this run to call.
+// vetImporters adds the findings in what the module's other packages give to the systems of this run to call.
 // The usual //go:generate line names one package, and a verdict that rests on the targets in sight would be
-// worth little if main could add another unseen. Any other fault of theirs is left for their own run.
-func (r *run) vetImporters() []model.Error {
+// worth little if main could add another unseen. Any other fault of theirs is left for their own run,
+// but one that keeps them from being looked at is a warning.
+func (r *run) vetImporters() {
 	var open []string
 	for _, u := range r.order {
 		if u.vetted != nil && u.vetted.Open && u.Editable && u.Name != "main" {
@@ -17,23 +19,47 @@ func (r *run) vetImporters() []model.Error {
 		}
 	}
 	if open == nil {
-		return nil
+		return
 	}
-	importers, _ := r.prog.Importers(open) // a module that cannot be listed cannot be built either
-	importers = slices.DeleteFunc(importers, func(path string) bool { return r.units[path] != nil })
-	if len(importers) == 0 {
-		return nil
+	warn := func(who, why string) {
+		u := r.units[open[0]]
+		r.warnings = append(r.warnings, model.Errorf(u.outline.Directives[0],
+			"%s could not be checked for funcs and types given to the systems of %s to call; mend this, and run ecsgen again:\n\t%s", who, u.Name, why))
 	}
-	wider := newRun(Options{Dir: r.Dir, Patterns: importers, Tags: r.Tags, Vet: true})
-	defer wider.close()
-	if wider.load() != nil || wider.errs != nil || wider.build() != nil {
-		return nil
+	importers, unread, err := r.prog.Importers(open)
+	if err != nil {
+		warn("the module's other packages", err.Error())
 	}
-	var found []model.Error
-	for _, u := range wider.order {
-		if u.vetted != nil && slices.Contains(importers, u.Path) {
-			found = append(found, u.vetted.Added...)
+	for path, why := range unread {
+		if r.units[path] == nil {
+			warn(path, why)
 		}
 	}
-	return found
+	importers = slices.DeleteFunc(importers, func(path string) bool { return r.units[path] != nil })
+	if len(importers) == 0 {
+		return
+	}
+	wider := newRun(Options{Dir: r.Dir, Patterns: importers, Tags: r.Tags, Vet: true, Cache: r.Cache, Progress: r.Progress})
+	wider.target, wider.secondary, wider.fingerprints = r.target, r.secondary, r.fingerprints
+	defer wider.close()
+	err = wider.load()
+	if err == nil && wider.errs == nil {
+		err = wider.build()
+	}
+	if err == nil && len(wider.errs) > 0 {
+		err = wider.forDisplay(wider.errs)[:1]
+	}
+	var missed []string
+	for _, path := range importers {
+		if u := wider.units[path]; u != nil && u.vetted != nil {
+			r.findings = append(r.findings, u.vetted.Added...)
+		} else if err != nil {
+			missed = append(missed, path)
+		}
+	}
+	if len(missed) > 1 {
+		warn(fmt.Sprintf("%s and %d more", missed[0], len(missed)-1), err.Error())
+	} else if missed != nil {
+		warn(missed[0], err.Error())
+	}
 }

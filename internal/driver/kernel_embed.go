@@ -67,48 +67,62 @@ func embedPatterns(group *ast.CommentGroup) (patterns []string) {
 // the kernels of others. Each has a list for every such other, and one run knows only some
 // of those, so the rest are kept, less the files that are gone.
 func (r *run) sourceFiles(want map[string][]byte) error {
-	for _, p := range r.prog.Sorted() {
-		if p.Module == nil || !p.Module.Main {
-			continue
-		}
-		filename := filepath.Join(p.Dir, templates.SourceFileName)
-		lists := readSourceLists(filename)
-		listed := len(lists) > 0
-		for _, u := range r.order {
-			if u.Editable && !u.onlyInOtherBuilds() {
-				lists[u.Path] = inlinedFiles(u.kernels, p)
+	inlined := map[string]map[string][]string{} // the files that each unit's kernels inline in any build, by their package
+	for _, b := range r.builds {
+		for _, u := range b.order {
+			if u.Editable && !r.inNoBuild(u.Path) && inlined[u.Path] == nil {
+				inlined[u.Path] = map[string][]string{}
+			}
+			for owner, names := range u.inlined {
+				inlined[u.Path][owner] = ir.AppendNew(inlined[u.Path][owner], names...)
 			}
 		}
-		maps.DeleteFunc(lists, func(_ string, names []string) bool { return len(names) == 0 })
-		if len(lists) == 0 && !listed {
-			continue
+	}
+	done := map[string]bool{}
+	for _, b := range r.builds {
+		for _, p := range b.prog.Sorted() {
+			if u := b.units[p.Path]; p.Module == nil || !p.Module.Main || p.Absent() || done[p.Path] || u != nil && u.failed {
+				continue
+			}
+			done[p.Path] = true
+			if err := b.sourceFile(p, inlined, want); err != nil {
+				return err
+			}
 		}
-		checked, err := r.source(p.Path)
-		if err != nil {
-			return err
-		}
-		if embedsSource(checked) {
-			continue
-		}
-		file, err := templates.Source(p.Path, p.Name, checked.Types.Scope().Names(), lists)
-		if err != nil {
-			return err
-		}
-		want[filename] = file.Data
 	}
 	return nil
 }
 
-// inlinedFiles returns the names of p's files that the kernels expect it to embed.
-func inlinedFiles(kernels []*ir.Kernel, p *load.Package) (names []string) {
+// sourceFile is sourceFiles for one package.
+func (r *run) sourceFile(p *load.Package, inlined map[string]map[string][]string, want map[string][]byte) error {
+	filename := filepath.Join(p.Dir, templates.SourceFileName)
+	lists := readSourceLists(filename)
+	listed := len(lists) > 0
+	for user, files := range inlined {
+		lists[user] = slices.Sorted(slices.Values(files[p.Path]))
+	}
+	maps.DeleteFunc(lists, func(_ string, names []string) bool { return len(names) == 0 })
+	if len(lists) == 0 && !listed {
+		return nil
+	}
+	checked, err := r.source(p.Path)
+	if err != nil || embedsSource(checked) {
+		return err
+	}
+	file, err := templates.Source(p.Path, p.Name, checked.Types.Scope().Names(), lists)
+	want[filename] = file.Data
+	return err
+}
+
+// inlinedFiles returns the names of the files that the kernels expect other packages to embed, by package.
+func inlinedFiles(kernels []*ir.Kernel) map[string][]string {
+	names := map[string][]string{}
 	for _, k := range kernels {
 		for _, source := range k.Origin.Sources {
-			if source.Owner.Path == p.Path {
-				names = ir.AppendNew(names, source.Name)
-			}
+			names[source.Owner.Path] = ir.AppendNew(names[source.Owner.Path], source.Name)
 		}
 	}
-	return slices.Sorted(slices.Values(names))
+	return names
 }
 
 // readSourceLists returns the files that a generated file embeds and that still exist, by the package that inlines them.

@@ -22,17 +22,18 @@ const (
 
 // recorded returns the directory that the package's old output records, or "".
 func (u *unit) recorded(record string) string {
-	path := filepath.Join(u.Dir, templates.FileName)
-	if !slices.Contains(u.Outputs, path) {
-		return ""
-	}
-	data, _ := os.ReadFile(path) // outputsIn has just read it
-	for line := range strings.Lines(string(data[max(ecsimpl.HeaderOffset(data), 0):])) {
-		if rel, ok := strings.CutPrefix(line, record); ok {
-			return filepath.Join(u.Dir, filepath.FromSlash(strings.TrimSpace(rel)))
+	for _, path := range u.Outputs {
+		if !isMainOutput(filepath.Base(path)) {
+			continue
 		}
-		if strings.HasPrefix(line, "package ") {
-			break
+		data, _ := os.ReadFile(path) // outputsIn has just read it
+		for line := range strings.Lines(string(data[max(ecsimpl.HeaderOffset(data), 0):])) {
+			if rel, ok := strings.CutPrefix(line, record); ok {
+				return filepath.Join(u.Dir, filepath.FromSlash(strings.TrimSpace(rel)))
+			}
+			if strings.HasPrefix(line, "package ") {
+				break
+			}
 		}
 	}
 	return ""
@@ -132,6 +133,11 @@ func (r *run) outSource() *unit {
 	case 1:
 		return candidates[0]
 	case 0:
+		if slices.ContainsFunc(r.builds, func(b *run) bool {
+			return b != r && slices.ContainsFunc(b.order, func(u *unit) bool { return u.Named && u.hasSchedules() })
+		}) {
+			break
+		}
 		r.errorf(model.Pos{}, "-out has no schedule to write, as %s has no systems; name the package that has them", strings.Join(r.Patterns, " "))
 	default:
 		r.errorf(model.Pos{}, "-out takes the schedules of one package, but both %s and %s have some; name only one", candidates[0].Path, candidates[1].Path)

@@ -3,6 +3,7 @@ package driver
 import (
 	"go/ast"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +28,13 @@ type unit struct {
 	outline, excluded, tested decl.Outline
 	// out is the package that holds this one's schedules, and from its inverse.
 	out, from *unit
+	// spare is set if only other builds import it. It need not compile in this one.
+	spare bool
+
+	// key is the hash of all that its result depends on, or nil if that is not to be kept.
+	// With a cached result, checked and model are set only once they are asked for.
+	key    []byte
+	cached *result
 
 	// checked is the package with its new output or, if it failed, as far as it got.
 	checked   *packages.Package
@@ -35,8 +43,11 @@ type unit struct {
 	schedules []*graph.Schedule
 	vetted    *analysis.Result
 	kernels   []*ir.Kernel
-	pure      []*model.System
-	files     []templates.File
+	// inlined has the files that its kernels inline, by their package.
+	inlined map[string][]string
+	pure    []*model.System
+	// draft is its output as it was type-checked, and files as it is so far.
+	draft, files []templates.File
 }
 
 // declares reports whether the package has anything that is ecsgen's business.
@@ -59,9 +70,12 @@ func (u *unit) onlyInOtherBuilds() bool {
 func (r *run) findUnits() error {
 	var added []string
 	for {
-		r.errs, r.units = nil, map[string]*unit{}
+		r.errs, r.order, r.units = nil, nil, map[string]*unit{}
 		for _, p := range r.named() {
 			r.visit(p.Path)
+		}
+		for _, path := range r.spare {
+			r.visit(path)
 		}
 		// The packages that -out ties together need not import each other yet.
 		missing := r.pairOutputs()
@@ -74,9 +88,13 @@ func (r *run) findUnits() error {
 			return err
 		}
 	}
+	for path, u := range r.units {
+		u.spare = r.spare != nil && r.candidates[path] == nil
+	}
+	r.candidates = maps.Clone(r.units)
 	r.sortUnits()
 	for _, p := range r.prog.Sorted() {
-		if p.Named || r.units[p.Path] != nil {
+		if u := r.units[p.Path]; p.Named || u != nil && !u.spare {
 			r.checkFiles(p)
 		}
 	}
@@ -91,12 +109,15 @@ func (r *run) visit(path string) *unit {
 	}
 	u := &unit{Package: p, imports: p.Imports}
 	r.units[path] = u
-	if p.Editable || p.Local() && !isRuntime(path) || slices.Contains(p.Sources, filepath.Join(p.Dir, templates.FileName)) {
+	generated := slices.ContainsFunc(slices.Concat(p.Sources, p.Excluded), func(file string) bool { return isMainOutput(filepath.Base(file)) })
+	if p.Editable || p.Local() && !isRuntime(path) || generated {
 		files := r.prog.Parse(p.Sources...)
 		u.imports, u.outline = load.ImportsOf(files), decl.ReadOutline(r.prog.Fset, files...)
 	}
-	if p.Editable {
+	if p.Editable || generated {
 		u.excluded = decl.ReadOutline(r.prog.Fset, r.otherBuilds(p)...)
+	}
+	if p.Editable {
 		u.tested = decl.ReadOutline(r.prog.Fset, r.prog.Parse(p.Tests...)...)
 	}
 	for _, dep := range u.imports {
@@ -111,14 +132,7 @@ func isRuntime(path string) bool { return strings.HasPrefix(path, model.Module+"
 
 // otherBuilds returns the files that are part of p under other build constraints.
 func (r *run) otherBuilds(p *load.Package) []*ast.File {
-	return slices.DeleteFunc(r.prog.Parse(p.Excluded...), func(f *ast.File) bool {
-		for _, group := range f.Comments {
-			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.TrimSpace(c.Text) == "//go:build ignore" }) {
-				return true
-			}
-		}
-		return f.Name.Name != p.Name
-	})
+	return slices.DeleteFunc(r.prog.Parse(p.Excluded...), func(f *ast.File) bool { return !decl.InOtherBuild(f, p.Name) })
 }
 
 // sortUnits drops the candidates that export data can stand for, and sorts the rest.
@@ -133,7 +147,7 @@ func (r *run) sortUnits() {
 			r.errorf(model.Pos{}, "import cycle: %s; break it, bearing in mind that a package of schedules imports their systems", strings.Join(cycle, " -> "))
 		case 0:
 			state[u] = visiting
-			keep := u.declares()
+			keep := u.declares() && !u.Absent()
 			for _, dep := range u.imports {
 				if d := r.units[dep]; d != nil && walk(d, append(path, u.Path)) {
 					keep = true
@@ -164,7 +178,8 @@ func (r *run) checkFiles(p *load.Package) {
 	case len(errs) > 0:
 		r.report(errs)
 	case p.Err == "" || strings.Contains(p.Err, "import cycle"): // sortUnits reports those that matter
-	case strings.Contains(p.Err, "build constraints exclude"):
+	case p.Absent() && r.inSomeBuild(p.Path, func(u *unit) bool { return !u.Absent() }):
+	case p.Absent():
 		r.errorf(model.Pos{}, "%s; pass the -tags, or set the GOOS and GOARCH, that the package needs", p.Err)
 	case strings.HasPrefix(p.Err, "no Go files"):
 		r.errorf(model.Pos{}, "%s; name a package, or ./... for all below", p.Err)

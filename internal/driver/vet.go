@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (l loader) Load(path string) *analysis.Source {
 	if err != nil {
 		return nil // the analyzer rejects what it cannot see
 	}
-	s := &analysis.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo}
+	s := &analysis.Source{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, OtherSystems: l.run.otherSystems(path)}
 	if p.Module != nil {
 		s.Module = p.Module.Path
 	}
@@ -50,11 +49,14 @@ func (l loader) Outline(path string) (imports []string, declares bool) {
 }
 
 // vet runs the analyzer on the user's packages that have come through so far.
-func (r *run) vet() {
-	prog := analysis.NewProgram(loader{r})
+func (r *run) vet(prog *analysis.Program) {
 	for _, u := range r.order {
 		if !u.failed && (u.Editable || u.Named) {
-			u.vetted = prog.Check(u.Path)
+			if u.cached != nil {
+				prog.Recall(u.Path, u.cached.Facts)
+			} else {
+				u.vetted = prog.Check(u.Path)
+			}
 			r.findings = append(r.findings, u.vetted.Errors...)
 			r.warnings = append(r.warnings, u.vetted.Warnings...)
 			r.warnOfOtherBuilds(u.vetted.Called)
@@ -78,7 +80,7 @@ func (r *run) vet() {
 	}
 }
 
-// warnOfOtherBuilds names the user's files that this build leaves out, and that have
+// warnOfOtherBuilds names the user's files that every build leaves out, and that have
 // their own version of a function that a system calls.
 func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
 	for path, functions := range called {
@@ -87,13 +89,13 @@ func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
 			continue
 		}
 		for _, f := range r.otherBuilds(p) {
-			if strings.HasSuffix(r.prog.Fset.PositionFor(f.Package, false).Filename, "_test.go") || decl.IsOutput(f) {
+			if name := r.fileName(f); strings.HasSuffix(name, "_test.go") || decl.IsOutput(f) || r.covers(path, name) {
 				continue
 			}
 			for _, d := range f.Decls {
-				if fn, ok := d.(*ast.FuncDecl); ok && functions[funcIdent(fn)] {
+				if fn, ok := d.(*ast.FuncDecl); ok && functions[decl.FuncIdent(fn)] {
 					r.warnings = append(r.warnings, model.Errorf(model.PosOf(r.prog.Fset.Position(fn.Pos())),
-						"this version of %s, which a system calls, was not checked, as this build leaves its file out; run ecsgen check with its -tags, GOOS or GOARCH", funcIdent(fn)))
+						"this version of %s, which a system calls, was not checked, as this build leaves its file out; run ecsgen check with its -tags, GOOS or GOARCH", decl.FuncIdent(fn)))
 					break
 				}
 			}
@@ -101,20 +103,12 @@ func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
 	}
 }
 
-// funcIdent returns "Hurt" for a function and "Index.Add" for a method.
-func funcIdent(fn *ast.FuncDecl) string {
-	if fn.Recv == nil || len(fn.Recv.List) == 0 {
-		return fn.Name.Name
-	}
-	receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
-	return strings.Trim(receiver, "*()") + "." + fn.Name.Name
-}
-
 // source returns a package with its syntax and types, for the analyzer or for a
 // kernel that calls into it.
 func (r *run) source(path string) (*packages.Package, error) {
 	if u := r.units[path]; u != nil && !u.failed {
-		return u.checked, nil
+		err := r.restore(u)
+		return u.checked, err
 	} else if u != nil || r.prog.Packages[path] == nil {
 		return nil, fmt.Errorf("package %s cannot be loaded", path)
 	}

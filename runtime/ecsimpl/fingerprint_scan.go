@@ -19,6 +19,7 @@ type sourceFile struct {
 // A fileScan reduces a file to its tokens and directives. It leaves out comments, all that
 // gofmt or a checkout changes, and the numbers in package-level constants, which people tune.
 // A 0 counts even there, as the analyzer's verdict may rest on an empty slice or on a loop's start.
+// It also leaves out the strings and numbers that a generator's output gives to constants and variables, such as a date.
 type fileScan struct {
 	sourceFile
 	text    []byte
@@ -29,10 +30,11 @@ type fileScan struct {
 	pending token.Token // a comma or semicolon, which counts unless a bracket closes next
 
 	inBody, generated, directives, declares bool
+	inFunc                                  bool // the present declaration has had the word func
 }
 
-// scanFile reports false for a file that is no part of a fingerprint: one that declares nothing
-// or is never built, and a generator's output without directives, which may be written after ecsgen's.
+// scanFile reports false for a file that is no part of a fingerprint: ecsgen's output,
+// and one that declares nothing or is never built.
 func scanFile(name string, text []byte) (sourceFile, bool) {
 	if strings.HasPrefix(name, "ecs_") && HeaderOffset(text) >= 0 {
 		return sourceFile{}, false
@@ -47,8 +49,7 @@ func scanFile(name string, text []byte) (sourceFile, bool) {
 			f.token(tok, lit)
 		}
 	}
-	counts := f.directives || f.declares && !f.generated
-	counts = counts && f.constraint != "ignore"
+	counts := (f.directives || f.declares) && f.constraint != "ignore"
 
 	slices.Sort(f.imports)
 	slices.Sort(f.specs)
@@ -83,17 +84,24 @@ func (f *fileScan) comment(text string) {
 func (f *fileScan) token(tok token.Token, lit string) {
 	f.inBody = true
 	if f.section == token.ILLEGAL {
-		f.section = tok
+		f.section, f.inFunc = tok, false
 		f.declares = f.declares || tok != token.PACKAGE
 	}
+	stamp := f.generated && !f.inFunc && (f.section == token.CONST || f.section == token.VAR)
 	switch tok {
+	case token.FUNC:
+		f.inFunc = true
+	case token.STRING:
+		if stamp && len(lit) > len(`""`) {
+			lit = ""
+		}
 	case token.LPAREN, token.LBRACK, token.LBRACE:
 		f.depth++
 	case token.RPAREN, token.RBRACK, token.RBRACE:
 		f.depth, f.pending = f.depth-1, token.ILLEGAL
 	case token.INT, token.FLOAT, token.IMAG:
 		lit = strings.ToLower(lit)
-		if f.section == token.CONST && lit != "0" {
+		if (stamp || f.section == token.CONST) && lit != "0" {
 			lit = ""
 		}
 	}

@@ -10,37 +10,20 @@ import (
 	"strings"
 )
 
-// readConstraint gives the output the build constraint of the files that hold
-// directives. There is one output, so they must agree.
+// readConstraint gives the output the build constraint of the files that hold directives, if they
+// agree. If not, each build has output of its own, and the generator works out its constraint.
 func (r *reader) readConstraint(sites []site) {
 	sites = slices.CompactFunc(slices.Clone(sites), func(a, b site) bool { return a.file == b.file })
 	if len(sites) == 0 {
 		return
 	}
-	describe := func(expr string) string {
-		if expr == "" {
-			return "has no build constraint"
-		}
-		return "has the build constraint " + expr
-	}
-	first := sites[0]
-	want, allCgo := r.constraintOf(first.file), true
-	for _, s := range sites {
-		allCgo = allCgo && usesCgo(s.file)
-		got := r.constraintOf(s.file)
-		if got == want {
-			continue
-		}
-		at, other := s, first
-		if got == "" {
-			at, other = first, s
-		}
-		r.errorf(at.pos, "this file %s but %s, which also holds directives, %s, and one generated file serves both; give them the same constraint, or move these declarations to a package of their own",
-			describe(r.constraintOf(at.file)), r.fileName(other.file), describe(r.constraintOf(other.file)))
-	}
-	r.pkg.Constraint = want
-	if allCgo {
-		r.pkg.Constraint = r.constraintOf(first.file, "cgo")
+	first := r.constraintOf(sites[0].file)
+	switch {
+	case slices.ContainsFunc(sites, func(s site) bool { return r.constraintOf(s.file) != first }):
+	case slices.ContainsFunc(sites, func(s site) bool { return !usesCgo(s.file) }):
+		r.pkg.Constraint = first
+	default:
+		r.pkg.Constraint = r.constraintOf(sites[0].file, "cgo")
 	}
 }
 

@@ -30,6 +30,9 @@ type Input struct {
 	// Import returns the model of a direct or indirect import, or nil if that
 	// package declares nothing.
 	Import func(path string) *model.Package
+	// OtherSystems, if set, returns the names of the systems in the files that this
+	// build leaves out of a package, which is this one or an import.
+	OtherSystems func(path string) []string
 }
 
 // Read returns the package's model and, in source order, every fault in its

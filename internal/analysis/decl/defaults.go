@@ -171,12 +171,13 @@ func (r *reader) checkDefaults(all defaults) {
 	for _, set := range all {
 		for _, o := range set.options {
 			s := site{directive: newDirective(systemKeyword, o.value.pos)}.with(o)
+			absent := false // it names a system that only other builds have
 			errs := r.trial(func() {
 				switch sys := (&model.System{Phase: model.Update}); o.key {
 				case "with", "without", "any", "added", "removed", "changed", "touched":
 					r.mentions(s, o.key)
 				case "after", "before":
-					r.systemNamed(o.value)
+					absent = r.systemNamed(o.value) == nil
 				case "in", "enter", "exit":
 					r.stateValues(s, o.key)
 				default:
@@ -186,7 +187,7 @@ func (r *reader) checkDefaults(all defaults) {
 					r.readSIMD(s, sys)
 				}
 			})
-			o.bad, r.errs = len(errs) > 0, append(r.errs, errs...)
+			o.bad, r.errs = absent || len(errs) > 0, append(r.errs, errs...)
 		}
 	}
 }
@@ -203,6 +204,9 @@ func (r *reader) trial(read func()) []model.Error {
 // reportMisfits reports each default that every system has had to leave out.
 func (r *reader) reportMisfits(all defaults) {
 	for _, set := range all {
+		if set.owner == "package" && len(r.otherSystems(r.pkg.Path)) > 0 {
+			continue // it may be meant for those
+		}
 		for _, o := range set.options {
 			if !o.bad && !o.fits && o.misfit != "" {
 				r.errorf(o.value.pos, "default %s fits no system of this %s: %s; remove it, or move it to the file of the systems that it is meant for", o, set.owner, o.misfit)

@@ -28,6 +28,7 @@ func (r *reader) readOrder(s site, sys *model.System, key string) []model.Order 
 
 // systemNamed returns the system that w names as Func, Type.Method, pkg.Func or
 // pkg.Type.Method, or reports why not. It need not be exported.
+// One that only other builds have is no fault, and there is nothing to order against.
 func (r *reader) systemNamed(w word) *model.System {
 	f := r.fileAt(w.pos)
 	for _, p := range r.unqualified(f) {
@@ -46,6 +47,9 @@ func (r *reader) systemNamed(w word) *model.System {
 		if sys := r.index(p.Path()).systems[w.text[i+1:]]; sys != nil {
 			return sys
 		}
+	}
+	if r.inOtherBuild(f, w.text) {
+		return nil
 	}
 	want := expectation{noun: "system", remedy: "name a func that has //ecs:system", names: func(p *types.Package) []string {
 		return sortedKeys(r.index(p.Path()).systems)

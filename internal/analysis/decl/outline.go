@@ -3,6 +3,7 @@ package decl
 import (
 	"go/ast"
 	"go/token"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -22,6 +23,8 @@ type Outline struct {
 	Cgo bool
 	// Names are all that the files declare at package level.
 	Names []string
+	// SystemNames are those of the systems, as "Move" or "Index.Add", and Conditions those in if=, less any package.
+	SystemNames, Conditions []string
 }
 
 // ReadOutline returns the outline of files.
@@ -36,6 +39,14 @@ func ReadOutline(fset *token.FileSet, files ...*ast.File) Outline {
 			}
 			o.Systems = o.Systems || s.keyword == systemKeyword
 			o.Instances = o.Instances || s.variable != nil
+			if s.variable != nil {
+				o.SystemNames = append(o.SystemNames, s.variable.Names[0].Name)
+			} else if s.keyword == systemKeyword {
+				o.SystemNames = append(o.SystemNames, FuncIdent(s.fn))
+			}
+			for _, w := range s.values["if"] {
+				o.Conditions = append(o.Conditions, w.text[strings.LastIndexAny(w.text, "!.")+1:])
+			}
 			o.Schedules = o.Schedules || s.keyword == scheduleKeyword
 		}
 		for id := range declarations(f) {

@@ -40,6 +40,7 @@ func (r *reader) readSchedule(s site) {
 		case p == nil:
 		case slices.Contains(sched.Uses, p.Path()):
 			r.errorf(w.pos, "uses= names %s twice; remove one", p.Path())
+		case len(r.index(p.Path()).systems) == 0 && len(r.otherSystems(p.Path())) > 0:
 		case len(r.index(p.Path()).systems) == 0:
 			r.errorf(w.pos, "package %s has no systems to run; remove it from uses=, as its components work without that", w.text)
 		default:

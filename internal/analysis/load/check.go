@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/build"
@@ -31,7 +32,7 @@ const (
 func (p *Program) Check(pkg *Package, files []*ast.File, imports Importer, depth Depth) (*packages.Package, []model.Error) {
 	out := &packages.Package{
 		ID: pkg.Path, PkgPath: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, Module: pkg.Module, GoFiles: pkg.Sources,
-		Fset: p.Fset, Syntax: files, Types: types.NewPackage(pkg.Path, pkg.Name), TypesSizes: types.SizesFor("gc", build.Default.GOARCH),
+		Fset: p.Fset, Syntax: files, Types: types.NewPackage(pkg.Path, pkg.Name), TypesSizes: types.SizesFor("gc", cmp.Or(p.Env["GOARCH"], build.Default.GOARCH)),
 		TypesInfo: &types.Info{
 			Types:        map[ast.Expr]types.TypeAndValue{},
 			Defs:         map[*ast.Ident]types.Object{},

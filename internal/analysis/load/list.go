@@ -14,15 +14,16 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-const listFields = "ImportPath,Name,Dir,Module,Standard,Match,GoFiles,CgoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Imports,Error"
+const listFields = "ImportPath,Name,Dir,Module,Standard,Match,GoFiles,CgoFiles,CFiles,HFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Imports,Error"
 
 // listed is a package as "go list -json" prints it.
 type listed struct {
 	ImportPath, Name, Dir, Export string
 	Module                        *packages.Module
-	Standard                      bool
-	Match, Imports, Deps          []string
+	Standard, DepOnly             bool
+	Match, Imports                []string
 	GoFiles, CgoFiles             []string
+	CFiles, HFiles                []string
 	IgnoredGoFiles                []string
 	TestGoFiles, XTestGoFiles     []string
 	CompiledGoFiles               []string
@@ -50,10 +51,7 @@ func (e *listError) String() string {
 
 // list runs "go list". It sets no -mod flag: the user's settings decide.
 func (p *Program) list(fields string, args ...string) ([]listed, error) {
-	argv := []string{"list", "-e", "-buildvcs=false", "-json=" + fields}
-	if p.cfg.Tags != "" {
-		argv = append(argv, "-tags="+p.cfg.Tags)
-	}
+	argv := append([]string{"list", "-e", "-buildvcs=false", "-json=" + fields}, p.tagsFlag()...)
 	if len(p.overlay.files) > 0 {
 		path, err := p.overlay.write()
 		if err != nil {
@@ -61,13 +59,9 @@ func (p *Program) list(fields string, args ...string) ([]listed, error) {
 		}
 		argv = append(argv, "-overlay="+path)
 	}
-	cmd := exec.Command("go", append(argv, args...)...)
-	cmd.Dir = p.cfg.Dir
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, errors.New(strings.TrimSpace(string(exit.Stderr)))
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot run the go command: %w; install Go, and put it on the PATH", err)
+	out, err := p.goCommand(append(argv, args...)...)
+	if err != nil {
+		return nil, err
 	}
 	var all []listed
 	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
@@ -78,6 +72,34 @@ func (p *Program) list(fields string, args ...string) ([]listed, error) {
 		all = append(all, l)
 	}
 	return all, nil
+}
+
+func (p *Program) tagsFlag() []string {
+	if b := p.cfg.Build; b != nil {
+		return []string{"-tags=" + strings.Join(b.Tags, ",")} // even if empty, to override GOFLAGS
+	} else if p.cfg.Tags != "" {
+		return []string{"-tags=" + p.cfg.Tags}
+	}
+	return nil
+}
+
+// goCommand runs the go command for the program's platform, and returns its standard output.
+func (p *Program) goCommand(args ...string) ([]byte, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = p.cfg.Dir
+	if b := p.cfg.Build; b != nil {
+		cmd.Env = append(cmd.Environ(), "GOOS="+b.GOOS, "GOARCH="+b.GOARCH)
+		if !b.Cgo {
+			cmd.Env = append(cmd.Env, "CGO_ENABLED=0")
+		}
+	}
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, errors.New(strings.TrimSpace(string(exit.Stderr)))
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot run the go command: %w; install Go, and put it on the PATH", err)
+	}
+	return out, nil
 }
 
 // An overlay is what the go command is to see in place of the disk.

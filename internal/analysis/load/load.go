@@ -25,6 +25,8 @@ type Config struct {
 	Dir string
 	// Tags is the value of the go command's -tags flag.
 	Tags string
+	// Build, if set, takes the place of Tags and of the environment's platform.
+	Build *Build
 	// Outputs returns the paths of the generated files in a directory, to hide.
 	Outputs func(dir string) []string
 	// Embedder is the name of a generated file that only outputs use. In a main module it
@@ -47,7 +49,9 @@ type Package struct {
 	Outputs []string
 	// Sources are the Go files of this build; Excluded are those of other builds.
 	Sources, Excluded, Tests []string
-	Cgo                      bool
+	// Foreign are the files that cgo compiles with them.
+	Foreign []string
+	Cgo     bool
 	// Imports may still have what only Outputs import.
 	Imports []string
 	// Err is the go command's complaint about the package, if it has one.
@@ -66,11 +70,14 @@ type Program struct {
 	Fset *token.FileSet
 	// Packages holds every known package, by import path.
 	Packages map[string]*Package
+	// Env holds some of the go command's settings.
+	Env map[string]string
 
 	cfg      Config
 	patterns []string
 	overlay  overlay
 	parsed   map[string]parsed
+	digests  map[string]Digest
 	exports  map[string]export
 	compiled types.Importer
 }
@@ -78,13 +85,13 @@ type Program struct {
 // Load lists the packages that the patterns match, and their dependencies. Each
 // of the directories in fresh counts as a package even if it does not exist yet.
 func Load(cfg Config, patterns []string, fresh ...string) (*Program, error) {
-	if err := checkToolchain(cfg.Dir); err != nil {
-		return nil, err
-	}
 	p := &Program{
 		Fset: token.NewFileSet(), Packages: map[string]*Package{},
 		cfg: cfg, patterns: patterns, overlay: overlay{files: map[string]string{}},
-		parsed: map[string]parsed{}, exports: map[string]export{},
+		parsed: map[string]parsed{}, digests: map[string]Digest{}, exports: map[string]export{},
+	}
+	if err := p.readEnv(); err != nil {
+		return nil, err
 	}
 	p.compiled = importer.ForCompiler(p.Fset, "gc", p.openExport)
 	if err := p.Add(fresh...); err != nil {
@@ -128,15 +135,22 @@ func (p *Program) Add(dirs ...string) error {
 	}
 }
 
-// Importers returns the packages of the main modules that import any of some others, however indirectly.
-func (p *Program) Importers(paths []string) (importers []string, err error) {
-	all, err := p.list("ImportPath,Deps", "--", "work")
-	for _, l := range all {
-		if slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(l.Deps, path) }) {
+// Importers returns the packages of the main modules that import any of some others, however
+// indirectly. Unread has the go command's complaints about those whose imports it cannot tell.
+func (p *Program) Importers(paths []string) (importers []string, unread map[string]string, err error) {
+	all, err := p.list("ImportPath,Imports,DepOnly,Error", "-deps", "--", "work")
+	leads, unread := map[string]bool{}, map[string]string{}
+	for _, l := range all { // dependencies come first
+		leads[l.ImportPath] = slices.ContainsFunc(l.Imports, func(path string) bool { return leads[path] || slices.Contains(paths, path) })
+		switch {
+		case l.DepOnly:
+		case leads[l.ImportPath]:
 			importers = append(importers, l.ImportPath)
+		case l.Error != nil:
+			unread[l.ImportPath] = l.Error.String()
 		}
 	}
-	return importers, err
+	return importers, unread, err
 }
 
 // Sorted returns the known packages, by import path.
@@ -184,8 +198,14 @@ func (p *Program) newPackage(l listed) *Package {
 		return slices.Compact(paths)
 	}
 	pkg.Sources, pkg.Excluded, pkg.Tests = files(l.GoFiles, l.CgoFiles), files(l.IgnoredGoFiles), files(l.TestGoFiles, l.XTestGoFiles)
+	if pkg.Cgo {
+		pkg.Foreign = files(l.CFiles, l.HFiles)
+	}
 	return pkg
 }
+
+// Absent reports whether build constraints leave out every file of the package.
+func (p *Package) Absent() bool { return strings.Contains(p.Err, "build constraints exclude") }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"crypto/sha256"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -20,8 +21,9 @@ import (
 )
 
 type parsed struct {
-	file *ast.File
-	err  error
+	file   *ast.File
+	digest Digest
+	err    error
 }
 
 const parseMode = parser.ParseComments | parser.SkipObjectResolution | parser.AllErrors
@@ -39,7 +41,11 @@ func (p *Program) Parse(paths ...string) []*ast.File {
 		}
 		g.Go(func() (crash error) {
 			defer model.Catch(&crash)
-			results[i].file, results[i].err = parser.ParseFile(p.Fset, path, nil, parseMode)
+			data, err := os.ReadFile(path)
+			results[i].digest, results[i].err = sha256.Sum256(data), err
+			if err == nil {
+				results[i].file, results[i].err = parser.ParseFile(p.Fset, path, data, parseMode)
+			}
 			return nil
 		})
 	}
@@ -49,6 +55,9 @@ func (p *Program) Parse(paths ...string) []*ast.File {
 	var files []*ast.File
 	for i, r := range results {
 		p.parsed[paths[i]] = r
+		if _, read := p.digests[paths[i]]; !read {
+			p.digests[paths[i]] = r.digest
+		}
 		if r.file != nil {
 			files = append(files, r.file)
 		}

@@ -182,7 +182,7 @@ func (l *lowerer) guardDeclaration(pkg *Package, name string) error {
 	for _, f := range pkg.Files {
 		for _, d := range f.Decls {
 			d, ok := d.(*ast.GenDecl)
-			if !ok || !holds(d) || len(f.Comments) > 0 && f.Comments[0].List[0].Text == "// "+model.Header {
+			if !ok || !holds(d) || model.IsOutput(f) {
 				continue
 			}
 			var declaration ast.Node = d // a constant may repeat the line before it
