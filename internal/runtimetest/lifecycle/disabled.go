@@ -93,6 +93,14 @@ func (c *Changes) changed(hp HP, old ecs.Old[HP]) { c.note("changed ", old.Value
 //ecs:system phase=post removed=HP
 func (c *Changes) removed(old ecs.Old[HP]) { c.note("removed ", old.Value) }
 
+// Knows has many targets.
+//
+//ecs:relation many
+type Knows struct{ Target ecs.Entity }
+
+//ecs:system phase=post changed=Knows
+func (c *Changes) relinked(ecs.Entity) { c.note("relinked") }
+
 // Naps lists the visits of systems whose change filters see disabled entities.
 //
 //ecs:resource transient

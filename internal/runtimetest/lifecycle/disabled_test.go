@@ -62,7 +62,10 @@ func TestChangeFiltersWaitForTheWaking(t *testing.T) {
 	hurt := func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, HP(2)) }
 	strip := func(w *ecs.World, e ecs.Entity) { ecs.Remove[HP](w, e) }
 	kill := func(w *ecs.World, e ecs.Entity) { w.Despawn(e) }
+	link := func(w *ecs.World, e ecs.Entity) { ecs.Link(w, e, Knows{w.Spawn(Pos{})}) }
 	stories := map[string][]step{
+		"a nap with links":  {{link, "", ""}, sleep, wake("")},
+		"linked asleep":     {{link, "", ""}, sleep, {link, "", ""}, wake("relinked")},
 		"a nap":             {sleep, wake("")},
 		"changed asleep":    {sleep, {hurt, "", "dreamt"}, wake("changed 1 2")},
 		"removed asleep":    {sleep, {strip, "", ""}, wake("removed 1")},

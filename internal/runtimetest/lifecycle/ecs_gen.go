@@ -16,6 +16,7 @@ var ecsDecls struct {
 	Marked   ecsimpl.Decl
 	HP       ecsimpl.Decl
 	Changes  ecsimpl.Decl
+	Knows    ecsimpl.Decl
 	Naps     ecsimpl.Decl
 	Journal  ecsimpl.Decl
 	Voice    ecsimpl.Decl
@@ -70,6 +71,14 @@ func (*Changes) ECSResource(*Changes) *ecsimpl.Decl {
 		ecsimpl.DeclareTyped[Changes](&ecsDecls.Changes, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
 	}
 	return &ecsDecls.Changes
+}
+
+// ECSComponent makes Knows a many-target relation.
+func (*Knows) ECSComponent(*Knows) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Knows) {
+		ecsimpl.Declare(&ecsDecls.Knows, (*Knows)(nil), ecsimpl.ManyRelation, 0)
+	}
+	return &ecsDecls.Knows
 }
 
 // ECSResource makes Naps a resource.
@@ -207,6 +216,7 @@ func init() {
 	ecsimpl.Register(ecsMarkedType)
 	ecsimpl.Register(ecsHPType)
 	ecsimpl.Register(ecsChangesType)
+	ecsimpl.Register(ecsKnowsType)
 	ecsimpl.Register(ecsNapsType)
 	ecsimpl.Register(ecsJournalType)
 	ecsimpl.Register(ecsVoiceType)
@@ -697,6 +707,19 @@ func ecsRunChangesRemoved(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsRunChangesRelinked runs Changes.relinked.
+func ecsRunChangesRelinked(c *ecsimpl.Call) error {
+	c2 := ecsimpl.ResourceAt[Changes](c, 0)
+	for c.Next() {
+		n := c.Rows.Len()
+		arg := c.Rows.Entities()[:n]
+		for i := range n {
+			(*Changes).relinked(c2, arg[i])
+		}
+	}
+	return nil
+}
+
 // ecsRunNapsSlept runs Naps.slept.
 func ecsRunNapsSlept(c *ecsimpl.Call) error {
 	n2 := ecsimpl.ResourceAt[Naps](c, 0)
@@ -797,8 +820,8 @@ func ecsRunSeenTouchedVoice(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_2ecf16f09b69075a holds the package's systems, for schedules.
-var ECSSystems_2ecf16f09b69075a = ecsSystems
+// ECSSystems_09b47121bac83c62 holds the package's systems, for schedules.
+var ECSSystems_09b47121bac83c62 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -953,6 +976,18 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/lifecycle",
+		Name:      "lifecycle.Changes.relinked",
+		Func:      (func(*Changes, ecs.Entity))((*Changes).relinked),
+		Run:       ecsRunChangesRelinked,
+		PerEntity: true,
+		Rows: &ecsimpl.Filter{
+			With: []*ecsimpl.Decl{ecsKnowsType},
+		},
+		Resources: []ecsimpl.Term{{Type: ecsChangesType, Write: true}},
+		Changed:   []*ecsimpl.Decl{ecsKnowsType},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/lifecycle",
 		Name:      "lifecycle.Naps.slept",
 		Func:      (func(*Naps, ecs.Entity))((*Naps).slept),
 		Run:       ecsRunNapsSlept,
@@ -1065,18 +1100,19 @@ var ecsPlanSchedule = &ecs.Plan{
 		{System: ecsLifecycleSystems["lifecycle.Changes.added"]},
 		{System: ecsLifecycleSystems["lifecycle.Changes.changed"], After: []ecsimpl.Edge{{From: 0 /* Changes.added */, Reason: "both write Changes"}}},
 		{System: ecsLifecycleSystems["lifecycle.Changes.removed"], After: []ecsimpl.Edge{{From: 1 /* Changes.changed */, Reason: "both write Changes"}}},
-		{System: ecsLifecycleSystems["lifecycle.Naps.slept"], After: []ecsimpl.Edge{{From: 2 /* Changes.removed */, Reason: "Changes.removed may write behind the references in Changes, and Naps.slept may reach the same memory through Naps"}}},
-		{System: ecsLifecycleSystems["lifecycle.Naps.woke"], After: []ecsimpl.Edge{{From: 3 /* Naps.slept */, Reason: "both write Naps"}}},
-		{System: ecsLifecycleSystems["lifecycle.Naps.dreamt"], After: []ecsimpl.Edge{{From: 4 /* Naps.woke */, Reason: "both write Naps"}}},
+		{System: ecsLifecycleSystems["lifecycle.Changes.relinked"], After: []ecsimpl.Edge{{From: 2 /* Changes.removed */, Reason: "both write Changes"}}},
+		{System: ecsLifecycleSystems["lifecycle.Naps.slept"], After: []ecsimpl.Edge{{From: 3 /* Changes.relinked */, Reason: "Changes.relinked may write behind the references in Changes, and Naps.slept may reach the same memory through Naps"}}},
+		{System: ecsLifecycleSystems["lifecycle.Naps.woke"], After: []ecsimpl.Edge{{From: 4 /* Naps.slept */, Reason: "both write Naps"}}},
+		{System: ecsLifecycleSystems["lifecycle.Naps.dreamt"], After: []ecsimpl.Edge{{From: 5 /* Naps.woke */, Reason: "both write Naps"}}},
 		{System: ecsLifecycleSystems["lifecycle.Seen.touchedSprite"]},
-		{System: ecsLifecycleSystems["lifecycle.Seen.changedSprite"], After: []ecsimpl.Edge{{From: 6 /* Seen.touchedSprite */, Reason: "both write Seen"}}},
-		{System: ecsLifecycleSystems["lifecycle.Seen.touchedVoice"], After: []ecsimpl.Edge{{From: 7 /* Seen.changedSprite */, Reason: "both write Seen"}}},
+		{System: ecsLifecycleSystems["lifecycle.Seen.changedSprite"], After: []ecsimpl.Edge{{From: 7 /* Seen.touchedSprite */, Reason: "both write Seen"}}},
+		{System: ecsLifecycleSystems["lifecycle.Seen.touchedVoice"], After: []ecsimpl.Edge{{From: 8 /* Seen.changedSprite */, Reason: "both write Seen"}}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsLifecycleSystems = ecsimpl.ByName(ECSSystems_2ecf16f09b69075a[:])
+	ecsLifecycleSystems = ecsimpl.ByName(ECSSystems_09b47121bac83c62[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1086,6 +1122,7 @@ var (
 	ecsMarkedType      = ecsimpl.Describe((*Marked).ECSComponent)
 	ecsHPType          = ecsimpl.Describe((*HP).ECSComponent)
 	ecsChangesType     = ecsimpl.Describe((*Changes).ECSResource)
+	ecsKnowsType       = ecsimpl.Describe((*Knows).ECSComponent)
 	ecsNapsType        = ecsimpl.Describe((*Naps).ECSResource)
 	ecsJournalType     = ecsimpl.Describe((*Journal).ECSResource)
 	ecsVoiceType       = ecsimpl.Describe((*Voice).ECSComponent)
@@ -1102,8 +1139,8 @@ var (
 	ecsEcsDisabledType = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 )
 
-// ECSModel_2ecf16f09b69075a names this version of the package's declarations.
-const ECSModel_2ecf16f09b69075a = 0
+// ECSModel_09b47121bac83c62 names this version of the package's declarations.
+const ECSModel_09b47121bac83c62 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1122,6 +1159,7 @@ var (
 	_ = (*struct{})((*Marked)(nil))
 	_ = (*int)((*HP)(nil))
 	_ = (*[]string)((*Changes)(nil))
+	_ = (*struct{ Target ecs.Entity })((*Knows)(nil))
 	_ = (*[]string)((*Naps)(nil))
 	_ = (*struct {
 		Lines  []string

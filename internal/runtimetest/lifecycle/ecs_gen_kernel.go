@@ -65,7 +65,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "lifecycle"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "disabled.go", Hash: "c17fb158cb067cf841915594b0381a169eefd0463506d149a19e28a229ee2379"},
+			{FS: ecsSIMDSource, Name: "disabled.go", Hash: "a4f9b3bb5226e7037236d4369af4f4a891435e65035c3e460cd92af0c7358fc8"},
 		}
 	}
 	return origin

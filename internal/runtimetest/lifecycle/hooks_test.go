@@ -137,6 +137,7 @@ func TestHookMayNotChangeTheStructure(t *testing.T) {
 		"Clone":      func(s scene) { s.w.Clone(s.silent) },
 		"Import":     func(s scene) { s.w.Import(s.w, s.silent) },
 		"repoint":    func(s scene) { ecs.Set(s.w, s.child, ecs.ChildOf{Target: s.silent}) },
+		"Unlink":     func(s scene) { ecs.Unlink[Knows](s.w, s.child, s.silent) },
 		"SetAll":     func(s scene) { ecs.SetAll(s.w, NewPlacedQuery(s.w), Pos{}) },
 		"DespawnAll": func(s scene) { s.w.DespawnAll(NewPlacedQuery(s.w)) },
 		"Reset":      func(s scene) { s.w.Reset() },

@@ -46,7 +46,7 @@ func meaning[R any](q interface {
 }
 
 func (h *history) queries() []modelled {
-	return []modelled{
+	all := []modelled{
 		meaning(NewTaggedQuery(h.w), func(r Tagged) ID { return r.ID },
 			func(r row) bool { return r.has(tagKind) }),
 		meaning(NewPlacedQuery(h.w), func(r Placed) ID { return r.ID },
@@ -58,6 +58,10 @@ func (h *history) queries() []modelled {
 		meaning(NewTeamedQuery(h.w).WhereTeam(Team{1}), func(r Teamed) ID { return r.ID },
 			func(r row) bool { return r.has(teamKind) && r[teamKind].n == 1 }),
 	}
+	for i, q := range all {
+		all[i].match = func(r row) bool { return q.match(r) && !r.asleep() }
+	}
+	return append(all, meaning(NewSleepersQuery(h.w), func(r Sleepers) ID { return r.ID }, row.asleep))
 }
 
 // learnHandles notes the handle of every live entity, and that none is ever reused.
@@ -85,6 +89,7 @@ func (h *history) check() {
 	for _, k := range linkKinds {
 		h.checkLinks(k)
 	}
+	h.checkHooks()
 	h.checkUnshared()
 	for i, q := range h.queries() {
 		want := h.model.matching(q.match)

@@ -181,7 +181,8 @@ type Soldier struct {
 type Everyone struct {
 	Entity ecs.Entity
 	ID     ID
-	Switch *Switch `ecs:"optional"`
+	Switch *Switch       `ecs:"optional"`
+	Asleep *ecs.Disabled `ecs:"optional,readonly"`
 }
 
 // Placed has ordinary filters.
@@ -196,6 +197,11 @@ type Placed struct {
 //
 //ecs:query with=Tag
 type Tagged struct{ ID ID }
+
+// Sleepers matches the disabled entities, which the other filters skip.
+//
+//ecs:query with=ecs.Disabled
+type Sleepers struct{ ID ID }
 
 // Active has filters that go by enable bits.
 //

@@ -42,6 +42,8 @@ var ecsDecls struct {
 	Changes ecsimpl.Decl
 	Mirror  ecsimpl.Decl
 	Found   ecsimpl.Decl
+	Voice   ecsimpl.Decl
+	Voices  ecsimpl.Decl
 }
 
 // ECSComponent makes ID a component.
@@ -292,6 +294,25 @@ func (*Found) ECSResource(*Found) *ecsimpl.Decl {
 	return &ecsDecls.Found
 }
 
+// ECSComponent makes Voice a component.
+func (*Voice) ECSComponent(*Voice) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Voice) {
+		ecsimpl.DeclareHooked(&ecsDecls.Voice, ecsimpl.Enableable,
+			func(v *Voice, w *ecsimpl.World, e ecs.Entity) { v.OnAdd((*ecs.World)(w), e) },
+			func(v *Voice, w *ecsimpl.World, e ecs.Entity) { v.OnRemove((*ecs.World)(w), e) },
+		)
+	}
+	return &ecsDecls.Voice
+}
+
+// ECSResource makes Voices a resource.
+func (*Voices) ECSResource(*Voices) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Voices) {
+		ecsimpl.DeclareTyped[Voices](&ecsDecls.Voices, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
+	}
+	return &ecsDecls.Voices
+}
+
 // Saved worlds find these types by name.
 func init() {
 	ecsimpl.Register(ecsIDType)
@@ -321,6 +342,8 @@ func init() {
 	ecsimpl.Register(ecsChangesType)
 	ecsimpl.Register(ecsMirrorType)
 	ecsimpl.Register(ecsFoundType)
+	ecsimpl.Register(ecsVoiceType)
+	ecsimpl.Register(ecsVoicesType)
 }
 
 // EveryoneQuery is the entities that match Everyone. A system takes it as a parameter.
@@ -342,6 +365,7 @@ func (EveryoneQuery) ECSFilter() ecsimpl.Filter {
 		Columns: []ecsimpl.Term{
 			{Type: ecsIDType},
 			{Type: ecsSwitchType, Write: true, Optional: true},
+			{Type: ecsEcsDisabledType, Optional: true},
 		},
 	}
 }
@@ -361,8 +385,9 @@ func (q EveryoneQuery) All() iter.Seq[Everyone] {
 			entity := it.Rows.Entities()[:n]
 			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
 			switch2 := ecsimpl.OptionalColumn[Switch](&it.Rows, 1, n)
+			asleep := ecsimpl.OptionalColumn[ecs.Disabled](&it.Rows, 2, n)
 			for i := range n {
-				if !yield(Everyone{Entity: entity[i], ID: iD[i], Switch: ecsimpl.At(switch2, i)}) {
+				if !yield(Everyone{Entity: entity[i], ID: iD[i], Switch: ecsimpl.At(switch2, i), Asleep: ecsimpl.At(asleep, i)}) {
 					return
 				}
 				if *version != was {
@@ -386,6 +411,7 @@ func (q EveryoneQuery) Chunks() iter.Seq[EveryoneChunk] {
 				ecsEntity: it.Rows.Entities()[:n],
 				ecsID:     ecsimpl.Column[ID](&it.Rows, 0, n),
 				ecsSwitch: ecsimpl.OptionalColumn[Switch](&it.Rows, 1, n),
+				ecsAsleep: ecsimpl.OptionalColumn[ecs.Disabled](&it.Rows, 2, n),
 			}
 			if !yield(c) {
 				return
@@ -410,6 +436,7 @@ func (q EveryoneQuery) Get(e ecs.Entity) (Everyone, bool) {
 			Entity: e,
 			ID:     *ecsimpl.Field[ID](row, 0),
 			Switch: ecsimpl.OptionalField[Switch](row, 1),
+			Asleep: ecsimpl.OptionalField[ecs.Disabled](row, 2),
 		}, true
 	})
 }
@@ -425,6 +452,7 @@ type EveryoneChunk struct {
 	ecsEntity []ecs.Entity
 	ecsID     []ID
 	ecsSwitch []Switch
+	ecsAsleep []ecs.Disabled
 }
 
 // Len returns the number of rows.
@@ -445,6 +473,11 @@ func (c EveryoneChunk) ID() []ID {
 // Switch returns the column of Switch, or nil if they lack it.
 func (c EveryoneChunk) Switch() []Switch {
 	return c.ecsSwitch
+}
+
+// Asleep returns the column of Disabled, read-only, or nil if they lack it.
+func (c EveryoneChunk) Asleep() []ecs.Disabled {
+	return c.ecsAsleep
 }
 
 // PlacedQuery is the entities that match Placed. A system takes it as a parameter.
@@ -663,6 +696,109 @@ func (c TaggedChunk) Len() int {
 
 // ID returns the column of ID, read-only.
 func (c TaggedChunk) ID() []ID {
+	return c.ecsID
+}
+
+// SleepersQuery is the entities that match Sleepers. A system takes it as a parameter.
+type SleepersQuery ecsimpl.View
+
+// NewSleepersQuery returns the query for use outside systems.
+func NewSleepersQuery(w *ecs.World) SleepersQuery {
+	return SleepersQuery(ecsimpl.NewView[Sleepers]((*ecsimpl.World)(w), SleepersQuery{}.ECSFilter))
+}
+
+// ECSQuery makes SleepersQuery an ecs.Query.
+func (q SleepersQuery) ECSQuery() ecsimpl.View {
+	return ecsimpl.View(q)
+}
+
+// ECSFilter describes the query to the runtime.
+func (SleepersQuery) ECSFilter() ecsimpl.Filter {
+	return ecsimpl.Filter{
+		Columns: []ecsimpl.Term{{Type: ecsIDType}},
+		With:    []*ecsimpl.Decl{ecsEcsDisabledType},
+	}
+}
+
+// Len returns the number of entities.
+func (q SleepersQuery) Len() int {
+	return ecsimpl.View(q).Len()
+}
+
+// All yields each entity. A structural change inside the loop panics.
+func (q SleepersQuery) All() iter.Seq[Sleepers] {
+	return func(yield func(Sleepers) bool) {
+		it := ecsimpl.View(q).Iter()
+		version, was := it.Version()
+		for it.Next() {
+			n := it.Len()
+			iD := ecsimpl.Column[ID](&it.Rows, 0, n)
+			for i := range n {
+				if !yield(Sleepers{ID: iD[i]}) {
+					return
+				}
+				if *version != was {
+					ecsimpl.PanicChanged()
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the entities a run of rows at a time. A structural change inside the loop panics.
+func (q SleepersQuery) Chunks() iter.Seq[SleepersChunk] {
+	return func(yield func(SleepersChunk) bool) {
+		it := ecsimpl.View(q).Iter()
+		version, was := it.Version()
+		for it.Next() {
+			n := it.Len()
+			c := SleepersChunk{
+				ecsLen: n,
+				ecsID:  ecsimpl.Column[ID](&it.Rows, 0, n),
+			}
+			if !yield(c) {
+				return
+			}
+			if *version != was {
+				ecsimpl.PanicChanged()
+				return
+			}
+		}
+	}
+}
+
+// Get returns e, or false if it is dead or does not match.
+func (q SleepersQuery) Get(e ecs.Entity) (Sleepers, bool) {
+	return ecsimpl.InlineGet(func() (Sleepers, bool) {
+		row := ecsimpl.View(q).Locate(e)
+		if !row.Found() {
+			return Sleepers{}, false
+		}
+		return Sleepers{
+			ID: *ecsimpl.Field[ID](row, 0),
+		}, true
+	})
+}
+
+// Single returns the only entity, or false if there are none or several.
+func (q SleepersQuery) Single() (Sleepers, bool) {
+	return q.Get(ecsimpl.View(q).Only())
+}
+
+// SleepersChunk is a run of rows that match Sleepers. It is good until the next structural change.
+type SleepersChunk struct {
+	ecsLen int
+	ecsID  []ID
+}
+
+// Len returns the number of rows.
+func (c SleepersChunk) Len() int {
+	return c.ecsLen
+}
+
+// ID returns the column of ID, read-only.
+func (c SleepersChunk) ID() []ID {
 	return c.ecsID
 }
 
@@ -1078,8 +1214,8 @@ func ecsRunFoundLook(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_8b678b2fef86ec93 holds the package's systems, for schedules.
-var ECSSystems_8b678b2fef86ec93 = ecsSystems
+// ECSSystems_bd31404f27bec7e6 holds the package's systems, for schedules.
+var ECSSystems_bd31404f27bec7e6 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1184,42 +1320,45 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsStorageSystems = ecsimpl.ByName(ECSSystems_8b678b2fef86ec93[:])
+	ecsStorageSystems = ecsimpl.ByName(ECSSystems_bd31404f27bec7e6[:])
 )
 
 // The runtime's descriptions of the types that this file names.
 var (
-	ecsIDType      = ecsimpl.Describe((*ID).ECSComponent)
-	ecsPosType     = ecsimpl.Describe((*Pos).ECSComponent)
-	ecsRefType     = ecsimpl.Describe((*Ref).ECSComponent)
-	ecsTagType     = ecsimpl.Describe((*Tag).ECSComponent)
-	ecsBigType     = ecsimpl.Describe((*Big).ECSComponent)
-	ecsSwitchType  = ecsimpl.Describe((*Switch).ECSComponent)
-	ecsMuteType    = ecsimpl.Describe((*Mute).ECSComponent)
-	ecsTeamType    = ecsimpl.Describe((*Team).ECSComponent)
-	ecsZoneType    = ecsimpl.Describe((*Zone).ECSComponent)
-	ecsBoundsType  = ecsimpl.Describe((*Bounds).ECSComponent)
-	ecsItemType    = ecsimpl.Describe((*Item).ECSElement)
-	ecsAimType     = ecsimpl.Describe((*Aim).ECSComponent)
-	ecsPackType    = ecsimpl.Describe((*Pack).ECSComponent)
-	ecsPocketType  = ecsimpl.Describe((*Pocket).ECSElement)
-	ecsGridType    = ecsimpl.Describe((*Grid).ECSComponent)
-	ecsRosterType  = ecsimpl.Describe((*Roster).ECSComponent)
-	ecsRepacksType = ecsimpl.Describe((*Repacks).ECSResource)
-	ecsLikesType   = ecsimpl.Describe((*Likes).ECSComponent)
-	ecsNeedsType   = ecsimpl.Describe((*Needs).ECSComponent)
-	ecsKnowsType   = ecsimpl.Describe((*Knows).ECSComponent)
-	ecsLeansType   = ecsimpl.Describe((*Leans).ECSComponent)
-	ecsPingType    = ecsimpl.Describe((*Ping).ECSEvent)
-	ecsLevelType   = ecsimpl.Describe((*Level).ECSResource)
-	ecsScriptType  = ecsimpl.Describe((*Script).ECSResource)
-	ecsChangesType = ecsimpl.Describe((*Changes).ECSResource)
-	ecsMirrorType  = ecsimpl.Describe((*Mirror).ECSResource)
-	ecsFoundType   = ecsimpl.Describe((*Found).ECSResource)
+	ecsIDType          = ecsimpl.Describe((*ID).ECSComponent)
+	ecsPosType         = ecsimpl.Describe((*Pos).ECSComponent)
+	ecsRefType         = ecsimpl.Describe((*Ref).ECSComponent)
+	ecsTagType         = ecsimpl.Describe((*Tag).ECSComponent)
+	ecsBigType         = ecsimpl.Describe((*Big).ECSComponent)
+	ecsSwitchType      = ecsimpl.Describe((*Switch).ECSComponent)
+	ecsMuteType        = ecsimpl.Describe((*Mute).ECSComponent)
+	ecsTeamType        = ecsimpl.Describe((*Team).ECSComponent)
+	ecsZoneType        = ecsimpl.Describe((*Zone).ECSComponent)
+	ecsBoundsType      = ecsimpl.Describe((*Bounds).ECSComponent)
+	ecsItemType        = ecsimpl.Describe((*Item).ECSElement)
+	ecsAimType         = ecsimpl.Describe((*Aim).ECSComponent)
+	ecsPackType        = ecsimpl.Describe((*Pack).ECSComponent)
+	ecsPocketType      = ecsimpl.Describe((*Pocket).ECSElement)
+	ecsGridType        = ecsimpl.Describe((*Grid).ECSComponent)
+	ecsRosterType      = ecsimpl.Describe((*Roster).ECSComponent)
+	ecsRepacksType     = ecsimpl.Describe((*Repacks).ECSResource)
+	ecsLikesType       = ecsimpl.Describe((*Likes).ECSComponent)
+	ecsNeedsType       = ecsimpl.Describe((*Needs).ECSComponent)
+	ecsKnowsType       = ecsimpl.Describe((*Knows).ECSComponent)
+	ecsLeansType       = ecsimpl.Describe((*Leans).ECSComponent)
+	ecsPingType        = ecsimpl.Describe((*Ping).ECSEvent)
+	ecsLevelType       = ecsimpl.Describe((*Level).ECSResource)
+	ecsScriptType      = ecsimpl.Describe((*Script).ECSResource)
+	ecsChangesType     = ecsimpl.Describe((*Changes).ECSResource)
+	ecsMirrorType      = ecsimpl.Describe((*Mirror).ECSResource)
+	ecsFoundType       = ecsimpl.Describe((*Found).ECSResource)
+	ecsVoiceType       = ecsimpl.Describe((*Voice).ECSComponent)
+	ecsVoicesType      = ecsimpl.Describe((*Voices).ECSResource)
+	ecsEcsDisabledType = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 )
 
-// ECSModel_8b678b2fef86ec93 names this version of the package's declarations.
-const ECSModel_8b678b2fef86ec93 = 0
+// ECSModel_bd31404f27bec7e6 names this version of the package's declarations.
+const ECSModel_bd31404f27bec7e6 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1302,4 +1441,6 @@ var (
 	_ = (*[]Change)((*Changes)(nil))
 	_ = (*map[ecs.Entity]int)((*Mirror)(nil))
 	_ = (*map[ecs.Entity]int)((*Found)(nil))
+	_ = (*struct{ N int })((*Voice)(nil))
+	_ = (*map[ecs.Entity]int)((*Voices)(nil))
 )

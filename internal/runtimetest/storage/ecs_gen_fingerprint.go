@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "storage",
-		Fingerprint: "ad9358765d0df147",
+		Fingerprint: "9af28e991e795f05",
 	})
 }

@@ -129,6 +129,6 @@ var (
 
 	kinds = []*kind{
 		posKind, refKind, tagKind, bigKind, switchKind, muteKind, teamKind, zoneKind, boundsKind,
-		itemsKind, packKind, pocketsKind, aimKind, likesKind, needsKind, childKind,
+		itemsKind, packKind, pocketsKind, aimKind, likesKind, needsKind, childKind, voiceKind, disabledKind,
 	}
 )

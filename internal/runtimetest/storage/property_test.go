@@ -284,7 +284,13 @@ func (h *history) frame(record func(*ecs.Commands)) {
 		e, n := h.handles[id], r[switchKind].n
 		if r.has(posKind) {
 			positions[e] = r[posKind].n
-			require.Equal(h.t, positions[e], (*ecs.Resource[Mirror](h.w))[e], "touched= missed a change")
+			require.True(h.t, r.asleep() || positions[e] == (*ecs.Resource[Mirror](h.w))[e], "touched= missed a change")
+		}
+		if r.asleep() { // the filters keep what they last saw
+			if old, had := h.seen[e]; had {
+				now[e] = old
+			}
+			continue
 		}
 		if !r.has(switchKind) {
 			continue
