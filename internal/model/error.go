@@ -30,6 +30,8 @@ type Error struct {
 	Pos   Pos
 	Msg   string
 	Notes []Note
+	// Cause, if set, is the same for errors that one edit mends, such as those of a renamed declaration.
+	Cause string
 }
 
 // A Note is a step of an error's explanation, such as a call or an edge.
@@ -53,10 +55,24 @@ func (e Error) Error() string {
 	return b.String()
 }
 
-// SortErrors puts errs in source order and drops repeats.
-func SortErrors(errs []Error) []Error {
+// SortErrors puts errs in source order and drops repeats. Of those with one cause it keeps the first, which lists the other places.
+func SortErrors(errs []Error) (list []Error) {
 	slices.SortStableFunc(errs, func(a, b Error) int {
 		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Msg, b.Msg))
 	})
-	return slices.CompactFunc(errs, func(a, b Error) bool { return a.Pos == b.Pos && a.Msg == b.Msg })
+	first := map[string]int{}
+	for _, e := range slices.CompactFunc(errs, func(a, b Error) bool { return a.Pos == b.Pos && a.Msg == b.Msg }) {
+		i, seen := first[e.Cause]
+		if !seen || e.Cause == "" {
+			first[e.Cause], list = len(list), append(list, e)
+			continue
+		}
+		what, _, _ := strings.Cut(e.Msg, "; ")
+		for _, n := range append([]Note{{e.Pos, "likewise, " + what}}, e.Notes...) {
+			if !slices.Contains(list[i].Notes, n) {
+				list[i].Notes = append(slices.Clip(list[i].Notes), n)
+			}
+		}
+	}
+	return list
 }

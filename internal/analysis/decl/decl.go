@@ -79,7 +79,6 @@ func newReader(in Input, shipped model.Assumptions) *reader {
 		pkg:     &model.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name()},
 		indexes: map[string]*index{},
 		specs:   map[types.Object]ast.Spec{},
-		causes:  map[errorKey]string{},
 		madeUp:  map[ast.Expr]types.Type{},
 	}
 	r.own = newIndex(r.pkg)
@@ -111,7 +110,7 @@ func (r *reader) finish() (*model.Package, []model.Error) {
 	r.checkGeneratedNames()
 	slices.Sort(r.pkg.Scope)
 	r.pkg.Scope = slices.Compact(r.pkg.Scope)
-	return r.pkg, r.byCause(model.SortErrors(r.errs))
+	return r.pkg, model.SortErrors(r.errs)
 }
 
 // IsOutput reports whether ecsgen wrote f.
@@ -131,7 +130,6 @@ type reader struct {
 	shipped model.Assumptions
 	pkg     *model.Package
 	errs    []model.Error
-	causes  map[errorKey]string // see faultOf
 	own     *index
 	indexes map[string]*index // by import path
 

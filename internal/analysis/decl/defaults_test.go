@@ -108,6 +108,16 @@ func TestDefaultsAreListedAndHashed(t *testing.T) {
 	assert.NotEqual(t, p.Hash(), withOptions(t, "phase=post", "without=Frozen if=Ready", "if=Alive", "s *Score").Hash())
 }
 
+func TestOneErrorAcrossPackages(t *testing.T) {
+	const user = "\n//ecs:system if=%s.Playing\nfunc Run() {}\n"
+	_, errs := read(t, "-- rules/rules.go --\npackage rules",
+		"-- ai/ai.go --\npackage ai; import law \"rules\""+fmt.Sprintf(user, "law"),
+		"-- game/game.go --\npackage game; import (_ \"ai\"; _ \"rules\")"+fmt.Sprintf(user, "rules"))
+	errs = model.SortErrors(errs)
+	require.Len(t, errs, 1)
+	assert.Equal(t, []model.Note{{Pos: model.Pos{File: "game/game.go", Line: 2, Col: 17}, Msg: "likewise, unknown condition rules.Playing"}}, errs[0].Notes)
+}
+
 func TestOneErrorForAMissingName(t *testing.T) {
 	_, errs := read(t, common, snippet(`
 //ecs:system if=Playing
@@ -118,8 +128,8 @@ func B(p *Pos) {}
 func C(g *Gone) {}`))
 	require.Len(t, errs, 2)
 	assert.Equal(t, `game/main.go:3:17: unknown condition Playing; declare a func of resources that returns bool
-	game/main.go:5:17: also names Playing
-	game/main.go:7:17: also names Playing`, errs[0].Error())
+	game/main.go:5:17: likewise, unknown condition Playing
+	game/main.go:7:17: likewise, unknown condition Playing`, errs[0].Error())
 	assert.Equal(t, `game/main.go:5:34: unknown component Gone; declare it with //ecs:component, or name its package
-	game/main.go:8:11: also names Gone`, errs[1].Error())
+	game/main.go:8:11: likewise, undefined: Gone`, errs[1].Error())
 }

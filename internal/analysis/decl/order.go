@@ -124,16 +124,16 @@ func (r *reader) conditionParam(w word, v *types.Var) (p model.Param, ok bool) {
 		p.Kind = t.Kind.Info().Param
 	}
 	// The fault is best mended at the parameter, if that is in this package.
-	at := w.pos
+	at, cause := w.pos, r.qualified(w.text, w.pos)+" "+types.TypeString(v.Type(), nil)
 	if v.Pkg() == r.Pkg {
 		at = v.Pos()
 	}
 	switch {
 	case p.Kind == 0 || !p.Kind.Info().InCondition || form == model.Slice:
-		r.faultOf(w.text, at, "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
+		r.faultAt(cause, r.pos(at), "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
 		return p, false
 	case form == model.Pointer:
-		r.faultOf(w.text, at, "%s of condition %s could write %s, but conditions are read-only; take it by value", p.Label(), w.text, r.show(t.Data))
+		r.faultAt(cause, r.pos(at), "%s of condition %s could write %s, but conditions are read-only; take it by value", p.Label(), w.text, r.show(t.Data))
 		return p, false
 	case t != nil:
 		p.Data = r.use(t, w.pos)

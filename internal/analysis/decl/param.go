@@ -163,7 +163,7 @@ func (r *reader) unknownParam(p *param, role string) {
 			remedy = "hold it in a //ecs:component or //ecs:resource type, or if package " + obj.Pkg().Name() + " is yours, put the directive there and run ecsgen on it"
 		}
 	}
-	r.faultAt(r.showType(p.base), p.Pos, "%s has type %s, which is not a component, a resource or another kind of parameter; %s", role, types.ExprString(p.expr), remedy)
+	r.faultAt(types.TypeString(p.base, nil), p.Pos, "%s has type %s, which is not a component, a resource or another kind of parameter; %s", role, types.ExprString(p.expr), remedy)
 }
 
 // paramsIn returns the good parameters that an option lists, each with the word
