@@ -191,15 +191,19 @@ func (s *useSearch) follow() {
 		if fn == nil {
 			continue
 		}
-		for i := range fn.Ops {
-			o := &fn.Ops[i]
-			where := model.Note{Pos: model.Pos{Line: int(o.At.Line), Col: int(o.At.Col)}, Msg: "it is used here"}
-			if o.At.File > 0 {
-				where.Pos.File = summary.Files[o.At.File-1]
+		// Making an interface or a func has no position, and takes that of what is next done with it.
+		first := 0
+		for i, o := range fn.Ops {
+			if o.At.File == 0 {
+				continue
 			}
-			if base := filepath.Base(where.Pos.File); !strings.HasPrefix(base, "ecs_gen") && !strings.HasSuffix(base, "_test.go") {
-				s.addOp(o, where)
+			pos := model.Pos{File: summary.Files[o.At.File-1], Line: int(o.At.Line), Col: int(o.At.Col)}
+			if base := filepath.Base(pos.File); !strings.HasPrefix(base, "ecs_gen") && !strings.HasSuffix(base, "_test.go") {
+				for j := first; j <= i; j++ {
+					s.addOp(&fn.Ops[j], model.Note{Pos: pos, Msg: "it is used here"})
+				}
 			}
+			first = i + 1
 		}
 	}
 }

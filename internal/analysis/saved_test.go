@@ -16,10 +16,24 @@ func TestASavedScheduleListsWhatNoFileCanHold(t *testing.T) {
 	m := newModule(t)
 	write := func(name, text string) { m.write(name, strings.ReplaceAll(text, "ECS", `"`+model.ECSPath+`"`)) }
 	parts := "package parts\n\nimport ECS\n\nfunc Arm(cmd *ecs.Commands) { cmd.Spawn(table...) }\n\nvar table = []any{InTable{}}\n"
-	for _, name := range strings.Fields("InTable InParam InFilter InQuery InBundle InMethod InMain InOwnQuery InTest Unused") {
+	for _, name := range strings.Fields("InTable InParam InFilter InQuery InBundle InMethod InMain InOwnQuery InTest Unused InGeneric InClosure InResult") {
 		parts += fmt.Sprintf("\n//ecs:component\ntype %s struct{ P *int }\n", name)
 	}
-	write("parts/parts.go", parts)
+	write("parts/parts.go", parts+`
+func Add[T any, P ecs.Component[T]](cmd *ecs.Commands) { ecs.Spawn[T, P](cmd, *new(T)) }
+
+func Later() func() any { return func() any { return InClosure{} } }
+
+func Part() any { return InResult{} }
+
+//ecs:resource
+type Mixer struct{ Out chan int }
+
+//ecs:component hooks
+type Voice struct{}
+
+func (*Voice) OnAdd(w *ecs.World, _ ecs.Entity) { ecs.Resource[Mixer](w).Out = nil }
+`)
 	write("view/view.go", `package view
 
 //ecs:component
@@ -67,7 +81,14 @@ func Build(cmd *ecs.Commands) {
 	parts.Arm(cmd)
 	ecs.Spawn(cmd, Kit{})
 	Maker(smith{}).Make(cmd)
+	cmd.Spawn(parts.Later()(), parts.Part())
 }
+
+//ecs:system with=parts.Voice
+func Listen(ecs.Entity) {}
+
+//ecs:system
+var Add = parts.Add[parts.InGeneric]
 `)
 	write("main.go", `//ecs:schedule Server saved uses=sim
 //ecs:schedule Client uses=sim,view
@@ -131,9 +152,14 @@ func main() {
 		"parts.go:25 parts.InMethod.P has type *int",
 		"parts.go:28 parts.InMain.P has type *int",
 		"parts.go:31 parts.InOwnQuery.P has type *int",
+		"parts.go:40 parts.InGeneric.P has type *int",
+		"parts.go:43 parts.InClosure.P has type *int",
+		"parts.go:46 parts.InResult.P has type *int",
+		"parts.go:55 parts.Mixer.Out has type chan int",
 		"sim.go:9 sim.Hit.Why has type error",
 	}, got)
 	assert.Contains(t, found.Error(), "sim.go:9:18: sim.Hit.Why has type error, which cannot be written to a file, though schedule Server is saved; "+
 		"give it or a type around it the methods MarshalBinary and UnmarshalBinary, or leave it out: tag field Why `ecs:\"transient\"`, or give sim.Hit the option transient\n")
 	assert.Contains(t, found.Error(), "sim.go:24:6: system Fight uses it")
+	assert.Regexp(t, `parts\.InMain\.P .*\n\t.*main\.go:37:\d+: it is used here`, found.Error())
 }

@@ -148,6 +148,15 @@ func TestImportSharesOnlyWhatHasALifeOfItsOwn(t *testing.T) {
 		"the originals")
 }
 
+func TestImportTellsTheRuntimesDataFromItsMachinery(t *testing.T) {
+	src, dst := ecs.NewWorld(), ecs.NewWorld()
+	dice, query := ecs.NewRand(3), NewNamedQuery(src)
+	got := get[Tangle](t, dst, dst.Import(src, src.Spawn(Name("a"), Tangle{Any: []any{dice, src, query}}))).Any.([]any)
+	assert.Equal(t, dice.Uint64(), got[0].(*ecs.Rand).Uint64(), "each has a stream of its own")
+	assert.Same(t, src, got[1])
+	assert.True(t, got[2] == any(query))
+}
+
 func TestImportFollowsALongChain(t *testing.T) {
 	src, dst := ecs.NewWorld(), used()
 	root := src.Spawn()
