@@ -24,7 +24,7 @@ func BenchmarkReading(b *testing.B) {
 			}
 		})
 	}
-	// HP counts upwards, so these are the best case and the worst.
+	// HP counts upwards, so one order is with the rows and one against them.
 	for _, by := range []string{"Health.HP", "-Health.HP"} {
 		b.Run("sort="+by, func(b *testing.B) {
 			for b.Loop() {

@@ -122,22 +122,32 @@ func (s *search) storedPage(census store.Census, page int) (p pager, rows []cand
 	return p, rows
 }
 
+const sampleEvery = 64
+
+// sortedPage returns a page of what s finds, in the order o.
 func (s *search) sortedPage(census store.Census, o order, keys chunkKeys, page int) (pager, []candidate) {
 	total := 0
 	s.hits(census, func(h hit) { total += h.len() })
 	p := newPager(total, page)
 	first, end := p.bounds()
 	best := newSelection(o.compare, first, end, total)
-	s.hits(census, func(h hit) {
-		key, entities := keys(h.chunk), h.chunk.Entities()
-		for i := range h.len() {
-			c := candidate{lacks: key == nil, index: entity.Index(entities[h.row(i)]), chunk: h.chunk, row: h.row(i)}
-			if key != nil {
-				c.key = key(c.row)
+	// Values often rise with the rows, and then each would displace one that was kept.
+	// A sample that goes first sets a bar which few of the rest pass.
+	for _, sample := range []bool{true, false} {
+		s.hits(census, func(h hit) {
+			key, entities := keys(h.chunk), h.chunk.Entities()
+			for i := range h.len() {
+				if (i%sampleEvery == 0) != sample {
+					continue
+				}
+				c := candidate{lacks: key == nil, index: entity.Index(entities[h.row(i)]), chunk: h.chunk, row: h.row(i)}
+				if key != nil {
+					c.key = key(c.row)
+				}
+				best.offer(c)
 			}
-			best.offer(c)
-		}
-	})
+		})
+	}
 	return p, best.elements()
 }
 

@@ -41,6 +41,6 @@ function tree(v) {
 }
 
 export function valueCard(v) {
-  const marks = el("span", {}, v.hooks && el("span.trait", {}, "hooks"), " ", v.off && el("span.trait", {}, "disabled"));
+  const marks = el("span", {}, v.hooks && el("span.trait", {}, "hooks"), v.off && el("span.trait", {}, "disabled"));
   return el("section.card.value", { "data-key": v.name }, el("h3", {}, named(v.name), marks), !isTag(v) && tree(v));
 }
