@@ -157,6 +157,35 @@ func TestImportTellsTheRuntimesDataFromItsMachinery(t *testing.T) {
 	assert.True(t, got[2] == any(query))
 }
 
+// A purse marshals what it keeps behind a lock.
+type purse struct{ bag *Bag }
+
+func (p purse) MarshalBinary() ([]byte, error) { return p.bag.MarshalBinary() }
+
+func (p *purse) UnmarshalBinary(data []byte) error {
+	p.bag = new(Bag)
+	return p.bag.UnmarshalBinary(data)
+}
+
+// A seat has a Clone method that keeps its session.
+type seat struct {
+	session *Session
+	next    ecs.Entity
+}
+
+func (s seat) Clone() seat { return s }
+
+func TestImportOfLocksThatMethodsLookAfter(t *testing.T) {
+	src, dst := ecs.NewWorld(), used()
+	root := src.Spawn()
+	session := &Session{Player: root}
+	ecs.Set(src, root, Tangle{Any: []any{purse{&Bag{Items: []ecs.Entity{root}}}, seat{session, root}}})
+	twin := dst.Import(src, root)
+	got := get[Tangle](t, dst, twin).Any.([]any)
+	assert.Equal(t, []ecs.Entity{twin}, got[0].(purse).bag.Items)
+	assert.True(t, got[1] == seat{session, twin})
+}
+
 func TestImportFollowsALongChain(t *testing.T) {
 	src, dst := ecs.NewWorld(), used()
 	root := src.Spawn()

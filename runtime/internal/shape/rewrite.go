@@ -14,9 +14,11 @@ type Reach uint8
 const (
 	// Whole is for a value whose original stays in use: all that can be copied is.
 	Whole Reach = iota
-	// Private is for a value that has just been made, by a reader or by its own
-	// methods. What it shares, it is meant to, so only what may hold a handle is copied.
+	// Private is for a value that has just been read or unmarshalled. What it
+	// shares, it is meant to, so only what may hold a handle is copied.
 	Private
+	// cloned is Private for the result of a Clone method, which may still point to what other goroutines use.
+	cloned
 	// Compared is for a value that is never written, and that == must find equal to
 	// its original if it can. Only what is declared to hold a handle is copied.
 	Compared
@@ -157,7 +159,7 @@ func (r *Rewriter) follows(pointer *contents, reach Reach) bool {
 	switch {
 	case reach == lists || target.shape.Size == 0:
 		return false
-	case reach == Private && pointer.shape.binary && target.entities: // its UnmarshalBinary has been given new memory
+	case reach == Private && target.entities: // even if it has a lock, nobody else has it yet
 		return true
 	}
 	return !target.live && !r.isSealed(target.module, target.shape.Go)
@@ -215,14 +217,18 @@ func (r *Rewriter) clone(s *Shape, v reflect.Value) {
 		}
 	}
 	s.clone(v.Addr().UnsafePointer(), original.UnsafePointer())
+	reach := Private
+	if s.clones {
+		reach = cloned
+	}
 	switch to := pointerIn(v); {
 	case !from.IsValid() || !to.IsValid():
-		r.value(v, Private)
+		r.value(v, reach)
 	case to.UnsafePointer() != from.UnsafePointer(): // a Clone that returns its receiver asks for it to be shared
 		if to.Type() == from.Type() {
 			r.remember(referenceOf(from, Whole), to)
 		}
-		r.pending = append(r.pending, unfinished{copy: to, reach: Private})
+		r.pending = append(r.pending, unfinished{copy: to, reach: reach})
 	}
 }
 
