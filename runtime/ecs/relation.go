@@ -37,13 +37,13 @@ func NewRelated[T any, P Component[T]](w *World) Related[T] {
 func (r Related[T]) Of(target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		sources := store.Related(r).Sources(target)
-		for {
-			if e, ok := sources.Next(); !ok || !yield(e) {
-				return
-			}
+		for sources.More() && yield(sources.Next()) {
 		}
 	}
 }
+
+// The compiler offers other packages only those of the store's function bodies that it has inlined here.
+var _ = func(s *store.Sources) bool { return s.More() && s.Next().IsZero() }
 
 // Len returns how many entities [Related.Of] yields.
 func (r Related[T]) Len(target Entity) int { return store.Related(r).Len(target) }

@@ -164,9 +164,11 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 // setValues is Set for the components of t, once they are known not to be refused.
 func (w *World) setValues(s *entity.Slot, t *Type, values []Value) {
 	c, row := w.chunks[s.Chunk], int(s.Row)
-	ed := w.edgeAdding(c.arch, t)
-	if g := w.groupIn(ed.to, c, values); g != c.group {
-		c, row = w.move(s, c, ed, g)
+	if c.arch.find(t) < 0 || t.Interned { // overwriting any other component moves nothing
+		ed := w.edgeAdding(c.arch, t)
+		if g := w.groupIn(ed.to, c, values); g != c.group {
+			c, row = w.move(s, c, ed, g)
+		}
 	}
 	for _, v := range values {
 		w.write(c, row, v)

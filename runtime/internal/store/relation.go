@@ -59,7 +59,7 @@ func (r *relation) reach(n uint32) {
 // source returns the index of the entity that stands at a place in a target's list, and the next place.
 func (r *relation) source(at uint32) (index, next uint32) {
 	if r.many != nil {
-		l := r.many.at(at)
+		l := &r.many.links[at-1]
 		return l.source - 1, l.nextTo
 	}
 	return at - 1, r.nodes[at-1].next
@@ -99,7 +99,7 @@ func (r *relation) point(source, target entity.Entity) {
 	if !target.IsZero() && r.node(s).target == t+1 {
 		return
 	}
-	r.unlink(s)
+	r.unpoint(s)
 	if target.IsZero() {
 		return
 	}
@@ -119,10 +119,18 @@ func (r *relation) point(source, target entity.Entity) {
 
 // unlink undoes all that points from the entity at index s.
 func (r *relation) unlink(s uint32) {
+	if r.many == nil {
+		r.unpoint(s)
+		return
+	}
+	for r.firstLink(s) != 0 {
+		r.dropLink(r.firstLink(s))
+	}
+}
+
+// unpoint undoes point.
+func (r *relation) unpoint(s uint32) {
 	if r.node(s).target == 0 {
-		for r.many != nil && r.firstLink(s) != 0 {
-			r.dropLink(r.firstLink(s))
-		}
 		return
 	}
 	from := &r.nodes[s]
@@ -262,15 +270,22 @@ func (r Related) Sources(target entity.Entity) Sources {
 	return Sources{r, r.of(target).first, r.index.version}
 }
 
-// Next returns the next source, or false at the end.
-func (s *Sources) Next() (entity.Entity, bool) {
+// More reports whether there is another source. It and Next are apart so that each can be inlined.
+func (s *Sources) More() bool {
 	if s.version != s.index.version {
-		panic(fmt.Sprintf("ecs: %s changed inside a loop over it; record the change in Commands, or collect the entities first", s.index.typ))
+		s.index.panicChanged()
 	}
-	if s.next == 0 {
-		return entity.Entity{}, false
-	}
-	index, next := s.index.source(s.next)
-	s.next = next
-	return s.world.entities.At(index), true
+	return s.next != 0
+}
+
+//go:noinline
+func (r *relation) panicChanged() {
+	panic(fmt.Sprintf("ecs: %s changed inside a loop over it; record the change in Commands, or collect the entities first", r.typ))
+}
+
+// Next returns the source that More has reported.
+func (s *Sources) Next() entity.Entity {
+	var index uint32
+	index, s.next = s.index.source(s.next)
+	return s.world.entities.At(index)
 }
