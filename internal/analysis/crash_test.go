@@ -1,0 +1,71 @@
+package analysis
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis"
+)
+
+// A brokenLoader has some sources, and panics when it is asked for another.
+type brokenLoader map[string]*Source
+
+func (l brokenLoader) Load(path string) *Source {
+	if l[path] == nil {
+		panic("no " + path)
+	}
+	return l[path]
+}
+
+func (brokenLoader) Outline(string) ([]string, bool) { return nil, false }
+
+// Import gives a package with one func, Help.
+func (brokenLoader) Import(path string) (*types.Package, error) {
+	pkg := types.NewPackage(path, "lib")
+	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, "Help", types.NewSignatureType(nil, nil, nil, nil, nil, false)))
+	pkg.MarkComplete()
+	return pkg, nil
+}
+
+func sourceOf(t *testing.T, text string) *Source {
+	s := &Source{Fset: token.NewFileSet(), Module: "example.com", Info: &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}}
+	f, err := parser.ParseFile(s.Fset, "game.go", text, parser.ParseComments)
+	require.NoError(t, err)
+	s.Files = []*ast.File{f}
+	s.Pkg, err = (&types.Config{Importer: brokenLoader{}}).Check("example.com/game", s.Fset, s.Files, s.Info)
+	require.NoError(t, err)
+	return s
+}
+
+func lastError(t *testing.T, s *Source) string {
+	errs := NewProgram(brokenLoader{s.Pkg.Path(): s}).Check(s.Pkg.Path()).Errors
+	require.NotEmpty(t, errs)
+	return errs[len(errs)-1].Error()
+}
+
+func TestACrashOnASystemIsAFinding(t *testing.T) {
+	s := sourceOf(t, "package game\nimport \"example.com/lib\"\n//ecs:system\nfunc Move() { lib.Help() }\n")
+	assert.Regexp(t, `^game.go:\d+:\d+: internal error on system Move of package example.com/game \(no example.com/lib, at analysis/crash_test.go:\d+`, lastError(t, s))
+}
+
+// With no summary, set-up code would seem to share nothing.
+func TestACrashOfTheSummarizerIsAFinding(t *testing.T) {
+	s := sourceOf(t, "package game\nvar n int\nfunc setUp() { n++ }\n")
+	clear(s.Info.Uses)
+	assert.Regexp(t, `^game.go:1:9: internal error on package example.com/game `, lastError(t, s))
+}
+
+func TestACrashUnderADriverIsAnError(t *testing.T) {
+	for _, a := range []*analysis.Analyzer{Analyzer, Fingerprint, factsAnalyzer} {
+		_, err := a.Run(&analysis.Pass{Pkg: types.NewPackage("example.com/game", "game")}) // it lacks all else
+		assert.ErrorContains(t, err, "internal error on package example.com/game", a.Name)
+	}
+}
