@@ -73,6 +73,7 @@ var guarded = map[string]string{
 	"crc64.slicing8TableISO":       byOnce,
 	"rand.globalRandGenerator":     "its source has a lock",
 	"regexp.arrayNoInts":           "it has no elements",
+	"syntax.aliases":               byOnce,
 	"syntax.categoryAliases":       byOnce,
 	"time.unnamedFixedZones":       byOnce,
 	"time.zoneinfo":                byOnce,

@@ -170,6 +170,9 @@ func TestFormattersCallOnlyTheListedMethods(t *testing.T) {
 		{ir.JSON, "encoding/json", []string{"encode.go"}, "Error"},
 		{ir.Slog, "log/slog", []string{"handler.go", "json_handler.go", "text_handler.go", "value.go"}, "Level Write"},
 	} {
+		if c.formatter == ir.JSON && s.Func(ir.Name{Pkg: c.path, Ident: "encodeState.marshal"}) == nil {
+			continue // from Go 1.27 it has a test of its own
+		}
 		pkg := s.Summary(c.path).Open()
 		called := map[string]bool{}
 		for _, f := range pkg.Funcs {
