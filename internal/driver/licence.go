@@ -74,12 +74,13 @@ func (r *run) licenceFile(dir string) string {
 }
 
 // notLicence matches what else may be above a header: a conflict marker, or the line that gofmt has moved there.
-var notLicence = regexp.MustCompile(`(?m)^(?:(?:<{7}|\|{7}|={7}|>{7})(?: .*)?\n|//go:build .*\n+)`)
+// It also matches whole comments, in its group, so that nothing is taken out of one.
+var notLicence = regexp.MustCompile(`(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: .*)?\n|^//go:build .*\n+|(//.*|/\*(?s:.*?)\*/)`)
 
 // aboveHeader returns the comments that someone has put above the header of an output.
 func aboveHeader(output []byte) []byte {
 	output = plainText(output)
-	above := notLicence.ReplaceAll(output[:max(ecsimpl.HeaderOffset(output), 0)], nil)
+	above := notLicence.ReplaceAll(output[:max(ecsimpl.HeaderOffset(output), 0)], []byte("$1"))
 	return bytes.TrimLeft(above, " \t\n")
 }
 
@@ -90,16 +91,16 @@ func plainText(data []byte) []byte {
 
 // parseLicence takes plain text, or text that is in Go's comments already.
 func parseLicence(data []byte) (licence, error) {
-	text := strings.TrimSpace(strings.ReplaceAll(string(plainText(data)), "\r", "\n"))
+	text := strings.ReplaceAll(string(plainText(data)), "\r", "\n")
 	if !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\ufeff") {
 		return nil, errors.New("is not text that a Go file can hold; save it as UTF-8")
 	}
 	mark := regexp.MustCompile(`^\s*// ?`)
-	if inner, ok := strings.CutPrefix(text, "/*"); ok && strings.Index(inner, "*/") == len(inner)-len("*/") {
+	if inner, ok := strings.CutPrefix(strings.TrimSpace(text), "/*"); ok && strings.HasSuffix(inner, "*/") && strings.Count(inner, "*/") == 1 {
 		text, mark = strings.TrimSuffix(inner, "*/"), regexp.MustCompile(`^\s*\*(?: |$)`)
 	}
 	var l licence
-	for line := range strings.Lines(strings.Trim(text, " \t\n")) {
+	for line := range strings.Lines(strings.TrimLeft(strings.TrimRight(text, " \t\n"), "\n")) {
 		line = strings.TrimRight(mark.ReplaceAllString(strings.TrimSuffix(line, "\n"), ""), " \t")
 		if constraint.IsPlusBuild("// "+line) || strings.TrimSpace(line) == model.Header {
 			return nil, fmt.Errorf("has the line %q, which tools would obey even in a comment; remove it", line)
