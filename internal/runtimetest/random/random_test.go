@@ -31,9 +31,9 @@ func TestSameWorldAtAnyWorkerCount(t *testing.T) {
 	update := func(_ *ecs.World, app *ecs.App) { require.NoError(t, app.Update(frameTime)) }
 	for seed := range uint64(*schedules) {
 		plan, oneByOne := randomPlan(t, pkg, rand.New(rand.NewPCG(seed, 2)))
-		want := simulate(t, oneByOne, seed, 1, update)
+		want := simulate(t, oneByOne, seed, ecs.Workers(1), update)
 		for _, workers := range []int{1, 2, 8} {
-			require.Equal(t, want, simulate(t, plan, seed, workers, update), "seed %d, %d workers", seed, workers)
+			require.Equal(t, want, simulate(t, plan, seed, ecs.Workers(workers), update), "seed %d, %d workers", seed, workers)
 		}
 		results[want] = true
 
@@ -41,7 +41,7 @@ func TestSameWorldAtAnyWorkerCount(t *testing.T) {
 		var failures [3][]string
 		var digests [3]uint64
 		for i, workers := range []int{1, 2, 8} {
-			digests[i] = simulate(t, plan, seed, workers, func(w *ecs.World, app *ecs.App) {
+			digests[i] = simulate(t, plan, seed, ecs.Workers(workers), func(w *ecs.World, app *ecs.App) {
 				failures[i] = append(failures[i], failureOf(w, app))
 			})
 			require.Equal(t, failures[0], failures[i], "seed %d, %d workers", seed, workers)
@@ -111,7 +111,7 @@ func randomPlan(t *testing.T, all *model.Package, rng *rand.Rand) (plan, oneByOn
 }
 
 // simulate returns a digest of the world, handles and row order included, after some frames.
-func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int, frame func(*ecs.World, *ecs.App)) uint64 {
+func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers ecs.Option, frame func(*ecs.World, *ecs.App)) uint64 {
 	w, rng := ecs.NewWorld(ecs.Seed(seed)), ecs.NewRand(seed)
 	var made []ecs.Entity
 	// Small worlds have their chunks divided among the workers.
@@ -128,7 +128,7 @@ func simulate(t *testing.T, plan *ecs.Plan, seed uint64, workers int, frame func
 			ecs.Set(w, e, peer{made[rng.IntN(len(made))]})
 		}
 	}
-	app, err := ecs.NewApp(w, plan, ecs.Workers(workers))
+	app, err := ecs.NewApp(w, plan, workers)
 	require.NoError(t, err)
 	defer app.Close()
 	for range 4 {
