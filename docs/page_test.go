@@ -104,7 +104,7 @@ func declared(f *ast.File) (names []string) {
 }
 
 var importable = strings.Fields("bytes cmp errors fmt io log maps math net/http os slices strings time " +
-	"@ecs @job @arena @request @strhash @num @transform @save @inspect")
+	"@ecs @job @arena @request @strhash @num @spatial @transform @save @inspect")
 
 // file returns declarations as a file that imports what they mention.
 func file(decls string) (string, error) {
