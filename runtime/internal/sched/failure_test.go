@@ -264,7 +264,7 @@ func TestACommandThatPanicsDoesNotStopTheRest(t *testing.T) {
 }
 
 func TestResetInASystemEndsTheFrame(t *testing.T) {
-	for phase := startup; phase < numPhases; phase++ {
+	for _, phase := range []int{startup, pre, fixed, update, post, draw} {
 		w, log, wish := world.New(0), "", true
 		logs := func(word string) Node { return Node{System: once(word, func(*Call) { log += word + " " })} }
 		stale := once("stale", spawnTag)
@@ -278,7 +278,7 @@ func TestResetInASystemEndsTheFrame(t *testing.T) {
 		})
 		reset.Exclusive = true
 		s := &Schedule{Startup: []Node{logs("init")}}
-		nodes := [...]*[]Node{&s.Startup, &s.Pre, &s.Fixed, &s.Update, &s.Post, &s.Draw}[phase]
+		nodes := [...]*[]Node{startup: &s.Startup, pre: &s.Pre, fixed: &s.Fixed, update: &s.Update, post: &s.Post, draw: &s.Draw}[phase]
 		*nodes = append(*nodes, Node{System: stale}, Node{System: reset}, logs("later"))
 		app := newApp(t, w, s, 1)
 		*(**int)(w.Send(note)) = new(7)

@@ -77,7 +77,7 @@ func TestModels(t *testing.T) {
 	})
 
 	t.Run("the runtime is whole", func(t *testing.T) {
-		unmodelled := []string{"ecs.Buffer.ECSComponent", "ecs.ChildOf.ECSComponent"} // no system has reason to call these
+		unmodelled := []string{"ecs.Buffer.ECSComponent", "ecs.ChildOf.ECSComponent", "ecs.Disabled.ECSComponent", "ecs.Scope.ECSComponent"} // no system has reason to call these
 		for path, pkg := range pkgs {
 			if !IsRuntime(path) || strings.HasPrefix(path, internalPath) || path == model.ImplPath {
 				continue
