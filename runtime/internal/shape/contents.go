@@ -30,7 +30,7 @@ type part struct {
 // needs reports whether a rewrite may change anything in a value.
 func (c *contents) needs(reach Reach) bool {
 	switch reach {
-	case Private, cloned:
+	case Private, fromClone:
 		return c.entities || c.interfaces
 	case Compared:
 		return c.entities

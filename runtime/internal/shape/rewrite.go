@@ -17,8 +17,8 @@ const (
 	// Private is for a value that has just been read or unmarshalled. What it
 	// shares, it is meant to, so only what may hold a handle is copied.
 	Private
-	// cloned is Private for the result of a Clone method, which may still point to what other goroutines use.
-	cloned
+	// fromClone is Private for the result of a Clone method, which may still point to what other goroutines use.
+	fromClone
 	// Compared is for a value that is never written, and that == must find equal to
 	// its original if it can. Only what is declared to hold a handle is copied.
 	Compared
@@ -219,7 +219,7 @@ func (r *Rewriter) clone(s *Shape, v reflect.Value) {
 	s.clone(v.Addr().UnsafePointer(), original.UnsafePointer())
 	reach := Private
 	if s.clones {
-		reach = cloned
+		reach = fromClone
 	}
 	switch to := pointerIn(v); {
 	case !from.IsValid() || !to.IsValid():
