@@ -110,6 +110,7 @@ func (s *spawner[T, P]) spawn(batch []T) {
 
 // Set gives e a component, or all those of a bundle, adding or overwriting. It
 // changes nothing and returns false if e, or the target of a relation, is dead.
+// Overwriting a component with hooks calls the old value's OnRemove, and the new one's OnAdd.
 //
 // A [ChildOf] that would close a cycle is refused: a world panics with an error
 // that says so, and for Commands the frame returns that error.

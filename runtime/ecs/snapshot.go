@@ -52,7 +52,8 @@ func (w *World) Save(s *Snapshot) error {
 // structural change, but no change to a system's filters.
 //
 // Transient fields and components become zero, and transient events are
-// dropped. A transient resource is left as it is.
+// dropped. A transient resource is left as it is. Components with hooks have
+// their OnRemove in the whole old world, and their OnAdd in the whole new one.
 func (w *World) Restore(s *Snapshot) error {
 	if s == nil || s.state == nil || !s.state.full {
 		return errors.New("ecs: Restore was given an empty snapshot; fill it with Save first")

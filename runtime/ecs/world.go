@@ -65,7 +65,8 @@ func (w *World) Clone(e Entity) Entity { return w.store().Clone(e) }
 // Reset ends every entity, zeroes the resources, drops all events and sets the
 // time back to zero, so that startup systems run again. The world keeps its
 // seed, its app, its transient resources and its memory. Old handles stay dead.
-// In a system, it ends the frame when that system returns.
+// In a system, it ends the frame when that system returns. Components with hooks
+// have their OnRemove first, while the resources are still the old ones.
 func (w *World) Reset() { w.core().Reset() }
 
 // Shrink frees at once the memory that the world keeps from when it held more,

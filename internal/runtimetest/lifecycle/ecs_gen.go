@@ -29,6 +29,7 @@ var ecsDecls struct {
 	Needs    ecsimpl.Decl
 	Screen   ecsimpl.Decl
 	Script   ecsimpl.Decl
+	Backdoor ecsimpl.Decl
 	Singer   ecsimpl.Decl
 	Seen     ecsimpl.Decl
 }
@@ -193,6 +194,14 @@ func (*Script) ECSResource(*Script) *ecsimpl.Decl {
 	return &ecsDecls.Script
 }
 
+// ECSResource makes Backdoor a resource.
+func (*Backdoor) ECSResource(*Backdoor) *ecsimpl.Decl {
+	if !ecsimpl.Ready(&ecsDecls.Backdoor) {
+		ecsimpl.DeclareTyped[Backdoor](&ecsDecls.Backdoor, ecsimpl.Resource, ecsimpl.References|ecsimpl.Transient)
+	}
+	return &ecsDecls.Backdoor
+}
+
 // ECSComponent makes Singer a component.
 func (*Singer) ECSComponent(*Singer) *ecsimpl.Decl {
 	if !ecsimpl.Ready(&ecsDecls.Singer) {
@@ -228,6 +237,7 @@ func init() {
 	ecsimpl.Register(ecsNeedsType)
 	ecsimpl.Register(ecsScreenType)
 	ecsimpl.Register(ecsScriptType)
+	ecsimpl.Register(ecsBackdoorType)
 	ecsimpl.Register(ecsSingerType)
 	ecsimpl.Register(ecsSeenType)
 }
@@ -767,6 +777,13 @@ func ecsRunPlay(c *ecsimpl.Call) error {
 	return nil
 }
 
+// ecsRunSneak runs sneak.
+func ecsRunSneak(c *ecsimpl.Call) error {
+	b := ecsimpl.ResourceAt[Backdoor](c, 0)
+	sneak(b)
+	return nil
+}
+
 // ecsRunSing runs Sing.
 func ecsRunSing(c *ecsimpl.Call) error {
 	cmd := (*ecs.Commands)(c.Commands())
@@ -820,8 +837,8 @@ func ecsRunSeenTouchedVoice(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_09b47121bac83c62 holds the package's systems, for schedules.
-var ECSSystems_09b47121bac83c62 = ecsSystems
+// ECSSystems_707789daf8f195d4 holds the package's systems, for schedules.
+var ECSSystems_707789daf8f195d4 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1030,6 +1047,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/lifecycle",
+		Name:      "lifecycle.sneak",
+		Func:      (func(*Backdoor))(sneak),
+		Run:       ecsRunSneak,
+		Resources: []ecsimpl.Term{{Type: ecsBackdoorType, Write: true}},
+	},
+	{
+		Package:   "github.com/ecsgen/ecsgen/internal/runtimetest/lifecycle",
 		Name:      "lifecycle.Sing",
 		Func:      (func(ecs.Entity, Singer, *ecs.Commands))(Sing),
 		Run:       ecsRunSing,
@@ -1094,6 +1118,7 @@ var ecsPlanSchedule = &ecs.Plan{
 		{System: ecsLifecycleSystems["lifecycle.optional"], After: []ecsimpl.Edge{{From: 6 /* either */, Reason: "both write Ticks"}}},
 		{System: ecsLifecycleSystems["lifecycle.param"], After: []ecsimpl.Edge{{From: 7 /* optional */, Reason: "both write Ticks"}}},
 		{System: ecsLifecycleSystems["lifecycle.Play"], After: []ecsimpl.Edge{{From: 8 /* param */, Reason: "Play is exclusive"}}},
+		{System: ecsLifecycleSystems["lifecycle.sneak"], After: []ecsimpl.Edge{{From: 9 /* Play */, Reason: "sneak may write behind the references in Backdoor, and Play may reach the same memory through Script"}}},
 		{System: ecsLifecycleSystems["lifecycle.Sing"], After: []ecsimpl.Edge{{From: 9 /* Play */, Reason: "Play is exclusive"}}},
 	},
 	Post: []ecsimpl.Node{
@@ -1112,7 +1137,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsLifecycleSystems = ecsimpl.ByName(ECSSystems_09b47121bac83c62[:])
+	ecsLifecycleSystems = ecsimpl.ByName(ECSSystems_707789daf8f195d4[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1134,13 +1159,14 @@ var (
 	ecsNeedsType       = ecsimpl.Describe((*Needs).ECSComponent)
 	ecsScreenType      = ecsimpl.Describe((*Screen).ECSState)
 	ecsScriptType      = ecsimpl.Describe((*Script).ECSResource)
+	ecsBackdoorType    = ecsimpl.Describe((*Backdoor).ECSResource)
 	ecsSingerType      = ecsimpl.Describe((*Singer).ECSComponent)
 	ecsSeenType        = ecsimpl.Describe((*Seen).ECSResource)
 	ecsEcsDisabledType = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 )
 
-// ECSModel_09b47121bac83c62 names this version of the package's declarations.
-const ECSModel_09b47121bac83c62 = 0
+// ECSModel_707789daf8f195d4 names this version of the package's declarations.
+const ECSModel_707789daf8f195d4 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
@@ -1182,6 +1208,7 @@ var (
 	_ = (*struct{ Target ecs.Entity })((*Needs)(nil))
 	_ = (*uint8)((*Screen)(nil))
 	_ = (*struct{ Record func(*ecs.Commands) })((*Script)(nil))
+	_ = (*struct{ Open func() })((*Backdoor)(nil))
 	_ = (*struct{ Next int })((*Singer)(nil))
 	_ = (*struct {
 		TouchedSprites int

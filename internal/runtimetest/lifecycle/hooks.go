@@ -128,6 +128,21 @@ func Play(s Script, cmd *ecs.Commands) {
 	}
 }
 
+// A Backdoor gives a system that is not exclusive a way to the world.
+//
+//ecs:resource transient
+type Backdoor struct{ Open func() }
+
+//ecs:trust it lies, to show that the runtime stops what the analyzer cannot see
+func open(b *Backdoor) {
+	if b.Open != nil {
+		b.Open()
+	}
+}
+
+//ecs:system
+func sneak(b *Backdoor) { open(b) }
+
 // Singer asks for a new Voice in each frame.
 //
 //ecs:component

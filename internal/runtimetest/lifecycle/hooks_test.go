@@ -165,6 +165,14 @@ func TestHookMayNotSaveRestoreOrRunTheApp(t *testing.T) {
 	}
 }
 
+func TestSystemCannotRunAHook(t *testing.T) {
+	s := newScene()
+	app := start(t, s.w, 1)
+	ecs.Resource[Backdoor](s.w).Open = func() { ecs.Set(s.w, s.parent, Voice{7}) }
+	assert.Contains(t, panicOf(func() { _ = app.Update(0) }), "take *ecs.Commands")
+	assert.Empty(t, calls(s.w))
+}
+
 func TestHookSeesAWholeWorld(t *testing.T) {
 	s := newScene()
 	s.w.Spawn(Voice{3}, Needs{s.child})

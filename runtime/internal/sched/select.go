@@ -41,7 +41,7 @@ func (t *task) bindSelection() {
 // rowFilter returns Rows, which lets disabled entities pass if a change filter names their tag.
 func (s *System) rowFilter() store.Filter {
 	f := *s.Rows
-	f.WithDisabled = slices.ContainsFunc(slices.Concat(s.Added, s.Removed, s.Changed, s.Touched), (*store.Type).Disables)
+	f.WithDisabled = f.WithDisabled || slices.ContainsFunc(slices.Concat(s.Added, s.Removed, s.Changed, s.Touched), (*store.Type).Disables)
 	return f
 }
 

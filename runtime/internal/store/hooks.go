@@ -74,7 +74,7 @@ func (w *World) SetOwner(owner any) { w.hooks.owner = owner }
 func (w *World) InHook() bool { return w.hooks.running }
 
 // mustNotBeInHook must come before what a locked world allows but a hook may not do: whatever
-// would call another hook, change whom a cascade ends, or use the scratch memory of a batch.
+// would change whom a cascade ends, or use the scratch memory of a batch.
 func (w *World) mustNotBeInHook() {
 	if w.hooks.running {
 		panic(w.refusal)

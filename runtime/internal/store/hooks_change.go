@@ -30,12 +30,8 @@ func (w *World) hold(v Value) Value {
 
 // setHooked is Set, for a live entity and a value that is not refused.
 func (w *World) setHooked(e entity.Entity, v Value) {
-	w.mustNotBeInHook()
-	s := w.entities.Slot(e)
-	if c := w.chunks[s.Chunk]; w.locked && w.groupIn(w.edgeAdding(c.arch, v.Type).to, c, w.spread(v)) != c.group {
-		panic(w.refusal)
-	}
-	held := w.hold(v)
+	w.mustBeUnlocked() // even to overwrite, as other systems may be running
+	s, held := w.entities.Slot(e), w.hold(v)
 	if held != v {
 		defer held.Release()
 	}
