@@ -206,7 +206,11 @@ func (s *kernelSource) assertTypes(sys simdSystem) {
 			body = append(body, jen.Var().Id("_").Add(sized(t.anyElement(p.Root, p.Steps[:i]))).Op("=").Add(sized(jen.Id(p.Steps[i].Mirror).Values())).Values())
 		}
 		if declared(p) && (len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Kind != ir.Length) {
-			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(jen.Op("&").Add(t.anyElement(p.Root, p.Steps))))
+			address := jen.Op("&").Add(t.anyElement(p.Root, p.Steps))
+			if r := p.Root; len(p.Steps) == 0 && r.Param >= 0 && !r.Column && r.Role != ir.Service { // linters object to &*x
+				address = t.pointer(r)
+			}
+			body = append(body, jen.Id("_").Op("=").Parens(jen.Op("*").Id(p.Type.String())).Call(address))
 		}
 	}
 	t.assertions("the type of a field", body)

@@ -80,8 +80,8 @@ type ecsScratchBurn struct {
 // An error here means that the type of a field that burn uses has changed: run go generate.
 func _(f []fuse, now *screen, sky *weather.Sky, cmd *ecs.Commands, i int) {
 	_ = (*float32)(&f[i].Left)
-	_ = (*uint8)(&(*now))
-	_ = (*int8)(&(*sky))
+	_ = (*uint8)(now)
+	_ = (*int8)(sky)
 }
 
 var ecsSIMDGuard ecsimpl.KernelGuard

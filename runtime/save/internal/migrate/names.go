@@ -147,7 +147,9 @@ func Alike(a, b string) bool {
 
 // belongs reports whether a type of kind k may be named where a scene has those of a family.
 // A state and a scope are families of their own there, since a scope has its state's name.
-func belongs(k, family store.Kind) bool { return k == family || Family(k) == family && k != store.Scope }
+func belongs(k, family store.Kind) bool {
+	return k == family || Family(k) == family && k != store.Scope
+}
 
 // Answers returns the types of a family that best answer to a name as a person writes it.
 //
