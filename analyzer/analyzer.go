@@ -2,7 +2,7 @@
 //
 // The ecsgen command runs the same checks after generating, and is itself a
 // tool for go vet -vettool, so most projects do not need this package.
-// docs/safety.md has the rules, and docs/command.md the set-up for golangci-lint.
+// docs/safety.md is the guide to its findings, and docs/command.md has the set-up for golangci-lint.
 package analyzer
 
 import (

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// ownTests are the pages whose snippets another test compiles: two are full of
+// ownTests are the pages whose snippets another test compiles: four are full of
 // programs that must be rejected, and the others need a game engine.
-var ownTests = []string{"safety.md", "synchronising.md", "libraries.md", "tutorial.md"}
+var ownTests = []string{"safety.md", "safety-rules.md", "synchronising.md", "determinism.md", "libraries.md", "tutorial.md"}
 
 // A project is a user's module, with a copy of ecsgen.
 type project struct {

@@ -12,7 +12,7 @@ allow it. This analyzer follows each system and run condition through all the
 code that it calls, and reports
 
   - a write to read-only data, behind its references too, or to a by-value parameter;
-  - a write to a package variable, other than through sync/atomic;
+  - a write to a package variable, other than through sync/atomic or under a mutex;
   - a pointer into the world's storage, a query, a lookup, Commands or arena
     memory that is kept beyond the call;
   - goroutines, channel operations, and a World that is not a parameter;
