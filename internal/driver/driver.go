@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/packages"
 
@@ -70,6 +71,7 @@ func (list Errors) Error() string {
 // the analyzer it still writes them, marked, and returns the findings; after
 // any other fault it writes nothing. Notices go to log.
 func Generate(opts Options, log io.Writer) error {
+	start := time.Now()
 	opts.everyBuild = true
 	if opts.Line.File != "" {
 		opts.generators = &generators{tries: map[model.Pos]int{}, failures: map[string]model.Error{}}
@@ -87,7 +89,11 @@ func Generate(opts Options, log io.Writer) error {
 		if !slices.ContainsFunc(r.builds, (*run).anyDeclarations) {
 			fmt.Fprintf(log, "ecsgen: no //ecs: directives in %s, so nothing to generate\n", strings.Join(r.Patterns, " "))
 		}
-		return apply(changes)
+		if err := apply(changes); err != nil || r.findings != nil {
+			return err
+		}
+		r.prefetch(start)
+		return nil
 	})
 }
 

@@ -61,7 +61,7 @@ func (s Sources) Changed(dir, fingerprint string, counts func(constraint string)
 
 // hashes returns the parts of a fingerprint, by constraint.
 func (s Sources) hashes(dir string, m module) (map[string]string, error) {
-	digests, dirs := map[string][]byte{}, []string{dir}
+	digests, dirs, seen := map[string][]byte{}, []string{dir}, map[string]bool{dir: true}
 	for i := 0; i < len(dirs); i++ {
 		files, err := s.read(dirs[i])
 		if err != nil {
@@ -70,8 +70,8 @@ func (s Sources) hashes(dir string, m module) (map[string]string, error) {
 		for _, f := range files {
 			digests[f.constraint] = append(digests[f.constraint], f.digest...)
 			for _, imported := range f.imports {
-				if at := m.dirOf(imported); at != "" && !slices.Contains(dirs, at) {
-					dirs = append(dirs, at)
+				if at := m.dirOf(imported); at != "" && !seen[at] {
+					dirs, seen[at] = append(dirs, at), true
 				}
 			}
 		}
