@@ -90,6 +90,31 @@ func TestSamplesOfFormat2(t *testing.T) {
 	}
 }
 
+// midChange has a system that saw the sample, and has yet to see that two entities' links have changed.
+func midChange(t *testing.T) (*ecs.World, entities) {
+	w, p := sample()
+	require.NoError(t, start(t, w, 1).Update(0))
+	ecs.Unlink[likes](w, p[0], p[0])
+	ecs.Link(w, p[1], likes{p[2], 5})
+	return w, p
+}
+
+func TestAChangeCanBeUndoneAfterLoading(t *testing.T) {
+	old, p := midChange(t)
+	for _, f := range formats {
+		kept, err := os.ReadFile("testdata/watched." + f.name)
+		require.NoError(t, err)
+		for _, file := range [][]byte{kept, f.file(t, old)} {
+			w, err := f.load(file)
+			require.NoError(t, err)
+			assert.Equal(t, old.Checksum(), w.Checksum())
+			ecs.Link(w, p[0], likes{p[0], 3})
+			require.NoError(t, start(t, w, 1).Update(0))
+			assert.Equal(t, seen{changed: entities{p[1]}}, *ecs.Resource[seen](w), f.name)
+		}
+	}
+}
+
 func TestOnlyLinksNeedFormat2(t *testing.T) {
 	linked, _ := sample()
 	plain := ecs.NewWorld()

@@ -161,6 +161,14 @@ func TestALinkOwnsItsOwnedFields(t *testing.T) {
 	assert.Empty(t, of[owes](w, twin))
 }
 
+// relink gives e those links, and no others.
+func relink(w *ecs.World, e ecs.Entity, links ...likes) {
+	ecs.Remove[likes](w, e)
+	for _, l := range links {
+		ecs.Link(w, e, l)
+	}
+}
+
 func TestChangeFilters(t *testing.T) {
 	w := ecs.NewWorld()
 	app, p := start(t, w, 1), crowd(w, 4)
@@ -176,18 +184,25 @@ func TestChangeFilters(t *testing.T) {
 		{func() { ecs.Link(w, e, likes{p[3], 1}) }, seen{changed: just}},
 		{func() { ecs.Link(w, e, likes{p[2], 1}) }, seen{}},
 		{func() { ecs.Link(w, e, likes{p[2], 2}) }, seen{changed: just}},
+		{func() { ecs.Link(w, e, likes{p[2], 9}); ecs.Link(w, e, likes{p[2], 2}) }, seen{}},
+		{func() { ecs.Link(w, e, likes{e, 1}); ecs.Unlink[likes](w, e, e) }, seen{}},
+		{func() { relink(w, e, likes{p[1], 1}, likes{p[2], 2}, likes{p[3], 1}) }, seen{}},
+		{func() { relink(w, e, likes{p[2], 2}, likes{p[1], 1}, likes{p[3], 1}) }, seen{changed: just}},
 		{func() { ecs.Unlink[likes](w, e, p[3]) }, seen{changed: just}},
 		{func() { ecs.Set(w, e, ecs.Disabled{}) }, seen{}},
 		{func() { ecs.Remove[ecs.Disabled](w, e) }, seen{}},
 		{func() { ecs.Set(w, e, ecs.Disabled{}) }, seen{}},
 		{func() { ecs.Link(w, e, likes{p[2], 3}) }, seen{}},
 		{func() { ecs.Remove[ecs.Disabled](w, e) }, seen{changed: just}},
+		{func() { ecs.Set(w, e, ecs.Disabled{}); ecs.Link(w, e, likes{p[2], 4}) }, seen{}},
+		{func() { ecs.Link(w, e, likes{p[2], 3}); ecs.Remove[ecs.Disabled](w, e) }, seen{}},
 		{func() { w.Despawn(p[1]) }, seen{changed: just}},
 		{func() { ecs.Unlink[likes](w, e, p[2]) }, seen{removed: just}},
 	} {
 		step.edit()
 		require.NoError(t, w.Save(&s))
 		for range 2 { // the second time after a restore
+			w.Shrink()
 			require.NoError(t, app.Update(0))
 			assert.Equal(t, step.want, *ecs.Resource[seen](w), "step %d", i)
 			*ecs.Resource[seen](w) = seen{}

@@ -30,6 +30,8 @@ var ticks = []string{"Tick", "Archetypes.Chunks.Columns.Stamp", "Systems.LastRun
 // sample returns a world in which every field of an image is set somewhere.
 func sample(t *testing.T) *ecs.World {
 	w := ecs.NewWorld(ecs.Seed(11))
+	idol := w.Spawn()
+	admirer := w.Spawn(saved.Admires{Target: idol})
 	require.NoError(t, withStates(t, w, func(app *ecs.App) error { return app.Update(time.Millisecond) }))
 	app, err := ecs.NewApp(w, saved.Schedule, ecs.Workers(1))
 	require.NoError(t, err)
@@ -50,6 +52,7 @@ func sample(t *testing.T) *ecs.World {
 	ecs.Remove[saved.Shield](w, leader)
 	ecs.SetEnabled[saved.Shield](w, follower, false)
 	app.Close()
+	ecs.Unlink[saved.Admires](w, admirer, idol)
 	ecs.SetState(w, weather.Storm)
 	require.Error(t, withStates(t, w, (*ecs.App).ApplyStates))
 	ecs.SetState(w, weather.Calm)
@@ -60,9 +63,10 @@ func sample(t *testing.T) *ecs.World {
 	return w
 }
 
-// withStates makes a call of an app that has a system with every=, and two that enter a storm, of which one fails.
+// withStates makes a call of an app that has a system with every=, one that watches links, and two that enter a storm, of which one fails.
 func withStates(t *testing.T, w *ecs.World, call func(*ecs.App) error) error {
 	storm := []ecsimpl.StateValue{ecsimpl.ValueOf(ecsimpl.Describe((*weather.Sky).ECSState), weather.Storm)}
+	admires := []*ecsimpl.Decl{ecsimpl.Describe((*saved.Admires).ECSComponent)}
 	node := func(s ecsimpl.System, err error) ecsimpl.Node {
 		s.Run = func(*ecsimpl.Call) error { return err }
 		ecsimpl.ByName([]*ecsimpl.System{&s}) // or a file would not keep what it says of the system
@@ -71,6 +75,7 @@ func withStates(t *testing.T, w *ecs.World, call func(*ecs.App) error) error {
 	app, err := ecs.NewApp(w, &ecs.Plan{
 		Enter:  []ecsimpl.Node{node(ecsimpl.System{Name: "p.Rain", On: storm}, nil), node(ecsimpl.System{Name: "p.Hail", On: storm}, io.EOF)},
 		Update: []ecsimpl.Node{node(ecsimpl.System{Name: "p.Tick", Every: time.Millisecond}, nil)},
+		Post:   []ecsimpl.Node{node(ecsimpl.System{Name: "p.Watch", PerEntity: true, Rows: &ecsimpl.Filter{With: admires}, Changed: admires}, nil)},
 	}, ecs.Workers(1))
 	require.NoError(t, err)
 	defer app.Close()

@@ -149,13 +149,20 @@ func walkCursor(f Format, c *event.CursorImage) {
 }
 
 func walkBaseline(f Format, b *store.BaselineImage) {
+	hasLinks := Flag{"hasLinks", &b.HasLinks}
 	if f.Medium() == Binary {
-		f.Flags(Flags{{"primed", &b.Primed}, {"hasValues", &b.HasValues}})
+		f.Flags(Flags{{"primed", &b.Primed}, {"hasValues", &b.HasValues}, hasLinks})
 		f.Uint64("since", &b.Since)
+	} else if f.Medium() == JSON {
+		f.Flags(Flags{hasLinks})
 	}
 	f.Handles("remembered", &b.Remembered)
 	f.Handles("lost", &b.Lost)
 	f.ValuesOf("values", b.Type, b.Remembered, &b.HasValues, &b.Values)
+	if b.HasLinks {
+		f.Handles("sources", &b.Sources)
+		f.ValuesOf("links", b.Type, b.Sources, &b.HasLinks, &b.Links)
+	}
 }
 
 func walkList[R any](f Format, key string, kind store.Kind, records *[]R, typeOf func(*R) **store.Type, walk func(Format, *R)) {

@@ -14,8 +14,8 @@ type Baseline struct {
 	world    *World
 	typ      *Type
 	all      *Query
-	values   bool // whether values are kept
-	relinks  bool // in their place, for a relation with many targets: an entity whose links change counts as lost
+	values   bool         // whether values are kept
+	former   *formerLinks // in their place, for a relation with many targets
 	zero     unsafe.Pointer
 	sheets   []*sheet
 	lost     []entity.Entity // remembered entities that were without it at some time since
@@ -30,11 +30,14 @@ const trimsToFree = 2
 
 // NewBaseline returns a baseline that remembers nobody yet.
 func (w *World) NewBaseline(t *Type, values bool) *Baseline {
-	b := &Baseline{world: w, typ: t, values: values && !t.Many, relinks: values && t.Many, all: w.NewQuery(Filter{Any: []*Type{t}})}
+	b := &Baseline{world: w, typ: t, values: values && !t.Many, all: w.NewQuery(Filter{Any: []*Type{t}})}
 	if b.values {
 		b.zero = t.Alloc(1)
 	}
 	ts := w.stateOf(t)
+	if values && t.Many {
+		b.former = newFormerLinks(ts.relation)
+	}
 	ts.baselines, w.tracked = append(ts.baselines, b), true
 	b.watchWaking()
 	return b
@@ -42,6 +45,9 @@ func (w *World) NewBaseline(t *Type, values bool) *Baseline {
 
 func (b *Baseline) reset() {
 	b.sheets, b.lost, b.primed = nil, b.lost[:0], false
+	if b.former != nil {
+		b.former.reset()
+	}
 }
 
 // kept returns the type of the values, or nil if none are kept.
@@ -73,6 +79,9 @@ func (b *Baseline) lose(e entity.Entity) {
 	if s, i := b.find(e); s != nil && s.gens[i]&listed == 0 {
 		s.gens[i] |= listed
 		b.lost = append(b.lost, e)
+		if b.former != nil {
+			b.former.keep(e)
+		}
 	}
 }
 
@@ -108,7 +117,7 @@ func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
 			continue
 		}
 		at, i := b.find(e)
-		if at == nil && added || at != nil && changed && b.differs(at, i, col.at(row)) {
+		if at == nil && added || at != nil && changed && b.differs(e, at, i, col.at(row)) {
 			mask.set(row)
 			some = true
 		}
@@ -117,9 +126,9 @@ func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
 }
 
 // differs reports whether a remembered entity has changed, given its present value.
-func (b *Baseline) differs(s *sheet, i int, value unsafe.Pointer) bool {
-	if b.relinks {
-		return s.gens[i]&listed != 0
+func (b *Baseline) differs(e entity.Entity, s *sheet, i int, value unsafe.Pointer) bool {
+	if b.former != nil {
+		return s.gens[i]&listed != 0 && !b.former.match(e)
 	}
 	return !b.typ.SameBits(s.value(b.typ, i), value)
 }
@@ -170,6 +179,9 @@ func (b *Baseline) Commit(tick uint64) {
 		}
 	}
 	b.lost, b.lostPeak = waiting, max(b.lostPeak, len(b.lost))
+	if b.former != nil {
+		b.former.retain(b.skips)
+	}
 	for c, col := range b.suspects {
 		for row, e := range c.entities {
 			if col.enabled(row) {

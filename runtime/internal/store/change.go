@@ -94,11 +94,15 @@ func (ts *typeState) lose(e entity.Entity) {
 }
 
 func (ts *typeState) report(e entity.Entity) {
-	if ts.relation != nil {
-		ts.relation.unlink(entity.Index(e))
-	}
-	for _, b := range ts.baselines {
+	for _, b := range ts.baselines { // first, as they may copy the links
 		b.lose(e)
+	}
+	switch r := ts.relation; {
+	case r == nil:
+	case r.many == nil:
+		r.unpoint(entity.Index(e))
+	default:
+		r.dropLinks(entity.Index(e))
 	}
 }
 
@@ -141,6 +145,9 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 		w.setBundle(s, v)
 		return true, nil
 	}
+	if v.Type.Relates {
+		return w.setRelation(e, s, v)
+	}
 	values := w.spread(v)
 	for _, v := range values {
 		if v.Type.Relates {
@@ -158,6 +165,23 @@ func (w *World) Set(e entity.Entity, v Value) (bool, error) {
 	} else {
 		w.setValues(s, v.Type, values)
 	}
+	return true, nil
+}
+
+// setRelation is Set for a relation by itself, which has no hooks and chooses no group.
+func (w *World) setRelation(e entity.Entity, s *entity.Slot, v Value) (bool, error) {
+	w.mustNotBeInHook()
+	if w.dangles(v) {
+		return false, nil
+	}
+	if err := w.checkCycle(e, v); err != nil {
+		return false, err
+	}
+	c, row := w.chunks[s.Chunk], int(s.Row)
+	if c.arch.find(v.Type) < 0 {
+		c, row = w.move(s, c, w.edgeAdding(c.arch, v.Type), nil)
+	}
+	w.write(c, row, v)
 	return true, nil
 }
 

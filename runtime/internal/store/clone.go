@@ -31,9 +31,8 @@ func (w *World) Clone(root entity.Entity) entity.Entity {
 		to[e] = w.copyRow(e)
 	}
 	for i, e := range family {
-		w.renameRow(to[e], to)
-		w.cloneLinks(e, to)
 		family[i] = to[e]
+		w.renameRow(family[i], e, to)
 	}
 	w.CallOnAdd(family)
 	return to[root]
@@ -55,7 +54,7 @@ func (w *World) family(roots ...entity.Entity) []entity.Entity {
 	r := w.relations[at]
 	for i := 0; i < len(family); i++ {
 		for child := r.node(entity.Index(family[i])).first; child != 0; child = r.node(child - 1).next {
-			if e := w.entities.At(child - 1); !isRoot[e] {
+			if e := w.entities.At(child - 1); len(roots) == 1 || !isRoot[e] { // no entity descends from itself
 				family = append(family, e)
 			}
 		}
@@ -77,7 +76,8 @@ func (w *World) copyRow(e entity.Entity) entity.Entity {
 	return twin
 }
 
-func (w *World) renameRow(e entity.Entity, to copies) {
+// renameRow finishes e, which is the copy of original.
+func (w *World) renameRow(e, original entity.Entity, to copies) {
 	for _, t := range w.chunks[w.entities.Slot(e).Chunk].arch.types {
 		col, row := w.locate(e, t)
 		switch {
@@ -87,6 +87,10 @@ func (w *World) renameRow(e entity.Entity, to copies) {
 			t.Rename(v.Ptr, to)
 			_, _ = w.Set(e, v) // only a relation can be refused
 			v.Release()
+		case t.Many:
+			for v := range col.state.relation.linksOf(original) {
+				w.linkRenamed(e, v, to)
+			}
 		case col.stride > 0:
 			t.Rename(col.at(row), to)
 			if t.Relates {

@@ -42,7 +42,7 @@ func (w *World) noteDisabled(ts *typeState) {
 }
 
 // watchWaking has b list as lost each entity that loses the tag. So b looks at it again, and need not keep it
-// listed while it sleeps. For links, being listed means having changed, so there a sleeper does stay listed.
+// listed while it sleeps. Only one whose links have changed stays listed, since that keeps its former links.
 func (b *Baseline) watchWaking() {
 	if tag := b.world.disabled; tag != nil && tag.typ != b.typ && !b.typ.Many {
 		tag.baselines = append(tag.baselines, b)

@@ -13,18 +13,6 @@ func (w *World) linkRenamed(source entity.Entity, v Value, names Renamer) {
 	staged.Release()
 }
 
-// cloneLinks gives the copy of e a copy of each link that e has.
-func (w *World) cloneLinks(e entity.Entity, to copies) {
-	for _, r := range w.relations {
-		if r.many == nil {
-			continue
-		}
-		for v := range r.linksOf(e) {
-			w.linkRenamed(to[e], v, to)
-		}
-	}
-}
-
 // inFamily reports whether the target of a link is imported too. The other links are dropped.
 func (im *importer) inFamily(link Value) bool { return !im.to[link.target()].IsZero() }
 

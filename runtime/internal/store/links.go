@@ -44,22 +44,13 @@ func (ts *typeState) link(source entity.Entity, v Value) {
 	s, target := entity.Index(source)+1, entity.Index(v.target())+1
 	id := r.many.find(s, target)
 	if id == 0 || len(ts.baselines) > 0 && !t.SameBits(r.many.value(id), v.Ptr) {
-		ts.noteRelinked(source)
+		ts.noteRelinking(source)
 	}
 	if id == 0 {
 		id = r.addLink(s, target)
 	}
 	t.Copy(r.many.value(id), v.Ptr)
 	t.detach(r.many.value(id))
-}
-
-// noteRelinked tells the baselines of changed= that e's links are no longer what they were.
-func (ts *typeState) noteRelinked(e entity.Entity) {
-	for _, b := range ts.baselines {
-		if b.relinks {
-			b.lose(e)
-		}
-	}
 }
 
 // Aim makes the memory at p a value of the relation t that has only a target.
@@ -97,10 +88,28 @@ func (w *World) removeLink(r *relation, source entity.Entity, id uint32) {
 		w.Remove(source, r.typ)
 		return
 	}
-	r.dropLink(id)
 	col, _ := w.locate(source, r.typ)
 	col.version = w.lease.Tick
-	col.state.noteRelinked(source)
+	col.state.noteRelinking(source)
+	r.dropLink(id)
+}
+
+// loseTarget is the part of [World.cascade] for a link whose target is ending.
+func (w *World) loseTarget(r *relation, id uint32) {
+	source := w.entities.At(r.many.at(id).source - 1)
+	if r.typ.Flags&Cascade == 0 {
+		w.removeLink(r, source, id)
+		return
+	}
+	r.dropLinks(entity.Index(source))
+	w.doomed = append(w.doomed, source)
+}
+
+// dropLinks drops all those from the entity at index.
+func (r *relation) dropLinks(index uint32) {
+	for r.firstLink(index) != 0 {
+		r.dropLink(r.firstLink(index))
+	}
 }
 
 // removeUnlinked takes the component t from e if e has no link of it.

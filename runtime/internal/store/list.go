@@ -66,6 +66,14 @@ func (l *List) Drop(n int) {
 	l.len = rest
 }
 
+// truncate removes all but the first n values.
+func (l *List) truncate(n int) {
+	if n < l.len {
+		l.Type.Release(l.At(n), l.len-n)
+		l.peak, l.len = max(l.peak, l.len), n
+	}
+}
+
 // Clear removes all values and keeps the memory.
 func (l *List) Clear() { l.Drop(l.len) }
 

@@ -96,10 +96,12 @@ func (r *relation) trim(how Trimming) {
 // point makes source the last of those that point at target.
 func (r *relation) point(source, target entity.Entity) {
 	s, t := entity.Index(source), entity.Index(target)
-	if !target.IsZero() && r.node(s).target == t+1 {
-		return
+	if old := r.node(s).target; old != 0 {
+		if old == t+1 && !target.IsZero() {
+			return
+		}
+		r.unpoint(s)
 	}
-	r.unpoint(s)
 	if target.IsZero() {
 		return
 	}
@@ -115,17 +117,6 @@ func (r *relation) point(source, target entity.Entity) {
 	to.sources++
 	r.linked++
 	r.version++
-}
-
-// unlink undoes all that points from the entity at index s.
-func (r *relation) unlink(s uint32) {
-	if r.many == nil {
-		r.unpoint(s)
-		return
-	}
-	for r.firstLink(s) != 0 {
-		r.dropLink(r.firstLink(s))
-	}
 }
 
 // unpoint undoes point.
@@ -199,15 +190,14 @@ func (w *World) cascade(e entity.Entity) {
 		}
 		for _, r := range w.relations {
 			for first := r.node(entity.Index(e)).first; first != 0; first = r.node(entity.Index(e)).first {
-				index, _ := r.source(first)
-				switch source := w.entities.At(index); {
-				case r.typ.Flags&Cascade != 0:
-					r.unlink(index)
-					w.doomed = append(w.doomed, source)
+				switch {
 				case r.many != nil:
-					w.removeLink(r, source, first)
+					w.loseTarget(r, first)
+				case r.typ.Flags&Cascade != 0:
+					r.unpoint(first - 1)
+					w.doomed = append(w.doomed, w.entities.At(first-1))
 				default:
-					w.Remove(source, r.typ)
+					w.Remove(w.entities.At(first-1), r.typ)
 				}
 			}
 		}

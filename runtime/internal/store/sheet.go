@@ -69,6 +69,9 @@ func (s *sheet) needs(how Trimming) int { return how.needed(bits.OnesCount64(s.t
 func (b *Baseline) trim(how Trimming) {
 	b.all.Refresh()
 	b.lost, b.lostPeak = Trimmed(b.lost, b.lostPeak, how), 0
+	if b.former != nil {
+		b.former.trim(how)
+	}
 	if how == Idle && b.trimsDue == 0 { // or a large world at rest would pay for a look at every sheet
 		return
 	}

@@ -211,13 +211,13 @@ func (img *Image) number(t *Type, s *sharedValue) int {
 
 func (r *relation) capture(to *RelationImage) {
 	to.Type, to.Sources, to.Targets = r.typ, to.Sources[:0], to.Targets[:0]
+	if r.many != nil {
+		r.captureLinkOrder(to)
+		return
+	}
 	for i := range r.nodes {
-		for at := r.nodes[i].first; at != 0; {
-			source, next := r.source(at)
-			to.Sources, at = append(to.Sources, source), next
-			if r.many != nil {
-				to.Targets = append(to.Targets, uint32(i))
-			}
+		for s := r.nodes[i].first; s != 0; s = r.nodes[s-1].next {
+			to.Sources = append(to.Sources, s-1)
 		}
 	}
 }
@@ -231,6 +231,10 @@ type BaselineImage struct {
 	HasValues  bool
 	Values     Values // as in Remembered
 	Lost       []entity.Entity
+	// Where changed= follows a relation with many targets, these are the links that the lost had.
+	HasLinks bool
+	Sources  []entity.Entity // one for each link
+	Links    Values
 }
 
 // Check returns an error if b holds a value that cannot be saved.
@@ -257,7 +261,10 @@ func (b *Baseline) remembered(yield func(entity.Entity) bool) {
 func (b *Baseline) Capture(img *BaselineImage, arena *ValueArena) {
 	*img = BaselineImage{
 		Type: b.typ, Primed: b.primed, Since: b.since, HasValues: b.values,
-		Remembered: img.Remembered[:0], Lost: append(img.Lost[:0], b.lost...),
+		Remembered: img.Remembered[:0], Lost: append(img.Lost[:0], b.lost...), Sources: img.Sources[:0],
+	}
+	if b.former != nil {
+		b.former.capture(img, arena)
 	}
 	for e := range b.remembered {
 		img.Remembered = append(img.Remembered, e)
@@ -282,6 +289,9 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 		}
 	}
 	b.lost, b.primed, b.trimsDue = b.lost[:0], false, trimsToFree
+	if b.former != nil {
+		b.former.reset()
+	}
 	if img == nil {
 		return
 	}
@@ -304,6 +314,9 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 		if e := img.Remembered[i]; !b.world.Has(e, b.typ) { // a file may have given it no link
 			b.lose(e)
 		}
+	}
+	if b.former != nil && img.HasLinks { // or else the system starts from the present ones, which lose has copied
+		b.former.restore(img, arena)
 	}
 }
 

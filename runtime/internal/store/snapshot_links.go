@@ -33,6 +33,15 @@ func (img *Image) captureLinks(out *ColumnImage, r *relation, entities []entity.
 	}
 }
 
+// captureLinkOrder appends the two ends of each link, by target.
+func (r *relation) captureLinkOrder(to *RelationImage) {
+	for i := range r.nodes {
+		for id := r.nodes[i].first; id != 0; id = r.many.at(id).nextTo {
+			to.Sources, to.Targets = append(to.Sources, r.many.at(id).source-1), append(to.Targets, uint32(i))
+		}
+	}
+}
+
 // restoreLinks makes the links of an image whose rows are in place, in the order of their sources.
 // A file may hold links without a target, or rows without a link: the world gets neither.
 func (w *World) restoreLinks(img *Image) {

@@ -173,7 +173,7 @@ func (img *SystemImage) standIn() *SystemSpec {
 	}
 	for _, b := range img.Baselines {
 		spec.Added = append(spec.Added, b.Type)
-		if b.HasValues || b.Type.Many { // links have no kept values, but changed= must hear of them
+		if b.HasValues || b.HasLinks {
 			spec.Old = append(spec.Old, b.Type)
 		}
 	}
