@@ -39,9 +39,8 @@ const gatherPart = 4096
 // build sorts the added points. It is handed gather because naming that in generic code would allocate a closure.
 func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int, gather func(gathering[P], int, []P)) {
 	n := len(s.added)
-	trims := s.unused(n)
-	if trims {
-		s.members, s.sorted = job.Multimap{}, nil
+	if s.unused(n) {
+		s.trim(pool)
 	}
 	job.Group(pool, &s.members, s.added, int(t.buckets()), t, bucket)
 	if cap(s.sorted) < n {
@@ -58,11 +57,6 @@ func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int,
 	if cap(s.addedValues) < cap(s.values) { // or the second frame would grow it all over again
 		s.addedValues = make([]T, 0, cap(s.values))
 	}
-	if trims {
-		s.values = append([]T(nil), s.values...)
-		s.sorted = append([]P(nil), s.sorted...)
-		s.added, s.addedValues = nil, nil
-	}
 }
 
 // slackBuilds is how long room for many more points is kept unused.
@@ -75,4 +69,14 @@ func (s *points[P, T]) unused(n int) bool {
 		s.slack = 0
 	}
 	return s.slack >= slackBuilds
+}
+
+// trim gives back all memory but what the added points need. It leaves no slice nil: checksums
+// tell nil from empty, and a restored grid trims at other times than the one that was saved.
+func (s *points[P, T]) trim(pool *job.Pool) {
+	*s = points[P, T]{
+		added: append([]P{}, s.added...), addedValues: append([]T{}, s.addedValues...),
+		sorted: []P{}, values: []T{},
+	}
+	job.Group(pool, &s.members, []int{0}, 1, 0, func(int, int) int { return 0 })
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"slices"
 	"testing"
@@ -283,6 +284,26 @@ func TestMemoryFollowsThePoints(t *testing.T) {
 	assert.Greater(t, full-heap(), 200_000*(12+12+8+8+4))
 	runtime.KeepAlive(&g)
 }
+
+// A restored grid has less spare memory than the one that was saved, and must still have the same checksum.
+func TestGivingMemoryBackChangesNoSavedState(t *testing.T) {
+	pool := newPool(t, 1)
+	for _, left := range []int{0, 5} {
+		var roomy, tight spatial.Grid3D[int]
+		build := func(g *spatial.Grid3D[int], n int) string {
+			fill(g, n, scatters["dense"])
+			g.Build(pool, 1)
+			return transientFields.ReplaceAllString(fmt.Sprintf("%#v", *g), "")
+		}
+		build(&roomy, 5000)
+		build(&tight, 1)
+		for i := range 140 {
+			require.Equal(t, build(&tight, left), build(&roomy, left), "build %d", i)
+		}
+	}
+}
+
+var transientFields = regexp.MustCompile(`(older|slack):\d+`)
 
 // crowd returns n points with about eight within 1 of each.
 func crowd(n int) []vec2 {
