@@ -63,6 +63,9 @@ func NewApp(w *World, schedule *Plan, options ...Option) (*App, error) {
 			o.apply(&config)
 		}
 	}
+	if config.Pool != nil {
+		config.Workers = config.Pool.Workers()
+	}
 	if ecsimpl.Stale() {
 		config.Workers, config.Unchecked = min(config.Workers, 1), true
 		if config.Pool != nil {

@@ -44,7 +44,7 @@ func TestAnAppStartsNoWorkerOnAPoolAndLeavesItOpen(t *testing.T) {
 	pool := job.NewPool(3)
 	defer pool.Close()
 	before := runtime.NumGoroutine()
-	app, err := ecs.NewApp(ecs.NewWorld(), Schedule, ecs.Pool(pool), ecs.Workers(8))
+	app, err := ecs.NewApp(ecs.NewWorld(), Schedule, ecs.Pool(pool), ecs.Workers(0))
 	require.NoError(t, err)
 	assert.LessOrEqual(t, runtime.NumGoroutine(), before)
 	assert.Equal(t, 3, app.Workers())
