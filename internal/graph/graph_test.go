@@ -140,6 +140,7 @@ func TestOrderAndEdges(t *testing.T) {
 		{name: "used packages come first", systems: "A w:P; lib.X w:P; lib.Y w:P; B before:lib.X", want: "B lib.X<B lib.Y<lib.X A<lib.Y"},
 		{name: "last", systems: "A w:P last; B w:P; lib.X w:P last; lib.Y", want: "lib.Y B lib.X<B A<lib.X"},
 		{name: "after beats last", systems: "A after:lib.X; B; lib.X last", want: "B lib.X A<lib.X"},
+		{name: "last beats dataflow", decl: dataflow, systems: "A w:P last; B r:P; C r:Q last; D w:Q last", want: "B A<B D C<D"},
 		{name: "strict by last", decl: strict, systems: "A w:P last; B w:P file:b", want: "B A<B"},
 		{name: "a dropped package binds nothing", systems: "A after:gone.X; B", want: "A B"},
 		{name: "dataflow", decl: dataflow, systems: "A r:P w:Q; B w:P r:V; C w:V; D w:V r:Ev; E w:Ev", want: "C E D<C<E B<D A<B"},

@@ -31,7 +31,7 @@ func (p *phase) addOptionRules() {
 }
 
 // addDataflowRules puts each writer of a type before the systems that only read
-// it, unless the options, by which the vertices are sorted, say the opposite.
+// it, unless last, or the options by which the vertices are sorted, say the opposite.
 func (p *phase) addDataflowRules() {
 	n := len(p.vertices)
 	var earlier ancestry
@@ -51,7 +51,7 @@ func (p *phase) addDataflowRules() {
 			for j := range writers.descending(done) {
 				w := p.vertices[j]
 				k := slices.IndexFunc(w.accesses, func(a model.Access) bool { return a.Write && clash(&a, read) })
-				if k >= 0 && !earlier[j].has(v.index) && !w.System.Apart(v.System) {
+				if k >= 0 && !earlier[j].has(v.index) && (v.System.Last || !w.System.Last) && !w.System.Apart(v.System) {
 					v.rules = append(v.rules, rule{first: w, pos: v.System.Pos, reason: p.describe(w, &w.accesses[k], v, read)})
 					done.add(j)
 				}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -56,7 +57,15 @@ func Capitalize(s string) string {
 func (p *Package) Hash() string {
 	h := sha256.New()
 	digest(h, reflect.ValueOf(p))
-	return hex.EncodeToString(h.Sum(nil)[:8])
+	sum := hex.EncodeToString(h.Sum(nil)[:8])
+	return cmp.Or(releasedHashes[sum], sum)
+}
+
+// releasedHashes keeps the released hash of a runtime package whose declarations have changed, but not so
+// as to spoil a graph that was derived from the old ones. Other modules hold output that names it.
+var releasedHashes = map[string]string{
+	// transform visits disabled entities, and states with after= the order that its systems always had.
+	"4cd76abf902d94c3": "0d7ed37c274522bd",
 }
 
 // unhashed lists the fields that may change without making output stale.

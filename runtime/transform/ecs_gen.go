@@ -121,8 +121,9 @@ func ecsRunAdopt2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			ECSTouchChildren[Local2D](e[i], children, locals)
+			ECSTouchChildren[Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -135,8 +136,9 @@ func ecsRunOrphan2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			ECSTouchChildren[Local2D](e[i], children, locals)
+			ECSTouchChildren[Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -154,8 +156,9 @@ func ecsRunFindMoved2D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World2D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			ECSFindMoved[Local2D, World2D, moved2D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			ECSFindMoved[Local2D, World2D, moved2D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -170,8 +173,9 @@ func ecsRunPlaceRoots2D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World2D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			ECSPlaceRoot[Local2D, World2D, moved2D](e[i], l[i], &world[i], children, out)
+			ECSPlaceRoot[Local2D, World2D, moved2D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -196,8 +200,9 @@ func ecsRunAdopt3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			ECSTouchChildren[Local3D](e[i], children, locals)
+			ECSTouchChildren[Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -210,8 +215,9 @@ func ecsRunOrphan3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			ECSTouchChildren[Local3D](e[i], children, locals)
+			ECSTouchChildren[Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -229,8 +235,9 @@ func ecsRunFindMoved3D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World3D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			ECSFindMoved[Local3D, World3D, moved3D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			ECSFindMoved[Local3D, World3D, moved3D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -245,8 +252,9 @@ func ecsRunPlaceRoots3D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[World3D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			ECSPlaceRoot[Local3D, World3D, moved3D](e[i], l[i], &world[i], children, out)
+			ECSPlaceRoot[Local3D, World3D, moved3D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -271,12 +279,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.adopt2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
 		Run:       ecsRunAdopt2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(adopt2D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsWorld2DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsWorld2DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -285,21 +294,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.orphan2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(ECSTouchChildren[Local2D]),
 		Run:       ecsRunOrphan2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local2D]))(orphan2D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsWorld2DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsLocal2DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsWorld2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.findMoved2D",
-		Func:      (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSFindMoved[Local2D, World2D, moved2D]),
+		Func:      (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSFindMoved[Local2D, World2D, moved2D]),
 		Run:       ecsRunFindMoved2D,
-		Var:       (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
+		Var:       (func(ecs.Entity, Local2D, World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[Local2D], ecs.Lookup[World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -307,6 +318,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsLocal2DType},
 				{Type: ecsWorld2DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -320,15 +332,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.placeRoots2D",
-		Func:      (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSPlaceRoot[Local2D, World2D, moved2D]),
+		Func:      (func(ecs.Entity, Local2D, *World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(ECSPlaceRoot[Local2D, World2D, moved2D]),
 		Run:       ecsRunPlaceRoots2D,
-		Var:       (func(ecs.Entity, Local2D, *World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
+		Var:       (func(ecs.Entity, Local2D, *World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsLocal2DType},
 				{Type: ecsWorld2DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -353,12 +366,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.adopt3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
 		Run:       ecsRunAdopt3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(adopt3D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsWorld3DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsWorld3DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -367,21 +381,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.orphan3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(ECSTouchChildren[Local3D]),
 		Run:       ecsRunOrphan3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[Local3D]))(orphan3D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsWorld3DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsLocal3DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsWorld3DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.findMoved3D",
-		Func:      (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSFindMoved[Local3D, World3D, moved3D]),
+		Func:      (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSFindMoved[Local3D, World3D, moved3D]),
 		Run:       ecsRunFindMoved3D,
-		Var:       (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
+		Var:       (func(ecs.Entity, Local3D, World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[Local3D], ecs.Lookup[World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -389,6 +405,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsLocal3DType},
 				{Type: ecsWorld3DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -402,15 +419,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform",
 		Name:      "transform.placeRoots3D",
-		Func:      (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSPlaceRoot[Local3D, World3D, moved3D]),
+		Func:      (func(ecs.Entity, Local3D, *World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(ECSPlaceRoot[Local3D, World3D, moved3D]),
 		Run:       ecsRunPlaceRoots3D,
-		Var:       (func(ecs.Entity, Local3D, *World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
+		Var:       (func(ecs.Entity, Local3D, *World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsLocal3DType},
 				{Type: ecsWorld3DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -434,22 +452,22 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 }
 
-// These systems share an instance. Each gets a func of its own, by which App.Run tells it from the others.
+// Other systems may be the same instances as these. Each gets a func of its own, by which App.Run tells it from them.
 func init() {
-	adopt2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
-		ECSTouchChildren[Local2D](e, children, locals)
+	adopt2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+		ECSTouchChildren[Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[0].Own = adopt2D
-	orphan2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
-		ECSTouchChildren[Local2D](e, children, locals)
+	orphan2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local2D]) {
+		ECSTouchChildren[Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[1].Own = orphan2D
-	adopt3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
-		ECSTouchChildren[Local3D](e, children, locals)
+	adopt3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+		ECSTouchChildren[Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[5].Own = adopt3D
-	orphan3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
-		ECSTouchChildren[Local3D](e, children, locals)
+	orphan3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[Local3D]) {
+		ECSTouchChildren[Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[6].Own = orphan3D
 }
@@ -461,15 +479,15 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "transform.Schedule",
 	Post: []ecsimpl.Node{
 		{System: ecsTransformSystems["transform.adopt2D"]},
-		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "both write Local2D"}}},
-		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "orphan2D writes Local2D and findMoved2D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "findMoved2D reads World2D and placeRoots2D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "both write World2D"}}},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "orphan2D has after=adopt2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "findMoved2D has after=orphan2D"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "placeRoots2D has after=findMoved2D"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "Propagate2D has after=placeRoots2D"}}},
 		{System: ecsTransformSystems["transform.adopt3D"]},
-		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "both write Local3D"}}},
-		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "orphan3D writes Local3D and findMoved3D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "findMoved3D reads World3D and placeRoots3D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "both write World3D"}}},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "orphan3D has after=adopt3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "findMoved3D has after=orphan3D"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "placeRoots3D has after=findMoved3D"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "Propagate3D has after=placeRoots3D"}}},
 	},
 }
 
@@ -480,15 +498,16 @@ var (
 
 // The runtime's descriptions of the types that this file names.
 var (
-	ecsLocal2DType    = ecsimpl.Describe((*Local2D).ECSComponent)
-	ecsWorld2DType    = ecsimpl.Describe((*World2D).ECSComponent)
-	ecsLocal3DType    = ecsimpl.Describe((*Local3D).ECSComponent)
-	ecsWorld3DType    = ecsimpl.Describe((*World3D).ECSComponent)
-	ecsMoved2DType    = ecsimpl.Describe((*moved2D).ECSEvent)
-	ecsDescent2DType  = ecsimpl.Describe((*descent2D).ECSResource)
-	ecsMoved3DType    = ecsimpl.Describe((*moved3D).ECSEvent)
-	ecsDescent3DType  = ecsimpl.Describe((*descent3D).ECSResource)
-	ecsEcsChildOfType = ecsimpl.Describe((*ecs.ChildOf).ECSComponent)
+	ecsLocal2DType     = ecsimpl.Describe((*Local2D).ECSComponent)
+	ecsWorld2DType     = ecsimpl.Describe((*World2D).ECSComponent)
+	ecsLocal3DType     = ecsimpl.Describe((*Local3D).ECSComponent)
+	ecsWorld3DType     = ecsimpl.Describe((*World3D).ECSComponent)
+	ecsMoved2DType     = ecsimpl.Describe((*moved2D).ECSEvent)
+	ecsDescent2DType   = ecsimpl.Describe((*descent2D).ECSResource)
+	ecsMoved3DType     = ecsimpl.Describe((*moved3D).ECSEvent)
+	ecsDescent3DType   = ecsimpl.Describe((*descent3D).ECSResource)
+	ecsEcsChildOfType  = ecsimpl.Describe((*ecs.ChildOf).ECSComponent)
+	ecsEcsDisabledType = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 )
 
 // ECSModel_0d7ed37c274522bd names this version of the package's declarations.

@@ -7,6 +7,9 @@ import (
 
 // These are the systems of either dimension. Packages fixed and late have
 // instances of them too, which is the only reason that they are exported.
+//
+// Each takes an optional ecs.Disabled, so as not to skip such entities: their children may be awake.
+// And each instance has after= the one before, since order=dataflow would find a cycle among them.
 
 // ECSMoved is the top of a subtree to recompute. It is no part of the API.
 type ECSMoved[M any] struct {
@@ -33,14 +36,14 @@ type descentOf[R any, L local[L, M], M matrix[M]] interface {
 func (d *descent[L, M]) self() *descent[L, M] { return d }
 
 // ECSTouchChildren has the children of an entity that gained or lost its matrix looked at again. It is no part of the API.
-func ECSTouchChildren[L any](e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
+func ECSTouchChildren[L any](e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[L]) {
 	for child := range children.Of(e) {
 		locals.Mut(child)
 	}
 }
 
 // ECSFindMoved reports a child that is the top of a stale subtree. It is no part of the API.
-func ECSFindMoved[L local[L, M], M matrix[M], E moved[M]](e ecs.Entity, l L, world M, of ecs.ChildOf,
+func ECSFindMoved[L local[L, M], M matrix[M], E moved[M]](e ecs.Entity, l L, world M, of ecs.ChildOf, asleep *ecs.Disabled,
 	locals ecs.Lookup[L], worlds ecs.Lookup[M], parents ecs.Lookup[ecs.ChildOf], out *ecs.EventWriter[E],
 ) {
 	t := tree[L, M]{locals, worlds, parents}
@@ -50,7 +53,9 @@ func ECSFindMoved[L local[L, M], M matrix[M], E moved[M]](e ecs.Entity, l L, wor
 }
 
 // ECSPlaceRoot writes the matrix of an entity with no parent. It is no part of the API.
-func ECSPlaceRoot[L local[L, M], M matrix[M], E moved[M]](e ecs.Entity, l L, world *M, children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[E]) {
+func ECSPlaceRoot[L local[L, M], M matrix[M], E moved[M]](e ecs.Entity, l L, world *M, asleep *ecs.Disabled,
+	children ecs.Related[ecs.ChildOf], out *ecs.EventWriter[E],
+) {
 	if m := l.Matrix(); m != *world {
 		*world = m
 		if children.Len(e) > 0 {

@@ -40,6 +40,21 @@ func failingPlan(at *int) *ecs.Plan {
 	return plan
 }
 
+// The release's output, which other modules hold, names this hash, and the systems by their places.
+func TestReleasedOutputFindsTheSystems(t *testing.T) {
+	_ = ECSModel_0d7ed37c274522bd
+	var names, want []string
+	for _, s := range ECSSystems_0d7ed37c274522bd {
+		names = append(names, s.Name)
+	}
+	for _, dimension := range []string{"2D", "3D"} {
+		for _, name := range []string{"adopt", "orphan", "findMoved", "placeRoots", "Propagate"} {
+			want = append(want, "transform."+name+dimension)
+		}
+	}
+	assert.Equal(t, want, names)
+}
+
 func TestVectors(t *testing.T) {
 	assert.Equal(t, float32(5), Vec2{4, 6}.Sub(Vec2{1, 2}).Len())
 	assert.Equal(t, float32(7), Vec3{3, 5, 9}.Sub(Vec3{1, 2, 3}).Len())
@@ -101,7 +116,7 @@ func testForest[L local[L, M], M matrix[M], PL ecs.Component[L], PM ecs.Componen
 			i := r.IntN(len(all))
 			e, older := all[i], all[r.IntN(max(i, 1))]
 			var zero M
-			switch roll := r.IntN(40); {
+			switch roll := r.IntN(46); {
 			case roll < 14:
 				all = append(all, w.Spawn(someLocal(r), zero))
 				ecs.Set(w, all[len(all)-1], ecs.ChildOf{Target: e})
@@ -119,6 +134,10 @@ func testForest[L local[L, M], M matrix[M], PL ecs.Component[L], PM ecs.Componen
 				ecs.Remove[L, PL](w, e)
 			case roll == 38:
 				w.Despawn(e)
+			case roll >= 44:
+				ecs.Remove[ecs.Disabled](w, e)
+			case roll >= 40:
+				ecs.Set(w, e, ecs.Disabled{})
 			}
 		}
 		if round > 300 && r.IntN(3) == 0 {

@@ -4,7 +4,7 @@
 //
 //ecs:schedule stepped uses=fixed deterministic=portable
 //ecs:schedule drawn uses=transform,late deterministic=portable
-//ecs:schedule both uses=transform,fixed,late
+//ecs:schedule both uses=transform,fixed,late order=dataflow
 package placed
 
 import (

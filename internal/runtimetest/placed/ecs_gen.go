@@ -288,8 +288,8 @@ func ecsRunFire(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_a00eb967608755d4 holds the package's systems, for schedules.
-var ECSSystems_a00eb967608755d4 = ecsSystems
+// ECSSystems_cdfda1df283b7221 holds the package's systems, for schedules.
+var ECSSystems_cdfda1df283b7221 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -342,17 +342,17 @@ var ecsPlanStepped = &ecs.Plan{
 	Fixed: []ecsimpl.Node{
 		{System: ecsPlacedSystems["placed.sail"]},
 		{System: ecsFixedSystems["fixed.adopt2D"], After: []ecsimpl.Edge{{From: 0 /* sail */, Reason: "both write transform.Local2D"}}},
-		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 2 /* fixed.orphan2D */, Reason: "fixed.orphan2D writes transform.Local2D and fixed.findMoved2D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 3 /* fixed.findMoved2D */, Reason: "fixed.findMoved2D reads transform.World2D and fixed.placeRoots2D writes it"}}},
+		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "fixed.orphan2D has after=fixed.adopt2D"}}},
+		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 2 /* fixed.orphan2D */, Reason: "fixed.findMoved2D has after=fixed.orphan2D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 3 /* fixed.findMoved2D */, Reason: "fixed.placeRoots2D has after=fixed.findMoved2D"}}},
 		{System: ecsPlacedSystems["placed.fail"], After: []ecsimpl.Edge{{From: 4 /* fixed.placeRoots2D */, Reason: "fail has after=fixed.placeRoots2D"}}},
 		{System: ecsFixedSystems["fixed.Propagate2D"], After: []ecsimpl.Edge{{From: 5 /* fail */, Reason: "fail has before=fixed.Propagate2D"}}},
 		{System: ecsPlacedSystems["placed.watch"], After: []ecsimpl.Edge{{From: 6 /* fixed.Propagate2D */, Reason: "watch has after=fixed.Propagate2D"}}},
 		{System: ecsFixedSystems["fixed.adopt3D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "fixed.adopt2D is a sync point"}}},
-		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 8 /* fixed.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 9 /* fixed.orphan3D */, Reason: "fixed.orphan3D writes transform.Local3D and fixed.findMoved3D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 10 /* fixed.findMoved3D */, Reason: "fixed.findMoved3D reads transform.World3D and fixed.placeRoots3D writes it"}}},
-		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 11 /* fixed.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 8 /* fixed.adopt3D */, Reason: "fixed.orphan3D has after=fixed.adopt3D"}}},
+		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 9 /* fixed.orphan3D */, Reason: "fixed.findMoved3D has after=fixed.orphan3D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 10 /* fixed.findMoved3D */, Reason: "fixed.placeRoots3D has after=fixed.findMoved3D"}}},
+		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 11 /* fixed.placeRoots3D */, Reason: "fixed.Propagate3D has after=fixed.placeRoots3D"}}},
 	},
 	Post: []ecsimpl.Node{{System: ecsPlacedSystems["placed.fire"]}},
 }
@@ -369,30 +369,30 @@ var ecsPlanDrawn = &ecs.Plan{
 	},
 	Post: []ecsimpl.Node{
 		{System: ecsTransformSystems["transform.adopt2D"]},
-		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* transform.findMoved2D */, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* transform.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* transform.adopt2D */, Reason: "transform.orphan2D has after=transform.adopt2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* transform.orphan2D */, Reason: "transform.findMoved2D has after=transform.orphan2D"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* transform.findMoved2D */, Reason: "transform.placeRoots2D has after=transform.findMoved2D"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* transform.placeRoots2D */, Reason: "transform.Propagate2D has after=transform.placeRoots2D"}}},
 		{System: ecsTransformSystems["transform.adopt3D"]},
-		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* transform.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* transform.orphan3D */, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* transform.findMoved3D */, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* transform.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* transform.adopt3D */, Reason: "transform.orphan3D has after=transform.adopt3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* transform.orphan3D */, Reason: "transform.findMoved3D has after=transform.orphan3D"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* transform.findMoved3D */, Reason: "transform.placeRoots3D has after=transform.findMoved3D"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* transform.placeRoots3D */, Reason: "transform.Propagate3D has after=transform.placeRoots3D"}}},
 		{System: ecsPlacedSystems["placed.fire"]},
 		{System: ecsLateSystems["late.adopt2D"], After: []ecsimpl.Edge{
 			{From: 4 /* transform.Propagate2D */, Reason: "transform.Propagate2D reads transform.Local2D and late.adopt2D writes it"},
 			{From: 9 /* transform.Propagate3D */, Reason: "late.adopt2D is a sync point"},
 			{From: 10 /* fire */, Reason: "late.adopt2D is a sync point"},
 		}},
-		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 12 /* late.orphan2D */, Reason: "late.orphan2D writes transform.Local2D and late.findMoved2D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 13 /* late.findMoved2D */, Reason: "late.findMoved2D reads transform.World2D and late.placeRoots2D writes it"}}},
-		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 14 /* late.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "late.orphan2D has after=late.adopt2D"}}},
+		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 12 /* late.orphan2D */, Reason: "late.findMoved2D has after=late.orphan2D"}}},
+		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 13 /* late.findMoved2D */, Reason: "late.placeRoots2D has after=late.findMoved2D"}}},
+		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 14 /* late.placeRoots2D */, Reason: "late.Propagate2D has after=late.placeRoots2D"}}},
 		{System: ecsLateSystems["late.adopt3D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "late.adopt2D is a sync point"}}},
-		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 16 /* late.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 17 /* late.orphan3D */, Reason: "late.orphan3D writes transform.Local3D and late.findMoved3D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 18 /* late.findMoved3D */, Reason: "late.findMoved3D reads transform.World3D and late.placeRoots3D writes it"}}},
-		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 19 /* late.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 16 /* late.adopt3D */, Reason: "late.orphan3D has after=late.adopt3D"}}},
+		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 17 /* late.orphan3D */, Reason: "late.findMoved3D has after=late.orphan3D"}}},
+		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 18 /* late.findMoved3D */, Reason: "late.placeRoots3D has after=late.findMoved3D"}}},
+		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 19 /* late.placeRoots3D */, Reason: "late.Propagate3D has after=late.placeRoots3D"}}},
 	},
 }
 
@@ -404,53 +404,53 @@ var ecsPlanBoth = &ecs.Plan{
 	Fixed: []ecsimpl.Node{
 		{System: ecsPlacedSystems["placed.sail"]},
 		{System: ecsFixedSystems["fixed.adopt2D"], After: []ecsimpl.Edge{{From: 0 /* sail */, Reason: "both write transform.Local2D"}}},
-		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 2 /* fixed.orphan2D */, Reason: "fixed.orphan2D writes transform.Local2D and fixed.findMoved2D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 3 /* fixed.findMoved2D */, Reason: "fixed.findMoved2D reads transform.World2D and fixed.placeRoots2D writes it"}}},
+		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "fixed.orphan2D has after=fixed.adopt2D"}}},
+		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 2 /* fixed.orphan2D */, Reason: "fixed.findMoved2D has after=fixed.orphan2D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 3 /* fixed.findMoved2D */, Reason: "fixed.placeRoots2D has after=fixed.findMoved2D"}}},
 		{System: ecsPlacedSystems["placed.fail"], After: []ecsimpl.Edge{{From: 4 /* fixed.placeRoots2D */, Reason: "fail has after=fixed.placeRoots2D"}}},
 		{System: ecsFixedSystems["fixed.Propagate2D"], After: []ecsimpl.Edge{{From: 5 /* fail */, Reason: "fail has before=fixed.Propagate2D"}}},
 		{System: ecsPlacedSystems["placed.watch"], After: []ecsimpl.Edge{{From: 6 /* fixed.Propagate2D */, Reason: "watch has after=fixed.Propagate2D"}}},
 		{System: ecsFixedSystems["fixed.adopt3D"], After: []ecsimpl.Edge{{From: 1 /* fixed.adopt2D */, Reason: "fixed.adopt2D is a sync point"}}},
-		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 8 /* fixed.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 9 /* fixed.orphan3D */, Reason: "fixed.orphan3D writes transform.Local3D and fixed.findMoved3D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 10 /* fixed.findMoved3D */, Reason: "fixed.findMoved3D reads transform.World3D and fixed.placeRoots3D writes it"}}},
-		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 11 /* fixed.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 8 /* fixed.adopt3D */, Reason: "fixed.orphan3D has after=fixed.adopt3D"}}},
+		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 9 /* fixed.orphan3D */, Reason: "fixed.findMoved3D has after=fixed.orphan3D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 10 /* fixed.findMoved3D */, Reason: "fixed.placeRoots3D has after=fixed.findMoved3D"}}},
+		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 11 /* fixed.placeRoots3D */, Reason: "fixed.Propagate3D has after=fixed.placeRoots3D"}}},
 	},
 	Post: []ecsimpl.Node{
 		{System: ecsTransformSystems["transform.adopt2D"]},
-		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* transform.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* transform.orphan2D */, Reason: "transform.orphan2D writes transform.Local2D and transform.findMoved2D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* transform.findMoved2D */, Reason: "transform.findMoved2D reads transform.World2D and transform.placeRoots2D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* transform.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsTransformSystems["transform.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* transform.adopt2D */, Reason: "transform.orphan2D has after=transform.adopt2D"}}},
+		{System: ecsTransformSystems["transform.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* transform.orphan2D */, Reason: "transform.findMoved2D has after=transform.orphan2D"}}},
+		{System: ecsTransformSystems["transform.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* transform.findMoved2D */, Reason: "transform.placeRoots2D has after=transform.findMoved2D"}}},
+		{System: ecsTransformSystems["transform.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* transform.placeRoots2D */, Reason: "transform.Propagate2D has after=transform.placeRoots2D"}}},
 		{System: ecsTransformSystems["transform.adopt3D"]},
-		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* transform.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* transform.orphan3D */, Reason: "transform.orphan3D writes transform.Local3D and transform.findMoved3D reads it"}}},
-		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* transform.findMoved3D */, Reason: "transform.findMoved3D reads transform.World3D and transform.placeRoots3D writes it"}}},
-		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* transform.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsTransformSystems["transform.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* transform.adopt3D */, Reason: "transform.orphan3D has after=transform.adopt3D"}}},
+		{System: ecsTransformSystems["transform.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* transform.orphan3D */, Reason: "transform.findMoved3D has after=transform.orphan3D"}}},
+		{System: ecsTransformSystems["transform.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* transform.findMoved3D */, Reason: "transform.placeRoots3D has after=transform.findMoved3D"}}},
+		{System: ecsTransformSystems["transform.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* transform.placeRoots3D */, Reason: "transform.Propagate3D has after=transform.placeRoots3D"}}},
 		{System: ecsPlacedSystems["placed.fire"]},
 		{System: ecsLateSystems["late.adopt2D"], After: []ecsimpl.Edge{
-			{From: 4 /* transform.Propagate2D */, Reason: "transform.Propagate2D reads transform.Local2D and late.adopt2D writes it"},
+			{From: 4 /* transform.Propagate2D */, Reason: "transform.Propagate2D writes transform.World2D and late.adopt2D reads it for added="},
 			{From: 9 /* transform.Propagate3D */, Reason: "late.adopt2D is a sync point"},
 			{From: 10 /* fire */, Reason: "late.adopt2D is a sync point"},
 		}},
-		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 12 /* late.orphan2D */, Reason: "late.orphan2D writes transform.Local2D and late.findMoved2D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 13 /* late.findMoved2D */, Reason: "late.findMoved2D reads transform.World2D and late.placeRoots2D writes it"}}},
-		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 14 /* late.placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "late.orphan2D has after=late.adopt2D"}}},
+		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 12 /* late.orphan2D */, Reason: "late.findMoved2D has after=late.orphan2D"}}},
+		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 13 /* late.findMoved2D */, Reason: "late.placeRoots2D has after=late.findMoved2D"}}},
+		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 14 /* late.placeRoots2D */, Reason: "late.Propagate2D has after=late.placeRoots2D"}}},
 		{System: ecsLateSystems["late.adopt3D"], After: []ecsimpl.Edge{{From: 11 /* late.adopt2D */, Reason: "late.adopt2D is a sync point"}}},
-		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 16 /* late.adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 17 /* late.orphan3D */, Reason: "late.orphan3D writes transform.Local3D and late.findMoved3D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 18 /* late.findMoved3D */, Reason: "late.findMoved3D reads transform.World3D and late.placeRoots3D writes it"}}},
-		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 19 /* late.placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 16 /* late.adopt3D */, Reason: "late.orphan3D has after=late.adopt3D"}}},
+		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 17 /* late.orphan3D */, Reason: "late.findMoved3D has after=late.orphan3D"}}},
+		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 18 /* late.findMoved3D */, Reason: "late.placeRoots3D has after=late.findMoved3D"}}},
+		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 19 /* late.placeRoots3D */, Reason: "late.Propagate3D has after=late.placeRoots3D"}}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsFixedSystems     = ecsimpl.ByName(fixed.ECSSystems_1a90e8f2a3302a14[:])
-	ecsPlacedSystems    = ecsimpl.ByName(ECSSystems_a00eb967608755d4[:])
+	ecsFixedSystems     = ecsimpl.ByName(fixed.ECSSystems_3e045fa65430abe5[:])
+	ecsPlacedSystems    = ecsimpl.ByName(ECSSystems_cdfda1df283b7221[:])
 	ecsTransformSystems = ecsimpl.ByName(transform.ECSSystems_0d7ed37c274522bd[:])
-	ecsLateSystems      = ecsimpl.ByName(late.ECSSystems_ceebcaf7c64748d7[:])
+	ecsLateSystems      = ecsimpl.ByName(late.ECSSystems_e8b96736b8866721[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -462,8 +462,8 @@ var (
 	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
 )
 
-// ECSModel_a00eb967608755d4 names this version of the package's declarations.
-const ECSModel_a00eb967608755d4 = 0
+// ECSModel_cdfda1df283b7221 names this version of the package's declarations.
+const ECSModel_cdfda1df283b7221 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "placed",
-		Fingerprint: "8f903aa8a896781a",
+		Fingerprint: "be25fa3c019169e6",
 	})
 }

@@ -64,8 +64,9 @@ func ecsRunAdopt2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local2D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -78,8 +79,9 @@ func ecsRunOrphan2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local2D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -97,8 +99,9 @@ func ecsRunFindMoved2D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World2D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -113,8 +116,9 @@ func ecsRunPlaceRoots2D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World2D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D](e[i], l[i], &world[i], children, out)
+			transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -140,8 +144,9 @@ func ecsRunAdopt3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local3D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -154,8 +159,9 @@ func ecsRunOrphan3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local3D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -173,8 +179,9 @@ func ecsRunFindMoved3D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[transform.Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World3D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -189,8 +196,9 @@ func ecsRunPlaceRoots3D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[transform.Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World3D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D](e[i], l[i], &world[i], children, out)
+			transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -209,20 +217,21 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_1a90e8f2a3302a14 holds the package's systems, for schedules.
-var ECSSystems_1a90e8f2a3302a14 = ecsSystems
+// ECSSystems_3e045fa65430abe5 holds the package's systems, for schedules.
+var ECSSystems_3e045fa65430abe5 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.adopt2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
 		Run:       ecsRunAdopt2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(adopt2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(adopt2D),
 		Sync:      true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsTransformWorld2DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsTransformWorld2DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -231,21 +240,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.orphan2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
 		Run:       ecsRunOrphan2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(orphan2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(orphan2D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsTransformWorld2DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsTransformWorld2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.findMoved2D",
-		Func:      (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]),
+		Func:      (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]),
 		Run:       ecsRunFindMoved2D,
-		Var:       (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
+		Var:       (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -253,6 +264,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsTransformLocal2DType},
 				{Type: ecsTransformWorld2DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -266,15 +278,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.placeRoots2D",
-		Func:      (func(ecs.Entity, transform.Local2D, *transform.World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]),
+		Func:      (func(ecs.Entity, transform.Local2D, *transform.World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]),
 		Run:       ecsRunPlaceRoots2D,
-		Var:       (func(ecs.Entity, transform.Local2D, *transform.World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
+		Var:       (func(ecs.Entity, transform.Local2D, *transform.World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsTransformLocal2DType},
 				{Type: ecsTransformWorld2DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -299,12 +312,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.adopt3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
 		Run:       ecsRunAdopt3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(adopt3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(adopt3D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsTransformWorld3DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsTransformWorld3DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -313,21 +327,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.orphan3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
 		Run:       ecsRunOrphan3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(orphan3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(orphan3D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsTransformWorld3DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsTransformWorld3DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.findMoved3D",
-		Func:      (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]),
+		Func:      (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]),
 		Run:       ecsRunFindMoved3D,
-		Var:       (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
+		Var:       (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -335,6 +351,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsTransformLocal3DType},
 				{Type: ecsTransformWorld3DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -348,15 +365,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/fixed",
 		Name:      "fixed.placeRoots3D",
-		Func:      (func(ecs.Entity, transform.Local3D, *transform.World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]),
+		Func:      (func(ecs.Entity, transform.Local3D, *transform.World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]),
 		Run:       ecsRunPlaceRoots3D,
-		Var:       (func(ecs.Entity, transform.Local3D, *transform.World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
+		Var:       (func(ecs.Entity, transform.Local3D, *transform.World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsTransformLocal3DType},
 				{Type: ecsTransformWorld3DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -380,22 +398,22 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 }
 
-// These systems share an instance. Each gets a func of its own, by which App.Run tells it from the others.
+// Other systems may be the same instances as these. Each gets a func of its own, by which App.Run tells it from them.
 func init() {
-	adopt2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
-		transform.ECSTouchChildren[transform.Local2D](e, children, locals)
+	adopt2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
+		transform.ECSTouchChildren[transform.Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[0].Own = adopt2D
-	orphan2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
-		transform.ECSTouchChildren[transform.Local2D](e, children, locals)
+	orphan2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
+		transform.ECSTouchChildren[transform.Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[1].Own = orphan2D
-	adopt3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
-		transform.ECSTouchChildren[transform.Local3D](e, children, locals)
+	adopt3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
+		transform.ECSTouchChildren[transform.Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[5].Own = adopt3D
-	orphan3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
-		transform.ECSTouchChildren[transform.Local3D](e, children, locals)
+	orphan3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
+		transform.ECSTouchChildren[transform.Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[6].Own = orphan3D
 }
@@ -407,21 +425,21 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "fixed.Schedule",
 	Fixed: []ecsimpl.Node{
 		{System: ecsFixedSystems["fixed.adopt2D"]},
-		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "orphan2D writes transform.Local2D and findMoved2D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "findMoved2D reads transform.World2D and placeRoots2D writes it"}}},
-		{System: ecsFixedSystems["fixed.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsFixedSystems["fixed.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "orphan2D has after=adopt2D"}}},
+		{System: ecsFixedSystems["fixed.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "findMoved2D has after=orphan2D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "placeRoots2D has after=findMoved2D"}}},
+		{System: ecsFixedSystems["fixed.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "Propagate2D has after=placeRoots2D"}}},
 		{System: ecsFixedSystems["fixed.adopt3D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "adopt2D is a sync point"}}},
-		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "orphan3D writes transform.Local3D and findMoved3D reads it"}}},
-		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "findMoved3D reads transform.World3D and placeRoots3D writes it"}}},
-		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsFixedSystems["fixed.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "orphan3D has after=adopt3D"}}},
+		{System: ecsFixedSystems["fixed.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "findMoved3D has after=orphan3D"}}},
+		{System: ecsFixedSystems["fixed.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "placeRoots3D has after=findMoved3D"}}},
+		{System: ecsFixedSystems["fixed.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "Propagate3D has after=placeRoots3D"}}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsFixedSystems = ecsimpl.ByName(ECSSystems_1a90e8f2a3302a14[:])
+	ecsFixedSystems = ecsimpl.ByName(ECSSystems_3e045fa65430abe5[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -432,13 +450,14 @@ var (
 	ecsDescent3DType        = ecsimpl.Describe((*descent3D).ECSResource)
 	ecsEcsChildOfType       = ecsimpl.Describe((*ecs.ChildOf).ECSComponent)
 	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
+	ecsEcsDisabledType      = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
 	ecsTransformLocal3DType = ecsimpl.Describe((*transform.Local3D).ECSComponent)
 	ecsTransformWorld3DType = ecsimpl.Describe((*transform.World3D).ECSComponent)
 )
 
-// ECSModel_1a90e8f2a3302a14 names this version of the package's declarations.
-const ECSModel_1a90e8f2a3302a14 = 0
+// ECSModel_3e045fa65430abe5 names this version of the package's declarations.
+const ECSModel_3e045fa65430abe5 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (

@@ -4,7 +4,7 @@
 //
 // Join it with //ecs:schedule Name uses=fixed. Add transform too if anything moves in another phase.
 //
-//ecs:defaults phase=fixed last
+//ecs:defaults phase=fixed last optional=asleep readonly=asleep
 package fixed
 
 import (
@@ -23,16 +23,16 @@ type descent2D struct {
 var (
 	//ecs:system added=transform.World2D sync
 	adopt2D = transform.ECSTouchChildren[transform.Local2D]
-	//ecs:system removed=transform.World2D
+	//ecs:system removed=transform.World2D after=adopt2D
 	orphan2D = transform.ECSTouchChildren[transform.Local2D]
-	//ecs:system touched=transform.Local2D,ecs.ChildOf
+	//ecs:system touched=transform.Local2D,ecs.ChildOf after=orphan2D
 	findMoved2D = transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]
-	//ecs:system touched=transform.Local2D without=ecs.ChildOf
+	//ecs:system touched=transform.Local2D without=ecs.ChildOf after=findMoved2D
 	placeRoots2D = transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]
 
 	// Propagate2D writes the step's last world matrices. A system that needs them names it in after=.
 	//
-	//ecs:system
+	//ecs:system after=placeRoots2D
 	Propagate2D = transform.ECSPropagateStep[transform.Local2D, transform.World2D, moved2D, descent2D]
 )
 
@@ -47,15 +47,15 @@ type descent3D struct {
 var (
 	//ecs:system added=transform.World3D
 	adopt3D = transform.ECSTouchChildren[transform.Local3D]
-	//ecs:system removed=transform.World3D
+	//ecs:system removed=transform.World3D after=adopt3D
 	orphan3D = transform.ECSTouchChildren[transform.Local3D]
-	//ecs:system touched=transform.Local3D,ecs.ChildOf
+	//ecs:system touched=transform.Local3D,ecs.ChildOf after=orphan3D
 	findMoved3D = transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]
-	//ecs:system touched=transform.Local3D without=ecs.ChildOf
+	//ecs:system touched=transform.Local3D without=ecs.ChildOf after=findMoved3D
 	placeRoots3D = transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]
 
 	// Propagate3D writes the step's last world matrices. A system that needs them names it in after=.
 	//
-	//ecs:system
+	//ecs:system after=placeRoots3D
 	Propagate3D = transform.ECSPropagateStep[transform.Local3D, transform.World3D, moved3D, descent3D]
 )

@@ -64,8 +64,9 @@ func ecsRunAdopt2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local2D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -78,8 +79,9 @@ func ecsRunOrphan2D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local2D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local2D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -97,8 +99,9 @@ func ecsRunFindMoved2D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World2D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -113,8 +116,9 @@ func ecsRunPlaceRoots2D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[transform.Local2D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World2D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D](e[i], l[i], &world[i], children, out)
+			transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -139,8 +143,9 @@ func ecsRunAdopt3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local3D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -153,8 +158,9 @@ func ecsRunOrphan3D(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		e := c.Rows.Entities()[:n]
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 0, n)
 		for i := range n {
-			transform.ECSTouchChildren[transform.Local3D](e[i], children, locals)
+			transform.ECSTouchChildren[transform.Local3D](e[i], ecsimpl.At(asleep, i), children, locals)
 		}
 	}
 	return nil
@@ -172,8 +178,9 @@ func ecsRunFindMoved3D(c *ecsimpl.Call) error {
 		l := ecsimpl.Column[transform.Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World3D](&c.Rows, 1, n)
 		of := ecsimpl.Column[ecs.ChildOf](&c.Rows, 2, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 3, n)
 		for i := range n {
-			transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D](e[i], l[i], world[i], of[i], locals, worlds, parents, out)
+			transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D](e[i], l[i], world[i], of[i], ecsimpl.At(asleep, i), locals, worlds, parents, out)
 		}
 	}
 	return nil
@@ -188,8 +195,9 @@ func ecsRunPlaceRoots3D(c *ecsimpl.Call) error {
 		e := c.Rows.Entities()[:n]
 		l := ecsimpl.Column[transform.Local3D](&c.Rows, 0, n)
 		world := ecsimpl.Column[transform.World3D](&c.Rows, 1, n)
+		asleep := ecsimpl.OptionalColumn[ecs.Disabled](&c.Rows, 2, n)
 		for i := range n {
-			transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D](e[i], l[i], &world[i], children, out)
+			transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D](e[i], l[i], &world[i], ecsimpl.At(asleep, i), children, out)
 		}
 	}
 	return nil
@@ -207,20 +215,21 @@ func ecsRunPropagate3D(c *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_ceebcaf7c64748d7 holds the package's systems, for schedules.
-var ECSSystems_ceebcaf7c64748d7 = ecsSystems
+// ECSSystems_e8b96736b8866721 holds the package's systems, for schedules.
+var ECSSystems_e8b96736b8866721 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.adopt2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
 		Run:       ecsRunAdopt2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(adopt2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(adopt2D),
 		Sync:      true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsTransformWorld2DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsTransformWorld2DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -229,21 +238,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.orphan2D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(transform.ECSTouchChildren[transform.Local2D]),
 		Run:       ecsRunOrphan2D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(orphan2D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local2D]))(orphan2D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsTransformWorld2DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal2DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsTransformWorld2DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.findMoved2D",
-		Func:      (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]),
+		Func:      (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSFindMoved[transform.Local2D, transform.World2D, moved2D]),
 		Run:       ecsRunFindMoved2D,
-		Var:       (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
+		Var:       (func(ecs.Entity, transform.Local2D, transform.World2D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local2D], ecs.Lookup[transform.World2D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved2D]))(findMoved2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -251,6 +262,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsTransformLocal2DType},
 				{Type: ecsTransformWorld2DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -264,15 +276,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.placeRoots2D",
-		Func:      (func(ecs.Entity, transform.Local2D, *transform.World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]),
+		Func:      (func(ecs.Entity, transform.Local2D, *transform.World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(transform.ECSPlaceRoot[transform.Local2D, transform.World2D, moved2D]),
 		Run:       ecsRunPlaceRoots2D,
-		Var:       (func(ecs.Entity, transform.Local2D, *transform.World2D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
+		Var:       (func(ecs.Entity, transform.Local2D, *transform.World2D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved2D]))(placeRoots2D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsTransformLocal2DType},
 				{Type: ecsTransformWorld2DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -297,12 +310,13 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.adopt3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
 		Run:       ecsRunAdopt3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(adopt3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(adopt3D),
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
-			With: []*ecsimpl.Decl{ecsTransformWorld3DType},
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+			With:    []*ecsimpl.Decl{ecsTransformWorld3DType},
 		},
 		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
 		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
@@ -311,21 +325,23 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.orphan3D",
-		Func:      (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
+		Func:      (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(transform.ECSTouchChildren[transform.Local3D]),
 		Run:       ecsRunOrphan3D,
-		Var:       (func(ecs.Entity, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(orphan3D),
+		Var:       (func(ecs.Entity, *ecs.Disabled, ecs.Related[ecs.ChildOf], ecs.LookupRW[transform.Local3D]))(orphan3D),
 		PerEntity: true,
-		Rows:      &ecsimpl.Filter{},
-		Lookups:   []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
-		Related:   []*ecsimpl.Decl{ecsEcsChildOfType},
-		Removed:   []*ecsimpl.Decl{ecsTransformWorld3DType},
+		Rows: &ecsimpl.Filter{
+			Columns: []ecsimpl.Term{{Type: ecsEcsDisabledType, Optional: true}},
+		},
+		Lookups: []ecsimpl.Term{{Type: ecsTransformLocal3DType, Write: true}},
+		Related: []*ecsimpl.Decl{ecsEcsChildOfType},
+		Removed: []*ecsimpl.Decl{ecsTransformWorld3DType},
 	},
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.findMoved3D",
-		Func:      (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]),
+		Func:      (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSFindMoved[transform.Local3D, transform.World3D, moved3D]),
 		Run:       ecsRunFindMoved3D,
-		Var:       (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
+		Var:       (func(ecs.Entity, transform.Local3D, transform.World3D, ecs.ChildOf, *ecs.Disabled, ecs.Lookup[transform.Local3D], ecs.Lookup[transform.World3D], ecs.Lookup[ecs.ChildOf], *ecs.EventWriter[moved3D]))(findMoved3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -333,6 +349,7 @@ var ecsSystems = [...]*ecsimpl.System{
 				{Type: ecsTransformLocal3DType},
 				{Type: ecsTransformWorld3DType},
 				{Type: ecsEcsChildOfType},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 		},
 		Lookups: []ecsimpl.Term{
@@ -346,15 +363,16 @@ var ecsSystems = [...]*ecsimpl.System{
 	{
 		Package:   "github.com/ecsgen/ecsgen/runtime/transform/late",
 		Name:      "late.placeRoots3D",
-		Func:      (func(ecs.Entity, transform.Local3D, *transform.World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]),
+		Func:      (func(ecs.Entity, transform.Local3D, *transform.World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(transform.ECSPlaceRoot[transform.Local3D, transform.World3D, moved3D]),
 		Run:       ecsRunPlaceRoots3D,
-		Var:       (func(ecs.Entity, transform.Local3D, *transform.World3D, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
+		Var:       (func(ecs.Entity, transform.Local3D, *transform.World3D, *ecs.Disabled, ecs.Related[ecs.ChildOf], *ecs.EventWriter[moved3D]))(placeRoots3D),
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
 				{Type: ecsTransformLocal3DType},
 				{Type: ecsTransformWorld3DType, Write: true},
+				{Type: ecsEcsDisabledType, Optional: true},
 			},
 			Without: []*ecsimpl.Decl{ecsEcsChildOfType},
 		},
@@ -378,22 +396,22 @@ var ecsSystems = [...]*ecsimpl.System{
 	},
 }
 
-// These systems share an instance. Each gets a func of its own, by which App.Run tells it from the others.
+// Other systems may be the same instances as these. Each gets a func of its own, by which App.Run tells it from them.
 func init() {
-	adopt2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
-		transform.ECSTouchChildren[transform.Local2D](e, children, locals)
+	adopt2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
+		transform.ECSTouchChildren[transform.Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[0].Own = adopt2D
-	orphan2D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
-		transform.ECSTouchChildren[transform.Local2D](e, children, locals)
+	orphan2D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local2D]) {
+		transform.ECSTouchChildren[transform.Local2D](e, asleep, children, locals)
 	}
 	ecsSystems[1].Own = orphan2D
-	adopt3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
-		transform.ECSTouchChildren[transform.Local3D](e, children, locals)
+	adopt3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
+		transform.ECSTouchChildren[transform.Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[5].Own = adopt3D
-	orphan3D = func(e ecs.Entity, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
-		transform.ECSTouchChildren[transform.Local3D](e, children, locals)
+	orphan3D = func(e ecs.Entity, asleep *ecs.Disabled, children ecs.Related[ecs.ChildOf], locals ecs.LookupRW[transform.Local3D]) {
+		transform.ECSTouchChildren[transform.Local3D](e, asleep, children, locals)
 	}
 	ecsSystems[6].Own = orphan3D
 }
@@ -405,21 +423,21 @@ var ecsPlanSchedule = &ecs.Plan{
 	Name: "late.Schedule",
 	Post: []ecsimpl.Node{
 		{System: ecsLateSystems["late.adopt2D"]},
-		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "both write transform.Local2D"}}},
-		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "orphan2D writes transform.Local2D and findMoved2D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "findMoved2D reads transform.World2D and placeRoots2D writes it"}}},
-		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "both write transform.World2D"}}},
+		{System: ecsLateSystems["late.orphan2D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "orphan2D has after=adopt2D"}}},
+		{System: ecsLateSystems["late.findMoved2D"], After: []ecsimpl.Edge{{From: 1 /* orphan2D */, Reason: "findMoved2D has after=orphan2D"}}},
+		{System: ecsLateSystems["late.placeRoots2D"], After: []ecsimpl.Edge{{From: 2 /* findMoved2D */, Reason: "placeRoots2D has after=findMoved2D"}}},
+		{System: ecsLateSystems["late.Propagate2D"], After: []ecsimpl.Edge{{From: 3 /* placeRoots2D */, Reason: "Propagate2D has after=placeRoots2D"}}},
 		{System: ecsLateSystems["late.adopt3D"], After: []ecsimpl.Edge{{From: 0 /* adopt2D */, Reason: "adopt2D is a sync point"}}},
-		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "both write transform.Local3D"}}},
-		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "orphan3D writes transform.Local3D and findMoved3D reads it"}}},
-		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "findMoved3D reads transform.World3D and placeRoots3D writes it"}}},
-		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "both write transform.World3D"}}},
+		{System: ecsLateSystems["late.orphan3D"], After: []ecsimpl.Edge{{From: 5 /* adopt3D */, Reason: "orphan3D has after=adopt3D"}}},
+		{System: ecsLateSystems["late.findMoved3D"], After: []ecsimpl.Edge{{From: 6 /* orphan3D */, Reason: "findMoved3D has after=orphan3D"}}},
+		{System: ecsLateSystems["late.placeRoots3D"], After: []ecsimpl.Edge{{From: 7 /* findMoved3D */, Reason: "placeRoots3D has after=findMoved3D"}}},
+		{System: ecsLateSystems["late.Propagate3D"], After: []ecsimpl.Edge{{From: 8 /* placeRoots3D */, Reason: "Propagate3D has after=placeRoots3D"}}},
 	},
 }
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsLateSystems = ecsimpl.ByName(ECSSystems_ceebcaf7c64748d7[:])
+	ecsLateSystems = ecsimpl.ByName(ECSSystems_e8b96736b8866721[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -430,13 +448,14 @@ var (
 	ecsDescent3DType        = ecsimpl.Describe((*descent3D).ECSResource)
 	ecsEcsChildOfType       = ecsimpl.Describe((*ecs.ChildOf).ECSComponent)
 	ecsTransformLocal2DType = ecsimpl.Describe((*transform.Local2D).ECSComponent)
+	ecsEcsDisabledType      = ecsimpl.Describe((*ecs.Disabled).ECSComponent)
 	ecsTransformWorld2DType = ecsimpl.Describe((*transform.World2D).ECSComponent)
 	ecsTransformLocal3DType = ecsimpl.Describe((*transform.Local3D).ECSComponent)
 	ecsTransformWorld3DType = ecsimpl.Describe((*transform.World3D).ECSComponent)
 )
 
-// ECSModel_ceebcaf7c64748d7 names this version of the package's declarations.
-const ECSModel_ceebcaf7c64748d7 = 0
+// ECSModel_e8b96736b8866721 names this version of the package's declarations.
+const ECSModel_e8b96736b8866721 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
