@@ -13,7 +13,7 @@
 // [WriteEntities] and [Instantiate] do the same for some entities, such as a
 // player or a piece of a level, and add them to a world that has others.
 //
-// The format is specified in docs/saving.md.
+// The format is specified in docs/save-format.md.
 package save
 
 import (

@@ -14,7 +14,7 @@ import (
 // MaxLen is the most elements of a slice or map, and bytes of a string, in a file.
 const MaxLen = 1 << 30
 
-// An Encoder appends values to Bytes, in the form that docs/saving.md specifies.
+// An Encoder appends values to Bytes, in the form that docs/save-format.md specifies.
 // Its methods may [Fail].
 type Encoder struct {
 	Bytes []byte

@@ -1,4 +1,4 @@
-// Package binaryfile writes and reads the binary format that docs/saving.md specifies.
+// Package binaryfile writes and reads the binary format that docs/save-format.md specifies.
 package binaryfile
 
 import (
@@ -16,7 +16,7 @@ import (
 
 const headerSize = 24
 
-// The limits of docs/saving.md, beside those of package shape.
+// The limits of docs/save-format.md, beside those of package shape.
 const (
 	maxBody    = min(1<<36, math.MaxInt/2)
 	maxTable   = 1 << 20 // shapes, types, systems, or fields of a struct
