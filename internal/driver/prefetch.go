@@ -34,7 +34,8 @@ func (r *run) prefetch(start time.Time) {
 	did := didNothing
 	if info, err := os.Stat(note); err == nil && start.Sub(info.ModTime()) < inARow {
 		text, _ := os.ReadFile(note) // a lost note is a new row
-		if state, dir, _ := strings.Cut(string(text), " "); dir < home.Dir { // go generate goes by name
+		state, dir, _ := strings.Cut(string(text), " ")
+		if dir < home.Dir { // go generate goes by name
 			did = state
 		}
 	}
