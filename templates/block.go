@@ -15,6 +15,9 @@ import (
 // parameter, and not of a pointer that a loop moves. So such a system is run on
 // blocks of rows, by a function with no loop. A switch enters it part of the way
 // down for the first block, which leaves no rest, and one branch to mispredict.
+//
+// A system that hands its ecs.Time on to an inlined helper keeps that copy, whose wide loads
+// then wait for the narrow stores of the fields. Blocks would take eight times as long as a loop.
 
 const blockRows = 32
 
@@ -25,7 +28,7 @@ var timeFields = []string{"Frame", "Tick", "Step", "Alpha", "Elapsed", "Delta"}
 func (r *runner) wantsBlocks() bool {
 	return r.perRow() && r.takes(model.TimeParam) && !r.sys.ReturnsError && !r.sys.Exclusive &&
 		slices.ContainsFunc(r.columns, func(c column) bool { return !c.entity && !c.uniform() }) &&
-		!slices.ContainsFunc(r.sys.Params, func(p model.Param) bool { return !p.Kind.Info().InKernel || p.Optional || p.Reduce })
+		!slices.ContainsFunc(r.sys.Params, func(p model.Param) bool { return !p.Kind.Info().InKernel || p.Optional || p.Reduce || p.UsedWhole })
 }
 
 // A block is the function that runs a system on up to blockRows rows.

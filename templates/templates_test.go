@@ -44,6 +44,12 @@ func TestEveryKindOfParameterIsFetchedAndAskedFor(t *testing.T) {
 	}
 }
 
+func TestATimeThatIsUsedWholeGetsNoBlocks(t *testing.T) {
+	p := model.Param{Name: "p", Kind: model.ComponentParam, Data: position}
+	assert.Contains(t, output(t, nil, p, model.Param{Name: "t", Kind: model.TimeParam}), "ecsBlockAct")
+	assert.NotContains(t, output(t, nil, p, model.Param{Name: "t", Kind: model.TimeParam, UsedWhole: true}), "ecsBlockAct")
+}
+
 func TestAnUnknownKindOfParameterPanics(t *testing.T) {
 	assert.PanicsWithValue(t, "model.ParamKind(200) has no descriptor", func() { output(t, nil, model.Param{Kind: 200}) })
 }

@@ -69,7 +69,7 @@ var releasedHashes = map[string]string{
 }
 
 // unhashed lists the fields that may change without making output stale.
-var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Package.Assumptions Data.Handles Name.Pkg Param.Name Schedule.Saved System.Instance System.WhyNotSplit System.Defaults")
+var unhashed = strings.Fields("Package.Path Package.Scope Package.Cgo Package.Assumptions Data.Handles Name.Pkg Param.Name Param.UsedWhole Schedule.Saved System.Instance System.WhyNotSplit System.Defaults")
 
 // hashedIfSet lists the fields that released output knows nothing of, and whose zero values leave its hash as it is.
 var hashedIfSet = strings.Fields("Package.Callbacks System.AutoSIMD Data.Owns System.Was System.Last System.In System.On System.Every Type.Constants Type.Hooks")

@@ -19,6 +19,8 @@ type Param struct {
 	Write    bool
 	Optional bool
 	Reduce   bool
+	// UsedWhole is set for an ecs.Time that the system's body is seen to copy, as by passing it to a helper.
+	UsedWhole bool
 }
 
 // Label returns how a message names the parameter.

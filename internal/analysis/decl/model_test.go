@@ -53,6 +53,20 @@ func TestModeAndSplit(t *testing.T) {
 	}
 }
 
+func TestATimeThatIsUsedWhole(t *testing.T) {
+	for body, want := range map[string]bool{
+		"_ = t.Delta": false,
+		"var s struct{ u struct{ v int } }; _ = s.u.v": false,
+		"_ = Paused(Score{}, t)":                       true,
+		"u := t; _ = u.Delta":                          true,
+		"_ = []ecs.Time{t}[0].Delta":                   true,
+	} {
+		sys := mustRead(t, common, snippet("//ecs:system\nfunc Run(p *Pos, t ecs.Time) { _ = p; "+body+" }")).Systems[0]
+		assert.False(t, sys.Params[0].UsedWhole, body)
+		assert.Equal(t, want, sys.Params[1].UsedWhole, body)
+	}
+}
+
 func TestAccesses(t *testing.T) {
 	for _, c := range []struct{ options, params, want string }{
 		{"with=Frozen without=Awake", "p *Pos, v Vel, t ecs.Time", "write Pos rows, read Vel rows, read Awake rows"},

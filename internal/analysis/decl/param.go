@@ -32,10 +32,28 @@ func (r *reader) readParams(fn *ast.FuncDecl, system string) []param {
 		for _, id := range names {
 			p := param{Param: model.Param{Name: id.Name, Pos: r.pos(id.Pos())}, expr: f.Type}
 			p.bad = !r.classify(&p, p.Label()+" of system "+system)
+			p.UsedWhole = p.Kind == model.TimeParam && fn.Body != nil && usesWhole(fn.Body, id.Name)
 			params = append(params, p)
 		}
 	}
 	return params
+}
+
+// usesWhole reports whether n has the name other than before or after a dot. It may be
+// misled by another variable of that name, which costs only speed.
+func usesWhole(n ast.Node, name string) (found bool) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			_, plain := n.X.(*ast.Ident)
+			found = found || !plain && usesWhole(n.X, name)
+			return false
+		case *ast.Ident:
+			found = found || n.Name == name && name != "_"
+		}
+		return !found
+	})
+	return found
 }
 
 // unwrap takes one * or [] off t.
