@@ -88,6 +88,7 @@ func Explain(opts Options, names []string, w io.Writer) error {
 		}
 		if len(names) == 0 {
 			texts = append(texts, r.unscheduled(places)...)
+			texts = append(texts, explainSaved(schedules)...)
 		}
 		_, err = w.Write(bytes.Join(texts, []byte("\n")))
 		return err
@@ -99,6 +100,16 @@ func (r *run) unscheduled(places map[*model.System][]place) (notes [][]byte) {
 	for _, u := range r.order {
 		if u.model != nil && len(u.model.Systems) > 0 && places[u.model.Systems[0]] == nil {
 			notes = append(notes, fmt.Appendf(nil, "none of these schedules runs the systems of %s; if one should, add %s to its uses=\n", u.Path, u.model.Name))
+		}
+	}
+	return notes
+}
+
+// explainSaved returns a note for each schedule that has the option saved.
+func explainSaved(schedules []*graph.Schedule) (notes [][]byte) {
+	for _, s := range schedules {
+		if s.Decl.Saved {
+			notes = append(notes, fmt.Appendf(nil, "schedule %s is saved: generation fails if a type that it uses cannot be written to a file\n", s.Decl.Name))
 		}
 	}
 	return notes

@@ -7,8 +7,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
+
+func TestExplainSaysWhichSchedulesAreSaved(t *testing.T) {
+	notes := explainSaved([]*graph.Schedule{{Decl: &model.Schedule{Name: "Editor"}}, {Decl: &model.Schedule{Name: "Game", Saved: true}}})
+	assert.Equal(t, "schedule Game is saved: generation fails if a type that it uses cannot be written to a file\n", string(bytes.Join(notes, nil)))
+}
 
 func TestExplainSaysWhenASystemRuns(t *testing.T) {
 	name := func(pkg, ident string) model.Name { return model.Name{Pkg: pkg, PkgName: pkg, Ident: ident} }

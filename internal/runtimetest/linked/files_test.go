@@ -236,7 +236,7 @@ func TestScenes(t *testing.T) {
 		assert.Equal(t, []int{2, 1}, []int{w.Len(), newFansQuery(w).Len()})
 	}
 	for links, want := range map[string]string{
-		`[{"target": "bob"}, {"target": "bob"}]`: "line 2: entities[0]: the entity has more than one linked.likes with the target 1v1",
+		`[{"target": "bob"}, {"target": "bob"}]`: `line 2: entities[0]: the entity has more than one linked.likes with the target "bob"`,
 		`[{"target": "0v2"}]`:                    "line 2: entities[0]: the entity has a linked.likes whose target, 0v2, is not alive",
 		`[{"target": "bob"}, {"much": 1}]`:       "line 2: entities[0].components.likes[1]: a link of linked.likes without a target",
 		`["bob"]`:                                `line 2: entities[0].components.likes[0]: found the string "bob"; write an object`,

@@ -76,6 +76,7 @@ func TestAScene(t *testing.T) {
 	assert.Equal(t, 1, w.Len())
 
 	for scene, want := range map[string]string{
+		`{"entities": [{"components": {"ScopedTo": "level"}}]}`: "name the state's type too",
 		`{"states": {"screen": "lvel"}}`:                        `states.screen: found the string "lvel"; write one of the constants of states.screen: menu, level, over`,
 		`{"states": {"screen": 256}}`:                           "out of the range",
 		`{"states": {"script": {}}}`:                            "state script, which is not declared",

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"reflect"
 	"runtime/debug"
 	"strings"
@@ -119,7 +120,7 @@ func isLive(rt reflect.Type) bool {
 	return false
 }
 
-// moduleOf returns the module that has a package, or "" for the program's own, and any others of its workspace.
+// moduleOf returns the module that has a package, or "" for the program's own.
 func moduleOf(pkg string) string {
 	modules := modules()
 	for path := pkg; ; {
@@ -142,12 +143,16 @@ func moduleOf(pkg string) string {
 
 // modules says of each module in the binary whether it is the program's own.
 var modules = sync.OnceValue(func() map[string]bool {
-	own := map[string]bool{"main": true}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		own[info.Main.Path] = true
-		for _, m := range info.Deps {
-			own[m.Path] = m.Version == "(devel)"
-		}
+	info, _ := debug.ReadBuildInfo()
+	return ownModules(cmp.Or(info, new(debug.BuildInfo)))
+})
+
+// ownModules leaves out the rest of a workspace, or what is copied would change once the program is
+// built without go.work, or tested. Only "go run main.go" lists the program's own among the others.
+func ownModules(info *debug.BuildInfo) map[string]bool {
+	own := map[string]bool{"main": true, info.Main.Path: true}
+	for _, m := range info.Deps {
+		own[m.Path] = info.Main.Path == "" && m.Version == "(devel)"
 	}
 	return own
-})
+}

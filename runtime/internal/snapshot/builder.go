@@ -53,6 +53,16 @@ func (b *Builder) ArchetypeOf(types []*store.Type) int {
 type Flaw struct {
 	Entity entity.Entity
 	What   string
+	// Other, unless it is zero, is a live entity whose name in the file must follow What.
+	Other entity.Entity
+}
+
+// Describe says what is wrong, given the file's way to name an entity.
+func (f *Flaw) Describe(name func(entity.Entity) string) string {
+	if f.Other.IsZero() {
+		return f.What
+	}
+	return f.What + " " + name(f.Other)
 }
 
 // deadSlot is no generation.
@@ -111,7 +121,7 @@ func (b *Builder) Verify() *Flaw {
 		for _, baseline := range s.Baselines {
 			for _, e := range slices.Concat(baseline.Remembered, baseline.Lost) {
 				if !Possible(e, slots) {
-					return &Flaw{e, "is remembered by system " + s.Name + ", but never was"}
+					return &Flaw{Entity: e, What: "is remembered by system " + s.Name + ", but never was"}
 				}
 			}
 		}
@@ -123,7 +133,7 @@ func (b *Builder) occupy(list []entity.Entity, mark uint32) *Flaw {
 	gens := b.gens
 	for _, e := range list {
 		if !Possible(e, len(gens)) || gens[entity.Index(e)] != 0 {
-			return &Flaw{e, "has no slot of its own"}
+			return &Flaw{Entity: e, What: "has no slot of its own"}
 		}
 		gens[entity.Index(e)] = entity.Generation(e) | mark
 	}
@@ -135,7 +145,7 @@ func (b *Builder) alive(e entity.Entity) bool {
 }
 
 func deadTarget(e entity.Entity, t *store.Type, target entity.Entity) *Flaw {
-	return &Flaw{e, fmt.Sprintf("has a %s whose target, %v, is not alive", t, target)}
+	return &Flaw{Entity: e, What: fmt.Sprintf("has a %s whose target, %v, is not alive", t, target)}
 }
 
 // link lists the sources of a relation: first as the file orders them, then any others by row.
@@ -158,7 +168,7 @@ func (b *Builder) link(t *store.Type, order store.RelationImage) *Flaw {
 	}
 	if t.Flags&store.Hierarchy != 0 {
 		if index, found := cycle(targets); found {
-			return &Flaw{Handle(index, b.gens[index]), fmt.Sprintf("is its own ancestor by %s", t)}
+			return &Flaw{Entity: Handle(index, b.gens[index]), What: fmt.Sprintf("is its own ancestor by %s", t)}
 		}
 	}
 	links := store.RelationImage{Type: t}

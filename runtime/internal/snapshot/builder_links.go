@@ -50,7 +50,7 @@ func (b *Builder) listLinks(list *linkList, e entity.Entity, t *store.Type, link
 	slices.Sort(own)
 	for i := 1; i < len(own); i++ {
 		if own[i] == own[i-1] {
-			return &Flaw{e, fmt.Sprintf("has more than one %s with the target %v", t, Handle(own[i], b.gens[own[i]]))}
+			return &Flaw{e, fmt.Sprintf("has more than one %s with the target", t), Handle(own[i], b.gens[own[i]])}
 		}
 	}
 	list.sources, list.spans[entity.Index(e)] = append(list.sources, entity.Index(e)), span{start, len(list.targets)}

@@ -40,7 +40,7 @@ func readBody(body []byte, b *snapshot.Builder, wanted format.Contents, lost *mi
 		r.fail("more bytes follow the last system")
 	}
 	if f := b.Verify(); f != nil {
-		return corrupt("entity %v %s", f.Entity, f.What)
+		return corrupt("entity %v %s", f.Entity, f.Describe(entity.Entity.String))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/entity"
@@ -132,6 +133,16 @@ func (x *ids) occupy(e entity.Entity, n, id node) {
 // node returns the entity of the scene that lives in the slot of e.
 func (x *ids) node(e entity.Entity) node {
 	return node{doc: x.doc, at: int(x.slots[entity.Index(e)].at)}
+}
+
+// spell returns, in quotes, the id that the scene has for a live entity.
+func (x *ids) spell(e entity.Entity) string {
+	for id, named := range x.named {
+		if named == e {
+			return strconv.Quote(id)
+		}
+	}
+	return strconv.Quote(e.String())
 }
 
 func (x *ids) line(e entity.Entity) int { return 1 + breaks(x.doc.text[:x.node(e).at]) }

@@ -75,7 +75,7 @@ func (r *reader) finish(lost *migrate.Losses) {
 	b := r.image
 	b.Tick, b.Dead = sceneTick, r.ids.allDead(b.Dead)
 	if f := b.Verify(); f != nil {
-		r.ids.node(f.Entity).fail("the entity %s", f.What)
+		r.ids.node(f.Entity).fail("the entity %s", f.Describe(r.ids.spell))
 	}
 	r.lost.report(r.current.node.doc, lost)
 }

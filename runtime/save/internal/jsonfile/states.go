@@ -20,8 +20,20 @@ func scopeName(state string) string { return "ecs.Scope[" + state + "]" }
 func scopedState(text string) (state string, ok bool) {
 	outer, inner, _ := strings.Cut(text, "[")
 	state, closed := strings.CutSuffix(inner, "]")
-	outer = strings.TrimPrefix(outer, "ecs.")
-	return state, closed && (migrate.Alike(outer, "Scope") || migrate.Alike(outer, "ScopedTo"))
+	return state, closed && isScopeWord(outer)
+}
+
+func isScopeWord(text string) bool {
+	text = strings.TrimPrefix(text, "ecs.")
+	return migrate.Alike(text, "Scope") || migrate.Alike(text, "ScopedTo")
+}
+
+// scopeAdvice returns the remedy for an unknown name of a type, if it is that of a scope without its state.
+func scopeAdvice(text string) string {
+	if !isScopeWord(text) {
+		return ""
+	}
+	return "; name the state's type too, as in ScopedTo[Screen]"
 }
 
 func (w *writer) Transitions(list *[]store.TransitionImage) {

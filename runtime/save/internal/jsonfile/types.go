@@ -43,7 +43,7 @@ func (r *reader) lookup(n node, text string, kind store.Kind) *store.Type {
 func (r *reader) need(n node, text string, kind store.Kind) *store.Type {
 	t := r.lookup(n, text, kind)
 	if t == nil {
-		r.lost.add(n, nil, kind.Traits().Noun+" "+text, "%s %.200s, which is not declared", kind.Traits().Noun, text)
+		r.lost.add(n, nil, kind.Traits().Noun+" "+text, "%s %.200s, which is not declared%s", kind.Traits().Noun, text, scopeAdvice(text))
 	}
 	return t
 }
