@@ -117,6 +117,17 @@ func (fields ownedFields) within(trail solve.Trail, whole bool) bool {
 	})
 }
 
+// rewrites reports whether playback finds the provisional entity that e keeps in a command's value.
+// It looks at the value's own bytes, and at the elements that the entity will own.
+func (s *subject) rewrites(e solve.Effect) bool {
+	place := strings.TrimSuffix(string(e.Route), "*") // the last hop is the handle itself
+	if solve.Trail(place).Hops() == strings.Count(place, bufferItems) {
+		return true
+	}
+	name, trail := s.bundleMember(e.Boxed, solve.Trail(place))
+	return !s.ownership(name).Owned.behind(trail)
+}
+
 // holder returns the region that holds a link, or nil.
 func (s *subject) holder(l solve.Link) *region {
 	if l.Queued {

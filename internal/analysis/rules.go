@@ -206,8 +206,8 @@ func (s *subject) judgeKeep(e solve.Effect) verdict {
 		if in == nil || in.role != commands {
 			return reject("stores a provisional entity in %s, where it never becomes real; put it in a value given to the same Commands, as with ecs.Set(cmd, e, …)", where)
 		}
-		if e.Route.Hops()-strings.Count(string(e.Route), bufferItems) > 1 {
-			return reject("stores a provisional entity behind a reference in %s, where playback cannot make it real; hold it in a field, an array or an ecs.Buffer", where)
+		if !s.rewrites(e) {
+			return reject("stores a provisional entity behind a reference in %s, where playback cannot make it real; hold it in a field, an array, an ecs.Buffer or an owned field", where)
 		}
 	case scratch:
 		return reject("keeps arena memory in %s, though the arena is reset after the call; store a clone", where)

@@ -145,6 +145,7 @@ func (r *reporter) reach(refs []ref, all bool, visit func(reached)) {
 	type visited struct {
 		obj     *object
 		at, off ir.Path
+		route   Trail // only where the search ends, as what may be kept there depends on the way to it
 	}
 	seen := map[visited]bool{}
 	var queue []reached
@@ -156,17 +157,21 @@ func (r *reporter) reach(refs []ref, all bool, visit func(reached)) {
 		at := f.at
 		f.ref = f.pointer()
 		r.work++
-		if seen[visited{f.obj, at, f.off}] {
+		key, ends := visited{obj: f.obj, at: at, off: f.off}, f.obj.root != nil && !all
+		if ends {
+			key.route = f.route
+		}
+		if seen[key] {
 			continue
 		}
-		seen[visited{f.obj, at, f.off}] = true
+		seen[key] = true
 		if f.route == "" && at == "" && f.boxed == (ir.Name{}) && f.obj.boxed != nil && f.obj.boxed.Kind == ir.NamedType {
 			f.boxed = f.obj.boxed.Name
 		} else {
 			f.route += Trail(at + "*")
 		}
 		visit(f)
-		if f.obj.root != nil && !all {
+		if ends {
 			continue
 		}
 		for _, inner := range f.obj.content.refs {

@@ -196,6 +196,39 @@ func ProvisionalBehindSlice(cmd *ecs.Commands) {
 	cmd.Spawn(Squad{Members: []ecs.Entity{cmd.Spawn()}}) // want `provisional entity behind a reference`
 }
 
+//ecs:component
+type Crew struct {
+	Hands  []ecs.Entity          `ecs:"owned"`
+	Posts  map[string]ecs.Entity `ecs:"owned"`
+	Pay    map[ecs.Entity]int    `ecs:"owned"`
+	Spares []*ecs.Entity         `ecs:"owned"`
+	Guests []ecs.Entity
+}
+
+//ecs:bundle
+type Barge struct {
+	Pos  Pos
+	Crew Crew
+}
+
+//ecs:system
+func ProvisionalInOwnedFields(cmd *ecs.Commands) {
+	hand := cmd.Spawn()
+	cmd.Spawn(Crew{Hands: []ecs.Entity{hand}, Posts: map[string]ecs.Entity{"helm": hand}})
+	ecs.Spawn(cmd, Barge{Crew: Crew{Pay: map[ecs.Entity]int{hand: 1}}})
+}
+
+//ecs:system
+func ProvisionalBesideOwnedField(cmd *ecs.Commands) {
+	hand := cmd.Spawn()
+	cmd.Spawn(Crew{Hands: []ecs.Entity{hand}, Guests: []ecs.Entity{hand}}) // want `provisional entity behind a reference`
+}
+
+//ecs:system
+func ProvisionalBehindOwnedField(cmd *ecs.Commands) {
+	cmd.Spawn(Crew{Spares: []*ecs.Entity{new(cmd.Spawn())}}) // want `provisional entity behind a reference`
+}
+
 func build(to ecs.Editor) ecs.Entity { return to.Spawn(Pos{}) }
 
 //ecs:system
