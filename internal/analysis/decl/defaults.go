@@ -110,8 +110,6 @@ func (r *reader) checkReach(s site, file *ast.File, owner string, sites []site) 
 		r.errorf(s.pos, "//ecs:defaults has no options; add those that the systems share, as in //ecs:defaults phase=fixed, or remove it")
 	case file == nil && len(r.otherSystems(r.pkg.Path)) > 0: // it may be meant for those
 		return true
-	case file == nil && len(r.otherSystems(r.pkg.Path)) > 0: // it may be meant for those
-		return true
 	case !anySystem(func(site) bool { return true }):
 		r.errorf(s.pos, "//ecs:defaults fits no system, as this package has none; move it to the package that declares them, or remove it")
 	case !anySystem(inReach):
