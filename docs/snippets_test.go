@@ -117,6 +117,17 @@ func TestSnippetsCompile(t *testing.T) {
 	}
 	p.run(p.tool, "./...")
 	p.run("go", "build", "./...")
+
+	t.Run("refused kernel", func(t *testing.T) {
+		blocks := blocksOf(read(t, "kernels.md"))
+		refused := slices.IndexFunc(blocks, func(b block) bool { return b.info == "go rejected" })
+		require.GreaterOrEqual(t, refused, 0)
+		sim := project{t, filepath.Join(p.dir, "refused"), p.tool}
+		sim.write("move.go", "package sim\n\nimport \"math\"\n\n//ecs:component\ntype Velocity struct{ X, Y float32 }\n\n"+blocks[refused].text)
+		out, err := sim.try(p.tool)
+		assert.Error(t, err)
+		assert.Equal(t, blocks[refused+1].text, out)
+	})
 }
 
 var (

@@ -3,7 +3,7 @@ package ecsimpl
 import "github.com/ecsgen/ecsgen/runtime/internal/store"
 
 // A Decl describes a declared type. Generated code keeps a zero one for each,
-// which the type's marker method fills on first use.
+// which the type's marker method fills when the package is initialised, or at an earlier use.
 type Decl = store.Type
 
 // A Kind says how a type is stored.
