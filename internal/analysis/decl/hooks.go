@@ -68,7 +68,7 @@ func (r *reader) readHooks(s typeSite) {
 }
 
 func isHook(sig *types.Signature) bool {
-	if sig.Params().Len() != 2 || sig.Results().Len() > 0 {
+	if sig.Params().Len() != 2 || sig.Results().Len() > 0 || sig.TypeParams() != nil {
 		return false
 	}
 	form, base := unwrap(sig.Params().At(0).Type())
