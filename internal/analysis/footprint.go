@@ -46,6 +46,9 @@ type root struct {
 // anyComponent stands for the values that Spawn is given in interfaces made earlier.
 var anyComponent = root{Object: "any component"}
 
+// listedComponent stands for the values that World.Components yields, while they stay in their interfaces.
+var listedComponent = root{Object: "a listed component"}
+
 func (r root) key() string {
 	return fmt.Sprint(r.Variable.Pkg, " ", r.Variable.Ident, " ", r.Data.Pkg, " ", r.Data.Ident, " ", r.Object)
 }
@@ -249,7 +252,7 @@ func (s *subject) links(traced []solve.Link) (links []link) {
 	listed, sites := map[link]bool{}, map[int]site{}
 	for _, l := range traced {
 		out := link{Copy: l.Copy, Common: l.Common, Queued: l.Queued, Replaced: l.Replaced, Size: l.Size, Blank: l.Blank, Trusted: l.Kept.Origin == solve.Trusted}
-		target, ok := s.locate(l.Kept)
+		target, ok := s.locateTarget(l)
 		if !ok {
 			continue
 		}
@@ -317,6 +320,13 @@ func untangled(links []solve.Link) []solve.Link {
 		}
 		return n > maxTangle
 	})
+}
+
+func (s *subject) locateTarget(l solve.Link) (location, bool) {
+	if l.Kept.Region == library.CopyRegion && l.Kept.Name == (ir.Name{}) {
+		return location{listedComponent, l.Kept.Trail}, true
+	}
+	return s.locate(l.Kept)
 }
 
 func (s *subject) locateHolder(l solve.Link) location {

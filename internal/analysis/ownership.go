@@ -19,6 +19,15 @@ import (
 // ownedFields holds the trails to the references whose elements an entity owns.
 type ownedFields []solve.Trail
 
+// String returns the trails as [link.Replaced] lists them.
+func (o ownedFields) String() string {
+	var b strings.Builder
+	for _, trail := range o {
+		b.WriteString(string(trail) + " ")
+	}
+	return b.String()
+}
+
 // An ownedType describes a component, or a buffer's element, that owns something.
 type ownedType struct {
 	Ident string

@@ -147,9 +147,10 @@ func (w *whole) includeInitialisers() {
 	}
 }
 
-// includeBundles links each component to the values that it may be spawned from.
+// includeBundles links each component to the values that it may be spawned from, and to those that it may be listed as.
 func (w *whole) includeBundles() {
 	_, untyped := w.roots[anyComponent.key()]
+	_, listed := w.roots[listedComponent.key()]
 	for _, path := range w.packages {
 		pkg := w.model(path)
 		if pkg == nil {
@@ -164,6 +165,9 @@ func (w *whole) includeBundles() {
 			}
 			if untyped && (t.Kind == model.Bundle || t.Kind.IsComponent()) {
 				links = append(links, link{Holder: whole, Target: location{anyComponent, solve.TypeTrail(t.Name.Ident)}, Copy: true, Queued: true})
+			}
+			if listed && t.Kind.IsComponent() {
+				links = append(links, link{Holder: location{Root: listedComponent}, Target: whole, Copy: true, Replaced: w.ownership(t.Name).Owned.String()})
 			}
 			w.include(footprint{Links: links})
 		}

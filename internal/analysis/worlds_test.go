@@ -19,6 +19,9 @@ func TestSharingByWayOfOtherWorlds(t *testing.T) {
 		"respawned": `var all []any
 			for c := range from.Components(e) { all = append(all, c) }
 			to.Spawn(all...)`,
+		"boxed":    `for c := range from.Components(e) { box = c }`,
+		"listed":   `for c := range from.Components(e) { list = append(list, c) }`,
+		"ownedbox": `for c := range from.Components(e) { ownBox = c }`,
 		"imported": `to.Import(from, from.Spawn(Stock{Items: make([]int, 1)}))`,
 		"template": `to.Import(from, from.Spawn(Stock{Items: shelf}))`,
 	} {
@@ -35,21 +38,25 @@ type Stock struct {
 //ecs:resource
 type Total int
 
-var shelf = make([]int, 1)
+var (
+	shelf       = make([]int, 1)
+	box, ownBox any
+	list        []any
+)
 
 //ecs:system
 func Count(s *Stock) { s.Items[0]++; s.Own[0]++ }
 
 //ecs:system
-func Look(t *Total) { *t = Total(shelf[0]) }
+func Look(t *Total) { *t = Total(shelf[0] + box.(Stock).Items[0] + list[0].(Stock).Items[0] + ownBox.(Stock).Own[0]) }
 
 func SetUp(from, to *ecs.World, e ecs.Entity) { `+setUp+` }
 `)
 	}
 	var refused []string
 	for _, e := range m.findings("./...") {
-		assert.Contains(t, e.Msg, "shares package variable shelf with Stock, where system Count writes it")
+		assert.Regexp(t, "shares package variable (shelf|box|list) with Stock, where system Count writes it", e.Msg)
 		refused = append(refused, filepath.Base(filepath.Dir(e.Pos.File)))
 	}
-	assert.ElementsMatch(t, []string{"get", "asserted", "template"}, refused)
+	assert.ElementsMatch(t, []string{"get", "asserted", "boxed", "listed", "template"}, refused)
 }
