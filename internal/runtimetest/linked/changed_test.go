@@ -1,0 +1,57 @@
+package linked
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// There are few entities and values, so that many changes are undone by chance.
+func TestChangedSeesExactlyWhoseLinksDiffer(t *testing.T) {
+	w, rng := ecs.NewWorld(), rand.New(rand.NewPCG(2, 7))
+	app, p := start(t, w, 1), crowd(w, 3)
+	before := map[ecs.Entity][]likes{}
+	var s ecs.Snapshot
+	for frame := range 1000 {
+		for range rng.IntN(8) {
+			i := rng.IntN(len(p))
+			switch e, target := p[i], p[rng.IntN(len(p))]; rng.IntN(24) {
+			case 0:
+				ecs.Remove[likes](w, e)
+			case 1:
+				w.Despawn(e)
+				p[i] = w.Spawn(name(""))
+			case 2:
+				ecs.Set(w, e, ecs.Disabled{})
+			case 3, 4, 5:
+				ecs.Remove[ecs.Disabled](w, e)
+			case 6:
+				w.Shrink()
+			case 7:
+				require.NoError(t, w.Save(&s))
+				w.Reset()
+				require.NoError(t, w.Restore(&s))
+			case 8, 9, 10, 11, 12, 13:
+				ecs.Unlink[likes](w, e, target)
+			default:
+				ecs.Link(w, e, likes{target, rng.Int32N(2)})
+			}
+		}
+		var want entities
+		for _, e := range p {
+			if now := from[likes](w, e); !ecs.Has[ecs.Disabled](w, e) {
+				if now != nil && before[e] != nil && !slices.Equal(now, before[e]) {
+					want = append(want, e)
+				}
+				before[e] = now
+			}
+		}
+		*ecs.Resource[seen](w) = seen{}
+		require.NoError(t, app.Update(0))
+		require.ElementsMatch(t, want, ecs.Resource[seen](w).changed, "frame %d", frame)
+	}
+}
