@@ -322,8 +322,13 @@ func untangled(links []solve.Link) []solve.Link {
 	})
 }
 
+// isListed reports whether a place is in a value that World.Components has yielded, of a type that is not known.
+func isListed(place solve.Place) bool {
+	return place.Region == library.CopyRegion && place.Name == (ir.Name{})
+}
+
 func (s *subject) locateTarget(l solve.Link) (location, bool) {
-	if l.Kept.Region == library.CopyRegion && l.Kept.Name == (ir.Name{}) {
+	if isListed(l.Kept) {
 		return location{listedComponent, l.Kept.Trail}, true
 	}
 	return s.locate(l.Kept)

@@ -19,13 +19,14 @@ import (
 // ownedFields holds the trails to the references whose elements an entity owns.
 type ownedFields []solve.Trail
 
-// String returns the trails as [link.Replaced] lists them.
-func (o ownedFields) String() string {
-	var b strings.Builder
-	for _, trail := range o {
-		b.WriteString(string(trail) + " ")
+// firstShared returns the trail to the first reference on a way that a copy of the component would share.
+func (o ownedFields) firstShared(way solve.Trail) (solve.Trail, bool) {
+	for i, step := range way {
+		if step == '*' && !slices.Contains(o, way[:i]) {
+			return way[:i], true
+		}
 	}
-	return b.String()
+	return "", false
 }
 
 // An ownedType describes a component, or a buffer's element, that owns something.

@@ -240,7 +240,7 @@ func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where strin
 		if copied := edit && e.Route.Hops() == 1; !copied && !home {
 			return reject("keeps %s in %s, though its elements belong to the entity; copy the elements, or give it to ecs.Set", kept.what, where)
 		}
-	case kept.behind(trail):
+	case kept.behind(trail) || isListed(e.Kept):
 		if e.Place.Origin == solve.Global && !s.lenient {
 			return reject("shares memory behind %s with %s, where the schedule cannot guard it; store a clone", kept.what, where)
 		}

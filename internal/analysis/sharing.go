@@ -72,6 +72,7 @@ func (c *checker) checkSharing() {
 	c.markAdded(before)
 	w.includeInitialisers()
 	w.includeBundles()
+	w.includeListed()
 	w.checkBuffers()
 	w.dropUnreachable()
 	w.dropBlank()
@@ -147,10 +148,9 @@ func (w *whole) includeInitialisers() {
 	}
 }
 
-// includeBundles links each component to the values that it may be spawned from, and to those that it may be listed as.
+// includeBundles links each component to the values that it may be spawned from.
 func (w *whole) includeBundles() {
 	_, untyped := w.roots[anyComponent.key()]
-	_, listed := w.roots[listedComponent.key()]
 	for _, path := range w.packages {
 		pkg := w.model(path)
 		if pkg == nil {
@@ -166,10 +166,28 @@ func (w *whole) includeBundles() {
 			if untyped && (t.Kind == model.Bundle || t.Kind.IsComponent()) {
 				links = append(links, link{Holder: whole, Target: location{anyComponent, solve.TypeTrail(t.Name.Ident)}, Copy: true, Queued: true})
 			}
-			if listed && t.Kind.IsComponent() {
-				links = append(links, link{Holder: location{Root: listedComponent}, Target: whole, Copy: true, Replaced: w.ownership(t.Name).Owned.String()})
-			}
 			w.include(footprint{Links: links})
+		}
+	}
+}
+
+// includeListed gives what World.Components yields each reference of a component that some system follows.
+// A copy of every whole component would do, but that and a Spawn of the copies make a cycle too large to follow.
+func (w *whole) includeListed() {
+	if _, used := w.roots[listedComponent.key()]; !used {
+		return
+	}
+	known := map[location]bool{}
+	for _, sys := range w.systems {
+		for _, a := range sys.Footprint.Accesses {
+			if a.At.Root.Kind == 0 || !a.At.Root.Kind.IsComponent() {
+				continue
+			}
+			reference, ok := w.ownership(a.At.Root.Data).Owned.firstShared(a.At.Trail)
+			if target := (location{a.At.Root, reference + "*"}); ok && !known[target] {
+				known[target] = true
+				w.include(footprint{Links: []link{{Holder: location{listedComponent, reference}, Target: target}}})
+			}
 		}
 	}
 }

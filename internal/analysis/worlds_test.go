@@ -60,3 +60,42 @@ func SetUp(from, to *ecs.World, e ecs.Entity) { `+setUp+` }
 	}
 	assert.ElementsMatch(t, []string{"get", "asserted", "boxed", "listed", "template"}, refused)
 }
+
+func TestAnExclusiveSystemMayKeepWhatComponentsYields(t *testing.T) {
+	m := newModule(t)
+	m.write("p/p.go", `package p
+
+import "`+model.ECSPath+`"
+
+type (
+	//ecs:component
+	Stock struct{ Items []int }
+	//ecs:component
+	Price int
+	//ecs:component
+	Label string
+	//ecs:buffer
+	Order struct{ Amount int }
+	//ecs:resource
+	Clipboard struct{ Values []any }
+)
+
+var undo [][]any
+
+//ecs:system
+func Count(s *Stock, orders *ecs.Buffer[Order]) { s.Items[0]++; orders.Append(Order{}) }
+
+//ecs:system exclusive
+func Copy(w *ecs.World, c *Clipboard) {
+	for v := range w.Components(ecs.Entity{}) {
+		c.Values = append(c.Values, v)
+	}
+	undo = append(undo, c.Values)
+	w.Spawn(undo[0]...)
+}
+
+//ecs:system
+func Paste(c *Clipboard, cmd *ecs.Commands) { cmd.Spawn(c.Values...) }
+`)
+	assert.Empty(t, m.findings("./..."))
+}
