@@ -21,10 +21,7 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 	r = r[:n]
 	v = v[:n]
 	s = s[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			flyVector(&p[i], &r[i], v[i], s[i], *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFlyVector(p, r, v, s, t) {
 		return
 	}
 	i := 0
@@ -142,6 +139,27 @@ func ecsKernelFlyVector(p []position, r []rotation, v []velocity, s []spin, t *e
 		p[i].Vec3[1] += float32((vVec31 + float32(cross2*c3) + (float32(v13*cross) - float32(v1*cross3))) * tDelta)
 		p[i].Vec3[2] += float32((vVec32 + float32(cross3*c3) + (float32(v1*cross2) - float32(v12*cross))) * tDelta)
 	}
+}
+
+// ecsCallFlyVector calls flyVector itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFlyVector(p []position, r []rotation, v []velocity, s []spin, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	r = r[:n]
+	v = v[:n]
+	s = s[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			flyVector(&p[i], &r[i], v[i], s[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		flyVector(ecsimpl.Copy(&p[i]), ecsimpl.Copy(&r[i]), v[i], s[i], *t)
+	}
+	return stale
 }
 
 // An error here means that the type of a field that flyVector uses has changed: run go generate.

@@ -18,10 +18,7 @@ func ecsKernelFaceVector(d []Direction, h []Heading) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(d)
 		h := h[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				faceVector(&d[i], h[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFaceVector(d, h) {
 			return
 		}
 		i := 0
@@ -41,6 +38,25 @@ func ecsKernelFaceVector(d []Direction, h []Heading) {
 			d[i].Y = dY
 		}
 	})
+}
+
+// ecsCallFaceVector calls faceVector itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFaceVector(d []Direction, h []Heading) (stale bool) {
+	n := ecsimpl.Len(d)
+	h = h[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			faceVector(&d[i], h[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		faceVector(ecsimpl.Copy(&d[i]), h[i])
+	}
+	return stale
 }
 
 // An error here means that the type of a field that faceVector uses has changed: run go generate.

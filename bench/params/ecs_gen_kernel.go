@@ -21,10 +21,7 @@ func ecsKernelDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark,
 	v = v[:n]
 	s = s[:n]
 	r = r[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			driftVector(e[i], &p[i], &v[i], &s[i], ecs.NewRand(ecsimpl.EntitySeed(*randKey, r[i])), *t, cmd)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDriftVector(e, p, v, s, r, t, cmd, randKey) {
 		return
 	}
 	i := 0
@@ -69,6 +66,29 @@ func ecsKernelDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark,
 	}
 }
 
+// ecsCallDriftVector calls driftVector itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDriftVector(e []ecs.Entity, p []Position, v []Velocity, s []Spark, r []ecs.Entity, t *ecs.Time, cmd *ecs.Commands, randKey *uint64) (stale bool) {
+	n := ecsimpl.Len(e)
+	p = p[:n]
+	v = v[:n]
+	s = s[:n]
+	r = r[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			driftVector(e[i], &p[i], &v[i], &s[i], ecs.NewRand(ecsimpl.EntitySeed(*randKey, r[i])), *t, cmd)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	cmd = (*ecs.Commands)((*ecsimpl.Commands)(cmd).Spare())
+	for i := range n {
+		driftVector(e[i], ecsimpl.Copy(&p[i]), ecsimpl.Copy(&v[i]), ecsimpl.Copy(&s[i]), ecs.NewRand(ecsimpl.EntitySeed(*randKey, r[i])), *t, cmd)
+	}
+	return stale
+}
+
 // ecsScratchDriftVector passes numbers between Go and the assembly of driftVector.
 type ecsScratchDriftVector struct {
 	cond [512]uint32
@@ -90,10 +110,7 @@ func _(e []ecs.Entity, p []Position, v []Velocity, s []Spark, r []ecs.Entity, t 
 func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.Time, allRows *[]bodies) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			attractVector(&v[i], p[i], all, *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAttractVector(v, p, all, t, allRows) {
 		return
 	}
 	i := 0
@@ -162,6 +179,25 @@ func ecsKernelAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.
 		v[i].X = vX
 		v[i].Y = vY
 	}
+}
+
+// ecsCallAttractVector calls attractVector itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAttractVector(v []Velocity, p []Position, all bodiesQuery, t *ecs.Time, allRows *[]bodies) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			attractVector(&v[i], p[i], all, *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		attractVector(ecsimpl.Copy(&v[i]), p[i], all, *t)
+	}
+	return stale
 }
 
 // ecsGroupAttractVector runs attractVector for a group of rows whose loops are too long for one

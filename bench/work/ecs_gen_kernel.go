@@ -19,10 +19,7 @@ func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				bounce3(&p[i], &v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBounce3(p, v, t) {
 			return
 		}
 		i := 0
@@ -54,6 +51,25 @@ func ecsKernelBounce3(p []Pos3, v []Vel3, t *ecs.Time) {
 	})
 }
 
+// ecsCallBounce3 calls bounce3 itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBounce3(p []Pos3, v []Vel3, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			bounce3(&p[i], &v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		bounce3(ecsimpl.Copy(&p[i]), ecsimpl.Copy(&v[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that bounce3 uses has changed: run go generate.
 func _(p []Pos3, v []Vel3, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].Y)
@@ -70,10 +86,7 @@ func _(p []Pos3, v []Vel3, t *ecs.Time, i int) {
 func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			chase3(&v[i], p[i], *g, *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallChase3(v, p, g, t) {
 		return
 	}
 	i := 0
@@ -110,6 +123,25 @@ func ecsKernelChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) {
 	}
 }
 
+// ecsCallChase3 calls chase3 itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallChase3(v []Vel3, p []Pos3, g *Goal, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			chase3(&v[i], p[i], *g, *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		chase3(ecsimpl.Copy(&v[i]), p[i], *g, *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that chase3 uses has changed: run go generate.
 func _(v []Vel3, p []Pos3, g *Goal, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].X)
@@ -131,10 +163,7 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				moveVector(&p[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMoveVector(p, v, t) {
 			return
 		}
 		i := 0
@@ -155,6 +184,25 @@ func ecsKernelMoveVector(p []Pos, v []Vel, t *ecs.Time) {
 	})
 }
 
+// ecsCallMoveVector calls moveVector itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMoveVector(p []Pos, v []Vel, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			moveVector(&p[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		moveVector(ecsimpl.Copy(&p[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that moveVector uses has changed: run go generate.
 func _(p []Pos, v []Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -170,10 +218,7 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				move64(&p[i], v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMove64(p, v) {
 			return
 		}
 		i := 0
@@ -193,6 +238,25 @@ func ecsKernelMove64(p []Pos64, v []Vel64) {
 	})
 }
 
+// ecsCallMove64 calls move64 itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMove64(p []Pos64, v []Vel64) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			move64(&p[i], v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		move64(ecsimpl.Copy(&p[i]), v[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that move64 uses has changed: run go generate.
 func _(p []Pos64, v []Vel64, i int) {
 	_ = (*float64)(&v[i].X)
@@ -207,10 +271,7 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
 		p := p[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				steer(&v[i], p[i], *g)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSteer(v, p, g) {
 			return
 		}
 		i := 0
@@ -244,6 +305,25 @@ func ecsKernelSteer(v []Vel, p []Pos, g *Goal) {
 	})
 }
 
+// ecsCallSteer calls steer itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSteer(v []Vel, p []Pos, g *Goal) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			steer(&v[i], p[i], *g)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		steer(ecsimpl.Copy(&v[i]), p[i], *g)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that steer uses has changed: run go generate.
 func _(v []Vel, p []Pos, g *Goal, i int) {
 	_ = (*float32)(&p[i].X)
@@ -260,10 +340,7 @@ func _(v []Vel, p []Pos, g *Goal, i int) {
 func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 	n := ecsimpl.Len(v)
 	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			steer3(&v[i], p[i], *g)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSteer3(v, p, g) {
 		return
 	}
 	i := 0
@@ -300,6 +377,25 @@ func ecsKernelSteer3(v []Vel3, p []Pos3, g *Goal) {
 	}
 }
 
+// ecsCallSteer3 calls steer3 itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSteer3(v []Vel3, p []Pos3, g *Goal) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			steer3(&v[i], p[i], *g)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		steer3(ecsimpl.Copy(&v[i]), p[i], *g)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that steer3 uses has changed: run go generate.
 func _(v []Vel3, p []Pos3, g *Goal, i int) {
 	_ = (*float32)(&p[i].X)
@@ -321,10 +417,7 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 		n := ecsimpl.Len(b)
 		a := a[:n]
 		c := c[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				add(&b[i], a[i], c[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAdd(b, a, c) {
 			return
 		}
 		i := 0
@@ -341,6 +434,26 @@ func ecsKernelAdd(b []B, a []A, c []C) {
 			*(*int32)(&b[i]) += int32(a[i]) + int32(c[i]) + 1234
 		}
 	})
+}
+
+// ecsCallAdd calls add itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAdd(b []B, a []A, c []C) (stale bool) {
+	n := ecsimpl.Len(b)
+	a = a[:n]
+	c = c[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			add(&b[i], a[i], c[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		add(ecsimpl.Copy(&b[i]), a[i], c[i])
+	}
+	return stale
 }
 
 // An error here means that the type of a field that add uses has changed: run go generate.

@@ -79,7 +79,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
 			{FS: ecsSIMDSource, Name: "vector.go", Hash: "ac6572ee6b813276a6354934b938451162e721f7b67aaa10d9029855085712d6"},
-			{FS: transform.ECSSource, Name: "plane.go", Hash: "e66596e815636c67d8a9e53d6e041e4ac9b945f3c832bf0b3898d7b2ab773ad6"},
+			{FS: transform.ECSSource, Name: "plane.go", Hash: "9948fedcd8211a8b0b160985b1788eaff18fad57408709fc5b230c00e2a538bf"},
 		}
 	}
 	return origin

@@ -19,10 +19,7 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(f)
 		m := m[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				gravity(&f[i], m[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallGravity(f, m) {
 			return
 		}
 		i := 0
@@ -41,6 +38,25 @@ func ecsKernelGravity(f []game.Force, m []game.Mass) {
 	})
 }
 
+// ecsCallGravity calls gravity itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallGravity(f []game.Force, m []game.Mass) (stale bool) {
+	n := ecsimpl.Len(f)
+	m = m[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			gravity(&f[i], m[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		gravity(ecsimpl.Copy(&f[i]), m[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that gravity uses has changed: run go generate.
 func _(f []game.Force, m []game.Mass, i int) {
 	_ = (*float32)(&m[i].Kg)
@@ -53,10 +69,7 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(f)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				wind(&f[i], v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallWind(f, v) {
 			return
 		}
 		i := 0
@@ -76,6 +89,25 @@ func ecsKernelWind(f []game.Force, v []game.Vel) {
 	})
 }
 
+// ecsCallWind calls wind itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallWind(f []game.Force, v []game.Vel) (stale bool) {
+	n := ecsimpl.Len(f)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			wind(&f[i], v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		wind(ecsimpl.Copy(&f[i]), v[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that wind uses has changed: run go generate.
 func _(f []game.Force, v []game.Vel, i int) {
 	_ = (*float32)(&v[i].X)
@@ -91,10 +123,7 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 		n := ecsimpl.Len(v)
 		p := p[:n]
 		g := g[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				seek(&v[i], p[i], g[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSeek(v, p, g, t) {
 			return
 		}
 		i := 0
@@ -115,6 +144,26 @@ func ecsKernelSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) {
 	})
 }
 
+// ecsCallSeek calls seek itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSeek(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	g = g[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			seek(&v[i], p[i], g[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		seek(ecsimpl.Copy(&v[i]), p[i], g[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that seek uses has changed: run go generate.
 func _(v []game.Vel, p []game.Pos, g []game.Goal, t *ecs.Time, i int) {
 	_ = (*float32)(&p[i].X)
@@ -132,10 +181,7 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
 		f := f[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				accelerate(&v[i], f[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAccelerate(v, f, t) {
 			return
 		}
 		i := 0
@@ -156,6 +202,25 @@ func ecsKernelAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) {
 	})
 }
 
+// ecsCallAccelerate calls accelerate itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAccelerate(v []game.Vel, f []game.Force, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(v)
+	f = f[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			accelerate(&v[i], f[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		accelerate(ecsimpl.Copy(&v[i]), f[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that accelerate uses has changed: run go generate.
 func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 	_ = (*float32)(&f[i].X)
@@ -170,10 +235,7 @@ func _(v []game.Vel, f []game.Force, t *ecs.Time, i int) {
 func ecsKernelClearForce(f []game.Force) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(f)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				clearForce(&f[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallClearForce(f) {
 			return
 		}
 		i := 0
@@ -193,6 +255,24 @@ func ecsKernelClearForce(f []game.Force) {
 	})
 }
 
+// ecsCallClearForce calls clearForce itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallClearForce(f []game.Force) (stale bool) {
+	n := ecsimpl.Len(f)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			clearForce(&f[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		clearForce(ecsimpl.Copy(&f[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that clearForce uses has changed: run go generate.
 func _(f []game.Force, i int) {
 	_ = (*float32)(&f[i].X)
@@ -204,10 +284,7 @@ func _(f []game.Force, i int) {
 func ecsKernelDrag(v []game.Vel) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				drag(&v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDrag(v) {
 			return
 		}
 		i := 0
@@ -227,6 +304,24 @@ func ecsKernelDrag(v []game.Vel) {
 	})
 }
 
+// ecsCallDrag calls drag itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDrag(v []game.Vel) (stale bool) {
+	n := ecsimpl.Len(v)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			drag(&v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		drag(ecsimpl.Copy(&v[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that drag uses has changed: run go generate.
 func _(v []game.Vel, i int) {
 	_ = (*float32)(&v[i].X)
@@ -238,10 +333,7 @@ func _(v []game.Vel, i int) {
 func ecsKernelLimitSpeed(v []game.Vel) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				limitSpeed(&v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallLimitSpeed(v) {
 			return
 		}
 		i := 0
@@ -261,6 +353,24 @@ func ecsKernelLimitSpeed(v []game.Vel) {
 	})
 }
 
+// ecsCallLimitSpeed calls limitSpeed itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallLimitSpeed(v []game.Vel) (stale bool) {
+	n := ecsimpl.Len(v)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			limitSpeed(&v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		limitSpeed(ecsimpl.Copy(&v[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that limitSpeed uses has changed: run go generate.
 func _(v []game.Vel, i int) {
 	_ = (*float32)(&v[i].X)
@@ -273,10 +383,7 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				move(&p[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMove(p, v, t) {
 			return
 		}
 		i := 0
@@ -297,6 +404,25 @@ func ecsKernelMove(p []game.Pos, v []game.Vel, t *ecs.Time) {
 	})
 }
 
+// ecsCallMove calls move itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMove(p []game.Pos, v []game.Vel, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			move(&p[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		move(ecsimpl.Copy(&p[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that move uses has changed: run go generate.
 func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -311,10 +437,7 @@ func _(p []game.Pos, v []game.Vel, t *ecs.Time, i int) {
 func ecsKernelWrap(p []game.Pos) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				wrap(&p[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallWrap(p) {
 			return
 		}
 		i := 0
@@ -337,6 +460,24 @@ func ecsKernelWrap(p []game.Pos) {
 	})
 }
 
+// ecsCallWrap calls wrap itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallWrap(p []game.Pos) (stale bool) {
+	n := ecsimpl.Len(p)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			wrap(&p[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		wrap(ecsimpl.Copy(&p[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that wrap uses has changed: run go generate.
 func _(p []game.Pos, i int) {
 	_ = (*float32)(&p[i].X)
@@ -348,10 +489,7 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(v)
 		p := p[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				bounce(&v[i], p[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBounce(v, p) {
 			return
 		}
 		i := 0
@@ -372,6 +510,25 @@ func ecsKernelBounce(v []game.Vel, p []game.Pos) {
 	})
 }
 
+// ecsCallBounce calls bounce itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBounce(v []game.Vel, p []game.Pos) (stale bool) {
+	n := ecsimpl.Len(v)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			bounce(&v[i], p[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		bounce(ecsimpl.Copy(&v[i]), p[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that bounce uses has changed: run go generate.
 func _(v []game.Vel, p []game.Pos, i int) {
 	_ = (*float32)(&p[i].Y)
@@ -383,10 +540,7 @@ func _(v []game.Vel, p []game.Pos, i int) {
 func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(g)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				driftGoal(&g[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDriftGoal(g, t) {
 			return
 		}
 		i := 0
@@ -407,6 +561,24 @@ func ecsKernelDriftGoal(g []game.Goal, t *ecs.Time) {
 	})
 }
 
+// ecsCallDriftGoal calls driftGoal itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDriftGoal(g []game.Goal, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(g)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			driftGoal(&g[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		driftGoal(ecsimpl.Copy(&g[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that driftGoal uses has changed: run go generate.
 func _(g []game.Goal, t *ecs.Time, i int) {
 	_ = (*float32)(&g[i].X)
@@ -421,10 +593,7 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 		n := ecsimpl.Len(a)
 		p := p[:n]
 		g := g[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				aim(&a[i], p[i], g[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAim(a, p, g) {
 			return
 		}
 		i := 0
@@ -444,6 +613,26 @@ func ecsKernelAim(a []game.Heading, p []game.Pos, g []game.Goal) {
 	})
 }
 
+// ecsCallAim calls aim itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAim(a []game.Heading, p []game.Pos, g []game.Goal) (stale bool) {
+	n := ecsimpl.Len(a)
+	p = p[:n]
+	g = g[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			aim(&a[i], p[i], g[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		aim(ecsimpl.Copy(&a[i]), p[i], g[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that aim uses has changed: run go generate.
 func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 	_ = (*float32)(&p[i].X)
@@ -459,10 +648,7 @@ func _(a []game.Heading, p []game.Pos, g []game.Goal, i int) {
 func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				turn(&s[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallTurn(s, t) {
 			return
 		}
 		i := 0
@@ -482,6 +668,24 @@ func ecsKernelTurn(s []game.Spin, t *ecs.Time) {
 	})
 }
 
+// ecsCallTurn calls turn itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallTurn(s []game.Spin, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(s)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			turn(&s[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		turn(ecsimpl.Copy(&s[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that turn uses has changed: run go generate.
 func _(s []game.Spin, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Rate)
@@ -494,10 +698,7 @@ func _(s []game.Spin, t *ecs.Time, i int) {
 func ecsKernelSlowSpin(s []game.Spin) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				slowSpin(&s[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSlowSpin(s) {
 			return
 		}
 		i := 0
@@ -516,6 +717,24 @@ func ecsKernelSlowSpin(s []game.Spin) {
 	})
 }
 
+// ecsCallSlowSpin calls slowSpin itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSlowSpin(s []game.Spin) (stale bool) {
+	n := ecsimpl.Len(s)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			slowSpin(&s[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		slowSpin(ecsimpl.Copy(&s[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that slowSpin uses has changed: run go generate.
 func _(s []game.Spin, i int) {
 	_ = (*float32)(&s[i].Rate)
@@ -526,10 +745,7 @@ func _(s []game.Spin, i int) {
 func ecsKernelWrapAngle(s []game.Spin) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				wrapAngle(&s[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallWrapAngle(s) {
 			return
 		}
 		i := 0
@@ -552,6 +768,24 @@ func ecsKernelWrapAngle(s []game.Spin) {
 	})
 }
 
+// ecsCallWrapAngle calls wrapAngle itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallWrapAngle(s []game.Spin) (stale bool) {
+	n := ecsimpl.Len(s)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			wrapAngle(&s[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		wrapAngle(ecsimpl.Copy(&s[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that wrapAngle uses has changed: run go generate.
 func _(s []game.Spin, i int) {
 	_ = (*float32)(&s[i].Angle)
@@ -563,10 +797,7 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				roll(&s[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallRoll(s, v, t) {
 			return
 		}
 		i := 0
@@ -586,6 +817,25 @@ func ecsKernelRoll(s []game.Spin, v []game.Vel, t *ecs.Time) {
 	})
 }
 
+// ecsCallRoll calls roll itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallRoll(s []game.Spin, v []game.Vel, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(s)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			roll(&s[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		roll(ecsimpl.Copy(&s[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that roll uses has changed: run go generate.
 func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -598,10 +848,7 @@ func _(s []game.Spin, v []game.Vel, t *ecs.Time, i int) {
 func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				grow(&s[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallGrow(s, t) {
 			return
 		}
 		i := 0
@@ -622,6 +869,24 @@ func ecsKernelGrow(s []game.Scale, t *ecs.Time) {
 	})
 }
 
+// ecsCallGrow calls grow itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallGrow(s []game.Scale, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(s)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			grow(&s[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		grow(ecsimpl.Copy(&s[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that grow uses has changed: run go generate.
 func _(s []game.Scale, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].X)
@@ -635,10 +900,7 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				squash(&s[i], v[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSquash(s, v) {
 			return
 		}
 		i := 0
@@ -658,6 +920,25 @@ func ecsKernelSquash(s []game.Scale, v []game.Vel) {
 	})
 }
 
+// ecsCallSquash calls squash itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSquash(s []game.Scale, v []game.Vel) (stale bool) {
+	n := ecsimpl.Len(s)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			squash(&s[i], v[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		squash(ecsimpl.Copy(&s[i]), v[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that squash uses has changed: run go generate.
 func _(s []game.Scale, v []game.Vel, i int) {
 	_ = (*float32)(&v[i].X)
@@ -671,10 +952,7 @@ func _(s []game.Scale, v []game.Vel, i int) {
 func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				heal(&h[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallHeal(h, t) {
 			return
 		}
 		i := 0
@@ -694,6 +972,24 @@ func ecsKernelHeal(h []game.Health, t *ecs.Time) {
 	})
 }
 
+// ecsCallHeal calls heal itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallHeal(h []game.Health, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(h)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			heal(&h[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		heal(ecsimpl.Copy(&h[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that heal uses has changed: run go generate.
 func _(h []game.Health, t *ecs.Time, i int) {
 	_ = (*float32)(&h[i].Now)
@@ -705,10 +1001,7 @@ func _(h []game.Health, t *ecs.Time, i int) {
 func ecsKernelCapHealth(h []game.Health) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				capHealth(&h[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallCapHealth(h) {
 			return
 		}
 		i := 0
@@ -727,6 +1020,24 @@ func ecsKernelCapHealth(h []game.Health) {
 	})
 }
 
+// ecsCallCapHealth calls capHealth itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallCapHealth(h []game.Health) (stale bool) {
+	n := ecsimpl.Len(h)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			capHealth(&h[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		capHealth(ecsimpl.Copy(&h[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that capHealth uses has changed: run go generate.
 func _(h []game.Health, i int) {
 	_ = (*float32)(&h[i].Now)
@@ -739,10 +1050,7 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
 		heat := heat[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				burn(&h[i], heat[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBurn(h, heat, t) {
 			return
 		}
 		i := 0
@@ -762,6 +1070,25 @@ func ecsKernelBurn(h []game.Health, heat []game.Heat, t *ecs.Time) {
 	})
 }
 
+// ecsCallBurn calls burn itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBurn(h []game.Health, heat []game.Heat, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(h)
+	heat = heat[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			burn(&h[i], heat[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		burn(ecsimpl.Copy(&h[i]), heat[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that burn uses has changed: run go generate.
 func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 	_ = (*float32)(&heat[i].Degrees)
@@ -774,10 +1101,7 @@ func _(h []game.Health, heat []game.Heat, t *ecs.Time, i int) {
 func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				recharge(&s[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallRecharge(s, t) {
 			return
 		}
 		i := 0
@@ -798,6 +1122,24 @@ func ecsKernelRecharge(s []game.Shield, t *ecs.Time) {
 	})
 }
 
+// ecsCallRecharge calls recharge itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallRecharge(s []game.Shield, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(s)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			recharge(&s[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		recharge(ecsimpl.Copy(&s[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that recharge uses has changed: run go generate.
 func _(s []game.Shield, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Now)
@@ -811,10 +1153,7 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(s)
 		h := h[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				absorb(&s[i], h[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAbsorb(s, h) {
 			return
 		}
 		i := 0
@@ -833,6 +1172,25 @@ func ecsKernelAbsorb(s []game.Shield, h []game.Health) {
 	})
 }
 
+// ecsCallAbsorb calls absorb itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAbsorb(s []game.Shield, h []game.Health) (stale bool) {
+	n := ecsimpl.Len(s)
+	h = h[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			absorb(&s[i], h[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		absorb(ecsimpl.Copy(&s[i]), h[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that absorb uses has changed: run go generate.
 func _(s []game.Shield, h []game.Health, i int) {
 	_ = (*float32)(&h[i].Now)
@@ -846,10 +1204,7 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(e)
 		s := s[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				powerShield(&e[i], s[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallPowerShield(e, s, t) {
 			return
 		}
 		i := 0
@@ -869,6 +1224,25 @@ func ecsKernelPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) {
 	})
 }
 
+// ecsCallPowerShield calls powerShield itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallPowerShield(e []game.Energy, s []game.Shield, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(e)
+	s = s[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			powerShield(&e[i], s[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		powerShield(ecsimpl.Copy(&e[i]), s[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that powerShield uses has changed: run go generate.
 func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 	_ = (*float32)(&s[i].Now)
@@ -882,10 +1256,7 @@ func _(e []game.Energy, s []game.Shield, t *ecs.Time, i int) {
 func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(e)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				generate(&e[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallGenerate(e, t) {
 			return
 		}
 		i := 0
@@ -905,6 +1276,24 @@ func ecsKernelGenerate(e []game.Energy, t *ecs.Time) {
 	})
 }
 
+// ecsCallGenerate calls generate itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallGenerate(e []game.Energy, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(e)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			generate(&e[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		generate(ecsimpl.Copy(&e[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that generate uses has changed: run go generate.
 func _(e []game.Energy, t *ecs.Time, i int) {
 	_ = (*float32)(&e[i].Joules)
@@ -917,10 +1306,7 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(e)
 		v := v[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				thrust(&e[i], v[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallThrust(e, v, t) {
 			return
 		}
 		i := 0
@@ -942,6 +1328,25 @@ func ecsKernelThrust(e []game.Energy, v []game.Vel, t *ecs.Time) {
 	})
 }
 
+// ecsCallThrust calls thrust itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallThrust(e []game.Energy, v []game.Vel, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(e)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			thrust(&e[i], v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		thrust(ecsimpl.Copy(&e[i]), v[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that thrust uses has changed: run go generate.
 func _(e []game.Energy, v []game.Vel, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -956,10 +1361,7 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
 		e := e[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				warm(&h[i], e[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallWarm(h, e, t) {
 			return
 		}
 		i := 0
@@ -979,6 +1381,25 @@ func ecsKernelWarm(h []game.Heat, e []game.Energy, t *ecs.Time) {
 	})
 }
 
+// ecsCallWarm calls warm itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallWarm(h []game.Heat, e []game.Energy, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(h)
+	e = e[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			warm(&h[i], e[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		warm(ecsimpl.Copy(&h[i]), e[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that warm uses has changed: run go generate.
 func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 	_ = (*float32)(&e[i].Joules)
@@ -991,10 +1412,7 @@ func _(h []game.Heat, e []game.Energy, t *ecs.Time, i int) {
 func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				cool(&h[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallCool(h, t) {
 			return
 		}
 		i := 0
@@ -1015,6 +1433,24 @@ func ecsKernelCool(h []game.Heat, t *ecs.Time) {
 	})
 }
 
+// ecsCallCool calls cool itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallCool(h []game.Heat, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(h)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			cool(&h[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		cool(ecsimpl.Copy(&h[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that cool uses has changed: run go generate.
 func _(h []game.Heat, t *ecs.Time, i int) {
 	_ = (*float32)(&h[i].Degrees)
@@ -1027,10 +1463,7 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(h)
 		s := s[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				friction(&h[i], s[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFriction(h, s) {
 			return
 		}
 		i := 0
@@ -1049,6 +1482,25 @@ func ecsKernelFriction(h []game.Heat, s []game.Spin) {
 	})
 }
 
+// ecsCallFriction calls friction itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFriction(h []game.Heat, s []game.Spin) (stale bool) {
+	n := ecsimpl.Len(h)
+	s = s[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			friction(&h[i], s[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		friction(ecsimpl.Copy(&h[i]), s[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that friction uses has changed: run go generate.
 func _(h []game.Heat, s []game.Spin, i int) {
 	_ = (*float32)(&s[i].Rate)
@@ -1060,10 +1512,7 @@ func _(h []game.Heat, s []game.Spin, i int) {
 func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(m)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				burnFuel(&m[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallBurnFuel(m, t) {
 			return
 		}
 		i := 0
@@ -1083,6 +1532,24 @@ func ecsKernelBurnFuel(m []game.Mass, t *ecs.Time) {
 	})
 }
 
+// ecsCallBurnFuel calls burnFuel itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallBurnFuel(m []game.Mass, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(m)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			burnFuel(&m[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		burnFuel(ecsimpl.Copy(&m[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that burnFuel uses has changed: run go generate.
 func _(m []game.Mass, t *ecs.Time, i int) {
 	_ = (*float32)(&m[i].Kg)
@@ -1094,10 +1561,7 @@ func _(m []game.Mass, t *ecs.Time, i int) {
 func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				coolDown(&c[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallCoolDown(c, t) {
 			return
 		}
 		i := 0
@@ -1117,6 +1581,24 @@ func ecsKernelCoolDown(c []game.Cooldown, t *ecs.Time) {
 	})
 }
 
+// ecsCallCoolDown calls coolDown itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallCoolDown(c []game.Cooldown, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(c)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			coolDown(&c[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		coolDown(ecsimpl.Copy(&c[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that coolDown uses has changed: run go generate.
 func _(c []game.Cooldown, t *ecs.Time, i int) {
 	_ = (*float32)(&c[i].Seconds)
@@ -1128,10 +1610,7 @@ func _(c []game.Cooldown, t *ecs.Time, i int) {
 func ecsKernelReload(c []game.Cooldown) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				reload(&c[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallReload(c) {
 			return
 		}
 		i := 0
@@ -1154,6 +1633,24 @@ func ecsKernelReload(c []game.Cooldown) {
 	})
 }
 
+// ecsCallReload calls reload itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallReload(c []game.Cooldown) (stale bool) {
+	n := ecsimpl.Len(c)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			reload(&c[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		reload(ecsimpl.Copy(&c[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that reload uses has changed: run go generate.
 func _(c []game.Cooldown, i int) {
 	_ = (*float32)(&c[i].Seconds)
@@ -1166,10 +1663,7 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 		n := ecsimpl.Len(v)
 		a := a[:n]
 		c := c[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				recoil(&v[i], a[i], c[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallRecoil(v, a, c) {
 			return
 		}
 		i := 0
@@ -1190,6 +1684,26 @@ func ecsKernelRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) {
 	})
 }
 
+// ecsCallRecoil calls recoil itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallRecoil(v []game.Vel, a []game.Heading, c []game.Cooldown) (stale bool) {
+	n := ecsimpl.Len(v)
+	a = a[:n]
+	c = c[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			recoil(&v[i], a[i], c[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		recoil(ecsimpl.Copy(&v[i]), a[i], c[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that recoil uses has changed: run go generate.
 func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 	_ = (*float32)(&c[i].Seconds)
@@ -1204,10 +1718,7 @@ func _(v []game.Vel, a []game.Heading, c []game.Cooldown, i int) {
 func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				fade(&c[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFade(c, t) {
 			return
 		}
 		i := 0
@@ -1227,6 +1738,24 @@ func ecsKernelFade(c []game.Tint, t *ecs.Time) {
 	})
 }
 
+// ecsCallFade calls fade itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFade(c []game.Tint, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(c)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			fade(&c[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		fade(ecsimpl.Copy(&c[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that fade uses has changed: run go generate.
 func _(c []game.Tint, t *ecs.Time, i int) {
 	_ = (*float32)(&c[i].A)
@@ -1239,10 +1768,7 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
 		h := h[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				glow(&c[i], h[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallGlow(c, h) {
 			return
 		}
 		i := 0
@@ -1261,6 +1787,25 @@ func ecsKernelGlow(c []game.Tint, h []game.Heat) {
 	})
 }
 
+// ecsCallGlow calls glow itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallGlow(c []game.Tint, h []game.Heat) (stale bool) {
+	n := ecsimpl.Len(c)
+	h = h[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			glow(&c[i], h[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		glow(ecsimpl.Copy(&c[i]), h[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that glow uses has changed: run go generate.
 func _(c []game.Tint, h []game.Heat, i int) {
 	_ = (*float32)(&h[i].Degrees)
@@ -1273,10 +1818,7 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
 		h := h[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				showHealth(&c[i], h[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallShowHealth(c, h) {
 			return
 		}
 		i := 0
@@ -1295,6 +1837,25 @@ func ecsKernelShowHealth(c []game.Tint, h []game.Health) {
 	})
 }
 
+// ecsCallShowHealth calls showHealth itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallShowHealth(c []game.Tint, h []game.Health) (stale bool) {
+	n := ecsimpl.Len(c)
+	h = h[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			showHealth(&c[i], h[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		showHealth(ecsimpl.Copy(&c[i]), h[i])
+	}
+	return stale
+}
+
 // An error here means that the type of a field that showHealth uses has changed: run go generate.
 func _(c []game.Tint, h []game.Health, i int) {
 	_ = (*float32)(&h[i].Max)
@@ -1307,10 +1868,7 @@ func _(c []game.Tint, h []game.Health, i int) {
 func ecsKernelDim(c []game.Tint) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(c)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				dim(&c[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallDim(c) {
 			return
 		}
 		i := 0
@@ -1331,6 +1889,24 @@ func ecsKernelDim(c []game.Tint) {
 	})
 }
 
+// ecsCallDim calls dim itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallDim(c []game.Tint) (stale bool) {
+	n := ecsimpl.Len(c)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			dim(&c[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		dim(ecsimpl.Copy(&c[i]))
+	}
+	return stale
+}
+
 // An error here means that the type of a field that dim uses has changed: run go generate.
 func _(c []game.Tint, i int) {
 	_ = (*float32)(&c[i].R)
@@ -1344,10 +1920,7 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(tr)
 		p := p[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				follow(&tr[i], p[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFollow(tr, p, t) {
 			return
 		}
 		i := 0
@@ -1370,6 +1943,25 @@ func ecsKernelFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) {
 	})
 }
 
+// ecsCallFollow calls follow itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFollow(tr []game.Trail, p []game.Pos, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(tr)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			follow(&tr[i], p[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		follow(ecsimpl.Copy(&tr[i]), p[i], *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that follow uses has changed: run go generate.
 func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 	_ = (*float32)(&tr[i].X)
@@ -1384,10 +1976,7 @@ func _(tr []game.Trail, p []game.Pos, t *ecs.Time, i int) {
 func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(tr)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				sink(&tr[i], *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSink(tr, t) {
 			return
 		}
 		i := 0
@@ -1407,6 +1996,24 @@ func ecsKernelSink(tr []game.Trail, t *ecs.Time) {
 	})
 }
 
+// ecsCallSink calls sink itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSink(tr []game.Trail, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(tr)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			sink(&tr[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		sink(ecsimpl.Copy(&tr[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that sink uses has changed: run go generate.
 func _(tr []game.Trail, t *ecs.Time, i int) {
 	_ = (*float32)(&tr[i].Y)
@@ -1418,10 +2025,7 @@ func _(tr []game.Trail, t *ecs.Time, i int) {
 func ecsKernelAge(l []game.Life) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(l)
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				age(&l[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAge(l) {
 			return
 		}
 		i := 0
@@ -1438,6 +2042,24 @@ func ecsKernelAge(l []game.Life) {
 			l[i].Frames -= 1
 		}
 	})
+}
+
+// ecsCallAge calls age itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAge(l []game.Life) (stale bool) {
+	n := ecsimpl.Len(l)
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			age(&l[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		age(ecsimpl.Copy(&l[i]))
+	}
+	return stale
 }
 
 // An error here means that the type of a field that age uses has changed: run go generate.

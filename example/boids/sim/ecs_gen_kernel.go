@@ -19,10 +19,7 @@ import (
 func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Landmarks, t *ecs.Time) {
 	n := ecsimpl.Len(h)
 	p = p[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Steer(&h[i], p[i], *s, grid, marks, *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSteer(h, p, s, grid, marks, t) {
 		return
 	}
 	i := 0
@@ -298,6 +295,25 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 	}
 }
 
+// ecsCallSteer calls Steer itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Landmarks, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(h)
+	p = p[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Steer(&h[i], p[i], *s, grid, marks, *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Steer(ecsimpl.Copy(&h[i]), p[i], *s, grid, marks, *t)
+	}
+	return stale
+}
+
 // ecsGroupSteer runs Steer for a group of rows whose loops are too long for one
 // call, since Go cannot preempt assembly. It returns how many it has done.
 func ecsGroupSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Landmarks, t *ecs.Time) int {
@@ -385,10 +401,7 @@ func ecsKernelSwim(p []Position, h []Heading, s *School, t *ecs.Time) {
 	ecsimpl.Inline(func() {
 		n := ecsimpl.Len(p)
 		h := h[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Swim(&p[i], h[i], *s, *t)
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallSwim(p, h, s, t) {
 			return
 		}
 		i := 0
@@ -408,6 +421,25 @@ func ecsKernelSwim(p []Position, h []Heading, s *School, t *ecs.Time) {
 			p[i].Z += float32(h[i].Z * step)
 		}
 	})
+}
+
+// ecsCallSwim calls Swim itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallSwim(p []Position, h []Heading, s *School, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	h = h[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Swim(&p[i], h[i], *s, *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Swim(ecsimpl.Copy(&p[i]), h[i], *s, *t)
+	}
+	return stale
 }
 
 // An error here means that the type of a field that Swim uses has changed: run go generate.

@@ -321,116 +321,11 @@ func ecsRunMoveObstacles(c *ecsimpl.Call) error {
 		n := c.Rows.Len()
 		p := ecsimpl.Column[Position](&c.Rows, 0, n)
 		v := ecsimpl.Column[Velocity](&c.Rows, 1, n)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockMoveObstacles(&p[last], &v[last], &t, last)
+		for i := range n {
+			MoveObstacles(&p[i], &v[i], t)
 		}
 	}
 	return nil
-}
-
-// ecsBlockMoveObstacles runs MoveObstacles on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockMoveObstacles(p *Position, v *Velocity, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		MoveObstacles(ecsimpl.Back(p, i), ecsimpl.Back(v, i), ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
 }
 
 // ecsRunHazardsSurvey runs Hazards.Survey.

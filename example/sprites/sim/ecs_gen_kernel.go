@@ -17,10 +17,7 @@ import (
 func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	n := ecsimpl.Len(p)
 	v = v[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Move(&p[i], &v[i], *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallMove(p, v, t) {
 		return
 	}
 	i := 0
@@ -56,6 +53,25 @@ func ecsKernelMove(p []Position, v []Velocity, t *ecs.Time) {
 	}
 }
 
+// ecsCallMove calls Move itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallMove(p []Position, v []Velocity, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Move(&p[i], &v[i], *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Move(ecsimpl.Copy(&p[i]), ecsimpl.Copy(&v[i]), *t)
+	}
+	return stale
+}
+
 // An error here means that the type of a field that Move uses has changed: run go generate.
 func _(p []Position, v []Velocity, t *ecs.Time, i int) {
 	_ = (*float32)(&v[i].X)
@@ -71,10 +87,7 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 	n := ecsimpl.Len(p)
 	v = v[:n]
 	c = c[:n]
-	if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-		for i := range n {
-			Avoid(&p[i], &v[i], &c[i], *hazards, *t)
-		}
+	if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallAvoid(p, v, c, hazards, t) {
 		return
 	}
 	i := 0
@@ -150,6 +163,26 @@ func ecsKernelAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *
 	}
 }
 
+// ecsCallAvoid calls Avoid itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) (stale bool) {
+	n := ecsimpl.Len(p)
+	v = v[:n]
+	c = c[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Avoid(&p[i], &v[i], &c[i], *hazards, *t)
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Avoid(ecsimpl.Copy(&p[i]), ecsimpl.Copy(&v[i]), ecsimpl.Copy(&c[i]), *hazards, *t)
+	}
+	return stale
+}
+
 // ecsGroupAvoid runs Avoid for a group of rows whose loops are too long for one
 // call, since Go cannot preempt assembly. It returns how many it has done.
 func ecsGroupAvoid(p []Position, v []Velocity, c []Color, hazards *Hazards, t *ecs.Time) int {
@@ -221,10 +254,7 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 		p := p[:n]
 		c := c[:n]
 		s := s[:n]
-		if !ecsSIMDGuard.Fresh(ecsSIMDOrigin) {
-			for i := range n {
-				Fill(&r[i], p[i], c[i], s[i])
-			}
+		if !ecsSIMDGuard.Alone(ecsSIMDOrigin) && ecsCallFill(r, p, c, s) {
 			return
 		}
 		i := 0
@@ -247,6 +277,27 @@ func ecsKernelFill(r []Record, p []Position, c []Color, s []Sprite) {
 			r[i].Index = float32(s[i].Index)
 		}
 	})
+}
+
+// ecsCallFill calls Fill itself, in place of a kernel that is stale. In a build for
+// coverage or a debugger it calls it on copies, and the kernel then gives the result.
+func ecsCallFill(r []Record, p []Position, c []Color, s []Sprite) (stale bool) {
+	n := ecsimpl.Len(r)
+	p = p[:n]
+	c = c[:n]
+	s = s[:n]
+	stale = !ecsSIMDGuard.Fresh(ecsSIMDOrigin)
+	if stale {
+		for i := range n {
+			Fill(&r[i], p[i], c[i], s[i])
+		}
+		return stale
+	}
+	defer ecsimpl.EndRehearsal()
+	for i := range n {
+		Fill(ecsimpl.Copy(&r[i]), p[i], c[i], s[i])
+	}
+	return stale
 }
 
 // An error here means that the type of a field that Fill uses has changed: run go generate.

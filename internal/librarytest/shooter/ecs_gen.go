@@ -665,6 +665,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Wave, *ecs.Commands))(Release),
 		Run:       ecsRunRelease,
 		If:        ecsIfRelease,
+		When:      []string{"if=playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsWaveType, Write: true}},
@@ -678,6 +679,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Velocity, Pilot))(Steer),
 		Run:       ecsRunSteer,
 		If:        ecsIfSteer,
+		When:      []string{"if=playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -694,6 +696,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Gun, Pilot, Position, Sprite, *ecs.Commands))(Shoot),
 		Run:       ecsRunShoot,
 		If:        ecsIfShoot,
+		When:      []string{"if=playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -712,6 +715,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Position, Velocity))(Move),
 		Run:       ecsRunMove,
 		If:        ecsIfMove,
+		When:      []string{"if=playing"},
 		Split:     true,
 		PerEntity: true,
 		Pure:      true,
@@ -744,6 +748,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Animation, *Sprite))(Animate),
 		Run:       ecsRunAnimate,
 		If:        ecsIfAnimate,
+		When:      []string{"if=playing"},
 		Split:     true,
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
@@ -760,6 +765,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(*Fade, *Sprite))(Dim),
 		Run:       ecsRunDim,
 		If:        ecsIfDim,
+		When:      []string{"if=playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{
@@ -826,6 +832,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:      (func(ecs.Entity, *Lifetime, *ecs.Commands))(Expire),
 		Run:       ecsRunExpire,
 		If:        ecsIfExpire,
+		When:      []string{"if=playing"},
 		PerEntity: true,
 		Rows: &ecsimpl.Filter{
 			Columns: []ecsimpl.Term{{Type: ecsLifetimeType, Write: true}},

@@ -558,116 +558,11 @@ func ecsRunLogUpdate(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockLogUpdate(&arg[last], l, &t, last)
+		for i := range n {
+			logUpdate(arg[i], l, t)
 		}
 	}
 	return nil
-}
-
-// ecsBlockLogUpdate runs logUpdate on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogUpdate(arg *Clock, l *Log, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		logUpdate(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
 }
 
 // ecsRunLogFixed runs logFixed.
@@ -677,116 +572,11 @@ func ecsRunLogFixed(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockLogFixed(&arg[last], l, &t, last)
+		for i := range n {
+			logFixed(arg[i], l, t)
 		}
 	}
 	return nil
-}
-
-// ecsBlockLogFixed runs logFixed on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogFixed(arg *Clock, l *Log, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		logFixed(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
 }
 
 // ecsRunLogPre runs logPre.
@@ -809,116 +599,11 @@ func ecsRunLogStartup(c *ecsimpl.Call) error {
 	for c.Next() {
 		n := c.Rows.Len()
 		arg := ecsimpl.Column[Clock](&c.Rows, 0, n)
-		for last := (n - 1) & 31; last < n; last += 32 {
-			ecsBlockLogStartup(&arg[last], l, &t, last)
+		for i := range n {
+			logStartup(arg[i], l, t)
 		}
 	}
 	return nil
-}
-
-// ecsBlockLogStartup runs logStartup on up to 32 rows, given the last. Spelt out like this, no ecs.Time is copied.
-func ecsBlockLogStartup(arg *Clock, l *Log, t *ecs.Time, last int) {
-	frame, tick, step, alpha, elapsed, delta := t.Frame, t.Tick, t.Step, t.Alpha, t.Elapsed, t.Delta
-	row := func(i int) {
-		logStartup(*ecsimpl.Back(arg, i), l, ecs.Time{Frame: frame, Tick: tick, Step: step, Alpha: alpha, Elapsed: elapsed, Delta: delta})
-	}
-	switch last {
-	default:
-		row(31)
-		fallthrough
-	case 30:
-		row(30)
-		fallthrough
-	case 29:
-		row(29)
-		fallthrough
-	case 28:
-		row(28)
-		fallthrough
-	case 27:
-		row(27)
-		fallthrough
-	case 26:
-		row(26)
-		fallthrough
-	case 25:
-		row(25)
-		fallthrough
-	case 24:
-		row(24)
-		fallthrough
-	case 23:
-		row(23)
-		fallthrough
-	case 22:
-		row(22)
-		fallthrough
-	case 21:
-		row(21)
-		fallthrough
-	case 20:
-		row(20)
-		fallthrough
-	case 19:
-		row(19)
-		fallthrough
-	case 18:
-		row(18)
-		fallthrough
-	case 17:
-		row(17)
-		fallthrough
-	case 16:
-		row(16)
-		fallthrough
-	case 15:
-		row(15)
-		fallthrough
-	case 14:
-		row(14)
-		fallthrough
-	case 13:
-		row(13)
-		fallthrough
-	case 12:
-		row(12)
-		fallthrough
-	case 11:
-		row(11)
-		fallthrough
-	case 10:
-		row(10)
-		fallthrough
-	case 9:
-		row(9)
-		fallthrough
-	case 8:
-		row(8)
-		fallthrough
-	case 7:
-		row(7)
-		fallthrough
-	case 6:
-		row(6)
-		fallthrough
-	case 5:
-		row(5)
-		fallthrough
-	case 4:
-		row(4)
-		fallthrough
-	case 3:
-		row(3)
-		fallthrough
-	case 2:
-		row(2)
-		fallthrough
-	case 1:
-		row(1)
-		fallthrough
-	case 0:
-		row(0)
-	}
 }
 
 // ecsRunSow runs sow.
@@ -1595,6 +1280,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Heard, ecs.EventReader[Key]))((*Heard).gated),
 		Run:     ecsRunHeardGated,
 		If:      ecsIfHeardGated,
+		When:    []string{"if=!closed"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsHeardType, Write: true},
 			{Type: ecsGateType},
@@ -1619,6 +1305,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Pings, ecs.EventReader[Ping]))((*Pings).before),
 		Run:     ecsRunPingsBefore,
 		If:      ecsIfPingsBefore,
+		When:    []string{"if=!closed"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPingsType, Write: true},
 			{Type: ecsGateType},
@@ -1667,6 +1354,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Func:    (func(*Pings, ecs.EventReader[Ping]))((*Pings).after),
 		Run:     ecsRunPingsAfter,
 		If:      ecsIfPingsAfter,
+		When:    []string{"if=!closed"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPingsType, Write: true},
 			{Type: ecsGateType},
@@ -1680,6 +1368,7 @@ var ecsSystems = [...]*ecsimpl.System{
 		Run:         ecsRunPingsTimed,
 		If:          ecsIfPingsTimed,
 		IfTakesTime: true,
+		When:        []string{"if=begun,!closed"},
 		Resources: []ecsimpl.Term{
 			{Type: ecsPingsType, Write: true},
 			{Type: ecsGateType},

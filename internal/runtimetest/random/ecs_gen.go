@@ -698,8 +698,8 @@ func ecsRunXFromSum(c2 *ecsimpl.Call) error {
 	return nil
 }
 
-// ECSSystems_7c08b164a7322dad holds the package's systems, for schedules.
-var ECSSystems_7c08b164a7322dad = ecsSystems
+// ECSSystems_274bb221ba117417 holds the package's systems, for schedules.
+var ECSSystems_274bb221ba117417 = ecsSystems
 
 var ecsSystems = [...]*ecsimpl.System{
 	{
@@ -1090,7 +1090,7 @@ var ecsPlanSchedule = &ecs.Plan{
 
 // A compile error here means that a package's declarations have changed: run go generate.
 var (
-	ecsRandomSystems = ecsimpl.ByName(ECSSystems_7c08b164a7322dad[:])
+	ecsRandomSystems = ecsimpl.ByName(ECSSystems_274bb221ba117417[:])
 )
 
 // The runtime's descriptions of the types that this file names.
@@ -1107,8 +1107,8 @@ var (
 	ecsShoutType = ecsimpl.Describe((*shout).ECSEvent)
 )
 
-// ECSModel_7c08b164a7322dad names this version of the package's declarations.
-const ECSModel_7c08b164a7322dad = 0
+// ECSModel_274bb221ba117417 names this version of the package's declarations.
+const ECSModel_274bb221ba117417 = 0
 
 // A compile error here means that a declaration has changed: run go generate.
 var (
