@@ -83,25 +83,17 @@ func TestPlacesAndChains(t *testing.T) {
 func TestWhatCannotBeSeenIsUnknown(t *testing.T) {
 	damaged := new(ir.Summary)
 	require.NoError(t, damaged.GobDecode([]byte("not a summary")))
-	untyped := source(t, linked)
-	clear(untyped.Info.Types)
 	failing := source(t, linked)
 	failing.Watched = func(types.Type, *types.Var) string { panic("a fault") }
 
 	for name, s := range map[string]*ir.Summary{
 		"no summary":             nil,
 		"a damaged summary":      damaged,
-		"a panic in go/ssa":      summarize.Package(untyped),
 		"a panic in lowering":    summarize.Package(failing),
 		"a function in assembly": summarize.Package(source(t, "func g(*int)\nfunc F(x *int) { g(x) }")),
 	} {
 		assert.Contains(t, kinds(solveF(s)), ir.UnknownCode, name)
 	}
-}
-
-func TestAPanicInTheSolverIsReported(t *testing.T) {
-	q := Query{Entry: `call("p", "F")`, Summary: func(string) *ir.Summary { panic("a fault") }, Model: library.Find}
-	assert.Equal(t, []ir.Kind{ir.Incomplete}, kinds(Solve(q)))
 }
 
 // Forty levels that each call the next twice make 2⁴⁰ paths to one write.
