@@ -184,11 +184,17 @@ func (p page) choose(selector string) {
 	p.press(kb.Enter)
 }
 
-// hide tells the page that its tab is hidden, or shown. A headless window is always in view.
-func (p page) hide(hidden bool) {
-	p.run(`Object.defineProperty(document, "hidden", { value: %t, configurable: true });
-		document.dispatchEvent(new Event("visibilitychange"))`, hidden)
+// setHidden tells the page that its tab is hidden, or shown. A headless window is always in view.
+const setHidden = `(Object.defineProperty(document, "hidden", { value: %t, configurable: true }),
+	document.dispatchEvent(new Event("visibilitychange")))`
+
+// hide hides the tab at a moment when its controls work. A slow poll turns them off, and a hidden page makes no other.
+func (p page) hide() {
+	p.t.Helper()
+	p.awaitTrue(`document.querySelector("#step[aria-disabled=false]") && `+setHidden, true)
 }
+
+func (p page) show() { p.run(setHidden, false) }
 
 func (p page) click(selector string) {
 	p.t.Helper()

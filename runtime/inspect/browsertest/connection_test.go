@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -37,9 +38,9 @@ func TestRestartBringsTheNewSchedule(t *testing.T) {
 	assert.Contains(t, p.text(".system.chosen"), "watched.bounce")
 	p.awaitFocus(".panel")
 
-	p.hide(true)
+	p.hide()
 	s.game.Store(newGame(t, 30, watched.Schedule))
-	p.hide(false)
+	p.show()
 	p.await("#entities", "^31$")
 	p.choose(`.system[data-id="1"]`)
 	p.await("aside .title", "watched.tick")
@@ -73,11 +74,15 @@ func TestSuspendedProgramTakesNoLateControl(t *testing.T) {
 	p.await("#entities", "^11$")
 
 	// A hidden page does not poll, so however slow the test is, no notice comes before the click.
-	p.hide(true)
+	p.hide()
 	resume := s.suspend(t)
-	p.choose("#pause")
+	p.until(func() (string, bool) { // a slow browser may give a request up before it has sent it
+		p.choose("#pause")
+		time.Sleep(pastDeadline)
+		return "the control does not arrive", s.controlsSent.Load() > 0
+	})
 	p.await("#message", "Pause got no answer, and will not take effect later")
-	p.hide(false)
+	p.show()
 	p.await("#message", "does not answer.*breakpoint")
 	p.shoot("suspended")
 	p.press("s")
@@ -86,19 +91,19 @@ func TestSuspendedProgramTakesNoLateControl(t *testing.T) {
 
 	resume()
 	p.awaitTrue(`!document.body.matches(".stale")`)
-	p.until(func() (string, bool) { return "the control is not served", s.controlsServed.Load() == 1 })
+	p.until(func() (string, bool) {
+		return "the control is not served", s.controlsServed.Load() == s.controlsSent.Load()
+	})
 	assert.False(t, s.paused(t))
-	assert.EqualValues(t, 1, s.controlsSent.Load())
 }
 
 func TestControlForAnEarlierRunIsRefused(t *testing.T) {
 	t.Parallel()
 	s := serve(t, newGame(t, 10, watched.Schedule))
 	p := open(t, s.URL)
-	p.await("#step[aria-disabled=false]", "Step")
-	p.hide(true) // so that the page does not learn of the restart
+	p.hide() // so that the page does not learn of the restart
 	s.game.Store(newGame(t, 20, watched.Schedule))
-	p.control(func() { p.click("#step") }, "#message", "Step was refused: it was meant for an earlier run")
+	p.control(s, func() { p.click("#step") }, "#message", "Step was refused: it was meant for an earlier run")
 	assert.False(t, s.paused(t))
 }
 

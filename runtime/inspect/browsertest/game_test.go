@@ -70,7 +70,7 @@ type site struct {
 	// If it is set, loads gives each system's time in place of the measured one.
 	loads atomic.Pointer[func(system int) int]
 
-	polls, controlsSent, controlsServed atomic.Int64
+	polls, controlsSent, controlsServed, controlsObeyed atomic.Int64
 }
 
 func serve(t *testing.T, g *game) *site {
@@ -87,6 +87,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		s.controlsSent.Add(1)
 		defer s.controlsServed.Add(1)
+		w = controlAnswer{w, s}
 	}
 	s.suspended.RLock()
 	handler := inspect.Handler(s.game.Load().app)
@@ -101,6 +102,19 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	handler.ServeHTTP(w, r)
+}
+
+// A controlAnswer counts the controls that take effect, whether or not the page still waits to hear so.
+type controlAnswer struct {
+	http.ResponseWriter
+	site *site
+}
+
+func (a controlAnswer) WriteHeader(status int) {
+	if status == http.StatusNoContent {
+		a.site.controlsObeyed.Add(1)
+	}
+	a.ResponseWriter.WriteHeader(status)
 }
 
 func withLoads(handler http.Handler, mean func(system int) int) http.Handler {
@@ -145,19 +159,23 @@ func (p page) awaitRefresh(s *site) {
 	p.until(func() (string, bool) { return "the page does not poll", s.polls.Load() >= before+2 })
 }
 
-// control gives a control, and waits for the selector's text to show it. On a machine
-// so slow that the page drops the control, it does as a user would, and gives it again.
-func (p page) control(give func(), selector, pattern string) {
+// pastDeadline is longer than a control stays valid.
+const pastDeadline = 3 * time.Second
+
+// control gives a control, and waits for the selector's text to show it. On a machine so slow that the control
+// is dropped, it does as a user would, and gives it again. It asks the site, so that none takes effect twice.
+func (p page) control(s *site, give func(), selector, pattern string) {
 	p.t.Helper()
-	want, dropped := regexp.MustCompile(pattern), regexp.MustCompile(`was not sent|was refused|got no answer`)
+	want, obeyed := regexp.MustCompile(pattern), s.controlsObeyed.Load()
 	give()
 	given := time.Now()
 	p.until(func() (string, bool) {
-		if time.Since(given) > 4*time.Second && dropped.MatchString(p.text("#message")) && !want.MatchString(p.text(selector)) {
+		text := p.text(selector)
+		shown := want.MatchString(text)
+		if !shown && time.Since(given) > pastDeadline && s.controlsServed.Load() == s.controlsSent.Load() && s.controlsObeyed.Load() == obeyed {
 			give()
 			given = time.Now()
 		}
-		text := p.text(selector)
-		return fmt.Sprintf("%s is %q, which does not match %s", selector, text, pattern), want.MatchString(text)
+		return fmt.Sprintf("%s is %q, which does not match %s", selector, text, pattern), shown
 	})
 }

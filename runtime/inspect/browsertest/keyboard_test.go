@@ -119,12 +119,12 @@ func TestShortcuts(t *testing.T) {
 	p.awaitRefresh(s)
 	assert.Zero(t, s.controlsSent.Load())
 
-	p.control(func() { p.press("P") }, "#message", "Paused")
+	p.control(s, func() { p.press("P") }, "#message", "Paused")
 	p.awaitRefresh(s)
 	frame, err := strconv.Atoi(strings.ReplaceAll(p.text("#frame"), ",", ""))
 	require.NoError(t, err)
 	for i, key := range []string{"S", "s"} {
-		p.control(func() { p.press(key) }, "#frame", "^"+strings.Join(strings.Split(strconv.Itoa(frame+i+1), ""), ",?")+"$")
+		p.control(s, func() { p.press(key) }, "#frame", "^"+strings.Join(strings.Split(strconv.Itoa(frame+i+1), ""), ",?")+"$")
 	}
 
 	p.view("timeline")
@@ -140,6 +140,6 @@ func TestShortcuts(t *testing.T) {
 	p.awaitTrue("whole === %s", picture)
 
 	p.focus("#mode")
-	p.control(func() { p.press("p") }, "#message", "^$")
+	p.control(s, func() { p.press("p") }, "#message", "^$")
 	p.awaitFocus("#pause")
 }

@@ -98,21 +98,22 @@ func TestGraphBoxesDoNotOverlap(t *testing.T) {
 func TestPauseAndStep(t *testing.T) {
 	t.Parallel()
 	w, _ := watched.NewWorld(100)
-	p := open(t, play(t, w, watched.Schedule).URL+"#view=resources")
+	s := play(t, w, watched.Schedule)
+	p := open(t, s.URL+"#view=resources")
 	p.await("#frame", `\d`)
-	p.control(func() { p.click("#pause") }, "#message", "Draw goes on")
+	p.control(s, func() { p.click("#pause") }, "#message", "Draw goes on")
 	p.shoot("paused")
 	frame, err := strconv.Atoi(strings.ReplaceAll(p.text("#frame"), ",", ""))
 	require.NoError(t, err)
 	updates := func(n int) string { return fmt.Sprintf("Updates%dSteps", n) }
 	p.await(".value", updates(frame))
 
-	p.control(func() { p.click("#step") }, ".value", updates(frame+1))
-	p.control(func() { p.click("#mode") }, "#message", "Update blocks")
-	p.control(func() { p.click("#step") }, ".value", updates(frame+2))
+	p.control(s, func() { p.click("#step") }, ".value", updates(frame+1))
+	p.control(s, func() { p.click("#mode") }, "#message", "Update blocks")
+	p.control(s, func() { p.click("#step") }, ".value", updates(frame+2))
 
 	p.await("#pause", "Resume")
-	p.control(func() { p.click("#pause") }, "#pause", "Pause")
+	p.control(s, func() { p.click("#pause") }, "#pause", "Pause")
 	p.await("#message", "^$")
 }
 
