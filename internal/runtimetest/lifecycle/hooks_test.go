@@ -271,17 +271,46 @@ func TestRestoring(t *testing.T) {
 	}
 }
 
-func TestFiltersSeeWhatOnAddWrites(t *testing.T) {
-	s := newScene()
-	*ecs.Resource[Atlas](s.w) = Atlas{"ship": 4}
-	s.w.Spawn(Sprite{Name: "ship"})
-	app, seen := start(t, s.w, 1), ecs.Resource[Seen](s.w)
+func TestRefillingATransientFieldWakesNoFilter(t *testing.T) {
+	for name, saved := range waysBack {
+		t.Run(name, func(t *testing.T) {
+			w := ecs.NewWorld()
+			*ecs.Resource[Atlas](w) = Atlas{"ship": 4}
+			w.Spawn(Sprite{Name: "ship"})
+			other := w.Spawn(Sprite{Name: "ship"})
+			app, seen := start(t, w, 1), ecs.Resource[Seen](w)
+			frame := func() Seen {
+				*seen = Seen{}
+				require.NoError(t, app.Update(0))
+				return *seen
+			}
+			frame()
+			require.NoError(t, saved(t, w)(w))
+			var want Seen
+			if name == "JSON" { // which does not say what was touched when
+				want.TouchedSprites = 2
+			}
+			assert.Equal(t, want, frame())
+
+			ecs.Mut[Sprite](w, other).Name = "rock"
+			require.NoError(t, saved(t, w)(w))
+			assert.Equal(t, Seen{TouchedSprites: 2, ChangedSprites: 1}, frame(), "a change that was waiting still shows, and no other")
+		})
+	}
+}
+
+func TestWritingASavedFieldInARestoreWakesFilters(t *testing.T) {
+	w := ecs.NewWorld()
+	voice := ecs.Mut[Voice](w, w.Spawn(Voice{1}))
+	app, seen := start(t, w, 1), ecs.Resource[Seen](w)
 	require.NoError(t, app.Update(0))
-	restore := waysBack["snapshot"](t, s.w)
-	require.NoError(t, restore(s.w))
+	restore := waysBack["snapshot"](t, w)
+	// The chunk stays where it is, so this pointer is the receiver. Unlike ecs.Mut, it marks nothing as written.
+	inHooks(w, func(string, ecs.Entity) { voice.ID = 2 })
+	require.NoError(t, restore(w))
 	*seen = Seen{}
 	require.NoError(t, app.Update(0))
-	assert.Equal(t, Seen{TouchedSprites: 1, ChangedSprites: 1}, *seen, "the hook of Voice writes nothing")
+	assert.Equal(t, Seen{TouchedVoices: 1}, *seen)
 }
 
 func TestCommandsGoOnAfterAPanic(t *testing.T) {

@@ -37,6 +37,9 @@ type hookState struct {
 	owner   any
 	made    entity.Entity // by the change whose OnAdd calls are under way
 	marks   []uint64      // a bit for each entity index; zero between uses
+
+	restoring bool // the OnAdd calls under way end a restore
+	saved     savedPart
 }
 
 // DeclareHooked is [Declare] for a plain component with hooks, either of which may be nil.
@@ -142,34 +145,13 @@ func (t *Type) includes(component *Type) bool {
 
 func (w *World) callHook(at moment, col *column, row int, e entity.Entity) {
 	t, value := col.typ, col.at(row)
-	if at == onAdd && col.version != w.lease.Tick {
-		// A restore wakes no filter, so a hook that leaves its value as it is must not either.
-		defer func(before uint64) {
-			if t.layout.references || t.owns || t.Digest(value) != before {
-				col.version = w.lease.Tick
-			}
-		}(t.Digest(value))
-	}
 	defer func(locked bool, refusal string) { w.locked, w.refusal, w.hooks.running = locked, refusal, false }(w.locked, w.refusal)
 	w.locked, w.refusal, w.hooks.running = true, t.hooks[at].refusal, true
+	if w.hooks.restoring {
+		w.hooks.saved.note(t, value)
+		defer w.settleRestored(col, value, e)
+	}
 	t.hooks[at].call(value, w.hooks.owner, e)
-}
-
-// callEverywhere calls one hook of every value in the world, in the order of iteration.
-func (w *World) callEverywhere(at moment) {
-	if !w.hooks.used {
-		return
-	}
-	chunks := w.wholes[:0]
-	for a := range w.order.all {
-		if len(a.hooked) > 0 {
-			chunks = append(chunks, a.chunks...)
-		}
-	}
-	w.wholes, w.listPeak = chunks, max(w.listPeak, len(chunks))
-	complete(len(chunks), func(i int) {
-		complete(chunks[i].Len(), func(row int) { w.callHooks(at, chunks[i].entities[row], nil) })
-	})
 }
 
 // CallOnAdd ends a change that has made the entities, and has called no hook for them.
@@ -187,11 +169,4 @@ func (w *World) CallOnAdd(made []entity.Entity) {
 func (w *World) TakeMade() (e entity.Entity) {
 	e, w.hooks.made = w.hooks.made, entity.Entity{}
 	return e
-}
-
-// Replace calls replace, which puts other entities in the place of all the world's.
-// The old ones have their OnRemove before it, and the new ones their OnAdd after.
-func (w *World) Replace(replace func()) {
-	w.mustBeUnlocked()
-	between(func() { w.callEverywhere(onRemove) }, replace, func() { w.callEverywhere(onAdd) })
 }
