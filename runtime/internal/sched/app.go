@@ -54,8 +54,9 @@ type App struct {
 	gated    []*task
 	asking   *Call                // for their conditions
 	singles  map[*System]*segment // for Run
-	expected []*store.Type        // the states that enter= names
-	entered  []store.StateValue   // the values that have been entered since the last phase
+	states   store.States
+	expected []*store.Type      // the states that enter= names
+	entered  []store.StateValue // the values that have been entered since the last phase
 
 	now       world.Time
 	unplayed  []*segment // those whose commands wait
@@ -65,7 +66,6 @@ type App struct {
 	settles   bool       // the present call is a frame, and has yet to settle its events
 	running   bool
 	alone     bool // running for Run
-	ranAlone  bool // no condition has skipped its system
 	closed    bool
 	drawn     bool
 	untrimmed int // calls of Update and Step since memory was last trimmed
@@ -88,7 +88,7 @@ func NewApp(w *world.World, s *Schedule, config Config) (*App, error) {
 	if err := errors.Join(config.check(), s.check()); err != nil {
 		return nil, err
 	}
-	a := &App{world: w, schedule: s, config: config, pool: config.Pool, singles: map[*System]*segment{}}
+	a := &App{world: w, schedule: s, config: config, pool: config.Pool, states: w.Store().States(), singles: map[*System]*segment{}}
 	if a.pool == nil {
 		a.pool = job.NewPool(config.Workers)
 	}
@@ -240,7 +240,8 @@ func (a *App) TryRun(fn any) (ran bool, err error) {
 		m.Listen(true)
 		defer m.Listen(false)
 	}
-	a.ranAlone = seg.tasks[0].plain
 	err = a.conclude(a.runSegments([]*segment{seg}))
-	return a.ranAlone, err
+	// A plain task always runs. Any other notes the tick of each run that no condition has skipped.
+	t := seg.tasks[0]
+	return t.plain || t.state.Ran && t.state.LastRun == seg.tick, err
 }

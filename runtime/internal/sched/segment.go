@@ -81,9 +81,11 @@ func (s *segment) run() (f *failure) {
 			r.publish(len(s.tasks))
 			r.done = 0
 		}
-		if s.tasks[0].phase == startup {
+		switch phase := s.tasks[0].phase; {
+		case repeats(phase):
+		case phase == startup:
 			s.markStarted()
-		} else if transitional(s.tasks[0].phase) {
+		default:
 			s.markDone()
 		}
 		if s.failed {

@@ -14,13 +14,16 @@ import (
 // transitional reports whether a phase runs only when a state changes.
 func transitional(phase int) bool { return phase == exit || phase == enter }
 
+// repeats reports whether a phase is part of each frame, step or draw.
+func repeats(phase int) bool { return phase >= pre }
+
 // expectStates notes the states whose zero value the first frame must enter.
 func (a *App) expectStates() {
 	for _, n := range a.schedule.Enter {
 		for _, v := range n.System.On {
 			if !slices.Contains(a.expected, v.Type) {
 				a.expected = append(a.expected, v.Type)
-				a.world.Store().States().Expect(v.Type)
+				a.states.Expect(v.Type)
 			}
 		}
 	}
@@ -41,8 +44,9 @@ func (a *App) ApplyStates() error {
 }
 
 // changeStates makes the changes that have been asked for. Their systems see the given time.
+// It is small enough to be inlined, so that a program without states makes no call.
 func (a *App) changeStates(elapsed time.Duration) *failure {
-	if a.world.Store().States().Unused() {
+	if a.states.Unused() {
 		return nil
 	}
 	return a.runChanges(elapsed)
@@ -51,7 +55,7 @@ func (a *App) changeStates(elapsed time.Duration) *failure {
 // runChanges goes on to the changes that exit and enter systems ask for. One that leads
 // to a value which this call has entered already is left for the next, so the loop ends.
 func (a *App) runChanges(elapsed time.Duration) *failure {
-	states := a.world.Store().States()
+	states := a.states
 	a.entered = a.entered[:0]
 	for states.UnderWay() || states.BeginFirst(a.expected) || states.BeginPending(a.entered) {
 		a.now = a.world.Clock().At(0, elapsed)
@@ -76,7 +80,7 @@ func (a *App) runChanges(elapsed time.Duration) *failure {
 
 // triggered reports whether the change under way is one that an exit or enter system is for, and has yet to run in.
 func (t *task) triggered() bool {
-	states := t.app.world.Store().States()
+	states := t.app.states
 	return !t.state.Done && slices.ContainsFunc(t.sys.On, func(v store.StateValue) bool {
 		return t.phase == exit && states.Leaves(v) || t.phase == enter && states.Enters(v)
 	})

@@ -78,7 +78,7 @@ func newTask(a *App, s *System, phase int) *task {
 	t.bindReduction()
 	t.bindMessages()
 	t.newLease()
-	simple := !store.Debug && phase != startup && !transitional(phase) && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
+	simple := !store.Debug && repeats(phase) && !t.selective && !t.records && len(s.Reads)+len(s.Reduce)+len(s.Queries) == 0
 	t.plain, t.interleaves = simple && s.If == nil && s.Every == 0, simple && !a.config.Unchecked && s.Split && (s.Pure || s.Fusable && s.If == nil)
 	return t
 }
@@ -139,19 +139,18 @@ func (t *task) refreshSpans() {
 
 // prepare reports whether the system runs at all, and if so readies what it reads.
 func (t *task) prepare(c *Call) bool {
-	alone := t.app.alone
-	if !alone && (t.phase == startup && t.state.Started || transitional(t.phase) && !t.triggered()) {
+	if !repeats(t.phase) && !t.awaited() {
 		return false
 	}
 	t.collectEvents()
-	holds := t.sys.If == nil || t.sys.If(c)
-	// A multiple that comes while the condition is false is not saved up.
-	due := t.sys.Every == 0 || alone || t.reachMultiple()
-	if !holds {
+	if t.sys.If != nil && !t.sys.If(c) {
+		if t.sys.Every != 0 {
+			t.reachMultiple() // one that comes while the condition is false is not saved up
+		}
 		t.pauseInboxes()
 		return false
 	}
-	if !due {
+	if t.sys.Every != 0 && !t.reachMultiple() {
 		t.resumeInboxes()
 		return false
 	}
@@ -160,9 +159,6 @@ func (t *task) prepare(c *Call) bool {
 		return false
 	}
 	t.began = true
-	if alone {
-		t.app.ranAlone = true
-	}
 	t.openInboxes()
 	if store.Debug {
 		t.debugBegin()
@@ -173,13 +169,24 @@ func (t *task) prepare(c *Call) bool {
 	return true
 }
 
+// awaited reports whether a system of a phase that does not repeat has yet to run.
+func (t *task) awaited() bool {
+	switch {
+	case t.app.alone:
+		return true
+	case t.phase == startup:
+		return !t.state.Started
+	}
+	return t.triggered()
+}
+
 // seedRun leaves the frame out for a fixed step and a change of state, which
 // must give the same numbers at any frame rate.
 func (t *task) seedRun() {
 	now := &t.app.now
 	t.runKey = world.Fold(t.key, now.Tick)
 	if transitional(t.phase) {
-		t.runKey = world.Fold(t.runKey, t.app.world.Store().States().Entries())
+		t.runKey = world.Fold(t.runKey, t.app.states.Entries())
 	} else if t.phase != fixed {
 		t.runKey = world.Fold(t.runKey, now.Frame)
 	}

@@ -116,21 +116,21 @@ func (b *Baseline) Select(s Span, mask *Mask, added, changed bool) (some bool) {
 		if !col.enabled(row) {
 			continue
 		}
-		at, i := b.find(e)
-		if at == nil && added || at != nil && changed && b.differs(e, at, i, col.at(row)) {
+		var picked bool
+		switch at, i := b.find(e); {
+		case at == nil:
+			picked = added
+		case b.former != nil:
+			picked = changed && at.gens[i]&listed != 0 && !b.former.match(e)
+		default:
+			picked = changed && !b.typ.SameBits(at.value(b.typ, i), col.at(row))
+		}
+		if picked {
 			mask.set(row)
 			some = true
 		}
 	}
 	return some
-}
-
-// differs reports whether a remembered entity has changed, given its present value.
-func (b *Baseline) differs(e entity.Entity, s *sheet, i int, value unsafe.Pointer) bool {
-	if b.former != nil {
-		return s.gens[i]&listed != 0 && !b.former.match(e)
-	}
-	return !b.typ.SameBits(s.value(b.typ, i), value)
 }
 
 // Only returns s narrowed to the rows in mask.

@@ -244,7 +244,7 @@ func (w *World) Despawn(e entity.Entity) bool {
 	w.change()
 	switch {
 	case w.hooks.used:
-		w.despawnHooked(e)
+		w.despawnHooked(e, s)
 	case len(w.relations) > 0:
 		w.cascade(e)
 	default:

@@ -51,10 +51,19 @@ func (w *World) removeHooked(e entity.Entity, ed *edge) {
 }
 
 // despawnHooked is Despawn for a live entity. Those that depend on it have their hooks first.
-func (w *World) despawnHooked(e entity.Entity) {
+func (w *World) despawnHooked(e entity.Entity, s *entity.Slot) {
+	if len(w.chunks[s.Chunk].arch.hooked) == 0 && !w.pointedAt(e) {
+		w.end(e, s)
+		return
+	}
 	defer w.cascade(e)
 	doomed := w.dependants(e)
 	complete(len(doomed), func(i int) { w.callHooks(onRemove, doomed[len(doomed)-1-i], nil) })
+}
+
+// pointedAt reports whether e is the target of any relation.
+func (w *World) pointedAt(e entity.Entity) bool {
+	return slices.ContainsFunc(w.relations, func(r *relation) bool { return r.node(entity.Index(e)).first != 0 })
 }
 
 // dependants returns e and all that would die with it, the nearest first, in scratch memory.
