@@ -145,7 +145,7 @@ func (r *reporter) reach(refs []ref, all bool, visit func(reached)) {
 	type visited struct {
 		obj     *object
 		at, off ir.Path
-		route   Trail // only where the search ends, as what may be kept there depends on the way to it
+		route   Trail
 	}
 	seen := map[visited]bool{}
 	var queue []reached
@@ -157,14 +157,16 @@ func (r *reporter) reach(refs []ref, all bool, visit func(reached)) {
 		at := f.at
 		f.ref = f.pointer()
 		r.work++
-		key, ends := visited{obj: f.obj, at: at, off: f.off}, f.obj.root != nil && !all
+		// Where the search ends, each way that leads behind a reference counts, as less may be kept there.
+		first, ends := visited{obj: f.obj, at: at, off: f.off}, f.obj.root != nil && !all
+		way := first
 		if ends {
-			key.route = f.route
+			way.route = f.route
 		}
-		if seen[key] {
+		if seen[way] {
 			continue
 		}
-		seen[key] = true
+		seen[first], seen[way] = true, true
 		if f.route == "" && at == "" && f.boxed == (ir.Name{}) && f.obj.boxed != nil && f.obj.boxed.Kind == ir.NamedType {
 			f.boxed = f.obj.boxed.Name
 		} else {
