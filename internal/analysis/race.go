@@ -132,8 +132,8 @@ func (w *whole) checkMoving(t touch) bool {
 	return true
 }
 
-// checkLent reports a write to a package variable's memory that another system of the
-// schedule put just there. That is a write to the variable, whoever else reads it.
+// checkLent reports a write to a package variable's memory that a hook, or another system of the
+// schedule, put just there. That is a write to the variable, whoever else reads it.
 func (w *whole) checkLent(write touch) {
 	variable, links := w.roots[write.target.Root], written(w.links, write.target.Via)
 	if variable.Variable.Ident == "" || write.route != byWorld || write.Atomic || write.Sync.Unordered || len(links) != 1 {
@@ -141,7 +141,8 @@ func (w *whole) checkLent(write touch) {
 	}
 	l := links[0]
 	sharer := slices.IndexFunc(w.systems, func(sys *systemFacts) bool { return irName(sys.System) == l.Site.Func })
-	if l.Copy || l.Trusted || sharer < 0 || !slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(w.systems[sharer]) && o.has(write.system) }) {
+	runsBoth := func(o order) bool { return (w.systems[sharer].Hook || o.has(w.systems[sharer])) && o.has(write.system) }
+	if l.Copy || l.Trusted || sharer < 0 || !slices.ContainsFunc(w.schedules(), runsBoth) {
 		return
 	}
 	w.reportShared(write, variable, "", step{l.Site, "shares it"}, write.step())

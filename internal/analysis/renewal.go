@@ -66,8 +66,8 @@ func (w *whole) undoes(renewer *systemFacts, r renewal, linker, looper *systemFa
 	if !r.Certain || renewer == linker {
 		return false
 	}
-	// A change of state may come before pre or before any fixed step, so its systems have no one place in a frame.
-	if slices.ContainsFunc(w.schedules(), func(o order) bool { return o.transitional(linker) || o.transitional(looper) }) {
+	// A hook has no one place in a frame. Nor have the systems of a change of state, which may come before pre or any fixed step.
+	if linker.Hook || looper.Hook || slices.ContainsFunc(w.schedules(), func(o order) bool { return o.transitional(linker) || o.transitional(looper) }) {
 		return false
 	}
 	leads := func(o order) bool { return o.leadsTo(renewer, looper, linker) && o.runsWith(renewer, looper, linker) }
