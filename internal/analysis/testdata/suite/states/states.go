@@ -1,4 +1,6 @@
-package rejected
+// Package states is apart from rejected, since ecs.SetState puts a World in an interface,
+// which would make it a possible target of the calls of interfaces there.
+package states
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
