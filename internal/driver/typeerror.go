@@ -29,6 +29,9 @@ func (r *run) reportTypeErrors(u *unit, errs []model.Error) {
 		if m := unsatisfied.FindStringSubmatch(e.Msg); m != nil {
 			own[i].Msg += "; " + markRemedy(m[1], m[2], m[3])
 		}
+		if m := missingMethod.FindStringSubmatch(e.Msg); m != nil && isFuncOf(u.checked.Types, m[2], m[1]) {
+			own[i].Msg += "; call the function ecs." + m[2] + ", with the *ecs." + m[1] + " as its first argument"
+		}
 	}
 	r.report(own)
 	if len(own) > 0 || len(errs) == 0 || r.reportShadows(u) {
@@ -47,6 +50,23 @@ func markRemedy(stars, typ, kind string) string {
 		return "use " + typ + " itself, not a pointer to it"
 	}
 	return "mark " + typ + " with //ecs:" + strings.ToLower(kind)
+}
+
+// missingMethod matches the compiler's message for a method that a type of package ecs lacks, and gives the type and the method.
+var missingMethod = regexp.MustCompile(`undefined \(type \*ecs\.(\w+) has no field or method (\w+)`)
+
+// isFuncOf reports whether package ecs, which pkg imports, has a function of that name whose first argument may be a pointer to typ.
+// The operations that are generic over a component are such functions, and are easily taken for methods.
+func isFuncOf(pkg *types.Package, name, typ string) bool {
+	i := slices.IndexFunc(pkg.Imports(), func(p *types.Package) bool { return p.Path() == model.ECSPath })
+	if i < 0 {
+		return false
+	}
+	scope := pkg.Imports()[i].Scope()
+	fn, ok := scope.Lookup(name).(*types.Func)
+	receiver := scope.Lookup(typ)
+	return ok && receiver != nil && fn.Signature().Params().Len() > 0 &&
+		types.AssignableTo(types.NewPointer(receiver.Type()), fn.Signature().Params().At(0).Type())
 }
 
 // reportBrokenTypes reports, for a package that will get no output, the type
