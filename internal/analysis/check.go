@@ -93,6 +93,8 @@ func (c *checker) run() {
 		c.checkSystems(pkg)
 		c.checkDeterminism(pkg)
 		c.checkSaved(pkg)
+		c.warnOfUncalledHooks(pkg)
+		c.warnOfUnwrittenMatrices(pkg)
 	}
 	c.checkQueryUsers()
 	c.checkCalls()

@@ -53,7 +53,7 @@ func (r *reader) readHooks(s typeSite) {
 		switch form, _ := unwrap(method.Signature().Recv().Type()); {
 		case len(index) > 1:
 			r.errorf(s.spec.Name.Pos(), "hook %s.%s comes from an embedded field; declare it on *%[1]s, and call the field's from there", t.Name.Ident, name)
-		case !isHook(method.Signature()):
+		case !IsHook(method.Signature()):
 			r.errorf(pos, "hook %s.%s has the wrong signature; declare it as func (*%[1]s) %[2]s(w *ecs.World, e ecs.Entity)", t.Name.Ident, name)
 		case form != model.Pointer:
 			r.errorf(pos, "hook %s.%s has a value receiver, so it would get a copy of the stored value; declare it on *%[1]s", t.Name.Ident, name)
@@ -67,7 +67,8 @@ func (r *reader) readHooks(s typeSite) {
 	}
 }
 
-func isHook(sig *types.Signature) bool {
+// IsHook reports whether a method has the parameters and results of a hook.
+func IsHook(sig *types.Signature) bool {
 	if sig.Params().Len() != 2 || sig.Results().Len() > 0 || sig.TypeParams() != nil {
 		return false
 	}
