@@ -69,7 +69,10 @@ func declaration(obj types.Object, qualify types.Qualifier) string {
 	case *types.Func:
 		return types.ObjectString(obj, qualify) + " {}"
 	}
-	named := types.Unalias(obj.Type()).(*types.Named)
+	named, ok := types.Unalias(obj.Type()).(*types.Named)
+	if !ok {
+		return "type " + obj.Name() + " = " + types.TypeString(types.Unalias(obj.Type()), qualify)
+	}
 	text := "type " + types.TypeString(named, qualify) + " "
 	if st, ok := named.Underlying().(*types.Struct); ok {
 		text += "struct {\n"
