@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // This file tells the [ir.Slot] that a value comes from, and the one that it goes to. A place whose declared
@@ -193,7 +194,8 @@ func (l *lowerer) eachSink(instr ssa.Instruction, visit func(ssa.Value, ir.Slot)
 		for i, arg := range c.Args {
 			to := paramSlot(fn, i-len(c.Args)+c.Signature().Params().Len())
 			// Modelled code has no moves. It may give back an interface, but of a func it makes one of its own.
-			if to != ir.Anywhere && fn.Pkg() != nil && l.Modelled(fn.Pkg().Path()) && types.IsInterface(arg.Type()) {
+			// The runtime gives back no Editor or Query, so a World is no target of the user's Reset or Len.
+			if to != ir.Anywhere && fn.Pkg() != nil && l.Modelled(fn.Pkg().Path()) && !library.IsRuntime(fn.Pkg().Path()) && types.IsInterface(arg.Type()) {
 				l.listMove(to, ir.Anywhere)
 			}
 			sink(arg, to)
