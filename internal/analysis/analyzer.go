@@ -164,8 +164,8 @@ type finding struct {
 	elsewhere bool
 	// added is set if it is about a func or a type that the package gives to another's system, or makes a callback of.
 	added bool
-	cause string      // see reportOnce
-	also  []model.Pos // the other places that have that cause
+	// cause, unless it is "", is the same for all that one change would mend. Only one finding has it.
+	cause string
 }
 
 func (f finding) diagnostic() analysis.Diagnostic {

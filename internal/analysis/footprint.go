@@ -351,5 +351,5 @@ func (s *subject) locateHolder(l solve.Link) location {
 // refused reports whether there is a finding on the line of pos.
 func (c *checker) refused(pos model.Pos) bool {
 	onLine := func(at model.Pos) bool { return at.File == pos.File && at.Line == pos.Line }
-	return slices.ContainsFunc(c.unit.findings, func(f finding) bool { return onLine(f.Pos) || slices.ContainsFunc(f.also, onLine) })
+	return slices.ContainsFunc(c.unit.findings, func(f finding) bool { return f.ShowsAt(onLine) })
 }

@@ -63,9 +63,12 @@ func (w *whole) checkOwnWorlds() {
 			continue
 		}
 		i := slices.IndexFunc(pkg.Types, func(t *model.Type) bool { return len(t.Hooks) > 0 })
+		if i < 0 {
+			continue
+		}
+		t := pkg.Types[i]
 		for _, sys := range w.systems {
-			if i >= 0 && sys.MakesWorld != (site{}) {
-				t := pkg.Types[i]
+			if sys.MakesWorld != (site{}) {
 				w.reportRace(fmt.Sprintf("system %s makes a world of its own, which could run the hooks of %s beside other systems; make the system exclusive",
 					sys.System.From(w.path), t.Name.From(w.path)), step{sys.MakesWorld, "calls ecs.NewWorld"}, step{site{Pos: t.Pos, Pkg: path}, "has hooks"})
 			}

@@ -102,7 +102,7 @@ func (c *checker) engineHandle(callee ir.Name) (handle ir.Name, ok bool) {
 		}
 	}
 	for _, a := range decl.Shipped() {
-		if name := irName(a.Name); a.Promise == model.Handle && within(callee.Pkg, name.Pkg) && slices.Contains(taken, name) {
+		if name := irName(a.Name); a.Promise == model.Handle && ir.Within(callee.Pkg, name.Pkg) && slices.Contains(taken, name) {
 			return name, true
 		}
 	}

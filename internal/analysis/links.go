@@ -4,13 +4,19 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/ecsgen/ecsgen/internal/generic"
 )
 
 // checkLinks reports a call of a function of package ecs that would panic, since its
 // type argument has one target where it needs many, or many where it needs one value.
 func (c *checker) checkLinks(call *ast.CallExpr, callee string) {
-	t := c.firstTypeArg(call.Fun)
-	if _, generic := t.(*types.TypeParam); t == nil || generic { // only the run can tell
+	fn, typeArgs := generic.InstanceOf(c.Info, call.Fun)
+	if fn == nil {
+		return
+	}
+	t := types.Unalias(typeArgs[0])
+	if _, isParam := t.(*types.TypeParam); isParam { // only the run can tell
 		return
 	}
 	switch callee {
@@ -29,21 +35,4 @@ func (c *checker) checkLinks(call *ast.CallExpr, callee string) {
 func (c *checker) hasManyTargets(t types.Type) bool {
 	d := c.declaredType(nameOf(t))
 	return d != nil && d.Kind.Info().Many
-}
-
-// firstTypeArg returns that of the generic function that fun names, or nil if it names none.
-func (c *checker) firstTypeArg(fun ast.Expr) types.Type {
-	switch e := ast.Unparen(fun).(type) {
-	case *ast.IndexExpr:
-		return c.firstTypeArg(e.X)
-	case *ast.IndexListExpr:
-		return c.firstTypeArg(e.X)
-	case *ast.SelectorExpr:
-		return c.firstTypeArg(e.Sel)
-	case *ast.Ident:
-		if args := c.Info.Instances[e].TypeArgs; args.Len() > 0 {
-			return types.Unalias(args.At(0))
-		}
-	}
-	return nil
 }

@@ -154,7 +154,7 @@ func (p *Program) isModelled(path string) bool {
 		return u.source == nil && u.summary == nil
 	}
 	for _, u := range p.units {
-		if u.source != nil && library.IsStandard(u.source.Module) && within(path, u.source.Module) {
+		if u.source != nil && library.IsStandard(u.source.Module) && ir.Within(path, u.source.Module) {
 			return false
 		}
 	}
@@ -179,9 +179,6 @@ func (p *Program) otherSystems(path string) []string {
 	}
 	return u.otherSystems
 }
-
-// within reports whether path is dir or lies below it.
-func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
 // model returns a package's declarations, or nil if it has none.
 func (p *Program) model(path string) *model.Package {

@@ -160,15 +160,10 @@ func (w *whole) reportShared(write touch, with root, meanwhile string, steps ...
 	message := fmt.Sprintf("%s calls %s, which writes memory that %s shares with %s%s; give each a value of its own, make the system exclusive, or %s",
 		writer, w.spellForeign(callee), into, w.spellRoot(with), meanwhile, w.assumeLine(proposal{promise: model.Concurrent}, callee))
 	cause := fmt.Sprint(write.Site.Pos, write.At.Root.key())
-	i := slices.IndexFunc(w.unit.findings, func(f finding) bool { return f.cause == cause })
-	if i < 0 {
-		before := len(w.unit.findings)
-		w.reportRace(message, slices.Insert(steps, 0, write.step())...)
-		if len(w.unit.findings) > before {
-			w.unit.findings[before].cause = cause
-		}
+	if old := w.findingWithCause(cause); old == nil {
+		w.reportRaceWithCause(cause, message, slices.Insert(steps, 0, write.step()))
 	} else if w.isNew(first.Pos.String()) {
-		w.unit.findings[i].addPlace(first.Pos, fmt.Sprintf("%s shares %s", w.spellFunc(first.site), w.spellRoot(with)))
+		old.addPlace(first.Pos, fmt.Sprintf("%s shares %s", w.spellFunc(first.site), w.spellRoot(with)))
 	}
 }
 

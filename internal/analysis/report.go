@@ -80,23 +80,28 @@ func (s *subject) violations(all []solve.Effect) (list []violation) {
 
 // byLibraryCall leaves one violation for each call into another module.
 func (s *subject) byLibraryCall(all []violation) (list []violation) {
-	type call struct{ start, exit token.Position }
-	var calls []call
-	below := map[call][]violation{}
+	type callKey struct{ start, exit token.Position }
+	type call struct {
+		exit  int // in the chain of the first violation below it
+		below []violation
+	}
+	var calls []*call
+	known := map[callKey]*call{}
 	for _, v := range all {
 		exit := s.libraryCall(v)
 		if exit < 0 {
 			list = append(list, v)
 			continue
 		}
-		at := call{v.chain[0].Position, v.chain[exit].Position}
-		if below[at] == nil {
-			calls = append(calls, at)
+		key := callKey{v.chain[0].Position, v.chain[exit].Position}
+		if known[key] == nil {
+			known[key] = &call{exit: exit}
+			calls = append(calls, known[key])
 		}
-		below[at] = append(below[at], v)
+		known[key].below = append(known[key].below, v)
 	}
-	for _, at := range calls {
-		list = append(list, s.adviseOnLibrary(below[at], s.libraryCall(below[at][0])))
+	for _, c := range calls {
+		list = append(list, s.adviseOnLibrary(c.below, c.exit))
 	}
 	return list
 }
@@ -115,24 +120,30 @@ func (s *subject) sharedCause(v violation) string {
 	return v.shared
 }
 
-// reportOnce reports f or, if a finding has its cause already, adds a note to that one. No two have the cause "".
+// reportOnce reports f or, if a finding has its cause already, adds a note to that one.
 func (c *checker) reportOnce(f finding, cause string) {
-	i := slices.IndexFunc(c.unit.findings, func(old finding) bool { return cause != "" && old.cause == cause })
-	if i < 0 {
-		f.cause = cause
-		c.report(f)
+	if old := c.findingWithCause(cause); old != nil {
+		old.addPlace(f.Pos, f.Msg[:strings.IndexAny(f.Msg+";", ",;")])
 		return
 	}
-	c.unit.findings[i].addPlace(f.Pos, f.Msg[:strings.IndexAny(f.Msg+";", ",;")])
+	f.cause = cause
+	c.report(f)
+}
+
+// findingWithCause returns the finding that has a cause, or nil. None has the cause "".
+func (c *checker) findingWithCause(cause string) *finding {
+	i := slices.IndexFunc(c.unit.findings, func(f finding) bool { return f.cause == cause })
+	if cause == "" || i < 0 {
+		return nil
+	}
+	return &c.unit.findings[i]
 }
 
 // addPlace notes that the finding's cause shows at another place too.
 func (f *finding) addPlace(pos model.Pos, what string) {
-	if pos == f.Pos || slices.Contains(f.also, pos) {
-		return
+	if !f.ShowsAt(func(at model.Pos) bool { return at == pos }) {
+		f.Notes = append(f.Notes, model.Likewise(pos, what))
 	}
-	f.also = append(f.also, pos)
-	f.Notes = append(f.Notes, model.Note{Pos: pos, Msg: "likewise, " + what})
 }
 
 // rank puts first the effects that say most about a line.
@@ -148,7 +159,7 @@ func rank(e solve.Effect) int {
 	return 2
 }
 
-func (c *checker) inModule(path string) bool { return c.Module == "" || within(path, c.Module) }
+func (c *checker) inModule(path string) bool { return c.Module == "" || ir.Within(path, c.Module) }
 
 // aboutOwnData reports whether the remedy for e lies in the user's declarations.
 func (s *subject) aboutOwnData(e solve.Effect) bool {

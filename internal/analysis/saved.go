@@ -61,14 +61,14 @@ type useSearch struct {
 	pending []ir.Name
 	// others has the packages that only the program's other schedules run.
 	others []string
-	// importers has the answers of seesECS.
-	importers map[string]bool
+	// importsECS has the answers of seesECS.
+	importsECS map[string]bool
 }
 
 // typesUsed returns the types that the systems declare; those that any code of the schedule's packages, or
 // that it calls, may give to a world; and, unless the schedule is a command's, all that those packages export.
 func (c *checker) typesUsed(pkg *model.Package, sched *model.Schedule) []typeUse {
-	s := &useSearch{Program: c.Program, known: map[ir.Name]bool{}, importers: map[string]bool{}}
+	s := &useSearch{Program: c.Program, known: map[ir.Name]bool{}, importsECS: map[string]bool{}}
 	var packages []*model.Package
 	for _, path := range append(slices.Clone(sched.Uses), pkg.Path) {
 		if p := c.model(path); p != nil {
@@ -135,8 +135,8 @@ func (s *useSearch) addFilter(f model.Filter, where model.Note) {
 	}
 }
 
-// isNew reports whether name is in sight and has not been met before.
-func (s *useSearch) isNew(name ir.Name) bool {
+// visit notes that name has been met. It reports whether name is in sight, and this is the first time.
+func (s *useSearch) visit(name ir.Name) bool {
 	if s.known[name] || s.isModelled(name.Pkg) || slices.Contains(s.others, name.Pkg) {
 		return false
 	}
@@ -148,7 +148,7 @@ func (s *useSearch) addDeclared(name ir.Name, where model.Note) {
 	if s.isModelled(name.Pkg) || !s.declares(name.Pkg) {
 		return
 	}
-	if t := s.declaredType(name); t != nil && s.isNew(name) {
+	if t := s.declaredType(name); t != nil && s.visit(name) {
 		s.uses = append(s.uses, typeUse{t, where})
 		s.addMethods(name.Pkg, name) // among which may be hooks
 		for _, m := range t.Members {
@@ -157,9 +157,9 @@ func (s *useSearch) addDeclared(name ir.Name, where model.Note) {
 	}
 }
 
-// addMethods takes the package whose summary has the type.
-func (s *useSearch) addMethods(home string, typ ir.Name) {
-	if d := s.summary(home).Open().Decl(typ); d != nil {
+// addMethods adds the methods of a type, which is described in the summary of the package at path.
+func (s *useSearch) addMethods(path string, typ ir.Name) {
+	if d := s.summary(path).Open().Decl(typ); d != nil {
 		for _, m := range d.Methods {
 			s.addFunc(m.Func)
 		}
@@ -167,7 +167,7 @@ func (s *useSearch) addMethods(home string, typ ir.Name) {
 }
 
 func (s *useSearch) addFunc(name ir.Name) {
-	if !s.isModelled(name.Pkg) && s.seesECS(name.Pkg) && s.isNew(name) {
+	if !s.isModelled(name.Pkg) && s.seesECS(name.Pkg) && s.visit(name) {
 		s.pending = append(s.pending, name)
 	}
 }
@@ -175,10 +175,10 @@ func (s *useSearch) addFunc(name ir.Name) {
 // seesECS reports whether a package imports the runtime, directly or not. Any other
 // can neither name a declared type nor reach a world, and so need not be loaded.
 func (s *useSearch) seesECS(path string) bool {
-	sees, ok := s.importers[path]
+	sees, ok := s.importsECS[path]
 	if !ok {
 		sees = path == model.ECSPath || path == model.ImplPath || !s.isModelled(path) && slices.ContainsFunc(s.imports(path), s.seesECS)
-		s.importers[path] = sees
+		s.importsECS[path] = sees
 	}
 	return sees
 }

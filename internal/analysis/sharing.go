@@ -266,7 +266,10 @@ func (w *whole) isNew(key string) bool {
 }
 
 // reportRace reports a race at the first of its steps that is in this package, or else in its module. A line is blamed just once.
-func (w *whole) reportRace(message string, steps ...step) {
+func (w *whole) reportRace(message string, steps ...step) { w.reportRaceWithCause("", message, steps) }
+
+// reportRaceWithCause is reportRace for a finding to which other places with that cause may be added.
+func (w *whole) reportRaceWithCause(cause, message string, steps []step) {
 	if !w.isNew(steps[0].Pos.String()) {
 		return
 	}
@@ -286,7 +289,7 @@ func (w *whole) reportRace(message string, steps ...step) {
 			e.Notes = append(e.Notes, note)
 		}
 	}
-	w.report(finding{Error: e, pos: here, elsewhere: e.Pos.File != w.position(here).File})
+	w.report(finding{Error: e, pos: here, elsewhere: e.Pos.File != w.position(here).File, cause: cause})
 }
 
 func sharingSteps(links []link) (steps []step) {

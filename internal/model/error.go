@@ -40,6 +40,16 @@ type Note struct {
 	Msg string
 }
 
+const likewise = "likewise, "
+
+// Likewise returns the note for another place at which an error's cause shows.
+func Likewise(pos Pos, what string) Note { return Note{pos, likewise + what} }
+
+// ShowsAt reports whether match holds for e's own position, or for that of one of its [Likewise] notes.
+func (e Error) ShowsAt(match func(Pos) bool) bool {
+	return match(e.Pos) || slices.ContainsFunc(e.Notes, func(n Note) bool { return strings.HasPrefix(n.Msg, likewise) && match(n.Pos) })
+}
+
 // Errorf returns an Error at pos.
 func Errorf(pos Pos, format string, args ...any) Error {
 	return Error{Pos: pos, Msg: fmt.Sprintf(format, args...)}
@@ -68,7 +78,7 @@ func SortErrors(errs []Error) (list []Error) {
 			continue
 		}
 		what, _, _ := strings.Cut(e.Msg, "; ")
-		for _, n := range append([]Note{{e.Pos, "likewise, " + what}}, e.Notes...) {
+		for _, n := range append([]Note{Likewise(e.Pos, what)}, e.Notes...) {
 			if !slices.Contains(list[i].Notes, n) {
 				list[i].Notes = append(slices.Clip(list[i].Notes), n)
 			}

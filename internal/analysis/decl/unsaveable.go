@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -87,9 +86,9 @@ func (s *saveSearch) search(t types.Type, at Unsaveable, hidden bool) bool {
 }
 
 func (s *saveSearch) searchFields(t types.Type, u *types.Struct, at Unsaveable, hidden bool) (found bool) {
-	if named, ok := t.(*types.Named); ok && hasName(named, model.ECSPath, "Buffer") {
+	if name, elem := runtimeType(t, model.ECSPath); name == "Buffer" {
 		at.Path += "[]"
-		return s.search(named.TypeArgs().At(0), at, hidden)
+		return s.search(elem, at, hidden)
 	}
 	foundHidden := false
 	for i := range u.NumFields() {
@@ -114,13 +113,8 @@ func declaredIn(t types.Type, pkg *types.Package) bool {
 	return ok && named.Obj().Pkg() == pkg
 }
 
-func hasName(t types.Type, pkg, ident string) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == pkg && named.Obj().Name() == ident
-}
-
-// subject returns the type that t's methods are declared on.
-func subject(t types.Type) types.Type {
+// receiverBase returns the type that t's methods are declared on.
+func receiverBase(t types.Type) types.Type {
 	if p, ok := t.Underlying().(*types.Pointer); ok {
 		return p.Elem()
 	}
@@ -133,10 +127,10 @@ func marshalsItself(t types.Type) bool {
 	if isTime(t) {
 		return true
 	}
-	t = subject(t)
+	t = receiverBase(t)
 	if u, ok := t.Underlying().(*types.Struct); ok {
 		for f := range u.Fields() {
-			if f.Embedded() && (hasMarshalling(f.Type()) || hasMarshalling(types.NewPointer(f.Type()))) && !marshalsAsEntity(subject(f.Type())) {
+			if f.Embedded() && (hasMarshalling(f.Type()) || hasMarshalling(types.NewPointer(f.Type()))) && !marshalsAsEntity(receiverBase(f.Type())) {
 				return false
 			}
 		}
@@ -153,13 +147,16 @@ func isTime(t types.Type) bool {
 // marshalsAsEntity reports whether t is Entity, or has one of the two methods from an embedded one.
 // outer are the structs that t is embedded in, which it may embed in turn.
 func marshalsAsEntity(t types.Type, outer ...types.Type) bool {
+	if isEntity(t) {
+		return true
+	}
 	t = types.Unalias(t)
 	u, ok := t.Underlying().(*types.Struct)
-	if isEntity := hasName(t, library.EntityPath, "Entity"); isEntity || !ok || slices.Contains(outer, t) {
-		return isEntity
+	if !ok || slices.Contains(outer, t) {
+		return false
 	}
 	for f := range u.Fields() {
-		if f.Embedded() && marshalsAsEntity(subject(f.Type()), append(outer, t)...) {
+		if f.Embedded() && marshalsAsEntity(receiverBase(f.Type()), append(outer, t)...) {
 			methods := types.NewMethodSet(types.NewPointer(t))
 			return slices.ContainsFunc(slices.Collect(marshaler.Methods()), func(m *types.Func) bool {
 				found := methods.Lookup(nil, m.Name())

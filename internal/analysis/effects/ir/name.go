@@ -12,6 +12,9 @@ import (
 // "Type.Method", and a function literal's is its parent's with "$n" added.
 type Name struct{ Pkg, Ident string }
 
+// Within reports whether the import path pkg is root or lies below it.
+func Within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }
+
 // PackageInit names the function that initialises a package's variables, and calls its init functions.
 const PackageInit = "init#0"
 

@@ -247,8 +247,7 @@ var logOp = &ir.Op{Code: ir.OpFormat, Formatter: ir.Slog}
 
 // owns reports whether a package is the callee's, or one above or below it in another module. Its funcs and methods are then no callbacks, but more of the same code.
 func (a *assumedCall) owns(path string) bool {
-	within := func(inner, outer string) bool { return strings.HasPrefix(inner+"/", outer+"/") }
-	return a.Foreign != nil && a.Foreign(path) && a.Foreign(a.callee.Pkg) && (within(path, a.callee.Pkg) || within(a.callee.Pkg, path))
+	return a.Foreign != nil && a.Foreign(path) && a.Foreign(a.callee.Pkg) && (ir.Within(path, a.callee.Pkg) || ir.Within(a.callee.Pkg, path))
 }
 
 // nested reports whether a callback of the same callee has led here, as a String method that marshals its receiver does.
