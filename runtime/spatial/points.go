@@ -39,7 +39,8 @@ const gatherPart = 4096
 // build sorts the added points. It is handed gather because naming that in generic code would allocate a closure.
 func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int, gather func(gathering[P], int, []P)) {
 	n := len(s.added)
-	if s.unused(n) {
+	s.countSlack()
+	if s.slack >= slackBuilds {
 		s.trim(pool)
 	}
 	job.Group(pool, &s.members, s.added, int(t.buckets()), t, bucket)
@@ -62,13 +63,12 @@ func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int,
 // slackBuilds is how long room for many more points is kept unused.
 const slackBuilds = 128
 
-// unused counts a build of n points, and reports whether it is time to give memory back.
-func (s *points[P, T]) unused(n int) bool {
+// countSlack counts the build that is about to be made, if it leaves most of the memory unused.
+func (s *points[P, T]) countSlack() {
 	s.slack++
-	if cap(s.added) <= 4*n+gatherPart {
+	if cap(s.added) <= 4*len(s.added)+gatherPart {
 		s.slack = 0
 	}
-	return s.slack >= slackBuilds
 }
 
 // trim gives back all memory but what the added points need. It leaves no slice nil: checksums

@@ -9,8 +9,8 @@ type sweep struct {
 	first, end int32
 	// repeats is set if two of the cells may have one bucket. A point then counts only where it is at home.
 	repeats bool
-	// whole is set if the box has more cells than the table. There is then one run, of all the points.
-	whole bool
+	// allPoints is set if the box has more cells than the table. There is then one run, of all the points.
+	allPoints bool
 
 	table     table
 	starts    []int32
@@ -29,8 +29,8 @@ func (s *sweep) open(t table, starts []int32, low, high Vec3) {
 	s.high, _ = t.cellAt(high.X, high.Y, high.Z)
 	s.rest = s.low
 	x, y, z := int64(s.high.x-s.low.x), int64(s.high.y-s.low.y), int64(s.high.z-s.low.z)
-	s.whole = min((x+1)*(y+1), math.MaxInt32)*(z+1) > int64(t.size)
-	s.repeats = !s.whole && ((x|y|z)>>(t.bits&31) != 0 || t.tile(s.low) != t.tile(s.high))
+	s.allPoints = min((x+1)*(y+1), math.MaxInt32)*(z+1) > int64(t.size)
+	s.repeats = !s.allPoints && ((x|y|z)>>(t.bits&31) != 0 || t.tile(s.low) != t.tile(s.high))
 }
 
 // A depth says whether a search reaches along Z.
@@ -58,7 +58,7 @@ func (s *sweep) openAround(t table, starts []int32, centre Vec3, radius float32,
 
 // next moves to the next run that has points, and reports whether there is one.
 func (s *sweep) next() bool {
-	if s.whole && s.rest.z <= s.high.z {
+	if s.allPoints && s.rest.z <= s.high.z {
 		s.first, s.end, s.rest.z = 0, s.starts[len(s.starts)-2], s.high.z+1
 		return true
 	}
@@ -100,7 +100,7 @@ type nearest struct {
 
 func newNearest(reach float32) nearest {
 	n := nearest{radius: -1, square: float64(reach) * float64(reach), found: -1, added: math.MaxInt32}
-	n.whole = !(reach >= 0)
+	n.allPoints = !(reach >= 0)
 	return n
 }
 
@@ -108,7 +108,7 @@ func newNearest(reach float32) nearest {
 func (n *nearest) widen(t table, starts []int32, centre Vec3, d depth) bool {
 	limit := float32(math.Sqrt(n.square))
 	finite := squared(0, centre.X)+squared(0, centre.Y)+squared(0, centre.Z) < math.MaxFloat64
-	if n.whole || n.radius >= limit || len(starts) == 0 || !finite {
+	if n.allPoints || n.radius >= limit || len(starts) == 0 || !finite {
 		return false
 	}
 	n.radius = min(max(2*n.radius, 0.5/t.scale), limit)

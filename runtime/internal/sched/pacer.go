@@ -47,8 +47,8 @@ const (
 
 var epoch = time.Now()
 
-// rests reports whether this run is inline and untimed.
-func (p *pacer) rests() bool {
+// takeRest uses up one of the runs that are to be inline and untimed, and reports whether there was one.
+func (p *pacer) takeRest() bool {
 	if p.rest == 0 {
 		return false
 	}
@@ -84,7 +84,8 @@ func (p *pacer) record(took time.Duration) {
 
 func (p *pacer) recordSmall(took time.Duration) {
 	if took > tenancy.WorthWaking {
-		if p.long++; p.long == paceOutgrown {
+		p.long++
+		if p.long == paceOutgrown {
 			*p = pacer{shared: true}
 		}
 		return

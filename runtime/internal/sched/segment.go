@@ -114,7 +114,7 @@ func (t *task) markStarted() {
 }
 
 func (s *segment) runPaced() {
-	if s.pacer.rests() {
+	if s.pacer.takeRest() {
 		s.runInline(s.stages)
 		return
 	}

@@ -35,7 +35,7 @@ type Rewriter struct {
 	// Rename gives what a handle becomes. A map's entry is dropped if that makes a handle in its key zero.
 	Rename func(entity.Entity) entity.Entity
 
-	home   string // the module of the type that is being rewritten
+	module string // of the type that is being rewritten
 	copies map[reference]reflect.Value
 	// pending is the copies whose contents are still the originals'. A chain may be millions deep.
 	pending []unfinished
@@ -59,7 +59,7 @@ type unfinished struct {
 // Rewrite deals with the value of type rt at p. declared is the type that carries
 // the directive, and transient its option. A type's own methods may [Fail].
 func (r *Rewriter) Rewrite(rt, declared reflect.Type, p unsafe.Pointer, transient bool, reach Reach) {
-	r.home = moduleOf(declared.PkgPath())
+	r.module = moduleOf(declared.PkgPath())
 	if transient && reach == Whole {
 		reach = lists
 	}
@@ -150,7 +150,7 @@ var errorType = reflect.TypeFor[error]()
 
 // isSealed reports whether a value that the module keeps to itself is a library's own business, which may depend on addresses.
 func (r *Rewriter) isSealed(module string, rt reflect.Type) bool {
-	return module != "" && module != r.home && !contentsOf(rt).entities
+	return module != "" && module != r.module && !contentsOf(rt).entities
 }
 
 // follows reports whether a pointer leads to data, and not to something that lives a life of its own.
@@ -180,15 +180,15 @@ func (r *Rewriter) copyOf(v reflect.Value, reach Reach) reflect.Value {
 		next.copy = reflect.MakeSlice(rt, v.Len(), v.Len())
 		reflect.Copy(next.copy, v)
 	default:
-		next.copy, next.original = reflect.MakeMapWithSize(rt, v.Len()), detached(v)
+		next.copy, next.original = reflect.MakeMapWithSize(rt, v.Len()), valueNow(v)
 	}
 	r.remember(key, next.copy)
 	r.pending = append(r.pending, next)
 	return next.copy
 }
 
-// detached returns the value that the variable v has now.
-func detached(v reflect.Value) reflect.Value { return reflect.ValueOf(v.Interface()) }
+// valueNow returns the value that the variable v has now.
+func valueNow(v reflect.Value) reflect.Value { return reflect.ValueOf(v.Interface()) }
 
 func referenceOf(v reflect.Value, reach Reach) reference {
 	key := reference{to: v.UnsafePointer(), typ: v.Type(), reach: reach}
@@ -198,11 +198,11 @@ func referenceOf(v reflect.Value, reach Reach) reference {
 	return key
 }
 
-func (r *Rewriter) remember(key reference, copy reflect.Value) {
+func (r *Rewriter) remember(key reference, copied reflect.Value) {
 	if r.copies == nil {
 		r.copies = map[reference]reflect.Value{}
 	}
-	r.copies[key] = copy
+	r.copies[key] = copied
 }
 
 // clone has a type copy itself, as in a snapshot, and then replaces the handles in the result.
@@ -237,7 +237,7 @@ func pointerIn(v reflect.Value) reflect.Value {
 	if v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface {
 		return reflect.Value{}
 	}
-	if held := detached(v); held.Kind() == reflect.Pointer && !held.IsNil() {
+	if held := valueNow(v); held.Kind() == reflect.Pointer && !held.IsNil() {
 		return held
 	}
 	return reflect.Value{}

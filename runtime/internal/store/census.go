@@ -51,8 +51,8 @@ func (c Census) Locate(index uint32) (chunk ChunkInfo, row int, ok bool) {
 	if !ok {
 		return ChunkInfo{}, 0, false
 	}
-	s := c.w.entities.Slot(e)
-	return ChunkInfo{c.w.chunks[s.Chunk]}, int(s.Row), true
+	in, row := c.w.row(e)
+	return ChunkInfo{in}, row, true
 }
 
 // An ArchetypeInfo is an archetype in a census.

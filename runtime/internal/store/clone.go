@@ -63,15 +63,14 @@ func (w *World) family(roots ...entity.Entity) []entity.Entity {
 }
 
 func (w *World) copyRow(e entity.Entity) entity.Entity {
-	s := *w.entities.Slot(e)
-	src := w.chunks[s.Chunk]
+	src, srcRow := w.row(e)
 	twin, dst, row := w.newRow(src.group)
 	for i := range dst.columns {
 		from, to := &src.columns[i], &dst.columns[i]
 		if to.stride > 0 {
-			to.assign(row, from.at(int(s.Row)))
+			to.assign(row, from.at(srcRow))
 		}
-		to.setEnabled(row, from.enabled(int(s.Row)))
+		to.setEnabled(row, from.enabled(srcRow))
 	}
 	return twin
 }

@@ -27,10 +27,9 @@ func (w *World) Components(e entity.Entity) []any {
 	return values
 }
 
-// boxed returns a copy of a component that shares nothing that the component owns.
+// boxed returns a copy of a component, as [Value.copyDetached] makes it.
 func (v Value) boxed() any {
 	box := reflect.New(v.Type.Go)
-	v.Type.Copy(box.UnsafePointer(), v.Ptr)
-	v.Type.detach(box.UnsafePointer())
+	v.copyDetached(box.UnsafePointer())
 	return box.Elem().Interface()
 }

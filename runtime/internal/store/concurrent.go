@@ -34,3 +34,20 @@ func (c *column) stamp(tick uint64) {
 		atomic.StoreUint64(&c.version, tick)
 	}
 }
+
+// stampTogether is [match.stamp] for a chunk that the other workers of a parallel loop may be in, all with the same tick.
+func (m *match) stampTogether(c *Chunk, tick uint64) {
+	for _, i := range m.writes {
+		c.columns[i].stamp(tick)
+	}
+}
+
+// stampLatest is stampTogether for workers whose ticks may differ. The latest tick wins, whoever comes last.
+func (m *match) stampLatest(c *Chunk, tick uint64) {
+	for _, i := range m.writes {
+		version := &c.columns[i].version
+		for old := atomic.LoadUint64(version); later(tick, old) && !atomic.CompareAndSwapUint64(version, old, tick); {
+			old = atomic.LoadUint64(version)
+		}
+	}
+}

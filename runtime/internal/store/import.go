@@ -25,8 +25,8 @@ type importer struct {
 	rewriter shape.Rewriter
 	// staged has the finished copies of the values that need more than [Type.Rename].
 	staged map[original]unsafe.Pointer
-	// homes has the chunk that took the last row from each that has chunk components.
-	homes map[*Chunk]*Chunk
+	// lastChunk has, for each chunk of the source with chunk components, the chunk that took its last row.
+	lastChunk map[*Chunk]*Chunk
 }
 
 // An original identifies a value of the source. Its address would not, as a chunk grows when a world imports from itself.
@@ -90,16 +90,10 @@ func (w *World) copyIn(src *World, roots []entity.Entity, reach shape.Reach) ([]
 		if r.many != nil {
 			im.copyLinks(r)
 		} else {
-			im.link(r)
+			im.copyTargets(r)
 		}
 	}
 	return twins, im.to
-}
-
-// row returns the place of a live entity.
-func (w *World) row(e entity.Entity) (*Chunk, int) {
-	s := w.entities.Slot(e)
-	return w.chunks[s.Chunk], int(s.Row)
 }
 
 // keeps reports whether the copy of a row gets the column's component.
@@ -184,13 +178,13 @@ func (im *importer) chunkFor(g *group, src *Chunk) *Chunk {
 	if !g.arch.perChunk {
 		return w.vacancy(g, 1)
 	}
-	c := im.homes[src]
+	c := im.lastChunk[src]
 	if c == nil || c.group != g || c.Len() == ChunkRows {
-		c = im.newHome(g, src)
-		if im.homes == nil {
-			im.homes = map[*Chunk]*Chunk{}
+		c = im.chunkLike(g, src)
+		if im.lastChunk == nil {
+			im.lastChunk = map[*Chunk]*Chunk{}
 		}
-		im.homes[src] = c
+		im.lastChunk[src] = c
 	}
 	if c.Len() == cap(c.entities) {
 		w.resize(c, g.arch.nextClass(c.class))
@@ -198,7 +192,8 @@ func (im *importer) chunkFor(g *group, src *Chunk) *Chunk {
 	return c
 }
 
-func (im *importer) newHome(g *group, src *Chunk) *Chunk {
+// chunkLike returns an open chunk of g whose chunk components are those of src: the last, or else a new one.
+func (im *importer) chunkLike(g *group, src *Chunk) *Chunk {
 	var values []Value
 	for i := range src.columns {
 		if col := &src.columns[i]; col.typ.chunkOwned() {
@@ -232,8 +227,8 @@ func (t *Type) sameSaved(a, b unsafe.Pointer) (same bool) {
 	return bytes.Equal(x.Bytes, y.Bytes)
 }
 
-// link has the copies point at their targets, in the order that the originals began to.
-func (im *importer) link(r *relation) {
+// copyTargets has the copies point at their targets, in the order that the originals began to.
+func (im *importer) copyTargets(r *relation) {
 	var sources map[uint32]int // how many members point at each, as in node.target
 	for _, e := range im.family {
 		if target := r.node(entity.Index(e)).target; target != 0 && !im.to[im.src.entities.At(target-1)].IsZero() {

@@ -28,8 +28,7 @@ func (ts *typeState) noteRelinking(e entity.Entity) {
 func (f *formerLinks) keep(e entity.Entity) {
 	for v := range f.relation.linksOf(e) {
 		p := f.values.Push()
-		v.Type.Copy(p, v.Ptr)
-		v.Type.detach(p)
+		v.copyDetached(p)
 		f.addSource(e)
 	}
 }

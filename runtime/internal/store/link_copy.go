@@ -6,8 +6,7 @@ import "github.com/ecsgen/ecsgen/runtime/internal/entity"
 func (w *World) linkRenamed(source entity.Entity, v Value, names Renamer) {
 	t := v.Type
 	staged := Value{t, w.Stage(t)}
-	t.Copy(staged.Ptr, v.Ptr)
-	t.detach(staged.Ptr)
+	v.copyDetached(staged.Ptr)
 	t.Rename(staged.Ptr, names)
 	w.stateOf(t).link(source, staged)
 	staged.Release()

@@ -49,8 +49,7 @@ func (ts *typeState) link(source entity.Entity, v Value) {
 	if id == 0 {
 		id = r.addLink(s, target)
 	}
-	t.Copy(r.many.value(id), v.Ptr)
-	t.detach(r.many.value(id))
+	v.copyDetached(r.many.value(id))
 }
 
 // Aim makes the memory at p a value of the relation t that has only a target.

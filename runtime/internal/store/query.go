@@ -164,13 +164,6 @@ func (m *match) stamp(c *Chunk, tick uint64) {
 	}
 }
 
-// stampTogether is stamp for a chunk that the other workers of a parallel loop may be in.
-func (m *match) stampTogether(c *Chunk, tick uint64) {
-	for _, i := range m.writes {
-		c.columns[i].stamp(tick)
-	}
-}
-
 // A Span is a chunk that a query matches.
 type Span struct {
 	chunk *Chunk

@@ -75,3 +75,9 @@ func panicTwice(t *Type) {
 
 // Release lets the collector have what a staged value refers to.
 func (v Value) Release() { v.Type.Release(v.Ptr, 1) }
+
+// copyDetached copies a component to p. The copy shares nothing that the component owns.
+func (v Value) copyDetached(p unsafe.Pointer) {
+	v.Type.Copy(p, v.Ptr)
+	v.Type.detach(p)
+}

@@ -1,10 +1,6 @@
 package store
 
-import (
-	"sync/atomic"
-
-	"github.com/ecsgen/ecsgen/runtime/internal/entity"
-)
+import "github.com/ecsgen/ecsgen/runtime/internal/entity"
 
 // A Position is a place in a list of spans: before one row of one span.
 type Position struct{ Span, Row int32 }
@@ -85,21 +81,11 @@ func (w *Walk) nextPiece() bool {
 			r.end = min(r.end, int(w.to.Row))
 		}
 		if r.advance() {
-			r.match.stampShared(r.chunk, w.tick)
+			r.match.stampLatest(r.chunk, w.tick)
 			w.inChunk = true
 			return true
 		}
 	}
 	w.inChunk = false
 	return false
-}
-
-// stampShared is stamp for a chunk that other workers may be in. The latest tick wins, whoever comes last.
-func (m *match) stampShared(c *Chunk, tick uint64) {
-	for _, i := range m.writes {
-		version := &c.columns[i].version
-		for old := atomic.LoadUint64(version); later(tick, old) && !atomic.CompareAndSwapUint64(version, old, tick); {
-			old = atomic.LoadUint64(version)
-		}
-	}
 }

@@ -198,6 +198,12 @@ func (w *World) locate(e entity.Entity, t *Type) (*column, int) {
 	return w.chunks[s.Chunk].column(t), int(s.Row)
 }
 
+// row returns the place of a live entity.
+func (w *World) row(e entity.Entity) (*Chunk, int) {
+	s := w.entities.Slot(e)
+	return w.chunks[s.Chunk], int(s.Row)
+}
+
 // Get returns e's value of the component t, for reading, or nil.
 func (w *World) Get(e entity.Entity, t *Type) unsafe.Pointer {
 	col, row := w.locate(e, t)
