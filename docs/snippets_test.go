@@ -3,12 +3,14 @@ package docs
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,7 +22,29 @@ import (
 // programs that must be rejected, and the others need a game engine.
 var ownTests = []string{"safety.md", "safety-rules.md", "synchronising.md", "determinism.md", "libraries.md", "tutorial.md"}
 
-// A project is a user's module, with a copy of ecsgen.
+// toolDir is where ecsgen is built.
+var toolDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	toolDir, err = os.MkdirTemp("", "ecsgen-docs")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(toolDir)
+	m.Run()
+}
+
+// buildTool builds ecsgen for the first test that needs it, and returns its path.
+var buildTool = sync.OnceValues(func() (string, error) {
+	tool := filepath.Join(toolDir, "ecsgen.exe")
+	if out, err := exec.Command("go", "build", "-o", tool, "../cmd/ecsgen").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building ecsgen: %w\n%s", err, out)
+	}
+	return tool, nil
+})
+
+// A project is a user's module, with the path of ecsgen.
 type project struct {
 	t         *testing.T
 	dir, tool string
@@ -29,11 +53,11 @@ type project struct {
 func newProject(t *testing.T) project {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
-	p := project{t, t.TempDir(), filepath.Join(t.TempDir(), "ecsgen.exe")}
+	tool, err := buildTool()
+	require.NoError(t, err)
+	p := project{t, t.TempDir(), tool}
 	p.write("go.mod", fmt.Sprintf("module example.com/game\n\ngo 1.26.0\n\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", module, root))
 	p.write("go.sum", read(t, "../go.sum"))
-	out, err := exec.Command("go", "build", "-o", p.tool, "../cmd/ecsgen").CombinedOutput()
-	require.NoError(t, err, "%s", out)
 	return p
 }
 
