@@ -95,10 +95,17 @@ func Explain(opts Options, names []string, w io.Writer) error {
 	})
 }
 
-// unscheduled returns a note for each imported package whose systems have no place.
+// unscheduled returns a note for each imported package whose systems have no place. One whose generic
+// funcs the scheduled systems instantiate is there as a library, and has not been forgotten.
 func (r *run) unscheduled(places map[*model.System][]place) (notes [][]byte) {
+	libraries := map[string]bool{}
+	for sys := range places {
+		if sys.Instance != nil {
+			libraries[sys.Instance.Func.Pkg] = true
+		}
+	}
 	for _, u := range r.order {
-		if u.model != nil && len(u.model.Systems) > 0 && places[u.model.Systems[0]] == nil {
+		if u.model != nil && len(u.model.Systems) > 0 && places[u.model.Systems[0]] == nil && !libraries[u.Path] {
 			notes = append(notes, fmt.Appendf(nil, "none of these schedules runs the systems of %s; if one should, add %s to its uses=\n", u.Path, u.model.Name))
 		}
 	}
