@@ -64,6 +64,7 @@ func isOpen(t reflect.Type) bool {
 }
 
 // resolve splits a name into a component, with or without its package, and the fields after it.
+// The component may be left out if no other has such a field.
 func resolve(census store.Census, name string) (*store.Type, []string, error) {
 	words := strings.Split(name, ".")
 	if slices.Contains(words, "") {
@@ -80,7 +81,24 @@ func resolve(census store.Census, name string) (*store.Type, []string, error) {
 			return nil, nil, fmt.Errorf("%s may be %s or %s; give its package too", name, found[0], found[1])
 		}
 	}
-	return nil, nil, unknownName(census, name)
+	switch found := withField(census, name); len(found) {
+	case 0:
+		return nil, nil, unknownName(census, name)
+	case 1:
+		return found[0], words, nil
+	default:
+		return nil, nil, fmt.Errorf("%s may be %s.%[1]s or %[3]s.%[1]s; give its component too", name, shortName(found[0]), shortName(found[1]))
+	}
+}
+
+// withField returns the components that have a field of that name to compare.
+func withField(census store.Census, name string) (found []*store.Type) {
+	for t := range census.Types {
+		if t.Component && slices.ContainsFunc(comparablePaths(t), func(path string) bool { return strings.EqualFold(path, "."+name) }) {
+			found = append(found, t)
+		}
+	}
+	return found
 }
 
 // components returns the components of that name, in another case only if there are none in the same.
@@ -133,14 +151,6 @@ func unknownName(census store.Census, name string) error {
 	for t := range census.Types {
 		if t.Kind == store.Resource && (strings.EqualFold(t.Go.Name(), name) || strings.EqualFold(t.String(), name)) {
 			advice = "that is a resource, so look under Resources"
-		}
-		if !t.Component {
-			continue
-		}
-		for _, path := range comparablePaths(t) {
-			if strings.EqualFold(path, "."+name) {
-				return fmt.Errorf("%s is a field; put its component first, as in %s%s", name, shortName(t), path)
-			}
 		}
 	}
 	return fmt.Errorf("no entity has had a component %q; %s", name, advice)
