@@ -82,8 +82,10 @@ func (c *checker) run() {
 	if len(faults) > 0 {
 		return
 	}
-	if c.summary(c.path); c.unit.crash != nil {
+	if c.summary(c.path); c.unit.crash != nil && pkg != nil && len(pkg.Systems) > 0 {
 		panic(c.unit.crash)
+	} else if c.unit.crash != nil { // it has only set-up code, and a system that calls that is refused
+		c.warnOfUnfollowed(c.position(c.Files[0].Name.Pos()), "package "+c.Pkg.Name(), crashReason(c.unit.crash))
 	}
 	c.indexFunctions()
 	c.checkOutput(pkg)

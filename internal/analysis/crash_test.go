@@ -10,6 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 )
 
 // A brokenLoader has some sources, and panics when it is asked for another.
@@ -56,11 +60,30 @@ func TestACrashOnASystemIsAFinding(t *testing.T) {
 	assert.Regexp(t, `^game.go:\d+:\d+: internal error on system Move of package example.com/game \(no example.com/lib, at analysis/crash_test.go:\d+`, lastError(t, s))
 }
 
-// With no summary, set-up code would seem to share nothing.
-func TestACrashOfTheSummarizerIsAFinding(t *testing.T) {
-	s := sourceOf(t, "package game\nvar n int\nfunc setUp() { n++ }\n")
+func TestACrashOfTheSummarizerIsAFindingOnlyBesideSystems(t *testing.T) {
+	const text = "package game\nvar n int\nfunc setUp() { n++ }\n"
+	s := sourceOf(t, text+"//ecs:system\nfunc Move() {}\n")
 	clear(s.Info.Uses)
 	assert.Regexp(t, `^game.go:1:9: internal error on package example.com/game `, lastError(t, s))
+
+	s = sourceOf(t, text)
+	clear(s.Info.Uses)
+	verdict := NewProgram(brokenLoader{s.Pkg.Path(): s}).Check(s.Pkg.Path())
+	assert.Empty(t, verdict.Errors)
+	require.Len(t, verdict.Warnings, 1)
+	assert.Regexp(t, `^game.go:1:9: package game was not followed whole, as .* internal error`, verdict.Warnings[0].Error())
+}
+
+func TestACrashOnSetUpCodeLeavesItIncomplete(t *testing.T) {
+	effects := solveSetUp(solve.Query{
+		Entry:   library.Model(callModel(ir.Name{Pkg: "example.com/game", Ident: "main"})),
+		Summary: func(string) *ir.Summary { panic("a fault") },
+		Model:   func(ir.Name) (library.Model, bool) { panic("a fault") },
+		SetUp:   true,
+	})
+	require.Len(t, effects, 1)
+	assert.True(t, isUnknown(effects[0]))
+	assert.Contains(t, effects[0].Text, "internal error (a fault")
 }
 
 func TestACrashUnderADriverIsAnError(t *testing.T) {

@@ -99,7 +99,7 @@ func (c *checker) traceSetUp(name ir.Name, visible []string, before ...ir.Name) 
 		entry = callModel(fn) + "\n" + entry
 	}
 	var traced solve.Footprint
-	effects := solve.Solve(solve.Query{
+	effects := solveSetUp(solve.Query{
 		Entry:     library.Model(entry),
 		Summary:   c.summary,
 		Model:     c.lenientModel,
@@ -115,6 +115,18 @@ func (c *checker) traceSetUp(name ir.Name, visible []string, before ...ir.Name) 
 	}
 	return s.footprint(traced), traced.Reached
 }
+
+// solveSetUp solves a query about code that is no system. A crash leaves that incomplete, as its size may, and does not stop the user.
+func solveSetUp(q solve.Query) (effects []solve.Effect) {
+	defer func() {
+		if r := recover(); r != nil {
+			effects = []solve.Effect{{Kind: ir.Incomplete, Phrase: solve.Phrase{Text: crashReason(model.AsCrash(r))}}}
+		}
+	}()
+	return solve.Solve(q)
+}
+
+func crashReason(crash error) string { return "the analyzer had an " + crash.Error() }
 
 // warnOfSetUp names a function that the solver could not finish with. Code that sees no
 // declarations matters only by way of a caller that does, and is followed again from there.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
-	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,13 +82,11 @@ func TestPlacesAndChains(t *testing.T) {
 func TestWhatCannotBeSeenIsUnknown(t *testing.T) {
 	damaged := new(ir.Summary)
 	require.NoError(t, damaged.GobDecode([]byte("not a summary")))
-	failing := source(t, linked)
-	failing.Watched = func(types.Type, *types.Var) string { panic("a fault") }
 
 	for name, s := range map[string]*ir.Summary{
 		"no summary":             nil,
 		"a damaged summary":      damaged,
-		"a panic in lowering":    summarize.Package(failing),
+		"an empty summary":       new(ir.Summary),
 		"a function in assembly": summarize.Package(source(t, "func g(*int)\nfunc F(x *int) { g(x) }")),
 	} {
 		assert.Contains(t, kinds(solveF(s)), ir.UnknownCode, name)
