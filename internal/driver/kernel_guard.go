@@ -81,7 +81,7 @@ func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
 		return source, fmt.Errorf("go:embed cannot take %s, to notice when it changes; make it a regular file with a plain name", source.Name)
 	}
 	text, err := os.ReadFile(filename)
-	source.Hash = ecsimpl.SourceHash(text)
+	source.Hash = ecsimpl.CodeHash(text)
 	return source, err
 }
 

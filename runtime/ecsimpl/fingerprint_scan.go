@@ -2,6 +2,7 @@ package ecsimpl
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"go/build/constraint"
 	"go/scanner"
 	"go/token"
@@ -31,6 +32,7 @@ type fileScan struct {
 
 	inBody, generated, directives, declares bool
 	inFunc                                  bool // the present declaration has had the word func
+	everyLiteral                            bool // no number or string is left out
 }
 
 // scanFile reports false for a file that is no part of a fingerprint: ecsgen's output,
@@ -39,22 +41,9 @@ func scanFile(name string, text []byte) (sourceFile, bool) {
 	if strings.HasPrefix(name, "ecs_") && HeaderOffset(text) >= 0 {
 		return sourceFile{}, false
 	}
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile(name, -1, len(text)), text, nil, scanner.ScanComments)
-	f := fileScan{text: make([]byte, 0, len(text))}
-	for _, tok, lit := s.Scan(); tok != token.EOF; _, tok, lit = s.Scan() {
-		if tok == token.COMMENT {
-			f.comment(lit)
-		} else {
-			f.token(tok, lit)
-		}
-	}
+	var f fileScan
+	f.scan(text)
 	counts := (f.directives || f.declares) && f.constraint != "ignore"
-
-	slices.Sort(f.imports)
-	slices.Sort(f.specs)
-	sum := sha256.Sum256(append(f.text, strings.Join(slices.Compact(f.specs), "\n")...))
-	f.digest = sum[:]
 	terms := platformIn(name)
 	if f.constraint != "" && len(terms) > 0 {
 		terms = append(terms, "("+f.constraint+")")
@@ -63,6 +52,31 @@ func scanFile(name string, text []byte) (sourceFile, bool) {
 	}
 	f.constraint = strings.Join(terms, " && ")
 	return f.sourceFile, counts
+}
+
+// CodeHash digests a Go file that a kernel is made from, less its comments and all that gofmt or goimports changes.
+func CodeHash(text []byte) string {
+	f := fileScan{everyLiteral: true}
+	f.scan(text)
+	sum := sha256.Sum256(append(f.digest, f.constraint...))
+	return hex.EncodeToString(sum[:])
+}
+
+func (f *fileScan) scan(text []byte) {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
+	f.text = make([]byte, 0, len(text))
+	for _, tok, lit := s.Scan(); tok != token.EOF; _, tok, lit = s.Scan() {
+		if tok == token.COMMENT {
+			f.comment(lit)
+		} else {
+			f.token(tok, lit)
+		}
+	}
+	slices.Sort(f.imports)
+	slices.Sort(f.specs)
+	sum := sha256.Sum256(append(f.text, strings.Join(slices.Compact(f.specs), "\n")...))
+	f.digest = sum[:]
 }
 
 func (f *fileScan) comment(text string) {
@@ -87,7 +101,7 @@ func (f *fileScan) token(tok token.Token, lit string) {
 		f.section, f.inFunc = tok, false
 		f.declares = f.declares || tok != token.PACKAGE
 	}
-	stamp := f.generated && !f.inFunc && (f.section == token.CONST || f.section == token.VAR)
+	stamp := f.generated && !f.everyLiteral && !f.inFunc && (f.section == token.CONST || f.section == token.VAR)
 	switch tok {
 	case token.FUNC:
 		f.inFunc = true
@@ -101,7 +115,7 @@ func (f *fileScan) token(tok token.Token, lit string) {
 		f.depth, f.pending = f.depth-1, token.ILLEGAL
 	case token.INT, token.FLOAT, token.IMAG:
 		lit = strings.ToLower(lit)
-		if (stamp || f.section == token.CONST) && lit != "0" {
+		if (stamp || f.section == token.CONST && !f.everyLiteral) && lit != "0" {
 			lit = ""
 		}
 	}

@@ -28,7 +28,7 @@ type KernelConstant struct {
 type KernelSource struct {
 	FS   embed.FS // as the program was compiled
 	Name string
-	Hash string // as ecsgen saw it
+	Hash string // as ecsgen saw it: its [CodeHash] or, in the first release's output, its [SourceHash]
 }
 
 // A KernelGuard keeps the kernels of one package from running once they are
@@ -84,7 +84,7 @@ func (o KernelOrigin) staleness() string {
 		}
 	}
 	for _, s := range o.Sources {
-		if text, err := s.FS.ReadFile(s.Name); err != nil || SourceHash(text) != s.Hash {
+		if text, err := s.FS.ReadFile(s.Name); err != nil || CodeHash(text) != s.Hash && SourceHash(text) != s.Hash {
 			return s.Name + " has changed"
 		}
 	}
