@@ -34,9 +34,9 @@ func cmdConfined(ts *testscript.TestScript, neg bool, args []string) {
 // strays says how a call of the go command may write outside the folders whose paths start with own, or returns "".
 // It knows only the calls and the flags that ecsgen has been seen to need, so a new one has to be judged here.
 func strays(call []string, own string) string {
-	const pathless = "e json f deps export compiled test find tags buildvcs trimpath race msan asan pgo p"
+	const pathless = "e json f deps export compiled test find tags buildvcs trimpath race msan asan pgo p run"
 	compiles := len(call) > 1 && call[0] == "tool" && call[1] == "compile"
-	if !compiles && !slices.Contains([]string{"list", "env", "version"}, call[0]) {
+	if !compiles && !slices.Contains([]string{"list", "env", "version", "generate"}, call[0]) {
 		return "an unknown command"
 	}
 	for i, arg := range call {

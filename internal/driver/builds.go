@@ -113,7 +113,12 @@ func (r *run) inNoBuild(path string) bool {
 
 // covers reports whether some build has a file of a package.
 func (r *run) covers(path, file string) bool {
-	return r.inSomeBuild(path, func(u *unit) bool { return slices.Contains(u.Sources, file) })
+	return slices.ContainsFunc(r.builds, func(b *run) bool { return b.has(path, file) })
+}
+
+// has reports whether r's own build has a file of a package.
+func (r *run) has(path, file string) bool {
+	return r.candidates[path] != nil && slices.Contains(r.candidates[path].Sources, file)
 }
 
 // checkCovered reports the directives that no build has, unless they all have output from an earlier run.
@@ -147,9 +152,14 @@ func (r *run) buildAll() error {
 			first := model.SortErrors(b.errs)[0]
 			r.warnings = append(r.warnings, model.Errorf(first.Pos, "nothing is generated or checked for this package %s, as it does not compile there: %s", r.describe(b), first.Msg))
 		}
-		b.errs = nil
+		b.errs, b.dropped = nil, b.optional
 	}
 	for _, b := range r.builds {
+		for _, u := range b.order {
+			if u.vetted != nil && !u.failed {
+				r.warnOfUnchecked(b, u)
+			}
+		}
 		if b.errs == nil {
 			b.vetImporters()
 		}
@@ -169,9 +179,7 @@ func (r *run) isPointless(b *run) bool {
 	}
 	for _, u := range b.order {
 		for _, file := range u.Sources {
-			passed := func(other *run) bool {
-				return other.errs == nil && other.candidates[u.Path] != nil && slices.Contains(other.candidates[u.Path].Sources, file)
-			}
+			passed := func(other *run) bool { return other.errs == nil && other.has(u.Path, file) }
 			if u.failed && !u.spare && r.survey.declaring[file] && !slices.ContainsFunc(r.builds, passed) {
 				return false
 			}

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/tools/go/packages"
 
@@ -71,15 +70,18 @@ func (list Errors) Error() string {
 // the analyzer it still writes them, marked, and returns the findings; after
 // any other fault it writes nothing. Notices go to log.
 func Generate(opts Options, log io.Writer) error {
-	start := time.Now()
 	opts.everyBuild = true
 	if opts.Line.File != "" {
-		opts.generators = &generators{tries: map[model.Pos]int{}, failures: map[string]model.Error{}}
+		opts.generators = &generators{log: log, tries: map[model.Pos]int{}, failures: map[string]model.Error{}}
 	}
 	return runPipeline(opts, func(r *run) error {
 		changes := r.changes()
 		if r.errs != nil {
 			return nil
+		}
+		// After an edit during the run, the fingerprint might vouch for code that the analyzer never saw.
+		if changes != nil && slices.ContainsFunc(r.builds, func(b *run) bool { return !b.prog.Unchanged() }) {
+			return errAgain
 		}
 		for _, u := range r.order {
 			if u.Named && r.inNoBuild(u.Path) {
@@ -92,7 +94,7 @@ func Generate(opts Options, log io.Writer) error {
 		if err := apply(changes); err != nil || r.findings != nil {
 			return err
 		}
-		r.prefetch(start)
+		r.prefetch()
 		return nil
 	})
 }
@@ -123,6 +125,8 @@ type run struct {
 	target load.Build
 	// secondary is set for a build that was not asked for, and optional if no package's output depends on having it.
 	secondary, optional bool
+	// dropped is set for an optional build that failed, of which the user hears nothing.
+	dropped bool
 	// draftsOnly is set for a run that takes no notice of bodies.
 	draftsOnly bool
 	// spare lists the packages that only other builds import.
@@ -154,6 +158,9 @@ func (r *run) close() {
 		}
 	}
 }
+
+// errAgain ends a pass of the pipeline during which the source has changed.
+var errAgain = errors.New("the source has changed")
 
 // runPipeline runs the pipeline and then, if it had no errors, finish.
 func runPipeline(opts Options, finish func(*run) error) error {

@@ -2,10 +2,10 @@ package driver
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
@@ -26,11 +27,9 @@ import (
 // AheadVariable is set in the environment of the lines that are run ahead. If one runs ecsgen, that runs no more.
 const AheadVariable = "ECSGEN_AHEAD"
 
-// errAgain ends a pass of the pipeline that has changed the source.
-var errAgain = errors.New("other generators have run")
-
 // generators remembers, from one pass of the pipeline to the next, the lines that were run ahead.
 type generators struct {
+	log   io.Writer
 	tries map[model.Pos]int
 	// failures has the complaints of the packages whose lines failed when last tried, by directory.
 	failures map[string]model.Error
@@ -64,6 +63,11 @@ func (r *run) runOthersFirst() error {
 	}
 	for _, b := range batches {
 		delete(g.failures, b.dir)
+		for _, l := range b.lines {
+			if b.dir != filepath.Dir(r.Line.File) { // go generate may not have been asked for that package
+				fmt.Fprintf(g.log, "ecsgen: running %s:%d first, as its output has to be checked: %s\n", r.short(l.pos.File), l.pos.Line, l.text)
+			}
+		}
 		if out, err := r.runBatch(b); err != nil {
 			g.failures[b.dir] = model.Errorf(b.lines[0].pos, "go generate failed on the other generators here, whose output may be what is missing:\n%s", bytes.TrimSpace(out))
 		}
@@ -96,12 +100,12 @@ func (r *run) runBatch(b batch) ([]byte, error) {
 var missingCode = regexp.MustCompile(`undefined|missing method|could not import|no matching files`)
 
 // awaited returns the lines of other generators that may write what the run reads, dependencies first: those that
-// come after ecsgen's in its own package, and those of the other packages that have been edited since they last ran.
+// come after ecsgen's in its own package, and those of the packages to come that have been edited since they last ran.
 func (r *run) awaited() (batches []batch) {
 	stuck := slices.ContainsFunc(r.errs, func(e model.Error) bool { return missingCode.MatchString(e.Msg) || byOtherGenerator(e.Pos.File) })
 	home := filepath.Dir(r.Line.File)
 	rank := r.dependencyOrder()
-	packages := slices.DeleteFunc(r.prog.Sorted(), func(p *load.Package) bool { return !p.Editable || r.candidates[p.Path] == nil || p.Dir == home })
+	packages := slices.DeleteFunc(r.prog.Sorted(), func(p *load.Package) bool { return r.candidates[p.Path] == nil || !isToCome(p, home) })
 	slices.SortFunc(packages, func(a, b *load.Package) int { return rank[a.Dir] - rank[b.Dir] })
 	add := func(dir string, lines []generateLine, wanted func(generateLine) bool) {
 		lines = slices.DeleteFunc(lines, func(l generateLine) bool { return l.ecsgen || strings.Contains(l.text, " -command ") || !wanted(l) })
@@ -110,12 +114,12 @@ func (r *run) awaited() (batches []batch) {
 		}
 	}
 	for _, p := range packages {
-		add(p.Dir, r.generateLines(p.Sources), func(l generateLine) bool { return (stuck || r.namesType(l, p.Sources)) && isBehind(p, home) })
+		add(p.Dir, r.generateLines(r.generatingFiles(p)), func(l generateLine) bool { return (stuck || r.namesType(l, p.Sources)) && isBehind(p, home) })
 	}
 
 	own := []string{r.Line.File}
 	if p := r.prog.InDir(home); p != nil {
-		own = p.Sources
+		own = r.generatingFiles(p)
 	}
 	read := slices.Clone(own)
 	for _, p := range r.named() {
@@ -126,6 +130,38 @@ func (r *run) awaited() (batches []batch) {
 		return later && (stuck || r.namesType(l, read) || slices.ContainsFunc(own, byOtherGenerator))
 	})
 	return batches
+}
+
+// isToCome reports whether go generate ./..., having got to the directory home, has yet to get to p. A package that
+// it has passed has had its turn or was not asked for, and it does not go from one module into another.
+func isToCome(p *load.Package, home string) bool {
+	return p.Editable && p.Module.Main && moduleRoot(home) == p.Module.Dir && visitedBefore(home, p.Dir)
+}
+
+// moduleRoot returns the nearest directory at or above dir that has a go.mod, or else the topmost.
+func moduleRoot(dir string) string {
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || filepath.Dir(dir) == dir {
+		return dir
+	}
+	return moduleRoot(filepath.Dir(dir))
+}
+
+// visitedBefore reports whether go generate ./... comes to the directory a before b.
+func visitedBefore(a, b string) bool {
+	const separator = string(filepath.Separator)
+	return slices.Compare(strings.Split(a, separator), strings.Split(b, separator)) < 0
+}
+
+// generatingFiles returns the files of p whose lines go generate runs, tests aside. It sets the tag generate.
+func (r *run) generatingFiles(p *load.Package) []string {
+	files := slices.Clone(p.Sources)
+	for _, f := range r.prog.Parse(p.Excluded...) {
+		if name := r.fileName(f); name == r.Line.File || decl.Constraint(r.prog.Fset, f) == "generate" {
+			files = append(files, name)
+		}
+	}
+	slices.Sort(files)
+	return files
 }
 
 var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)

@@ -3,14 +3,11 @@ package driver
 import (
 	"errors"
 	"fmt"
-	"go/ast"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/ecsgen/ecsgen/internal/analysis"
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -59,7 +56,6 @@ func (r *run) vet(prog *analysis.Program) {
 			}
 			r.findings = append(r.findings, u.vetted.Errors...)
 			r.warnings = append(r.warnings, u.vetted.Warnings...)
-			r.warnOfOtherBuilds(u.vetted.Called)
 		}
 	}
 	for _, p := range r.runtimeUsers() {
@@ -76,29 +72,6 @@ func (r *run) vet(prog *analysis.Program) {
 			vetted := prog.Check(p.Path)
 			r.findings = append(r.findings, vetted.Errors...)
 			r.warnings = append(r.warnings, vetted.Warnings...)
-		}
-	}
-}
-
-// warnOfOtherBuilds names the user's files that every build leaves out, and that have
-// their own version of a function that a system calls.
-func (r *run) warnOfOtherBuilds(called map[string]map[string]bool) {
-	for path, functions := range called {
-		p := r.prog.Packages[path]
-		if p == nil || !p.Editable {
-			continue
-		}
-		for _, f := range r.otherBuilds(p) {
-			if name := r.fileName(f); strings.HasSuffix(name, "_test.go") || decl.IsOutput(f) || r.covers(path, name) {
-				continue
-			}
-			for _, d := range f.Decls {
-				if fn, ok := d.(*ast.FuncDecl); ok && functions[decl.FuncIdent(fn)] {
-					r.warnings = append(r.warnings, model.Errorf(model.PosOf(r.prog.Fset.Position(fn.Pos())),
-						"this version of %s, which a system calls, was not checked, as this build leaves its file out; run ecsgen check with its -tags, GOOS or GOARCH", decl.FuncIdent(fn)))
-					break
-				}
-			}
 		}
 	}
 }

@@ -125,6 +125,9 @@ func (o *object) ownBytes() bool {
 
 func (c *call) join(to target, args []*node, summary *ir.Package) {
 	if len(to.fn.Ops) == 0 {
+		if summary != nil { // it does nothing here, but another build's version may
+			c.reached[to.name.Declared()] = true
+		}
 		c.edges = append(c.edges, edge{site: c.site})
 		return
 	}
