@@ -291,7 +291,7 @@ func (r *run) finish(u *unit) error {
 			u.kernels, u.inlined = kernels, inlinedFiles(kernels)
 		case u.rejected():
 			// The mark must reach the disk, or the old output would go on running.
-			r.findings = append(r.findings, unsaid(errs, u.vetted.Errors)...)
+			r.findings = append(r.findings, withoutRejected(errs, u.vetted.Errors)...)
 		default:
 			r.report(errs)
 		}

@@ -25,8 +25,8 @@ import (
 // binary, the go command's settings, and every file of the package and of all that it imports.
 // No date is part of the key. A cache that cannot be read or written only costs time.
 
-// A result is what a run needs of a unit that it does not work on.
-type result struct {
+// A cachedResult is what a run needs of a unit that it does not work on.
+type cachedResult struct {
 	Draft, Files []templates.File
 	Inlined      map[string][]string
 	Verdict      *analysis.Result // nil if it was not analysed
@@ -132,7 +132,7 @@ func (r *run) recall() {
 		}
 		u.key = r.key(u.Path, keys)
 		data, _ := os.ReadFile(r.cacheFile(u)) // there may be none
-		var kept result
+		var kept cachedResult
 		if len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], seal(u.key, data[sha256.Size:])) || decode(data[sha256.Size:], &kept) != nil {
 			continue
 		}
@@ -170,7 +170,7 @@ func (r *run) remember(units []*unit, analysed *analysis.Program) {
 	if len(units) == 0 || !r.prog.Unchanged() || os.MkdirAll(r.cacheDir(), 0o777) != nil {
 		return
 	}
-	trim(r.cacheDir())
+	trimCache(r.cacheDir())
 	for _, u := range units {
 		if data, err := encodeResult(u, analysed); err == nil {
 			_ = apply([]change{{path: r.cacheFile(u), new: append(seal(u.key, data), data...)}}) // the next run does without
@@ -179,7 +179,7 @@ func (r *run) remember(units []*unit, analysed *analysis.Program) {
 }
 
 func encodeResult(u *unit, analysed *analysis.Program) (data []byte, err error) {
-	kept := result{Draft: u.draft, Files: u.files, Inlined: u.inlined, Verdict: u.vetted}
+	kept := cachedResult{Draft: u.draft, Files: u.files, Inlined: u.inlined, Verdict: u.vetted}
 	if u.vetted != nil {
 		kept.Facts, err = analysed.Facts(u.Path)
 	}
@@ -192,18 +192,18 @@ func encodeResult(u *unit, analysed *analysis.Program) (data []byte, err error) 
 	return encode(&kept)
 }
 
-func encode[T result | model.Package](v *T) ([]byte, error) {
+func encode[T cachedResult | model.Package](v *T) ([]byte, error) {
 	var b bytes.Buffer
 	err := gob.NewEncoder(&b).Encode(v)
 	return b.Bytes(), err
 }
 
-func decode[T result | model.Package](data []byte, v *T) error {
+func decode[T cachedResult | model.Package](data []byte, v *T) error {
 	return gob.NewDecoder(bytes.NewReader(data)).Decode(v)
 }
 
-// trim removes, once a day, the results that were made over a week ago.
-func trim(dir string) {
+// trimCache removes, once a day, the results that were made over a week ago.
+func trimCache(dir string) {
 	const day = 24 * time.Hour
 	mark := filepath.Join(dir, "trimmed")
 	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < day || os.WriteFile(mark, []byte("\n"), 0o666) != nil {

@@ -34,7 +34,7 @@ type unit struct {
 	// key is the hash of all that its result depends on, or nil if that is not to be kept.
 	// With a cached result, checked and model are set only once they are asked for.
 	key    []byte
-	cached *result
+	cached *cachedResult
 
 	// checked is the package with its new output or, if it failed, as far as it got.
 	checked   *packages.Package

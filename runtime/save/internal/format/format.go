@@ -12,7 +12,7 @@ const (
 	Magic = "\x89ECS\r\n\x1a\n"
 	// EntitiesMagic starts one that holds some entities, and is no world.
 	EntitiesMagic = "\x89ENT\r\n\x1a\n"
-	// Version is the one that is written.
+	// Version is the oldest. It is written unless the file holds something that needs a later one.
 	Version = 1
 	// BytesForText is the version of JSON in which a type that has text is written as its
 	// bytes. Only a file that has such a value says so, so that older programs read the rest.
