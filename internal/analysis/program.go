@@ -232,7 +232,7 @@ func isGenerated(f *ast.File, fn *ast.FuncDecl) bool {
 }
 
 var (
-	entityName = ir.Name{Pkg: library.EntityPath, Ident: "Entity"}
+	entityName = ir.Name{Pkg: model.EntityPath, Ident: "Entity"}
 	bufferName = ir.Name{Pkg: model.ECSPath, Ident: "Buffer"}
 )
 

@@ -14,6 +14,8 @@ const (
 	ImplPath  = Module + "/runtime/ecsimpl"
 	JobPath   = Module + "/runtime/job"
 	ArenaPath = Module + "/runtime/arena"
+	// EntityPath is the package that declares the type which ecs.Entity stands for.
+	EntityPath = Module + "/runtime/internal/entity"
 )
 
 // A Package is everything that one Go package declares. Each list is in source

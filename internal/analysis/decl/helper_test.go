@@ -17,12 +17,12 @@ import (
 
 // runtimeOutline has the names that signatures can mention, and nothing behind them.
 const runtimeOutline = `
--- ` + entityPath + `/entity.go --
+-- ` + model.EntityPath + `/entity.go --
 package entity
 type Entity struct{ index, generation uint32 }
 -- ` + model.ECSPath + `/ecs.go --
 package ecs
-import "` + entityPath + `"
+import "` + model.EntityPath + `"
 type (
 	Entity = entity.Entity
 	ChildOf struct{ Target Entity }

@@ -238,10 +238,8 @@ func runtimeType(t types.Type, path string) (name string, arg types.Type) {
 	return named.Obj().Name(), arg
 }
 
-const entityPath = model.Module + "/runtime/internal/entity"
-
 func isEntity(t types.Type) bool {
-	name, _ := runtimeType(t, entityPath)
+	name, _ := runtimeType(t, model.EntityPath)
 	return name == "Entity"
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/internal/generic"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // A closure is a func value.
@@ -73,7 +74,7 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	if f := intrinsics[obj.Pkg().Path()+"."+name]; f != nil {
 		return &closure{intrinsic: f}
 	}
-	if obj.Pkg().Path() == entityPath {
+	if obj.Pkg().Path() == model.EntityPath {
 		return &closure{native: l.entityMethod(n, obj.Name())}
 	}
 	if ops := elementaryOps(obj); ops != nil {

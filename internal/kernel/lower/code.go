@@ -141,7 +141,7 @@ func (l *lowerer) writeValue(c *code, n ast.Node, o *object) {
 
 func isRuntimeEntity(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == entityPath
+	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == model.EntityPath
 }
 
 func (l *lowerer) writeLiteral(c *code, n ast.Node, o *object) {

@@ -11,14 +11,12 @@ import (
 
 // An ecs.Entity is a struct like any other here, but generated code reaches its
 // two numbers through ecsimpl.
-const entityPath = model.Module + "/runtime/internal/entity"
-
 var entityParts = [...]string{"Index", "Generation"}
 
 // isEntity reports whether t is ecs.Entity, or a type defined as that.
 func isEntity(t types.Type) bool {
 	s, ok := t.Underlying().(*types.Struct)
-	return ok && s.NumFields() == len(entityParts) && s.Field(0).Pkg() != nil && s.Field(0).Pkg().Path() == entityPath
+	return ok && s.NumFields() == len(entityParts) && s.Field(0).Pkg() != nil && s.Field(0).Pkg().Path() == model.EntityPath
 }
 
 // entity returns the entity that has these bits.

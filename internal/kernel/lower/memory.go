@@ -83,7 +83,7 @@ func (l *lowerer) fieldOf(m *memory, s *types.Struct, i int) *memory {
 	f := s.Field(i)
 	next := m.then(f.Type(), ir.Step{Kind: ir.Field, Name: f.Name(), Offset: ir.Sizes.Offsetsof(slices.Collect(s.Fields()))[i]})
 	next.other = m.other.within(f, len(next.steps))
-	if f.Pkg() != nil && f.Pkg().Path() == entityPath {
+	if f.Pkg() != nil && f.Pkg().Path() == model.EntityPath {
 		step := &next.steps[len(m.steps)]
 		step.Name, step.OfEntity = entityParts[i], true
 	} else if next.hidden == nil && (f.Name() == "_" || !f.Exported() && !l.isOwn(f.Pkg())) && !l.reveal(next, s) {

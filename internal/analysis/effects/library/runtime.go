@@ -8,9 +8,6 @@ import (
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
-// EntityPath is the package that declares ecs.Entity.
-const EntityPath = internalPath + "entity"
-
 const internalPath = model.Module + "/runtime/internal/"
 
 // The names in the runtime's models that others look for.
@@ -113,7 +110,7 @@ var runtimeTable = Table{
 		"App.Timings": `use(a); varies("asks for timings"); r = func(y) { y() }`,
 		"NewApp App.Update App.Draw App.Step App.Run App.TryRun App.ApplyStates App.Close": `use(a); waits("drives an app")`,
 	},
-	EntityPath: {
+	model.EntityPath: {
 		"Entity.Compare Entity.IsZero Entity.String":  Pure,
 		"Entity.MarshalBinary Entity.MarshalText":     makes,
 		"Entity.UnmarshalBinary Entity.UnmarshalText": writesA,

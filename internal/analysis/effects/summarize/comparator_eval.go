@@ -15,6 +15,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
+	"github.com/ecsgen/ecsgen/internal/model"
 )
 
 // This is the interpreter with which a trial runs a comparison. Its values are terms.
@@ -188,7 +189,7 @@ func (t *trial) result(call *ast.CallExpr, vars variables) term {
 	name, _ := calledName(call, t.info)
 	switch d := t.declOf(call); {
 	case t.info.Types[call.Fun].IsType() && keepsValue(t.info.TypeOf(call.Args[0]), t.info.TypeOf(call)),
-		name == ir.Name{Pkg: library.EntityPath, Ident: "Entity.String"}:
+		name == ir.Name{Pkg: model.EntityPath, Ident: "Entity.String"}:
 		return args[0]
 	case library.ComparesTotally(name) && len(args) == 2:
 		return t.threeWay(args[0], args[1])
