@@ -82,7 +82,8 @@ func (c *checker) run() {
 	if len(faults) > 0 {
 		return
 	}
-	if c.summary(c.path); c.unit.crash != nil && pkg != nil && len(pkg.Systems) > 0 {
+	c.summary(c.path) // making it sets crash
+	if c.unit.crash != nil && pkg != nil && len(pkg.Systems) > 0 {
 		panic(c.unit.crash)
 	} else if c.unit.crash != nil { // it has only set-up code, and a system that calls that is refused
 		c.warnOfUnfollowed(c.position(c.Files[0].Name.Pos()), "package "+c.Pkg.Name(), crashReason(c.unit.crash))

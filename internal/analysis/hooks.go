@@ -31,6 +31,10 @@ func hooksOf(pkg *model.Package) (hooks []*model.System) {
 	return hooks
 }
 
+func systemsAndHooks(pkg *model.Package) []*model.System {
+	return slices.Concat(pkg.Systems, hooksOf(pkg))
+}
+
 func (c *checker) checkHooks(pkg *model.Package) {
 	for _, hook := range hooksOf(pkg) {
 		s := c.newSubject("hook "+hook.Name.Ident, irName(hook.Name), hook.Pos)

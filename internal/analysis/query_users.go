@@ -16,7 +16,7 @@ import (
 func (c *checker) checkQueryUsers() {
 	users := c.queryUsers()
 	if pkg := c.model(c.path); pkg != nil {
-		for _, sys := range slices.Concat(pkg.Systems, hooksOf(pkg)) {
+		for _, sys := range systemsAndHooks(pkg) {
 			delete(users, irName(sys.Func()))
 		}
 	}

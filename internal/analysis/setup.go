@@ -23,7 +23,7 @@ func (c *checker) setUp(visible []string) (all footprint) {
 	summary := c.summary(c.path).Open()
 	reached := map[ir.Name]bool{}
 	if pkg := c.model(c.path); pkg != nil {
-		for _, sys := range slices.Concat(pkg.Systems, hooksOf(pkg)) {
+		for _, sys := range systemsAndHooks(pkg) {
 			reached[irName(sys.Func())] = true
 		}
 	}

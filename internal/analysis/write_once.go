@@ -130,7 +130,7 @@ func (s *subject) isSoleWriter(kept *region, trail solve.Trail) bool {
 		return false
 	}
 	var others []*ast.FuncDecl
-	for _, sys := range slices.Concat(s.model(s.path).Systems, hooksOf(s.model(s.path))) {
+	for _, sys := range systemsAndHooks(s.model(s.path)) {
 		writes := func(a model.Access) bool { return a.Write && a.Data.Name == kept.data.Name }
 		if sys != s.system && (sys.TakesWorld() || slices.ContainsFunc(sys.Accesses(), writes)) {
 			if sys.Instance != nil {

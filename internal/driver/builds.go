@@ -55,7 +55,7 @@ func (r *run) loadOtherBuilds() (err error) {
 	if err := r.align(); err != nil {
 		return err
 	}
-	r.gather()
+	r.gatherFaults()
 	r.checkCovered()
 	return nil
 }
@@ -147,7 +147,7 @@ func (r *run) buildAll() error {
 			return err
 		}
 	}
-	for _, b := range slices.DeleteFunc(slices.Clone(r.builds), func(b *run) bool { return !r.isPointless(b) }) {
+	for _, b := range slices.DeleteFunc(slices.Clone(r.builds), func(b *run) bool { return !r.isUnintended(b) }) {
 		if !b.optional {
 			first := model.SortErrors(b.errs)[0]
 			r.warnings = append(r.warnings, model.Errorf(first.Pos, "nothing is generated or checked for this package %s, as it does not compile there: %s", r.describe(b), first.Msg))
@@ -164,16 +164,16 @@ func (r *run) buildAll() error {
 			b.vetImporters()
 		}
 	}
-	r.gather()
+	r.gatherFaults()
 	return nil
 }
 
 var missingOrTwice = regexp.MustCompile(`undefined|redeclared|already declared`)
 
-// isPointless reports whether b failed only as a mix of tags that the program is not meant for: both
+// isUnintended reports whether b failed only as a mix of tags that the program is not meant for: both
 // server and client, say, or a platform for which it has no file. Every declaration in b has then passed
 // in another build. The build that was asked for is never such, nor is either side of a lone tag.
-func (r *run) isPointless(b *run) bool {
+func (r *run) isUnintended(b *run) bool {
 	if b == r || b.errs == nil {
 		return false
 	}
@@ -189,8 +189,8 @@ func (r *run) isPointless(b *run) bool {
 	return b.optional || mixed && slices.ContainsFunc(b.errs, func(e model.Error) bool { return missingOrTwice.MatchString(e.Msg) })
 }
 
-// gather moves the faults of the other builds to r. One that r's own build lacks names the first that has it.
-func (r *run) gather() {
+// gatherFaults moves the faults of the other builds to r. One that r's own build lacks names the first that has it.
+func (r *run) gatherFaults() {
 	type key struct {
 		pos model.Pos
 		msg string
