@@ -45,9 +45,11 @@ const likewise = "likewise, "
 // Likewise returns the note for another place at which an error's cause shows.
 func Likewise(pos Pos, what string) Note { return Note{pos, likewise + what} }
 
+func (n Note) isLikewise() bool { return strings.HasPrefix(n.Msg, likewise) }
+
 // ShowsAt reports whether match holds for e's own position, or for that of one of its [Likewise] notes.
 func (e Error) ShowsAt(match func(Pos) bool) bool {
-	return match(e.Pos) || slices.ContainsFunc(e.Notes, func(n Note) bool { return strings.HasPrefix(n.Msg, likewise) && match(n.Pos) })
+	return match(e.Pos) || slices.ContainsFunc(e.Notes, func(n Note) bool { return n.isLikewise() && match(n.Pos) })
 }
 
 // Errorf returns an Error at pos.
@@ -55,11 +57,18 @@ func Errorf(pos Pos, format string, args ...any) Error {
 	return Error{Pos: pos, Msg: fmt.Sprintf(format, args...)}
 }
 
-// Error returns the message, with each note on an indented line below it.
+// maxRepeats is how many other places with an error's Cause get a line each.
+const maxRepeats = 3
+
+// Error returns the message, with each note on an indented line below it. If its cause shows in many places, one line counts them.
 func (e Error) Error() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s", e.Pos, e.Msg)
-	for _, n := range e.Notes {
+	notes := e.Notes
+	if repeats := slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return !n.isLikewise() }); e.Cause != "" && len(repeats) > maxRepeats {
+		notes = append(slices.DeleteFunc(slices.Clone(notes), Note.isLikewise), Likewise(repeats[0].Pos, fmt.Sprintf("here and in %d more places", len(repeats)-1)))
+	}
+	for _, n := range notes {
 		fmt.Fprintf(&b, "\n\t%s: %s", n.Pos, n.Msg)
 	}
 	return b.String()
