@@ -159,6 +159,10 @@ func TestRuntimeIsPortable(t *testing.T) {
 				sums = append(sums, results[i])
 			}
 		}
+		if results == nil {
+			fmt.Fprintf(&body, "%s(%s)\n", spelling, strings.Join(args, ", "))
+			return
+		}
 		fmt.Fprintf(&body, "{ %s := %s(%s); _ = []any{%s} }\n", strings.Join(results, ", "), spelling, strings.Join(args, ", "), strings.Join(sums, ", "))
 	}
 	for _, pkg := range pkgs {
@@ -180,14 +184,15 @@ func TestRuntimeIsPortable(t *testing.T) {
 			case *types.Named:
 				for method := range typ.Methods() {
 					if method.Exported() && !strings.HasPrefix(method.Name(), "ECS") {
-						call(spelling+"."+method.Name(), method.Signature())
+						receiver := types.TypeString(method.Signature().Recv().Type(), (*types.Package).Name)
+						call("("+receiver+")."+method.Name(), method.Signature())
 					}
 				}
 			}
 		}
 	}
 	require.Contains(t, body.String(), "num.Sincos(")
-	require.Contains(t, body.String(), "transform.World3D.Mul(")
+	require.Contains(t, body.String(), "(transform.World3D).Mul(")
 
 	m := newModule(t)
 	m.write("p.go", fmt.Sprintf("//ecs:schedule Game uses=transform deterministic=portable\npackage p\nimport (%q; %q)\n\n"+
