@@ -204,7 +204,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "systems.go", Hash: "583525c6890fab0e924d6d762c69467a6c5b3690d6f95055fd109dbf3aa820e2"},
+			{FS: ecsSIMDSource, Name: "systems.go", Hash: "1dcc4114cc89de005faf74e5a2d8d3c589e7d3749b9713e05fea6aed709f2a9b"},
 		}
 	}
 	return origin

@@ -76,7 +76,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "maths"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "maths.go", Hash: "28ea4e9e2f4e6f6b5465e527ba651d0dab2bf09412a88c80de7f96b2cff4bb77"},
+			{FS: ecsSIMDSource, Name: "maths.go", Hash: "3959831e62a1b94fc33f4522c51e6a1ee5995013247c31585c36a0c1ce08dbcd"},
 		}
 	}
 	return origin

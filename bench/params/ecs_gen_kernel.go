@@ -266,7 +266,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "params.go", Hash: "7bd551e053a04b8b2d334c19d9e96c5ef632d5eb13e27f18ff8d56e3874e17d9"},
+			{FS: ecsSIMDSource, Name: "params.go", Hash: "1bfd3c44ccbbb0c84aa771d05f85904c024b55e06c2b80b3f9e779b211abd0a4"},
 		}
 	}
 	return origin

@@ -477,8 +477,8 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "branches.go", Hash: "7b6ae92201ae6445b9dc734dd2c50137afb6a7e5ecb2fe53f1b7e8d4cf23f977"},
-			{FS: ecsSIMDSource, Name: "work.go", Hash: "32c0b3a978347f3aecb91c8213dc1dd57d76ca2da6de81b7c7d23f176bb68675"},
+			{FS: ecsSIMDSource, Name: "branches.go", Hash: "5b34556ae7633ed707bfbdedc7754a1f89d39e783589e0749818cd605725e5ac"},
+			{FS: ecsSIMDSource, Name: "work.go", Hash: "28133d9b5321fbe617a3b807fe9f28d9a66bf6167a44db212fdd556099c4c39f"},
 		}
 	}
 	return origin

@@ -78,8 +78,8 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "tour"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "vector.go", Hash: "ac6572ee6b813276a6354934b938451162e721f7b67aaa10d9029855085712d6"},
-			{FS: transform.ECSSource, Name: "plane.go", Hash: "9948fedcd8211a8b0b160985b1788eaff18fad57408709fc5b230c00e2a538bf"},
+			{FS: ecsSIMDSource, Name: "vector.go", Hash: "871e405060ae5a3735164761e1894ab8ab955f216b23ff2cbede47cf3cfac7b4"},
+			{FS: transform.ECSSource, Name: "plane.go", Hash: "578c7d38562069f306e94e7170ef26258fb052ec4347a1a88479327aa6ebfddc"},
 		}
 	}
 	return origin

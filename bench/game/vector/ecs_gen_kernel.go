@@ -2077,9 +2077,9 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "vector"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "vector.go", Hash: "f1a95c82911be28e0cf3f963d95a677da30c0e17497d8bef759b947609d999ff"},
-			{FS: game.ECSSource, Name: "systems.go", Hash: "fc44b021d87b1b3133bf168492b28ccdfa199a8e9ab6fa520f5635a2b067b329"},
-			{FS: game.ECSSource, Name: "game.go", Hash: "02902cf96dce9cd3af6bdcbe82f0608ae9dbd9b76aea939cd8582b975c2d4eff"},
+			{FS: ecsSIMDSource, Name: "vector.go", Hash: "7f2dc30437ab8869dbce063e07796a671e420ac8e5c960f83b45273e473c63af"},
+			{FS: game.ECSSource, Name: "systems.go", Hash: "6a6a36124dc76085202e83c580c0591160631449093578320ea367cd6d2feaa0"},
+			{FS: game.ECSSource, Name: "game.go", Hash: "bb48cc79b547ad0b57f843a8fe2da0d6e18bde80ead6d202914755bbe1851c04"},
 		}
 	}
 	return origin

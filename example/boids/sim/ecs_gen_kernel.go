@@ -472,13 +472,13 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "steer.go", Hash: "f9ff6efbe3d4d4db407f0877ad438e5468e5675a1f09168cbab3b6e95211a19e"},
-			{FS: ecsSIMDSource, Name: "landmarks.go", Hash: "242fae51ddb0a4aca9e0763ed8186dff2840f5aaadf03c5e4baf40c26e24d3fd"},
-			{FS: ecsSIMDSource, Name: "vec.go", Hash: "19426a128b1108c11801261ffd94f22f3f15587451242478254440425039d45c"},
-			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "721a2eec1591076c06a1ff4a7d3c150b4dca495e2306b4a13483c4e2585d5125"},
-			{FS: spatial.ECSSource, Name: "table.go", Hash: "cdbd8f56d49ae6b0de5920c3000450d97efde72f0f65cccb02a56c87719cdf87"},
-			{FS: ecsSIMDSource, Name: "boid.go", Hash: "992f2d088b372b2007e83d0fb000d982cf6e33825fc311106844ab325c0bb399"},
-			{FS: ecsSIMDSource, Name: "grid.go", Hash: "1aec0321e7d9a946050e4ce40da903aa62d6f12872225d7459e4cd4b3cca8c14"},
+			{FS: ecsSIMDSource, Name: "steer.go", Hash: "8416fbbaf2c41b54b144e98498af8d48174a8fedbc898b3058abcad32dfc9321"},
+			{FS: ecsSIMDSource, Name: "landmarks.go", Hash: "c69109703d6d295e74b5e1186118990cb7df26c092500b9c2967abe5bfa7bfe5"},
+			{FS: ecsSIMDSource, Name: "vec.go", Hash: "a3478641f636ca4d4def4a8f248d813c6357d98004df547870ac43cc5f810112"},
+			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "f2ad338d58a496c17dc81c995981320eda16f26e112706e3885cc103f6432a1e"},
+			{FS: spatial.ECSSource, Name: "table.go", Hash: "aa4c1a18d8f7babcd0c7312b96893e89c737f093afd7c855ea09223574afaf3b"},
+			{FS: ecsSIMDSource, Name: "boid.go", Hash: "1befc11208b0177c23c37101f6c9f9637af751dacc8bd37e41178811e5cf7a1b"},
+			{FS: ecsSIMDSource, Name: "grid.go", Hash: "743bcd9dd4915276b8ad5cf77c5230590f38229c8accfa26e7124b3dd2ca51e0"},
 		}
 	}
 	return origin

@@ -335,7 +335,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "sim.go", Hash: "0c8cf7a623169589275d196199c1b45d105169c983edb70c3c0a7420cc0fe9f7"},
+			{FS: ecsSIMDSource, Name: "sim.go", Hash: "32433da6ff543b9de1fdd00642bc79bbfd95491b321f872b22328afe07726690"},
 		}
 	}
 	return origin

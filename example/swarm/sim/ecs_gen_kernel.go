@@ -270,12 +270,12 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "15d2f841d9f459ef310dc9a89bdc9cd4c9bee0e60bf6fe933179b6de70af2708"},
-			{FS: ecsSIMDSource, Name: "vec.go", Hash: "bb42ac579c5e6777b09e614d9d39d6b7c197d607c44dd680cb1861334e351c1e"},
-			{FS: ecsSIMDSource, Name: "motion.go", Hash: "a2284771b80b4bdb363528e85110ba9f918cf004f13daec91176e04ffb7550d7"},
-			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "dcfe3fb6c0d0fc8e2b8e61bd1910417b70dfc38a36e191a296f8e9d440b987f0"},
-			{FS: ecsSIMDSource, Name: "player.go", Hash: "2cd21d9b4f7447faa135816699898e2b330013ba3ac040bdbc6bf7ea0dd3d882"},
-			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "871487af524b12bbbc3af74e8900f0d7e779fa0152634cdf266b3c0fbbb19fdc"},
+			{FS: ecsSIMDSource, Name: "crowd.go", Hash: "bc34e71c5c99f43491825b5337d27958926a0d0ef1e4667e674c35e732115511"},
+			{FS: ecsSIMDSource, Name: "vec.go", Hash: "4db8fd8af7dc8b308e125a9335a1ef2710b375e0b082c3ff1f76a35522298cd3"},
+			{FS: ecsSIMDSource, Name: "motion.go", Hash: "3afe0a92bd3cb547ebc8d7d170ccd2126b5ccfa1f2c54745f7b2d314e60c1854"},
+			{FS: ecsSIMDSource, Name: "enemy.go", Hash: "5d5afe2d3efecf9fd4ceed77c40de54bffb227cf73c0af9044683569a48e50f4"},
+			{FS: ecsSIMDSource, Name: "player.go", Hash: "0746e9d805528fd3efaafce5282381092ec93de44d27336c7fc459ba5af38a5c"},
+			{FS: ecsSIMDSource, Name: "pickups.go", Hash: "02cfb267971a55fd36323ed861dbc4168927087390c12da75b31992eb36d8b20"},
 		}
 	}
 	return origin

@@ -65,7 +65,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "lifecycle"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "disabled.go", Hash: "a4f9b3bb5226e7037236d4369af4f4a891435e65035c3e460cd92af0c7358fc8"},
+			{FS: ecsSIMDSource, Name: "disabled.go", Hash: "330538d323e69dca817eefc0a117d6896a1cc9ea40dcedfd53d14983fe93b35d"},
 		}
 	}
 	return origin

@@ -170,7 +170,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "random"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "e47cbb33d2fb5b1cf5d65440bf31ce698383ab00a8d99fd862438e5386de5958"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "864e23e3ca538fc690b60f3f7f03cc87bef1d41d606183b764318757289df10a"},
 		}
 	}
 	return origin

@@ -100,7 +100,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "975506748aa140fb9e0bb6419136a562c3e758352da87b423c834f945216db4b"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "da55d0bf2f3aa6af3ae3d4e650525c7c31161d192644c1f657c3d32f610b133d"},
 		}
 	}
 	return origin

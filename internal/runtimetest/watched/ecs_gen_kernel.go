@@ -178,7 +178,7 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	origin := ecsimpl.KernelOrigin{Package: "watched"}
 	if ecsimpl.GuardSources {
 		origin.Sources = []ecsimpl.KernelSource{
-			{FS: ecsSIMDSource, Name: "decls.go", Hash: "bc1604c71776e610793cc435e0e6a10c4fee155055b4025611fec214137a52a1"},
+			{FS: ecsSIMDSource, Name: "decls.go", Hash: "cd6b2695cd5c549e388afc09107dcaf5ced2aedfe2ff1474d6484ff280681c1b"},
 		}
 	}
 	return origin
