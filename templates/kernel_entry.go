@@ -147,7 +147,8 @@ func (s *kernelSource) emitEntry(sys simdSystem) {
 	var rows jen.Code = jen.Id(t.row).Op(":=").Range().Id(t.n)
 	body := append(t.countRows(assign), t.unlessAlone())
 	switch start := jen.Id(t.row).Op(":=").Lit(0); {
-	case len(sys.Twin.Body) == 0:
+	case len(sys.Twin.Body) == 0: // it does nothing, and so has no use for the count of rows
+		body = []jen.Code{t.unlessAlone()}
 	case len(sys.Body) == 0: // all its work is Go's
 		body = append(append(body, start), t.twinLoop(t.rowsFromHere())...)
 	case !sys.isDirect():
