@@ -98,9 +98,11 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	} {
 		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)
 	}
-	// Layouts and int are smaller on 386, so it can only be built.
-	m.run("GOARCH=386", "go", "build", "-o", "386.exe", ".")
-	m.run("GOOS=windows", "go", "build", "-o", "windows.exe", ".")
+	if os.Getenv("ECSGEN_LONG") != "" { // each compiles the standard library anew
+		// Layouts and int are smaller on 386, so it can only be built.
+		m.run("GOARCH=386", "go", "build", "-o", "386.exe", ".")
+		m.run("GOOS=windows", "go", "build", "-o", "windows.exe", ".")
+	}
 }
 
 func TestKernelIdioms(t *testing.T) {
@@ -109,6 +111,9 @@ func TestKernelIdioms(t *testing.T) {
 }
 
 func TestKernelOperations(t *testing.T) {
+	if emulate {
+		t.Skip("TestKernelsAgreeAcrossMachines runs them all")
+	}
 	t.Parallel()
 	harness(t, "package main\n\nimport \"math\"\n"+everyOperation()).runNatively()
 }

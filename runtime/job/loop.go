@@ -72,7 +72,7 @@ func (l *loop) run(p *Pool, b body, n int) {
 		for i := range n {
 			l.runPart(i)
 		}
-	case tenancy.Shared(p):
+	case tenancy.Shared(&p.tenants):
 		l.spreadIfLong(p, n)
 	default:
 		l.spread(p, 0, n)
