@@ -17,8 +17,6 @@ func bothWidths(t *testing.T, narrow, wide func(*testing.T)) {
 	t.Run("float64", wide)
 }
 
-func bits[F float](x F) uint64 { return math.Float64bits(float64(x)) }
-
 // ulps returns how far got is from want, in units of want's last place. Infinity
 // counts as the number after the largest, and a wrong sign is infinitely far.
 func ulps[F float](got F, want *big.Float) float64 {
@@ -109,16 +107,6 @@ func testExactResults[F float](t *testing.T) {
 		require.Equal(t, x, num.Pow(x, 1))
 		require.Equal(t, max(x, -x), num.Hypot(x, 0))
 	}
-}
-
-func TestSincosIsSinAndCos(t *testing.T) { bothWidths(t, testSincos[float32], testSincos[float64]) }
-
-func testSincos[F float](t *testing.T) {
-	function[F]{hard: func(s *sampler[F]) (x, y F) { return s.angle(), 0 }}.each(20_000, func(x, _ F) {
-		sin, cos := num.Sincos(x)
-		require.Equal(t, bits(num.Sin(x)), bits(sin), x)
-		require.Equal(t, bits(num.Cos(x)), bits(cos), x)
-	})
 }
 
 func TestNamedTypesKeepTheirWidth(t *testing.T) {

@@ -4,15 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
+	"maps"
+	"math"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
+	"github.com/ecsgen/ecsgen/runtime/num"
 )
+
+// This file is also built for other platforms. It does without testify, which would have net/http compiled for each.
 
 // frozen has a digest of each function's results, for float32 and float64.
 // Replays and peers depend on these bits: mend the code, never this table.
@@ -34,6 +33,8 @@ var frozen = map[string][2]string{
 	"Tanh":  {"bf0057dd827b8b1f", "23bd0d2b8b387ab4"},
 }
 
+func bits[F float](x F) uint64 { return math.Float64bits(float64(x)) }
+
 func digest[F float](fn function[F]) string {
 	var results []byte
 	fn.each(100_000, func(x, y F) { results = binary.LittleEndian.AppendUint64(results, bits(fn.num(x, y))) })
@@ -46,29 +47,20 @@ func TestBitsAreFrozen(t *testing.T) {
 	for i, wide := range functions[float64]() {
 		got[wide.name] = [2]string{digest(narrow[i]), digest(wide)}
 	}
-	assert.Equal(t, frozen, got)
+	if !maps.Equal(frozen, got) {
+		t.Errorf("got %v,\nwant %v", got, frozen)
+	}
 }
 
-func TestBitsAgreeAcrossMachines(t *testing.T) {
-	if os.Getenv("ECSGEN_EMULATE") == "" {
-		t.Skip("set ECSGEN_EMULATE=1 to run this on linux/amd64, with qemu-aarch64 and node")
-	}
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	require.NoError(t, err)
-	wasm := filepath.Join(strings.TrimSpace(string(goroot)), "lib", "wasm", "go_js_wasm_exec")
-	for _, machine := range []struct{ name, env, emulator string }{
-		{"amd64 v1", "GOAMD64=v1", ""},
-		{"amd64 v1, no FMA or SSE4.1", "GOAMD64=v1 GODEBUG=cpu.fma=off,cpu.sse41=off", ""},
-		{"amd64 v3", "GOAMD64=v3", ""},
-		{"arm64", "GOARCH=arm64", "qemu-aarch64"},
-		{"wasm", "GOOS=js GOARCH=wasm", wasm},
-	} {
-		t.Run(machine.name, func(t *testing.T) {
-			cmd := exec.Command("go", "test", "-v", "-count=1", "-exec="+machine.emulator, "-run=BitsAreFrozen|SincosIsSinAndCos")
-			cmd.Env = append(os.Environ(), strings.Fields(machine.env)...)
-			out, err := cmd.CombinedOutput()
-			require.NoError(t, err, "%s", out)
-			assert.Contains(t, string(out), "--- PASS: TestBitsAreFrozen")
-		})
-	}
+func TestSincosIsSinAndCos(t *testing.T) {
+	t.Run("float32", testSincos[float32])
+	t.Run("float64", testSincos[float64])
+}
+
+func testSincos[F float](t *testing.T) {
+	function[F]{hard: func(s *sampler[F]) (x, y F) { return s.angle(), 0 }}.each(20_000, func(x, _ F) {
+		if sin, cos := num.Sincos(x); bits(sin) != bits(num.Sin(x)) || bits(cos) != bits(num.Cos(x)) {
+			t.Fatalf("Sincos(%v) is %v, %v, but Sin and Cos are %v, %v", x, sin, cos, num.Sin(x), num.Cos(x))
+		}
+	})
 }
