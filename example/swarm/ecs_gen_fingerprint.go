@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "main",
-		Fingerprint: "781b19961770efbf; !js=62ea1cfab1f12ff7; js=99555746e2e060c9",
+		Fingerprint: "ed6687ea52e3cb05; !js=62ea1cfab1f12ff7; js=99555746e2e060c9",
 	})
 }

@@ -24,6 +24,15 @@ type Grid2D[T any] struct {
 // Add adds a point for the next Build.
 func (g *Grid2D[T]) Add(at Vec2, value T) { g.points.add(at, value) }
 
+// AddAll2D adds each of some points to g, with the value at the same index. For the
+// columns of a chunk it is faster than Add. It panics if the two differ in length.
+func AddAll2D[P ~Vec2, T any](g *Grid2D[T], at []P, values []T) {
+	room := g.points.extend(len(at), values)
+	for i, p := range at[:len(room)] {
+		room[i] = Vec2(p)
+	}
+}
+
 // Build replaces the grid's points by those added since the last Build, on all the pool's
 // workers. Searches are fastest when cellSize is from one to two times their radius.
 // It panics, and changes nothing, if that is not a positive length or Span is out of range.

@@ -1,6 +1,11 @@
 package spatial
 
-import "github.com/ecsgen/ecsgen/runtime/job"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/job"
+)
 
 // points holds a grid's points of type P, and their values.
 type points[P, T any] struct {
@@ -21,6 +26,17 @@ func (s *points[P, T]) add(at P, value T) {
 	s.addedValues = append(s.addedValues, value)
 }
 
+// extend adds the values of n points, and returns the room for those, which the caller fills.
+func (s *points[P, T]) extend(n int, values []T) []P {
+	if n != len(values) {
+		panic(fmt.Sprintf("spatial: given %d points and %d values; give a value for each point", n, len(values)))
+	}
+	first := len(s.added)
+	s.added = slices.Grow(s.added, n)[:first+n]
+	s.addedValues = append(s.addedValues, values...)
+	return s.added[first:]
+}
+
 // A gathering is what it takes to put points in the order of their buckets.
 type gathering[P any] struct {
 	added []P
@@ -34,7 +50,7 @@ func gather[P any](g gathering[P], first int, part []P) {
 }
 
 // gatherPart is how many points are worth handing to a worker.
-const gatherPart = 4096
+const gatherPart = 1024
 
 // build sorts the added points. It is handed gather because naming that in generic code would allocate a closure.
 func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int, gather func(gathering[P], int, []P)) {
@@ -60,13 +76,17 @@ func (s *points[P, T]) build(pool *job.Pool, t table, bucket func(table, P) int,
 	}
 }
 
-// slackBuilds is how long room for many more points is kept unused.
-const slackBuilds = 128
+const (
+	// slackBuilds is how long room for many more points is kept unused.
+	slackBuilds = 128
+	// slackPoints is how much room is never worth giving back.
+	slackPoints = 4096
+)
 
 // countSlack counts the build that is about to be made, if it leaves most of the memory unused.
 func (s *points[P, T]) countSlack() {
 	s.slack++
-	if cap(s.added) <= 4*len(s.added)+gatherPart {
+	if cap(s.added) <= 4*len(s.added)+slackPoints {
 		s.slack = 0
 	}
 }

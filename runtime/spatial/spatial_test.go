@@ -148,6 +148,22 @@ func TestSearchesAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestAddAllAddsAsAddDoes(t *testing.T) {
+	type position vec2
+	var plane spatial.Grid2D[int]
+	var space spatial.Grid3D[int]
+	plane.Add(vec2{1, 1}, 1)
+	spatial.AddAll2D(&plane, []position{{2, 2}, {9, 9}}, []int{2, 9})
+	spatial.AddAll2D[position](&plane, nil, nil)
+	spatial.AddAll3D(&space, []vec3{{2, 2, 2}, {2, 2, 9}}, []int{2, 9})
+	assert.PanicsWithValue(t, "spatial: given 1 points and 0 values; give a value for each point", func() { spatial.AddAll3D(&space, []vec3{{}}, nil) })
+	plane.Build(newPool(t, 1), 1)
+	space.Build(newPool(t, 1), 1)
+	assert.Equal(t, []int{1, 2}, values(plane.Within(vec2{}, 5)))
+	assert.Equal(t, []int{2}, values(space.Within(vec3{}, 5)))
+	assert.Equal(t, [2]int{3, 2}, [2]int{plane.Len(), space.Len()})
+}
+
 func TestAGridThatWasNeverBuiltIsEmpty(t *testing.T) {
 	var g spatial.Grid2D[int]
 	g.Add(vec2{}, 1)

@@ -14,6 +14,7 @@ type sweep struct {
 
 	table     table
 	starts    []int32
+	shift     int32 // of the present tile; without repeats there is only one
 	low, high cell
 	run, rest cell // where the present run starts, and the next
 }
@@ -30,7 +31,9 @@ func (s *sweep) open(t table, starts []int32, low, high Vec3) {
 	s.rest = s.low
 	x, y, z := int64(s.high.x-s.low.x), int64(s.high.y-s.low.y), int64(s.high.z-s.low.z)
 	s.allPoints = min((x+1)*(y+1), math.MaxInt32)*(z+1) > int64(t.size)
-	s.repeats = !s.allPoints && ((x|y|z)>>(t.bits&31) != 0 || t.tile(s.low) != t.tile(s.high))
+	tile := t.tile(s.low)
+	s.repeats = !s.allPoints && ((x|y|z)>>(t.bits&31) != 0 || tile != t.tile(s.high))
+	s.shift = shiftOf(tile)
 }
 
 // A depth says whether a search reaches along Z.
@@ -73,7 +76,10 @@ func (s *sweep) next() bool {
 		default:
 			s.rest = cell{s.low.x, s.low.y, c.z + 1}
 		}
-		bucket := s.table.bucket(c)
+		if s.repeats {
+			s.shift = shiftOf(s.table.tile(c))
+		}
+		bucket := s.table.bucket(c, s.shift)
 		s.first, s.end = s.starts[bucket], s.starts[bucket+last-c.x+1]
 		if s.first < s.end {
 			s.run = c

@@ -87,16 +87,17 @@ func (t table) tile(c cell) cell {
 	return cell{(c.x + span) >> shift, (c.y + span) >> shift, (c.z + span) >> shift}
 }
 
-func (t table) bucket(c cell) int32 {
-	shift := t.bits & 31
-	mask := int32(1)<<shift - 1
-	row := ((c.z&mask)<<shift | c.y&mask) << shift
-	if tile := t.tile(c); tile.x|tile.y|tile.z != 0 {
-		hash := uint32(tile.x)*0x9e3779b1 + uint32(tile.y)*0x85ebca6b + uint32(tile.z)*0xc2b2ae35
-		hash = (hash ^ hash>>15) * 0x2c1b3c6d
-		row = (row + int32(hash>>8)) & (t.size - 1)
-	}
-	return row + c.x&mask
+// shiftOf returns how far a tile is shifted through the table, which is zero for the one round the origin.
+func shiftOf(tile cell) int32 {
+	hash := uint32(tile.x)*0x9e3779b1 + uint32(tile.y)*0x85ebca6b + uint32(tile.z)*0xc2b2ae35
+	return int32((hash ^ hash>>15) * 0x2c1b3c6d >> 8)
+}
+
+// bucket returns that of a cell, given the shift of its tile.
+func (t table) bucket(c cell, shift int32) int32 {
+	span := int32(1) << (t.bits & 31)
+	row := (c.z&(span-1)*span | c.y&(span-1)) * span
+	return (row+shift)&(t.size-1) + c.x&(span-1)
 }
 
 // bucketAt returns the bucket of any point.
@@ -105,7 +106,7 @@ func (t table) bucketAt(x, y, z float32) int {
 	if !ok {
 		return int(t.buckets() - 1)
 	}
-	return int(t.bucket(c))
+	return int(t.bucket(c, shiftOf(t.tile(c))))
 }
 
 // bucket2D is bucketAt with a short cut for the tile round the origin, where most points are.

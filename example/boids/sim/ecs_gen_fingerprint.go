@@ -8,7 +8,7 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "sim",
-		Fingerprint: "37c90f3ab020e404",
+		Fingerprint: "17a53d7e4c8c068a",
 		Guard:       &ecsSIMDGuard,
 		Origin:      ecsSIMDOrigin,
 	})

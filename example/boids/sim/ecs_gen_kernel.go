@@ -30,7 +30,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 16, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 16, 0.0013833333333333334+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -47,7 +47,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 8, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 8, 0.0013833333333333334+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -64,7 +64,7 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 			sWariness := s.Wariness
 			sID := s.ID
 			marksTargetsLen := ecsimpl.Len(marks.Targets)
-			rows := ecsimpl.Pace(n-i, 4, 0.00136+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
+			rows := ecsimpl.Pace(n-i, 4, 0.0013833333333333334+float64(float64(marksObstaclesLen)*3.3333333333333335e-05)+float64(float64(marksTargetsLen)*3.5e-05))
 			if rows == 0 {
 				long = true
 				break
@@ -203,15 +203,10 @@ func ecsKernelSteer(h []Heading, p []Position, s *School, grid *Grid, marks *Lan
 					phi8 = 32800
 				}
 				if left2 {
-					row := (phi4&31<<5 | phi3&31) << 5
-					tileX := (phi2 + 32) >> 6
-					tileY := (phi3 + 32) >> 6
-					tileZ := (phi4 + 32) >> 6
-					if tileX|tileY|tileZ != 0 {
-						hash := uint32(tileX)*2654435761 + uint32(tileY)*2246822507 + uint32(tileZ)*3266489909
-						row = (row + int32((hash^hash>>15)*739982445>>8)) & 32767
-					}
-					phi8 = int(row + phi2&31)
+					product5 := uint32((phi4+32)>>6) * 3266489909
+					hash := uint32((phi2+32)>>6)*2654435761 + uint32((phi3+32)>>6)*2246822507 + product5
+					shift := int32((hash ^ hash>>15) * 739982445 >> 8)
+					phi8 = int(((phi4&31*32|phi3&31)*32+shift)&32767 + phi2&31)
 				}
 				phi = phi8
 			}
@@ -475,10 +470,10 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 			{FS: ecsSIMDSource, Name: "steer.go", Hash: "8416fbbaf2c41b54b144e98498af8d48174a8fedbc898b3058abcad32dfc9321"},
 			{FS: ecsSIMDSource, Name: "landmarks.go", Hash: "c69109703d6d295e74b5e1186118990cb7df26c092500b9c2967abe5bfa7bfe5"},
 			{FS: ecsSIMDSource, Name: "vec.go", Hash: "a3478641f636ca4d4def4a8f248d813c6357d98004df547870ac43cc5f810112"},
-			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "f2ad338d58a496c17dc81c995981320eda16f26e112706e3885cc103f6432a1e"},
-			{FS: spatial.ECSSource, Name: "table.go", Hash: "aa4c1a18d8f7babcd0c7312b96893e89c737f093afd7c855ea09223574afaf3b"},
+			{FS: spatial.ECSSource, Name: "grid3d.go", Hash: "216170b0018315803bf8a3445a86114d7b129bbb1420e19078705cfd6e94c5c6"},
+			{FS: spatial.ECSSource, Name: "table.go", Hash: "58a8b8327e59ba52677aa3d044240ce5e554f3e13ef33440fa8860257742bdd6"},
 			{FS: ecsSIMDSource, Name: "boid.go", Hash: "1befc11208b0177c23c37101f6c9f9637af751dacc8bd37e41178811e5cf7a1b"},
-			{FS: ecsSIMDSource, Name: "grid.go", Hash: "743bcd9dd4915276b8ad5cf77c5230590f38229c8accfa26e7124b3dd2ca51e0"},
+			{FS: ecsSIMDSource, Name: "grid.go", Hash: "0764aecdd41c44758fe941e3e514be883cb0f44735c0cf6ad5c539abbc6a26e3"},
 		}
 	}
 	return origin

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·ecsNEONSteer(SB), $1016-104
+TEXT ·ecsNEONSteer(SB), $1096-104
 	MOVD         rows+0(FP), R3
 	SUB          $4, R3
 	MOVD         h+8(FP), R4
@@ -51,22 +51,32 @@ TEXT ·ecsNEONSteer(SB), $1016-104
 	FMOVQ        F28, 848(RSP)
 	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
 	FMOVQ        F28, 864(RSP)
+	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V28
+	FMOVQ        F28, 880(RSP)
+	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V28
+	FMOVQ        F28, 896(RSP)
+	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V28
+	FMOVQ        F28, 912(RSP)
+	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V28
+	FMOVQ        F28, 928(RSP)
+	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V28
+	FMOVQ        F28, 944(RSP)
 	FMOVD        sID+56(FP), F0
 	VDUP         V0.D[0], V15.D2
 	FMOVD        marksTargetsLen+72(FP), F0
 	VDUP         V0.D[0], V28.D2
-	FMOVQ        F28, 880(RSP)
+	FMOVQ        F28, 960(RSP)
 	FMOVS        sAlignment+80(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 896(RSP)
+	FMOVQ        F28, 976(RSP)
 	FMOVS        sSeparation+84(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 912(RSP)
+	FMOVQ        F28, 992(RSP)
 	FMOVS        sPursuit+88(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 928(RSP)
+	FMOVQ        F28, 1008(RSP)
 	VMOVQ        $0x3f8000003f800000, $0x3f8000003f800000, V28
-	FMOVQ        F28, 944(RSP)
+	FMOVQ        F28, 1024(RSP)
 	FMOVS        k+92(FP), F0
 	VDUP         V0.S[0], V26.S4
 
@@ -226,22 +236,22 @@ merge8:
 	CBZ          R0, merge9
 	WORD         $0x4e36d60b // VFADD V22.S4, V16.S4, V11.S4
 	WORD         $0x4e37d57c // VFADD V23.S4, V11.S4, V28.S4
-	FMOVQ        F28, 960(RSP)
-	FMOVQ        960(RSP), F28
+	FMOVQ        F28, 1040(RSP)
+	FMOVQ        1040(RSP), F28
 	FMOVQ        784(RSP), F29
 	WORD         $0x6ebce7bb // VFCMGT V28.S4, V29.S4, V27.S4
 	VAND         V27.B16, V10.B16, V28.B16
-	FMOVQ        F28, 976(RSP)
+	FMOVQ        F28, 1056(RSP)
 	VMOV         V12.B16, V16.B16
 	VMOV         V12.B16, V22.B16
 	VMOV         V12.B16, V23.B16
 	VMOV         V12.B16, V11.B16
 	VMOV         V12.B16, V24.B16
-	FMOVQ        976(RSP), F28
-	FMOVQ        976(RSP), F29
+	FMOVQ        1056(RSP), F28
+	FMOVQ        1056(RSP), F29
 	VADDP        V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 976(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1056(RSP)
+	FMOVQ        1056(RSP), F28
 	FMOVD        F28, R0
 	CBZ          R0, merge10
 	WORD         $0x4e2198f0 // VFRINTM V7.S4, V16.S4
@@ -277,118 +287,118 @@ merge10:
 	VAND         V28.B16, V7.B16, V27.B16
 	FMOVQ        816(RSP), F28
 	VSUB         V28.S4, V27.S4, V28.S4
-	FMOVQ        F28, 976(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1056(RSP)
+	FMOVQ        1056(RSP), F28
 	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
-	FMOVQ        F28, 992(RSP)
+	FMOVQ        F28, 1072(RSP)
 	WORD         $0x4e2198fc // VFRINTM V7.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	FMOVQ        720(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	FMOVQ        736(RSP), F29
 	VBIF         V28.B16, V29.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VAND         V28.B16, V27.B16, V27.B16
 	WORD         $0x6ea7e587 // VFCMGT V7.S4, V12.S4, V7.S4
-	FMOVQ        976(RSP), F28
+	FMOVQ        1056(RSP), F28
 	FMOVQ        832(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        992(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1072(RSP), F28
 	WORD         $0x4e7c1ce7 // VBIC V28.B16, V7.B16, V7.B16
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	VBIT         V7.B16, V28.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VORR         V28.B16, V7.B16, V28.B16
-	FMOVQ        F28, 992(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1072(RSP)
+	FMOVQ        1056(RSP), F28
 	FMOVQ        848(RSP), F29
 	VADD         V28.S4, V29.S4, V7.S4
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VBIT         V28.B16, V27.B16, V7.B16
 	FMOVQ        800(RSP), F28
 	VAND         V28.B16, V8.B16, V27.B16
 	FMOVQ        816(RSP), F28
 	VSUB         V28.S4, V27.S4, V28.S4
-	FMOVQ        F28, 976(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1056(RSP)
+	FMOVQ        1056(RSP), F28
 	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
-	FMOVQ        F28, 992(RSP)
+	FMOVQ        F28, 1072(RSP)
 	WORD         $0x4e21991c // VFRINTM V8.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	FMOVQ        720(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	FMOVQ        736(RSP), F29
 	VBIF         V28.B16, V29.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VAND         V28.B16, V27.B16, V27.B16
 	WORD         $0x6ea8e588 // VFCMGT V8.S4, V12.S4, V8.S4
-	FMOVQ        976(RSP), F28
+	FMOVQ        1056(RSP), F28
 	FMOVQ        832(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        992(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1072(RSP), F28
 	WORD         $0x4e7c1d08 // VBIC V28.B16, V8.B16, V8.B16
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	VBIT         V8.B16, V28.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VORR         V28.B16, V8.B16, V28.B16
-	FMOVQ        F28, 992(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1072(RSP)
+	FMOVQ        1056(RSP), F28
 	FMOVQ        848(RSP), F29
 	VADD         V28.S4, V29.S4, V8.S4
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VBIT         V28.B16, V27.B16, V8.B16
 	FMOVQ        800(RSP), F28
 	VAND         V28.B16, V9.B16, V27.B16
 	FMOVQ        816(RSP), F28
 	VSUB         V28.S4, V27.S4, V28.S4
-	FMOVQ        F28, 976(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1056(RSP)
+	FMOVQ        1056(RSP), F28
 	WORD         $0x4ebc359c // VCMGT V28.S4, V12.S4, V28.S4
-	FMOVQ        F28, 992(RSP)
+	FMOVQ        F28, 1072(RSP)
 	WORD         $0x4e21993c // VFRINTM V9.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	WORD         $0x4ea1bb9b // VFCVTZS V28.S4, V27.S4
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	FMOVQ        720(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        1008(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1088(RSP), F28
 	FMOVQ        736(RSP), F29
 	VBIF         V28.B16, V29.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VAND         V28.B16, V27.B16, V27.B16
 	WORD         $0x6ea9e589 // VFCMGT V9.S4, V12.S4, V9.S4
-	FMOVQ        976(RSP), F28
+	FMOVQ        1056(RSP), F28
 	FMOVQ        832(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1008(RSP)
-	FMOVQ        992(RSP), F28
+	FMOVQ        F28, 1088(RSP)
+	FMOVQ        1072(RSP), F28
 	WORD         $0x4e7c1d29 // VBIC V28.B16, V9.B16, V9.B16
-	FMOVQ        1008(RSP), F28
+	FMOVQ        1088(RSP), F28
 	VBIT         V9.B16, V28.B16, V27.B16
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VORR         V28.B16, V9.B16, V28.B16
-	FMOVQ        F28, 992(RSP)
-	FMOVQ        976(RSP), F28
+	FMOVQ        F28, 1072(RSP)
+	FMOVQ        1056(RSP), F28
 	FMOVQ        848(RSP), F29
 	VADD         V28.S4, V29.S4, V9.S4
-	FMOVQ        992(RSP), F28
+	FMOVQ        1072(RSP), F28
 	VBIT         V28.B16, V27.B16, V9.B16
-	FMOVQ        960(RSP), F28
-	FMOVQ        960(RSP), F29
+	FMOVQ        1040(RSP), F28
+	FMOVQ        1040(RSP), F29
 	WORD         $0x4e3ce7bb // VFCMEQ V28.S4, V29.S4, V27.S4
 	VBIT         V24.B16, V16.B16, V7.B16
 	VBIT         V24.B16, V22.B16, V8.B16
@@ -407,52 +417,41 @@ merge11:
 	FMOVQ        864(RSP), F28
 	WORD         $0x4e7b1f88 // VBIC V27.B16, V28.B16, V8.B16
 	VAND         V11.B16, V10.B16, V9.B16
-	VADDP        V9.S4, V9.S4, V10.S4
-	FMOVD        F10, R0
+	VADDP        V9.S4, V9.S4, V9.S4
+	FMOVD        F9, R0
 	CBZ          R0, merge12
-	FMOVQ        752(RSP), F28
-	VAND         V28.B16, V23.B16, V7.B16
-	VSHL         $5, V7.S4, V7.S4
-	FMOVQ        752(RSP), F28
-	VAND         V28.B16, V22.B16, V8.B16
-	VORR         V8.B16, V7.B16, V7.B16
-	VSHL         $5, V7.S4, V7.S4
 	FMOVQ        768(RSP), F28
-	VADD         V28.S4, V16.S4, V8.S4
-	WORD         $0x4f3a050a // VSSHR $6, V8.S4, V10.S4
+	VADD         V28.S4, V16.S4, V7.S4
+	WORD         $0x4f3a04e7 // VSSHR $6, V7.S4, V7.S4
 	FMOVQ        768(RSP), F28
 	VADD         V28.S4, V22.S4, V8.S4
-	WORD         $0x4f3a050b // VSSHR $6, V8.S4, V11.S4
+	WORD         $0x4f3a0508 // VSSHR $6, V8.S4, V8.S4
 	FMOVQ        768(RSP), F28
-	VADD         V28.S4, V23.S4, V8.S4
-	WORD         $0x4f3a0516 // VSSHR $6, V8.S4, V22.S4
-	VORR         V11.B16, V10.B16, V8.B16
-	VORR         V22.B16, V8.B16, V8.B16
-	VCMEQ        V8.S4, V12.S4, V23.S4
-	WORD         $0x4e771d28 // VBIC V23.B16, V9.B16, V8.B16
-	VADDP        V8.S4, V8.S4, V8.S4
-	FMOVD        F8, R0
-	CBZ          R0, merge13
-	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V8
-	WORD         $0x4ea89d48 // VMUL V8.S4, V10.S4, V8.S4
-	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V9
-	WORD         $0x4ea99d69 // VMUL V9.S4, V11.S4, V9.S4
-	VADD         V9.S4, V8.S4, V8.S4
-	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V9
-	WORD         $0x4ea99ec9 // VMUL V9.S4, V22.S4, V9.S4
-	VADD         V9.S4, V8.S4, V8.S4
-	VUSHR        $15, V8.S4, V9.S4
-	VEOR         V9.B16, V8.B16, V8.B16
-	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V9
-	WORD         $0x4ea99d08 // VMUL V9.S4, V8.S4, V8.S4
-	VUSHR        $8, V8.S4, V8.S4
-	VADD         V8.S4, V7.S4, V8.S4
-	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V9
-	VAND         V9.B16, V8.B16, V8.B16
-	VBIT         V23.B16, V7.B16, V8.B16
-	VMOV         V8.B16, V7.B16
-
-merge13:
+	VADD         V28.S4, V23.S4, V9.S4
+	WORD         $0x4f3a0529 // VSSHR $6, V9.S4, V9.S4
+	FMOVQ        880(RSP), F28
+	WORD         $0x4ebc9ce7 // VMUL V28.S4, V7.S4, V7.S4
+	FMOVQ        896(RSP), F28
+	WORD         $0x4ebc9d08 // VMUL V28.S4, V8.S4, V8.S4
+	VADD         V8.S4, V7.S4, V7.S4
+	FMOVQ        912(RSP), F28
+	WORD         $0x4ebc9d28 // VMUL V28.S4, V9.S4, V8.S4
+	VADD         V8.S4, V7.S4, V7.S4
+	VUSHR        $15, V7.S4, V8.S4
+	VEOR         V8.B16, V7.B16, V7.B16
+	FMOVQ        928(RSP), F28
+	WORD         $0x4ebc9ce7 // VMUL V28.S4, V7.S4, V7.S4
+	VUSHR        $8, V7.S4, V7.S4
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V23.B16, V8.B16
+	VSHL         $5, V8.S4, V8.S4
+	FMOVQ        752(RSP), F28
+	VAND         V28.B16, V22.B16, V9.B16
+	VORR         V9.B16, V8.B16, V8.B16
+	VSHL         $5, V8.S4, V8.S4
+	VADD         V7.S4, V8.S4, V7.S4
+	FMOVQ        944(RSP), F28
+	VAND         V28.B16, V7.B16, V7.B16
 	FMOVQ        752(RSP), F28
 	VAND         V28.B16, V16.B16, V8.B16
 	VADD         V8.S4, V7.S4, V8.S4
@@ -491,14 +490,14 @@ merge9:
 	VMOV         V12.B16, V23.B16
 	VMOV         V12.B16, V24.B16
 	FMOVQ        608(RSP), F16
-	FMOVQ        880(RSP), F28
+	FMOVQ        960(RSP), F28
 	FMOVD        F28, R0
 	CMP          $0, R0
-	BLE          after15
+	BLE          after14
 	MOVD         R0, R9
 	MOVD         ZR, R8
 
-round14:
+round13:
 	VLD1R        (R10), [V6.S4]
 	WORD         $0x4ea3d4c6 // VFSUB V3.S4, V6.S4, V6.S4
 	ADD          $4, R10, R0
@@ -516,18 +515,18 @@ round14:
 	WORD         $0x4e6d1d49 // VBIC V13.B16, V10.B16, V9.B16
 	VADDP        V9.S4, V9.S4, V9.S4
 	FMOVD        F9, R0
-	CBNZ         R0, taken17
+	CBNZ         R0, taken16
 
-merge16:
+merge15:
 	ADD          $12, R10
 	ADD          $1, R8
 	CMP          R9, R8
-	BLT          round14
+	BLT          round13
 
-after15:
+after14:
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread18
+	CBZ          R0, unread17
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -538,9 +537,9 @@ after15:
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread18:
+unread17:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread19
+	CBZ          R0, unread18
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -551,9 +550,9 @@ unread18:
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread19:
+unread18:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread20
+	CBZ          R0, unread19
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -564,9 +563,9 @@ unread19:
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread20:
+unread19:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread21
+	CBZ          R0, unread20
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -577,11 +576,11 @@ unread20:
 	ADD          $12, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread21:
+unread20:
 	WORD         $0x4ea0d4c7 // VFSUB V0.S4, V6.S4, V7.S4
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread22
+	CBZ          R0, unread21
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -592,9 +591,9 @@ unread21:
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread22:
+unread21:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread23
+	CBZ          R0, unread22
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -605,9 +604,9 @@ unread22:
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread23:
+unread22:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread24
+	CBZ          R0, unread23
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -618,9 +617,9 @@ unread23:
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread24:
+unread23:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread25
+	CBZ          R0, unread24
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -631,11 +630,11 @@ unread24:
 	ADD          $16, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread25:
+unread24:
 	WORD         $0x4ea1d4c8 // VFSUB V1.S4, V6.S4, V8.S4
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread26
+	CBZ          R0, unread25
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -646,9 +645,9 @@ unread25:
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[0]
 
-unread26:
+unread25:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread27
+	CBZ          R0, unread26
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -659,9 +658,9 @@ unread26:
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[1]
 
-unread27:
+unread26:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread28
+	CBZ          R0, unread27
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -672,9 +671,9 @@ unread27:
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[2]
 
-unread28:
+unread27:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread29
+	CBZ          R0, unread28
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -685,15 +684,15 @@ unread28:
 	ADD          $20, R0, R0
 	VLD1         (R0), V6.S[3]
 
-unread29:
+unread28:
 	WORD         $0x4ea2d4c6 // VFSUB V2.S4, V6.S4, V6.S4
 	WORD         $0x6e27dce9 // VFMUL V7.S4, V7.S4, V9.S4
 	WORD         $0x6e28dd0a // VFMUL V8.S4, V8.S4, V10.S4
 	WORD         $0x4e2ad529 // VFADD V10.S4, V9.S4, V9.S4
 	WORD         $0x6e26dcca // VFMUL V6.S4, V6.S4, V10.S4
 	WORD         $0x4e2ad53c // VFADD V10.S4, V9.S4, V28.S4
-	FMOVQ        F28, 960(RSP)
-	FMOVQ        960(RSP), F28
+	FMOVQ        F28, 1040(RSP)
+	FMOVQ        1040(RSP), F28
 	WORD         $0x6ebce729 // VFCMGT V28.S4, V25.S4, V9.S4
 	WORD         $0x6e20592a // VMVN V9.B16, V10.B16
 	WORD         $0x4e6d1d5b // VBIC V13.B16, V10.B16, V27.B16
@@ -702,10 +701,10 @@ unread29:
 	VMOV         V12.B16, V16.B16
 	VADDP        V27.S4, V27.S4, V27.S4
 	FMOVD        F27, R0
-	CBZ          R0, merge30
-	FMOVQ        960(RSP), F28
+	CBZ          R0, merge29
+	FMOVQ        1040(RSP), F28
 	WORD         $0x6ea1fb8a // VFSQRT V28.S4, V10.S4
-	FMOVQ        896(RSP), F28
+	FMOVQ        976(RSP), F28
 	WORD         $0x6e2aff8a // VFDIV V10.S4, V28.S4, V10.S4
 	WORD         $0x6e2adce7 // VFMUL V10.S4, V7.S4, V7.S4
 	WORD         $0x6e2add08 // VFMUL V10.S4, V8.S4, V8.S4
@@ -714,10 +713,10 @@ unread29:
 	WORD         $0x4e691d0b // VBIC V9.B16, V8.B16, V11.B16
 	WORD         $0x4e691cd0 // VBIC V9.B16, V6.B16, V16.B16
 
-merge30:
+merge29:
 	VMOV         V12.B16, V6.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread31
+	CBZ          R0, unread30
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -727,9 +726,9 @@ merge30:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[0]
 
-unread31:
+unread30:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread32
+	CBZ          R0, unread31
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -739,9 +738,9 @@ unread31:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[1]
 
-unread32:
+unread31:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread33
+	CBZ          R0, unread32
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -751,9 +750,9 @@ unread32:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[2]
 
-unread33:
+unread32:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread34
+	CBZ          R0, unread33
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -763,11 +762,11 @@ unread33:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V6.S[3]
 
-unread34:
+unread33:
 	WORD         $0x4ea6d466 // VFSUB V6.S4, V3.S4, V6.S4
 	VMOV         V12.B16, V3.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread35
+	CBZ          R0, unread34
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -778,9 +777,9 @@ unread34:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread35:
+unread34:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread36
+	CBZ          R0, unread35
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -791,9 +790,9 @@ unread35:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread36:
+unread35:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread37
+	CBZ          R0, unread36
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -804,9 +803,9 @@ unread36:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread37:
+unread36:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread38
+	CBZ          R0, unread37
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -817,11 +816,11 @@ unread37:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread38:
+unread37:
 	WORD         $0x4ea3d484 // VFSUB V3.S4, V4.S4, V4.S4
 	VMOV         V12.B16, V3.B16
 	VMOV         V14.S[0], R0
-	CBZ          R0, unread39
+	CBZ          R0, unread38
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -832,9 +831,9 @@ unread38:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread39:
+unread38:
 	VMOV         V14.S[1], R0
-	CBZ          R0, unread40
+	CBZ          R0, unread39
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -845,9 +844,9 @@ unread39:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread40:
+unread39:
 	VMOV         V14.S[2], R0
-	CBZ          R0, unread41
+	CBZ          R0, unread40
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -858,9 +857,9 @@ unread40:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread41:
+unread40:
 	VMOV         V14.S[3], R0
-	CBZ          R0, unread42
+	CBZ          R0, unread41
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R7, R1, R0
@@ -871,7 +870,7 @@ unread41:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread42:
+unread41:
 	WORD         $0x4ea3d4a3 // VFSUB V3.S4, V5.S4, V3.S4
 	WORD         $0x6e26dcc5 // VFMUL V6.S4, V6.S4, V5.S4
 	WORD         $0x6e24dc87 // VFMUL V4.S4, V4.S4, V7.S4
@@ -886,9 +885,9 @@ unread42:
 	VMOV         V12.B16, V9.B16
 	VADDP        V14.S4, V14.S4, V14.S4
 	FMOVD        F14, R0
-	CBZ          R0, merge43
+	CBZ          R0, merge42
 	WORD         $0x6ea1fa27 // VFSQRT V17.S4, V7.S4
-	FMOVQ        912(RSP), F28
+	FMOVQ        992(RSP), F28
 	WORD         $0x6e27ff87 // VFDIV V7.S4, V28.S4, V7.S4
 	WORD         $0x6e27dcc6 // VFMUL V7.S4, V6.S4, V6.S4
 	WORD         $0x6e27dc84 // VFMUL V7.S4, V4.S4, V4.S4
@@ -897,7 +896,7 @@ unread42:
 	WORD         $0x4e651c88 // VBIC V5.B16, V4.B16, V8.B16
 	WORD         $0x4e651c69 // VBIC V5.B16, V3.B16, V9.B16
 
-merge43:
+merge42:
 	WORD         $0x4e27d54a // VFADD V7.S4, V10.S4, V10.S4
 	WORD         $0x4e28d56b // VFADD V8.S4, V11.S4, V11.S4
 	WORD         $0x4e29d609 // VFADD V9.S4, V16.S4, V9.S4
@@ -914,9 +913,9 @@ merge43:
 	VMOV         V12.B16, V6.B16
 	VADDP        V7.S4, V7.S4, V7.S4
 	FMOVD        F7, R0
-	CBZ          R0, merge44
+	CBZ          R0, merge43
 	WORD         $0x6ea1f904 // VFSQRT V8.S4, V4.S4
-	FMOVQ        928(RSP), F28
+	FMOVQ        1008(RSP), F28
 	WORD         $0x6e24ff84 // VFDIV V4.S4, V28.S4, V4.S4
 	WORD         $0x6e24dec5 // VFMUL V4.S4, V22.S4, V5.S4
 	WORD         $0x6e24dee6 // VFMUL V4.S4, V23.S4, V6.S4
@@ -925,7 +924,7 @@ merge43:
 	WORD         $0x4e631cc5 // VBIC V3.B16, V6.B16, V5.B16
 	WORD         $0x4e631ce6 // VBIC V3.B16, V7.B16, V6.B16
 
-merge44:
+merge43:
 	WORD         $0x4e24d547 // VFADD V4.S4, V10.S4, V7.S4
 	WORD         $0x4e25d568 // VFADD V5.S4, V11.S4, V8.S4
 	WORD         $0x4e26d526 // VFADD V6.S4, V9.S4, V6.S4
@@ -942,9 +941,9 @@ merge44:
 	VMOV         V12.B16, V5.B16
 	VADDP        V10.S4, V10.S4, V10.S4
 	FMOVD        F10, R0
-	CBZ          R0, merge45
+	CBZ          R0, merge44
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        944(RSP), F28
+	FMOVQ        1024(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dce4 // VFMUL V3.S4, V7.S4, V4.S4
 	WORD         $0x6e23dd05 // VFMUL V3.S4, V8.S4, V5.S4
@@ -953,7 +952,7 @@ merge44:
 	WORD         $0x4e691ca4 // VBIC V9.B16, V5.B16, V4.B16
 	WORD         $0x4e691cc5 // VBIC V9.B16, V6.B16, V5.B16
 
-merge45:
+merge44:
 	VBIT         V13.B16, V19.B16, V3.B16
 	VBIT         V13.B16, V20.B16, V4.B16
 	VBIT         V13.B16, V21.B16, V5.B16
@@ -983,9 +982,9 @@ merge7:
 	VMOV         V12.B16, V5.B16
 	VADDP        V10.S4, V10.S4, V10.S4
 	FMOVD        F10, R0
-	CBZ          R0, merge46
+	CBZ          R0, merge45
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        944(RSP), F28
+	FMOVQ        1024(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dcc4 // VFMUL V3.S4, V6.S4, V4.S4
 	WORD         $0x6e23dce5 // VFMUL V3.S4, V7.S4, V5.S4
@@ -994,7 +993,7 @@ merge7:
 	WORD         $0x4e691ca4 // VBIC V9.B16, V5.B16, V4.B16
 	WORD         $0x4e691cc5 // VBIC V9.B16, V6.B16, V5.B16
 
-merge46:
+merge45:
 	WORD         $0x4e23e586 // VFCMEQ V3.S4, V12.S4, V6.S4
 	WORD         $0x4e24e587 // VFCMEQ V4.S4, V12.S4, V7.S4
 	VAND         V7.B16, V6.B16, V6.B16
@@ -1023,14 +1022,14 @@ taken4:
 	VBIT         V6.B16, V10.B16, V13.B16
 	JMP          merge3
 
-taken17:
+taken16:
 	VBIT         V10.B16, V6.B16, V22.B16
 	VBIT         V10.B16, V7.B16, V23.B16
 	VBIT         V10.B16, V8.B16, V24.B16
 	VBIT         V10.B16, V11.B16, V16.B16
-	JMP          merge16
+	JMP          merge15
 
-TEXT ·ecsLongNEONSteer(SB), $1240-192
+TEXT ·ecsLongNEONSteer(SB), $1320-192
 	MOVD         rows+0(FP), R3
 	SUB          $4, R3
 	MOVD         h+8(FP), R4
@@ -1092,29 +1091,39 @@ TEXT ·ecsLongNEONSteer(SB), $1240-192
 	FMOVQ        F28, 992(RSP)
 	VMOVQ        $0x0000000000008020, $0x0000000000008020, V28
 	FMOVQ        F28, 1008(RSP)
+	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V28
+	FMOVQ        F28, 1024(RSP)
+	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V28
+	FMOVQ        F28, 1040(RSP)
+	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V28
+	FMOVQ        F28, 1056(RSP)
+	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V28
+	FMOVQ        F28, 1072(RSP)
+	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V28
+	FMOVQ        F28, 1088(RSP)
 	FMOVD        sID+144(FP), F0
 	VDUP         V0.D[0], V15.D2
 	VMOVQ        $0x0000000200000002, $0x0000000200000002, V28
-	FMOVQ        F28, 1024(RSP)
+	FMOVQ        F28, 1104(RSP)
 	FMOVD        marksTargetsLen+160(FP), F0
 	VDUP         V0.D[0], V28.D2
-	FMOVQ        F28, 1040(RSP)
+	FMOVQ        F28, 1120(RSP)
 	VMOVQ        $0x00000000000056ce, $0x00000000000056ce, V28
-	FMOVQ        F28, 1056(RSP)
+	FMOVQ        F28, 1136(RSP)
 	FMOVS        sAlignment+168(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1072(RSP)
+	FMOVQ        F28, 1152(RSP)
 	FMOVS        sSeparation+172(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1088(RSP)
+	FMOVQ        F28, 1168(RSP)
 	FMOVS        sPursuit+176(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1104(RSP)
+	FMOVQ        F28, 1184(RSP)
 	VMOVQ        $0x3f8000003f800000, $0x3f8000003f800000, V28
-	FMOVQ        F28, 1120(RSP)
+	FMOVQ        F28, 1200(RSP)
 	FMOVS        k+180(FP), F0
 	VDUP         V0.S[0], V28.S4
-	FMOVQ        F28, 1136(RSP)
+	FMOVQ        F28, 1216(RSP)
 
 group:
 	VLD1R        (R6), [V26.S4]
@@ -1333,24 +1342,24 @@ merge9:
 	CBZ          R0, merge10
 	WORD         $0x4e31d5cb // VFADD V17.S4, V14.S4, V11.S4
 	WORD         $0x4e3bd57c // VFADD V27.S4, V11.S4, V28.S4
-	FMOVQ        F28, 1152(RSP)
-	FMOVQ        1152(RSP), F28
+	FMOVQ        F28, 1232(RSP)
+	FMOVQ        1232(RSP), F28
 	FMOVQ        928(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1168(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1248(RSP), F28
 	VAND         V28.B16, V10.B16, V28.B16
-	FMOVQ        F28, 1184(RSP)
+	FMOVQ        F28, 1264(RSP)
 	VMOV         V13.B16, V14.B16
 	VMOV         V13.B16, V17.B16
 	VMOV         V13.B16, V27.B16
 	VMOV         V13.B16, V11.B16
-	FMOVQ        F13, 1200(RSP)
-	FMOVQ        1184(RSP), F28
-	FMOVQ        1184(RSP), F29
+	FMOVQ        F13, 1280(RSP)
+	FMOVQ        1264(RSP), F28
+	FMOVQ        1264(RSP), F29
 	VADDP        V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1264(RSP)
+	FMOVQ        1264(RSP), F28
 	FMOVD        F28, R0
 	CBZ          R0, merge11
 	WORD         $0x4e2198ee // VFRINTM V7.S4, V14.S4
@@ -1371,257 +1380,246 @@ merge9:
 	WORD         $0x6eaee78e // VFCMGT V14.S4, V28.S4, V14.S4
 	FMOVQ        880(RSP), F28
 	VBIF         V14.B16, V28.B16, V27.B16
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1248(RSP), F28
 	VAND         V28.B16, V11.B16, V14.B16
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1248(RSP), F28
 	VAND         V28.B16, V17.B16, V17.B16
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1248(RSP), F28
 	VAND         V28.B16, V27.B16, V27.B16
-	FMOVQ        1168(RSP), F28
-	FMOVQ        F28, 1200(RSP)
-	FMOVQ        1168(RSP), F11
+	FMOVQ        1248(RSP), F28
+	FMOVQ        F28, 1280(RSP)
+	FMOVQ        1248(RSP), F11
 
 merge11:
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	WORD         $0x4e7c1d5c // VBIC V28.B16, V10.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1168(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1248(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VADDP        V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1168(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1248(RSP), F28
 	FMOVD        F28, R0
 	CBZ          R0, merge12
 	FMOVQ        944(RSP), F28
 	VAND         V28.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	FMOVQ        960(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1248(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1264(RSP)
+	FMOVQ        1264(RSP), F28
 	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1216(RSP)
+	FMOVQ        F28, 1296(RSP)
 	WORD         $0x4e2198fc // VFRINTM V7.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        864(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        880(RSP), F29
-	FMOVQ        1168(RSP), F30
+	FMOVQ        1248(RSP), F30
 	VBIF         V28.B16, V29.B16, V30.B16
-	FMOVQ        F30, 1168(RSP)
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        F30, 1248(RSP)
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VAND         V28.B16, V29.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	WORD         $0x6ea7e5a7 // VFCMGT V7.S4, V13.S4, V7.S4
-	FMOVQ        1184(RSP), F28
+	FMOVQ        1264(RSP), F28
 	FMOVQ        976(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1296(RSP), F28
 	WORD         $0x4e7c1ce7 // VBIC V28.B16, V7.B16, V7.B16
-	FMOVQ        1232(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1312(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V7.B16, V28.B16, V29.B16
-	FMOVQ        F29, 1168(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F29, 1248(RSP)
+	FMOVQ        1296(RSP), F28
 	VORR         V28.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1216(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1296(RSP)
+	FMOVQ        1264(RSP), F28
 	FMOVQ        992(RSP), F29
 	VADD         V28.S4, V29.S4, V7.S4
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V28.B16, V29.B16, V7.B16
 	FMOVQ        944(RSP), F28
 	VAND         V28.B16, V8.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	FMOVQ        960(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1248(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1264(RSP)
+	FMOVQ        1264(RSP), F28
 	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1216(RSP)
+	FMOVQ        F28, 1296(RSP)
 	WORD         $0x4e21991c // VFRINTM V8.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        864(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        880(RSP), F29
-	FMOVQ        1168(RSP), F30
+	FMOVQ        1248(RSP), F30
 	VBIF         V28.B16, V29.B16, V30.B16
-	FMOVQ        F30, 1168(RSP)
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        F30, 1248(RSP)
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VAND         V28.B16, V29.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	WORD         $0x6ea8e5a8 // VFCMGT V8.S4, V13.S4, V8.S4
-	FMOVQ        1184(RSP), F28
+	FMOVQ        1264(RSP), F28
 	FMOVQ        976(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1296(RSP), F28
 	WORD         $0x4e7c1d08 // VBIC V28.B16, V8.B16, V8.B16
-	FMOVQ        1232(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1312(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V8.B16, V28.B16, V29.B16
-	FMOVQ        F29, 1168(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F29, 1248(RSP)
+	FMOVQ        1296(RSP), F28
 	VORR         V28.B16, V8.B16, V28.B16
-	FMOVQ        F28, 1216(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1296(RSP)
+	FMOVQ        1264(RSP), F28
 	FMOVQ        992(RSP), F29
 	VADD         V28.S4, V29.S4, V8.S4
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V28.B16, V29.B16, V8.B16
 	FMOVQ        944(RSP), F28
 	VAND         V28.B16, V9.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	FMOVQ        960(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1248(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1264(RSP)
+	FMOVQ        1264(RSP), F28
 	WORD         $0x4ebc35bc // VCMGT V28.S4, V13.S4, V28.S4
-	FMOVQ        F28, 1216(RSP)
+	FMOVQ        F28, 1296(RSP)
 	WORD         $0x4e21993c // VFRINTM V9.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	WORD         $0x4ea1bb9c // VFCVTZS V28.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        864(RSP), F29
 	WORD         $0x6ebce7bc // VFCMGT V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1232(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1312(RSP), F28
 	FMOVQ        880(RSP), F29
-	FMOVQ        1168(RSP), F30
+	FMOVQ        1248(RSP), F30
 	VBIF         V28.B16, V29.B16, V30.B16
-	FMOVQ        F30, 1168(RSP)
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        F30, 1248(RSP)
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VAND         V28.B16, V29.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	WORD         $0x6ea9e5a9 // VFCMGT V9.S4, V13.S4, V9.S4
-	FMOVQ        1184(RSP), F28
+	FMOVQ        1264(RSP), F28
 	FMOVQ        976(RSP), F29
 	VSUB         V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1232(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F28, 1312(RSP)
+	FMOVQ        1296(RSP), F28
 	WORD         $0x4e7c1d29 // VBIC V28.B16, V9.B16, V9.B16
-	FMOVQ        1232(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1312(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V9.B16, V28.B16, V29.B16
-	FMOVQ        F29, 1168(RSP)
-	FMOVQ        1216(RSP), F28
+	FMOVQ        F29, 1248(RSP)
+	FMOVQ        1296(RSP), F28
 	VORR         V28.B16, V9.B16, V28.B16
-	FMOVQ        F28, 1216(RSP)
-	FMOVQ        1184(RSP), F28
+	FMOVQ        F28, 1296(RSP)
+	FMOVQ        1264(RSP), F28
 	FMOVQ        992(RSP), F29
 	VADD         V28.S4, V29.S4, V9.S4
-	FMOVQ        1216(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1296(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V28.B16, V29.B16, V9.B16
-	FMOVQ        1152(RSP), F28
-	FMOVQ        1152(RSP), F29
+	FMOVQ        1232(RSP), F28
+	FMOVQ        1232(RSP), F29
 	WORD         $0x4e3ce7bc // VFCMEQ V28.S4, V29.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1200(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1280(RSP), F28
 	VBIT         V28.B16, V14.B16, V7.B16
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	VBIT         V28.B16, V17.B16, V8.B16
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	VBIT         V28.B16, V27.B16, V9.B16
-	FMOVQ        1200(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1280(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VBIT         V28.B16, V11.B16, V29.B16
-	FMOVQ        F29, 1168(RSP)
+	FMOVQ        F29, 1248(RSP)
 	VMOV         V7.B16, V14.B16
 	VMOV         V8.B16, V17.B16
 	VMOV         V9.B16, V27.B16
-	FMOVQ        1168(RSP), F11
+	FMOVQ        1248(RSP), F11
 
 merge12:
 	VZIP1        V11.S4, V11.S4, V28.S4
-	FMOVQ        F28, 1200(RSP)
+	FMOVQ        F28, 1280(RSP)
 	VZIP2        V11.S4, V11.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1200(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1280(RSP), F28
 	FMOVQ        1008(RSP), F29
 	WORD         $0x4e7c1fa7 // VBIC V28.B16, V29.B16, V7.B16
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1248(RSP), F28
 	FMOVQ        1008(RSP), F29
 	WORD         $0x4e7c1fa8 // VBIC V28.B16, V29.B16, V8.B16
 	VAND         V11.B16, V10.B16, V9.B16
-	VADDP        V9.S4, V9.S4, V10.S4
-	FMOVD        F10, R0
+	VADDP        V9.S4, V9.S4, V9.S4
+	FMOVD        F9, R0
 	CBZ          R0, merge13
-	FMOVQ        896(RSP), F28
-	VAND         V28.B16, V27.B16, V7.B16
-	VSHL         $5, V7.S4, V7.S4
-	FMOVQ        896(RSP), F28
-	VAND         V28.B16, V17.B16, V8.B16
-	VORR         V8.B16, V7.B16, V7.B16
-	VSHL         $5, V7.S4, V7.S4
 	FMOVQ        912(RSP), F28
-	VADD         V28.S4, V14.S4, V8.S4
-	WORD         $0x4f3a050a // VSSHR $6, V8.S4, V10.S4
+	VADD         V28.S4, V14.S4, V7.S4
+	WORD         $0x4f3a04e7 // VSSHR $6, V7.S4, V7.S4
 	FMOVQ        912(RSP), F28
 	VADD         V28.S4, V17.S4, V8.S4
-	WORD         $0x4f3a050b // VSSHR $6, V8.S4, V11.S4
+	WORD         $0x4f3a0508 // VSSHR $6, V8.S4, V8.S4
 	FMOVQ        912(RSP), F28
-	VADD         V28.S4, V27.S4, V8.S4
-	WORD         $0x4f3a0511 // VSSHR $6, V8.S4, V17.S4
-	VORR         V11.B16, V10.B16, V8.B16
-	VORR         V17.B16, V8.B16, V8.B16
-	VCMEQ        V8.S4, V13.S4, V27.S4
-	WORD         $0x4e7b1d28 // VBIC V27.B16, V9.B16, V8.B16
-	VADDP        V8.S4, V8.S4, V8.S4
-	FMOVD        F8, R0
-	CBZ          R0, merge14
-	VMOVQ        $0x9e3779b19e3779b1, $0x9e3779b19e3779b1, V8
-	WORD         $0x4ea89d48 // VMUL V8.S4, V10.S4, V8.S4
-	VMOVQ        $0x85ebca6b85ebca6b, $0x85ebca6b85ebca6b, V9
-	WORD         $0x4ea99d69 // VMUL V9.S4, V11.S4, V9.S4
-	VADD         V9.S4, V8.S4, V8.S4
-	VMOVQ        $0xc2b2ae35c2b2ae35, $0xc2b2ae35c2b2ae35, V9
-	WORD         $0x4ea99e29 // VMUL V9.S4, V17.S4, V9.S4
-	VADD         V9.S4, V8.S4, V8.S4
-	VUSHR        $15, V8.S4, V9.S4
-	VEOR         V9.B16, V8.B16, V8.B16
-	VMOVQ        $0x2c1b3c6d2c1b3c6d, $0x2c1b3c6d2c1b3c6d, V9
-	WORD         $0x4ea99d08 // VMUL V9.S4, V8.S4, V8.S4
-	VUSHR        $8, V8.S4, V8.S4
-	VADD         V8.S4, V7.S4, V8.S4
-	VMOVQ        $0x00007fff00007fff, $0x00007fff00007fff, V9
-	VAND         V9.B16, V8.B16, V8.B16
-	VBIT         V27.B16, V7.B16, V8.B16
-	VMOV         V8.B16, V7.B16
-
-merge14:
+	VADD         V28.S4, V27.S4, V9.S4
+	WORD         $0x4f3a0529 // VSSHR $6, V9.S4, V9.S4
+	FMOVQ        1024(RSP), F28
+	WORD         $0x4ebc9ce7 // VMUL V28.S4, V7.S4, V7.S4
+	FMOVQ        1040(RSP), F28
+	WORD         $0x4ebc9d08 // VMUL V28.S4, V8.S4, V8.S4
+	VADD         V8.S4, V7.S4, V7.S4
+	FMOVQ        1056(RSP), F28
+	WORD         $0x4ebc9d28 // VMUL V28.S4, V9.S4, V8.S4
+	VADD         V8.S4, V7.S4, V7.S4
+	VUSHR        $15, V7.S4, V8.S4
+	VEOR         V8.B16, V7.B16, V7.B16
+	FMOVQ        1072(RSP), F28
+	WORD         $0x4ebc9ce7 // VMUL V28.S4, V7.S4, V7.S4
+	VUSHR        $8, V7.S4, V7.S4
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V27.B16, V8.B16
+	VSHL         $5, V8.S4, V8.S4
+	FMOVQ        896(RSP), F28
+	VAND         V28.B16, V17.B16, V9.B16
+	VORR         V9.B16, V8.B16, V8.B16
+	VSHL         $5, V8.S4, V8.S4
+	VADD         V7.S4, V8.S4, V7.S4
+	FMOVQ        1088(RSP), F28
+	VAND         V28.B16, V7.B16, V7.B16
 	FMOVQ        896(RSP), F28
 	VAND         V28.B16, V14.B16, V8.B16
 	VADD         V8.S4, V7.S4, V8.S4
 	WORD         $0x0f20a507 // VSXTL V8.S2, V7.D2
 	WORD         $0x4f20a508 // VSXTL2 V8.S4, V8.D2
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	FMOVQ        1008(RSP), F29
 	VBIF         V28.B16, V29.B16, V7.B16
-	FMOVQ        1168(RSP), F28
+	FMOVQ        1248(RSP), F28
 	FMOVQ        1008(RSP), F29
 	VBIF         V28.B16, V29.B16, V8.B16
 
@@ -1646,58 +1644,58 @@ merge10:
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
 	CBNZ         R0, done
-	FMOVQ        1024(RSP), F28
+	FMOVQ        1104(RSP), F28
 	WORD         $0x4ebc3f46 // VCMGE V28.S4, V26.S4, V6.S4
 	VLD1R        (R12), [V7.D2]
 	VZIP1        V6.S4, V6.S4, V8.S4
 	VZIP2        V6.S4, V6.S4, V9.S4
 	VAND         V8.B16, V7.B16, V17.B16
 	VAND         V9.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1168(RSP)
+	FMOVQ        F28, 1248(RSP)
 	FMOVQ        (R13), F7
 	VAND         V6.B16, V7.B16, V26.B16
 	FMOVQ        (R14), F7
 	VAND         V6.B16, V7.B16, V27.B16
 	FMOVQ        (R15), F7
 	VAND         V6.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1200(RSP)
+	FMOVQ        F28, 1280(RSP)
 	FMOVQ        (R16), F14
 	FMOVQ        736(RSP), F28
 	VBIF         V6.B16, V28.B16, V14.B16
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	VSUB         V17.D2, V28.D2, V6.D2
-	FMOVQ        1168(RSP), F28
-	FMOVQ        1040(RSP), F29
+	FMOVQ        1248(RSP), F28
+	FMOVQ        1120(RSP), F29
 	VSUB         V28.D2, V29.D2, V7.D2
-	FMOVQ        1056(RSP), F28
+	FMOVQ        1136(RSP), F28
 	WORD         $0x4ee63788 // VCMGT V6.D2, V28.D2, V8.D2
-	FMOVQ        1056(RSP), F28
+	FMOVQ        1136(RSP), F28
 	WORD         $0x4ee73789 // VCMGT V7.D2, V28.D2, V9.D2
-	FMOVQ        1056(RSP), F28
+	FMOVQ        1136(RSP), F28
 	VBIF         V8.B16, V28.B16, V6.B16
-	FMOVQ        1056(RSP), F28
+	FMOVQ        1136(RSP), F28
 	VBIF         V9.B16, V28.B16, V7.B16
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	WORD         $0x4ef13788 // VCMGT V17.D2, V28.D2, V8.D2
-	FMOVQ        1168(RSP), F28
-	FMOVQ        1040(RSP), F29
+	FMOVQ        1248(RSP), F28
+	FMOVQ        1120(RSP), F29
 	WORD         $0x4efc37a9 // VCMGT V28.D2, V29.D2, V9.D2
 	VUZP1        V9.S4, V8.S4, V8.S4
 	VAND         V8.B16, V16.B16, V8.B16
 	VZIP1        V8.S4, V8.S4, V9.S4
 	VZIP2        V8.S4, V8.S4, V8.S4
 	VAND         V9.B16, V6.B16, V28.B16
-	FMOVQ        F28, 1152(RSP)
+	FMOVQ        F28, 1232(RSP)
 	VAND         V8.B16, V7.B16, V28.B16
-	FMOVQ        F28, 1184(RSP)
-	FMOVQ        1152(RSP), F28
+	FMOVQ        F28, 1264(RSP)
+	FMOVQ        1232(RSP), F28
 	FMOVD        F28, R0
 	CMP          $0, R0
-	BLE          after16
+	BLE          after15
 	MOVD         R0, R21
 	MOVD         ZR, R20
 
-round15:
+round14:
 	VDUP         R20, V6.D2
 	VADD         V6.D2, V17.D2, V6.D2
 	MOVD         (R17), R0
@@ -1729,50 +1727,50 @@ round15:
 	VAND         V10.B16, V12.B16, V9.B16
 	VADDP        V9.S4, V9.S4, V9.S4
 	FMOVD        F9, R0
-	CBNZ         R0, taken18
+	CBNZ         R0, taken17
 
-merge17:
+merge16:
 	ADD          $1, R20
 	CMP          R21, R20
-	BLT          round15
+	BLT          round14
 
-after16:
-	FMOVQ        1152(RSP), F28
+after15:
+	FMOVQ        1232(RSP), F28
 	VADD         V28.D2, V17.D2, V6.D2
-	FMOVQ        1184(RSP), F28
-	FMOVQ        1168(RSP), F29
+	FMOVQ        1264(RSP), F28
+	FMOVQ        1248(RSP), F29
 	VADD         V28.D2, V29.D2, V7.D2
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	WORD         $0x4ee63788 // VCMGT V6.D2, V28.D2, V8.D2
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	WORD         $0x4ee73789 // VCMGT V7.D2, V28.D2, V9.D2
 	VUZP1        V9.S4, V8.S4, V8.S4
 	VAND         V8.B16, V16.B16, V8.B16
 	VAND         V8.B16, V12.B16, V8.B16
 	VADDP        V8.S4, V8.S4, V8.S4
 	FMOVD        F8, R0
-	CBZ          R0, merge19
-	FMOVQ        1024(RSP), F20
+	CBZ          R0, merge18
+	FMOVQ        1104(RSP), F20
 
-merge19:
+merge18:
 	VCMEQ        V20.S4, V13.S4, V8.S4
 	VZIP1        V8.S4, V8.S4, V9.S4
 	VZIP2        V8.S4, V8.S4, V10.S4
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	VBIT         V9.B16, V28.B16, V6.B16
-	FMOVQ        1040(RSP), F28
+	FMOVQ        1120(RSP), F28
 	VBIT         V10.B16, V28.B16, V7.B16
 	FMOVQ        F6, (R12)
 	FMOVQ        F7, 16(R12)
 	FMOVQ        F26, (R13)
 	FMOVQ        F27, (R14)
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	FMOVQ        F28, (R15)
 	FMOVQ        F14, (R16)
 	VAND         V8.B16, V12.B16, V6.B16
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread20
+	CBZ          R0, unread19
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1783,9 +1781,9 @@ merge19:
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread20:
+unread19:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread21
+	CBZ          R0, unread20
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1796,9 +1794,9 @@ unread20:
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread21:
+unread20:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread22
+	CBZ          R0, unread21
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1809,9 +1807,9 @@ unread21:
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread22:
+unread21:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread23
+	CBZ          R0, unread22
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1822,11 +1820,11 @@ unread22:
 	ADD          $12, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread23:
+unread22:
 	WORD         $0x4ea0d4e8 // VFSUB V0.S4, V7.S4, V8.S4
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread24
+	CBZ          R0, unread23
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1837,9 +1835,9 @@ unread23:
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread24:
+unread23:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread25
+	CBZ          R0, unread24
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1850,9 +1848,9 @@ unread24:
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread25:
+unread24:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread26
+	CBZ          R0, unread25
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1863,9 +1861,9 @@ unread25:
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread26:
+unread25:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread27
+	CBZ          R0, unread26
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1876,11 +1874,11 @@ unread26:
 	ADD          $16, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread27:
+unread26:
 	WORD         $0x4ea1d4e9 // VFSUB V1.S4, V7.S4, V9.S4
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread28
+	CBZ          R0, unread27
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1891,9 +1889,9 @@ unread27:
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[0]
 
-unread28:
+unread27:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread29
+	CBZ          R0, unread28
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1904,9 +1902,9 @@ unread28:
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[1]
 
-unread29:
+unread28:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread30
+	CBZ          R0, unread29
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1917,9 +1915,9 @@ unread29:
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[2]
 
-unread30:
+unread29:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread31
+	CBZ          R0, unread30
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1930,15 +1928,15 @@ unread30:
 	ADD          $20, R0, R0
 	VLD1         (R0), V7.S[3]
 
-unread31:
+unread30:
 	WORD         $0x4ea2d4e7 // VFSUB V2.S4, V7.S4, V7.S4
 	WORD         $0x6e28dd0a // VFMUL V8.S4, V8.S4, V10.S4
 	WORD         $0x6e29dd2b // VFMUL V9.S4, V9.S4, V11.S4
 	WORD         $0x4e2bd54a // VFADD V11.S4, V10.S4, V10.S4
 	WORD         $0x6e27dceb // VFMUL V7.S4, V7.S4, V11.S4
 	WORD         $0x4e2bd55c // VFADD V11.S4, V10.S4, V28.S4
-	FMOVQ        F28, 1168(RSP)
-	FMOVQ        1168(RSP), F28
+	FMOVQ        F28, 1248(RSP)
+	FMOVQ        1248(RSP), F28
 	FMOVQ        784(RSP), F29
 	WORD         $0x6ebce7aa // VFCMGT V28.S4, V29.S4, V10.S4
 	WORD         $0x4e6a1cd1 // VBIC V10.B16, V6.B16, V17.B16
@@ -1947,10 +1945,10 @@ unread31:
 	VMOV         V13.B16, V14.B16
 	VADDP        V17.S4, V17.S4, V17.S4
 	FMOVD        F17, R0
-	CBZ          R0, merge32
-	FMOVQ        1168(RSP), F28
+	CBZ          R0, merge31
+	FMOVQ        1248(RSP), F28
 	WORD         $0x6ea1fb8b // VFSQRT V28.S4, V11.S4
-	FMOVQ        1072(RSP), F28
+	FMOVQ        1152(RSP), F28
 	WORD         $0x6e2bff8b // VFDIV V11.S4, V28.S4, V11.S4
 	WORD         $0x6e2bdd08 // VFMUL V11.S4, V8.S4, V8.S4
 	WORD         $0x6e2bdd29 // VFMUL V11.S4, V9.S4, V9.S4
@@ -1959,10 +1957,10 @@ unread31:
 	WORD         $0x4e6a1d2c // VBIC V10.B16, V9.B16, V12.B16
 	WORD         $0x4e6a1cee // VBIC V10.B16, V7.B16, V14.B16
 
-merge32:
+merge31:
 	VMOV         V13.B16, V7.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread33
+	CBZ          R0, unread32
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1972,9 +1970,9 @@ merge32:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[0]
 
-unread33:
+unread32:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread34
+	CBZ          R0, unread33
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1984,9 +1982,9 @@ unread33:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[1]
 
-unread34:
+unread33:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread35
+	CBZ          R0, unread34
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -1996,9 +1994,9 @@ unread34:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[2]
 
-unread35:
+unread34:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread36
+	CBZ          R0, unread35
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2008,11 +2006,11 @@ unread35:
 	MADD         R2, R0, R1, R0
 	VLD1         (R0), V7.S[3]
 
-unread36:
+unread35:
 	WORD         $0x4ea7d467 // VFSUB V7.S4, V3.S4, V7.S4
 	VMOV         V13.B16, V3.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread37
+	CBZ          R0, unread36
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2023,9 +2021,9 @@ unread36:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread37:
+unread36:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread38
+	CBZ          R0, unread37
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2036,9 +2034,9 @@ unread37:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread38:
+unread37:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread39
+	CBZ          R0, unread38
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2049,9 +2047,9 @@ unread38:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread39:
+unread38:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread40
+	CBZ          R0, unread39
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2062,11 +2060,11 @@ unread39:
 	ADD          $4, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread40:
+unread39:
 	WORD         $0x4ea3d484 // VFSUB V3.S4, V4.S4, V4.S4
 	VMOV         V13.B16, V3.B16
 	VMOV         V6.S[0], R0
-	CBZ          R0, unread41
+	CBZ          R0, unread40
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2077,9 +2075,9 @@ unread40:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[0]
 
-unread41:
+unread40:
 	VMOV         V6.S[1], R0
-	CBZ          R0, unread42
+	CBZ          R0, unread41
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2090,9 +2088,9 @@ unread41:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[1]
 
-unread42:
+unread41:
 	VMOV         V6.S[2], R0
-	CBZ          R0, unread43
+	CBZ          R0, unread42
 	VMOV         V15.D[0], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2103,9 +2101,9 @@ unread42:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[2]
 
-unread43:
+unread42:
 	VMOV         V6.S[3], R0
-	CBZ          R0, unread44
+	CBZ          R0, unread43
 	VMOV         V15.D[1], R1
 	MOVD         $208, R2
 	MADD         R2, R19, R1, R0
@@ -2116,7 +2114,7 @@ unread43:
 	ADD          $8, R0, R0
 	VLD1         (R0), V3.S[3]
 
-unread44:
+unread43:
 	WORD         $0x4ea3d4a3 // VFSUB V3.S4, V5.S4, V3.S4
 	WORD         $0x6e27dce5 // VFMUL V7.S4, V7.S4, V5.S4
 	WORD         $0x6e24dc88 // VFMUL V4.S4, V4.S4, V8.S4
@@ -2131,9 +2129,9 @@ unread44:
 	VMOV         V13.B16, V10.B16
 	VADDP        V17.S4, V17.S4, V17.S4
 	FMOVD        F17, R0
-	CBZ          R0, merge45
+	CBZ          R0, merge44
 	WORD         $0x6ea1fa48 // VFSQRT V18.S4, V8.S4
-	FMOVQ        1088(RSP), F28
+	FMOVQ        1168(RSP), F28
 	WORD         $0x6e28ff88 // VFDIV V8.S4, V28.S4, V8.S4
 	WORD         $0x6e28dce7 // VFMUL V8.S4, V7.S4, V7.S4
 	WORD         $0x6e28dc84 // VFMUL V8.S4, V4.S4, V4.S4
@@ -2142,15 +2140,15 @@ unread44:
 	WORD         $0x4e651c89 // VBIC V5.B16, V4.B16, V9.B16
 	WORD         $0x4e651c6a // VBIC V5.B16, V3.B16, V10.B16
 
-merge45:
+merge44:
 	WORD         $0x4e28d56b // VFADD V8.S4, V11.S4, V11.S4
 	WORD         $0x4e29d58c // VFADD V9.S4, V12.S4, V12.S4
 	WORD         $0x4e2ad5ca // VFADD V10.S4, V14.S4, V10.S4
 	WORD         $0x6e3adf43 // VFMUL V26.S4, V26.S4, V3.S4
 	WORD         $0x6e3bdf64 // VFMUL V27.S4, V27.S4, V4.S4
 	WORD         $0x4e24d463 // VFADD V4.S4, V3.S4, V3.S4
-	FMOVQ        1200(RSP), F28
-	FMOVQ        1200(RSP), F29
+	FMOVQ        1280(RSP), F28
+	FMOVQ        1280(RSP), F29
 	WORD         $0x6e3cdfa4 // VFMUL V28.S4, V29.S4, V4.S4
 	WORD         $0x4e24d469 // VFADD V4.S4, V3.S4, V9.S4
 	FMOVQ        784(RSP), F28
@@ -2161,19 +2159,19 @@ merge45:
 	VMOV         V13.B16, V7.B16
 	VADDP        V8.S4, V8.S4, V8.S4
 	FMOVD        F8, R0
-	CBZ          R0, merge46
+	CBZ          R0, merge45
 	WORD         $0x6ea1f924 // VFSQRT V9.S4, V4.S4
-	FMOVQ        1104(RSP), F28
+	FMOVQ        1184(RSP), F28
 	WORD         $0x6e24ff84 // VFDIV V4.S4, V28.S4, V4.S4
 	WORD         $0x6e24df45 // VFMUL V4.S4, V26.S4, V5.S4
 	WORD         $0x6e24df67 // VFMUL V4.S4, V27.S4, V7.S4
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	WORD         $0x6e24df88 // VFMUL V4.S4, V28.S4, V8.S4
 	WORD         $0x4e631ca4 // VBIC V3.B16, V5.B16, V4.B16
 	WORD         $0x4e631ce5 // VBIC V3.B16, V7.B16, V5.B16
 	WORD         $0x4e631d07 // VBIC V3.B16, V8.B16, V7.B16
 
-merge46:
+merge45:
 	WORD         $0x4e24d568 // VFADD V4.S4, V11.S4, V8.S4
 	WORD         $0x4e25d589 // VFADD V5.S4, V12.S4, V9.S4
 	WORD         $0x4e27d547 // VFADD V7.S4, V10.S4, V7.S4
@@ -2190,9 +2188,9 @@ merge46:
 	VMOV         V13.B16, V5.B16
 	VADDP        V6.S4, V6.S4, V6.S4
 	FMOVD        F6, R0
-	CBZ          R0, merge47
+	CBZ          R0, merge46
 	WORD         $0x6ea1f963 // VFSQRT V11.S4, V3.S4
-	FMOVQ        1120(RSP), F28
+	FMOVQ        1200(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dd04 // VFMUL V3.S4, V8.S4, V4.S4
 	WORD         $0x6e23dd25 // VFMUL V3.S4, V9.S4, V5.S4
@@ -2201,7 +2199,7 @@ merge46:
 	WORD         $0x4e6a1ca4 // VBIC V10.B16, V5.B16, V4.B16
 	WORD         $0x4e6a1cc5 // VBIC V10.B16, V6.B16, V5.B16
 
-merge47:
+merge46:
 	VBIT         V22.B16, V23.B16, V3.B16
 	VBIT         V22.B16, V24.B16, V4.B16
 	VBIT         V22.B16, V25.B16, V5.B16
@@ -2215,11 +2213,11 @@ merge8:
 	WORD         $0x4ea0d6e4 // VFSUB V0.S4, V23.S4, V4.S4
 	WORD         $0x4ea1d705 // VFSUB V1.S4, V24.S4, V5.S4
 	WORD         $0x4ea2d727 // VFSUB V2.S4, V25.S4, V7.S4
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1216(RSP), F28
 	WORD         $0x6e3cdc84 // VFMUL V28.S4, V4.S4, V4.S4
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1216(RSP), F28
 	WORD         $0x6e3cdca5 // VFMUL V28.S4, V5.S4, V5.S4
-	FMOVQ        1136(RSP), F28
+	FMOVQ        1216(RSP), F28
 	WORD         $0x6e3cdce9 // VFMUL V28.S4, V7.S4, V9.S4
 	WORD         $0x4e24d407 // VFADD V4.S4, V0.S4, V7.S4
 	WORD         $0x4e25d428 // VFADD V5.S4, V1.S4, V8.S4
@@ -2237,9 +2235,9 @@ merge8:
 	VMOV         V13.B16, V5.B16
 	VADDP        V11.S4, V11.S4, V11.S4
 	FMOVD        F11, R0
-	CBZ          R0, merge48
+	CBZ          R0, merge47
 	WORD         $0x6ea1f983 // VFSQRT V12.S4, V3.S4
-	FMOVQ        1120(RSP), F28
+	FMOVQ        1200(RSP), F28
 	WORD         $0x6e23ff83 // VFDIV V3.S4, V28.S4, V3.S4
 	WORD         $0x6e23dce4 // VFMUL V3.S4, V7.S4, V4.S4
 	WORD         $0x6e23dd05 // VFMUL V3.S4, V8.S4, V5.S4
@@ -2248,7 +2246,7 @@ merge8:
 	WORD         $0x4e6a1ca4 // VBIC V10.B16, V5.B16, V4.B16
 	WORD         $0x4e6a1ce5 // VBIC V10.B16, V7.B16, V5.B16
 
-merge48:
+merge47:
 	WORD         $0x4e23e5a7 // VFCMEQ V3.S4, V13.S4, V7.S4
 	WORD         $0x4e24e5a8 // VFCMEQ V4.S4, V13.S4, V8.S4
 	VAND         V8.B16, V7.B16, V7.B16
@@ -2292,14 +2290,14 @@ taken4:
 	VBIT         V6.B16, V10.B16, V12.B16
 	JMP          merge3
 
-taken18:
+taken17:
 	VBIT         V10.B16, V7.B16, V26.B16
 	VBIT         V10.B16, V8.B16, V27.B16
-	FMOVQ        1200(RSP), F28
+	FMOVQ        1280(RSP), F28
 	VBIT         V10.B16, V6.B16, V28.B16
-	FMOVQ        F28, 1200(RSP)
+	FMOVQ        F28, 1280(RSP)
 	VBIT         V10.B16, V11.B16, V14.B16
-	JMP          merge17
+	JMP          merge16
 
 TEXT ·ecsNEONSwim(SB), $0-40
 	MOVD         rows+0(FP), R3

@@ -28,10 +28,7 @@ type cell struct{ centre, heading Vec }
 //ecs:system
 func (g *Grid) Survey(boids BoidsQuery, pool *job.Pool) {
 	for chunk := range boids.Chunks() {
-		l, headings := &g.layers[chunk.School().ID], chunk.Heading()
-		for i, p := range chunk.Position() {
-			l.boids.Add(p, headings[i])
-		}
+		spatial.AddAll3D(&g.layers[chunk.School().ID].boids, chunk.Position(), chunk.Heading())
 	}
 	for i := range g.layers {
 		l := &g.layers[i]

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "bot",
-		Fingerprint: "92887f726c98510e",
+		Fingerprint: "de2fdd87852f3702",
 	})
 }

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "keys",
-		Fingerprint: "2c2b81d447a0319e",
+		Fingerprint: "68d568122374afde",
 	})
 }

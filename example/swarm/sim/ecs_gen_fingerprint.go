@@ -8,7 +8,7 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "sim",
-		Fingerprint: "ff68779b9a726b80",
+		Fingerprint: "320529be5696b3a8",
 		Guard:       &ecsSIMDGuard,
 		Origin:      ecsSIMDOrigin,
 	})

@@ -27,7 +27,7 @@ func (g *Grid) Index(enemies EnemiesQuery, pool *job.Pool) {
 	for e := range enemies.All() {
 		g.Add(e.Position.Vec, Occupant{e.Entity, e.Enemy.Kind})
 	}
-	g.Build(pool, 16)
+	g.Build(pool, 12)
 }
 
 // Touching yields the enemies whose bodies overlap a circle.

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "view",
-		Fingerprint: "3a1145847f16186b",
+		Fingerprint: "83e201683a6d6a6f",
 	})
 }

@@ -8,6 +8,6 @@ import "github.com/ecsgen/ecsgen/runtime/ecsimpl"
 func init() {
 	ecsimpl.Watch(ecsimpl.Output{
 		Package:     "main",
-		Fingerprint: "603c9ecbef1a214c",
+		Fingerprint: "149a211594f711e0",
 	})
 }
