@@ -83,10 +83,9 @@ func (c *checker) run() {
 		return
 	}
 	c.summary(c.path) // making it sets crash
-	if c.unit.crash != nil && pkg != nil && len(pkg.Systems) > 0 {
+	// Even a package with no systems may hand them callbacks, and with no summary it would seem to hand them none.
+	if c.unit.crash != nil {
 		panic(c.unit.crash)
-	} else if c.unit.crash != nil { // it has only set-up code, and a system that calls that is refused
-		c.warnOfUnfollowed(c.position(c.Files[0].Name.Pos()), "package "+c.Pkg.Name(), crashReason(c.unit.crash))
 	}
 	c.indexFunctions()
 	c.checkOutput(pkg)

@@ -60,18 +60,10 @@ func TestACrashOnASystemIsAFinding(t *testing.T) {
 	assert.Regexp(t, `^game.go:\d+:\d+: internal error on system Move of package example.com/game \(no example.com/lib, at analysis/crash_test.go:\d+`, lastError(t, s))
 }
 
-func TestACrashOfTheSummarizerIsAFindingOnlyBesideSystems(t *testing.T) {
-	const text = "package game\nvar n int\nfunc setUp() { n++ }\n"
-	s := sourceOf(t, text+"//ecs:system\nfunc Move() {}\n")
+func TestACrashOfTheSummarizerIsAFinding(t *testing.T) {
+	s := sourceOf(t, "package game\nvar n int\nfunc setUp() { n++ }\n")
 	clear(s.Info.Uses)
 	assert.Regexp(t, `^game.go:1:9: internal error on package example.com/game `, lastError(t, s))
-
-	s = sourceOf(t, text)
-	clear(s.Info.Uses)
-	verdict := NewProgram(brokenLoader{s.Pkg.Path(): s}).Check(s.Pkg.Path())
-	assert.Empty(t, verdict.Errors)
-	require.Len(t, verdict.Warnings, 1)
-	assert.Regexp(t, `^game.go:1:9: package game was not followed whole, as .* internal error`, verdict.Warnings[0].Error())
 }
 
 func TestACrashOnSetUpCodeLeavesItIncomplete(t *testing.T) {

@@ -239,7 +239,10 @@ type BaselineImage struct {
 
 // Check returns an error if b holds a value that cannot be saved.
 func (b *Baseline) Check(use shape.Use) error {
-	if err := b.typ.Check(use); err != nil && b.values {
+	switch err := b.typ.Check(use); {
+	case b.former != nil && len(b.former.sources) > 0:
+		return err
+	case err != nil && b.values:
 		for range b.remembered {
 			return err
 		}
