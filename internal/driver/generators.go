@@ -105,7 +105,8 @@ func (r *run) awaited() (batches []batch) {
 	stuck := slices.ContainsFunc(r.errs, func(e model.Error) bool { return missingCode.MatchString(e.Msg) || byOtherGenerator(e.Pos.File) })
 	home := filepath.Dir(r.Line.File)
 	rank := r.dependencyOrder()
-	packages := slices.DeleteFunc(r.prog.Sorted(), func(p *load.Package) bool { return r.candidates[p.Path] == nil || !isToCome(p, home) })
+	root := moduleRoot(home)
+	packages := slices.DeleteFunc(r.prog.Sorted(), func(p *load.Package) bool { return r.candidates[p.Path] == nil || !isToCome(p, home, root) })
 	slices.SortFunc(packages, func(a, b *load.Package) int { return rank[a.Dir] - rank[b.Dir] })
 	add := func(dir string, lines []generateLine, wanted func(generateLine) bool) {
 		lines = slices.DeleteFunc(lines, func(l generateLine) bool { return l.ecsgen || strings.Contains(l.text, " -command ") || !wanted(l) })
@@ -132,10 +133,10 @@ func (r *run) awaited() (batches []batch) {
 	return batches
 }
 
-// isToCome reports whether go generate ./..., having got to the directory home, has yet to get to p. A package that
+// isToCome reports whether go generate ./..., having got to the directory home of the module at root, has yet to get to p. A package that
 // it has passed has had its turn or was not asked for, and it does not go from one module into another.
-func isToCome(p *load.Package, home string) bool {
-	return p.Editable && p.Module.Main && moduleRoot(home) == p.Module.Dir && visitedBefore(home, p.Dir)
+func isToCome(p *load.Package, home, root string) bool {
+	return p.Editable && p.Module.Main && root == p.Module.Dir && visitedBefore(home, p.Dir)
 }
 
 // moduleRoot returns the nearest directory at or above dir that has a go.mod, or else the topmost.

@@ -117,7 +117,10 @@ func (g *sorter) prepare(n, buckets, workers int) {
 	// Even one worker gains from bands once the counts outgrow its cache.
 	g.alone = (workers == 1 || n <= groupPart) && buckets <= aloneBuckets
 	g.shift = uint(max(bits.Len(uint(max(buckets-1, 0)))-bandBits, 0))
-	g.keys, g.banded = resized(g.keys, n), resized(g.banded, n)
+	g.keys = resized(g.keys, n)
+	if !g.alone {
+		g.banded = resized(g.banded, n)
+	}
 	g.counts = resized(g.counts, ceilDiv(n, groupPart))
 }
 

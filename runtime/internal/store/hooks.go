@@ -123,8 +123,7 @@ func between(before, change, after func()) {
 // callHooks calls one hook of each of e's components, or of those that are also of's if that is
 // not nil. They go by name, and backwards for OnRemove.
 func (w *World) callHooks(at moment, e entity.Entity, of *Type) {
-	s := w.entities.Slot(e)
-	c := w.chunks[s.Chunk]
+	c, row := w.row(e)
 	hooked := c.arch.hooked
 	if len(hooked) == 0 {
 		return
@@ -134,7 +133,7 @@ func (w *World) callHooks(at moment, e entity.Entity, of *Type) {
 			i = len(hooked) - 1 - i
 		}
 		if t := hooked[i]; t.hooks[at].call != nil && (of == nil || of.includes(t)) {
-			w.callHook(at, c.column(t), int(s.Row), e)
+			w.callHook(at, c.column(t), row, e)
 		}
 	})
 }

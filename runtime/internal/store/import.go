@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"slices"
 	"unsafe"
 
@@ -215,16 +214,13 @@ func (im *importer) chunkLike(g *group, src *Chunk) *Chunk {
 
 // sameSaved reports whether two values are known to be equal in all that a snapshot keeps. What
 // else they hold must not choose a chunk, or rows would be in another order after a restore.
-func (t *Type) sameSaved(a, b unsafe.Pointer) (same bool) {
+func (t *Type) sameSaved(a, b unsafe.Pointer) bool {
 	if t.Check(shape.InMemory) != nil {
 		return false
 	}
-	var failed error // and then they count as different
-	defer shape.Catch(&failed)
-	x, y := shape.Encoder{Sum: true}, shape.Encoder{Sum: true}
-	x.Values(t.Shape(), a, 1)
-	y.Values(t.Shape(), b, 1)
-	return bytes.Equal(x.Bytes, y.Bytes)
+	var saved savedPart
+	saved.note(t, a)
+	return saved.same(t, b)
 }
 
 // copyTargets has the copies point at their targets, in the order that the originals began to.

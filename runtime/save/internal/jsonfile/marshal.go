@@ -41,7 +41,7 @@ func (p *printer) marshal(s *shape.Shape, at unsafe.Pointer) {
 	if _, ambiguous := fromText(s, []byte(encoded)); ambiguous {
 		shape.Fail(fmt.Errorf("MarshalText of %s gives %.40q, which is not all of the value; mend that, or use the binary format", s.Go, text))
 	}
-	p.needs = format.BytesForText
+	p.needs = max(p.needs, format.BytesForText)
 	p.string(encoded)
 }
 

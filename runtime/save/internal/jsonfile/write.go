@@ -26,7 +26,7 @@ func Write(dst io.Writer, img *snapshot.Image) error {
 		w.key("format").print(format.Version)
 		digit := len(w.text) - 1
 		img.Walk(w)
-		w.text[digit] = '0' + max(format.Version, img.SystemsVersion(), w.version, w.needs, w.history.needs)
+		w.text[digit] = '0' + max(format.Version, img.SystemsVersion(), w.needs, w.history.needs)
 		w.section("history", '{', func() { w.text, w.items = append(w.text, w.history.text...), w.history.items })
 	})
 	text := append(w.text, '\n')
@@ -60,7 +60,6 @@ type writer struct {
 	image    *snapshot.Image
 	declared []migrate.Declared
 	names    map[*store.Type]string
-	version  byte // that the kinds of those types need
 }
 
 // inHistory has all that body prints go to the history.
@@ -73,7 +72,7 @@ func (w *writer) inHistory(body func()) {
 // name has the package's path only where its name is not enough.
 func (w *writer) name(t *store.Type) string {
 	if w.names[t] == "" {
-		w.version = max(w.version, migrate.FirstVersion(t.Kind))
+		w.needs = max(w.needs, migrate.FirstVersion(t.Kind))
 		n := migrate.NameOf(t)
 		w.names[t] = n.String()
 		if slices.ContainsFunc(w.declared, func(d migrate.Declared) bool { return d.Name != n && d.String() == n.String() }) {
