@@ -67,18 +67,18 @@ func (d *xServer) showsWalls() bool {
 	return bytes.Count(screen, []byte{102, 64, 51}) > 1000 // blue, green, red
 }
 
-// awaitSave presses F5 until the world that the game saves satisfies ok.
-func (d *xServer) awaitSave(what string, ok func(sim.Mode, sim.Game, sim.Quarry) bool) (game sim.Game) {
-	d.await(what, func() bool {
-		w := ecs.NewWorld()
-		if d.command("xdotool", "key", "F5").Run() != nil || save.ReadFile(filepath.Join(d.dir, "swarm.save"), w) != nil {
-			return false
-		}
-		game = *ecs.Resource[sim.Game](w)
-		return ok(ecs.State[sim.Mode](w), game, *ecs.Resource[sim.Quarry](w))
-	})
-	return game
+func (d *xServer) slot() string { return filepath.Join(d.dir, "swarm.save") }
+
+// save presses F5, and returns the world in the slot: that of an earlier press if the game is slow, or an empty one.
+func (d *xServer) save() *ecs.World {
+	w := ecs.NewWorld()
+	if d.command("xdotool", "key", "F5", "sleep", "0.3").Run() != nil || save.ReadFile(d.slot(), w) != nil {
+		return ecs.NewWorld()
+	}
+	return w
 }
+
+func onTheRight(w *ecs.World) bool { return ecs.Resource[sim.Quarry](w).X > sim.Width/2+50 }
 
 // TestWindow plays with real key presses, and sees their effect in the quick save.
 func TestWindow(t *testing.T) {
@@ -93,17 +93,27 @@ func TestWindow(t *testing.T) {
 	stop := d.start(d.command(program, "-seed", "1", "-horde", "0"))
 	d.await("the picture", d.showsWalls)
 	d.xdotool("key", "space", "keydown", "d")
-	d.awaitSave("walking right", func(_ sim.Mode, _ sim.Game, at sim.Quarry) bool { return at.X > sim.Width/2+50 })
+	d.await("walking right", func() bool { return onTheRight(d.save()) })
 	d.xdotool("keyup", "d", "key", "p")
-	paused := d.awaitSave("the pause", func(m sim.Mode, _ sim.Game, _ sim.Quarry) bool { return m == sim.Paused })
+	var paused *ecs.World
+	d.await("the pause", func() bool {
+		paused = d.save()
+		return ecs.State[sim.Mode](paused) == sim.Paused
+	})
 	stop()
 	d.await("the window to close", func() bool { return !d.showsWalls() })
+	file, err := os.ReadFile(d.slot())
+	require.NoError(t, err)
 
 	// A new game never gets to the right without a key, so only a load can put it there.
 	d.start(d.command(program, "-seed", "1", "-horde", "0"))
 	d.await("the second picture", d.showsWalls)
-	d.xdotool("key", "F9", "sleep", "1", "key", "space")
-	d.awaitSave("the loaded game to go on", func(_ sim.Mode, g sim.Game, at sim.Quarry) bool {
-		return g.Clock > paused.Clock && at.X > sim.Width/2+50
+	d.await("the loaded game to go on", func() bool {
+		// A slow game may meet several keys in one frame and obey only one, so each try starts from the file.
+		if os.WriteFile(d.slot(), file, 0o666) != nil || d.command("xdotool", "key", "F9", "sleep", "0.5", "key", "space", "sleep", "0.5").Run() != nil {
+			return false
+		}
+		w := d.save()
+		return ecs.Resource[sim.Game](w).Clock > ecs.Resource[sim.Game](paused).Clock && onTheRight(w)
 	})
 }

@@ -165,10 +165,10 @@ func (p page) run(script string, args ...any) {
 	eval[bool](p, script+"; true", args...)
 }
 
+// focus waits until an element takes the focus. One script finds and focuses it, as the page may change between two.
 func (p page) focus(selector string) {
 	p.t.Helper()
-	p.awaitTrue(`document.querySelector(%q)`, selector)
-	p.run(`document.querySelector(%q).focus()`, selector)
+	p.awaitTrue(`((e) => (e?.focus(), e === document.activeElement))(document.querySelector(%q))`, selector)
 }
 
 // press types keys at whatever has the focus.
@@ -201,7 +201,12 @@ func (p page) click(selector string) {
 	p.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-func (p page) view(name string) { p.click(fmt.Sprintf(`nav a[href="#view=%s"]`, name)) }
+// view opens a view. The page does so some time after the click, and until then a selector would match in the old one.
+func (p page) view(name string) {
+	p.t.Helper()
+	p.click(fmt.Sprintf(`nav a[href="#view=%s"]`, name))
+	p.awaitTrue(`document.querySelector("#view.%s")`, name)
+}
 
 func (p page) search(text string) {
 	p.focus(searchBox)

@@ -46,7 +46,7 @@ func TestRestartBringsTheNewSchedule(t *testing.T) {
 	p.await("aside .title", "watched.tick")
 
 	idle := newGame(t, 40, withoutTick())
-	idle.idle.Store(true)
+	idle.setIdle(true)
 	s.game.Store(idle)
 	p.await(".panel", "no such system")
 	p.await("#entities", "^–$")

@@ -23,7 +23,7 @@ import (
 // A game is an app that runs frames on a goroutine of its own.
 type game struct {
 	app    *ecs.App
-	idle   atomic.Bool // set to stop calling the app
+	idle   bool        // belongs to the game's goroutine
 	chores chan func() // are done between frames
 	stop   func()
 }
@@ -42,7 +42,7 @@ func start(t *testing.T, w *ecs.World, plan *ecs.Plan, draws bool) *game {
 				chore()
 			default:
 			}
-			if g.idle.Load() {
+			if g.idle {
 				continue
 			}
 			assert.NoError(t, app.Update(time.Second/60))
@@ -58,6 +58,9 @@ func start(t *testing.T, w *ecs.World, plan *ecs.Plan, draws bool) *game {
 	})
 	return g
 }
+
+// setIdle stops the calls of the app, or starts them again. No frame is under way when it has stopped them.
+func (g *game) setIdle(idle bool) { g.chores <- func() { g.idle = idle } }
 
 // A site is an address at which one game after another has its inspector, as the runs of a program do.
 type site struct {

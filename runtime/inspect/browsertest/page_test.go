@@ -37,10 +37,13 @@ func TestViewsOfAMillionEntities(t *testing.T) {
 	p.view("timeline")
 	p.await("tr", "watched.dragupdate[12]"+aTime)
 	p.await("tr", "watched.paintdraw")
-	assert.Greater(t, eval[int](p, `{
-		const c = document.querySelector("canvas"), { data } = c.getContext("2d").getImageData(0, 0, c.width, c.height);
-		data.filter((red, i) => i %% 4 === 0 && Math.abs(red - data[i + 2]) > 60).length
-	}`), 100, "pixels in the colours of systems")
+	p.until(func() (string, bool) { // a frame that the machine held up may be nearly all gaps
+		pixels := eval[int](p, `{
+			const c = document.querySelector("canvas"), { data } = c.getContext("2d").getImageData(0, 0, c.width, c.height);
+			data.filter((red, i) => i %% 4 === 0 && Math.abs(red - data[i + 2]) > 60).length
+		}`)
+		return fmt.Sprint(pixels, " pixels are in the colours of systems"), pixels > 100
+	})
 	p.shoot("timeline")
 
 	p.view("archetypes")
@@ -124,14 +127,14 @@ func TestSaysWhenNoFramesRun(t *testing.T) {
 	server, err := inspect.Listen(g.app, "")
 	require.NoError(t, err)
 	defer server.Close()
-	g.idle.Store(true)
+	g.setIdle(true)
 	p := open(t, server.URL())
 	p.await("#message", "not running frames")
 	p.await(".system", "watched.move")
 	p.await("#step[aria-disabled=true]", "Step")
 	p.shoot("idle")
 
-	g.idle.Store(false)
+	g.setIdle(false)
 	p.await("#entities", "^101$")
 	p.await("#message", "^$")
 	g.stop()
