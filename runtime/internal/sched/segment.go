@@ -92,7 +92,7 @@ func (s *segment) run() (f *failure) {
 			f = s.verdict()
 		}
 	}()
-	if !s.concurrent {
+	if !s.concurrent || s.pacer.takeRest() {
 		s.runInline(s.stages)
 	} else {
 		s.runPaced()
@@ -114,10 +114,6 @@ func (t *task) markStarted() {
 }
 
 func (s *segment) runPaced() {
-	if s.pacer.takeRest() {
-		s.runInline(s.stages)
-		return
-	}
 	start := s.pacer.start(tenancy.Shared(s.app.pool))
 	if s.pacer.inline {
 		s.runInline(s.stages)
