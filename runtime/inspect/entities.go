@@ -124,7 +124,8 @@ func (s *search) storedPage(census store.Census, page int) (p pager, rows []cand
 
 const sampleEvery = 64
 
-// sortedPage returns a page of what s finds, in the order o.
+// sortedPage returns a page of what s finds, in the order o. It searches three times
+// rather than keep the hits, which would be garbage in the user's program at every poll.
 func (s *search) sortedPage(census store.Census, o order, keys chunkKeys, page int) (pager, []candidate) {
 	total := 0
 	s.hits(census, func(h hit) { total += h.len() })
