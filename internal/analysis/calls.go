@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -16,7 +15,7 @@ import (
 // checkCalls reports, in any code, the mistakes that the runtime's types let through.
 func (c *checker) checkCalls() {
 	for _, f := range c.Files {
-		if decl.IsOutput(f) {
+		if model.IsOutput(f) {
 			continue
 		}
 		for n := range ast.Preorder(f) {

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/graph"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -132,7 +131,7 @@ func (c *checker) indexFunctions() {
 				inits++
 				name.Ident = fmt.Sprintf("init#%d", inits)
 			}
-			if !decl.IsOutput(f) {
+			if !model.IsOutput(f) {
 				c.decls[name] = d
 			}
 		}
@@ -145,7 +144,7 @@ func (c *checker) checkOutput(pkg *model.Package) {
 	i := slices.IndexFunc(c.Pkg.Scope().Names(), func(name string) bool { return strings.HasPrefix(name, model.HashPrefix) })
 	switch {
 	case pkg == nil && i >= 0:
-		f := c.Files[max(0, slices.IndexFunc(c.Files, func(f *ast.File) bool { return !decl.IsOutput(f) }))]
+		f := c.Files[max(0, slices.IndexFunc(c.Files, func(f *ast.File) bool { return !model.IsOutput(f) }))]
 		c.reportAt(f.Name, "package %s has generated code but no declarations; %s", c.Pkg.Name(), remedy)
 	case pkg == nil || c.Pkg.Scope().Lookup(model.HashPrefix+pkg.Hash()) != nil:
 	case i >= 0:
@@ -159,7 +158,7 @@ func (c *checker) firstDirective() model.Pos {
 	for _, f := range c.Files {
 		for _, group := range f.Comments {
 			for _, comment := range group.List {
-				if strings.HasPrefix(comment.Text, "//ecs:") && !decl.IsOutput(f) {
+				if strings.HasPrefix(comment.Text, "//ecs:") && !model.IsOutput(f) {
 					return c.position(comment.Pos())
 				}
 			}

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -27,7 +26,7 @@ var encoders = map[string]encoder{
 // It is no error, as the program may be one that was written before entities could be marshalled.
 func (c *checker) warnOfEmbeddedEntities() {
 	for _, f := range c.Files {
-		if decl.IsOutput(f) {
+		if model.IsOutput(f) {
 			continue
 		}
 		for n := range ast.Preorder(f) {

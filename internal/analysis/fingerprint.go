@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
+	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
@@ -30,7 +30,7 @@ var Fingerprint = &analysis.Analyzer{
 func checkFingerprint(pass *analysis.Pass) {
 	for _, f := range pass.Files {
 		name := pass.Fset.Position(f.Package).Filename
-		if !strings.HasPrefix(filepath.Base(name), strings.TrimSuffix(ecsimpl.FingerprintFile, "go")) || !decl.IsOutput(f) {
+		if !strings.HasPrefix(filepath.Base(name), strings.TrimSuffix(ecsimpl.FingerprintFile, "go")) || !model.IsOutput(f) {
 			continue
 		}
 		for n := range ast.Preorder(f) {

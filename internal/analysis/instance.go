@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -60,7 +59,7 @@ func (c *checker) warnOfAssignedSystems() {
 		}
 	}
 	for _, f := range c.Files {
-		if decl.IsOutput(f) {
+		if model.IsOutput(f) {
 			continue
 		}
 		for n := range ast.Preorder(f) {

@@ -213,7 +213,7 @@ func (p *Program) summary(path string) (s *ir.Summary) {
 			Info:      src.Info,
 			Modelled:  p.isModelled,
 			Skipped:   isGenerated,
-			Generated: decl.IsOutput,
+			Generated: model.IsOutput,
 			Trusted:   decl.Trusted,
 			Tracked:   func(t types.Type) bool { return nameOf(t) == entityName },
 			Watched:   p.watched,
@@ -228,7 +228,7 @@ func (p *Program) summary(path string) (s *ir.Summary) {
 func isGenerated(f *ast.File, fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	plain := name == "String" || fn.Recv == nil && strings.HasPrefix(model.Capitalize(name), "Intern")
-	return !plain && decl.IsOutput(f)
+	return !plain && model.IsOutput(f)
 }
 
 var (

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -226,7 +225,7 @@ func (c *checker) inSight() []string {
 
 // withNewTargets returns the facts of another package's system, having checked it again if this package sees more of its targets.
 func (w *whole) withNewTargets(old *systemFacts) *systemFacts {
-	written := w.Files[max(0, slices.IndexFunc(w.Files, func(f *ast.File) bool { return !decl.IsOutput(f) }))]
+	written := w.Files[max(0, slices.IndexFunc(w.Files, func(f *ast.File) bool { return !model.IsOutput(f) }))]
 	clause := w.position(written.Package)
 	at, grown := clause, false
 	for _, call := range old.Open {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
 	"github.com/ecsgen/ecsgen/templates"
@@ -97,7 +96,7 @@ func (r *run) movedSchedule(u *unit, msg string) bool {
 // output uses, and whether there was one.
 func (r *run) reportShadows(u *unit) (found bool) {
 	for _, f := range u.checked.Syntax {
-		if !decl.IsOutput(f) {
+		if !model.IsOutput(f) {
 			continue
 		}
 		ast.Inspect(f, func(n ast.Node) bool {

@@ -24,7 +24,7 @@ func (r *run) warnOfUnchecked(b *run, u *unit) {
 				fn, ok := d.(*ast.FuncDecl)
 				return ok && functions[decl.FuncIdent(fn)]
 			})
-			if i < 0 || strings.HasSuffix(name, "_test.go") || decl.IsOutput(f) || slices.ContainsFunc(r.builds, func(other *run) bool {
+			if i < 0 || strings.HasSuffix(name, "_test.go") || model.IsOutput(f) || slices.ContainsFunc(r.builds, func(other *run) bool {
 				return other.has(path, name) && r.standsFor(other, b, u, decl.Constraint(b.prog.Fset, f))
 			}) {
 				continue

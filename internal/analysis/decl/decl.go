@@ -113,9 +113,6 @@ func (r *reader) finish() (*model.Package, []model.Error) {
 	return r.pkg, model.SortErrors(r.errs)
 }
 
-// IsOutput reports whether ecsgen wrote f.
-func IsOutput(f *ast.File) bool { return model.IsOutput(f) }
-
 // Trusted reports whether fn has a //ecs:trust directive, with its reason.
 func Trusted(fn *ast.FuncDecl) bool {
 	return fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool {
@@ -142,7 +139,7 @@ type reader struct {
 
 // sources returns the user's files, by name.
 func (r *reader) sources() []*ast.File {
-	files := slices.DeleteFunc(slices.Clone(r.Files), IsOutput)
+	files := slices.DeleteFunc(slices.Clone(r.Files), model.IsOutput)
 	slices.SortStableFunc(files, func(a, b *ast.File) int { return strings.Compare(r.fileName(a), r.fileName(b)) })
 	return files
 }
