@@ -2,6 +2,7 @@ package states
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,36 @@ func TestStatesThatHaveChanged(t *testing.T) {
 		require.NoError(t, start(t, w).ApplyStates())
 		assert.Equal(t, weather.Calm, ecs.State[weather.Sky](w))
 		assert.Equal(t, 1, w.Len())
+	}
+}
+
+// An earlier program wrote these too. Its screen was an int16 with level = 0, Menu = 1, title = 2 and over = -1.
+// It was in the level, with over to come, and had an entity scoped to each of those values and one to 9.
+func TestValuesAreReadByName(t *testing.T) {
+	scopes := func(w *ecs.World, entities []ecs.Entity) (values []screen) {
+		for _, e := range entities {
+			scope, _ := ecs.Get[ecs.Scope[screen]](w, e)
+			values = append(values, scope.Value)
+		}
+		return values
+	}
+	for _, ext := range extensions {
+		w := ecs.NewWorld()
+		var loss *save.LossError
+		require.ErrorAs(t, save.ReadFile("testdata/renumbered"+ext, w), &loss)
+		require.Len(t, loss.Lost, 1)
+		assert.Contains(t, loss.Lost[0], "title")
+
+		require.NoError(t, save.ReadFile("testdata/renumbered"+ext, w, save.AllowLoss()))
+		assert.Equal(t, level, ecs.State[screen](w))
+		require.NoError(t, start(t, w).ApplyStates())
+		assert.Equal(t, over, ecs.State[screen](w))
+
+		file, err := os.ReadFile("testdata/renumbered" + ext)
+		require.NoError(t, err)
+		added, err := save.Instantiate(bytes.NewReader(file), w, save.AllowLoss())
+		require.NoError(t, err)
+		assert.Equal(t, []screen{level, menu, 0, over, 9}, scopes(w, added))
 	}
 }
 

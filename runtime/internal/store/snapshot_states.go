@@ -22,6 +22,9 @@ func (w *World) captureTransitions(img *Image) {
 		if tr.underWay || tr.pending || tr.Entries > 0 {
 			img.Transitions = append(img.Transitions,
 				TransitionImage{tr.typ, optional(tr.underWay, tr.target), optional(tr.pending, tr.next), tr.TransitionStatus})
+			if tr.value() == 0 { // a later program may give that value's name another number
+				img.Resources = append(img.Resources, img.CaptureValue(tr.typ, tr.present))
+			}
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (d *decoder) plan(from *form, to *shape.Shape, path string) *conversion {
 		c.to = nil
 	case kind == shape.Binary && to.Marshals():
 	case migrate.IsNumber(kind) && migrate.IsNumber(to.Kind), kind == to.Kind && kind <= shape.String:
-		c.same = kind == to.Kind && from.least == to.Width
+		c.same = kind == to.Kind && from.least == to.Width && from.keepsNumbers(to)
 	case isList(kind) && isList(to.Kind):
 		c.elem = d.plan(from.elem, to.Elem, path+"[]")
 		c.same = kind == to.Kind && from.len == to.Len && c.elem.same
@@ -174,7 +174,9 @@ func (d *decoder) number(c *conversion, from shape.Kind, width int, to shape.Kin
 	var word [8]byte
 	copy(word[:], d.take(1, width))
 	bits, exact := le.Uint64(word[:]), true
-	if from != to || width != int(size) {
+	if name, ok := c.from.names[bits]; ok {
+		bits = d.constant(c, name)
+	} else if from != to || width != int(size) {
 		bits, exact = migrate.Convert(bits, from, width, to, int(size))
 	}
 	shape.StoreBits(p, size, bits)

@@ -12,7 +12,8 @@ type form struct {
 	kind      shape.Kind
 	len       int // Array
 	key, elem *form
-	fields    []formField // those that take room
+	fields    []formField       // those that take room
+	names     map[uint64]string // of a state's values, by their bits
 
 	least   int  // bytes that a value takes at least
 	fixed   bool // and at most
@@ -35,7 +36,12 @@ func (in *input) forms() []form {
 	part := func() *form { return &forms[in.count(n-1)] }
 	for i := range forms {
 		f := &forms[i]
-		f.kind, f.least = shape.Kind(in.count(int(shape.Binary))), 1
+		kind := in.count(named)
+		hasNames := kind == named
+		if hasNames {
+			kind = in.count(int(shape.Binary))
+		}
+		f.kind, f.least = shape.Kind(kind), 1
 		f.fixed = f.kind <= shape.Entity
 		switch f.kind {
 		case 0:
@@ -58,6 +64,9 @@ func (in *input) forms() []form {
 				name := in.name()
 				f.fields = append(f.fields, formField{part(), name})
 			}
+		}
+		if hasNames {
+			in.names(f)
 		}
 	}
 	for i := range forms {

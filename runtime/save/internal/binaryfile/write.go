@@ -177,6 +177,9 @@ func tables(types []*store.Type) []byte {
 	}
 	for i := 0; i < len(queue); i++ {
 		s := queue[i]
+		if len(s.Constants) > 0 {
+			shapes.Count(named)
+		}
 		shapes.Count(int(s.Saved()))
 		switch s.Saved() {
 		case shape.Int, shape.Uint, shape.Float, shape.Complex:
@@ -195,6 +198,9 @@ func tables(types []*store.Type) []byte {
 				shapes.Text(f.Name)
 				shapes.Count(number(f.Shape))
 			}
+		}
+		if len(s.Constants) > 0 {
+			writeNames(&shapes, s)
 		}
 	}
 	all.Count(len(queue))

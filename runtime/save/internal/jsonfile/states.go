@@ -58,21 +58,13 @@ func (r *reader) states(resources *[]store.Value) {
 
 // constant returns the bits of the value of a state that the string n names.
 func (r *valueReader) constant(n node, s *shape.Shape) uint64 {
-	name := n.unquoted()
-	var names []string
-	var alike []shape.Constant
-	for _, c := range s.Constants {
-		if c.Name == name {
-			return c.Bits
+	bits, ok := migrate.Constant(s, n.unquoted())
+	if !ok {
+		var names []string
+		for _, c := range s.Constants {
+			names = append(names, c.Name)
 		}
-		if migrate.Alike(c.Name, name) {
-			alike = append(alike, c)
-		}
-		names = append(names, c.Name)
+		r.mismatch(n, s, "one of the constants of "+s.Go.String()+": "+strings.Join(names, ", "))
 	}
-	if len(alike) == 1 {
-		return alike[0].Bits
-	}
-	r.mismatch(n, s, "one of the constants of "+s.Go.String()+": "+strings.Join(names, ", "))
-	return 0
+	return bits
 }

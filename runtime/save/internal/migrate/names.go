@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ecsgen/ecsgen/runtime/internal/shape"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -143,6 +144,18 @@ func Alike(a, b string) bool {
 		}
 		a, b = a[i:], b[j:]
 	}
+}
+
+// Constant returns the bits of the value of a state that has a name, or of the only one whose name is [Alike]. It gives zero if there is none.
+func Constant(s *shape.Shape, name string) (bits uint64, ok bool) {
+	if i := slices.IndexFunc(s.Constants, func(c shape.Constant) bool { return c.Name == name }); i >= 0 {
+		return s.Constants[i].Bits, true
+	}
+	alike := slices.DeleteFunc(slices.Clone(s.Constants), func(c shape.Constant) bool { return !Alike(c.Name, name) })
+	if len(alike) != 1 {
+		return 0, false
+	}
+	return alike[0].Bits, true
 }
 
 // belongs reports whether a type of kind k may be named where a scene has those of a family.
