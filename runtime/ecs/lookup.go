@@ -3,7 +3,7 @@ package ecs
 import "github.com/ecsgen/ecsgen/runtime/internal/store"
 
 // A Lookup reads any entity's component T. A system takes it as a parameter;
-// other code uses [NewLookup].
+// other code uses [NewLookup]. Using a zero Lookup panics, as using a nil pointer does.
 type Lookup[T any] store.Lookup
 
 // NewLookup returns the world's Lookup for use outside systems. It stays good for

@@ -58,3 +58,10 @@ func TestUseAfterTheCall(t *testing.T) {
 		assert.Contains(t, panicText(func() { _ = app.Update(0) }), want, "in the next call")
 	}
 }
+
+func TestAZeroLookupNamesItsConstructor(t *testing.T) {
+	_, e, _ := start(t)
+	assert.Contains(t, panicText(func() { ecs.Lookup[looked]{}.Get(e) }), "ecs.NewLookup")
+	assert.Contains(t, panicText(func() { ecs.LookupRW[looked]{}.Mut(e) }), "ecs.NewLookupRW")
+	assert.Contains(t, panicText(func() { ecs.Related[ecs.ChildOf]{}.Len(e) }), "ecs.NewRelated")
+}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -106,6 +107,14 @@ func TestTheWrongKindIsRefused(t *testing.T) {
 }
 
 // Whatever a loop's body does, the loop yields in order those of the first links that are still there.
+func TestAZeroReaderNamesItsConstructor(t *testing.T) {
+	e := ecs.NewWorld().Spawn()
+	const links = "ecs: a zero ecs.Links cannot be used; take it as a system's parameter, or make it with ecs.NewLinks"
+	assert.PanicsWithValue(t, links, func() { ecs.Links[likes]{}.Get(e, e) })
+	assert.PanicsWithValue(t, links, func() { count(ecs.Links[likes]{}.From(e)) })
+	assert.PanicsWithValue(t, strings.ReplaceAll(links, "Links", "Related"), func() { count(ecs.Related[likes]{}.Of(e)) })
+}
+
 func TestChangesInsideALoop(t *testing.T) {
 	for seed := range uint64(200) {
 		w, rng := ecs.NewWorld(), rand.New(rand.NewPCG(seed, 2))

@@ -31,8 +31,14 @@ func (t *task) bindSelection() {
 	for _, typ := range s.Removed {
 		t.losers = append(t.losers, t.state.Baseline(typ))
 	}
-	for _, w := range t.state.Watches {
-		if rows := s.rowFilter(); rows.SeesDisabled() {
+}
+
+// bindRows makes the query of the rows, and has the change filters follow the same entities.
+func (t *task) bindRows() {
+	rows := t.sys.rowFilter()
+	t.rows = t.app.world.Store().NewQuery(rows)
+	if rows.SeesDisabled() {
+		for _, w := range t.state.Watches {
 			w.SeeDisabled()
 		}
 	}

@@ -63,7 +63,7 @@ func newTask(a *App, s *System, phase int) *task {
 	t := &task{sys: s, body: s.Run, app: a, phase: phase, state: a.world.System(s.spec(phase)), key: world.SystemKey(a.world.Seed(), s.Name)}
 	t.failingPart.Store(noPart)
 	if s.Rows != nil {
-		t.rows = w.NewQuery(s.rowFilter())
+		t.bindRows()
 	}
 	for _, r := range s.Resources {
 		t.resources = append(t.resources, w.Resource(r.Type))

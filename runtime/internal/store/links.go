@@ -133,9 +133,16 @@ func (w *World) Links(t *Type, lease *Lease) Links {
 	return Links{w, w.stateOf(t).relation, cmp.Or(lease, &w.lease)}
 }
 
+func (l Links) check() {
+	if l.world == nil {
+		panic("ecs: a zero ecs.Links cannot be used; take it as a system's parameter, or make it with ecs.NewLinks")
+	}
+	l.lease.Check("an ecs.Links")
+}
+
 // Get returns e's link to target, for reading, or nil.
 func (l Links) Get(e, target entity.Entity) unsafe.Pointer {
-	l.lease.Check("an ecs.Links")
+	l.check()
 	if id := l.world.findLink(l.relation, e, target); id != 0 {
 		return l.relation.many.value(id)
 	}
@@ -170,7 +177,7 @@ func (x *linkTable) holds(m linkMark) bool {
 
 // From starts on the links that e has now, in the order in which they were made.
 func (l Links) From(e entity.Entity) LinkCursor {
-	l.lease.Check("an ecs.Links")
+	l.check()
 	r := l.relation
 	if !l.world.Alive(e) {
 		return LinkCursor{relation: r}

@@ -100,9 +100,17 @@ func (w *World) AddShortcut(key any, t *Type) {
 	}
 }
 
+// check is for debug builds. In others, even the test for nil would keep a Get from being inlined.
+func (l Lookup) check() {
+	if l.index == nil {
+		panic("ecs: a zero lookup cannot be used; take it as a system's parameter, or make it with ecs.NewLookup or ecs.NewLookupRW")
+	}
+	l.lease.Check("a lookup")
+}
+
 func (l Lookup) locate(e entity.Entity) (*column, int) {
 	if Debug {
-		l.lease.Check("a lookup")
+		l.check()
 	}
 	if s := l.index.Table.Find(e); s != nil {
 		return l.index.columns[s.Chunk], int(s.Row)
@@ -113,7 +121,7 @@ func (l Lookup) locate(e entity.Entity) (*column, int) {
 // Get returns e's value, for reading, or nil.
 func (l Lookup) Get(e entity.Entity) unsafe.Pointer {
 	if Debug {
-		l.lease.Check("a lookup")
+		l.check()
 	}
 	return l.index.Find(e)
 }
@@ -136,8 +144,8 @@ func (l Lookup) Enabled(e entity.Entity) bool {
 
 // SetEnabled enables or disables e's component, and reports whether e has it.
 func (l Lookup) SetEnabled(e entity.Entity, on bool) bool {
-	l.index.typ.MustBeEnableable()
 	col, row := l.locate(e)
+	l.index.typ.MustBeEnableable()
 	if col == nil {
 		return false
 	}

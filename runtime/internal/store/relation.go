@@ -222,8 +222,17 @@ func (w *World) Related(t *Type, lease *Lease) Related {
 	return Related{w, w.stateOf(t).relation, cmp.Or(lease, &w.lease)}
 }
 
-func (r Related) of(target entity.Entity) node {
+func (r Related) check() {
+	if r.world == nil {
+		panic("ecs: a zero ecs.Related cannot be used; take it as a system's parameter, or make it with ecs.NewRelated")
+	}
 	r.lease.Check("an ecs.Related")
+}
+
+func (r Related) of(target entity.Entity) node {
+	if Debug { // in other builds, Len must stay small enough to be inlined
+		r.check()
+	}
 	if !r.world.Alive(target) {
 		return node{}
 	}
@@ -257,6 +266,7 @@ type Sources struct {
 
 // Sources starts on those that point at target, in the order they began to.
 func (r Related) Sources(target entity.Entity) Sources {
+	r.check()
 	return Sources{r, r.of(target).first, r.index.version}
 }
 
