@@ -299,6 +299,24 @@ func TestRefillingATransientFieldWakesNoFilter(t *testing.T) {
 	}
 }
 
+func TestARestoreKeepsWhatAFilterHasNotedOfALoss(t *testing.T) {
+	for name, saved := range waysBack {
+		t.Run(name, func(t *testing.T) {
+			w := ecs.NewWorld()
+			e := w.Spawn(Sprite{Name: "ship"})
+			require.NoError(t, start(t, w, 1).Update(0))
+			ecs.Remove[Sprite](w, e)
+			ecs.Set(w, e, Sprite{Name: "ship"})
+			restore := saved(t, w)
+			w.Despawn(e)
+			want := w.Checksum()
+			require.NoError(t, restore(w))
+			w.Despawn(e)
+			assert.Equal(t, want, w.Checksum(), "removed= would visit the entity twice")
+		})
+	}
+}
+
 func TestWritingASavedFieldInARestoreWakesFilters(t *testing.T) {
 	w := ecs.NewWorld()
 	voice := ecs.Mut[Voice](w, w.Spawn(Voice{1}))

@@ -3,12 +3,45 @@ package linked
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/save"
 )
+
+// What a system lists as lost is what each of its runs has to go through.
+func TestSleepersWhoseLinksHaveChangedCostARunNothing(t *testing.T) {
+	for _, f := range formats {
+		w := ecs.NewWorld()
+		app, p := start(t, w, 1), crowd(w, 4)
+		for _, e := range p {
+			ecs.Link(w, e, likes{p[0], 1})
+		}
+		require.NoError(t, app.Update(0))
+		for _, e := range p[:3] {
+			ecs.Set(w, e, ecs.Disabled{})
+			ecs.Remove[likes](w, e)
+		}
+		require.NoError(t, app.Update(0))
+		var text strings.Builder
+		require.NoError(t, save.WriteJSON(&text, w))
+		require.NotRegexp(t, `"lost": \["`, text.String())
+
+		loaded, err := f.load(f.file(t, w))
+		require.NoError(t, err)
+		require.Equal(t, w.Checksum(), loaded.Checksum())
+		ecs.Link(loaded, p[0], likes{p[0], 1})
+		ecs.Link(loaded, p[1], likes{p[0], 2})
+		for _, e := range p[:3] {
+			ecs.Remove[ecs.Disabled](loaded, e)
+		}
+		require.NoError(t, start(t, loaded, 1).Update(0))
+		require.Equal(t, seen{changed: p[1:2], removed: p[2:3]}, *ecs.Resource[seen](loaded))
+	}
+}
 
 // There are few entities and values, so that many changes are undone by chance.
 func TestChangedSeesExactlyWhoseLinksDiffer(t *testing.T) {

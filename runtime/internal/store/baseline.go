@@ -67,6 +67,11 @@ func (b *Baseline) find(e entity.Entity) (*sheet, int) {
 	return nil, 0
 }
 
+func (b *Baseline) remembers(e entity.Entity) bool {
+	s, _ := b.find(e)
+	return s != nil
+}
+
 // Old returns the remembered value of e, or a zero value.
 func (b *Baseline) Old(e entity.Entity) unsafe.Pointer {
 	if s, i := b.find(e); s != nil {
@@ -160,27 +165,25 @@ func (b *Baseline) Lost(out []entity.Entity, earlier []*Baseline) []entity.Entit
 }
 
 func (b *Baseline) hasLost(e entity.Entity) bool {
-	s, _ := b.find(e)
-	return s != nil && !b.world.Enabled(e, b.typ) && !b.skips(e)
+	return b.remembers(e) && !b.world.Enabled(e, b.typ) && !b.skips(e)
 }
 
 // Commit makes the present state the baseline. It comes after the system's run,
 // at that run's tick, so that the system's own writes do not count as changes.
 func (b *Baseline) Commit(tick uint64) {
-	waiting := b.lost[:0]
 	for _, e := range b.lost {
-		switch {
-		case !b.skips(e):
-			b.forget(e)
-		case b.typ.Many:
-			waiting = append(waiting, e)
-		default:
+		if b.skips(e) {
 			b.unlist(e)
+			continue
+		}
+		b.forget(e)
+		if b.former != nil {
+			b.former.drop(e)
 		}
 	}
-	b.lost, b.lostPeak = waiting, max(b.lostPeak, len(b.lost))
+	b.lost, b.lostPeak = b.lost[:0], max(b.lostPeak, len(b.lost))
 	if b.former != nil {
-		b.former.retain(b.skips)
+		b.former.closeGaps()
 	}
 	for c, col := range b.suspects {
 		for row, e := range c.entities {
@@ -215,10 +218,14 @@ func (b *Baseline) remember(e entity.Entity, value unsafe.Pointer) {
 		s.take(b.kept(), i)
 	}
 	s.gens[i] = entity.Generation(e)
-	if !b.values {
-		return
+	if b.values {
+		b.overwrite(s.value(b.typ, i), value)
 	}
-	t, old := b.typ, s.value(b.typ, i)
+}
+
+// overwrite makes a remembered value a copy of another.
+func (b *Baseline) overwrite(old, value unsafe.Pointer) {
+	t := b.typ
 	if t.owns && !t.shares() && t.SameBits(old, value) {
 		return // a copy would allocate
 	}

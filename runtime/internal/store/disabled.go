@@ -41,10 +41,9 @@ func (w *World) noteDisabled(ts *typeState) {
 	}
 }
 
-// watchWaking has b list as lost each entity that loses the tag. So b looks at it again, and need not keep it
-// listed while it sleeps. Only one whose links have changed stays listed, since that keeps its former links.
+// watchWaking has b list as lost each entity that loses the tag. So b looks at it again, and need not keep it listed while it sleeps.
 func (b *Baseline) watchWaking() {
-	if tag := b.world.disabled; tag != nil && tag.typ != b.typ && !b.typ.Many {
+	if tag := b.world.disabled; tag != nil && tag.typ != b.typ {
 		tag.baselines = append(tag.baselines, b)
 	}
 }

@@ -47,7 +47,7 @@ func (w *World) settleRestored(col *column, value unsafe.Pointer, e entity.Entit
 	}
 	for _, b := range col.state.baselines {
 		if s, i := b.find(e); s != nil && b.values && w.hooks.saved.same(t, s.value(t, i)) {
-			b.remember(e, value)
+			b.overwrite(s.value(t, i), value)
 		}
 	}
 }

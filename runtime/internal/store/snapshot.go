@@ -20,7 +20,7 @@ type Image struct {
 	Shared      []Value         // in order of first use
 	Archetypes  []ArchetypeImage
 	Relations   []RelationImage   // those with links, by name
-	Resources   []Value           // those that are not zero, by name, and such states
+	Resources   []Value           // by name: the resources and states that are not zero, and the states in Transitions
 	Transitions []TransitionImage // of the states that have ever been set or entered, by name
 
 	numbers map[*sharedValue]int // in Shared, during Capture
@@ -158,8 +158,8 @@ func (w *World) Capture(img *Image) {
 			img.Resources = append(img.Resources, img.CaptureValue(ts.typ, ts.value))
 		}
 	}
-	slices.SortFunc(img.Resources, func(a, b Value) int { return CompareTypes(a.Type, b.Type) })
 	w.captureTransitions(img)
+	slices.SortFunc(img.Resources, func(a, b Value) int { return CompareTypes(a.Type, b.Type) })
 }
 
 func (img *Image) captureChunk(to *ChunkImage, c *Chunk) {
@@ -231,7 +231,7 @@ type BaselineImage struct {
 	HasValues  bool
 	Values     Values // as in Remembered
 	Lost       []entity.Entity
-	// Where changed= follows a relation with many targets, these are the links that the lost had.
+	// Where changed= follows a relation with many targets, these are the links that the lost had, and sleeping entities that have been lost.
 	HasLinks bool
 	Sources  []entity.Entity // one for each link
 	Links    Values
@@ -240,7 +240,7 @@ type BaselineImage struct {
 // Check returns an error if b holds a value that cannot be saved.
 func (b *Baseline) Check(use shape.Use) error {
 	switch err := b.typ.Check(use); {
-	case b.former != nil && len(b.former.sources) > 0:
+	case b.former != nil && b.former.kept > 0:
 		return err
 	case err != nil && b.values:
 		for range b.remembered {
@@ -310,16 +310,17 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 			b.remember(e, cmp.Or(b.world.Get(e, b.typ), b.zero))
 		}
 	}
+	if b.former != nil && img.HasLinks { // or else the system starts from the present ones, which lose copies
+		b.former.restore(img, arena, b.remembers)
+	}
 	for _, e := range img.Lost {
 		b.lose(e)
 	}
 	for i := 0; b.typ.Many && i < len(img.Remembered); i++ {
-		if e := img.Remembered[i]; !b.world.Has(e, b.typ) { // a file may have given it no link
+		// A file may have given it no link, or have been edited to wake it.
+		if e := img.Remembered[i]; !b.skips(e) && (!b.world.Has(e, b.typ) || b.former != nil && b.former.has(e)) {
 			b.lose(e)
 		}
-	}
-	if b.former != nil && img.HasLinks { // or else the system starts from the present ones, which lose has copied
-		b.former.restore(img, arena)
 	}
 }
 
