@@ -66,8 +66,10 @@ func TestChangedSeesExactlyWhoseLinksDiffer(t *testing.T) {
 				w.Shrink()
 			case 7:
 				require.NoError(t, w.Save(&s))
+				want := w.Checksum()
 				w.Reset()
 				require.NoError(t, w.Restore(&s))
+				require.Equal(t, want, w.Checksum())
 			case 8, 9, 10, 11, 12, 13:
 				ecs.Unlink[likes](w, e, target)
 			default:

@@ -133,8 +133,9 @@ func (f *formerLinks) capture(img *BaselineImage, arena *ValueArena) {
 	}
 }
 
-// restore comes after a reset. It keeps the links of the wanted sources.
+// restore keeps the links of only the wanted sources.
 func (f *formerLinks) restore(img *BaselineImage, arena *ValueArena, wanted func(entity.Entity) bool) {
+	f.reset()
 	arena.RestoreList(&f.values, img.Links)
 	f.sources = append(f.sources, img.Sources...)
 	start := 0

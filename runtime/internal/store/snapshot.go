@@ -310,15 +310,20 @@ func (b *Baseline) Restore(img *BaselineImage, arena *ValueArena) {
 			b.remember(e, cmp.Or(b.world.Get(e, b.typ), b.zero))
 		}
 	}
-	if b.former != nil && img.HasLinks { // or else the system starts from the present ones, which lose copies
-		b.former.restore(img, arena, b.remembers)
-	}
 	for _, e := range img.Lost {
 		b.lose(e)
 	}
 	for i := 0; b.typ.Many && i < len(img.Remembered); i++ {
-		// A file may have given it no link, or have been edited to wake it.
-		if e := img.Remembered[i]; !b.skips(e) && (!b.world.Has(e, b.typ) || b.former != nil && b.former.has(e)) {
+		if e := img.Remembered[i]; !b.world.Has(e, b.typ) && !b.skips(e) { // a file may have given it no link
+			b.lose(e)
+		}
+	}
+	if b.former == nil || !img.HasLinks { // then the system starts from the present ones, which lose has copied
+		return
+	}
+	b.former.restore(img, arena, b.remembers)
+	for e := range b.former.all {
+		if !b.skips(e) { // a file may have been edited to wake it
 			b.lose(e)
 		}
 	}
