@@ -3,8 +3,6 @@ package driver
 import (
 	"bytes"
 	"fmt"
-	"go/ast"
-	"go/token"
 	"io"
 	"os"
 	"os/exec"
@@ -12,12 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/ecsgen/ecsgen/internal/analysis/decl"
-	"github.com/ecsgen/ecsgen/internal/analysis/load"
 	"github.com/ecsgen/ecsgen/internal/model"
-	"github.com/ecsgen/ecsgen/runtime/ecsimpl"
 )
 
 // A verdict is worth nothing if another generator writes part of the package afterwards, and there is no
@@ -95,118 +89,6 @@ func (r *run) runBatch(b batch) ([]byte, error) {
 	cmd.Dir = b.dir
 	cmd.Env = append(cmd.Environ(), AheadVariable+"=1")
 	return cmd.CombinedOutput()
-}
-
-var missingCode = regexp.MustCompile(`undefined|missing method|could not import|no matching files`)
-
-// awaited returns the lines of other generators that may write what the run reads, dependencies first: those that
-// come after ecsgen's in its own package, and those of the packages to come that have been edited since they last ran.
-func (r *run) awaited() (batches []batch) {
-	stuck := slices.ContainsFunc(r.errs, func(e model.Error) bool { return missingCode.MatchString(e.Msg) || byOtherGenerator(e.Pos.File) })
-	home := filepath.Dir(r.Line.File)
-	rank := r.dependencyOrder()
-	root := moduleRoot(home)
-	packages := slices.DeleteFunc(r.prog.Sorted(), func(p *load.Package) bool { return r.candidates[p.Path] == nil || !isToCome(p, home, root) })
-	slices.SortFunc(packages, func(a, b *load.Package) int { return rank[a.Dir] - rank[b.Dir] })
-	add := func(dir string, lines []generateLine, wanted func(generateLine) bool) {
-		lines = slices.DeleteFunc(lines, func(l generateLine) bool { return l.ecsgen || strings.Contains(l.text, " -command ") || !wanted(l) })
-		if len(lines) > 0 {
-			batches = append(batches, batch{dir, lines})
-		}
-	}
-	for _, p := range packages {
-		add(p.Dir, r.generateLines(r.generatingFiles(p)), func(l generateLine) bool { return (stuck || r.namesType(l, p.Sources)) && isBehind(p, home) })
-	}
-
-	own := []string{r.Line.File}
-	if p := r.prog.InDir(home); p != nil {
-		own = r.generatingFiles(p)
-	}
-	read := slices.Clone(own)
-	for _, p := range r.named() {
-		read = append(read, p.Sources...)
-	}
-	add(home, r.generateLines(own), func(l generateLine) bool {
-		later := l.pos.File > r.Line.File || l.pos.File == r.Line.File && l.pos.Line > r.Line.Line
-		return later && (stuck || r.namesType(l, read) || slices.ContainsFunc(own, byOtherGenerator))
-	})
-	return batches
-}
-
-// isToCome reports whether go generate ./..., having got to the directory home of the module at root, has yet to get to p. A package that
-// it has passed has had its turn or was not asked for, and it does not go from one module into another.
-func isToCome(p *load.Package, home, root string) bool {
-	return p.Editable && p.Module.Main && root == p.Module.Dir && visitedBefore(home, p.Dir)
-}
-
-// moduleRoot returns the nearest directory at or above dir that has a go.mod, or else the topmost.
-func moduleRoot(dir string) string {
-	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || filepath.Dir(dir) == dir {
-		return dir
-	}
-	return moduleRoot(filepath.Dir(dir))
-}
-
-// visitedBefore reports whether go generate ./... comes to the directory a before b.
-func visitedBefore(a, b string) bool {
-	const separator = string(filepath.Separator)
-	return slices.Compare(strings.Split(a, separator), strings.Split(b, separator)) < 0
-}
-
-// generatingFiles returns the files of p whose lines go generate runs, tests aside. It sets the tag generate.
-func (r *run) generatingFiles(p *load.Package) []string {
-	files := slices.Clone(p.Sources)
-	for _, f := range r.prog.Parse(p.Excluded...) {
-		if name := r.fileName(f); name == r.Line.File || decl.Constraint(r.prog.Fset, f) == "generate" {
-			files = append(files, name)
-		}
-	}
-	slices.Sort(files)
-	return files
-}
-
-var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-
-// namesType reports whether a line mentions a type that some files declare, as stringer -type=Team does.
-func (r *run) namesType(l generateLine, files []string) bool {
-	words := identifier.FindAllString(strings.TrimPrefix(l.text, "//go:generate"), -1)
-	for _, f := range r.prog.Parse(files...) {
-		for _, d := range f.Decls {
-			if d, ok := d.(*ast.GenDecl); ok && d.Tok == token.TYPE && slices.ContainsFunc(d.Specs, func(s ast.Spec) bool {
-				return slices.Contains(words, s.(*ast.TypeSpec).Name.Name)
-			}) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-var generatedLine = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.\r?$`)
-
-// byOtherGenerator reports whether a generator other than ecsgen wrote a Go file.
-func byOtherGenerator(path string) bool {
-	data, _ := os.ReadFile(path) // an error may have no file
-	head, _, _ := bytes.Cut(data, []byte("\npackage "))
-	return generatedLine.Match(head) && !ours(data)
-}
-
-// isBehind reports whether p has been edited since other generators wrote to it or, if they have not, since ecsgen wrote to home.
-func isBehind(p *load.Package, home string) bool {
-	modified := func(files ...string) (last time.Time) {
-		for _, file := range files {
-			if info, err := os.Stat(file); err == nil && info.ModTime().After(last) {
-				last = info.ModTime()
-			}
-		}
-		return last
-	}
-	written := slices.DeleteFunc(slices.Clone(p.Sources), byOtherGenerator)
-	generated := slices.DeleteFunc(slices.Clone(p.Sources), func(file string) bool { return slices.Contains(written, file) })
-	if len(generated) == 0 {
-		generated = []string{filepath.Join(home, ecsimpl.FingerprintFile)}
-	}
-	return !modified(generated...).After(modified(written...))
 }
 
 // lendDrafts writes output for the other generators to compile against, if the declarations have changed or have none.
