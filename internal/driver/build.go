@@ -37,6 +37,7 @@ func (r *run) build() error {
 		if err := r.draft(u); err != nil {
 			return fmt.Errorf("package %s: %w", u.Path, err)
 		}
+		r.pointAtOtherBuilds(u, r.errs[len(before):])
 		u.failed = u.failed || len(r.errs) > len(before)
 		if u.spare {
 			r.errs = before

@@ -26,7 +26,7 @@ func (r *run) reportTypeErrors(u *unit, errs []model.Error) {
 			own[i].Msg += "; -out has put it in package " + u.out.Path + " (-out . brings it back)"
 		}
 		if m := unsatisfied.FindStringSubmatch(e.Msg); m != nil {
-			own[i].Msg += "; " + markRemedy(m[1], m[2], m[3])
+			own[i].Msg += "; " + r.markRemedy(u, m[1], m[2], strings.ToLower(m[3]))
 		}
 		if m := missingMethod.FindStringSubmatch(e.Msg); m != nil && isFuncOf(u.checked.Types, m[2], m[1]) {
 			own[i].Msg += "; call the function ecs." + m[2] + ", with the *ecs." + m[1] + " as its first argument"
@@ -42,13 +42,36 @@ func (r *run) reportTypeErrors(u *unit, errs []model.Error) {
 
 // unsatisfied matches the compiler's message for a generic call of package ecs
 // on a type that is not declared, and gives that type's stars, the type, and its kind.
-var unsatisfied = regexp.MustCompile(`\*(\**)([^\s)]+)\)? does not satisfy .*?ECS(Component|Resource|Event)`)
+var unsatisfied = regexp.MustCompile(`\*(\**)([^\s)]+)\)? does not satisfy .*?ECS(Component|Resource|Event|State)`)
 
-func markRemedy(stars, typ, kind string) string {
-	if stars != "" {
+// markRemedy says what to do about a type, as u writes it, that is used as if it had the directive.
+func (r *run) markRemedy(u *unit, stars, typ, directive string) string {
+	switch declared := r.typeNamed(u, typ); {
+	case stars != "":
 		return "use " + typ + " itself, not a pointer to it"
+	case types.Universe.Lookup(typ) != nil:
+		return "use a type that has //ecs:" + directive + " in place of " + typ
+	case declared == nil:
+		return "mark " + typ + " with //ecs:" + directive
+	case declared.Kind == model.State:
+		return typ + " is a state, so use it with ecs.State, ecs.SetState or ecs.ScopedTo"
+	case declared.Kind == model.Buffer && directive == "component":
+		return typ + " is a buffer's element, so write ecs.Buffer[" + typ + "]"
+	default:
+		return typ + " has //ecs:" + declared.Kind.Info().Directive + ", so change that to //ecs:" + directive + " or use another type"
 	}
-	return "mark " + typ + " with //ecs:" + strings.ToLower(kind)
+}
+
+// typeNamed returns the declared type that u or one of its imports has by a name such as Pos or sim.Pos, or nil.
+func (r *run) typeNamed(u *unit, name string) *model.Type {
+	for _, path := range append([]string{u.Path}, u.imports...) {
+		if pkg := r.modelOf(path); pkg != nil {
+			if i := slices.IndexFunc(pkg.Types, func(t *model.Type) bool { return t.Name.From(u.Path) == name }); i >= 0 {
+				return pkg.Types[i]
+			}
+		}
+	}
+	return nil
 }
 
 // missingMethod matches the compiler's message for a method that a type of package ecs lacks, and gives the type and the method.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -209,6 +210,12 @@ func (d *directive) setFlag(key word) []fault {
 	case slices.Contains(known, "phase=") && slices.Contains(phaseNames(), key.text):
 		return []fault{faultf(key.pos, "unknown option %s of //ecs:%s; write phase=%[1]s", key.text, d.keyword)}
 	}
+	for i, w := range d.values["every"] {
+		if _, err := time.ParseDuration(w.text + key.text); err == nil {
+			d.values["every"][i].text += key.text
+			return []fault{faultf(key.pos, "the duration in every= has a space in it; write every=%s%s", w.text, key.text)}
+		}
+	}
 	return []fault{d.unknownOption(key, key.text)}
 }
 
@@ -241,7 +248,14 @@ func (d *directive) unknownOption(key word, spelt string) fault {
 		return f
 	}
 	remedy := "it takes none, so remove it"
-	if known := grammar[d.keyword]; len(known) > 0 {
+	owners := slices.DeleteFunc(sortedKeys(grammar), func(keyword string) bool {
+		return keyword == defaultsKeyword || !slices.Contains(grammar[keyword], spelt)
+	})
+	switch known := grammar[d.keyword]; {
+	case len(known) == 0:
+	case len(owners) == 1: // it is spelt right, so the nearest spelling is no help
+		remedy = "it belongs to //ecs:" + owners[0] + ", and the options here are " + strings.Join(known, ", ")
+	default:
 		lead := "the options are"
 		if len(d.values) > 0 {
 			lead = "separate an option's values with commas; " + lead

@@ -61,6 +61,19 @@ func TestErrorPointsAtTheWord(t *testing.T) {
 	assert.Equal(t, "game/main.go:2:28: unknown component Vell; did you mean Vel?", errs[0].Error())
 }
 
+func TestAForgottenStateDirectiveIsOneError(t *testing.T) {
+	_, errs := read(t, snippet(`type Screen int
+const (Menu Screen = iota; Level)
+//ecs:system in=Menu
+func Show(s Screen) {}
+//ecs:system enter=Level if=playing
+func Build() {}
+func playing(s Screen) bool { return true }`))
+	require.Len(t, errs, 1)
+	assert.Contains(t, errs[0].Msg, "put //ecs:state above the declaration of its type, Screen")
+	assert.Len(t, errs[0].Notes, 3)
+}
+
 func TestTrustNeedsAReason(t *testing.T) {
 	for _, rest := range []string{"  ", " // a comment"} {
 		_, errs := read(t, snippet("//ecs:trust"+rest+"\nfunc f() {}"))

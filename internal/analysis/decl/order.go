@@ -128,7 +128,10 @@ func (r *reader) conditionParam(w word, v *types.Var) (p model.Param, ok bool) {
 	if v.Pkg() == r.Pkg {
 		at = v.Pos()
 	}
-	switch {
+	switch named, _ := types.Unalias(base).(*types.Named); {
+	case p.Kind == 0 && named != nil && r.isUndeclaredEnum(named):
+		r.faultAt(types.TypeString(named, nil), r.pos(at), "%s of condition %s is not a resource or a state; put //ecs:state or //ecs:resource above the declaration of %s", p.Label(), w.text, r.showType(named))
+		return p, false
 	case p.Kind == 0 || !p.Kind.Info().InCondition || form == model.Slice:
 		r.faultAt(cause, r.pos(at), "%s of condition %s is not a resource or ecs.Time; have an earlier system put what it needs in a resource", p.Label(), w.text)
 		return p, false

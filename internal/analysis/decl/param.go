@@ -175,6 +175,8 @@ func (r *reader) unknownParam(p *param, role string) {
 		obj := named.Obj()
 		if r.index(obj.Pkg().Path()).queries[obj.Name()+"Query"] != nil {
 			remedy = "that is one row of a query, so take " + r.showType(named) + "Query"
+		} else if r.specs[obj] != nil && r.isUndeclaredEnum(named) {
+			remedy = "put //ecs:state, //ecs:component or //ecs:resource above the declaration of " + obj.Name()
 		} else if r.specs[obj] != nil && named.TypeArgs() == nil {
 			remedy = "put //ecs:component or //ecs:resource above the declaration of " + obj.Name()
 		} else if path := obj.Pkg().Path(); obj.Pkg() != r.Pkg && path != model.ECSPath && named.TypeArgs() == nil {

@@ -154,7 +154,11 @@ type expectation struct {
 func (r *reader) lookup(w word, want expectation) types.Object {
 	f := r.fileAt(w.pos)
 	packages, name := r.unqualified(f), w.text
-	if i := strings.LastIndexByte(name, '.'); i > 0 {
+	if strings.ContainsAny(name, "|&;()[]{}'\"`") {
+		want.remedy = "write each as Name or pkg.Name, with only commas between them"
+	} else if i := strings.LastIndexByte(name, '.'); i > 0 && r.isTypeLike(f, name[:i]) {
+		want.remedy = r.remedy(f, name[i+1:], want)
+	} else if i > 0 {
 		p := r.packageNamed(f, word{name[:i], w.pos})
 		if p == nil {
 			return nil
@@ -172,6 +176,11 @@ func (r *reader) lookup(w word, want expectation) types.Object {
 	}
 	r.unknown(f, w, want)
 	return nil
+}
+
+// isTypeLike reports whether what stands before a name's last dot looks like a type, as in Screen.Menu, and is no package.
+func (r *reader) isTypeLike(f *ast.File, qualifier string) bool {
+	return token.IsExported(qualifier[strings.LastIndexAny(qualifier, "./")+1:]) && r.packagesNamed(f, qualifier) == nil
 }
 
 // unknown reports that w names nothing, with the nearest name that f could use.

@@ -56,6 +56,12 @@ func (r *reader) readWhen(s site, sys *model.System) {
 		sys.On = r.stateValues(s, sys.Phase.String())
 	}
 	sys.In, sys.Every = r.stateValues(s, "in"), r.readPeriod(s, sys)
+	for _, values := range model.ByState(sys.In) {
+		if sys.Phase == model.Startup && !slices.ContainsFunc(values, func(v model.StateValue) bool { return v.Number == "0" }) {
+			r.errorf(s.values["in"][0].pos, "system %s would not run, as %s is still zero in startup, whatever has been set; write enter=%s in place of phase= and in=",
+				sys.Name.Ident, r.show(values[0].State), values[0].Const.From(r.pkg.Path))
+		}
+	}
 	for _, v := range sys.On {
 		if model.Exclude(sys.In, []model.StateValue{v}) {
 			r.errorf(s.values["in"][0].pos, "in= contradicts %s=%s of system %s, during which the state is %[2]s; remove the values of %[4]s from in=",
@@ -90,7 +96,11 @@ func (r *reader) stateValues(s site, key string) (list []model.StateValue) {
 		}
 		t := r.stateOf(obj)
 		if t == nil {
-			r.faultOf(w.text, w.pos, "%s=%s is not a constant of a state; %s", key, w.text, r.stateRemedy(obj, w))
+			cause := r.qualified(w.text, w.pos)
+			if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && r.isUndeclaredEnum(named) && isConst(obj) {
+				cause = types.TypeString(named, nil) // one directive mends every use of the type and its constants
+			}
+			r.faultAt(cause, r.pos(w.pos), "%s=%s is not a constant of a state; %s", key, w.text, r.stateRemedy(obj, w))
 			continue
 		}
 		v := model.StateValue{State: r.use(t, w.pos), Const: nameOf(obj), Number: obj.(*types.Const).Val().ExactString()}
@@ -101,6 +111,24 @@ func (r *reader) stateValues(s site, key string) (list []model.StateValue) {
 		list = append(list, v)
 	}
 	return list
+}
+
+// isUndeclaredEnum reports whether a type has constants and no directive, as a state has that lacks //ecs:state.
+func (r *reader) isUndeclaredEnum(named *types.Named) bool {
+	basic, ok := named.Underlying().(*types.Basic)
+	if !ok || basic.Info()&types.IsInteger == 0 || r.declared(named) != nil {
+		return false
+	}
+	scope := named.Obj().Pkg().Scope()
+	return slices.ContainsFunc(scope.Names(), func(name string) bool {
+		obj := scope.Lookup(name)
+		return isConst(obj) && types.Identical(obj.Type(), named)
+	})
+}
+
+func isConst(obj types.Object) bool {
+	_, ok := obj.(*types.Const)
+	return ok
 }
 
 // stateRemedy says what to do about obj, which w names where a constant of a state belongs.
@@ -117,7 +145,7 @@ func (r *reader) stateRemedy(obj types.Object, w word) string {
 		case named.Obj().Pkg() == r.Pkg:
 			return "put //ecs:state above the declaration of its type, " + named.Obj().Name()
 		}
-		return "its type " + r.showType(named) + " has no //ecs:state, so declare a type that has"
+		return "its type " + r.showType(named) + " has no //ecs:state, so put that above its declaration if package " + named.Obj().Pkg().Name() + " is yours, or declare a type that has it"
 	case *types.TypeName:
 		if t != nil && len(t.Constants) > 0 {
 			return "it is the type, so name one of its values: " + strings.Join(t.Constants, ", ")
