@@ -124,10 +124,22 @@ type Vel struct{ X float32 }
 
 //ecs:system
 func Move(p *Pos, v *Vel) { p.X += v.X }
+
+//ecs:query
+type Movers struct{ V *Vel }
+
+//ecs:system
+func Count(MoversQuery) {}
+
+//ecs:system
+func Mark([]Vel) {}
 `)
+	m.write("look.go", "package p\n\nimport \""+model.ECSPath+"\"\n\n//ecs:system\nfunc Look(ecs.LookupRW[Vel]) {}\n")
 	var out strings.Builder
 	require.NoError(t, driver.Explain(driver.Options{Dir: m.dir, Vet: true}, nil, &out))
-	assert.Regexp(t, `(?m)^.*never.*Vel|Vel.*never.*$`, out.String())
+	for _, edit := range []string{"add readonly=v", "tag field V of query Movers `ecs:\"readonly\"`", "name that parameter", "take ecs.Lookup in place of ecs.LookupRW"} {
+		assert.Contains(t, out.String(), "never writes Vel, though it may; so that more can run beside it, "+edit)
+	}
 	assert.NotRegexp(t, `(?m)^.*never.*Pos|Pos.*never.*$`, out.String())
 }
 

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ type systemFacts struct {
 	// MakesWorld is set if it calls ecs.NewWorld, and is not exclusive.
 	MakesWorld site
 
-	unusedWrites []string
+	unusedWrites []model.Name
 	restsOn      []model.Assumption
 }
 
@@ -50,13 +49,11 @@ func (s *subject) facts(all []solve.Effect) systemFacts {
 		}
 	}
 	if s.system != nil && visible {
-		unused := map[string]bool{}
 		for _, a := range s.system.Accesses() {
-			if a.Write && a.Data.Kind != model.Event && !written[a.Data.Name] {
-				unused[spellData(a.Data, s.path)] = true
+			if a.Write && a.Data.Kind != model.Event && !written[a.Data.Name] && !slices.Contains(facts.unusedWrites, a.Data.Name) {
+				facts.unusedWrites = append(facts.unusedWrites, a.Data.Name)
 			}
 		}
-		facts.unusedWrites = slices.Sorted(maps.Keys(unused))
 	}
 	return facts
 }

@@ -41,7 +41,7 @@ type Result struct {
 	Added []model.Error
 	// UnusedWrites lists, by [model.Name.Ident] of a system, the types that it
 	// may write and never does.
-	UnusedWrites map[string][]string
+	UnusedWrites map[string][]model.Name
 	// Assumptions lists, in the same way, those that its verdict rests on.
 	Assumptions map[string][]model.Assumption
 	// Called has, by package, the functions that its systems may run beside others:
@@ -104,7 +104,7 @@ func (p *Program) Check(path string) *Result {
 		p.units[path] = &unit{source: p.loader.Load(path)}
 	}
 	u := p.check(path)
-	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]string{}, Assumptions: map[string][]model.Assumption{}, Called: map[string]map[string]bool{}}
+	r := &Result{Warnings: u.warnings, UnusedWrites: map[string][]model.Name{}, Assumptions: map[string][]model.Assumption{}, Called: map[string]map[string]bool{}}
 	for _, name := range u.called {
 		if r.Called[name.Pkg] == nil {
 			r.Called[name.Pkg] = map[string]bool{}

@@ -167,7 +167,7 @@ func (r *run) explain(sys *model.System, places []place, full bool) []byte {
 	r.explainHooks(&b, sys)
 	if u.vetted != nil {
 		for _, typ := range u.vetted.UnusedWrites[sys.Name.Ident] {
-			fmt.Fprintf(&b, "  never writes %s, though it may; make that access read-only, and more can run beside it\n", typ)
+			explainUnusedWrite(&b, sys, typ)
 		}
 		for _, a := range u.vetted.Assumptions[sys.Name.Ident] {
 			source := "shipped with ecsgen"
