@@ -102,6 +102,7 @@ func (c *checker) run() {
 	c.checkSharing()
 	c.warnOfEmbeddedEntities()
 	c.warnOfAssignedSystems()
+	c.warnOfCommandSchedules()
 }
 
 // faultyImport returns the import of a package whose declarations have faults, or nil.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/decl"
 	"github.com/ecsgen/ecsgen/internal/model"
@@ -14,7 +15,11 @@ import (
 // warnOfUncalledHooks names each method that has the form of a hook, on a component without the option hooks.
 func (c *checker) warnOfUncalledHooks(pkg *model.Package) {
 	for _, t := range pkg.Types {
-		if t.Kind != model.Plain || len(t.Hooks) > 0 {
+		if t.Kind != model.Plain {
+			continue
+		}
+		if len(t.Hooks) > 0 {
+			c.warnOfMisnamedHook(t)
 			continue
 		}
 		for _, name := range model.HookNames {
@@ -23,6 +28,21 @@ func (c *checker) warnOfUncalledHooks(pkg *model.Package) {
 				c.unit.warnings = append(c.unit.warnings, model.Errorf(c.position(method.Pos()),
 					"the world never calls %s.%s, as %[1]s lacks the option hooks; add hooks to its //ecs:component line", t.Name.Ident, name))
 			}
+		}
+	}
+}
+
+// warnOfMisnamedHook names each method, such as OnRemoved, that looks meant for the hook that a component with hooks lacks.
+func (c *checker) warnOfMisnamedHook(t *model.Type) {
+	missing := slices.IndexFunc(model.HookNames[:], func(name string) bool { return !slices.Contains(t.Hooks, name) })
+	if missing < 0 {
+		return
+	}
+	for method := range c.Pkg.Scope().Lookup(t.Name.Ident).Type().(*types.Named).Methods() {
+		name := method.Name()
+		if strings.HasPrefix(model.Capitalize(name), "On") && !slices.Contains(t.Hooks, name) && decl.IsHook(method.Signature()) && !c.mayCall(method) {
+			c.unit.warnings = append(c.unit.warnings, model.Errorf(c.position(method.Pos()),
+				"the world never calls %s.%s, as that is not the name of a hook; did you mean %s?", t.Name.Ident, name, model.HookNames[missing]))
 		}
 	}
 }

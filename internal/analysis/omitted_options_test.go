@@ -47,6 +47,8 @@ func (*Unrelated) OnAdd(n int) {}
 
 //ecs:system
 func Paint(m transform.World2D) {}
+
+func (*Hooked) OnRemoved(*ecs.World, ecs.Entity) {}
 `)
 	m.write("listed/main.go", `//ecs:schedule Still uses=view
 //ecs:schedule Moving uses=view,transform
@@ -74,6 +76,7 @@ func main() {}
 	require.NoError(t, driver.Generate(driver.Options{Dir: m.dir, Patterns: []string{"./..."}, Vet: true, Warnings: &warnings}, io.Discard))
 	assert.ElementsMatch(t, []string{
 		"view/view.go:11:19: warning: the world never calls Forgotten.OnAdd, as Forgotten lacks the option hooks; add hooks to its //ecs:component line",
+		"view/view.go:34:16: warning: the world never calls Hooked.OnRemoved, as that is not the name of a hook; did you mean OnRemove?",
 		"listed/main.go:1:1: warning: system view.Paint reads transform.World2D, which no system of schedule Still brings up to date; add transform to its uses=",
 		"plain/main.go:6:6: warning: system Paint reads transform.World3D, which no system of schedule Schedule brings up to date; " +
 			"write //ecs:schedule Schedule uses=transform above the package clause",

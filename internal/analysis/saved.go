@@ -19,18 +19,26 @@ func (c *checker) checkSaved(pkg *model.Package) {
 		if !sched.Saved {
 			continue
 		}
-		for _, use := range c.typesUsed(pkg, sched) {
-			for _, part := range c.Program.unit(use.typ.Name.Pkg).unsaveable {
-				if part.Owner == use.typ.Name.Ident && !reported[part] {
-					reported[part] = true
-					c.reportUnsaveable(sched, use, part)
-				}
-			}
+		for _, f := range c.unsaveableIn(pkg, sched, reported) {
+			c.report(f)
 		}
 	}
 }
 
-func (c *checker) reportUnsaveable(sched *model.Schedule, use typeUse, part decl.Unsaveable) {
+// unsaveableIn returns a finding for each such field of one schedule that is not yet in reported, and adds it there.
+func (c *checker) unsaveableIn(pkg *model.Package, sched *model.Schedule, reported map[decl.Unsaveable]bool) (found []finding) {
+	for _, use := range c.typesUsed(pkg, sched) {
+		for _, part := range c.Program.unit(use.typ.Name.Pkg).unsaveable {
+			if part.Owner == use.typ.Name.Ident && !reported[part] {
+				reported[part] = true
+				found = append(found, c.unsaveableFinding(sched, use, part))
+			}
+		}
+	}
+	return found
+}
+
+func (c *checker) unsaveableFinding(sched *model.Schedule, use typeUse, part decl.Unsaveable) finding {
 	name := use.typ.Name.From(c.path)
 	remedy := "give " + name + " the option transient"
 	if part.Field != "" {
@@ -43,7 +51,7 @@ func (c *checker) reportUnsaveable(sched *model.Schedule, use typeUse, part decl
 	if f.elsewhere {
 		f.pos = c.tokenPos(sched.Pos)
 	}
-	c.report(f)
+	return f
 }
 
 // A typeUse is the first reason found to think that a schedule's world may hold a type.
@@ -70,7 +78,8 @@ type useSearch struct {
 func (c *checker) typesUsed(pkg *model.Package, sched *model.Schedule) []typeUse {
 	s := &useSearch{Program: c.Program, known: map[ir.Name]bool{}, importsECS: map[string]bool{}}
 	var packages []*model.Package
-	for _, path := range append(slices.Clone(sched.Uses), pkg.Path) {
+	paths := append(slices.Clone(sched.Uses), pkg.Path)
+	for _, path := range paths {
 		if p := c.model(path); p != nil {
 			packages = append(packages, p)
 		}
@@ -86,9 +95,9 @@ func (c *checker) typesUsed(pkg *model.Package, sched *model.Schedule) []typeUse
 	for _, other := range pkg.Schedules {
 		s.others = append(s.others, slices.DeleteFunc(slices.Clone(other.Uses), func(path string) bool { return slices.Contains(sched.Uses, path) })...)
 	}
-	for _, p := range packages {
-		for _, fn := range c.summary(p.Path).Open().Funcs {
-			s.addFunc(ir.Name{Pkg: p.Path, Ident: fn.Ident})
+	for _, path := range paths {
+		for _, fn := range c.summary(path).Open().Funcs {
+			s.addFunc(ir.Name{Pkg: path, Ident: fn.Ident})
 		}
 	}
 	s.follow()
