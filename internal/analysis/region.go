@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strconv"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
@@ -22,6 +23,7 @@ const (
 	scratch                 // an arena's memory
 	provisional             // what a provisional entity is made to point to
 	captured                // what a callback captured
+	scheduled               // what the handle of a job is made to point to
 )
 
 // A region is memory that a system is given.
@@ -115,6 +117,9 @@ func (s *subject) aliased(a, b solve.Place) bool {
 
 // worldRegion returns a region that the runtime's table names.
 func (s *subject) worldRegion(place solve.Place) *region {
+	if place.Region == library.JobRegion {
+		return &region{role: scheduled}
+	}
 	r := &region{role: storage, writable: true, what: "a " + place.Region, single: place.Region == "resource"}
 	name := place.Name
 	if name == bufferName {

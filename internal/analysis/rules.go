@@ -219,16 +219,6 @@ func (s *subject) judgeKeep(e solve.Effect) verdict {
 	return verdict{}
 }
 
-// judgeGoroutine judges what an exclusive system hands to a goroutine. Any other
-// system is told not to start one.
-func (s *subject) judgeGoroutine(e solve.Effect, kept *region) verdict {
-	lent := kept.role == handle || kept.role == commands || kept.role == scratch || kept.role == storage && !kept.behind(e.Kept.Trail)
-	if !s.lenient || s.mayWait || !lent {
-		return verdict{}
-	}
-	return reject("hands %s to a goroutine that it never waits for, though that is good only during the call; wait for the goroutine, or hand it a copy", kept.what)
-}
-
 func (s *subject) judgeKeptStorage(e solve.Effect, kept, in *region, where string, edit bool) verdict {
 	if v, ok := s.judgeOwnAddress(e, kept, in); ok {
 		return v

@@ -32,7 +32,6 @@ type subject struct {
 	params     []parameter   // of a system or a run condition
 	variables  []*types.Var  // its parameters, the receiver first; nil if it is another package's
 	lenient    bool          // only the rules for exclusive systems apply
-	mayWait    bool          // it may wait for a goroutine
 	regions    map[string]*region
 	solved     solve.Query
 	effects    []solve.Effect // all that it has, once it is solved
@@ -56,11 +55,7 @@ func (c *checker) checkSystems(pkg *model.Package) {
 // If it is another package's, a finding that has no line in this one stands at pos.
 func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[model.Name]systemFacts) systemFacts {
 	defer model.InSystem(sys, "simplify the system, or do without the analyzer by -vet=false")
-	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Func()), pos)
-	s.system, s.lenient, s.home = sys, sys.Exclusive, sys.Name.Pkg
-	if sys.Instance != nil {
-		s.instantiate(sys)
-	}
+	s := c.systemSubject(sys, pos)
 	facts := s.check(s.entry(sys.Params))
 	facts.System, facts.Split = sys.Name, sys.Split
 	facts.Footprint.Accesses = append(facts.Footprint.Accesses, s.resourceReads()...)
@@ -80,6 +75,15 @@ func (c *checker) checkSystem(sys *model.System, pos model.Pos, conditions map[m
 		facts.Footprint.add(more.Footprint)
 	}
 	return facts
+}
+
+func (c *checker) systemSubject(sys *model.System, pos model.Pos) *subject {
+	s := c.newSubject("system "+sys.Name.From(c.path), irName(sys.Func()), pos)
+	s.system, s.lenient, s.home = sys, sys.Exclusive, sys.Name.Pkg
+	if sys.Instance != nil {
+		s.instantiate(sys)
+	}
+	return s
 }
 
 func (c *checker) newSubject(who string, name ir.Name, pos model.Pos) *subject {
@@ -143,7 +147,6 @@ func (s *subject) check(entry string) systemFacts {
 	all := s.solve(q)
 	s.checkAssignments()
 
-	s.mayWait = slices.ContainsFunc(all, func(e solve.Effect) bool { return e.Kind == ir.Waiting || isUnknown(e) })
 	s.reportEffects(all)
 	facts := s.facts(all)
 	facts.Refused = s.violates

@@ -239,6 +239,11 @@ func (c *compiler) call(e *ast.CallExpr) ir.Reg {
 		c.emit(ir.Op{Code: ir.OpNote, Kind: noteKinds[word], Args: c.exprs(e.Args)})
 	case "varies", "unordered", "waits":
 		c.emit(ir.Op{Code: ir.OpNote, Kind: noteKinds[word], Text: args.literal(0)})
+	case "starts":
+		c.emit(ir.Op{Code: ir.OpNote, Kind: ir.Concurrency, Text: args.literal(0)})
+		fn := args.reg(1)
+		c.emit(ir.Op{Code: ir.OpGo, Args: []ir.Reg{fn}, Text: args.literal(0)})
+		c.calling(ir.Op{Code: ir.OpCallValue, Src: fn}, nil)
 	case "format", "log", "marshal":
 		c.emit(ir.Op{Code: ir.OpFormat, Src: args.reg(0), Formatter: formatters[word]})
 	case "walk":

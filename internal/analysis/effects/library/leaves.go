@@ -71,7 +71,7 @@ var runtimeLeaves = Table{
 		"WithCancel WithCancelCause": "r = " + childContext + "; r2 = func() {}",
 		"WithDeadline WithDeadlineCause WithTimeout WithTimeoutCause": readsClock + "; r = " + childContext + "; r2 = func() {}",
 		"Cause":     "r = " + childContext + ".Err()",
-		"AfterFunc": `waits("starts a goroutine"); b()`,
+		"AfterFunc": `starts("starts a goroutine", b)`,
 	},
 	"runtime": {
 		"Caller Func.FileLine Func.Name FuncForPC GC GOMAXPROCS GOROOT Version": makes,

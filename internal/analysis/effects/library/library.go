@@ -54,6 +54,7 @@ import (
 //	format(x), log(x), marshal(x)             prints an interface as fmt, slog or json does
 //	walk("from json", x, y)                   applies another [ir.Formatter] to x; y is a decoder's input, or points to a template's funcs
 //	varies("…"), unordered("…"), waits("…")   Varying, MapOrder and Waiting, with their text
+//	starts("…", f)                            calls f on another goroutine, and does not wait for it
 type Model string
 
 // Pure is the model of a function that only reads its arguments, and returns no reference.

@@ -15,6 +15,7 @@ const (
 	QueueField  ir.Path = "queue."
 	BufferField ir.Path = "ecsBuffer."
 	CopyRegion          = "copy"
+	JobRegion           = "job"
 )
 
 // IsRuntime reports whether a package is one of the runtime's that have models.
@@ -38,7 +39,7 @@ func IsRuntime(path string) bool {
 // A Buffer's field ecsBuffer points to its elements. The regions "component",
 // "resource" and "event" are the world's storage, as a *World gives it, and "copy"
 // is a component as Get returns it, with copies of what its entity owns. With no type
-// it is any component in an interface, until an assertion says which.
+// it is any component in an interface, until an assertion says which. A job's handle points to "job".
 var runtimeTable = Table{
 	model.ECSPath: {
 		"Seed Workers FixedStep MaxSteps EventBacklog": Pure,
@@ -131,8 +132,8 @@ var runtimeTable = Table{
 		"Panic.Error Panic.Unwrap": "",
 		"Pool.Workers":             `varies("asks for the number of workers")`,
 		"Handle.Done":              `varies("asks whether a job is done")`,
-		"Pool.Schedule":            `waits("schedules a job"); b()`,
-		"Pool.ScheduleAt":          `waits("schedules a job"); c()`,
+		"Pool.Schedule":            `starts("schedules a job", b); r = empty("job")`,
+		"Pool.ScheduleAt":          `starts("schedules a job", c); r = empty("job")`,
 		"Handle.Wait":              `waits("waits for a job")`,
 
 		"NewPool Pool.Close Pool.Drive Pool.Notify": `waits("controls a pool")`,

@@ -48,6 +48,7 @@ var setUpModels = Index(Table{
 	"encoding/base64": {"NewEncoder": `r = call("encoding/hex", "NewEncoder", b)`},
 	"":                {"encoder.Write": passesOn},
 	"context": {
+		"AfterFunc":     `starts("starts a goroutine", b)`,
 		"WithValue":     valueContext,
 		"Context.Value": contextValue,
 

@@ -31,7 +31,7 @@ var stdSync = Table{
 		"Map.CompareAndSwap Map.LoadOrStore Map.Store Map.Swap":       "atomic(a); keep(a, v{key: b, val: c | d}); r = a.val",
 
 		"WaitGroup.Add WaitGroup.Done WaitGroup.Wait": `waits("uses a WaitGroup")`,
-		"WaitGroup.Go": `waits("starts a goroutine"); b()`,
+		"WaitGroup.Go": `starts("starts a goroutine", b)`,
 	},
 	"sync/atomic": {
 		`AddInt32 AddInt64 AddUint32 AddUint64 AddUintptr AndInt32 AndInt64 AndUint32 AndUint64 AndUintptr Bool.CompareAndSwap

@@ -22,7 +22,7 @@ var stdSystem = Table{
 		"Time.GobDecode Time.UnmarshalBinary Time.UnmarshalJSON Time.UnmarshalText": writesA,
 
 		"After NewTicker NewTimer Tick": `waits("starts a timer"); r = fresh()`,
-		"AfterFunc":                     `waits("starts a goroutine"); b(); r = fresh()`,
+		"AfterFunc":                     `starts("starts a goroutine", b); r = fresh()`,
 	},
 	"context": {"Background TODO": Pure},
 	"os": {

@@ -126,6 +126,16 @@ func (e Effect) Func() ir.Name {
 	return e.site.frame.name.Declared()
 }
 
+// Below reports whether e comes about in a call of fn.
+func (e Effect) Below(fn ir.Name) bool {
+	for f := e.site.frame; f != nil; f = f.caller.frame {
+		if f.name == fn {
+			return true
+		}
+	}
+	return false
+}
+
 // Chain returns the steps that lead to e. The first is the last one to be
 // written in the subject, or else [Query.Lead]. Steps inside models and wrappers are left out.
 func (e Effect) Chain() []Step {
