@@ -195,7 +195,8 @@ func FloatRoleOf(fn ir.Name) FloatRole {
 
 // ComparesTotally reports whether fn is a three-way comparison that orders any two values that differ.
 func ComparesTotally(fn ir.Name) bool {
-	return fn.Ident == "Compare" && slices.Contains([]string{"bytes", "cmp", "slices", "strings"}, fn.Pkg)
+	return fn.Ident == "Compare" && slices.Contains([]string{"bytes", "cmp", "slices", "strings"}, fn.Pkg) ||
+		fn == ir.Name{Pkg: model.EntityPath, Ident: "Entity.Compare"}
 }
 
 // CallsPerEntry reports whether fn calls a func for each entry of a map, in no
