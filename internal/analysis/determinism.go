@@ -146,7 +146,8 @@ func (c *checker) checkDeterminism(pkg *model.Package) {
 		}
 		paths := append([]string{c.path}, schedule.Uses...)
 		initial := newInitialValues(c, slices.Concat(paths, c.moduleImports()))
-		for _, path := range slices.Concat(paths, c.visiblePackages()) {
+		others := slices.DeleteFunc(c.visiblePackages(), func(path string) bool { return slices.Contains(paths, path) })
+		for _, path := range slices.Concat(paths, others) {
 			for _, facts := range c.check(path).systems {
 				if !facts.Hook && !slices.Contains(paths, path) {
 					continue

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/generic"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -42,11 +43,7 @@ func (s *subject) call(args []string) string {
 // warnOfAssignedSystems names each place that may change a var that is a system, and so seems to change what runs.
 func (c *checker) warnOfAssignedSystems() {
 	check := func(e ast.Expr, verb string) {
-		id, _ := ast.Unparen(e).(*ast.Ident)
-		if qualified, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-			id = qualified.Sel
-		}
-		v := c.Info.Uses[id]
+		v := c.Info.Uses[generic.Name(e)]
 		if v == nil || v.Pkg() == nil || v.Parent() != v.Pkg().Scope() || !isCallable(v) || !c.declares(v.Pkg().Path()) {
 			return
 		}

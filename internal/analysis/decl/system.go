@@ -29,7 +29,10 @@ func (r *reader) readSystems(sites []site) {
 		}
 	}
 	r.checkDefaults(defaults)
-	order := r.readOwnOrder(list)
+	var order ownOrder // which only defaults are held to
+	if len(defaults) > 0 {
+		order = r.readOwnOrder(list)
+	}
 	for i, s := range list {
 		sys := r.pkg.Systems[i]
 		r.readOptions(r.withDefaults(s, sys, defaults.setsFor(s), order), sys)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/generic"
 )
 
 // Generic code has one summary for all its instances, so it cannot say which types it puts in interfaces,
@@ -34,12 +35,11 @@ func typeParamOf(in *ssa.Function, t types.Type) (fn *types.Func, i int, ok bool
 	for in.Parent() != nil {
 		in = in.Parent()
 	}
-	fn, ok = in.Object().(*types.Func)
-	i = param.Index()
-	if ok && slices.Contains(slices.Collect(fn.Signature().TypeParams().TypeParams()), param) {
-		i += fn.Signature().RecvTypeParams().Len() // a generic method's come after its receiver's
+	if fn, ok = in.Object().(*types.Func); !ok {
+		return nil, 0, false
 	}
-	return fn, i, ok
+	i = slices.Index(generic.Params(fn.Signature()), param)
+	return fn, i, i >= 0
 }
 
 // listGenericUse lists what an instruction adds by way of type parameters.
