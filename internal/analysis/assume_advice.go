@@ -23,6 +23,9 @@ type proposal struct {
 
 // assumeAdvice returns the advice to make the first of some promises that clears the subject's calls of callee, or "".
 func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string {
+	if isECSGens(callee) {
+		return ""
+	}
 	otherwise := ""
 	for _, promise := range promises {
 		if promise == model.Pure && isCalledForEffect(s.signatureOf(callee)) {
@@ -41,6 +44,9 @@ func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string 
 	}
 	return ""
 }
+
+// isECSGens reports whether a func is of a package such as spatial or save. None of those guards its data, so no assumption is proposed.
+func isECSGens(fn ir.Name) bool { return ir.Within(fn.Pkg, model.Module+"/runtime") }
 
 // isCalledForEffect reports whether a func has no way to give its caller anything but an error. sig may be nil.
 func isCalledForEffect(sig *types.Signature) bool {

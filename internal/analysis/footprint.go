@@ -21,6 +21,8 @@ type footprint struct {
 	LogsBare   []library.BareLogger
 	BareWrites []bareWrite
 	Renewals   []renewal
+	// VariableWrites has the first to each variable.
+	VariableWrites []variableWrite
 	// Resliced and Appended are those of [solve.Footprint].
 	Resliced, Appended []location
 }
@@ -138,7 +140,7 @@ func (s *subject) locateAll(places []solve.Place) (all []location) {
 func (s *subject) siteOf(e solve.Effect) site {
 	at := site{Pos: s.pos, Pkg: s.declared.Pkg, Func: s.declared, System: s.system != nil, Hook: s.hook}
 	chain := e.Chain()
-	if exit := s.libraryCall(violation{Effect: e, chain: chain}); exit >= 0 && !s.isModelled(chain[len(chain)-1].In.Pkg) {
+	if exit := s.libraryCall(violation{Effect: e, chain: chain}); exit >= 0 && !s.isModelled(chain[len(chain)-1].In.Pkg) && !isECSGens(s.assumable(chain[exit])) {
 		at.Library = s.assumable(chain[exit])
 	}
 	for _, step := range chain {
@@ -180,7 +182,7 @@ func (s *subject) footprint(traced solve.Footprint) footprint {
 	if i := slices.IndexFunc(s.effects, func(e solve.Effect) bool { return e.Kind == ir.Incomplete }); i >= 0 && s.lenient {
 		s.warnOfUnfollowed(s.pos, s.who, s.effects[i].Text) // any other system is refused for it
 	}
-	f := footprint{Links: s.links(traced.Links), Logs: traced.Logs && !s.lenient}
+	f := footprint{Links: s.links(traced.Links), Logs: traced.Logs && !s.lenient, VariableWrites: s.variableWrites()}
 	f.LogsBare, f.BareWrites = s.bareLogging(traced)
 	f.Resliced, f.Appended, f.Renewals = s.locateAll(traced.Resliced), s.locateAll(traced.Appended), s.renewals()
 	for _, a := range traced.Accesses {

@@ -48,6 +48,9 @@ func (s *subject) assumable(step solve.Step) ir.Name {
 func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	callee := s.assumable(all[0].chain[exit])
 	own := slices.IndexFunc(all, func(v violation) bool { return s.aboutOwnData(v.Effect) })
+	if keeps := slices.IndexFunc(all, s.keepsComponent); keeps >= 0 {
+		own = keeps
+	}
 	v := all[max(own, 0)]
 	if exit+1 < len(v.chain)-1 {
 		v.chain = slices.Delete(slices.Clone(v.chain), exit+1, len(v.chain)-1)
@@ -68,7 +71,11 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	}
 	advice := s.assumeAdvice(callee, promises)
 	inner := slices.IndexFunc(all, func(v violation) bool { return !s.aboutOwnData(v.Effect) })
-	if own >= 0 && (inner < 0 || advice == "") {
+	keeps := s.keepsComponent(v) // an assumption would only hide that, so the user must know of it
+	if keeps {
+		advice = strings.Replace(advice, ", say so", ", and never uses that pointer after the call, say so", 1)
+	}
+	if own >= 0 && (inner < 0 || advice == "" || keeps) {
 		if advice != "" {
 			v.message += "; or, " + advice
 		}
@@ -86,6 +93,13 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), fault, exclusive, cmp.Or(advice, "move the call into a function marked //ecs:trust"))
 	v.about, v.shared = callee.String(), callee.Pkg+"."+callee.Ident+advice
 	return v
+}
+
+// keepsComponent reports whether a violation leaves a pointer to a component's own bytes in the user's data.
+func (s *subject) keepsComponent(v violation) bool {
+	kept := s.region(v.Kept)
+	inOwnData := v.Place.Origin == solve.Region || v.Place.Origin == solve.Global && s.inModule(v.Place.Name.Pkg)
+	return v.Kind == ir.Keep && inOwnData && kept != nil && kept.data.Kind != 0 && kept.data.Kind.IsComponent() && !kept.behind(v.Kept.Trail)
 }
 
 // engineHandle returns the type, of those that ecsgen ships as handles, that a function of the same library takes.

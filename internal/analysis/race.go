@@ -87,6 +87,7 @@ func (w *whole) checkRaces() {
 	for _, write := range writes {
 		w.checkWrite(write, byObject[write.target.Object()])
 	}
+	w.warnOfPooledWorlds(writes)
 	if aliases.Exhausted() {
 		w.reportAt(w.Files[0].Name, "package %s cannot be checked for shared memory: its systems and set-up code link more data than the analyzer can follow; please report this", w.Pkg.Name())
 	}
@@ -255,7 +256,7 @@ func (w *whole) atOnce(a, b touch) bool {
 type order map[model.Name]*orderedSystem
 
 type orderedSystem struct {
-	phase       model.Phase
+	*model.System
 	determinism model.Determinism // the schedule's
 	index       int
 	earlier     big.Int // has a bit for each system of the phase that this one waits for, however indirectly
@@ -265,7 +266,7 @@ func (o order) has(sys *systemFacts) bool { return o[sys.System] != nil }
 
 func (o order) unordered(a, b *systemFacts) bool {
 	x, y := o[a.System], o[b.System]
-	return x != nil && y != nil && x.phase == y.phase && x.earlier.Bit(y.index) == 0 && y.earlier.Bit(x.index) == 0
+	return x != nil && y != nil && x.Phase == y.Phase && !x.Apart(y.System) && x.earlier.Bit(y.index) == 0 && y.earlier.Bit(x.index) == 0
 }
 
 func (w *whole) schedules() []order {
@@ -288,7 +289,7 @@ func orderOf(s *graph.Schedule) order {
 	o := order{}
 	for _, nodes := range s.Phases {
 		for i, n := range nodes {
-			sys := &orderedSystem{phase: n.System.Phase, determinism: s.Decl.Determinism, index: i}
+			sys := &orderedSystem{System: n.System, determinism: s.Decl.Determinism, index: i}
 			for _, e := range n.After {
 				sys.earlier.Or(&sys.earlier, &o[nodes[e.From].System.Name].earlier)
 				sys.earlier.SetBit(&sys.earlier, e.From, 1)

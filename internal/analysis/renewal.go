@@ -72,14 +72,14 @@ func (w *whole) undoes(renewer *systemFacts, r renewal, linker, looper *systemFa
 	}
 	leads := func(o order) bool { return o.leadsTo(renewer, looper, linker) && o.runsWith(renewer, looper, linker) }
 	follows := func(o order) bool {
-		return o.leadsTo(linker, renewer, looper) && o.runsWith(renewer, linker, looper) && !w.mayFail(o, o[linker.System].phase, o[renewer.System].phase)
+		return o.leadsTo(linker, renewer, looper) && o.runsWith(renewer, linker, looper) && !w.mayFail(o, o[linker.System].Phase, o[renewer.System].Phase)
 	}
 	return !slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(looper) && !leads(o) }) ||
 		!slices.ContainsFunc(w.schedules(), func(o order) bool { return o.has(linker) && !follows(o) })
 }
 
 func (o order) transitional(sys *systemFacts) bool {
-	return o.has(sys) && o[sys.System].phase.Transitional()
+	return o.has(sys) && o[sys.System].Phase.Transitional()
 }
 
 // leadsTo reports whether first comes before last in a frame, and other does not come between them.
@@ -87,16 +87,16 @@ func (o order) transitional(sys *systemFacts) bool {
 func (o order) leadsTo(first, last, other *systemFacts) bool {
 	before := func(a, b *systemFacts) bool {
 		x, y := o[a.System], o[b.System]
-		return x != nil && y != nil && (x.phase < y.phase || x.phase == y.phase && x.index < y.index)
+		return x != nil && y != nil && (x.Phase < y.Phase || x.Phase == y.Phase && x.index < y.index)
 	}
 	return before(first, last) && !(before(first, other) && before(other, last))
 }
 
 // runsWith reports whether renewer runs in each frame that sys does, and in each step if other may run in the next.
 func (o order) runsWith(renewer, sys, other *systemFacts) bool {
-	own, its := o[renewer.System].phase, o[sys.System].phase
+	own, its := o[renewer.System].Phase, o[sys.System].Phase
 	everyFrame := func(p model.Phase) bool { return p == model.Pre || p == model.Update || p == model.Post }
-	repeated := o.has(other) && o[other.System].phase == model.Fixed
+	repeated := o.has(other) && o[other.System].Phase == model.Fixed
 	return own == its || everyFrame(own) && (everyFrame(its) || its == model.Fixed && !repeated)
 }
 
@@ -104,7 +104,7 @@ func (o order) runsWith(renewer, sys, other *systemFacts) bool {
 func (w *whole) mayFail(o order, first, last model.Phase) bool {
 	changesState := first <= model.Fixed && model.Fixed <= last && first != last // as it may before a step
 	for name, at := range o {
-		if (first <= at.phase && at.phase <= last || changesState && at.phase.Transitional()) &&
+		if (first <= at.Phase && at.Phase <= last || changesState && at.Phase.Transitional()) &&
 			slices.ContainsFunc(w.model(name.Pkg).Systems, func(sys *model.System) bool { return sys.Name == name && sys.ReturnsError }) {
 			return true
 		}
