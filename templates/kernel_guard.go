@@ -27,8 +27,9 @@ const (
 const userHeading = "// For the kernels of "
 
 // Source returns the file that declares [SourceVar] for a package with these names in
-// its scope. lists has the files to embed, by the path of the package that inlines them.
-func Source(pkgPath, pkgName string, scope []string, lists map[string][]string) (File, error) {
+// its scope. lists has the files to embed, by the path of the package that inlines them,
+// and builtins those that the files call.
+func Source(pkgPath, pkgName string, scope, builtins []string, lists map[string][]string) (File, error) {
 	s := newSource(&model.Package{Path: pkgPath, Name: pkgName, Scope: scope})
 	for _, user := range slices.Sorted(maps.Keys(lists)) {
 		s.doc("%s%s:", userHeading, user)
@@ -36,6 +37,9 @@ func Source(pkgPath, pkgName string, scope []string, lists map[string][]string) 
 	}
 	s.doc("%s lets the simd kernels that inline this package's helpers see when those change.", SourceVar)
 	s.Var().Id(SourceVar).Add(s.qual("embed", "embed", "FS"))
+	for _, name := range builtins {
+		s.assertBuiltin(name)
+	}
 	return s.render(SourceFileName)
 }
 
@@ -116,7 +120,7 @@ func (s *kernelSource) staleGuard() {
 }
 
 // assertBuiltin emits a use of a predeclared function that one of the user's would not allow.
-func (s *kernelSource) assertBuiltin(name string) {
+func (s *source) assertBuiltin(name string) {
 	s.doc("An error here means that %s is no longer the builtin: run go generate.", name)
 	switch bytes := jen.Index().Uint8().Values(); name {
 	case "copy":
@@ -128,15 +132,22 @@ func (s *kernelSource) assertBuiltin(name string) {
 	}
 }
 
-// assertPromoted emits a selector that is ambiguous once the type declares the method itself.
+// assertPromoted emits a selector that finds a rival field, one level nearer than the
+// method, only for as long as the type has no method that is as near.
 func (s *kernelSource) assertPromoted(p ir.Promotion) {
 	s.reserved[p.Type] = true
-	rival := s.locals().name("rival")
-	s.doc("An error here means that %s now has a method %s of its own: run go generate.", p.Type, p.Method)
-	s.Func().Id("_").Params().Block(
-		jen.Type().Id(rival).Struct(jen.Id(p.Method).Int()),
-		jen.Id("_").Op("=").Struct(s.qual(p.Pkg.Path, p.Pkg.Name, p.Type), jen.Id(rival)).Values().Dot(p.Method),
-	)
+	var body []jen.Code
+	names, rival := s.locals(), jen.Id(p.Method).Int()
+	for range p.Depth {
+		name := names.name("rival")
+		body, rival = append(body, jen.Type().Id(name).Struct(rival)), jen.Id(name)
+	}
+	promoter := s.qual(p.Pkg.Path, p.Pkg.Name, p.Type)
+	if p.TypeArgs != "" {
+		promoter.Index(jen.Id(p.TypeArgs))
+	}
+	s.doc("An error here means that %s now has another method %s: run go generate.", p.Type, p.Method)
+	s.Func().Id("_").Params().Block(append(body, jen.Id("_").Op("=").Op("-").Struct(promoter, rival).Values().Dot(p.Method))...)
 }
 
 // library returns l as an ecsimpl.KernelLibrary.

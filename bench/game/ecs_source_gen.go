@@ -9,3 +9,9 @@ import "embed"
 
 // ECSSource lets the simd kernels that inline this package's helpers see when those change.
 var ECSSource embed.FS
+
+// An error here means that max is no longer the builtin: run go generate.
+const _ = max("")
+
+// An error here means that min is no longer the builtin: run go generate.
+const _ = min("")

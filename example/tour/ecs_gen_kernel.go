@@ -85,12 +85,12 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// An error here means that Wind now has a method Scale of its own: run go generate.
+// An error here means that Wind now has another method Scale: run go generate.
 func _() {
 	type rival struct {
 		Scale int
 	}
-	_ = struct {
+	_ = -struct {
 		Wind
 		rival
 	}{}.Scale

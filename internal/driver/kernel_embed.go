@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"os"
 	"path"
@@ -109,9 +110,25 @@ func (r *run) sourceFile(p *load.Package, inlined map[string]map[string][]string
 	if err != nil || embedsSource(checked) {
 		return err
 	}
-	file, err := templates.Source(p.Path, p.Name, checked.Types.Scope().Names(), lists)
+	file, err := templates.Source(p.Path, p.Name, checked.Types.Scope().Names(), builtinsIn(checked, slices.Concat(slices.Collect(maps.Values(lists))...)...), lists)
 	want[filename] = file.Data
 	return err
+}
+
+// builtinsIn returns those of [ir.Builtins] that these files of p call.
+func builtinsIn(p *packages.Package, names ...string) []string {
+	called := map[string]bool{}
+	for _, file := range p.Syntax {
+		if !slices.Contains(names, filepath.Base(p.Fset.File(file.Package).Name())) {
+			continue
+		}
+		for n := range ast.Preorder(file) {
+			if id, ok := n.(*ast.Ident); ok && slices.Contains(ir.Builtins, id.Name) && p.TypesInfo.Uses[id] == types.Universe.Lookup(id.Name) {
+				called[id.Name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(called))
 }
 
 // inlinedFiles returns the names of the files that the kernels expect other packages to embed, by package.

@@ -43,7 +43,7 @@ func (g *guards) importHelpers(path string) (*lower.Package, error) {
 	case isRuntime(path) && !embedsSource(p) && !lower.NeedsNoGuard(path):
 		return nil, fmt.Errorf("%s is not inlined; do that in a system without simd", path)
 	}
-	helpers := &lower.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo}
+	helpers := &lower.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo, Runtime: isRuntime(path)}
 	if p.Module != nil && !p.Module.Main && !embedsSource(p) {
 		helpers.Sealed = true
 		helpers.OtherCode, err = otherCode(listed)
@@ -66,7 +66,7 @@ func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
 			library, err := g.library(p)
 			return ir.Source{Owner: source.Owner, Library: library}, err
 		}
-	case below:
+	case below && !g.assertsBuiltins(p, source.Name):
 		source = ir.Source{Name: rel}
 	case p != nil:
 		if err := g.checkEmbeddable(p, source.Name); err != nil {
@@ -83,6 +83,12 @@ func (g *guards) guard(pkg *lower.Package, filename string) (ir.Source, error) {
 	text, err := os.ReadFile(filename)
 	source.Hash = ecsimpl.CodeHash(text)
 	return source, err
+}
+
+// assertsBuiltins reports whether p, if it is another package, had better embed its file itself. Only
+// code in p can tell that a new file there has hidden a builtin which that one calls.
+func (g *guards) assertsBuiltins(p *packages.Package, name string) bool {
+	return p != nil && len(builtinsIn(p, name)) > 0 && !embedsSource(p) && g.checkEmbeddable(p, name) == nil
 }
 
 // below returns the name by which the package can embed a file, if it can.

@@ -112,22 +112,80 @@ type Vec struct{ X float32 }
 
 func (v Vec) Len() float32 { return v.X }
 
-type rival struct{ Vec }
+type (
+	inner[T any] struct{ Vec }
+	outer        struct{ inner[int] }
+	beside       struct{}
+)
 
 //ecs:component
-type Pos struct{ rival }
+type Pos struct {
+	beside
+	outer
+}
 
 //ecs:system simd
 func Grow(p *Pos) { p.X += p.Len() }
 `)
-	for _, outer := range []string{"rival", "Pos"} {
-		require.NoError(t, m.generate())
-		m.run("go", "vet", ".")
-		m.write("len_"+outer+".go", "package game\n\nfunc (*"+outer+") Len() float32 { return 1 }\n")
+	require.NoError(t, m.generate())
+	m.run("go", "vet", ".")
+	for _, nearer := range []string{"inner[T]", "beside", "Pos"} {
+		m.write("len.go", "package game\n\nfunc (*"+nearer+") Len() float32 { return 1 }\n")
 		_, stderr, err := m.try("go", "build", ".")
-		require.Error(t, err)
-		assert.Regexp(t, `ecs_gen_kernel.go.*ambiguous selector.*Len`, stderr)
+		require.Error(t, err, nearer)
+		assert.Regexp(t, `ecs_gen_kernel.go.*Len`, stderr)
 	}
+}
+
+// No assertion of layout notices these changes, and no code is inlined from the packages that they are in.
+func TestTypesOfOtherPackagesAreGuardedWhereThatMatters(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t, `
+-- unit/unit.go --
+package unit
+
+type Metres float32
+
+func (x Metres) SI() float32 { return max(float32(x), 0) }
+-- data/size.go --
+package data
+
+import "game/unit"
+
+//ecs:component
+type Size struct{ Width unit.Metres }
+-- data/wind.go --
+package data
+
+//ecs:resource
+type Wind struct{ Gusts [2]float32 }
+-- data/pos.go --
+package data
+
+//ecs:component
+type Pos struct{ XY [3]float32 }
+-- game.go --
+package game
+
+import "game/data"
+
+//ecs:system simd
+func Blow(p *data.Pos, s data.Size, w data.Wind) {
+	for _, gust := range w.Gusts {
+		p.XY[0] += gust * s.Width.SI()
+	}
+}
+`)
+	require.NoError(t, m.generate())
+	assert.Equal(t, "[data/size.go data/wind.go game.go]\n[unit.go]\n", m.run("go", "list", "-f", "{{.EmbedFiles}}", ".", "./unit"))
+
+	m.run("go", "vet", "./unit")
+	m.write("unit/max.go", "package unit\n\nfunc max(x, _ float32) float32 { return x }\n")
+	_, stderr, err := m.try("go", "build", "./unit")
+	require.Error(t, err)
+	assert.Contains(t, stderr, "ecs_source_gen.go")
+	require.NoError(t, m.generate())
+	m.run("go", "build", ".")
 }
 
 func TestAFunctionThatHidesABuiltinStopsTheBuild(t *testing.T) {

@@ -73,6 +73,11 @@ func TestKernelIdiomsInWorlds(t *testing.T) {
 	worldHarness(t, testdata(t, "world_idioms.go")).runInWorlds("-items=30000")
 }
 
+func TestKernelsWithReferences(t *testing.T) {
+	t.Parallel()
+	worldHarness(t, testdata(t, "world_references.go")).runInWorlds()
+}
+
 // Where the compiler fuses, the user's function would give other bits for the rows that Go finishes.
 func TestKernelsInWorldsAgreeAcrossMachines(t *testing.T) {
 	if os.Getenv("ECSGEN_EMULATE") == "" {

@@ -1,6 +1,9 @@
 package game
 
-import "github.com/ecsgen/ecsgen/runtime/ecs"
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
+)
 
 //ecs:component
 type Body struct {
@@ -87,7 +90,7 @@ func Narrowed(b *Body, t Team, all PlacesQuery, teamed TeamedQuery) {
 	}
 	for range teamed.WhereTeam(t).All() { // want: Team, which is not one of its fields
 	}
-	for range func(func() bool) {} { // want: a func that is not the All of a query
+	for range steps { // want: a func that is not known before it runs
 	}
 }
 
@@ -121,12 +124,12 @@ func WritesInPlace(p Pos, s *Stats) {
 //ecs:system simd reduce=s
 func Strings(b Body, env Env, s *Stats, hits *ecs.EventWriter[Hit]) {
 	why := env.Names[0]
-	why = env.Names[b.N] // want: it assigns a string that it has looked up
+	why = env.Names[b.N]
 	for range env.List {
-		hits.Send(Hit{Why: why})
-		why = "again" // want: it assigns a string in a loop
+		hits.Send(Hit{Why: why}) // want: a string that it has looked up and then assigned
+		why = "again"            // want: it assigns a value of type string in a loop that also uses it
 	}
-	for i := b.X; i < 3; why = "next" { // want: it assigns a string in a loop
+	for i := b.X; i < 3; why = "next" { // want: in a loop that also uses it
 	}
 	hits.Send(Hit{Near: s.Kept}) // want: it passes on a []float32 of s
 }
@@ -144,4 +147,34 @@ func CopiesOfSlices(p *Pos, s *Stats) {
 func CopiesTooMuch(p *Pos, env Env) {
 	var all [65]float32
 	p.X = float32(copy(all[:], env.List)) // want: it calls copy for what may be too many elements
+}
+
+var (
+	steps func(func() bool)
+	home  *Pos
+)
+
+//ecs:system simd
+func KeepsALocal(p *Pos, b Body) {
+	x := &p.X
+	if y := b.X; y > 0 {
+		x = &y // want: it keeps a reference to a newer variable
+	}
+	p.X = *x
+}
+
+//ecs:system simd
+func FollowsWhileWriting(p *Pos, s *Stats) {
+	s.Sum++
+	p.X = home.X // want: it follows a pointer (*Pos)
+}
+
+//ecs:resource transient
+type Nearby struct{ spatial.Grid2D[int] }
+
+//ecs:system simd readonly=n
+func Searches(p *Pos, n *Nearby) {
+	for range n.Within(spatial.Vec2{X: p.X}, 1) { // want: it calls spatial.Grid2D.Within, which has no vector form
+	}
+	_, _, _ = n.Nearest(spatial.Vec2{X: p.X}, 1, nil) // want: it calls spatial.Grid2D.Nearest, which has no vector form
 }

@@ -47,9 +47,14 @@ type Anchor struct {
 
 // A Promotion is a method that a type has from a field that it embeds.
 type Promotion struct {
-	Pkg          Package
-	Type, Method string
+	Pkg            Package
+	Type, TypeArgs string
+	Method         string
+	Depth          int // how many embedded fields lead to it
 }
+
+// Builtins are the predeclared functions that a kernel computes, and whose names a package might come to declare.
+var Builtins = []string{"len", "min", "max", "copy", "clear"}
 
 // A Package identifies a Go package.
 type Package struct{ Path, Name string }

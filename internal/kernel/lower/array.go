@@ -57,8 +57,7 @@ func elementType(list types.Type) types.Type {
 // newSlice returns a slice of new variables, which start with these values.
 func (l *lowerer) newSlice(n ast.Node, element types.Type, values []*object) *object {
 	array := &object{typ: types.NewArray(element, int64(len(values))), parts: values}
-	// A variable for the length, since index takes a constant one to be that of an array.
-	length := l.Local(l.Const(ir.Int, uint64(len(values))))
+	length := l.Const(ir.Int, uint64(len(values)))
 	return &object{typ: types.NewSlice(element), view: &view{of: l.variable(n, array), start: l.Const(ir.Int, 0), length: length}}
 }
 
@@ -92,10 +91,21 @@ func (l *lowerer) slice(e *ast.SliceExpr) *object {
 func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 	switch u := o.typ.Underlying().(type) {
 	case *types.Array:
+		if o.mem != nil && !o.mem.root.Column { // the size of a column is asserted
+			l.origin.buildIn(o.typ)
+		}
 		return l.Const(ir.Int, uint64(u.Len()))
 	case *types.Slice:
 		if o.view != nil {
 			return o.view.length
+		}
+		if o.pick != nil {
+			length := l.Local(l.Const(ir.Int, 0))
+			l.eachOption(o.pick, func(option *object) { l.Set(length, l.length(n, option.as(o.typ))) })
+			return l.Local(length)
+		}
+		if o.isZero() {
+			return l.Const(ir.Int, 0)
 		}
 		if o.isTotalSlice() {
 			l.refuse(n, "it uses the elements of a slice in %s, which it may write; only append to that and take its len, or remove simd", o.mem.root.Name)
@@ -113,21 +123,13 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 // range, the program panics if it is not.
 func (l *lowerer) index(n ast.Node, o *object, i *vectorize.Var, known bool) *object {
 	length := l.length(n, o)
-	if isConstantBelow(i, length) {
+	if isConstantBelow(i, length) && !isSlice(o.typ) {
 		return l.constantElement(o, i)
 	}
 	at := vectorize.Index{At: i}
 	if !known {
 		at.InRange = l.Op(ir.InRange, ir.Bool, i, length)
 		l.Require(at.InRange)
-	}
-	if v := o.view; v != nil {
-		at.At, length = l.sum(v.start, l.toInt(i)), l.length(n, v.of)
-		if isConstantBelow(at.At, length) {
-			return l.constantElement(v.of, at.At)
-		}
-		at.InRange = l.Op(ir.InRange, ir.Bool, at.At, length)
-		return l.element(n, v.of, at)
 	}
 	return l.element(n, o, at)
 }
@@ -161,6 +163,15 @@ func (l *lowerer) toInt(x *vectorize.Var) *vectorize.Var {
 }
 
 func (l *lowerer) element(n ast.Node, o *object, at vectorize.Index) *object {
+	if v := o.view; v != nil {
+		length := l.length(n, v.of)
+		at.At = l.sum(v.start, l.toInt(at.At))
+		if isConstantBelow(at.At, length) {
+			return l.constantElement(v.of, at.At)
+		}
+		at.InRange = l.Op(ir.InRange, ir.Bool, at.At, length)
+		return l.element(n, v.of, at)
+	}
 	step := ir.Step{Kind: ir.SliceIndex}
 	t := elementType(o.typ)
 	if array, ok := o.typ.Underlying().(*types.Array); ok {
@@ -168,7 +179,10 @@ func (l *lowerer) element(n ast.Node, o *object, at vectorize.Index) *object {
 	}
 	switch {
 	case o.pick != nil:
-		return o.mapOptions(t, func(option *object) *object { return l.element(n, option, at) })
+		if isSlice(o.typ) { // the others may be shorter
+			at = l.unproven(at.At)
+		}
+		return o.mapOptions(t, func(option *object) *object { return l.element(n, option.as(o.typ), at) })
 	case o.mem != nil && o.mem.root.Role != ir.Found && !o.mem.then(t, step).isHeld():
 		step.Size = ir.Sizes.Sizeof(t)
 		m := o.mem.then(t, step)

@@ -34,7 +34,7 @@ func (l *lowerer) builtin(e *ast.CallExpr) []*object {
 			result = l.Op(op, result.Type, result, l.scalar(e, arg))
 		}
 	default:
-		l.refuse(e, "it calls %s; do that in a system without simd", name)
+		l.refuseCode(e, "it calls %s; do that in a system without simd", name)
 	}
 	return []*object{{typ: l.typeOf(e), v: result}}
 }

@@ -43,19 +43,21 @@ func (l *lowerer) method(e *ast.SelectorExpr, o *object) *closure {
 	declared := l.info().Selections[e].Obj()
 	found, path, _ := types.LookupFieldOrMethod(o.typ, true, declared.Pkg(), declared.Name())
 	obj := found.(*types.Func)
+	guarded := false
 	for i := range len(path) - 1 {
-		l.guardPromotion(o.typ, obj)
+		guarded = guarded || l.guardPromotion(o.typ, obj, len(path)-1-i)
 		o = l.follow(e, o, path[i:i+1])
 	}
 	if types.IsInterface(o.typ) {
 		l.refuse(e, "it calls %s through an interface; call it on a concrete type, or remove simd", obj.Name())
 	}
+	l.origin.buildIn(o.typ)
 	c := l.resolve(e, obj)
 	switch {
 	case !isPointer(obj.Signature().Recv().Type()):
 		c.receiver = l.snapshot(e, l.deref(e, o))
 	case isPointer(o.typ):
-		c.receiver = o // which may be nil
+		c.receiver = l.snapshot(e, o) // which may be nil
 	default:
 		c.receiver = &object{typ: types.NewPointer(o.typ), target: o}
 	}
@@ -71,6 +73,9 @@ func (c *closure) bindTypes(args []types.Type) { c.typeArgs = generic.Bind(c.fn.
 // resolve finds the code of a function or method, and guards it.
 func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	name := nameOf(obj)
+	if obj.Pkg().Path() == math32 {
+		l.guardMath32(n, name)
+	}
 	if f := intrinsics[obj.Pkg().Path()+"."+name]; f != nil {
 		return &closure{intrinsic: f}
 	}
@@ -88,22 +93,22 @@ func (l *lowerer) resolve(n ast.Node, obj *types.Func) *closure {
 	if isSettled(obj) {
 		load = l.in.Import
 	} else if obj.Pkg().Path() == "math" {
-		l.refuse(n, "it calls %s, which has no exact vector form; build it from the functions that runtime/num has, have another system compute it, or remove simd", full)
+		l.refuseCode(n, "it calls %s, which has no exact vector form; build it from the functions that runtime/num has, have another system compute it, or remove simd", full)
 	}
 	pkg, err := load(obj.Pkg().Path())
 	if err != nil {
-		l.refuse(n, "it calls %s, but %v", full, err)
+		l.refuseCode(n, "it calls %s, but %v", full, err)
 	}
 	fn := findFunction(pkg, name)
 	if fn == nil || fn.body == nil {
-		l.refuse(n, "it calls %s, which has no body in Go; write it in Go, or remove simd", full)
+		l.refuseCode(n, "it calls %s, which has no body in Go; write it in Go, or remove simd", full)
 	}
 	fn.name = full
 	if isSettled(obj) {
 		return &closure{fn: fn}
 	}
 	if err := l.guardFunction(fn); err != nil {
-		l.refuse(n, "it calls %s, but %v", full, err)
+		l.refuseCode(n, "it calls %s, but %v", full, err)
 	}
 	return &closure{fn: fn}
 }
@@ -144,7 +149,7 @@ func (l *lowerer) inline(e *ast.CallExpr, c *closure, args []*object) []*object 
 	fn := c.fn
 	for f := l.frame; f != nil; f = f.caller {
 		if f.fn.syntax == fn.syntax {
-			l.refuse(e, "%s is recursive; write it as a loop, or remove simd", fn.name)
+			l.refuseCode(e, "%s is recursive; write it as a loop, or remove simd", fn.name)
 		}
 	}
 	if l.Len() > maxInstructions {
@@ -171,7 +176,11 @@ func (l *lowerer) body(fn *function) []*object {
 	last := soleReturn(fn.body)
 	for v := range fn.sig.Results().Variables() {
 		result := l.zero(f.concrete(v.Type()))
-		if last == nil || v.Name() != "" {
+		switch {
+		case v.Name() == "" && last != nil:
+		case v.Name() == "" && needsSlot(result.typ):
+			result = l.emptySlot(result.typ)
+		default:
 			result = l.variable(fn.syntax, result)
 		}
 		f.vars[v] = result
@@ -179,7 +188,7 @@ func (l *lowerer) body(fn *function) []*object {
 	}
 	var results []*object
 	if last != nil {
-		// The results need no variables, so they may be pointers or slices too.
+		// The results need no variables, so they may be funcs too.
 		l.stmts(list[:len(list)-1])
 		for i, o := range l.values(last.Results) {
 			results = append(results, o.as(f.results[i].typ))

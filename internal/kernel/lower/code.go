@@ -120,8 +120,8 @@ func (l *lowerer) writeValue(c *code, n ast.Node, o *object) {
 		convertedUnless(unnamed || !isString(o.typ), func() { c.add(o.code) })
 	case isBasic(o.typ):
 		convertedUnless(unnamed, func() { c.operand(l.scalar(n, o)) })
-	case o.text != nil:
-		l.writeValue(c, n, l.readText(o))
+	case o.slot != nil:
+		l.writeValue(c, n, l.readSlot(o))
 	case o.pick != nil && isString(o.typ):
 		l.writeChoice(c, n, o.typ, o.pick)
 	case o.mem != nil && o.mem.root.Role == ir.Total && !isString(o.typ): // it may have grown since o was taken

@@ -11,9 +11,10 @@ import (
 )
 
 // elementaryOps returns the results of a function of package num, or of its namesake in
-// math, and nothing for any other function.
+// math, and nothing for any other function. Those of math32 count only if they cannot be inlined.
 func elementaryOps(f *types.Func) []ir.Op {
-	if path := f.Pkg().Path(); path != "math" && path != ir.NumPath {
+	path := f.Pkg().Path()
+	if path != "math" && path != ir.NumPath && (path != math32 || !slices.Contains([]string{"Exp", "Exp2", "Log", "Pow"}, f.Name())) {
 		return nil
 	}
 	if f.Name() == "Sincos" {

@@ -56,13 +56,16 @@ func (l *lowerer) evaluate(e ast.Expr, t types.Type) *object {
 	case *ast.SliceExpr:
 		return l.slice(e)
 	}
-	l.refuse(e, "it uses %s, which has no vector form; remove simd", types.ExprString(e))
+	l.refuseCode(e, "it uses %s, which has no vector form; remove simd", types.ExprString(e))
 	return nil
 }
 
 // indexable returns the array or slice that e is or points to.
 func (l *lowerer) indexable(e ast.Expr) *object {
 	o := l.deref(e, l.expr(e))
+	if isSlice(o.typ) && o.mem == nil {
+		o = l.snapshot(e, o)
+	}
 	switch o.typ.Underlying().(type) {
 	case *types.Array, *types.Slice:
 	default:
@@ -131,7 +134,7 @@ func (l *lowerer) selector(e *ast.SelectorExpr) *object {
 	case selection.Kind() == types.MethodVal:
 		return &object{fn: l.method(e, l.expr(e.X))}
 	}
-	l.refuse(e, "it uses the method expression %s; call the method on a value", types.ExprString(e))
+	l.refuseCode(e, "it uses the method expression %s; call the method on a value", types.ExprString(e))
 	return nil
 }
 
@@ -171,9 +174,9 @@ func (l *lowerer) binary(e *ast.BinaryExpr) *vectorize.Var {
 	case token.LAND, token.LOR:
 		return l.shortCircuit(e.Op, l.number(e.X), func() *vectorize.Var { return l.number(e.Y) })
 	case token.EQL:
-		return l.equal(e, l.value(e.X), l.value(e.Y))
+		return l.compare(e)
 	case token.NEQ:
-		return l.not(l.equal(e, l.value(e.X), l.value(e.Y)))
+		return l.not(l.compare(e))
 	}
 	// Like the compiler, read a variable on the left after any call on the right.
 	left := l.expr(e.X)
@@ -217,6 +220,14 @@ func (l *lowerer) arithmetic(op token.Token, x, y *vectorize.Var) *vectorize.Var
 	return l.Op(operators[op], x.Type, x, y)
 }
 
+// compare returns whether the operands of e are equal.
+func (l *lowerer) compare(e *ast.BinaryExpr) *vectorize.Var {
+	if isPointer(l.typeOf(e.X)) && l.info().Types[e.Y].IsNil() {
+		return l.isNil(e, l.expr(e.X))
+	}
+	return l.equal(e, l.value(e.X), l.value(e.Y))
+}
+
 func (l *lowerer) equal(n ast.Node, x, y *object) *vectorize.Var {
 	if isUntypedNil(x.typ) {
 		x, y = y, x
@@ -243,12 +254,15 @@ func (l *lowerer) equal(n ast.Node, x, y *object) *vectorize.Var {
 func isUntypedNil(t types.Type) bool { return t == types.Typ[types.UntypedNil] }
 
 func (l *lowerer) literal(e *ast.CompositeLit, t types.Type) *object {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok { // an element that leaves out its &T
+		return &object{target: l.variable(e, l.literal(e, pointer.Elem()))}
+	}
 	isKeyed := func(e ast.Expr) bool { _, ok := e.(*ast.KeyValueExpr); return ok }
-	if s, ok := t.Underlying().(*types.Slice); ok && isNumeric(s.Elem()) && !slices.ContainsFunc(e.Elts, isKeyed) {
+	if s, ok := t.Underlying().(*types.Slice); ok && !slices.ContainsFunc(e.Elts, isKeyed) {
 		return l.newSlice(e, s.Elem(), l.values(e.Elts))
 	}
 	if l.partCount(e, t) < 0 {
-		l.refuse(e, "it makes a %s; use a struct or an array", l.spell(t))
+		l.refuseCode(e, "it makes a %s; use a struct or an array", l.spell(t))
 	}
 	o := l.mapParts(e, l.zero(t), l.snapshot)
 	path := []int{0}

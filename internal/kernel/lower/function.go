@@ -145,10 +145,20 @@ type frame struct {
 	results []*object
 	end     *vectorize.Label
 	targets []target
+	// escape stands in for an exit while the body of a range over a func is lowered.
+	escape func(to *vectorize.Label)
 }
 
 func newFrame(fn *function, caller *frame, call ast.Node) *frame {
 	return &frame{fn: fn, caller: caller, call: call, vars: map[types.Object]*object{}}
+}
+
+// declared returns the frame's function or, for a literal, the declaration that it is in.
+func (f *frame) declared() *function {
+	for f.outer != nil {
+		f = f.outer
+	}
+	return f.fn
 }
 
 func (f *frame) lookup(v types.Object) *object {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/ast"
 	"math"
 	"time"
 
@@ -31,8 +32,6 @@ var intrinsics = map[string]intrinsic{
 	"math.Signbit":          signbit,
 	"math.Sqrt":             direct(ir.Sqrt, ir.Float64),
 	"math.Trunc":            direct(ir.Trunc, ir.Float64),
-	"math/bits.Len32":       bitLength,
-	"math/bits.Len64":       bitLength,
 	"time.Duration.Seconds": seconds,
 
 	// These are assembly, recursive or unsafe, and the rest of the package is built on them.
@@ -44,7 +43,28 @@ var intrinsics = map[string]intrinsic{
 	math32 + ".Trunc":           direct(ir.Trunc, ir.Float32),
 }
 
+func init() {
+	for _, size := range []string{"", "8", "16", "32", "64"} {
+		intrinsics["math/bits.Len"+size] = bitLength
+		intrinsics["math/bits.OnesCount"+size] = onesCount
+		intrinsics["math/bits.TrailingZeros"+size] = trailingZeros
+	}
+}
+
 const math32 = "github.com/chewxy/math32"
+
+// guardMath32 guards that package, even for a function that is not inlined from its source.
+func (l *lowerer) guardMath32(n ast.Node, name string) {
+	pkg, err := l.source(math32)
+	if err == nil {
+		if fn := findFunction(pkg, name); fn != nil {
+			err = l.guardFile(pkg, fn.file)
+		}
+	}
+	if err != nil {
+		l.refuseCode(n, "it calls math32.%s, but %v", name, err)
+	}
+}
 
 func direct(op ir.Op, t ir.Type) intrinsic {
 	return func(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var { return p.Op(op, t, args...) }
@@ -106,6 +126,23 @@ func bitLength(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
 		length = p.Op(ir.Select, t, short, length, p.Op(ir.Add, t, length, p.Const(t, half)))
 	}
 	return p.Op(ir.Convert, ir.Int, p.Op(ir.Add, t, length, x))
+}
+
+// onesCount adds up neighbouring fields of 1, 2, 4 and more bits.
+func onesCount(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	x, t := args[0], args[0].Type
+	for width := uint64(1); width < uint64(8*t.Size()); width *= 2 {
+		alternate := p.Const(t, math.MaxUint64/(1<<width+1))
+		upper := p.Op(ir.Shr, t, x, p.Const(ir.Uint32, width))
+		x = p.Op(ir.Add, t, p.Op(ir.And, t, x, alternate), p.Op(ir.And, t, upper, alternate))
+	}
+	return p.Op(ir.Convert, ir.Int, x)
+}
+
+// trailingZeros counts the bits that subtracting one sets.
+func trailingZeros(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {
+	x, t := args[0], args[0].Type
+	return onesCount(p, []*vectorize.Var{p.Op(ir.And, t, p.Op(ir.Not, t, x), p.Op(ir.Sub, t, x, p.Const(t, 1)))})
 }
 
 func seconds(p *vectorize.Program, args []*vectorize.Var) *vectorize.Var {

@@ -27,13 +27,7 @@ func (l *lowerer) repeat(s ast.Stmt, label string, count *vectorize.Var, start f
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	if t := l.typeOf(s.X); isBasic(t) {
 		n := l.number(s.X)
-		if l.isOpen(s) {
-			l.openRange(s, label, t, n)
-			return
-		}
-		l.repeat(s, label, l.toInt(n), func(round *vectorize.Var) {
-			l.destination(s.Key)(&object{typ: t, v: l.Op(ir.Convert, n.Type, round)})
-		}, s.Body, func() {})
+		l.rangeOver(s, label, n, func(i *vectorize.Var) { l.destination(s.Key)(&object{typ: t, v: i}) })
 		return
 	}
 	if _, iterator := l.typeOf(s.X).Underlying().(*types.Signature); iterator {
@@ -44,14 +38,32 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	if _, copied := l.typeOf(s.X).Underlying().(*types.Array); copied && s.Value != nil {
 		list = l.snapshot(s.X, list)
 	}
-	l.repeat(s, label, l.length(s.X, list), func(round *vectorize.Var) {
+	l.rangeOver(s, label, l.length(s.X, list), func(i *vectorize.Var) {
 		key, value := l.destination(s.Key), l.destination(s.Value)
 		var element *object
-		if s.Value != nil {
-			element = l.snapshot(s.Value, l.index(s.X, list, round, true))
+		switch {
+		case s.Value == nil:
+		case l.isOpen(s): // the rows that have left count on
+			element = l.snapshot(s.Value, l.element(s.X, list, l.unproven(i)))
+		default:
+			element = l.snapshot(s.Value, l.index(s.X, list, i, true))
 		}
-		key(&object{typ: types.Typ[types.Int], v: round})
+		key(&object{typ: types.Typ[types.Int], v: i})
 		value(element)
+	})
+}
+
+// rangeOver lowers a loop that runs start and its body for each integer below n.
+func (l *lowerer) rangeOver(s *ast.RangeStmt, label string, n *vectorize.Var, start func(i *vectorize.Var)) {
+	if l.isOpen(s) {
+		l.openRange(s, label, n, start)
+		return
+	}
+	l.repeat(s, label, l.toInt(n), func(round *vectorize.Var) {
+		if n.Type != ir.Int {
+			round = l.Op(ir.Convert, n.Type, round)
+		}
+		start(round)
 	}, s.Body, func() {})
 }
 

@@ -3,16 +3,18 @@
 //
 // It inlines every call and takes structs and arrays apart, so that what is left
 // is arithmetic on numbers and bools. Pointers, slices and funcs have no
-// representation: each must be known here, once and for all.
+// representation: each must be known here, or be one of a few that are.
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -30,6 +32,7 @@ type Package struct {
 	// OtherCode is then the text of those that only other builds have.
 	Sealed    bool
 	OtherCode string
+	Runtime   bool // it is one of ecsgen's own
 }
 
 // Input is a system's package, and the way to others. The errors of its
@@ -165,7 +168,6 @@ func (l *lowerer) vectorize() *ir.Kernel {
 			l.wanted.open[at.pos] = true
 		}
 		l.refuseAt(at, "%s", map[vectorize.Reason]string{
-			vectorize.CountVaries: "this loop ranges over a slice whose length differs between entities; count with for i := 0; i < len(s); i++",
 			vectorize.TooLarge:    "unrolling this loop makes too much code; split the system, or remove simd",
 			vectorize.AlwaysInGo:  always,
 			vectorize.EffectTwice: "it slices with an upper bound after a command or an event; slice first, or remove simd",
@@ -182,6 +184,7 @@ func (l *lowerer) vectorize() *ir.Kernel {
 type site struct {
 	pos   model.Pos
 	calls []model.Note
+	cause string // what is wrong there, if the message does not say
 }
 
 func (l *lowerer) siteOf(n ast.Node) site {
@@ -224,12 +227,28 @@ func (l *lowerer) refuse(n ast.Node, format string, args ...any) {
 	l.refuseAt(l.siteOf(n), format, args...)
 }
 
+// refuseCode is refuse for what only a change to the function at hand could mend. In a library
+// that is not the user's to make, so it blames the function that the user's own code has called.
+func (l *lowerer) refuseCode(n ast.Node, format string, args ...any) {
+	s, called := l.siteOf(n), ""
+	for f := l.frame; f.fn.pkg.isLibrary() && f.caller != nil; f = f.caller {
+		called = f.declared().name
+	}
+	if called == "" {
+		l.refuseAt(s, format, args...)
+	}
+	s.cause, _, _ = strings.Cut(fmt.Sprintf(format, args...), "; ")
+	l.refuseAt(s, "it calls %s, which has no vector form; write a helper of your own, or remove simd", called)
+}
+
+func (p *Package) isLibrary() bool { return p.Sealed || p.Runtime || NeedsNoGuard(p.Types.Path()) }
+
 func (l *lowerer) refuseAt(s site, format string, args ...any) {
 	why := fmt.Sprintf(format, args...)
 	err := model.Errorf(s.pos, "simd system %s cannot be vectorised: %s", l.system.Name.Ident, why)
 	if len(s.calls) > 0 {
 		err.Pos = s.calls[0].Pos
-		err.Notes = append(slices.Clip(s.calls), model.Note{Pos: s.pos, Msg: "this prevents simd"})
+		err.Notes = append(slices.Clip(s.calls), model.Note{Pos: s.pos, Msg: cmp.Or(s.cause, "this prevents simd")})
 	}
 	if !slices.ContainsFunc(l.errs, func(e model.Error) bool { return e.Pos.Line == err.Pos.Line && e.Msg == err.Msg }) {
 		l.errs = append(l.errs, err)

@@ -24,6 +24,8 @@ type memory struct {
 	hidden *types.Var
 	// copied is set for a snapshot of a slice in a total, which may have grown since.
 	copied bool
+	// kept is set if the indices are a slot's copies, which mean nothing where it has another value.
+	kept bool
 
 	// found is the root's value, if its role is Found.
 	found *vectorize.Var
@@ -70,7 +72,7 @@ func (l *lowerer) global(n ast.Node, v *types.Var) *object {
 		if o := l.table(n, v); o != nil {
 			return o
 		}
-		l.refuse(n, "it reads %s.%s, which generated code cannot name; export it, or make it a constant", v.Pkg().Name(), v.Name())
+		l.refuseCode(n, "it reads %s.%s, which generated code cannot name; export it, or make it a constant", v.Pkg().Name(), v.Name())
 	}
 	key := v.Pkg().Path() + "." + v.Name()
 	if l.globals[key] == nil {
@@ -162,6 +164,9 @@ func (l *lowerer) requireWritable(n ast.Node, m *memory) {
 		return
 	}
 	l.wantTotal(m)
+	if m.root.Role == ir.Data && slices.ContainsFunc(m.steps, func(s ir.Step) bool { return s.OfPointer }) {
+		l.refuse(n, "it writes through a pointer in %s, which all its entities share; hold the value itself in a resource, or remove simd", m.root.Name)
+	}
 	if m.root.Param < 0 {
 		l.refuse(n, "it writes the package variable %s; keep the result in a component", m.root.Name)
 	}

@@ -24,7 +24,7 @@ type object struct {
 	view    *view
 	target  *object // of a pointer
 	fn      *closure
-	text    *text
+	slot    *slot
 	service *service
 	yields  *iterator
 	code    *code  // of a value that only Go can make, such as a string
@@ -128,6 +128,9 @@ func (l *lowerer) part(o *object, i int) *object {
 	case o.mem == nil:
 		return l.zero(t)
 	}
+	if named := namedBehind(o.mem.typ); named != nil {
+		l.origin.holders = ir.AppendNew[types.Object](l.origin.holders, named.Obj())
+	}
 	if s, ok := o.typ.Underlying().(*types.Struct); ok {
 		return &object{typ: t, mem: l.fieldOf(o.mem, s, i)}
 	}
@@ -179,9 +182,9 @@ func (o *object) isOpaque() bool { return o.mem != nil && o.mem.hidden != nil }
 // snapshot returns the present value of o, which later assignments do not change.
 func (l *lowerer) snapshot(n ast.Node, o *object) *object {
 	switch {
-	case o.text != nil:
-		return l.readText(o)
-	case o.pick != nil && isString(o.typ):
+	case o.slot != nil:
+		return l.readSlot(o)
+	case o.pick != nil && needsSlot(o.typ):
 		return o.mapOptions(o.typ, func(option *object) *object { return l.snapshot(n, option) })
 	case o.mem != nil && !l.isWritable(o.mem) && !l.holdsTotal(o.mem), o.isOpaque():
 		return o
@@ -205,8 +208,8 @@ func (l *lowerer) variable(n ast.Node, o *object) *object {
 	if isBasic(o.typ) && !o.isOpaque() {
 		return &object{typ: o.typ, local: l.Local(l.scalar(n, o))}
 	}
-	if isString(o.typ) {
-		return l.newText(l.snapshot(n, o))
+	if needsSlot(o.typ) {
+		return l.newSlot(n, l.snapshot(n, o))
 	}
 	if whole := l.mapParts(n, o, l.variable); whole != nil {
 		return whole
@@ -228,12 +231,12 @@ func (l *lowerer) assign(n ast.Node, dst, src *object) {
 				l.assign(n, l.part(dst, i), l.part(src, i))
 			}
 		}
-	case dst.text != nil:
-		l.assignText(n, dst.text, src)
-	case !isBasic(dst.typ):
-		l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(dst.typ))
+	case dst.slot != nil:
+		l.assignSlot(n, dst.slot, src)
 	case dst.pick != nil:
 		l.eachOption(dst.pick, func(option *object) { l.assign(n, option, src) })
+	case !isBasic(dst.typ):
+		l.refuseAssignment(n, dst.typ)
 	case dst.mem != nil:
 		l.store(n, dst, src)
 	default:
@@ -241,32 +244,8 @@ func (l *lowerer) assign(n ast.Node, dst, src *object) {
 	}
 }
 
-// deref returns what the pointer o points to, or o if it is no pointer.
-func (l *lowerer) deref(n ast.Node, o *object) *object {
-	pointer, ok := o.typ.Underlying().(*types.Pointer)
-	if !ok {
-		return o
-	}
-	if o = l.known(n, o); o.target == nil {
-		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
-	}
-	if o.present != nil {
-		l.Require(o.present)
-	}
-	return o.target.as(pointer.Elem())
-}
-
-// isNil returns whether the pointer o is nil.
-func (l *lowerer) isNil(n ast.Node, o *object) *vectorize.Var {
-	switch o = l.known(n, o); {
-	case o.present != nil:
-		return l.not(o.present)
-	case o.target != nil || o.service != nil:
-		return l.Const(ir.Bool, 0)
-	case !o.isZero():
-		l.refuseType(n, o.typ)
-	}
-	return l.Const(ir.Bool, 1)
+func (l *lowerer) refuseAssignment(n ast.Node, t types.Type) {
+	l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(t))
 }
 
 // isZero reports whether o is known to be the zero value.
@@ -276,5 +255,5 @@ func (o *object) isZero() bool {
 		return ok && bits == 0
 	}
 	return o.local == nil && o.mem == nil && o.pick == nil && o.view == nil && o.target == nil && o.fn == nil &&
-		o.text == nil && o.service == nil && o.yields == nil && o.code == nil && !slices.ContainsFunc(o.parts, func(part *object) bool { return !part.isZero() })
+		o.slot == nil && o.service == nil && o.yields == nil && o.code == nil && !slices.ContainsFunc(o.parts, func(part *object) bool { return !part.isZero() })
 }

@@ -26,11 +26,15 @@ type origin struct {
 	systemFile *ast.File
 	// mentioned are the types and variables whose declarations may matter.
 	mentioned []types.Object
-	seen      map[string]bool
+	// holders are the declared types whose fields or elements are used, whether or not the code names them.
+	holders []types.Object
+	// builtIn has the types whose methods are inlined, and the arrays whose lengths are. No assertion of layout covers those.
+	builtIn map[string]bool
+	seen    map[string]bool
 }
 
 func newOrigin(own *Package) origin {
-	return origin{packages: map[string]*Package{own.Types.Path(): own}, seen: map[string]bool{}}
+	return origin{packages: map[string]*Package{own.Types.Path(): own}, builtIn: map[string]bool{}, seen: map[string]bool{}}
 }
 
 // first reports whether this is the first time that it is asked about key.
@@ -120,7 +124,11 @@ func (l *lowerer) guardMentions(pkg *Package, n ast.Node) error {
 	ast.Inspect(n, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.StarExpr, *ast.MapType, *ast.ChanType, *ast.FuncType:
-			return inFunc || inInstance // a kernel never looks behind such a field
+			return inFunc || inInstance // what a kernel uses behind such a field is among the holders
+		case *ast.CallExpr:
+			if pkg.Info.Types[n.Fun].IsBuiltin() && pkg.Info.Types[n].Value != nil {
+				l.origin.buildIn(pkg.Info.TypeOf(n.Args[0])) // len or cap, of an array
+			}
 		case *ast.Ident:
 			if why := l.guardObject(pkg.Info.Uses[n]); why != nil && err == nil {
 				err = mentionError{why, pkg.position(n.Pos())}
@@ -136,7 +144,7 @@ func (l *lowerer) guardObject(obj types.Object) error {
 		switch name := b.Name(); {
 		case b.Pkg() == types.Unsafe:
 			return fmt.Errorf("it uses unsafe.%s, which differs between machines; use a constant", name)
-		case slices.Contains([]string{"len", "min", "max", "copy", "clear"}, name) && l.in.Package.Types.Scope().Lookup(name) == nil && l.origin.first(name):
+		case slices.Contains(ir.Builtins, name) && l.in.Package.Types.Scope().Lookup(name) == nil && l.origin.first(name):
 			l.origin.Builtins = append(l.origin.Builtins, name)
 		}
 	}
@@ -198,24 +206,78 @@ func (l *lowerer) guardDeclaration(pkg *Package, name string) error {
 	return nil
 }
 
-// guardPromotion notes that t has a method from a field that it embeds. Any file could give it one of its own.
-func (l *lowerer) guardPromotion(t types.Type, method *types.Func) {
+// guardPromotion notes that t has a method from a field that it embeds so many levels down. Any file
+// could give it a nearer one. It reports whether generated code can name t, to check that.
+func (l *lowerer) guardPromotion(t types.Type, method *types.Func, depth int) bool {
 	named := namedBehind(t)
-	if named == nil || named.TypeArgs().Len() > 0 || !method.Exported() && !l.isOwn(method.Pkg()) {
-		return
+	if named == nil || !method.Exported() && !l.isOwn(method.Pkg()) {
+		return false
 	}
-	if obj := named.Obj(); obj.Parent() == obj.Pkg().Scope() && l.canName(obj) {
-		l.origin.Promotions = ir.AppendNew(l.origin.Promotions, ir.Promotion{Pkg: packageOf(obj), Type: obj.Name(), Method: method.Name()})
+	obj := named.Obj()
+	var args []string
+	for arg := range named.TypeArgs().Types() {
+		basic, ok := types.Unalias(arg).(*types.Basic)
+		if !ok || !isBasic(basic) {
+			return false
+		}
+		args = append(args, basic.Name())
 	}
+	if obj.Parent() != obj.Pkg().Scope() || !l.canName(obj) {
+		return false
+	}
+	p := ir.Promotion{Pkg: packageOf(obj), Type: obj.Name(), TypeArgs: strings.Join(args, ", "), Method: method.Name(), Depth: depth}
+	l.origin.Promotions = ir.AppendNew(l.origin.Promotions, p)
+	return true
 }
 
-// finishOrigin guards the declarations of the types and variables mentioned.
+// buildIn notes that the kernel depends on which type t is, or what t points to.
+func (o *origin) buildIn(t types.Type) {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	o.builtIn[types.Unalias(t).String()] = true
+}
+
+// holdsBuiltIn reports whether t is, or leads to, a type that is built in.
+func (o *origin) holdsBuiltIn(t types.Type, visited map[types.Type]bool) bool {
+	if t = types.Unalias(t); visited[t] {
+		return false
+	}
+	visited[t] = true
+	holds := func(t types.Type) bool { return o.holdsBuiltIn(t, visited) }
+	if o.builtIn[t.String()] {
+		return true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holds(f.Type()) })
+	case *types.Array, *types.Slice, *types.Pointer:
+		return holds(elementType(u))
+	}
+	return false
+}
+
+// finishOrigin guards the declarations of the types and variables mentioned. In a package of the user's
+// from which no code is inlined, it guards only those that the assertions of layout are not enough for.
 func (l *lowerer) finishOrigin() ir.Origin {
 	o := &l.origin
+	matters := func(obj types.Object) bool { return o.holdsBuiltIn(obj.Type(), map[types.Type]bool{}) }
+	for _, obj := range o.holders {
+		if matters(obj) {
+			_ = l.guardObject(obj) // which cannot fail for a type
+		}
+	}
 	for i := 0; i < len(o.mentioned); i++ {
-		if pkg := o.packages[o.mentioned[i].Pkg().Path()]; pkg != nil {
+		obj := o.mentioned[i]
+		pkg := o.packages[obj.Pkg().Path()]
+		if pkg == nil && matters(obj) {
+			if other, err := l.in.Import(obj.Pkg().Path()); err == nil && !other.isLibrary() {
+				pkg = other
+			}
+		}
+		if pkg != nil {
 			// Where that cannot be done, the layout assertions have to do.
-			_ = l.guardDeclaration(pkg, o.mentioned[i].Name())
+			_ = l.guardDeclaration(pkg, obj.Name())
 		}
 	}
 	return o.Origin

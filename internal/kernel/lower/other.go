@@ -54,9 +54,14 @@ type iterator struct {
 }
 
 func (l *lowerer) rangeIterator(s *ast.RangeStmt, label string) {
-	it := l.expr(s.X).yields
+	o := l.expr(s.X)
+	if o.fn != nil && o.fn.fn != nil {
+		l.rangeFunc(s, label, o.fn)
+		return
+	}
+	it := o.yields
 	if it == nil {
-		l.refuse(s.X, "it ranges over a func that is not the All of a query or an event reader; range over a slice or an array, or remove simd")
+		l.refuse(s.X, "it ranges over a func that is not known before it runs; call the iterator by name, or remove simd")
 	}
 	if it.list.mem.other != nil {
 		// A branch in a loop over entities, such as one that passes over the row's own, is often taken in most rounds.
@@ -104,26 +109,6 @@ func (l *lowerer) get(e *ast.CallExpr, s *service, method *code, args []*object)
 	}
 	results[0].mem.other = s.other(1)
 	return results
-}
-
-// known returns the pointer o with its target, if it is a field of a query's row. Otherwise it returns o.
-func (l *lowerer) known(n ast.Node, o *object) *object {
-	m := o.mem
-	if m == nil || m.other == nil || m.other.depth != len(m.steps) || !isPointer(m.typ) {
-		return o
-	}
-	t := m.typ.Underlying().(*types.Pointer).Elem()
-	pointer := &object{typ: o.typ}
-	if !m.other.required {
-		count := m.then(types.Typ[types.Int], ir.Step{Kind: ir.Length, OfPointer: true})
-		count.other = nil // no kernel changes which components there are
-		pointer.present = l.not(l.Op(ir.Eq, ir.Bool, l.load(n, &object{typ: count.typ, mem: count}), l.Const(ir.Int, 0)))
-	}
-	target := m.then(t, ir.Step{Kind: ir.SliceIndex, OfPointer: true, Size: ir.Sizes.Sizeof(t)})
-	target.indices = append(slices.Clip(m.indices), vectorize.Index{At: l.Const(ir.Int, 0), InRange: pointer.present})
-	target.other = &other{param: m.other.param, data: m.other.data, depth: len(target.steps)}
-	pointer.target = &object{typ: t, mem: target}
-	return pointer
 }
 
 // An otherRead is a use of other entities' data.

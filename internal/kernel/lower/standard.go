@@ -11,12 +11,12 @@ import (
 // and no machine computes otherwise. They are inlined with no guard.
 var settled = map[string]*regexp.Regexp{
 	ir.NumPath:    regexp.MustCompile(``),
-	"cmp":         regexp.MustCompile(`^(Compare|Less|isNaN)$`),
+	"cmp":         regexp.MustCompile(`^(Compare|Less|Or|isNaN)$`),
 	"image":       regexp.MustCompile(`^(Pt|Rect|Point\..*|Rectangle\..*)$`),
 	"image/color": regexp.MustCompile(`^(N?RGBA|Alpha|Gray)\d*\.RGBA$`),
 	"math":        regexp.MustCompile(`^(Dim|[Ff]rexp|[Ll]dexp|Modf|normalize|[Rr]emainder)$`),
-	"math/bits":   regexp.MustCompile(`^(Add|Mul|LeadingZeros|ReverseBytes|RotateLeft|Sub)(32|64)$`),
-	"slices":      regexp.MustCompile(`^((Contains|Index)(Func)?|Equal|Max|Min)$`),
+	"math/bits":   regexp.MustCompile(`^((Add|Mul|Sub)(32|64)|(LeadingZeros|ReverseBytes|RotateLeft)(8|16|32|64))$`),
+	"slices":      regexp.MustCompile(`^((Contains|Index)(Func)?|All|Backward|Equal|Max|Min|Values)$`),
 	"time":        regexp.MustCompile(`^(Duration\..*|lessThanHalf)$`),
 }
 

@@ -61,13 +61,13 @@ func (l *lowerer) stmt(s ast.Stmt, label string) {
 		for i, o := range l.values(s.Results) {
 			l.assign(s, l.frame.results[i], o)
 		}
-		l.Exit(l.frame.end)
+		l.exit(l.frame.end)
 	case *ast.DeferStmt:
-		l.refuse(s, "it uses defer; make the call at the end, or remove simd")
+		l.refuseCode(s, "it uses defer; make the call at the end, or remove simd")
 	case *ast.TypeSwitchStmt:
-		l.refuse(s, "it switches on a type; use a number for the kind, or remove simd")
+		l.refuseCode(s, "it switches on a type; use a number for the kind, or remove simd")
 	default:
-		l.refuse(s, "it uses a goroutine or a channel; remove simd")
+		l.refuseCode(s, "it uses a goroutine or a channel; remove simd")
 	}
 }
 
@@ -173,17 +173,17 @@ func (l *lowerer) update(n ast.Node, dst *object, op token.Token, y *vectorize.V
 }
 
 func (l *lowerer) branch(s *ast.BranchStmt) {
-	if s.Tok != token.BREAK && s.Tok != token.CONTINUE {
-		l.refuse(s, "it uses %s; use if, break or continue", s.Tok)
+	if s.Tok == token.GOTO {
+		l.refuseCode(s, "it uses goto; use if, break or continue")
 	}
 	for _, t := range slices.Backward(l.frame.targets) {
 		switch {
 		case s.Label != nil && s.Label.Name != t.label:
 		case s.Tok == token.BREAK:
-			l.Exit(t.after)
+			l.exit(t.after)
 			return
 		case t.next != nil:
-			l.Exit(t.next)
+			l.exit(t.next)
 			return
 		}
 	}
@@ -206,11 +206,11 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
 	}
 	var clauses []*ast.CaseClause
 	var otherwise []ast.Stmt
-	for _, c := range s.Body.List {
+	for i, c := range s.Body.List {
 		if c := c.(*ast.CaseClause); c.List != nil {
-			clauses = append(clauses, c)
+			clauses = append(clauses, &ast.CaseClause{List: c.List, Body: fallingThrough(s.Body.List[i:])})
 		} else {
-			otherwise = c.Body
+			otherwise = fallingThrough(s.Body.List[i:])
 		}
 	}
 	l.Block(func(after *vectorize.Label) {
@@ -229,4 +229,18 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
 		}
 		from(0)
 	})
+}
+
+// fallingThrough returns the statements of the first clause, with those of the next in place of a fallthrough.
+func fallingThrough(clauses []ast.Stmt) []ast.Stmt {
+	body := clauses[0].(*ast.CaseClause).Body
+	for i, s := range body {
+		for labeled, ok := s.(*ast.LabeledStmt); ok; labeled, ok = s.(*ast.LabeledStmt) {
+			s = labeled.Stmt
+		}
+		if b, ok := s.(*ast.BranchStmt); ok && b.Tok == token.FALLTHROUGH {
+			return slices.Concat(body[:i], fallingThrough(clauses[1:]))
+		}
+	}
+	return body
 }

@@ -19,7 +19,7 @@ func (*call) instr() {}
 
 // Call defines a variable of type t as the result of code, if that has one.
 func (p *Program) Call(code *ir.Code, t ir.Type, args ...*Var) *Var {
-	v := &Var{Type: t}
+	v := &Var{Type: t, in: p.cur, at: p.size}
 	p.add(&call{dst: v, code: code, args: args})
 	p.usesGo = true
 	return v

@@ -31,7 +31,13 @@ type Var struct {
 	bits     uint64
 	isTwin   bool // it is a Bool that holds in the twin alone
 	field    *ir.Place
+	// in and at tell where a local or the result of a call is defined: its list, and the program's length then.
+	in *block
+	at int
 }
+
+// Precedes reports whether v, a local or the result of a call, is defined before the local w.
+func (v *Var) Precedes(w *Var) bool { return v.at < w.at }
 
 // Const returns the bits of v if it is a constant.
 func (v *Var) Const() (bits uint64, ok bool) { return v.bits, v.constant }
@@ -135,8 +141,17 @@ func (p *Program) Field(at *ir.Place) *Var {
 
 // Local defines a variable that starts as a copy of init.
 func (p *Program) Local(init *Var) *Var {
-	v := &Var{Type: init.Type}
+	v := &Var{Type: init.Type, in: p.cur, at: p.size}
 	p.add(&move{dst: v, src: init, define: true})
+	return v
+}
+
+// LocalBeside defines a variable that starts as zero, back where the local w is defined.
+func (p *Program) LocalBeside(w *Var, t ir.Type) *Var {
+	v := &Var{Type: t, in: w.in, at: w.at}
+	i := slices.IndexFunc(w.in.instrs, func(i instr) bool { m, ok := i.(*move); return ok && m.dst == w })
+	w.in.instrs = slices.Insert(w.in.instrs, i, instr(&move{dst: v, src: p.Const(t, 0), define: true}))
+	p.size++
 	return v
 }
 

@@ -40,7 +40,10 @@ type Env struct {
 	Shape interface{ Area() float32 }
 }
 
-var counter float32
+var (
+	counter float32
+	home    *Pos
+)
 
 //ecs:system simd
 func Calls(p *Pos, env Env) {
@@ -76,8 +79,8 @@ func Types(b *Body, env Env) {
 	huge := b.Huge           // want: too many elements
 	b.X = huge[0]            // not again
 	list := env.List
-	list = b.Trail // want: it assigns a value of type []float32
-	b.X = list[0]
+	list = b.Trail
+	b.X = list[0]                   // want: a slice ([]float32) that is not a resource's
 	if b.Next == nil || b.N == 10 { // want: a value of type *Body
 		return
 	}
@@ -88,6 +91,7 @@ func Writes(b *Body, p Pos, env *Env, t ecs.Time) {
 	p.X = 1         // want: it writes Pos, which it declares read-only; take p *Pos
 	env.List[0] = 1 // want: it writes a slice of Env
 	counter++       // want: it writes the package variable counter
+	home.X = 1      // want: it writes through a pointer in home
 	t.Delta = 0     // want: it writes t, which is read-only
 }
 
@@ -101,8 +105,6 @@ func Statements(p *Pos, env Env) {
 	}
 	switch {
 	case p.X < 0:
-		fallthrough // want: it uses fallthrough
-	default:
 		goto end // want: it uses goto
 	}
 end:
@@ -111,13 +113,6 @@ end:
 //ecs:system simd
 func Unsafe(p *Pos) {
 	p.X = float32(unsafe.Sizeof(p)) // want: it uses unsafe.Sizeof
-}
-
-//ecs:system simd
-func VaryingLength(b *Body, env Env) {
-	for _, x := range env.List[b.N:] { // want: length differs between entities
-		b.X += x
-	}
 }
 
 //ecs:system simd
