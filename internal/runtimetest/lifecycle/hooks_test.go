@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -356,6 +357,24 @@ func TestHookThatEndsItsGoroutine(t *testing.T) {
 	assert.Equal(t, "-2 -1", calls(s.w))
 	assert.True(t, s.w.Despawn(s.silent))
 	assert.Zero(t, s.w.Len())
+}
+
+func TestCommandsGoOnAfterAHookHasEndedItsGoroutine(t *testing.T) {
+	w := ecs.NewWorld()
+	app := start(t, w, 1)
+	inHooks(w, func(string, ecs.Entity) { runtime.Goexit() })
+	ecs.Resource[Script](w).Record = func(cmd *ecs.Commands) {
+		ecs.Set(cmd, cmd.Spawn(Voice{1}), Pos{})
+		ecs.Set(cmd, cmd.Spawn(Voice{2}), Pos{})
+	}
+	var frame sync.WaitGroup
+	frame.Go(func() { _ = app.Update(0) })
+	frame.Wait()
+	assert.Equal(t, "+1 +2", calls(w))
+	assert.Equal(t, 2, w.Len(), "no command is played twice")
+	assert.Equal(t, 2, NewPlacedQuery(w).Len())
+	ecs.Resource[Script](w).Record = nil
+	assert.NoError(t, app.Update(0))
 }
 
 func TestOrderIsTheSameOnAnyWorkers(t *testing.T) {

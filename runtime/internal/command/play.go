@@ -73,7 +73,7 @@ func (b *Buffer) takeView() store.View {
 	return b.views[b.nextView-1]
 }
 
-// Skip comes after Play has panicked, so that it can go on with the next command.
+// Skip comes after a call of Play that has not returned, so that it can go on with the next command.
 func (b *Buffer) Skip() {
 	if v := b.commands[b.next].verb; v == spawn || v == spawnMix || v == clone {
 		b.made = append(b.made, b.world.TakeMade())

@@ -165,6 +165,10 @@ func (a *App) runSegment(s *segment) *failure {
 
 // play plays back the waiting commands.
 func (a *App) play() (first *failure) {
+	if len(a.unplayed) == 0 {
+		return nil
+	}
+	defer a.play() // the rest, if a hook ends the goroutine
 	for _, s := range a.unplayed {
 		for _, t := range s.tasks {
 			first = first.or(t.timedPlay())

@@ -156,15 +156,18 @@ func (t *task) play() (first *failure) {
 	return first
 }
 
-// playOn plays b to its end, or past the next command that panics.
+// playOn plays b to its end, or past the next command that panics or ends the goroutine.
 func (t *task) playOn(b *command.Buffer) (f *failure) {
+	returned := false
 	defer func() {
-		if r := recover(); r != nil {
-			f = panicOf(t, r)
+		if !returned {
+			f = panicOf(t, recover())
 			b.Skip()
 		}
 	}()
-	if err := b.Play(); err != nil {
+	err := b.Play()
+	returned = true
+	if err != nil {
 		return &failure{err: fmt.Errorf("commands of system %s: %w", t.sys.Name, err)}
 	}
 	return nil
