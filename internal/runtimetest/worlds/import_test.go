@@ -1,8 +1,12 @@
 package worlds
 
 import (
+	"fmt"
 	"io"
 	"log/slog"
+	"math/big"
+	oldrand "math/rand"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -155,6 +159,19 @@ func TestImportTellsTheRuntimesDataFromItsMachinery(t *testing.T) {
 	assert.Equal(t, dice.Uint64(), got[0].(*ecs.Rand).Uint64(), "each has a stream of its own")
 	assert.Same(t, src, got[1])
 	assert.True(t, got[2] == any(query))
+}
+
+func TestImportCopiesBigNumbersAndGenerators(t *testing.T) {
+	src, dst := ecs.NewWorld(), ecs.NewWorld()
+	gold, share := big.NewInt(7), big.NewRat(1, 3)
+	dice, oldDice := rand.New(rand.NewChaCha8([32]byte{})), oldrand.New(oldrand.NewSource(1))
+	got := get[Tangle](t, dst, dst.Import(src, src.Spawn(Tangle{Any: []any{gold, share, dice, oldDice}}))).Any.([]any)
+	gold.SetInt64(8)
+	share.SetFrac64(2, 5)
+	assert.Equal(t, "7 1/3", fmt.Sprint(got[0], got[1]))
+	assert.Equal(t, dice.Uint64(), got[2].(*rand.Rand).Uint64(), "each has a stream of its own")
+	assert.Equal(t, oldDice.Int63(), got[3].(*oldrand.Rand).Int63())
+	assert.Equal(t, oldDice.Uint64(), got[3].(*oldrand.Rand).Uint64())
 }
 
 // A purse marshals what it keeps behind a lock.

@@ -39,6 +39,10 @@ func (c *contents) needs(reach Reach) bool {
 	return c.entities || c.references
 }
 
+// plainPackages are those of the standard library whose unexported fields are only data. Their values are
+// held by pointer and are not safe for concurrent use, so two worlds must not share one.
+var plainPackages = map[string]bool{"math/big": true, "math/rand": true, "math/rand/v2": true}
+
 var knownContents sync.Map // reflect.Type → *contents
 
 func contentsOf(rt reflect.Type) *contents {
@@ -53,7 +57,7 @@ func contentsOf(rt reflect.Type) *contents {
 		for f := range rt.Fields() {
 			p := part{typ: f.Type, offset: f.Offset}
 			p.transient, _, _ = readTag(f)
-			if !f.IsExported() && f.Name != "_" && !open {
+			if !f.IsExported() && f.Name != "_" && !open && !plainPackages[f.PkgPath] {
 				p.module = moduleOf(f.PkgPath)
 				c.module = p.module
 			}
