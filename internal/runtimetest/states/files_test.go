@@ -2,6 +2,7 @@ package states
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -109,6 +110,8 @@ func TestAScene(t *testing.T) {
 	for scene, want := range map[string]string{
 		`{"entities": [{"components": {"ScopedTo": "level"}}]}`: "name the state's type too",
 		`{"states": {"screen": "lvel"}}`:                        `states.screen: found the string "lvel"; write one of the constants of states.screen: menu, level, over`,
+		`{"states": {"screen": {"value": 1}}}`:                  "found an object; write one of the constants",
+		`{"time": {"elapsed": "-1s"}}`:                          "time cannot run backwards",
 		`{"states": {"screen": 256}}`:                           "out of the range",
 		`{"states": {"script": {}}}`:                            "state script, which is not declared",
 		`{"states": {"screen": 1}, "resources": {"screen": 2}}`: "among the resources too",
@@ -117,6 +120,17 @@ func TestAScene(t *testing.T) {
 	} {
 		assert.ErrorContains(t, save.ReadJSON(strings.NewReader(scene), w), want)
 	}
+}
+
+func TestAClockThatHasOverflowedComesBack(t *testing.T) {
+	w, app := started(t, level)
+	require.NoError(t, app.Update(math.MaxInt64))
+	require.NoError(t, app.Update(time.Minute))
+	var text bytes.Buffer
+	require.NoError(t, save.WriteJSON(&text, w))
+	loaded := ecs.NewWorld()
+	require.NoError(t, save.ReadJSON(&text, loaded))
+	assert.Equal(t, w.Checksum(), loaded.Checksum())
 }
 
 func TestOnlyWhatIsNewNeedsFormat2(t *testing.T) {

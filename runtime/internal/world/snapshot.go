@@ -40,7 +40,7 @@ func (w *World) CheckSystems(use shape.Use) (err error) {
 // CaptureSystems appends an image of each system that remembers anything, by name.
 func (w *World) CaptureSystems(images *[]SystemImage, arena *store.ValueArena) {
 	for _, s := range w.systems {
-		if s.Ran || s.Started || s.Done || s.Reached > 0 || len(s.Cursors) > 0 {
+		if s.Ran || s.Started || s.Done || s.Reached != 0 || len(s.Cursors) > 0 {
 			s.capture(store.Next(images), arena)
 		}
 	}

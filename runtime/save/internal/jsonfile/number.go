@@ -23,7 +23,7 @@ func (r *valueReader) number(n node, s *shape.Shape, kind shape.Kind, size int) 
 		return r.float(n, s, size)
 	case n.isNumber():
 		return r.integer(n, s)
-	case n.isString() && s.Constants != nil:
+	case s.Constants != nil:
 		return r.constant(n, s)
 	case n.isString():
 		if bits, from, ok := r.spelt(n.unquoted(), s); ok {

@@ -163,7 +163,7 @@ func (r *reader) Uint64(key string, v *uint64) {
 func (r *reader) Duration(key string, d *time.Duration) {
 	n := r.current.get(key)
 	*d = scalar[time.Duration](n)
-	if *d < 0 {
+	if *d < 0 && !r.saved { // a clock overflows once it is given the time since the zero time.Time
 		n.fail("time cannot run backwards; write zero or more")
 	}
 }

@@ -56,15 +56,17 @@ func (r *reader) states(resources *[]store.Value) {
 	}
 }
 
-// constant returns the bits of the value of a state that the string n names.
+// constant returns the bits of the value of a state that n names.
 func (r *valueReader) constant(n node, s *shape.Shape) uint64 {
-	bits, ok := migrate.Constant(s, n.unquoted())
-	if !ok {
-		var names []string
-		for _, c := range s.Constants {
-			names = append(names, c.Name)
+	if n.isString() {
+		if bits, ok := migrate.Constant(s, n.unquoted()); ok {
+			return bits
 		}
-		r.mismatch(n, s, "one of the constants of "+s.Go.String()+": "+strings.Join(names, ", "))
 	}
-	return bits
+	var names []string
+	for _, c := range s.Constants {
+		names = append(names, c.Name)
+	}
+	r.mismatch(n, s, "one of the constants of "+s.Go.String()+": "+strings.Join(names, ", "))
+	return 0
 }
