@@ -119,6 +119,9 @@ func (r *reader) isUndeclaredEnum(named *types.Named) bool {
 	if !ok || basic.Info()&types.IsInteger == 0 || r.declared(named) != nil {
 		return false
 	}
+	if pkg := named.Obj().Pkg(); pkg != r.Pkg && r.Import(pkg.Path()) == nil {
+		return false // such as time.Duration
+	}
 	scope := named.Obj().Pkg().Scope()
 	return slices.ContainsFunc(scope.Names(), func(name string) bool {
 		obj := scope.Lookup(name)
