@@ -26,6 +26,9 @@ func (s *subject) assumeAdvice(callee ir.Name, promises []model.Promise) string 
 	if isECSGens(callee) {
 		return ""
 	}
+	if c, ok := s.codecOf(callee); ok {
+		return s.codecAdvice(callee, c)
+	}
 	otherwise := ""
 	for _, promise := range promises {
 		if promise == model.Pure && isCalledForEffect(s.signatureOf(callee)) {
@@ -80,7 +83,7 @@ func (s *subject) partlyWriting(callee ir.Name) (p proposal, ok bool) {
 }
 
 func (p proposal) writesReceiver() bool {
-	return p.listed.Recv() != nil && canBeWritten(p.listed.Recv().Type())
+	return p.promise == model.Local && p.listed.Recv() != nil && canBeWritten(p.listed.Recv().Type())
 }
 
 // canBeWritten reports whether a callee can change its caller's data through a value of type t.
@@ -128,7 +131,9 @@ func (p proposal) spell() (promised, list string) {
 		return promiseTexts[p.promise], ""
 	}
 	var targets, params []string
-	if p.writesReceiver() {
+	if p.promise == model.Concurrent {
+		promised, targets = "is safe from any goroutine, ", []string{"state of its own"}
+	} else if p.writesReceiver() {
 		targets = append(targets, "its receiver")
 	}
 	for i, written := range p.written {
@@ -141,7 +146,11 @@ func (p proposal) spell() (promised, list string) {
 		}
 		params = append(params, name)
 	}
-	return fmt.Sprintf("writes only %s, and returns nothing that refers to another argument", strings.Join(targets, " and ")), "(" + strings.Join(params, ", ") + ")"
+	list = "(" + strings.Join(params, ", ") + ")"
+	if targets == nil {
+		return "only reads its arguments, and returns nothing that refers to one", list
+	}
+	return promised + fmt.Sprintf("writes only %s, and returns nothing that refers to another argument", strings.Join(targets, " and ")), list
 }
 
 // assumeLine returns the advice to make an assumption, which ends in the line to copy.

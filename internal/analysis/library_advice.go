@@ -66,7 +66,7 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 		return v
 	}
 	promises := []model.Promise{model.Local, model.Pure, model.Concurrent}
-	if guarded || slices.ContainsFunc(all, func(v violation) bool { return v.Kind == ir.Write || v.Kind == ir.UnknownTarget }) {
+	if guarded || receiverSynchronises(s.signatureOf(callee)) || slices.ContainsFunc(all, func(v violation) bool { return v.Kind == ir.Write || v.Kind == ir.UnknownTarget }) {
 		promises = []model.Promise{model.Concurrent, model.Local}
 	}
 	advice := s.assumeAdvice(callee, promises)
@@ -90,7 +90,11 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	if all[inner].Place.Origin == solve.Global {
 		exclusive = strings.Replace(exclusive, ",", oneWorld+",", 1)
 	}
-	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), fault, exclusive, cmp.Or(advice, "move the call into a function marked //ecs:trust"))
+	otherwise := "move the call into a function marked //ecs:trust"
+	if c, ok := s.codecOf(callee); ok && c.decodes { // trust would not let it write read-only data either
+		otherwise = "decode into what the system may write, such as a parameter that it takes by pointer"
+	}
+	v.message = fmt.Sprintf("calls %s, %s; %s%s", s.spellForeign(callee), fault, exclusive, cmp.Or(advice, otherwise))
 	v.about, v.shared = callee.String(), callee.Pkg+"."+callee.Ident+advice
 	return v
 }
@@ -143,6 +147,20 @@ func below(chain []solve.Step, call solve.Step) bool {
 func synchronises(e solve.Effect) bool {
 	fn := e.Func()
 	return e.Kind == ir.AtomicWrite || e.Kind == ir.Concurrency || e.Kind == ir.Waiting || strings.HasPrefix(fn.Pkg, "sync") && !strings.HasPrefix(fn.Ident, "Pool.")
+}
+
+// receiverSynchronises reports whether a method's receiver has a mutex or an atomic value of its own. The
+// solver may give up on the method before it comes to those. sig may be nil.
+func receiverSynchronises(sig *types.Signature) bool {
+	if sig == nil || sig.Recv() == nil {
+		return false
+	}
+	receiver, _ := ir.Deref(sig.Recv().Type())
+	fields, ok := receiver.Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
+		name := nameOf(f.Type())
+		return name.Pkg == "sync/atomic" || name.Pkg == "sync" && strings.HasSuffix(name.Ident, "Mutex")
+	})
 }
 
 // libraryFault says what is wrong with a library's code, in words that need no knowledge of it.

@@ -217,6 +217,10 @@ func (w *whole) reportPair(write, other touch) {
 	case far.Logger:
 		w.reportRace(fmt.Sprintf("%s makes a logger write to %s, so %s writes it by logging %s; lock a mutex in the writer and wherever its text is used, or order the systems with after=",
 			w.spellFunc(far.Site), w.spellRoot(near.At.Root), name(far), w.meanwhile(far, near)), slices.Insert(shares, 0, far.step(), near.step())...)
+	case write.Atomic && write.Sync.Unordered && write.Site.Library != (ir.Name{}) && other.Site.Library.Pkg == write.Site.Library.Pkg:
+		callee := other.Site.Library
+		w.reportRace(fmt.Sprintf("%s calls %s, which seems to %s %s without sync/atomic %s atomically; make the system exclusive, or %s", name(other), w.spellForeign(callee),
+			other.verb(), w.spellRoot(other.At.Root), w.meanwhile(other, write), w.assumeLine(proposal{promise: model.Concurrent}, callee)), other.step(), write.step())
 	case write.Atomic && (len(shares) == 0 || write.Sync.Unordered):
 		w.reportRace(fmt.Sprintf("%s %ss %s without sync/atomic %s atomically; use sync/atomic here too",
 			name(other), other.verb(), w.spellRoot(other.At.Root), w.meanwhile(other, write)), other.step(), write.step())
