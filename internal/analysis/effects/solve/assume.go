@@ -192,7 +192,7 @@ func (a *assumedCall) write(addr *node) {
 func (a *assumedCall) addOwn(set *node) {
 	own := &object{frame: a.frame, assumed: a}
 	if a.Promise == model.Concurrent && !a.Listed { // it may be the state that all callers share
-		own.frame, own.root = nil, &root{place: Place{Origin: Assumed, Name: a.callee}}
+		own.frame, own.root = nil, &root{place: Place{Origin: Assumed, Name: a.callee}, children: map[childKey]*object{}}
 	}
 	a.add(set, ref{obj: own, loose: true})
 	a.flow(&own.content, set, transfer{})

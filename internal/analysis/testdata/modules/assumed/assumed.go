@@ -118,3 +118,6 @@ func OneMethodAssumedAndOneAnalysed(_ Pos, d Desk) {
 	d.Mixer.Count()
 	d.Mixer.Mix()
 }
+
+//ecs:system
+func PublishesInAResult(s Sound) { s.Voice.Echo().Title.Store(new("theme")) }

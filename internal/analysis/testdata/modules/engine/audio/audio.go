@@ -16,6 +16,7 @@ func (b *base) Stop() { b.commands <- 0 }
 type Voice struct {
 	base
 	Volume float32
+	Title  atomic.Pointer[string]
 }
 
 func (v *Voice) Start()       { v.commands <- 1 }
