@@ -2,6 +2,7 @@ package derive
 
 import (
 	"fmt"
+	"go/build"
 	"go/types"
 	"math/big"
 	"math/rand"
@@ -24,7 +25,8 @@ func TestLeavesAreWellFormed(t *testing.T) {
 		assert.NoError(t, m.Compile().Check(), spell(name))
 		_, everyday := library.Find(name)
 		assert.False(t, everyday, "%s has two models", spell(name))
-		if name.Pkg == "" || s.Func(name) != nil {
+		later := strings.HasPrefix(name.Pkg, "encoding/json/") && !slices.Contains(build.Default.ReleaseTags, "go1.27")
+		if name.Pkg == "" || later || s.Func(name) != nil {
 			continue
 		}
 		owner, _, _ := strings.Cut(name.Ident, ".")

@@ -1,11 +1,19 @@
 package library
 
-import "github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+import (
+	"strings"
+
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+)
 
 const (
 	reflectType = `hidden("reflect.Type", nil)`
 	// A decoder reads from its field r into a buffer, which x is.
 	fillsBuffer = "write(a); x = fresh(); n, r = a.r.Read(x); "
+	// A decoder of jsontext reads a bytes.Buffer in place. What it returns is good until its next call.
+	readsJSON          = "write(a); n, n2 = a.r.Read(fresh()); x = inside(a) | unbox(a.r).buf; "
+	writesJSON         = "write(a); n, r = a.w.Write(fresh())"
+	marshalsInAnyOrder = `varies("encodes with encoding/json/v2, which may write a map's entries in any order"); `
 	// A template has the funcs that it may call behind its field common, which those that are associated share.
 	parses = "write(a, a.common); r = a; "
 )
@@ -48,6 +56,33 @@ var reflectionLeaves = Table{
 		"Encoder.Encode":             "write(a); marshal(b); n, r = a.w.Write(fresh())",
 
 		"Decoder.DisallowUnknownFields Decoder.UseNumber Encoder.SetEscapeHTML Encoder.SetIndent": writesA,
+
+		"Compact HTMLEscape Indent": `call("bytes", "Buffer.Write", a, b)`,
+	},
+	// Options may hold funcs of the user's. So each is asked for its one method, which those that hold funcs lack,
+	// and which cannot be told of one that was made before the entry.
+	"encoding/json/v2": {
+		"Marshal":         marshalsInAnyOrder + "(*b).JSONOptions(); marshal(a); r = fresh()",
+		"MarshalWrite":    marshalsInAnyOrder + "(*c).JSONOptions(); marshal(b); n, r = a.Write(fresh())",
+		"MarshalEncode":   marshalsInAnyOrder + "(*c).JSONOptions(); marshal(b); " + writesJSON,
+		"Unmarshal":       `(*c).JSONOptions(); walk("from json", b, a)`,
+		"UnmarshalRead":   `(*c).JSONOptions(); x = fresh(); n, r = a.Read(x); walk("from json", b, x)`,
+		"UnmarshalDecode": `(*c).JSONOptions(); ` + readsJSON + `walk("from json", b, x)`,
+		"JoinOptions":     "r = *a",
+
+		"WithMarshalers":   `r = hidden("encoding/json/v2.Marshalers", nil)`,
+		"WithUnmarshalers": `r = hidden("encoding/json/v2.Unmarshalers", nil)`,
+	},
+	"encoding/json/jsontext": {
+		"NewEncoder": "(*b).JSONOptions(); r = fresh(v{w: a})",
+		"NewDecoder": "(*b).JSONOptions(); r = fresh(v{r: a})",
+
+		"Encoder.WriteToken Encoder.WriteValue":                      writesJSON,
+		"Decoder.PeekKind Decoder.SkipValue":                         readsJSON,
+		"Decoder.ReadToken":                                          readsJSON + "r = v{raw: fresh(v{buf: x})}",
+		"Value.IsValid":                                              "(*b).JSONOptions()",
+		"Value.Canonicalize Value.Compact Value.Format Value.Indent": "(*b).JSONOptions(); write(a, *a); *a |= fresh()",
+		"Decoder.ReadValue":                                          readsJSON + "r = x",
 	},
 	"encoding/gob": {
 		"Register RegisterName": Pure,
@@ -105,8 +140,8 @@ const (
 // DecodedArgument returns the index of the argument that fn, a leaf, decodes into.
 func DecodedArgument(fn ir.Name) (int, bool) {
 	switch fn.Pkg {
-	case "encoding/json", "encoding/gob", "encoding/xml":
-		return 1, fn.Ident == "Unmarshal" || fn.Ident == "Decoder.Decode"
+	case "encoding/json", "encoding/json/v2", "encoding/gob", "encoding/xml":
+		return 1, strings.HasPrefix(fn.Ident, "Unmarshal") && !strings.Contains(fn.Ident, ".") || fn.Ident == "Decoder.Decode"
 	}
 	return 0, false
 }
