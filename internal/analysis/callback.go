@@ -17,8 +17,9 @@ func (p *Program) isCallback(name ir.Name) bool {
 
 // callbacksOf returns all that becomes a callback of a type in the code in sight, but for what has been refused there.
 func (c *checker) callbacksOf(name ir.Name) answer {
-	a := answer{known: true}
-	for _, path := range c.importersOf(name.Pkg) {
+	importers := c.importersOf(name.Pkg)
+	a := answer{known: !slices.ContainsFunc(importers, c.hidesTargets)}
+	for _, path := range importers {
 		for _, conversion := range c.summary(path).Open().Targets.Conversions {
 			if conversion.To != name {
 				continue

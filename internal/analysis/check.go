@@ -82,9 +82,13 @@ func (c *checker) run() {
 		return
 	}
 	c.summary(c.path) // making it sets crash
-	// Even a package with no systems may hand them callbacks, and with no summary it would seem to hand them none.
 	if c.unit.crash != nil {
-		panic(c.unit.crash)
+		if slices.ContainsFunc(c.inSight(), c.declares) {
+			panic(c.unit.crash)
+		}
+		// It has no world to set up. A system that calls it, or may get a func from it, is refused.
+		c.warnOfUnfollowed(c.position(c.Files[0].Name.Pos()), "package "+c.Pkg.Name(), crashReason(c.unit.crash))
+		return
 	}
 	c.indexFunctions()
 	c.checkOutput(pkg)

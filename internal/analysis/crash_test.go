@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -26,12 +27,21 @@ func (l brokenLoader) Load(path string) *Source {
 	return l[path]
 }
 
-func (brokenLoader) Outline(string) ([]string, bool) { return nil, false }
+func (l brokenLoader) Outline(path string) (imports []string, declares bool) {
+	if l[path] == nil {
+		return nil, false
+	}
+	for _, pkg := range l[path].Pkg.Imports() {
+		imports = append(imports, pkg.Path())
+	}
+	return imports, true
+}
 
-// Import gives a package with one func, Help.
+// Import gives a package with one func, Help, which returns a func.
 func (brokenLoader) Import(path string) (*types.Package, error) {
 	pkg := types.NewPackage(path, "lib")
-	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, "Help", types.NewSignatureType(nil, nil, nil, nil, nil, false)))
+	result := types.NewParam(token.NoPos, pkg, "", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, "Help", types.NewSignatureType(nil, nil, nil, nil, types.NewTuple(result), false)))
 	pkg.MarkComplete()
 	return pkg, nil
 }
@@ -44,7 +54,7 @@ func sourceOf(t *testing.T, text string) *Source {
 	f, err := parser.ParseFile(s.Fset, "game.go", text, parser.ParseComments)
 	require.NoError(t, err)
 	s.Files = []*ast.File{f}
-	s.Pkg, err = (&types.Config{Importer: brokenLoader{}}).Check("example.com/game", s.Fset, s.Files, s.Info)
+	s.Pkg, err = (&types.Config{Importer: brokenLoader{}}).Check("example.com/"+f.Name.Name, s.Fset, s.Files, s.Info)
 	require.NoError(t, err)
 	return s
 }
@@ -61,9 +71,35 @@ func TestACrashOnASystemIsAFinding(t *testing.T) {
 }
 
 func TestACrashOfTheSummarizerIsAFinding(t *testing.T) {
-	s := sourceOf(t, "package game\nvar n int\nfunc setUp() { n++ }\n")
+	s := sourceOf(t, "package game\nvar n int\nfunc setUp() { n++ }\n//ecs:system\nfunc Move() {}\n")
 	clear(s.Info.Uses)
 	assert.Regexp(t, `^game.go:1:9: internal error on package example.com/game `, lastError(t, s))
+}
+
+func TestACrashOnALibraryCostsOnlyTheSystemsThatReachIt(t *testing.T) {
+	lib := sourceOf(t, "package lib\nvar n int\nfunc Help() func() { return func() { n++ } }\n")
+	clear(lib.Info.Uses)
+	game := sourceOf(t, `package game
+import "example.com/lib"
+var Hook = func() {}
+func setUp() { Hook = lib.Help() }
+//ecs:system
+func Calls() { lib.Help() }
+//ecs:system
+func Hooked() { Hook() }
+//ecs:system
+func Apart() {}
+`)
+	p := NewProgram(brokenLoader{lib.Pkg.Path(): lib, game.Pkg.Path(): game})
+	verdict := p.Check(lib.Pkg.Path())
+	assert.Empty(t, verdict.Errors)
+	require.Len(t, verdict.Warnings, 1)
+	assert.Regexp(t, `package lib was not followed whole, as .* internal error`, verdict.Warnings[0].Error())
+
+	said := fmt.Sprint(p.Check(game.Pkg.Path()).Errors)
+	assert.Contains(t, said, "system Calls calls lib.Help, which the analyzer cannot see into")
+	assert.Contains(t, said, "system Hooked calls Hook, whose target the analyzer cannot tell")
+	assert.NotRegexp(t, "Apart|internal error", said)
 }
 
 func TestACrashOnSetUpCodeLeavesItIncomplete(t *testing.T) {

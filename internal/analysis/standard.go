@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/derive"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 )
@@ -10,8 +12,8 @@ var standard derive.Library
 
 // ownTargets returns those of type d that the module's packages make, and so may have given to the standard library.
 func (c *checker) ownTargets(d ir.Dynamic) answer {
-	a := answer{known: true}
 	makers := c.ownPackages()
+	a := answer{known: !slices.ContainsFunc(makers, c.hidesTargets)}
 	sources := c.sources(makers, d.Slots)
 	for _, path := range makers {
 		for _, t := range c.summary(path).Open().Targets.Made {

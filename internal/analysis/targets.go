@@ -82,6 +82,9 @@ func (c *checker) findTargets(in string, d ir.Dynamic) answer {
 
 func (c *checker) madeTargets(in string, d ir.Dynamic) (a answer) {
 	makers, sources := c.origins(in, d)
+	if slices.ContainsFunc(makers, c.hidesTargets) {
+		return answer{}
+	}
 	for _, path := range makers {
 		listed := c.summary(path).Open().Targets
 		for _, r := range listed.Received {
@@ -104,6 +107,12 @@ func (c *checker) madeTargets(in string, d ir.Dynamic) (a answer) {
 	// A library tests a hook for nil. The user's own, if nothing in sight sets it, is meant to be set elsewhere.
 	a.known = len(a.targets) > 0 || !c.inModule(in) && !c.declares(in)
 	return a
+}
+
+// hidesTargets reports whether the summarizer failed on a package, or on one of its functions.
+func (p *Program) hidesTargets(path string) bool {
+	summary := p.summary(path)
+	return summary != nil && !summary.Open().Targets.Complete
 }
 
 // origins returns the packages and the slots from which a value of type d can come to package in.

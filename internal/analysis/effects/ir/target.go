@@ -94,6 +94,8 @@ type Targets struct {
 	Received []Receipt
 	// Conversions lists where it makes callbacks.
 	Conversions []Conversion
+	// Complete is unset if the summarizer failed on some of the package, which may then add anything.
+	Complete bool
 }
 
 // A Receipt is a type of func or interface, with its slot, and the package that gives it.

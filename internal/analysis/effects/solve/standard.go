@@ -122,8 +122,11 @@ func (c *call) byContract(obj *object) bool {
 func (c *call) enterOwnTargets(obj *object, d ir.Dynamic) {
 	if c.Targets != nil && !c.frame.trusted {
 		d.Contracted = true
-		targets, _ := c.Targets("", d)
+		targets, known := c.Targets("", d)
 		c.enterTargets(obj, targets, c.op.Name)
+		if !known {
+			c.unseen(ir.UnknownTarget, Phrase{"calls a func or interface", ", whose target the analyzer cannot tell"}, c.args)
+		}
 	}
 }
 

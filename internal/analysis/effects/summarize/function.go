@@ -29,6 +29,7 @@ type lowerer struct {
 	ranks        []ir.Rank               // of the blocks, once one is needed
 	stores       map[address][]*ssa.Store
 	reads        map[address]bool
+	columns      map[tableColumn]bool // see repeatsEntry
 	loops        map[*ssa.BasicBlock][]int32
 	block        *ssa.BasicBlock // of the instruction in hand
 	pos          token.Pos       // of the same
@@ -50,13 +51,14 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		order:        map[ssa.Instruction]int{},
 		stores:       map[address][]*ssa.Store{},
 		reads:        map[address]bool{},
+		columns:      map[tableColumn]bool{},
 		loops:        loopsOf(fn),
 		pos:          fn.Pos(),
 	}
 	defer func() {
 		if r := recover(); r != nil {
 			l.note(ir.UnknownCode, fmt.Sprintf("runs code that the analyzer failed on (%v)", r), l.f.Params...)
-			f = l.f
+			f, p.out.Targets.Complete = l.f, false
 		}
 	}()
 	if decl, ok := fn.Syntax().(*ast.FuncDecl); ok {

@@ -67,7 +67,7 @@ func (l *lowerer) store(s *ssa.Store) {
 	if w := l.watchedRegion(s.Addr); w != 0 {
 		l.assign(describeVariable(s.Addr), ir.Op{Addr: w})
 	}
-	if !l.promoted[s] {
+	if !l.promoted[s] && !l.repeatsEntry(s) {
 		at, replaced := addressOf(s.Addr), l.replaced(s)
 		fields := slices.Sorted(maps.Keys(replaced))
 		l.assign(describeVariable(s.Addr), ir.Op{Addr: l.reg(at.base), To: at.path, Src: l.reg(s.Val), Swap: l.swaps(s), Hint: l.storeHint(s), Replaced: fields})
@@ -78,6 +78,25 @@ func (l *lowerer) store(s *ssa.Store) {
 			}
 		}
 	}
+}
+
+// A tableColumn is the same part of all the elements of an array or a slice.
+type tableColumn struct {
+	table ir.Reg
+	path  ir.Path
+}
+
+// repeatsEntry reports whether s puts one more plain value in a package variable's table. It then says nothing
+// new, and a generated table may have a hundred thousand such.
+func (l *lowerer) repeatsEntry(s *ssa.Store) bool {
+	at := addressOf(s.Addr)
+	if _, element := at.base.(*ssa.IndexAddr); !element || l.f.Ident != ir.PackageInit || l.content(s.Val.Type()) != nothing {
+		return false
+	}
+	column := tableColumn{l.reg(at.base), at.path}
+	seen := l.columns[column]
+	l.columns[column] = true
+	return seen
 }
 
 // swaps reports whether s is one of the two stores of a, b = b, a.

@@ -124,7 +124,7 @@ func Package(src Source) *ir.Summary {
 		}
 	}
 	p.add(pkg.Func("init"))
-	p.targets = newTargetFinder(p)
+	p.targets, p.out.Targets.Complete = newTargetFinder(p), true
 	for i := 0; i < len(p.funcs); i++ { // lowering adds the wrappers that it meets
 		p.out.Funcs = append(p.out.Funcs, p.function(p.funcs[i]))
 	}

@@ -51,3 +51,6 @@ func unordered(m map[int]int, c chan int) {
 		c <- k
 	}
 }
+
+// A table has one store for all its entries.
+var steps = []int{1, 2, 4, 8}
