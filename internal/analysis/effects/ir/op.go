@@ -109,10 +109,18 @@ type CallFacts struct {
 	Dynamic *Dynamic // the type of the func or interface, if the call is through one
 
 	Flat    uint16 // has a bit for each argument that refers to memory which holds no reference
+	Flags   []FlagArg
 	Funcs   []FuncArg
 	Carried []CarriedArg // only for a call into another package that is not modelled
 	Error   bool         // the last result is an error
 	Unused  bool         // the results are dropped, or only have methods called whose own results are unused
+}
+
+// A FlagArg is an argument that is a constant bool, or a bool that the caller was passed.
+type FlagArg struct {
+	Index int
+	Param int // counts from 1 the caller's parameter; if it is 0, Value is the constant
+	Value bool
 }
 
 // A FuncArg is an argument that is a func, and is not made at the call.

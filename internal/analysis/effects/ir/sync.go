@@ -11,6 +11,8 @@ type Point int32
 type Block struct {
 	Last Point
 	Next []int32
+	// Flag counts from 1 the parameter, a bool, that it branches on: to the first of Next if that is true.
+	Flag int
 	// Returns is set if it ends the function, once the calls in Deferred have run in that order.
 	Returns  bool
 	Deferred []Defer

@@ -8,6 +8,9 @@ import (
 // apply states the constraint of one operation.
 func (s *solver) apply(at site) {
 	f, o := at.frame, at.op
+	if at.isSkipped() && hasEffect(o) {
+		return
+	}
 	dst, src, addr := f.node(o.Dst), f.node(o.Src), f.node(o.Addr)
 	how := transfer{from: o.From, to: o.To, shape: o.Shape, swapped: o.Swap}
 	if o.Hint == ir.Nil || o.Hint == ir.NoElements {
@@ -120,7 +123,7 @@ func (s *solver) handOver(at site, to Origin, value *node) {
 }
 
 func (s *solver) read(at site, addr *node, from ir.Path) {
-	if addr != nil && (at.frame.loop != nil || s.Footprint != nil && !s.SetUp) {
+	if addr != nil && (at.frame.loop != nil || s.Footprint != nil && !s.SetUp) && !at.isSkipped() {
 		s.reads = append(s.reads, event{site: at, Phrase: Phrase{Text: "reads it"}, addr: addr, path: from})
 	}
 }
@@ -150,6 +153,9 @@ func (s *solver) note(at site, kind ir.Kind, what Phrase, args []*node) {
 		}
 	case kind == ir.Poll:
 		s.poll(at, what, args[0])
+	case kind == ir.Concurrency && len(args) > 0 && s.closesAtomically(at):
+		s.events = append(s.events, event{site: at, kind: ir.AtomicWrite, Phrase: what, addr: args[0]})
+		s.vary(at, Effect{Kind: ir.Varying, Phrase: what})
 	case kind.IsVariation():
 		s.noteVariation(at, kind, what, args)
 	case !at.frame.trusted:

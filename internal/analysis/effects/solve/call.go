@@ -131,7 +131,7 @@ func (c *call) join(to target, args []*node, summary *ir.Package) {
 		c.edges = append(c.edges, edge{site: c.site})
 		return
 	}
-	key := frameKey{fn: to.fn, name: to.name, typeKey: ir.TypeList(to.typeArgs), trusted: to.trusted || to.fn.Trusted}
+	key := frameKey{fn: to.fn, name: to.name, typeKey: ir.TypeList(to.typeArgs), trusted: to.trusted || to.fn.Trusted, flags: c.flagsFor(to)}
 	f, joined := c.frames[key]
 	if !joined {
 		f = c.frameFor(c.site, &frame{frameKey: key, summary: summary, typeArgs: to.typeArgs})

@@ -16,6 +16,12 @@ func (s *solver) poll(at site, what Phrase, channel *node) {
 	}
 }
 
+// closesAtomically reports whether closing a channel at a site counts as no more than an atomic write of it. That
+// cannot block, and it is how a library tells its watchers of a change. The user's own code is held to the forms of a poll.
+func (s *solver) closesAtomically(at site) bool {
+	return !s.Lenient && !at.frame.trusted && s.Foreign != nil && s.Foreign(at.frame.name.Pkg)
+}
+
 // reportPolls reports those of channels that were there before the entry, whose other end others may be at.
 func (r *reporter) reportPolls() {
 	for _, e := range r.polls {

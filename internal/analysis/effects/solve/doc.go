@@ -35,7 +35,8 @@
 //
 // # What is over-approximated
 //
-// Every branch is taken, and in any order. The elements of an array, slice or map are
+// Every branch is taken, and in any order, but for those that a library's own constant
+// arguments rule out (flags.go). The elements of an array, slice or map are
 // one, and so are all the objects that one allocation makes in a frame. Recursion, and
 // calls past the limits of an attempt, share frames. Past a depth, or at a field that
 // recurs, an object of a root stands for all that is behind it.

@@ -207,7 +207,7 @@ func (fl *flow) reduce(f *frame) {
 			}
 			ff.after[i] = c
 		}
-		for _, next := range blocks[b].Next {
+		for _, next := range f.next(b) {
 			if merged := ff.blocks[next].or(c); merged != ff.blocks[next] {
 				ff.blocks[next], queue = merged, append(queue, next)
 			}
@@ -264,7 +264,7 @@ func (fl *flow) at(at site) facts {
 	if point == 0 || len(blocks) == 0 {
 		return ff.anywhere.apply(entry)
 	}
-	b, _ := slices.BinarySearchFunc(blocks, point, func(b ir.Block, p ir.Point) int { return cmp.Compare(b.Last, p) })
+	b := blockOf(blocks, point)
 	c, i := ff.blocks[b], ff.stepAt(point)
 	for i < len(ff.steps) && ff.steps[i].Point == point && ff.steps[i] != at.op && ff.steps[i].Code == ir.OpSync {
 		i++

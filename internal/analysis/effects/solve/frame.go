@@ -19,6 +19,7 @@ type frame struct {
 	exit     *exit   // the call of another module's code that leads here, if any
 	merged   bool    // it stands for calls that are written apart
 	locks    bool    // it locks a mutex
+	skipped  []bool  // for each block, if some flags are known
 }
 
 // A frameKey holds what calls must agree on to share a frame.
@@ -29,6 +30,7 @@ type frameKey struct {
 	anchor  *ir.Op // the last call on the way here that is written in the subject
 	loop    *frame // the innermost parallel loop whose body this is in
 	trusted bool
+	flags   flags
 }
 
 func (f *frame) node(r ir.Reg) *node {
@@ -112,6 +114,7 @@ func (s *solver) frameFor(at site, f *frame) *frame {
 	if f.exit != nil {
 		f.exit.frames++
 	}
+	f.findSkipped()
 	s.start(f)
 	return f
 }
@@ -121,7 +124,7 @@ func (f *frame) recursion(maxRecursion int) *frame {
 	var nearest, alike *frame
 	n := 0
 	for a := f.caller.frame; a != nil; a = a.caller.frame {
-		if a.fn != f.fn || a.name != f.name || a.typeKey != f.typeKey || a.trusted != f.trusted {
+		if a.fn != f.fn || a.name != f.name || a.typeKey != f.typeKey || a.trusted != f.trusted || a.flags != f.flags {
 			continue
 		}
 		n++

@@ -74,7 +74,7 @@ func (l *lowerer) builtin(name string, args []ssa.Value, dst ir.Reg) {
 	case "delete":
 		write("deletes from", 0)
 	case "close":
-		l.note(ir.Concurrency, "closes a channel")
+		l.note(ir.Concurrency, "closes a channel", l.reg(args[0]))
 	case "len", "cap":
 		if is[*types.Chan](args[0].Type()) {
 			l.poll(args[0], "asks a channel's length")

@@ -65,6 +65,9 @@ func (l *lowerer) controlFlow() {
 		last += ir.Point(len(b.Instrs))
 		_, returns := b.Instrs[len(b.Instrs)-1].(*ssa.Return)
 		block := ir.Block{Last: last, Returns: returns}
+		if branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok {
+			block.Flag = parameterNumber(branch.Cond)
+		}
 		for _, next := range b.Succs {
 			block.Next = append(block.Next, int32(next.Index))
 		}
