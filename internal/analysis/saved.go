@@ -181,12 +181,12 @@ func (s *useSearch) addFunc(name ir.Name) {
 	}
 }
 
-// seesECS reports whether a package imports the runtime, directly or not. Any other
-// can neither name a declared type nor reach a world, and so need not be loaded.
+// seesECS reports whether a package has declarations or imports the runtime, itself or through its imports.
+// Any other can neither name a declared type nor reach a world, and so need not be loaded.
 func (s *useSearch) seesECS(path string) bool {
 	sees, ok := s.importsECS[path]
 	if !ok {
-		sees = path == model.ECSPath || path == model.ImplPath || !s.isModelled(path) && slices.ContainsFunc(s.imports(path), s.seesECS)
+		sees = path == model.ECSPath || path == model.ImplPath || !s.isModelled(path) && (s.declares(path) || slices.ContainsFunc(s.imports(path), s.seesECS))
 		s.importsECS[path] = sees
 	}
 	return sees

@@ -163,3 +163,37 @@ func main() {
 	assert.Contains(t, found.Error(), "sim.go:24:6: system Fight uses it")
 	assert.Regexp(t, `parts\.InMain\.P .*\n\t.*main\.go:37:\d+: it is used here`, found.Error())
 }
+
+func TestSavedCoversAPackageThatDoesNotImportTheRuntime(t *testing.T) {
+	m := newModule(t)
+	m.write("parts/parts.go", `package parts
+
+//ecs:component
+type Button struct{ Click func() }
+
+//ecs:component
+type Timer struct{ C chan int }
+
+func Kit() []any { return []any{Timer{}} }
+`)
+	m.write("main.go", `//ecs:schedule Game saved
+package main
+
+import (
+	"`+model.ECSPath+`"
+	"suite/parts"
+)
+
+//ecs:system
+func Tick() {}
+
+func main() {
+	w := ecs.NewWorld()
+	w.Spawn(parts.Button{})
+	w.Spawn(parts.Kit()...)
+}
+`)
+	err := m.findings()
+	assert.ErrorContains(t, err, "parts.Button.Click has type func()")
+	assert.ErrorContains(t, err, "parts.Timer.C has type chan int")
+}
