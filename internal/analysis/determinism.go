@@ -53,6 +53,19 @@ func (s *subject) noteVariation(facts *systemFacts, e solve.Effect) {
 	facts.Varies = addVariation(facts.Varies, v, false)
 }
 
+// noteFirstComer notes a write to a component in the func of a Once that the system's workers share.
+func (s *subject) noteFirstComer(facts *systemFacts, e solve.Effect) {
+	isShared := func(g solve.Guard) bool {
+		return g.Once && g.Exclusive && g.Place.Origin != solve.Local && s.single(g.Place)
+	}
+	if s.system != nil && s.system.Split && !s.single(e.Place) && slices.ContainsFunc(e.Guards, isShared) {
+		e.Kind, e.Phrase = ir.Varying, solve.Phrase{Text: changesFirstComer}
+		s.noteVariation(facts, e)
+	}
+}
+
+const changesFirstComer = "changes whichever entity comes to a sync.Once first"
+
 // exempt reports whether e cannot change a run: a kernel makes it portable,
 // or the system only draws.
 func (s *subject) exempt(e solve.Effect) bool {
@@ -88,6 +101,7 @@ func refusedFrom(e solve.Effect) model.Determinism {
 }
 
 var variationRemedies = map[string]string{
+	changesFirstComer:   "mark the system serial",
 	ir.TakesTurns:       "write only the loop's part, or return a result with job.Reduce",
 	ir.PollsChannel:     "drain it between frames, into a resource or events",
 	ir.LeavesTies:       "end the comparison by comparing the keys themselves, or sort slices.Sorted(maps.Keys(m)) with slices.SortStableFunc",

@@ -46,6 +46,7 @@ func (s *subject) facts(all []solve.Effect) systemFacts {
 		case r == nil:
 		case e.Kind == ir.Write || e.Kind == ir.AtomicWrite:
 			written[r.data.Name] = true
+			s.noteFirstComer(&facts, e)
 		}
 	}
 	if s.system != nil && visible {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
@@ -112,7 +113,20 @@ func (s *subject) region(place solve.Place) *region {
 func (s *subject) aliased(a, b solve.Place) bool {
 	x, y := s.region(a), s.region(b)
 	return x != nil && y != nil && x.role == storage && y.role == storage &&
-		x.data.Name == y.data.Name && !x.rows.Disjoint(y.rows)
+		(s.includes(a, y.data) || s.includes(b, x.data)) && !x.rows.Disjoint(y.rows)
+}
+
+// includes reports whether the region of a place is of type d, or is a copy that d may be part of.
+func (s *subject) includes(place solve.Place, d model.Data) bool {
+	if isListed(place) {
+		return d.Kind != 0 && d.Kind.IsComponent()
+	}
+	return s.isOrBundles(s.region(place).data, d)
+}
+
+func (p *Program) isOrBundles(outer, d model.Data) bool {
+	return outer.Name == d.Name || outer.Kind == model.Bundle &&
+		slices.ContainsFunc(p.declaredType(irName(outer.Name)).Members, func(m model.Member) bool { return p.isOrBundles(m.Data, d) })
 }
 
 // worldRegion returns a region that the runtime's table names.
@@ -121,6 +135,9 @@ func (s *subject) worldRegion(place solve.Place) *region {
 		return &region{role: scheduled}
 	}
 	r := &region{role: storage, writable: true, what: "a " + place.Region, single: place.Region == "resource"}
+	if isListed(place) {
+		r.what = "any component"
+	}
 	name := place.Name
 	if name == bufferName {
 		name = place.Of

@@ -52,8 +52,8 @@ var runtimeTable = Table{
 		"Commands.DespawnAll":        "use(a, unbox(b)); write(a)",
 		"World.Spawn Commands.Spawn": "use(a); a.queue = *b; r = a.spawned",
 		"World.Clone Commands.Clone": "use(a); write(a); r = a.spawned",
-		"World.Import":               "use(a, b); write(a); r = a.spawned",
-		"World.Components":           `r = func(y) { use(a); y(region("copy")) }`,
+		"World.Import":               `use(a, b); write(a); x = *region("copy"); r = a.spawned`,
+		"World.Components":           `r = func(y) { use(a); x = *region("copy"); y(region("copy")) }`,
 
 		"Spawn":                    "w = unbox(a); use(w); w.queue = boxed(b, 0); r = w.spawned",
 		"SpawnN":                   "w = unbox(a); use(w); w.queue = boxed(c(), 0)",
@@ -103,7 +103,7 @@ var runtimeTable = Table{
 		"Buffer.Insert": "write(a); a.ecsBuffer |= fresh(); *a.ecsBuffer = *c",
 		"Buffer.RemoveAt Buffer.Truncate Buffer.Clear": "write(a, a.ecsBuffer)",
 
-		"World.Checksum":           "use(a)",
+		"World.Checksum":           `use(a); x = *region("copy")`,
 		"World.Save World.Restore": `use(a); waits("saves or restores a world")`,
 
 		"App.Workers": `varies("asks for the number of workers")`,

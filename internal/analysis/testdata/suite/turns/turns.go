@@ -70,6 +70,18 @@ func FirstComer(p *Pos) {
 	p.X -= leader
 }
 
+var crowned, appointed sync.Once
+
+//ecs:system
+func Crowns(p *Pos) {
+	crowned.Do(func() { p.X = 1 }) // want `changes whichever entity comes to a sync.Once first, .*; mark the system serial`
+}
+
+//ecs:system serial
+func Appoints(p *Pos) {
+	appointed.Do(func() { p.X = 1 })
+}
+
 //ecs:resource transient
 type Inbox struct {
 	Mu    sync.Mutex
