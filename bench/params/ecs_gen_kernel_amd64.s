@@ -471,14 +471,16 @@ DATA ecsAVX2DriftVector<>+4(SB)/4, $0x00000000
 DATA ecsAVX2DriftVector<>+8(SB)/8, $0xbf58476d1ce4e5b9
 DATA ecsAVX2DriftVector<>+24(SB)/8, $0x94d049bb133111eb
 DATA ecsAVX2DriftVector<>+40(SB)/8, $0x9e3779b97f4a7c15
-DATA ecsAVX2DriftVector<>+52(SB)/4, $0x33800000
-DATA ecsAVX2DriftVector<>+56(SB)/4, $0x3f000000
-DATA ecsAVX2DriftVector<>+60(SB)/4, $0x3f800000
-DATA ecsAVX2DriftVector<>+64(SB)/4, $0x42c80000
-DATA ecsAVX2DriftVector<>+68(SB)/4, $0x00000001
-GLOBL ecsAVX2DriftVector<>(SB), RODATA|NOPTR, $72
+DATA ecsAVX2DriftVector<>+52(SB)/4, $0x133111eb
+DATA ecsAVX2DriftVector<>+56(SB)/4, $0x94d049bb
+DATA ecsAVX2DriftVector<>+60(SB)/4, $0x33800000
+DATA ecsAVX2DriftVector<>+64(SB)/4, $0x3f000000
+DATA ecsAVX2DriftVector<>+68(SB)/4, $0x3f800000
+DATA ecsAVX2DriftVector<>+72(SB)/4, $0x42c80000
+DATA ecsAVX2DriftVector<>+76(SB)/4, $0x00000001
+GLOBL ecsAVX2DriftVector<>(SB), RODATA|NOPTR, $80
 
-TEXT ·ecsAVX2DriftVector(SB), $416-72
+TEXT ·ecsAVX2DriftVector(SB), $480-72
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         rows+0(FP), SI
@@ -502,46 +504,50 @@ TEXT ·ecsAVX2DriftVector(SB), $416-72
 	VMOVAPS      Y14, 128(BX)
 	VMOVUPS      -32(R9)(CX*1), Y14
 	VMOVAPS      Y14, 160(BX)
-	VBROADCASTSD randKey+48(FP), Y9
+	VBROADCASTSD randKey+48(FP), Y8
 	VBROADCASTSS ecsAVX2DriftVector<>+4(SB), Y14
 	VMOVAPS      Y14, 192(BX)
 	VBROADCASTSD ecsAVX2DriftVector<>+8(SB), Y7
-	VPSRLQ       $0x20, Y7, Y10
-	VBROADCASTSD ecsAVX2DriftVector<>+24(SB), Y8
-	VPSRLQ       $0x20, Y8, Y11
-	VBROADCASTSD ecsAVX2DriftVector<>+40(SB), Y12
-	VBROADCASTSS ecsAVX2DriftVector<>+52(SB), Y14
+	VPSRLQ       $0x20, Y7, Y9
+	VBROADCASTSD ecsAVX2DriftVector<>+24(SB), Y11
+	VPSRLQ       $0x20, Y11, Y14
 	VMOVAPS      Y14, 224(BX)
+	VBROADCASTSD ecsAVX2DriftVector<>+40(SB), Y12
+	VBROADCASTSS ecsAVX2DriftVector<>+52(SB), Y10
 	VBROADCASTSS ecsAVX2DriftVector<>+56(SB), Y14
 	VMOVAPS      Y14, 256(BX)
-	VBROADCASTSS tDelta+56(FP), Y13
 	VBROADCASTSS ecsAVX2DriftVector<>+60(SB), Y14
 	VMOVAPS      Y14, 288(BX)
 	VBROADCASTSS ecsAVX2DriftVector<>+64(SB), Y14
 	VMOVAPS      Y14, 320(BX)
+	VBROADCASTSS tDelta+56(FP), Y13
 	VBROADCASTSS ecsAVX2DriftVector<>+68(SB), Y14
 	VMOVAPS      Y14, 352(BX)
+	VBROADCASTSS ecsAVX2DriftVector<>+72(SB), Y14
+	VMOVAPS      Y14, 384(BX)
+	VBROADCASTSS ecsAVX2DriftVector<>+76(SB), Y14
+	VMOVAPS      Y14, 416(BX)
 	PCALIGN      $0x20
 
 group:
 	VMOVUPS      (R10), Y0
 	VMOVUPS      32(R10), Y1
-	VXORPS       Y0, Y9, Y0
-	VXORPS       Y1, Y9, Y1
+	VXORPS       Y0, Y8, Y0
+	VXORPS       Y1, Y8, Y1
 	VPSRLQ       $0x1e, Y0, Y2
 	VPSRLQ       $0x1e, Y1, Y3
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y0, Y2
 	VPMULUDQ     Y7, Y2, Y2
-	VPMULUDQ     Y10, Y0, Y3
+	VPMULUDQ     Y9, Y0, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y7, Y0, Y0
 	VPSLLQ       $0x20, Y2, Y2
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x20, Y1, Y2
 	VPMULUDQ     Y7, Y2, Y2
-	VPMULUDQ     Y10, Y1, Y3
+	VPMULUDQ     Y9, Y1, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPMULUDQ     Y7, Y1, Y1
 	VPSLLQ       $0x20, Y2, Y2
@@ -551,17 +557,17 @@ group:
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VPSRLQ       $0x20, Y0, Y2
-	VPMULUDQ     Y8, Y2, Y2
-	VPMULUDQ     Y11, Y0, Y3
+	VPMULUDQ     Y11, Y2, Y2
+	VPMULUDQ     224(BX), Y0, Y3
 	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y8, Y0, Y0
+	VPMULUDQ     Y11, Y0, Y0
 	VPSLLQ       $0x20, Y2, Y2
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x20, Y1, Y2
-	VPMULUDQ     Y8, Y2, Y2
-	VPMULUDQ     Y11, Y1, Y3
+	VPMULUDQ     Y11, Y2, Y2
+	VPMULUDQ     224(BX), Y1, Y3
 	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     Y8, Y1, Y1
+	VPMULUDQ     Y11, Y1, Y1
 	VPSLLQ       $0x20, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
 	VPSRLQ       $0x1f, Y0, Y2
@@ -576,14 +582,14 @@ group:
 	VXORPS       Y3, Y1, Y3
 	VPSRLQ       $0x20, Y2, Y4
 	VPMULUDQ     Y7, Y4, Y4
-	VPMULUDQ     Y10, Y2, Y5
+	VPMULUDQ     Y9, Y2, Y5
 	VPADDQ       Y5, Y4, Y4
 	VPMULUDQ     Y7, Y2, Y2
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y2, Y2
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y7, Y4, Y4
-	VPMULUDQ     Y10, Y3, Y5
+	VPMULUDQ     Y9, Y3, Y5
 	VPADDQ       Y5, Y4, Y4
 	VPMULUDQ     Y7, Y3, Y3
 	VPSLLQ       $0x20, Y4, Y4
@@ -592,77 +598,63 @@ group:
 	VPSRLQ       $0x1b, Y3, Y5
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y5, Y3, Y3
-	VPSRLQ       $0x20, Y2, Y4
-	VPMULUDQ     Y8, Y4, Y4
-	VPMULUDQ     Y11, Y2, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPMULUDQ     Y8, Y2, Y2
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y2, Y2
-	VPSRLQ       $0x20, Y3, Y4
-	VPMULUDQ     Y8, Y4, Y4
-	VPMULUDQ     Y11, Y3, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPMULUDQ     Y8, Y3, Y3
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y3, Y3
-	VPSRLQ       $0x28, Y2, Y2
-	VPSRLQ       $0x28, Y3, Y3
-	VSHUFPS      $0x88, Y3, Y2, Y2
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VPMULLD      256(BX), Y4, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y5
+	VPMULLD      Y10, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPMULUDQ     Y10, Y2, Y2
+	VPMULUDQ     Y10, Y3, Y3
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VPADDD       Y2, Y4, Y2
+	VPSRLD       $0x08, Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       224(BX), Y2, Y2
-	VSUBPS       256(BX), Y2, Y2
+	VMULPS       288(BX), Y2, Y2
+	VSUBPS       320(BX), Y2, Y2
 	VMULPS       Y13, Y2, Y4
 	VMOVUPS      (R8), Y3
-	VMOVUPS      32(R8), Y5
-	VSHUFPS      $0x88, Y5, Y3, Y2
+	VMOVUPS      32(R8), Y6
+	VSHUFPS      $0x88, Y6, Y3, Y2
 	VADDPS       Y4, Y2, Y2
 	VPADDQ       Y12, Y0, Y0
 	VPADDQ       Y12, Y1, Y1
 	VPSRLQ       $0x1e, Y0, Y4
-	VPSRLQ       $0x1e, Y1, Y6
+	VPSRLQ       $0x1e, Y1, Y5
 	VXORPS       Y4, Y0, Y0
-	VXORPS       Y6, Y1, Y1
+	VXORPS       Y5, Y1, Y1
 	VPSRLQ       $0x20, Y0, Y4
 	VPMULUDQ     Y7, Y4, Y4
-	VPMULUDQ     Y10, Y0, Y6
-	VPADDQ       Y6, Y4, Y4
+	VPMULUDQ     Y9, Y0, Y5
+	VPADDQ       Y5, Y4, Y4
 	VPMULUDQ     Y7, Y0, Y0
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y0, Y0
 	VPSRLQ       $0x20, Y1, Y4
 	VPMULUDQ     Y7, Y4, Y4
-	VPMULUDQ     Y10, Y1, Y6
-	VPADDQ       Y6, Y4, Y4
+	VPMULUDQ     Y9, Y1, Y5
+	VPADDQ       Y5, Y4, Y4
 	VPMULUDQ     Y7, Y1, Y1
 	VPSLLQ       $0x20, Y4, Y4
 	VPADDQ       Y4, Y1, Y1
 	VPSRLQ       $0x1b, Y0, Y4
-	VPSRLQ       $0x1b, Y1, Y6
+	VPSRLQ       $0x1b, Y1, Y5
 	VXORPS       Y4, Y0, Y0
-	VXORPS       Y6, Y1, Y1
-	VPSRLQ       $0x20, Y0, Y4
-	VPMULUDQ     Y8, Y4, Y4
-	VPMULUDQ     Y11, Y0, Y6
-	VPADDQ       Y6, Y4, Y4
-	VPMULUDQ     Y8, Y0, Y0
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y0, Y0
-	VPSRLQ       $0x20, Y1, Y4
-	VPMULUDQ     Y8, Y4, Y4
-	VPMULUDQ     Y11, Y1, Y6
-	VPADDQ       Y6, Y4, Y4
-	VPMULUDQ     Y8, Y1, Y1
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y1, Y1
-	VPSRLQ       $0x28, Y0, Y0
-	VPSRLQ       $0x28, Y1, Y1
-	VSHUFPS      $0x88, Y1, Y0, Y0
+	VXORPS       Y5, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y4
+	VPMULLD      256(BX), Y4, Y4
+	VSHUFPS      $0xdd, Y1, Y0, Y5
+	VPMULLD      Y10, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPMULUDQ     Y10, Y0, Y0
+	VPMULUDQ     Y10, Y1, Y1
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VPADDD       Y0, Y4, Y0
+	VPSRLD       $0x08, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       224(BX), Y0, Y0
-	VSUBPS       256(BX), Y0, Y0
+	VMULPS       288(BX), Y0, Y0
+	VSUBPS       320(BX), Y0, Y0
 	VMULPS       Y13, Y0, Y1
-	VSHUFPS      $0xdd, Y5, Y3, Y0
+	VSHUFPS      $0xdd, Y6, Y3, Y0
 	VADDPS       Y1, Y0, Y3
 	VMULPS       Y13, Y2, Y5
 	VMOVUPS      (DI), Y0
@@ -675,10 +667,10 @@ group:
 	VMOVUPS      (R9), Y0
 	VMOVUPS      32(R9), Y4
 	VSHUFPS      $0x88, Y4, Y0, Y0
-	VSUBPS       288(BX), Y0, Y0
-	VDIVPS       320(BX), Y0, Y6
+	VSUBPS       352(BX), Y0, Y0
+	VDIVPS       384(BX), Y0, Y6
 	VCMPPS       $0x02, 192(BX), Y0, Y4
-	VANDPS       352(BX), Y4, Y4
+	VANDPS       416(BX), Y4, Y4
 	VPERMPD      $0xd8, Y4, Y4
 	VMOVUPS      Y4, (R11)
 	VUNPCKLPS    Y3, Y2, Y4

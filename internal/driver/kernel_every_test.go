@@ -20,7 +20,8 @@ func everyOperation() string {
 			}
 		} else {
 			forms = append(forms, "x & y", "x | y", "x ^ y", "x &^ y", "^x", "x / (y | 1)", "x % (y | 1)", "x % 8", "x / ^T(0)", "x % ^T(0)",
-				"x << uint8(y)", "x >> uint8(y)", "x << uint64(y)", "x >> uint(y)", "x << 5", "x >> 5", "x >> (y & 63)")
+				"x << uint8(y)", "x >> uint8(y)", "x << uint64(y)", "x >> uint(y)", "x << 5", "x >> 5", "x >> (y & 63)",
+				"T(uint64(x) * 0x9e3779b97f4a7c15 >> 40)", "T(0xbf58476d1ce4e5b9 * uint64(y) >> 32)")
 		}
 		var fields, body strings.Builder
 		add := func(result, form string) {

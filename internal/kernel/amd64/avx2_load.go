@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/internal/kernel/emit"
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
+	"github.com/ecsgen/ecsgen/internal/kernel/regalloc"
 )
 
 // Immediates of VSHUFPS and VPERMPD.
@@ -73,6 +74,12 @@ func (c avx2) permute(x vreg, from func(i int) int) vreg {
 
 // halfOfPair returns the first or second word of each 64 bits of x.
 func (c avx2) halfOfPair(x emit.Lanes, second int) vreg {
+	lower, upper := c.Defs[x[0]], c.Defs[x[1]]
+	if lower != nil && upper != nil && lower.Opcode == "VUNPCKLPS" && upper.Opcode == "VUNPCKHPS" && slices.Equal(lower.Operands[:2], upper.Operands[:2]) {
+		if half := regalloc.RegOf(lower.Operands[1-second]); c.Defs[half] != nil { // it undoes widen
+			return half
+		}
+	}
 	return c.binImm("VSHUFPS", [...]uint8{evenWords, oddWords}[second], x[0], x[1])
 }
 

@@ -21,6 +21,7 @@ type compiler struct {
 	orders       map[*ir.Value]order
 	mixes        map[vreg][2]vreg    // what each result of mix is made of
 	inequalities map[vreg]inequality // by mask
+	products     map[[2]vreg]product
 	free         []reg.GPPhysical
 	scratch      []operand.Mem
 	locals       int // bytes
@@ -33,6 +34,7 @@ func newCompiler(f kernel.Function, t traits) *compiler {
 		data:         table{name: f.Name, at: map[datum]int{}},
 		mixes:        map[vreg][2]vreg{},
 		inequalities: map[vreg]inequality{},
+		products:     map[[2]vreg]product{},
 		pointers:     map[*ir.Root]regalloc.Operand{},
 		inputs:       map[*ir.Value]operand.Mem{},
 		orders:       t.chooseOrders(f.Kernel),

@@ -42,8 +42,6 @@ func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 		return c.extend(t, c.Bin(sized("VPSUB", t), x, y))
 	case ir.Neg:
 		return c.extend(t, c.Bin(sized("VPSUB", t), c.Zero(), x))
-	case ir.Mul:
-		return c.extend(t, c.multiply(t, x, y))
 	case ir.And:
 		return c.and(x, y)
 	case ir.Or:
@@ -54,6 +52,32 @@ func (c *compiler) integerOp(op ir.Op, t ir.Type, x, y vreg) vreg {
 		return c.extend(t, c.not(x))
 	}
 	panic("amd64: not an operation on integers")
+}
+
+// A product is a 64-bit value times a constant, on a machine that has no instruction for that.
+type product struct {
+	x      emit.Lanes
+	factor uint64
+}
+
+func (c *compiler) multiplyLanes(t ir.Type, x, y emit.Lanes) emit.Lanes {
+	result := emit.Each(x, y, func(x, y vreg) vreg { return c.extend(t, c.multiply(t, x, y)) })
+	if _, constant := c.Splats[x[0]]; constant {
+		x, y = y, x
+	}
+	if factor, constant := c.SplatOf(t, y[0]); constant && !c.wideIntegers && len(y) == 2 && y[0] == y[1] && factor > math.MaxUint32 && bits.OnesCount64(factor) > 1 {
+		c.products[[2]vreg(result)] = product{x, factor}
+	}
+	return result
+}
+
+// topBits returns p shifted right by at least 32, as hashes and random numbers end. Most of
+// the work is then on 32-bit words, which takes ten instructions in place of seventeen.
+func (c avx2) topBits(p product, count uint64) emit.Lanes {
+	lower, upper := c.Constant(ir.Uint32, p.factor&math.MaxUint32), c.Constant(ir.Uint32, p.factor>>32)
+	cross := c.Bin("VPADDD", c.Bin("VPMULLD", c.halfOfPair(p.x, 0), upper), c.Bin("VPMULLD", c.halfOfPair(p.x, 1), lower))
+	carry := c.halfOfPair(emit.Lanes{c.Bin("VPMULUDQ", p.x[0], lower), c.Bin("VPMULUDQ", p.x[1], lower)}, 1)
+	return c.widen(c.Op("VPSRLD", operand.U8(min(count, 64)-32), c.Bin("VPADDD", cross, carry)), c.Zero())
 }
 
 func (c *compiler) multiply(t ir.Type, x, y vreg) vreg {
@@ -136,6 +160,11 @@ func (c *compiler) and(x, y vreg) vreg {
 // shift relies on the machine's shifts treating a large count as Go's do.
 func (c *compiler) shift(o emit.Operation, x emit.Lanes, count vreg) emit.Lanes {
 	t := o.Type
+	if n, _ := c.SplatOf(ir.Uint32, count); n >= 32 && o.Op == ir.Shr && !t.IsSigned() && len(x) == 2 {
+		if p, ok := c.products[[2]vreg(x)]; ok {
+			return avx2{c}.topBits(p, n)
+		}
+	}
 	counts := emit.Lanes{count}
 	if emit.IsWide(t) {
 		counts = c.isa.convert(ir.Uint64, ir.Uint32, counts, false)

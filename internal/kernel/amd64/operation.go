@@ -55,6 +55,8 @@ func (c *compiler) apply(o emit.Operation, args []emit.Lanes) emit.Lanes {
 		return c.divide(o, args[0], args[1])
 	case o.Op == ir.Shl || o.Op == ir.Shr:
 		return c.shift(o, args[0], args[1][0])
+	case o.Op == ir.Mul && !from.IsFloat():
+		return c.multiplyLanes(from, args[0], args[1])
 	}
 	return emit.Each(args[0], args[len(args)-1], func(x, y vreg) vreg {
 		if from.IsFloat() {
