@@ -297,10 +297,12 @@ func (r *run) finish(u *unit) error {
 			r.report(errs)
 		}
 	}
+	copies := false
 	if u.Editable {
 		u.pure = pure.Systems(u.model, len(u.kernels) > 0, r.fixedSource(u))
+		copies = decl.ReadInstanceBodies(u.model, func(path string) []*ast.File { files, _ := r.fixedSource(u)(path); return files })
 	}
-	if simd || len(u.pure) > 0 || u.rejected() {
+	if simd || copies || len(u.pure) > 0 || u.rejected() {
 		return r.emit(u)
 	}
 	return nil

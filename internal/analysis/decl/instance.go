@@ -159,3 +159,23 @@ func (r *reader) typeOf(e ast.Expr) types.Type {
 	}
 	return r.Info.TypeOf(e)
 }
+
+// ReadInstanceBodies sets [model.Param.UsedWhole] in the systems that are vars, which [Read] cannot: their
+// bodies may be in other packages, whose syntax files gives. It reports whether it has set any.
+func ReadInstanceBodies(pkg *model.Package, files func(path string) []*ast.File) (set bool) {
+	for _, s := range pkg.Systems {
+		i := slices.IndexFunc(s.Params, func(p model.Param) bool { return p.Kind == model.TimeParam })
+		if s.Instance == nil || i < 0 {
+			continue
+		}
+		for _, file := range files(s.Instance.Func.Pkg) {
+			for _, d := range file.Decls {
+				fn, ok := d.(*ast.FuncDecl)
+				if ok && fn.Recv == nil && fn.Name.Name == s.Instance.Func.Ident && fn.Body != nil && usesWhole(fn.Body, s.Params[i].Name) {
+					s.Params[i].UsedWhole, set = true, true
+				}
+			}
+		}
+	}
+	return set
+}
