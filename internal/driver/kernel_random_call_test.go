@@ -36,10 +36,24 @@ func (a *author) push() string {
 	return fmt.Sprintf("%s.Push(%s)\n", a.one(options...), a.expr("float32", 1))
 }
 
+// reference returns statements that give a pointer a value which differs between entities, and puts it to use.
+func (a *author) reference() string {
+	p := a.name("p")
+	t, dst := a.destination()
+	if t != "Vec" && t != "bool" && a.IntN(3) == 0 {
+		return fmt.Sprintf("if %s := elementAt(env.Items, %s); %[1]s != nil {\n%[3]s = %[4]s\n}\n", p, a.expr("int32", 1), dst, a.from(t, p+".Mass"))
+	}
+	around := a.one("if %s {\n%s}\n", "for range env.Codes {\nif %s {\n%s}\n}\n")
+	text := fmt.Sprintf("%s := &%s\n", p, dst) + fmt.Sprintf(around, a.condition(1), p+" = &"+a.one(a.scope.writable[t]...)+"\n")
+	a.scope.add(t, "(*"+p+")", true)
+	return text + fmt.Sprintf("*%s = %s\n", p, a.expr(t, 1))
+}
+
 // openHead returns the head of a loop whose count may differ between entities, with an
 // int for its counter. A few entities take more rounds than the lanes will.
 func (a *author) openHead(counter string) string {
 	rounds := "int(" + a.expr("uint8", 1) + a.one(" % 4)", " % 4)", ") / 255 * 300")
 	return strings.NewReplacer("#", counter, "@", rounds).Replace(a.one(
-		"# := range @ {", "# := @; # > 0; #-- {", "# := 1; # < 9 && # != @; # *= 2 {", "#, limit := 0, @; ; #++ {\nif # >= limit {\nbreak\n}"))
+		"# := range @ {", "# := range upTo(@) {", "# := range env.Codes[min(@, len(env.Codes)):] {",
+		"# := @; # > 0; #-- {", "# := 1; # < 9 && # != @; # *= 2 {", "#, limit := 0, @; ; #++ {\nif # >= limit {\nbreak\n}"))
 }

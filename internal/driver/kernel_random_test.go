@@ -201,6 +201,8 @@ func (a *author) statement(depth int) string {
 		return text + fmt.Sprintf("%s = %s\n", dst, a.from(t, v))
 	case kind == 4:
 		return a.push() + a.assignment()
+	case kind == 5:
+		return a.reference()
 	case kind < 8 || depth == 0:
 		return a.assignment()
 	case kind < 11:
@@ -210,8 +212,8 @@ func (a *author) statement(depth int) string {
 	case kind < 15:
 		return fmt.Sprintf("if %s {\n%s%s\n}\n", a.condition(1), a.one("", a.inner(depth)), a.exit())
 	case kind == 15:
-		return fmt.Sprintf("switch %s & 3 {\ncase 0, 2:\n%sdefault:\nif %s {\nbreak\n}\n%scase 1:\n%s}\n",
-			a.expr("int32", 1), a.inner(depth), a.condition(0), a.inner(depth), a.inner(depth))
+		return fmt.Sprintf("switch %s & 3 {\ncase 0, 2:\n%sdefault:\nif %s {\nbreak\n}\n%s%scase 1:\n%s}\n",
+			a.expr("int32", 1), a.inner(depth), a.condition(0), a.inner(depth), a.one("", "fallthrough\n"), a.inner(depth))
 	case kind == 16:
 		return a.lookup()
 	}
@@ -310,7 +312,7 @@ func (a *author) loop(depth int) string {
 	case kind == 6:
 		head, counter = i+" := range env.I32 % 5 {", "int32"
 	default:
-		head = strings.ReplaceAll(a.one("# := range 3 {", "# := 7; # >= env.N&7; #-- {", "# := -2; # <= env.N%9; # += 3 {", "# := 9; # > 0; # -= 2 {"), "#", i)
+		head = strings.ReplaceAll(a.one("# := range 3 {", "# := range upTo(env.N % 5) {", "# := 7; # >= env.N&7; #-- {", "# := -2; # <= env.N%9; # += 3 {", "# := 9; # > 0; # -= 2 {"), "#", i)
 	}
 	a.scope.add(counter, i, false)
 	body := a.inner(depth)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"iter"
 	"math"
 	"math/bits"
 	"time"
@@ -77,4 +78,21 @@ func standard[T number](x, y T) T {
 		return T(green)
 	}
 	return T(time.Duration(x).Abs().Microseconds())
+}
+
+func elementAt[T any](list []T, i int32) *T {
+	if i < 0 || int(i) >= len(list) {
+		return nil
+	}
+	return &list[i]
+}
+
+func upTo(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range n {
+			if !yield(i) {
+				return
+			}
+		}
+	}
 }
