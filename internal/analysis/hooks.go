@@ -37,12 +37,17 @@ func systemsAndHooks(pkg *model.Package) []*model.System {
 
 func (c *checker) checkHooks(pkg *model.Package) {
 	for _, hook := range hooksOf(pkg) {
-		s := c.newSubject("hook "+hook.Name.Ident, irName(hook.Name), hook.Pos)
-		s.system, s.lenient, s.hook = hook, true, true
-		facts := s.check(s.entry(hook.Params))
-		facts.System, facts.Hook, facts.unusedWrites = hook.Name, true, nil
-		c.unit.systems = append(c.unit.systems, facts)
+		c.unit.systems = append(c.unit.systems, c.checkHook(hook, hook.Pos))
 	}
+}
+
+// checkHook is checkSystem for a hook.
+func (c *checker) checkHook(hook *model.System, pos model.Pos) systemFacts {
+	s := c.newSubject("hook "+hook.Name.From(c.path), irName(hook.Name), pos)
+	s.system, s.lenient, s.hook, s.home = hook, true, true, hook.Name.Pkg
+	facts := s.check(s.entry(hook.Params))
+	facts.System, facts.Hook, facts.unusedWrites = hook.Name, true, nil
+	return facts
 }
 
 // A world that a system makes for itself would run hooks there, beside the other systems.

@@ -195,8 +195,7 @@ func (s *useSearch) seesECS(path string) bool {
 func (s *useSearch) follow() {
 	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
 		name := s.pending[0]
-		summary := s.summary(name.Pkg).Open()
-		fn := summary.Func(name.Ident)
+		fn := s.summary(name.Pkg).Open().Func(name.Ident)
 		if fn == nil {
 			continue
 		}
@@ -206,7 +205,7 @@ func (s *useSearch) follow() {
 			if o.At.File == 0 {
 				continue
 			}
-			pos := model.Pos{File: summary.Files[o.At.File-1], Line: int(o.At.Line), Col: int(o.At.Col)}
+			pos := s.locateIn(name.Pkg, o.At)
 			if base := filepath.Base(pos.File); !strings.HasPrefix(base, "ecs_gen") && !strings.HasSuffix(base, "_test.go") {
 				for j := first; j <= i; j++ {
 					s.addOp(&fn.Ops[j], model.Note{Pos: pos, Msg: "it is used here"})

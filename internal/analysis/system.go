@@ -128,9 +128,17 @@ func (s *subject) query(entry string) solve.Query {
 	if s.lenient {
 		// An engine is not read just to learn that an exclusive system may call it.
 		q.External = func(path string) bool { return !s.inModule(path) }
-		q.Model, q.Targets = s.lenientModel, nil
+		q.Model, q.Moves = s.lenientModel, s.moves
+	}
+	if s.outside() {
+		q.Targets = nil
 	}
 	return q
+}
+
+func (s *subject) moves(place solve.Place) bool {
+	r := s.region(place)
+	return r != nil && r.data.Kind != 0 && r.data.Kind.IsComponent()
 }
 
 func (s *subject) solve(q solve.Query) []solve.Effect {

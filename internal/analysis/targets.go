@@ -141,11 +141,11 @@ func (c *checker) locateTarget(path string, t ir.Target) target {
 }
 
 // locateIn returns a position of a package's summary.
-func (c *checker) locateIn(path string, at ir.Position) model.Pos {
+func (p *Program) locateIn(path string, at ir.Position) model.Pos {
 	if at.File == 0 {
 		return model.Pos{}
 	}
-	return model.Pos{File: c.summary(path).Open().Files[at.File-1], Line: int(at.Line), Col: int(at.Col)}
+	return model.Pos{File: p.summary(path).Open().Files[at.File-1], Line: int(at.Line), Col: int(at.Col)}
 }
 
 // ownPackages returns those in sight that are the module's.
@@ -252,11 +252,20 @@ func (w *whole) withNewTargets(old *systemFacts) *systemFacts {
 	if !grown || old.Refused {
 		return old
 	}
-	systems := w.model(old.System.Pkg).Systems
+	systems := systemsAndHooks(w.model(old.System.Pkg))
 	sys := systems[slices.IndexFunc(systems, func(s *model.System) bool { return s.Name == old.System })]
 	before := len(w.unit.findings)
-	facts := w.checkSystem(sys, at, map[model.Name]systemFacts{})
-	for _, v := range facts.Varies {
+	var facts systemFacts
+	if old.Hook {
+		facts = w.checkHook(sys, at)
+	} else {
+		facts = w.checkSystem(sys, at, map[model.Name]systemFacts{})
+	}
+	added := slices.DeleteFunc(slices.Clone(facts.Variables), func(use variableUse) bool {
+		return w.determinismOf(sys) == model.Unchecked || slices.ContainsFunc(old.Variables, func(o variableUse) bool { return o.Variable == use.Variable })
+	})
+	initial := newInitialValues(w.checker, append(w.moduleImports(), w.path))
+	for _, v := range slices.Concat(facts.Varies, initial.variations(added)) {
 		known := slices.ContainsFunc(old.Varies, func(o variation) bool { return cause(o.Error) == cause(v.Error) })
 		if !known && w.determinismOf(sys) >= v.RefusedFrom {
 			w.reportError(v.Error)

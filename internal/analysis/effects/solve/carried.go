@@ -12,7 +12,7 @@ import (
 func (a *assumedCall) callCarried(hasReceiver bool) {
 	// What a library hands to its own parts, or has generated code hand them, is its own state.
 	plumbing := strings.Contains(a.callee.Pkg, "/internal/") || a.Foreign != nil && a.Foreign(a.frame.name.Pkg)
-	if plumbing || a.Targets == nil || a.frame.trusted || a.nested() {
+	if plumbing || a.Targets == nil || a.Lenient || a.frame.trusted || a.nested() {
 		return
 	}
 	if hasReceiver {

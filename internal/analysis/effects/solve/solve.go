@@ -27,6 +27,8 @@ type Query struct {
 	Assumed func(in string, callee ir.Name) *model.Assumption
 	// Targets, if set, returns what a func or interface of some type, that a package's code finds in memory, can be.
 	Targets func(in string, d ir.Dynamic) (targets []ir.Target, known bool)
+	// Moves says whether a place is in a component. A lenient query asks for the targets of just the calls that are given one.
+	Moves func(Place) bool
 	// Callback, if set, has the target of the func that Entry calls. If it has methods, the call is of each of those.
 	Callback *ir.Conversion
 	// Standard, if set, returns the summary of a standard package. Unless the query is lenient, that

@@ -120,7 +120,7 @@ func (c *call) byContract(obj *object) bool {
 
 // enterOwnTargets calls those of the program's own funcs or types that obj may be.
 func (c *call) enterOwnTargets(obj *object, d ir.Dynamic) {
-	if c.Targets != nil && !c.frame.trusted {
+	if c.Targets != nil && !c.Lenient && !c.frame.trusted {
 		d.Contracted = true
 		targets, known := c.Targets("", d)
 		c.enterTargets(obj, targets, c.op.Name)

@@ -24,12 +24,32 @@ func (c *call) callByType(obj *object) bool {
 	if c.Targets == nil || c.frame.trusted || d == nil {
 		return false
 	}
+	if c.Lenient {
+		c.callListeners(obj, in, *d)
+		return false
+	}
 	targets, known := c.Targets(in, *d)
 	if d.Callback != (ir.Name{}) {
 		c.applyAssumption(callbackContract, d.Callback, []*node{nil})
 	}
 	c.enterTargets(obj, targets, c.methodName())
 	return known
+}
+
+// callListeners calls the module's own targets, once the call is seen to be given a component, which they might keep.
+// Other calls of lenient code are left unseen, as a type such as func() would bring in much that they never run.
+func (c *call) callListeners(obj *object, in string, d ir.Dynamic) {
+	d.Own = true
+	called := false
+	for _, arg := range c.args {
+		c.watch(arg, func(r ref) {
+			if !called && !r.lazy && r.obj.ownBytes() && c.Moves(placeOf(r)) {
+				called = true
+				targets, _ := c.Targets(in, d)
+				c.enterTargets(obj, targets, c.methodName())
+			}
+		})
+	}
 }
 
 // An embedding is an interface in a struct, through which a call of a promoted method goes on.
