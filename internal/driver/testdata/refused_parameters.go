@@ -155,12 +155,18 @@ var (
 )
 
 //ecs:system simd
-func KeepsALocal(p *Pos, b Body) {
+func KeepsALocal(p *Pos, env Env) {
 	x := &p.X
-	if y := b.X; y > 0 {
+	for _, y := range env.List {
 		x = &y // want: it keeps a reference to a newer variable
 	}
 	p.X = *x
+	var least *float32
+	for i := range env.List {
+		if least == nil || p.X < *least { // want: that an earlier round of the loop has set
+			least = &env.List[i]
+		}
+	}
 }
 
 //ecs:system simd

@@ -96,6 +96,26 @@ func AssignsReferences(u *Unit, x *Extra, env *Env) {
 	}
 }
 
+func heading(v Vec) *Vec {
+	if v.X < 0 {
+		return nil
+	}
+	v.Y++
+	return &v
+}
+
+//ecs:system simd optional=x
+func OutlivesItsBlock(u *Unit, x *Extra) {
+	if x == nil {
+		x = &Extra{K: u.Pos.X}
+	}
+	x.K *= 2
+	u.Pos.Y = x.K
+	if h := heading(u.Vel); h != nil {
+		u.Vel = *h
+	}
+}
+
 type Tuning struct {
 	Gravity float32
 	Drag    []float32

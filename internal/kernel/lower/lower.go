@@ -129,7 +129,11 @@ func (l *lowerer) lowerSystem() {
 	}
 	fn := l.frame.fn
 	for i, v := range fn.params() {
-		l.frame.vars[v] = l.parameter(i, l.frame.concrete(v.Type()))
+		o := l.parameter(i, l.frame.concrete(v.Type()))
+		if o.target != nil && fn.changes[v] {
+			o = l.newSlot(fn.syntax, o)
+		}
+		l.frame.vars[v] = o
 	}
 	l.body(fn)
 	if len(l.errs) > 0 {

@@ -245,7 +245,13 @@ func (l *lowerer) assign(n ast.Node, dst, src *object) {
 }
 
 func (l *lowerer) refuseAssignment(n ast.Node, t types.Type) {
-	l.refuse(n, "it assigns a value of type %s; assign only numbers and bools, field by field, or remove simd", l.spell(t))
+	remedy := "assign only numbers and bools, field by field"
+	if _, isFunc := t.Underlying().(*types.Signature); isFunc {
+		remedy = "call each func by name, in a branch of its own"
+	} else if isString(t) {
+		remedy = "keep a number for which it is"
+	}
+	l.refuse(n, "it assigns a value of type %s; %s, or remove simd", l.spell(t), remedy)
 }
 
 // isZero reports whether o is known to be the zero value.

@@ -15,6 +15,9 @@ func (l *lowerer) deref(n ast.Node, o *object) *object {
 	if !ok {
 		return o
 	}
+	if s := o.slot; s != nil && len(s.options) == 0 && l.Loops() > s.loops {
+		l.refuse(n, "it follows a pointer (%s) that an earlier round of the loop has set; keep an index or a copy in its place, or remove simd", l.spell(o.typ))
+	}
 	if o = l.known(n, o); o.target == nil {
 		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
 	}

@@ -103,7 +103,7 @@ func (l *lowerer) readSlot(o *object) *object {
 func (l *lowerer) assignSlot(n ast.Node, s *slot, src *object) {
 	switch {
 	case s.usedInLoop && l.Loops() > s.loops:
-		l.refuse(n, "it assigns a value of type %s in a loop that also uses it, to a variable from outside; keep a number for which it is, or remove simd", l.spell(src.typ))
+		l.refuse(n, "it assigns a value of type %s in a loop that also uses it, to a variable from outside; keep an index or a copy in its place, or remove simd", l.spell(src.typ))
 	case !l.fitsSlot(n, src):
 		l.refuseAssignment(n, src.typ)
 	case s.present != nil:
@@ -153,7 +153,7 @@ func (l *lowerer) keep(n ast.Node, s *slot, o *object) *object {
 		return kept
 	}
 	requireOlder := func(v *vectorize.Var) {
-		if v != nil && !v.Precedes(s.which) {
+		if v != nil && s.which.Precedes(v) {
 			l.refuse(n, "it keeps a reference to a newer variable, or to the result of a Get; keep the value itself, or remove simd")
 		}
 	}
@@ -165,6 +165,9 @@ func (l *lowerer) keep(n ast.Node, s *slot, o *object) *object {
 	}
 	kept := *o
 	kept.v, kept.present = copied(o.v), copied(o.present)
+	if o.local != nil && l.Loops() == s.loops { // in a further loop, each round has a variable of its own
+		l.Hoist(o.local, s.which)
+	}
 	requireOlder(o.local)
 	switch {
 	case o.slot != nil:

@@ -36,7 +36,7 @@ type Var struct {
 	at int
 }
 
-// Precedes reports whether v, a local or the result of a call, is defined before the local w.
+// Precedes reports whether v is defined before w. Each is a local or the result of a call.
 func (v *Var) Precedes(w *Var) bool { return v.at < w.at }
 
 // Const returns the bits of v if it is a constant.
@@ -148,11 +148,28 @@ func (p *Program) Local(init *Var) *Var {
 
 // LocalBeside defines a variable that starts as zero, back where the local w is defined.
 func (p *Program) LocalBeside(w *Var, t ir.Type) *Var {
-	v := &Var{Type: t, in: w.in, at: w.at}
-	i := slices.IndexFunc(w.in.instrs, func(i instr) bool { m, ok := i.(*move); return ok && m.dst == w })
-	w.in.instrs = slices.Insert(w.in.instrs, i, instr(&move{dst: v, src: p.Const(t, 0), define: true}))
-	p.size++
+	v := &Var{Type: t}
+	p.defineBeside(v, w)
 	return v
+}
+
+// Hoist has the local v in scope wherever the local w is. No loop may be around v alone.
+func (p *Program) Hoist(v, w *Var) {
+	if w.Precedes(v) {
+		v.in.instrs[v.definition()].(*move).define = false
+		p.defineBeside(v, w)
+	}
+}
+
+func (p *Program) defineBeside(v, w *Var) {
+	v.in, v.at = w.in, w.at
+	w.in.instrs = slices.Insert(w.in.instrs, w.definition(), instr(&move{dst: v, src: p.Const(v.Type, 0), define: true}))
+	p.size++
+}
+
+// definition returns where in its list the local v is defined.
+func (v *Var) definition() int {
+	return slices.IndexFunc(v.in.instrs, func(i instr) bool { m, ok := i.(*move); return ok && m.dst == v })
 }
 
 // Set assigns src to dst, a local or a field.
