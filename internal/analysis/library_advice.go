@@ -75,6 +75,9 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	if keeps {
 		advice = strings.Replace(advice, ", say so", ", and never uses that pointer after the call, say so", 1)
 	}
+	if handsOnFunc(s.signatureOf(callee), all) { // under an assumption, the func is checked as if the system called it
+		advice = strings.Replace(advice, ", say so", ", and runs the func only during the call and never twice at once, say so", 1)
+	}
 	if own >= 0 && (inner < 0 || advice == "" || keeps) {
 		if advice != "" {
 			v.message += "; or, " + advice
@@ -147,6 +150,12 @@ func below(chain []solve.Step, call solve.Step) bool {
 func synchronises(e solve.Effect) bool {
 	fn := e.Func()
 	return e.Kind == ir.AtomicWrite || e.Kind == ir.Concurrency || e.Kind == ir.Waiting || strings.HasPrefix(fn.Pkg, "sync") && !strings.HasPrefix(fn.Ident, "Pool.")
+}
+
+// handsOnFunc reports whether a callee takes a func, and is seen to have a way to run it on another goroutine. sig may be nil.
+func handsOnFunc(sig *types.Signature, all []violation) bool {
+	return sig != nil && slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isFunc) &&
+		slices.ContainsFunc(all, func(v violation) bool { return v.Kind == ir.Concurrency || v.Kind == ir.Waiting })
 }
 
 // receiverSynchronises reports whether a method's receiver has a mutex or an atomic value of its own. The

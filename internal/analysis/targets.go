@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/model"
 )
 
@@ -88,9 +89,14 @@ func (c *checker) madeTargets(in string, d ir.Dynamic) (a answer) {
 	for _, path := range makers {
 		listed := c.summary(path).Open().Targets
 		for _, r := range listed.Received {
-			if _, fits := d.Accepts(r.Dynamic); fits && sources[r.Slots[0]] && c.isModelled(r.From) {
+			if _, fits := d.Accepts(r.Dynamic); !fits || !sources[r.Slots[0]] || !c.isModelled(r.From) {
+				continue
+			}
+			contract, ok := library.ContractOfFunc(r.Dynamic)
+			if !ok {
 				return answer{} // modelled code does not list what it makes
 			}
+			a.add(target{Target: ir.Target{Dynamic: r.Dynamic, Func: contract}, pkg: r.From})
 		}
 		for _, t := range listed.Made {
 			typeArgs, fits := d.Accepts(t.Dynamic)

@@ -42,6 +42,12 @@ func ContractOf(t ir.Name) (ir.Name, bool) {
 	return contract, ok
 }
 
+// ContractOfFunc returns that of a func which the library hands out, and which keeps to it
+// even in a variable of type func(). Package context names no func types but those that cancel.
+func ContractOfFunc(d ir.Dynamic) (ir.Name, bool) {
+	return ir.Name{Pkg: "context", Ident: "CancelFunc"}, d.Declarer == "context" && d.Signature != nil
+}
+
 // MethodsBeside returns, sorted, those that a type must have for the library to call the given one under a contract.
 func MethodsBeside(contract ir.Name, method string) []string {
 	methods := []string{method}

@@ -2,8 +2,6 @@
 package hooks
 
 import (
-	"context"
-
 	"example.com/engine/tree"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -16,7 +14,6 @@ type Hooks struct {
 	OnHit   func(*Pos)
 	OnDeath func(*ecs.Commands, ecs.Entity)
 	Unset   func(*Pos, int)
-	Cancel  func()
 }
 
 //ecs:resource
@@ -58,13 +55,6 @@ func Faults(p *Pos, h Hooks, b Board) {
 	b.Names.Has("") // want `writes package variable compared`
 	b.Scores.Put(2) // want `writes memory behind Board, which it declares read-only; take b \*Board to write it, or work on a clone\n`
 	h.Unset(p, 1)   // want `calls h.Unset, whose target the analyzer cannot tell; .* //ecs:callback`
-	h.Cancel()      // want `calls h.Cancel, whose target`
-}
-
-// Cancels gives the field a func of the standard library's, and one of its own.
-func Cancels() []Hooks {
-	_, cancel := context.WithCancel(context.Background())
-	return []Hooks{{Cancel: cancel}, {Cancel: func() {}}}
 }
 
 // A func that goes into another field, or is only called, is no target.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/engine/cache"
 	"example.com/engine/codec"
+	"example.com/engine/tasks"
 
 	"suite/assumed"
 )
@@ -45,4 +46,9 @@ func DecodesIntoAny(w Wire, s Services) {
 //ecs:system
 func Caches(p *assumed.Pos, s Services) {
 	p.X = float32(s.Table.LoadOrStore(1)) // want `concurrent=cache.Table.LoadOrStore //`
+}
+
+//ecs:system
+func HandsOnAFunc(p *assumed.Pos) {
+	tasks.Go(func() { println() }) // want `and runs the func only during the call and never twice at once, say so`
 }
