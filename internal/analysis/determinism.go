@@ -101,16 +101,17 @@ func refusedFrom(e solve.Effect) model.Determinism {
 }
 
 var variationRemedies = map[string]string{
-	changesFirstComer:   "mark the system serial",
-	ir.TakesTurns:       "write only the loop's part, or return a result with job.Reduce",
-	ir.PollsChannel:     "drain it between frames, into a resource or events",
-	ir.LeavesTies:       "end the comparison by comparing the keys themselves, or sort slices.Sorted(maps.Keys(m)) with slices.SortStableFunc",
-	ir.WritesInMapOrder: "range over slices.Sorted(maps.Keys(m))",
-	ir.UsesConcurrent:   "have main put what is needed in a resource",
-	ir.UsesLocalZone:    "use UTC",
-	ir.ShowsAddress:     "use an ecs.Entity, an index or the value itself",
-	ir.TimesComplex:     "some processors fuse its products and sums, so work on the real and imaginary parts, as in float64(x*y) + z",
-	ir.DividesComplex:   "some processors fuse its products and sums, so work on the real and imaginary parts, as in float64(x*y) + z",
+	changesFirstComer:    "mark the system serial",
+	ir.TakesTurns:        "write only the loop's part, or return a result with job.Reduce",
+	ir.PollsChannel:      "drain it between frames, into a resource or events",
+	ir.LeavesTies:        "end the comparison by comparing the keys themselves, or sort slices.Sorted(maps.Keys(m)) with slices.SortStableFunc",
+	ir.WritesInMapOrder:  "range over slices.Sorted(maps.Keys(m))",
+	ir.EncodesInAnyOrder: "use encoding/json, which sorts them",
+	ir.UsesConcurrent:    "have main put what is needed in a resource",
+	ir.UsesLocalZone:     "use UTC",
+	ir.ShowsAddress:      "use an ecs.Entity, an index or the value itself",
+	ir.TimesComplex:      "some processors fuse its products and sums, so work on the real and imaginary parts, as in float64(x*y) + z",
+	ir.DividesComplex:    "some processors fuse its products and sums, so work on the real and imaginary parts, as in float64(x*y) + z",
 }
 
 func variationRemedy(e solve.Effect) string {

@@ -43,12 +43,13 @@ func (init *Initializer) Covers(line, col int) bool {
 
 // The texts of the effects that have a remedy of their own.
 const (
-	LeavesTies       = "sorts a map's entries in a way that may leave ties"
-	WritesInMapOrder = "makes changes in the order of a map"
-	ReadsInMapOrder  = "reads a map that it is deleting from, in the map's order"
-	UsesConcurrent   = "uses a result that depends on timing"
-	UsesLocalZone    = "uses the local time zone"
-	ShowsAddress     = "turns an address into text or a number"
-	DividesComplex   = "divides complex numbers"
-	TimesComplex     = "multiplies complex numbers"
+	LeavesTies        = "sorts a map's entries in a way that may leave ties"
+	WritesInMapOrder  = "makes changes in the order of a map"
+	ReadsInMapOrder   = "reads a map that it is deleting from, in the map's order"
+	EncodesInAnyOrder = "may encode a map's entries in any order"
+	UsesConcurrent    = "uses a result that depends on timing"
+	UsesLocalZone     = "uses the local time zone"
+	ShowsAddress      = "turns an address into text or a number"
+	DividesComplex    = "divides complex numbers"
+	TimesComplex      = "multiplies complex numbers"
 )

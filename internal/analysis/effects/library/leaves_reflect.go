@@ -13,7 +13,7 @@ const (
 	// A decoder of jsontext reads a bytes.Buffer in place. What it returns is good until its next call.
 	readsJSON          = "write(a); n, n2 = a.r.Read(fresh()); x = inside(a) | unbox(a.r).buf; "
 	writesJSON         = "write(a); n, r = a.w.Write(fresh())"
-	marshalsInAnyOrder = `varies("encodes with encoding/json/v2, which may write a map's entries in any order"); `
+	marshalsInAnyOrder = `varies("` + ir.EncodesInAnyOrder + `"); `
 	// A template has the funcs that it may call behind its field common, which those that are associated share.
 	parses = "write(a, a.common); r = a; "
 )
