@@ -210,34 +210,34 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 	return origin
 }
 
-// An error here means that rotation now has a method Add of its own: run go generate.
+// An error here means that rotation now has another method Add: run go generate.
 func _() {
 	type rival struct {
 		Add int
 	}
-	_ = struct {
+	_ = -struct {
 		rotation
 		rival
 	}{}.Add
 }
 
-// An error here means that position now has a method Add of its own: run go generate.
+// An error here means that position now has another method Add: run go generate.
 func _() {
 	type rival struct {
 		Add int
 	}
-	_ = struct {
+	_ = -struct {
 		position
 		rival
 	}{}.Add
 }
 
-// An error here means that rotation now has a method Rotate of its own: run go generate.
+// An error here means that rotation now has another method Rotate: run go generate.
 func _() {
 	type rival struct {
 		Rotate int
 	}
-	_ = struct {
+	_ = -struct {
 		rotation
 		rival
 	}{}.Rotate

@@ -284,34 +284,34 @@ func ecsSIMDOrigin() ecsimpl.KernelOrigin {
 // An error here means that max is no longer the builtin: run go generate.
 const _ = max("")
 
-// An error here means that Velocity now has a method Scale of its own: run go generate.
+// An error here means that Velocity now has another method Scale: run go generate.
 func _() {
 	type rival struct {
 		Scale int
 	}
-	_ = struct {
+	_ = -struct {
 		Velocity
 		rival
 	}{}.Scale
 }
 
-// An error here means that Quarry now has a method Sub of its own: run go generate.
+// An error here means that Quarry now has another method Sub: run go generate.
 func _() {
 	type rival struct {
 		Sub int
 	}
-	_ = struct {
+	_ = -struct {
 		Quarry
 		rival
 	}{}.Sub
 }
 
-// An error here means that Position now has a method Add of its own: run go generate.
+// An error here means that Position now has another method Add: run go generate.
 func _() {
 	type rival struct {
 		Add int
 	}
-	_ = struct {
+	_ = -struct {
 		Position
 		rival
 	}{}.Add
