@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/alias"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
@@ -128,8 +129,11 @@ func (w *whole) checkMoving(t touch) bool {
 	if t.Logger {
 		holder = "a logger"
 	}
-	w.reportRace(fmt.Sprintf("%s keeps a pointer into %s in %s, which system %s follows, though storage moves; keep the ecs.Entity, and use a lookup",
-		w.spellFunc(steps[0].site), w.spellRoot(component), holder, t.system.System.From(w.path)), steps...)
+	keeps := fmt.Sprintf("%s keeps a pointer into %s in %s", w.spellFunc(steps[0].site), w.spellRoot(component), holder)
+	// A system that is checked again with this package's listeners has been told already.
+	if !slices.ContainsFunc(w.unit.findings, func(f finding) bool { return strings.HasPrefix(f.Msg, keeps+", though") }) {
+		w.reportRace(fmt.Sprintf("%s, which system %s follows, though storage moves; keep the ecs.Entity, and use a lookup", keeps, t.system.System.From(w.path)), steps...)
+	}
 	return true
 }
 

@@ -31,6 +31,7 @@ func CopiesInLoop(w *ecs.World, pool *job.Pool) {
 			part[0].Degrees++
 			ecs.Get[Unlit](w, e)
 			ecs.Get[Candle](w, e)       // want `reads Candle in a parallel loop that writes its parts`
+			ecs.NewWorld().Import(w, e) // want `reads any component in a parallel loop`
 			w.Checksum()                // want `reads any component in a parallel loop`
 			for range w.Components(e) { // want `reads any component in a parallel loop`
 			}

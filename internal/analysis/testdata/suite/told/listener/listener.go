@@ -8,6 +8,9 @@ var (
 	total  int
 )
 
+//ecs:system
+func Follows(s *told.Score) { s.N = newest.X }
+
 func Listen() {
 	told.Born = append(told.Born, func(b *told.Body) { total += b.X })
 	told.Born = append(told.Born, func(b *told.Body) { newest = b })    // want `hook told.Body.OnAdd keeps a pointer into told.Body in package variable newest`
