@@ -30,6 +30,8 @@ type checker struct {
 	answers  map[string]answer         // to the questions of findTargets
 	sight    []string                  // inSight, once it is needed
 	stored   func() []ir.Stored        // storedTypes, worked out once
+
+	solvedSystems []*subject // neighbours, once they are needed
 }
 
 // check returns a package, with its findings and the facts of its systems.

@@ -48,8 +48,9 @@ var setUpModels = Index(Table{
 	"encoding/base32":        {"NewEncoder": `r = call("encoding/hex", "NewEncoder", b)`},
 	"encoding/base64":        {"NewEncoder": `r = call("encoding/hex", "NewEncoder", b)`},
 	"":                       {"encoder.Write": passesOn},
+	"time":                   {"Timer.Stop": `waits("stops a timer")`},
 	"context": {
-		"AfterFunc":     `starts("starts a goroutine", b)`,
+		"AfterFunc":     `starts("starts a goroutine", b); r = func() { waits("calls off a func") }`,
 		"WithValue":     valueContext,
 		"Context.Value": contextValue,
 

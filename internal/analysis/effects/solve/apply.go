@@ -158,7 +158,7 @@ func (s *solver) note(at site, kind ir.Kind, what Phrase, args []*node) {
 		s.vary(at, Effect{Kind: ir.Varying, Phrase: what})
 	case kind.IsVariation():
 		s.noteVariation(at, kind, what, args)
-	case !at.frame.trusted:
+	case !at.frame.trusted || s.Lenient && kind == ir.Waiting:
 		if kind == ir.UnknownCode {
 			s.noteUnknown(at.frame)
 		}

@@ -33,11 +33,43 @@ func AwaitsTimer(f *Fuse) {
 	<-done
 }
 
-var group sync.WaitGroup
+//ecs:system exclusive
+func CallsOff(f *Fuse) {
+	watchdog := time.AfterFunc(time.Minute, func() { f.Lit = true })
+	defer watchdog.Stop()
+}
 
 //ecs:system exclusive
-func LeavesGroup(f *Fuse) {
-	group.Go(func() { f.Lit = true }) // want `hands Fuse to sync.WaitGroup.Go`
+func Stops(f *Fuse) {
+	stop := context.AfterFunc(context.Background(), func() { f.Lit = true })
+	defer stop()
+}
+
+var delay *time.Timer
+
+//ecs:system exclusive
+func Debounces(f *Fuse) {
+	delay.Stop()
+	delay = time.AfterFunc(time.Second, func() { f.Lit = true }) // want `hands Fuse to time.AfterFunc`
+}
+
+//ecs:system exclusive
+func SpinsOnFlag(f *Fuse, pool *job.Pool) {
+	var done atomic.Bool
+	pool.Schedule(func() { f.Lit = true; done.Store(true) })
+	for !done.Load() {
+	}
+}
+
+//ecs:trust it only waits
+func wait(h job.Handle) { h.Wait() }
+
+//ecs:system exclusive
+func WaitsInTrust(f *Fuse, pool *job.Pool) { wait(pool.Schedule(func() { f.Lit = true })) }
+
+//ecs:system exclusive
+func ReadsWhatIsWritten(f *Fuse, pool *job.Pool) {
+	pool.Schedule(func() { println(f.Lit) }) // want `hands Fuse to job.Pool.Schedule`
 }
 
 //ecs:component transient
@@ -75,10 +107,49 @@ func SpawnsLater(cmd *ecs.Commands, pool *job.Pool) {
 }
 
 //ecs:resource transient
-type Loader struct{ Loaded atomic.Int64 }
+type Loader struct {
+	Loaded            atomic.Int64
+	Mu                sync.Mutex
+	Job               job.Handle
+	Bytes, Unreported int
+}
 
 //ecs:system exclusive
 func Loads(l *Loader, pool *job.Pool) {
 	pool.Schedule(func() { l.Loaded.Add(1) })
 	time.AfterFunc(time.Second, func() { l.Loaded.Add(1) })
+}
+
+//ecs:system exclusive
+func Races(l *Loader, pool *job.Pool) {
+	pool.Schedule(func() { l.Bytes++ }) // want `hands Loader to job.Pool.Schedule, whose func writes it after the call, while system Reports may use it`
+}
+
+//ecs:system exclusive
+func Reports(l *Loader) { println(l.Bytes) }
+
+//ecs:system exclusive phase=startup
+func WritesUnusedField(l *Loader, pool *job.Pool) { pool.Schedule(func() { l.Unreported++ }) }
+
+//ecs:system exclusive
+func Locks(l *Loader, pool *job.Pool) {
+	pool.Schedule(func() { l.Mu.Lock(); l.Bytes++; l.Mu.Unlock() })
+}
+
+//ecs:system exclusive
+func Publishes(l *Loader, pool *job.Pool) { pool.Schedule(func() { l.Bytes++; l.Loaded.Add(1) }) }
+
+//ecs:system exclusive
+func Sends(l *Loader, pool *job.Pool) { pool.Schedule(func() { l.Bytes++; burnt <- ecs.Entity{} }) }
+
+//ecs:system exclusive
+func KeepsHandle(l *Loader, pool *job.Pool) { l.Job = pool.Schedule(func() { l.Bytes++ }) }
+
+var loading context.Context
+
+//ecs:system exclusive
+func EndsContext(l *Loader, pool *job.Pool) {
+	ctx, cancel := context.WithCancel(context.Background())
+	loading = ctx
+	pool.Schedule(func() { l.Bytes++; cancel() })
 }

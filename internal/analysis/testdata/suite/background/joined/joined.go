@@ -30,3 +30,8 @@ func Join(work *Work) {
 	work.Jobs = work.Jobs[:0]
 	work.Group.Wait()
 }
+
+//ecs:system exclusive
+func DropsHandle(h *Heat, pool *job.Pool) {
+	pool.Schedule(func() { h.Now++ }) // want `hands Heat to job.Pool.Schedule`
+}
