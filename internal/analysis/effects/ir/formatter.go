@@ -13,13 +13,15 @@ const (
 	XML
 	Template
 	Inspect // it only reads, as reflect.DeepEqual does
+	Codec   // another module's encoder, as for YAML or CBOR
 	FromJSON
 	FromGob
 	FromXML
+	FromCodec
 )
 
 func (f Formatter) String() string {
-	return [...]string{"fmt", "slog", "json", "gob", "xml", "template", "inspect", "from json", "from gob", "from xml"}[f]
+	return [...]string{"fmt", "slog", "json", "gob", "xml", "template", "inspect", "codec", "from json", "from gob", "from xml", "from codec"}[f]
 }
 
 // FollowsPointers reports whether f follows those below the top.

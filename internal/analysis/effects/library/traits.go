@@ -47,10 +47,13 @@ var FormatMethods = [...][]string{
 
 	ir.Template: {"Error", "String", "GoString", "Format", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
 	ir.Inspect:  nil,
+	ir.Codec:    {"Error", "IsZero", "MarshalText", "MarshalBinary", "MarshalJSON", "MarshalCBOR", "MarshalMsgpack", "EncodeMsgpack", "MarshalTOML", "MarshalYAML"},
 
 	ir.FromJSON: {"UnmarshalText", "UnmarshalJSON", "UnmarshalJSONFrom"},
 	ir.FromGob:  {"GobDecode", "UnmarshalBinary", "UnmarshalText"},
 	ir.FromXML:  {"UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr"},
+
+	ir.FromCodec: {"UnmarshalText", "UnmarshalBinary", "UnmarshalJSON", "UnmarshalCBOR", "UnmarshalMsgpack", "DecodeMsgpack", "UnmarshalTOML", "UnmarshalYAML"},
 }
 
 // Observers are methods that by convention change nothing. Called on a value of

@@ -133,6 +133,7 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 	}
 	a.returnResults()
 	a.callCarried(first == 1)
+	a.applyCodec(args[first:])
 	writes := false
 	for i := first; i < len(args); i++ {
 		written := a.Listed && i-first < len(a.Written) && a.Written[i-first] || !a.Listed && a.Promise == model.Local

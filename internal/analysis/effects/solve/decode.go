@@ -12,6 +12,7 @@ import (
 // the pointers, slices and maps that are there already, and also makes new ones.
 type decoder struct {
 	*formatter
+	target  *node // the interface that it is given
 	untyped *node // what it leaves in an empty interface
 }
 
@@ -22,6 +23,10 @@ func (d *decoder) dynamic(iface *node, top bool) {
 		case obj.boxed != nil:
 			if t := d.underlying(obj.boxed); t.Kind == ir.PointerType {
 				d.into(t.Args[0], &obj.content)
+			} else if t.Kind == ir.MapType && d.codec != nil { // yaml also fills a map that is passed by value
+				holder := d.fresh()
+				d.store(d.site, holder, &obj.content, transfer{})
+				d.into(obj.boxed, holder)
 			} else if t.Kind == ir.ParamType {
 				d.unknownType()
 			}
@@ -34,7 +39,7 @@ func (d *decoder) dynamic(iface *node, top bool) {
 }
 
 func (d *decoder) unknownType() {
-	d.note(d.site, ir.UnknownCode, Phrase{"decodes into an interface", ", whose type the analyzer cannot tell"}, []*node{d.frame.node(d.op.Src)})
+	d.note(d.site, ir.UnknownCode, Phrase{"decodes into an interface", ", whose type the analyzer cannot tell"}, []*node{d.target})
 }
 
 // into decodes a t at addr.

@@ -15,12 +15,14 @@ type formatter struct {
 	calls  map[string]*call
 	values map[string]*node // by type
 	data   *node            // for a template, every value that it can reach
+	codec  *codecCall       // for an assumed codec
 }
 
 func (s *solver) format(at site) {
 	f := &formatter{solver: s, site: at, calls: map[string]*call{}, values: map[string]*node{}}
 	if at.op.Formatter.Decodes() {
-		(&decoder{formatter: f}).dynamic(at.frame.node(at.op.Src), true)
+		target := at.frame.node(at.op.Src)
+		(&decoder{formatter: f, target: target}).dynamic(target, true)
 		return
 	}
 	if at.op.Formatter == ir.Template {
@@ -36,6 +38,7 @@ func (f *formatter) dynamic(iface *node) {
 		if obj.boxed != nil {
 			f.value(obj.boxed, &obj.content, true)
 		} else if obj.prefilled {
+			f.noteMapOrder(nil)
 			value := f.nodeOf(ref{obj: obj, lazy: true})
 			for _, dynamic := range f.formattable(obj) {
 				f.methods(dynamic, value)
@@ -111,6 +114,7 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 		}
 		f.value(t.Args[0], f.loaded(f.site, merged, ""), false)
 	case ir.MapType:
+		f.noteMapOrder(t.Args[0])
 		f.value(t.Args[0], f.loaded(f.site, merged, ir.MapKey), false)
 		f.value(t.Args[1], f.loaded(f.site, merged, ir.MapValue), false)
 	case ir.StructType:
@@ -173,6 +177,8 @@ func (f *formatter) callOf(ident string) *call {
 	switch {
 	case ident == "Format":
 		c.args = []*node{f.nodeOf(ref{obj: box(&ir.Type{Kind: ir.HiddenType, Name: ir.Name{Pkg: "fmt", Ident: "State"}}, f.frame)}), nil}
+	case f.codec != nil:
+		f.joinCodec(c, ident)
 	case f.data != nil:
 		c.args = slices.Repeat([]*node{f.data}, maxTemplateArgs)
 	default:

@@ -27,7 +27,7 @@ func (l *lowerer) noteStored(s *ssa.Store) {
 		return
 	}
 	methods := types.NewMethodSet(box.X.Type())
-	for _, ident := range slices.Concat(library.FormatMethods[ir.Slog], library.Observers) {
+	for _, ident := range slices.Concat(library.FormatMethods[ir.Slog], library.FormatMethods[ir.Codec], library.Observers) {
 		if sel := methods.Lookup(nil, ident); sel != nil {
 			stored.Methods = append(stored.Methods, ir.FuncName(sel.Obj().(*types.Func)))
 		}

@@ -254,7 +254,7 @@ func (p *summarizer) noteBoxed(t types.Type, at token.Pos) {
 	if key := d.String(); !p.boxed[key] {
 		p.boxed[key] = true
 		methods := types.NewMethodSet(t)
-		if slices.ContainsFunc(slices.Concat(library.FormatMethods[ir.Slog], library.Observers), func(m string) bool { return methods.Lookup(nil, m) != nil }) {
+		if slices.ContainsFunc(slices.Concat(library.FormatMethods[ir.Slog], library.FormatMethods[ir.Codec], library.Observers), func(m string) bool { return methods.Lookup(nil, m) != nil }) {
 			p.out.Boxed = append(p.out.Boxed, d)
 		}
 	}
