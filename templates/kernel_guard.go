@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +70,8 @@ func (s *kernelSource) staleGuard() {
 		all.Sources = ir.AppendNew(all.Sources, sys.Origin.Sources...)
 		all.Constants = ir.AppendNew(all.Constants, sys.Origin.Constants...)
 		all.Builtins = ir.AppendNew(all.Builtins, sys.Origin.Builtins...)
-		all.Promotions = ir.AppendNew(all.Promotions, sys.Origin.Promotions...)
+		all.Promotions = appendUnlike(all.Promotions, sys.Origin.Promotions)
+		all.Variables = appendUnlike(all.Variables, sys.Origin.Variables)
 	}
 	var patterns []string
 	var sources, libraries, constants []jen.Code
@@ -117,6 +119,34 @@ func (s *kernelSource) staleGuard() {
 	for _, p := range all.Promotions {
 		s.assertPromoted(p)
 	}
+	for _, v := range all.Variables {
+		s.reserved[v.Name] = true
+		s.doc("An error here means that the type of %s has changed: run go generate.", v.Name)
+		s.Var().Id("_").Op("*").Add(s.typeName(v.Type)).Op("=").Op("&").Add(s.qual(v.Pkg.Path, v.Pkg.Name, v.Name))
+	}
+}
+
+// appendUnlike is [ir.AppendNew] for values that == cannot compare.
+func appendUnlike[T any](list, more []T) []T {
+	for _, x := range more {
+		if !slices.ContainsFunc(list, func(y T) bool { return reflect.DeepEqual(x, y) }) {
+			list = append(list, x)
+		}
+	}
+	return list
+}
+
+func (s *kernelSource) typeName(t ir.TypeName) *jen.Statement {
+	name := jen.Id(t.Name)
+	if t.Pkg.Path != "" {
+		s.reserved[t.Name] = true
+		name = s.qual(t.Pkg.Path, t.Pkg.Name, t.Name)
+	}
+	var args []jen.Code
+	for _, arg := range t.Args {
+		args = append(args, s.typeName(arg))
+	}
+	return jen.Op(t.Prefix).Add(name).Types(args...)
 }
 
 // assertBuiltin emits a use of a predeclared function that one of the user's would not allow.
@@ -135,18 +165,14 @@ func (s *source) assertBuiltin(name string) {
 // assertPromoted emits a selector that finds a rival field, one level nearer than the
 // method, only for as long as the type has no method that is as near.
 func (s *kernelSource) assertPromoted(p ir.Promotion) {
-	s.reserved[p.Type] = true
+	promoter := s.typeName(p.Type)
 	var body []jen.Code
 	names, rival := s.locals(), jen.Id(p.Method).Int()
 	for range p.Depth {
 		name := names.name("rival")
 		body, rival = append(body, jen.Type().Id(name).Struct(rival)), jen.Id(name)
 	}
-	promoter := s.qual(p.Pkg.Path, p.Pkg.Name, p.Type)
-	if p.TypeArgs != "" {
-		promoter.Index(jen.Id(p.TypeArgs))
-	}
-	s.doc("An error here means that %s now has another method %s: run go generate.", p.Type, p.Method)
+	s.doc("An error here means that %s now has another method %s: run go generate.", p.Type.Name, p.Method)
 	s.Func().Id("_").Params().Block(append(body, jen.Id("_").Op("=").Op("-").Struct(promoter, rival).Values().Dot(p.Method))...)
 }
 

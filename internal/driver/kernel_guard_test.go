@@ -137,6 +137,72 @@ func Grow(p *Pos) { p.X += p.Len() }
 	}
 }
 
+// Each edit is to a file that no kernel was made from.
+func TestEditsThatChangeWhichMethodIsCalledStopTheBuild(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t, `
+-- game.go --
+package game
+
+type (
+	Metres     float32
+	Box[T any] struct{ Metres }
+)
+
+func (x Metres) SI() float32 { return float32(x) }
+
+//ecs:component
+type Pos struct {
+	X    float32
+	Size Box[[]*Metres]
+}
+
+var step = defaultStep()
+
+//ecs:system simd
+func Walk(p *Pos) { p.X += step.SI() * p.Size.SI() }
+-- other.go --
+package game
+
+type Feet float32
+
+func (x Feet) SI() float32 { return float32(x) * 0.3048 }
+
+func defaultStep() Metres { return 1 }
+`)
+	require.NoError(t, m.generate())
+	m.run("go", "vet", ".")
+	for edited, want := range map[string]string{
+		"func defaultStep() Feet": "&step",
+		"func (Box[T]) SI() float32 { return 0 }\n\nfunc defaultStep() Metres": "SI",
+	} {
+		undo := m.edit("other.go", "func defaultStep() Metres", edited)
+		_, stderr, err := m.try("go", "build", ".")
+		require.Error(t, err, edited)
+		assert.Regexp(t, "ecs_gen_kernel.go.*"+want, stderr)
+		undo()
+	}
+}
+
+// A kernel has its own forms of these functions, so none of math32's code is inlined.
+func TestAnEditedMath32MakesAKernelStale(t *testing.T) {
+	t.Parallel()
+	m := libraryModule(t)
+	m.write("go.mod", m.read("go.mod")+"\nrequire github.com/chewxy/math32 v1.0.0\n\nreplace github.com/chewxy/math32 => ./math32\n")
+	m.write("math32/go.mod", "module github.com/chewxy/math32\n")
+	m.write("math32/sqrt.go", "package math32\n\nfunc Sqrt(x float32) float32 { return x }\n")
+	m.edit("move.go", "example.com/lib", "github.com/chewxy/math32")
+	m.edit("move.go", "lib.Scale", "math32.Sqrt")
+	undo := m.edit("main.go", "ecsKernelMove(rows)", "")
+	require.NoError(t, m.generate())
+	undo()
+
+	m.edit("math32/sqrt.go", "return x", "return 7")
+	stdout, _, err := m.try("go", "test", "-v", "-vet=off", ".")
+	require.NoError(t, err)
+	assert.Regexp(t, `stale, as github.com/chewxy/math32 has changed.*\n7\n`, stdout)
+}
+
 // No assertion of layout notices these changes, and no code is inlined from the packages that they are in.
 func TestTypesOfOtherPackagesAreGuardedWhereThatMatters(t *testing.T) {
 	t.Parallel()

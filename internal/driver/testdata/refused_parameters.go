@@ -126,8 +126,8 @@ func Strings(b Body, env Env, s *Stats, hits *ecs.EventWriter[Hit]) {
 	why := env.Names[0]
 	why = env.Names[b.N]
 	for range env.List {
-		hits.Send(Hit{Why: why}) // want: a string that it has looked up and then assigned
-		why = "again"            // want: it assigns a value of type string in a loop that also uses it
+		hits.Send(Hit{Why: why})
+		why = "again" // want: it assigns a value of type string in a loop that also uses it
 	}
 	for i := b.X; i < 3; why = "next" { // want: in a loop that also uses it
 	}
@@ -183,4 +183,14 @@ func Searches(p *Pos, n *Nearby) {
 	for range n.Within(spatial.Vec2{X: p.X}, 1) { // want: it calls spatial.Grid2D.Within, which has no vector form
 	}
 	_, _, _ = n.Nearest(spatial.Vec2{X: p.X}, 1, nil) // want: it calls spatial.Grid2D.Nearest, which has no vector form
+}
+
+//ecs:system simd
+func PointsIntoAnEarlierRound(b *Body) {
+	for x, first := b.X, &b.X; x < 3; x++ {
+		if x < 0 {
+			first = &x // want: in a loop that also uses it
+		}
+		b.X += *first
+	}
 }

@@ -208,3 +208,53 @@ func CountsBits(u *Unit) {
 	}
 	u.N = cmp.Or(u.N, u.Slots[0], int32(bits.RotateLeft16(uint16(u.Flags), 3)))
 }
+
+type Stage struct {
+	Name   string
+	Tuning *Tuning
+	Waves  []int32
+}
+
+var (
+	stages   = []Stage{{"first", tuning, []int32{1, 2, 3}}, {"second", nil, []int32{4, 5, 6}}}
+	noStages []Stage
+)
+
+// No entity has an element of noStages, so none may read one.
+//
+//ecs:system simd
+func ReadsOnlyWhatItPointsTo(e ecs.Entity, u *Unit, out *ecs.EventWriter[Note]) {
+	stage, waves, list := &stages[0], stages[0].Waves, stages
+	if int(u.Flags&1) < len(noStages) {
+		stage, waves = &noStages[u.Flags&1], noStages[u.Flags&1].Waves[1:]
+	}
+	if stage.Tuning != nil {
+		u.Vel.X = stage.Tuning.Gravity
+	}
+	for _, wave := range waves {
+		u.N += wave
+	}
+	if u.Vel.Y > 0 {
+		list = noStages
+	}
+	if len(list) > 0 {
+		out.Send(Note{Who: e, Text: list[u.N&1].Name})
+	}
+}
+
+func noTable() *[4]int32 {
+	if noTuning == nil {
+		return nil
+	}
+	return &noTuning.Table
+}
+
+//ecs:system simd
+func CountsWithoutFollowing(u *Unit) {
+	for i := range noTuning.Table {
+		u.Out[i] += len(noTable())
+	}
+	for i := range noTable() {
+		u.Slots[i]++
+	}
+}

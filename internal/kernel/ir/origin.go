@@ -13,6 +13,8 @@ type Origin struct {
 	Builtins []string
 	// Promotions are the methods called through an embedded field, which a new file could shadow too.
 	Promotions []Promotion
+	// Variables are those whose types decide a method or a length, and might be inferred from any file.
+	Variables []Variable
 	// Inlined names the helpers, for reports.
 	Inlined []string
 }
@@ -47,10 +49,24 @@ type Anchor struct {
 
 // A Promotion is a method that a type has from a field that it embeds.
 type Promotion struct {
-	Pkg            Package
-	Type, TypeArgs string
-	Method         string
-	Depth          int // how many embedded fields lead to it
+	Type   TypeName
+	Method string
+	Depth  int // how many embedded fields lead to it
+}
+
+// A Variable is a package variable.
+type Variable struct {
+	Pkg  Package
+	Name string
+	Type TypeName
+}
+
+// A TypeName is how generated code spells a type.
+type TypeName struct {
+	Prefix string  // such as "*" or "[][4]"
+	Pkg    Package // unset for a predeclared type
+	Name   string
+	Args   []TypeName
 }
 
 // Builtins are the predeclared functions that a kernel computes, and whose names a package might come to declare.

@@ -119,6 +119,33 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 	return nil
 }
 
+// arrayLength returns the length of e, if that is an array or a pointer to one, and otherwise nil.
+// Go then follows no such pointer, and evaluates e only if it has a call.
+func (l *lowerer) arrayLength(e ast.Expr) (length *vectorize.Var) {
+	t := l.typeOf(e)
+	if isPointer(t) {
+		t = elementType(t)
+	}
+	if _, ok := t.Underlying().(*types.Array); !ok {
+		return nil
+	}
+	var o *object
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !l.info().Types[call.Fun].IsType() && l.info().Types[call].Value == nil {
+			o = l.expr(e)
+			break
+		}
+	}
+	// This never runs, but has the types on the way guarded.
+	l.If(l.Const(ir.Bool, 0), func() {
+		if o == nil {
+			o = l.expr(e)
+		}
+		length = l.length(e, l.deref(e, o))
+	}, nil)
+	return length
+}
+
 // index returns an element of an array or a slice. Unless i is known to be in
 // range, the program panics if it is not.
 func (l *lowerer) index(n ast.Node, o *object, i *vectorize.Var, known bool) *object {
@@ -164,8 +191,11 @@ func (l *lowerer) toInt(x *vectorize.Var) *vectorize.Var {
 
 func (l *lowerer) element(n ast.Node, o *object, at vectorize.Index) *object {
 	if v := o.view; v != nil {
-		length := l.length(n, v.of)
 		at.At = l.sum(v.start, l.toInt(at.At))
+		if isSlice(v.of.typ) { // if o is an option of a pick, only the rows that pick it may read the length
+			return l.element(n, v.of, l.unproven(at.At))
+		}
+		length := l.length(n, v.of)
 		if isConstantBelow(at.At, length) {
 			return l.constantElement(v.of, at.At)
 		}

@@ -16,6 +16,9 @@ func (l *lowerer) builtin(e *ast.CallExpr) []*object {
 		l.Require(l.Const(ir.Bool, 0))
 		return nil
 	case "len":
+		if result = l.arrayLength(e.Args[0]); result != nil {
+			break
+		}
 		if list := l.indexable(e.Args[0]); list.isTotalSlice() {
 			result = l.lengthOfTotal(e, list.mem)
 		} else {

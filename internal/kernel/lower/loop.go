@@ -34,6 +34,12 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		l.rangeIterator(s, label)
 		return
 	}
+	if s.Value == nil || types.ExprString(s.Value) == "_" {
+		if n := l.arrayLength(s.X); n != nil {
+			l.rangeOver(s, label, n, func(i *vectorize.Var) { l.destination(s.Key)(&object{typ: types.Typ[types.Int], v: i}) })
+			return
+		}
+	}
 	list := l.indexable(s.X)
 	if _, copied := l.typeOf(s.X).Underlying().(*types.Array); copied && s.Value != nil {
 		list = l.snapshot(s.X, list)

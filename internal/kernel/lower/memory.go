@@ -24,8 +24,6 @@ type memory struct {
 	hidden *types.Var
 	// copied is set for a snapshot of a slice in a total, which may have grown since.
 	copied bool
-	// kept is set if the indices are a slot's copies, which mean nothing where it has another value.
-	kept bool
 
 	// found is the root's value, if its role is Found.
 	found *vectorize.Var

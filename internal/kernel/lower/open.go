@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/token"
 
 	"github.com/ecsgen/ecsgen/internal/kernel/ir"
 	"github.com/ecsgen/ecsgen/internal/kernel/vectorize"
@@ -31,7 +32,19 @@ func (l *lowerer) openFor(s *ast.ForStmt, label string) {
 			return l.Const(ir.Bool, 1)
 		}
 		return l.number(s.Cond)
-	}, func() {}, s.Body, func() { l.stmt(s.Post, "") })
+	}, func() { l.useLoopVariables(s) }, s.Body, func() { l.stmt(s.Post, "") })
+}
+
+// useLoopVariables stands for Go's copying of the variables of s for each round. Here all rounds
+// share them, which a pointer to one could tell if it were assigned to another in the loop.
+func (l *lowerer) useLoopVariables(s *ast.ForStmt) {
+	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
+		for _, e := range init.Lhs {
+			if o := l.frame.vars[l.info().Defs[e.(*ast.Ident)]]; o != nil && !isBasic(o.typ) {
+				l.snapshot(e, o)
+			}
+		}
+	}
 }
 
 // openRange is rangeOver for an n that may differ between rows.

@@ -213,21 +213,53 @@ func (l *lowerer) guardPromotion(t types.Type, method *types.Func, depth int) bo
 	if named == nil || !method.Exported() && !l.isOwn(method.Pkg()) {
 		return false
 	}
-	obj := named.Obj()
-	var args []string
-	for arg := range named.TypeArgs().Types() {
-		basic, ok := types.Unalias(arg).(*types.Basic)
-		if !ok || !isBasic(basic) {
-			return false
+	name, ok := l.nameType(named)
+	if ok && l.origin.first("promotion", name, method.Name()) {
+		l.origin.Promotions = append(l.origin.Promotions, ir.Promotion{Type: name, Method: method.Name(), Depth: depth})
+	}
+	return ok
+}
+
+// guardVariable has generated code assert the type of v, if it can name both.
+func (l *lowerer) guardVariable(v *types.Var) {
+	if name, ok := l.nameType(v.Type()); ok && l.canName(v) {
+		l.origin.Variables = append(l.origin.Variables, ir.Variable{Pkg: packageOf(v), Name: v.Name(), Type: name})
+	}
+}
+
+// nameType returns how generated code spells t, if it can. The declared types in that count as mentioned.
+func (l *lowerer) nameType(t types.Type) (name ir.TypeName, ok bool) {
+	prefixed := func(prefix string) (ir.TypeName, bool) {
+		name, ok := l.nameType(elementType(t))
+		name.Prefix = prefix + name.Prefix
+		return name, ok
+	}
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		return ir.TypeName{Name: t.Name()}, isBasic(t) || isString(t)
+	case *types.Pointer:
+		return prefixed("*")
+	case *types.Slice:
+		return prefixed("[]")
+	case *types.Array:
+		return prefixed(fmt.Sprintf("[%d]", t.Len()))
+	case *types.Named:
+		obj := t.Obj()
+		if obj.Pkg() == nil || obj.Parent() != obj.Pkg().Scope() || !l.canName(obj) {
+			return name, false
 		}
-		args = append(args, basic.Name())
+		_ = l.guardObject(obj) // which cannot fail for a type
+		name = ir.TypeName{Pkg: packageOf(obj), Name: obj.Name()}
+		for arg := range t.TypeArgs().Types() {
+			argName, ok := l.nameType(arg)
+			if !ok {
+				return name, false
+			}
+			name.Args = append(name.Args, argName)
+		}
+		return name, true
 	}
-	if obj.Parent() != obj.Pkg().Scope() || !l.canName(obj) {
-		return false
-	}
-	p := ir.Promotion{Pkg: packageOf(obj), Type: obj.Name(), TypeArgs: strings.Join(args, ", "), Method: method.Name(), Depth: depth}
-	l.origin.Promotions = ir.AppendNew(l.origin.Promotions, p)
-	return true
+	return name, false
 }
 
 // buildIn notes that the kernel depends on which type t is, or what t points to.
@@ -269,6 +301,9 @@ func (l *lowerer) finishOrigin() ir.Origin {
 	}
 	for i := 0; i < len(o.mentioned); i++ {
 		obj := o.mentioned[i]
+		if v, ok := obj.(*types.Var); ok && matters(v) {
+			l.guardVariable(v)
+		}
 		pkg := o.packages[obj.Pkg().Path()]
 		if pkg == nil && matters(obj) {
 			if other, err := l.in.Import(obj.Pkg().Path()); err == nil && !other.isLibrary() {

@@ -18,77 +18,70 @@ func (l *lowerer) deref(n ast.Node, o *object) *object {
 	if s := o.slot; s != nil && len(s.options) == 0 && l.Loops() > s.loops {
 		l.refuse(n, "it follows a pointer (%s) that an earlier round of the loop has set; keep an index or a copy in its place, or remove simd", l.spell(o.typ))
 	}
-	if o = l.known(n, o); o.target == nil {
+	target := l.pointee(o)
+	if target == nil {
 		l.refuse(n, "it follows a pointer (%s) that is not known before it runs; hold the value itself, or remove simd", l.spell(o.typ))
 	}
-	if o.present != nil {
-		l.Require(o.present)
+	isNil := l.isNil(n, l.readSlot(o))
+	if _, never := isNil.Const(); !never {
+		l.Require(l.not(isNil))
 	}
-	return o.target.as(pointer.Elem())
+	return target.as(pointer.Elem())
 }
 
 // isNil returns whether the pointer o is nil.
 func (l *lowerer) isNil(n ast.Node, o *object) *vectorize.Var {
-	if o.slot != nil {
+	switch {
+	case o.slot != nil:
 		return l.not(l.Local(o.slot.present)) // this holds whatever is assigned further down a loop
-	}
-	switch o = l.known(n, o); {
+	case o.pick != nil:
+		isNil := l.Local(l.Const(ir.Bool, 0))
+		l.eachOption(o.pick, func(option *object) { l.Set(isNil, l.isNil(n, option)) })
+		return l.Local(isNil)
 	case o.present != nil:
 		return l.not(o.present)
-	case o.target != nil || o.service != nil:
+	case o.target != nil || o.service != nil || o.mem != nil && o.mem.isRowField() && o.mem.other.required:
 		return l.Const(ir.Bool, 0)
+	case l.pointee(o) != nil:
+		count := o.mem.then(types.Typ[types.Int], ir.Step{Kind: ir.Length, OfPointer: true})
+		count.other = nil // no kernel changes which components there are
+		return l.Op(ir.Eq, ir.Bool, l.load(n, &object{typ: count.typ, mem: count}), l.Const(ir.Int, 0))
 	case !o.isZero():
 		l.refuseType(n, o.typ)
 	}
 	return l.Const(ir.Bool, 1)
 }
 
-// known returns the pointer o with its target, if a kernel can reach that. Otherwise it has none.
-func (l *lowerer) known(n ast.Node, o *object) *object {
+// pointee returns what the pointer o points to unless it is nil, or nil if a kernel cannot reach that.
+// It must read no memory, as the way to an option of a pick exists only in the rows that pick it.
+func (l *lowerer) pointee(o *object) *object {
 	switch o = l.readSlot(o); {
 	case o.pick != nil:
-		return l.knownPick(n, o)
-	case o.mem == nil || !isPointer(o.mem.typ):
-	case o.mem.other != nil && o.mem.other.depth == len(o.mem.steps): // a field of a query's row
-		pointer := l.stored(n, o, o.mem.other.required)
-		pointer.target.mem.other = &other{param: o.mem.other.param, data: o.mem.other.data, depth: len(o.mem.steps) + 1}
-		return pointer
-	case l.mayFollow(o.mem):
-		return l.stored(n, o, false)
+		targets := o.mapOptions(elementType(o.typ), l.pointee)
+		if slices.Contains(targets.pick.options, nil) {
+			return nil
+		}
+		return targets
+	case o.mem == nil || !isPointer(o.mem.typ) || !o.mem.isRowField() && !l.mayFollow(o.mem):
+		return o.target
 	}
-	return o
+	m, t := o.mem, elementType(o.mem.typ)
+	target, first := m.then(t, ir.Step{Kind: ir.SliceIndex, OfPointer: true, Size: ir.Sizes.Sizeof(t)}), l.unproven(l.Const(ir.Int, 0))
+	if m.isRowField() {
+		target.other = &other{param: m.other.param, data: m.other.data, depth: len(target.steps)}
+		if m.other.required {
+			first.InRange = nil
+		}
+	}
+	target.indices = append(slices.Clip(m.indices), first)
+	return &object{typ: t, mem: target}
 }
+
+// isRowField reports whether m is a field of a query's row, or the result of a lookup.
+func (m *memory) isRowField() bool { return m.other != nil && m.other.depth == len(m.steps) }
 
 // mayFollow reports whether the pointer m is one that all rows share, to something that none of them changes.
 // If the system writes a resource, other than a fresh one in reduce=, the pointer might lead there.
 func (l *lowerer) mayFollow(m *memory) bool {
 	return m.root.Role == ir.Data && !m.root.Column && len(l.chosen.totals) == 0
-}
-
-// stored returns the pointer o, which is in memory, with its target.
-func (l *lowerer) stored(n ast.Node, o *object, neverNil bool) *object {
-	m := o.mem
-	t := m.typ.Underlying().(*types.Pointer).Elem()
-	pointer := &object{typ: o.typ}
-	if !neverNil {
-		count := m.then(types.Typ[types.Int], ir.Step{Kind: ir.Length, OfPointer: true})
-		count.other = nil // no kernel changes which components there are
-		pointer.present = l.not(l.Op(ir.Eq, ir.Bool, l.load(n, &object{typ: count.typ, mem: count}), l.Const(ir.Int, 0)))
-	}
-	target := m.then(t, ir.Step{Kind: ir.SliceIndex, OfPointer: true, Size: ir.Sizes.Sizeof(t)})
-	target.indices = append(slices.Clip(m.indices), vectorize.Index{At: l.Const(ir.Int, 0), InRange: pointer.present})
-	pointer.target = &object{typ: t, mem: target}
-	return pointer
-}
-
-// knownPick is known for one of an array's pointers.
-func (l *lowerer) knownPick(n ast.Node, o *object) *object {
-	pointers := o.mapOptions(o.typ, func(option *object) *object { return l.known(n, option) })
-	if slices.ContainsFunc(pointers.pick.options, func(p *object) bool { return p.target == nil }) {
-		return o
-	}
-	present := l.Local(l.Const(ir.Bool, 1))
-	l.eachOption(pointers.pick, func(option *object) { l.Set(present, l.not(l.isNil(n, option))) })
-	t := o.typ.Underlying().(*types.Pointer).Elem()
-	return &object{typ: o.typ, present: l.Local(present), target: pointers.mapOptions(t, func(p *object) *object { return p.target.as(t) })}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -41,11 +42,11 @@ func needsSlot(t types.Type) bool {
 }
 
 // fitsSlot reports whether the snapshot o can be one of several that a variable may have.
-func (l *lowerer) fitsSlot(n ast.Node, o *object) bool {
+func (l *lowerer) fitsSlot(o *object) bool {
 	if o.service != nil || o.fn != nil || o.yields != nil || o.unfit != "" || o.isTotalSlice() {
 		return false
 	}
-	return !isPointer(o.typ) || o.isZero() || !o.isOpaque() && l.known(n, o).target != nil
+	return !isPointer(o.typ) || o.isZero() || !o.isOpaque() && l.pointee(o) != nil
 }
 
 // emptySlot returns a variable that is assigned to before it is used.
@@ -59,7 +60,7 @@ func (l *lowerer) emptySlot(t types.Type) *object {
 
 // newSlot returns a variable that starts with the snapshot o, or o itself if no variable can have another value in its place.
 func (l *lowerer) newSlot(n ast.Node, o *object) *object {
-	if !l.fitsSlot(n, o) {
+	if !l.fitsSlot(o) {
 		return o
 	}
 	variable := l.emptySlot(o.typ)
@@ -69,7 +70,7 @@ func (l *lowerer) newSlot(n ast.Node, o *object) *object {
 		return variable
 	}
 	l.Set(s.present, l.not(l.isNil(n, o)))
-	if target := l.known(n, o).target; target != nil {
+	if target := l.pointee(o); target != nil {
 		s.options = []*object{target}
 	}
 	return variable
@@ -104,11 +105,11 @@ func (l *lowerer) assignSlot(n ast.Node, s *slot, src *object) {
 	switch {
 	case s.usedInLoop && l.Loops() > s.loops:
 		l.refuse(n, "it assigns a value of type %s in a loop that also uses it, to a variable from outside; keep an index or a copy in its place, or remove simd", l.spell(src.typ))
-	case !l.fitsSlot(n, src):
+	case !l.fitsSlot(src):
 		l.refuseAssignment(n, src.typ)
 	case s.present != nil:
 		l.Set(s.present, l.not(l.isNil(n, src)))
-		if target := l.known(n, src).target; target != nil {
+		if target := l.pointee(src); target != nil {
 			l.chooseOption(n, s, target)
 		}
 	case src.pick != nil:
@@ -185,7 +186,7 @@ func (l *lowerer) keep(n ast.Node, s *slot, o *object) *object {
 	case o.mem != nil:
 		requireOlder(o.mem.found)
 		m := *o.mem
-		m.indices, m.kept = nil, len(m.indices) > 0
+		m.indices = nil
 		for _, i := range o.mem.indices {
 			m.indices = append(m.indices, l.unproven(copied(i.At)))
 		}
@@ -199,21 +200,17 @@ func (l *lowerer) unproven(at *vectorize.Var) vectorize.Index {
 	return vectorize.Index{At: at, InRange: l.Const(ir.Bool, 0)}
 }
 
-// writeChoice writes the string that p picks.
+// writeChoice writes the string that p picks. The others are not evaluated, as an index on the way to one may be out of range.
 func (l *lowerer) writeChoice(c *code, n ast.Node, t types.Type, p *pick) {
-	c.text("[...]")
+	c.text("func() ")
 	l.writeType(c, n, t)
-	c.text("{")
-	for _, option := range p.options {
-		if option.mem != nil && option.mem.kept { // Go would look it up in the rows that have another, too
-			l.refuse(n, "it passes on a string that it has looked up and then assigned; pass that on directly, or remove simd")
-		}
-		l.writeValue(c, n, option.as(t))
-		c.text(",")
-	}
-	c.text("}[")
-	c.name(implPackage, "Variable") // a constant out of range would not compile
-	c.text("(")
+	c.text(" {\nswitch ")
 	c.operand(p.index)
-	c.text(")]")
+	c.text(" {\n")
+	for i, option := range p.options {
+		c.text(fmt.Sprintf("case %d:\nreturn ", i))
+		l.writeValue(c, n, option.as(t))
+		c.text("\n")
+	}
+	c.text("}\nreturn \"\"\n}()")
 }
