@@ -221,6 +221,9 @@ func (w *whole) reportPair(write, other touch) {
 	case far.Logger:
 		w.reportRace(fmt.Sprintf("%s makes a logger write to %s, so %s writes it by logging %s; lock a mutex in the writer and wherever its text is used, or order the systems with after=",
 			w.spellFunc(far.Site), w.spellRoot(near.At.Root), name(far), w.meanwhile(far, near)), slices.Insert(shares, 0, far.step(), near.step())...)
+	case strings.HasSuffix(string(write.At.Trail), ir.ChannelOpen) && strings.HasSuffix(string(other.At.Trail), ir.ChannelOpen):
+		w.reportRace(fmt.Sprintf("%s sends on a channel while %s may close it; order the systems with after=", name(other), name(write)),
+			step{other.Site, "sends on it"}, step{write.Site, "closes it"})
 	case write.Atomic && write.Sync.Unordered && write.Site.Library != (ir.Name{}) && other.Site.Library.Pkg == write.Site.Library.Pkg:
 		callee := other.Site.Library
 		w.reportRace(fmt.Sprintf("%s calls %s, which seems to %s %s without sync/atomic %s atomically; make the system exclusive, or %s", name(other), w.spellForeign(callee),

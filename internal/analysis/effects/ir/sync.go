@@ -56,6 +56,9 @@ func (s Sync) String() string {
 // ChannelItem is the part of the memory that a channel points to which holds its values.
 const ChannelItem Path = "<-."
 
+// ChannelOpen is the part that a close writes and a send reads. Those two race, though a close and a receive do not.
+const ChannelOpen Path = "<-open."
+
 // A Locking holds what it takes to tell which mutexes a function holds where.
 type Locking struct {
 	Blocks []Block

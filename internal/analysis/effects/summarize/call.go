@@ -23,6 +23,7 @@ func (l *lowerer) call(c *ssa.CallCommon, value *ssa.Call) {
 		return
 	}
 	o := ir.Op{Args: l.regsOf(c.Args), Results: results, Call: l.callFacts(c, value)}
+	o.Call.Flags = l.flagArgs(c)
 	for i, arg := range c.Args {
 		o.Args[i] = l.either(o.Args[i], l.passed[argument{value, i}])
 		o.FloatArgs = append(o.FloatArgs, l.handedOn(arg))
@@ -74,7 +75,7 @@ func (l *lowerer) builtin(name string, args []ssa.Value, dst ir.Reg) {
 	case "delete":
 		write("deletes from", 0)
 	case "close":
-		l.note(ir.Concurrency, "closes a channel", l.reg(args[0]))
+		l.close(args[0])
 	case "len", "cap":
 		if is[*types.Chan](args[0].Type()) {
 			l.poll(args[0], "asks a channel's length")

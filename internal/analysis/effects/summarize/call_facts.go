@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"go/constant"
 	"go/types"
 	"slices"
 
@@ -17,12 +16,6 @@ import (
 func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.CallFacts) {
 	for i, arg := range c.Args { // a shift drops the bits of a seventeenth, which errs on the safe side
 		switch t := arg.Type().Underlying().(type) {
-		case *types.Basic:
-			if k, ok := arg.(*ssa.Const); ok && k.Value != nil && k.Value.Kind() == constant.Bool {
-				facts.Flags = append(facts.Flags, ir.FlagArg{Index: i, Value: constant.BoolVal(k.Value)})
-			} else if param := parameterNumber(arg); param > 0 && t.Kind() == types.Bool {
-				facts.Flags = append(facts.Flags, ir.FlagArg{Index: i, Param: param})
-			}
 		case *types.Signature:
 			if d := p.dynamicOf(arg); d.Slots != nil {
 				facts.Funcs = append(facts.Funcs, ir.FuncArg{Index: i, Dynamic: *d})
@@ -46,14 +39,6 @@ func (p *summarizer) callFacts(c *ssa.CallCommon, value *ssa.Call) (facts ir.Cal
 	}
 	facts.Unused = value == nil || p.unused(value)
 	return facts
-}
-
-// parameterNumber counts from 1 the parameter that v is, or returns 0.
-func parameterNumber(v ssa.Value) int {
-	if param, ok := v.(*ssa.Parameter); ok {
-		return slices.Index(param.Parent().Params, param) + 1
-	}
-	return 0
 }
 
 // carriedBy lists the interface that an argument is, or the funcs and interfaces in it that the callee's caller may have set.

@@ -24,7 +24,12 @@ func (l *lowerer) send(s *ssa.Send) {
 	l.sendValue(s.Chan, s.X)
 }
 
+func (l *lowerer) close(channel ssa.Value) {
+	l.note(ir.Concurrency, "closes a channel", l.compute(ir.Op{Code: ir.OpAddr, Src: l.reg(channel), To: ir.ChannelOpen}))
+}
+
 func (l *lowerer) sendValue(channel, v ssa.Value) {
+	l.emit(ir.Op{Code: ir.OpLoad, Addr: l.reg(channel), From: ir.ChannelOpen})
 	if src := l.reg(v); src != 0 {
 		l.emit(ir.Op{Code: ir.OpStore, Addr: l.reg(channel), To: ir.ChannelItem, Src: src, Text: "sends on " + describeValue(channel)})
 	}

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -31,6 +32,7 @@ type lowerer struct {
 	reads        map[address]bool
 	columns      map[tableColumn]bool // see repeatsEntry
 	loops        map[*ssa.BasicBlock][]int32
+	literalBools func() bool     // see hasOnlyLiteralBools
 	block        *ssa.BasicBlock // of the instruction in hand
 	pos          token.Pos       // of the same
 }
@@ -53,6 +55,7 @@ func (p *summarizer) function(fn *ssa.Function) (f *ir.Func) {
 		reads:        map[address]bool{},
 		columns:      map[tableColumn]bool{},
 		loops:        loopsOf(fn),
+		literalBools: sync.OnceValue(func() bool { return p.hasOnlyLiteralBools(fn) }),
 		pos:          fn.Pos(),
 	}
 	defer func() {

@@ -28,6 +28,11 @@ func Writes(b Board) {
 	b.Tree.Wait()     // want `uses goroutines or channels`
 }
 
+//ecs:system
+func WritesInAnotherBuild(b Board) {
+	b.Tree.OnWindows() // want `writes memory behind Board`
+}
+
 const debug = false
 
 //ecs:system

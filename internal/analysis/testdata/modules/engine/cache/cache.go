@@ -2,6 +2,7 @@
 package cache
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -49,6 +50,15 @@ func (t *Tree) Count() int    { return t.locked(true, true) }
 func (t *Tree) Careless() int { return t.locked(true, false) }
 func (t *Tree) Notify()       { close(t.changed) }
 func (t *Tree) Wait()         { <-t.changed }
+
+// OnWindows writes in some builds only.
+func (t *Tree) OnWindows() {
+	mutable := runtime.GOOS == "windows"
+	t.find(mutable)
+}
+
+// Shut closes a channel for its caller.
+func Shut(c chan int) { close(c) }
 
 func (t *Tree) find(mutable bool) *node { return load(&t.root, mutable) }
 
