@@ -9,19 +9,21 @@ const (
 	Fmt Formatter = iota
 	Slog
 	JSON
+	JSONv2 // it also calls a pointer's methods on a value that has no address
 	Gob
 	XML
 	Template
 	Inspect // it only reads, as reflect.DeepEqual does
 	Codec   // another module's encoder, as for YAML or CBOR
 	FromJSON
+	FromJSONv2 // it also merges into what a map or an interface holds
 	FromGob
 	FromXML
 	FromCodec
 )
 
 func (f Formatter) String() string {
-	return [...]string{"fmt", "slog", "json", "gob", "xml", "template", "inspect", "codec", "from json", "from gob", "from xml", "from codec"}[f]
+	return [...]string{"fmt", "slog", "json", "json v2", "gob", "xml", "template", "inspect", "codec", "from json", "from json v2", "from gob", "from xml", "from codec"}[f]
 }
 
 // FollowsPointers reports whether f follows those below the top.

@@ -267,7 +267,8 @@ var (
 	noteKinds  = map[string]ir.Kind{"varies": ir.Varying, "unordered": ir.MapOrder, "waits": ir.Waiting, "atomic": ir.AtomicWrite, "use": ir.Use}
 	formatters = map[string]ir.Formatter{"format": ir.Fmt, "log": ir.Slog, "marshal": ir.JSON}
 	walks      = map[string]ir.Formatter{
-		"gob": ir.Gob, "xml": ir.XML, "template": ir.Template, "inspect": ir.Inspect, "from json": ir.FromJSON, "from gob": ir.FromGob, "from xml": ir.FromXML,
+		"gob": ir.Gob, "xml": ir.XML, "template": ir.Template, "inspect": ir.Inspect, "json v2": ir.JSONv2,
+		"from json": ir.FromJSON, "from json v2": ir.FromJSONv2, "from gob": ir.FromGob, "from xml": ir.FromXML,
 	}
 )
 

@@ -10,13 +10,18 @@ const (
 	reflectType = `hidden("reflect.Type", nil)`
 	// A decoder reads from its field r into a buffer, which x is.
 	fillsBuffer = "write(a); x = fresh(); n, r = a.r.Read(x); "
-	// A decoder of jsontext reads a bytes.Buffer in place. What it returns is good until its next call.
-	readsJSON          = "write(a); n, n2 = a.r.Read(fresh()); x = inside(a) | unbox(a.r).buf; "
+	// A decoder of jsontext reads a bytes.Buffer in place, and the one that UnmarshalJSONFrom gets has the input in buf.
+	// What it returns is good until its next call.
+	bufferedJSON       = "inside(a) | a.buf | unbox(a.r).buf"
+	readsJSON          = "write(a); n, n2 = a.r.Read(fresh()); x = " + bufferedJSON + "; "
 	writesJSON         = "write(a); n, r = a.w.Write(fresh())"
 	marshalsInAnyOrder = `varies("` + ir.EncodesInAnyOrder + `"); `
 	// A template has the funcs that it may call behind its field common, which those that are associated share.
 	parses = "write(a, a.common); r = a; "
 )
+
+// DecoderInput is the part of a jsontext.Decoder that holds the bytes which were given to Unmarshal.
+const DecoderInput ir.Path = "buf."
 
 var templateLeaves = map[string]Model{
 	"New":                  "r = fresh(v{common: fresh()})",
@@ -62,12 +67,12 @@ var reflectionLeaves = Table{
 	// Options may hold funcs of the user's. So each is asked for its one method, which those that hold funcs lack,
 	// and which cannot be told of one that was made before the entry.
 	"encoding/json/v2": {
-		"Marshal":         marshalsInAnyOrder + "(*b).JSONOptions(); marshal(a); r = fresh()",
-		"MarshalWrite":    marshalsInAnyOrder + "(*c).JSONOptions(); marshal(b); n, r = a.Write(fresh())",
-		"MarshalEncode":   marshalsInAnyOrder + "(*c).JSONOptions(); marshal(b); " + writesJSON,
-		"Unmarshal":       `(*c).JSONOptions(); walk("from json", b, a)`,
-		"UnmarshalRead":   `(*c).JSONOptions(); x = fresh(); n, r = a.Read(x); walk("from json", b, x)`,
-		"UnmarshalDecode": `(*c).JSONOptions(); ` + readsJSON + `walk("from json", b, x)`,
+		"Marshal":         marshalsInAnyOrder + `(*b).JSONOptions(); walk("json v2", a); r = fresh()`,
+		"MarshalWrite":    marshalsInAnyOrder + `(*c).JSONOptions(); walk("json v2", b); n, r = a.Write(fresh())`,
+		"MarshalEncode":   marshalsInAnyOrder + `(*c).JSONOptions(); walk("json v2", b); ` + writesJSON,
+		"Unmarshal":       `(*c).JSONOptions(); walk("from json v2", b, a)`,
+		"UnmarshalRead":   `(*c).JSONOptions(); n, r = a.Read(fresh()); x = fresh() | unbox(a).buf; walk("from json v2", b, x)`,
+		"UnmarshalDecode": `(*c).JSONOptions(); ` + readsJSON + `walk("from json v2", b, x)`,
 		"JoinOptions":     "r = *a",
 
 		"WithMarshalers":   `r = hidden("encoding/json/v2.Marshalers", nil)`,
@@ -82,6 +87,7 @@ var reflectionLeaves = Table{
 		"Decoder.ReadToken":                                          readsJSON + "r = v{raw: fresh(v{buf: x})}",
 		"Value.IsValid":                                              "(*b).JSONOptions()",
 		"Value.Canonicalize Value.Compact Value.Format Value.Indent": "(*b).JSONOptions(); write(a, *a); *a |= fresh()",
+		"Decoder.UnreadBuffer":                                       "r = " + bufferedJSON,
 		"Decoder.ReadValue":                                          readsJSON + "r = x",
 	},
 	"encoding/gob": {

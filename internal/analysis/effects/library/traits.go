@@ -39,22 +39,29 @@ func LocksItself(t *ir.Type) bool {
 
 // FormatMethods lists the methods that each formatter calls.
 var FormatMethods = [...][]string{
-	ir.Fmt:  {"Error", "String", "GoString", "Format"},
-	ir.Slog: {"Error", "String", "GoString", "Format", "LogValue", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
-	ir.JSON: {"AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo", "IsZero"},
-	ir.Gob:  {"GobEncode", "MarshalBinary", "MarshalText"},
-	ir.XML:  {"MarshalText", "MarshalXML", "MarshalXMLAttr"},
+	ir.Fmt:    {"Error", "String", "GoString", "Format"},
+	ir.Slog:   {"Error", "String", "GoString", "Format", "LogValue", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
+	ir.JSON:   jsonMarshalers,
+	ir.JSONv2: jsonMarshalers,
+	ir.Gob:    {"GobEncode", "MarshalBinary", "MarshalText"},
+	ir.XML:    {"MarshalText", "MarshalXML", "MarshalXMLAttr"},
 
 	ir.Template: {"Error", "String", "GoString", "Format", "AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo"},
 	ir.Inspect:  nil,
 	ir.Codec:    {"Error", "IsZero", "MarshalText", "MarshalBinary", "MarshalJSON", "MarshalCBOR", "MarshalMsgpack", "EncodeMsgpack", "MarshalTOML", "MarshalYAML"},
 
-	ir.FromJSON: {"UnmarshalText", "UnmarshalJSON", "UnmarshalJSONFrom"},
-	ir.FromGob:  {"GobDecode", "UnmarshalBinary", "UnmarshalText"},
-	ir.FromXML:  {"UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr"},
+	ir.FromJSON:   jsonUnmarshalers,
+	ir.FromJSONv2: jsonUnmarshalers,
+	ir.FromGob:    {"GobDecode", "UnmarshalBinary", "UnmarshalText"},
+	ir.FromXML:    {"UnmarshalText", "UnmarshalXML", "UnmarshalXMLAttr"},
 
 	ir.FromCodec: {"UnmarshalText", "UnmarshalBinary", "UnmarshalJSON", "UnmarshalCBOR", "UnmarshalMsgpack", "DecodeMsgpack", "UnmarshalTOML", "UnmarshalYAML"},
 }
+
+var (
+	jsonMarshalers   = []string{"AppendText", "MarshalText", "MarshalJSON", "MarshalJSONTo", "IsZero"}
+	jsonUnmarshalers = []string{"UnmarshalText", "UnmarshalJSON", "UnmarshalJSONFrom"}
+)
 
 // Observers are methods that by convention change nothing. Called on a value of
 // unknown type, they are looked for only where a formatter would look.

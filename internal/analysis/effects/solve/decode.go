@@ -23,10 +23,10 @@ func (d *decoder) dynamic(iface *node, top bool) {
 		case obj.boxed != nil:
 			if t := d.underlying(obj.boxed); t.Kind == ir.PointerType {
 				d.into(t.Args[0], &obj.content)
-			} else if t.Kind == ir.MapType && d.codec != nil { // yaml also fills a map that is passed by value
-				holder := d.fresh()
-				d.store(d.site, holder, &obj.content, transfer{})
+			} else if d.merges() && !top || t.Kind == ir.MapType && d.codec != nil { // yaml also fills a map that is passed by value
+				holder := d.holding(&obj.content, "")
 				d.into(obj.boxed, holder)
+				d.flow(&obj.content, d.loaded(d.site, holder, ""), transfer{})
 			} else if t.Kind == ir.ParamType {
 				d.unknownType()
 			}
@@ -37,6 +37,9 @@ func (d *decoder) dynamic(iface *node, top bool) {
 		}
 	})
 }
+
+// merges reports whether the decoder starts from a copy of what a map's entry or an interface holds, and not from zero.
+func (d *decoder) merges() bool { return d.op.Formatter == ir.FromJSONv2 }
 
 func (d *decoder) unknownType() {
 	d.note(d.site, ir.UnknownCode, Phrase{"decodes into an interface", ", whose type the analyzer cannot tell"}, []*node{d.target})
@@ -72,8 +75,11 @@ func (d *decoder) into(t *ir.Type, addr *node) {
 	case ir.MapType:
 		d.store(d.site, merged, d.fresh(), transfer{})
 		entries := d.loaded(d.site, merged, "")
-		for i, part := range []ir.Path{ir.MapKey, ir.MapValue} { // each starts from zero
+		for i, part := range []ir.Path{ir.MapKey, ir.MapValue} {
 			entry := d.fresh()
+			if d.merges() && part == ir.MapValue {
+				entry = d.holding(d.loaded(d.site, entries, part), "")
+			}
 			d.into(t.Args[i], entry)
 			d.store(d.site, entries, d.loaded(d.site, entry, ""), transfer{to: part})
 		}

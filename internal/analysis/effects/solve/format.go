@@ -99,6 +99,9 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 		return
 	}
 	f.methods(t, merged)
+	if f.op.Formatter == ir.JSONv2 && t.Kind != ir.PointerType {
+		f.methods(&ir.Type{Kind: ir.PointerType, Args: []*ir.Type{t}}, f.holding(merged, ""))
+	}
 	if f.data != nil {
 		f.flow(f.data, merged, transfer{})
 		f.addBox(f.data, merged, t)
@@ -122,6 +125,13 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 			f.value(t.Args[i], f.field(merged, field), false)
 		}
 	}
+}
+
+// holding returns a pointer to new memory, which has a copy of value in one part.
+func (f *formatter) holding(value *node, part ir.Path) *node {
+	obj := &object{frame: f.frame}
+	f.flow(&obj.content, value, transfer{to: part})
+	return f.nodeOf(ref{obj: obj})
 }
 
 // addressable calls the methods of a pointer to the t at addr, and to each of its parts, as json does.
@@ -177,6 +187,8 @@ func (f *formatter) callOf(ident string) *call {
 	switch {
 	case ident == "Format":
 		c.args = []*node{f.nodeOf(ref{obj: box(&ir.Type{Kind: ir.HiddenType, Name: ir.Name{Pkg: "fmt", Ident: "State"}}, f.frame)}), nil}
+	case ident == "UnmarshalJSONFrom":
+		c.args = []*node{f.holding(f.frame.node(f.op.Args[0]), library.DecoderInput)}
 	case f.codec != nil:
 		f.joinCodec(c, ident)
 	case f.data != nil:
