@@ -133,6 +133,17 @@ func Count(MoversQuery) {}
 
 //ecs:system
 func Mark([]Vel) {}
+
+//ecs:resource
+type Link struct{ Out chan int }
+
+//ecs:system
+func Offer(link *Link) {
+	select {
+	case link.Out <- 1:
+	default:
+	}
+}
 `)
 	m.write("look.go", "package p\n\nimport \""+model.ECSPath+"\"\n\n//ecs:system\nfunc Look(ecs.LookupRW[Vel]) {}\n")
 	var out strings.Builder
@@ -141,6 +152,7 @@ func Mark([]Vel) {}
 		assert.Contains(t, out.String(), "never writes Vel, though it may; so that more can run beside it, "+edit)
 	}
 	assert.NotRegexp(t, `(?m)^.*never.*Pos|Pos.*never.*$`, out.String())
+	assert.NotContains(t, out.String(), "never writes Link")
 }
 
 func TestAssemblyIsRejected(t *testing.T) {

@@ -47,6 +47,8 @@ func (s *subject) facts(all []solve.Effect) systemFacts {
 		case e.Kind == ir.Write || e.Kind == ir.AtomicWrite:
 			written[r.data.Name] = true
 			s.noteFirstComer(&facts, e)
+		case e.Kind == ir.Poll: // it needs the right to write
+			written[r.data.Name] = true
 		}
 	}
 	if s.system != nil && visible {
