@@ -63,6 +63,9 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 	plain := own >= 0 && v.Kind == ir.Write && !v.Guessed && !v.Locked
 	doubtful := guarded || !plain && slices.ContainsFunc(all, func(v violation) bool { return v.Guessed || !s.aboutOwnData(v.Effect) })
 	if !doubtful {
+		if pure := (proposal{promise: model.Pure}); plain && looksImmutable(s.signatureOf(callee)) && !isECSGens(callee) && s.clears(pure, callee) {
+			v.message += "; or, " + s.assumeLine(pure, callee)
+		}
 		return v
 	}
 	promises := []model.Promise{model.Local, model.Pure, model.Concurrent}
@@ -170,6 +173,20 @@ func receiverSynchronises(sig *types.Signature) bool {
 		name := nameOf(f.Type())
 		return name.Pkg == "sync/atomic" || name.Pkg == "sync" && strings.HasSuffix(name.Ident, "Mutex")
 	})
+}
+
+// looksImmutable reports whether a method has the form of arithmetic on an immutable value: its receiver is an opaque
+// struct, taken by value, it returns one of those, and it takes no reference but in such structs. A write that is seen
+// below it is likely to come of taking branches together that never run together. sig may be nil.
+func looksImmutable(sig *types.Signature) bool {
+	if sig == nil || sig.Recv() == nil {
+		return false
+	}
+	isValue := func(v *types.Var) bool { return types.Identical(v.Type(), sig.Recv().Type()) }
+	isBuffer := func(v *types.Var) bool { return !isValue(v) && canBeWritten(v.Type()) }
+	fields, ok := sig.Recv().Type().Underlying().(*types.Struct)
+	return ok && !slices.ContainsFunc(slices.Collect(fields.Fields()), (*types.Var).Exported) &&
+		slices.ContainsFunc(slices.Collect(sig.Results().Variables()), isValue) && !slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isBuffer)
 }
 
 // libraryFault says what is wrong with a library's code, in words that need no knowledge of it.
