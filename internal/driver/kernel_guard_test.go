@@ -225,6 +225,16 @@ package data
 
 //ecs:resource
 type Wind struct{ Gusts [2]float32 }
+-- data/tide.go --
+package data
+
+//ecs:resource
+type Tide struct{ High, Low [2]float32 }
+-- data/rain.go --
+package data
+
+//ecs:resource
+type Rain struct{ Drops [2]float32 }
 -- data/pos.go --
 package data
 
@@ -241,9 +251,22 @@ func Blow(p *data.Pos, s data.Size, w data.Wind) {
 		p.XY[0] += gust * s.Width.SI()
 	}
 }
+
+//ecs:system simd readonly=t
+func Soak(p *data.Pos, t *data.Tide, r data.Rain) {
+	levels := &t.Low
+	if p.XY[0] > 0 {
+		levels = &t.High
+	}
+	drops := r.Drops
+	drops[0]++
+	for i := range drops {
+		p.XY[1] += drops[i] * levels[i]
+	}
+}
 `)
 	require.NoError(t, m.generate())
-	assert.Equal(t, "[data/size.go data/wind.go game.go]\n[unit.go]\n", m.run("go", "list", "-f", "{{.EmbedFiles}}", ".", "./unit"))
+	assert.Equal(t, "[data/rain.go data/size.go data/tide.go data/wind.go game.go]\n[unit.go]\n", m.run("go", "list", "-f", "{{.EmbedFiles}}", ".", "./unit"))
 
 	m.run("go", "vet", "./unit")
 	m.write("unit/max.go", "package unit\n\nfunc max(x, _ float32) float32 { return x }\n")

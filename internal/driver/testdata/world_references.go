@@ -258,3 +258,12 @@ func CountsWithoutFollowing(u *Unit) {
 		u.Slots[i]++
 	}
 }
+
+func lengthOf[T ~[4]int32](table *T) int { return len(*table) }
+
+//ecs:system simd
+func FollowsNilToCount(u *Unit) {
+	if u.N&7 == 7 {
+		u.Out[5] = lengthOf(noTable())
+	}
+}

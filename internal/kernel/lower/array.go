@@ -91,9 +91,7 @@ func (l *lowerer) slice(e *ast.SliceExpr) *object {
 func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 	switch u := o.typ.Underlying().(type) {
 	case *types.Array:
-		if o.mem != nil && !o.mem.root.Column { // the size of a column is asserted
-			l.origin.buildIn(o.typ)
-		}
+		l.guardLength(o)
 		return l.Const(ir.Int, uint64(u.Len()))
 	case *types.Slice:
 		if o.view != nil {
@@ -119,8 +117,19 @@ func (l *lowerer) length(n ast.Node, o *object) *vectorize.Var {
 	return nil
 }
 
+// guardLength notes that the kernel depends on the length of the array o.
+func (l *lowerer) guardLength(o *object) {
+	if o.pick != nil {
+		for _, option := range o.pick.options {
+			l.guardLength(option)
+		}
+	} else if o.mem != nil && !o.mem.root.Column { // the size of a column is asserted
+		l.origin.buildIn(o.typ)
+	}
+}
+
 // arrayLength returns the length of e, if that is an array or a pointer to one, and otherwise nil.
-// Go then follows no such pointer, and evaluates e only if it has a call.
+// Go then follows no such pointer, and evaluates e only if it has a call or its type is a type parameter.
 func (l *lowerer) arrayLength(e ast.Expr) (length *vectorize.Var) {
 	t := l.typeOf(e)
 	if isPointer(t) {
@@ -129,12 +138,14 @@ func (l *lowerer) arrayLength(e ast.Expr) (length *vectorize.Var) {
 	if _, ok := t.Underlying().(*types.Array); !ok {
 		return nil
 	}
-	var o *object
+	_, evaluated := types.Unalias(l.info().TypeOf(e)).(*types.TypeParam)
 	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok && !l.info().Types[call.Fun].IsType() && l.info().Types[call].Value == nil {
-			o = l.expr(e)
-			break
-		}
+		call, ok := n.(*ast.CallExpr)
+		evaluated = evaluated || ok && !l.info().Types[call.Fun].IsType() && l.info().Types[call].Value == nil
+	}
+	var o *object
+	if evaluated {
+		o = l.expr(e)
 	}
 	// This never runs, but has the types on the way guarded.
 	l.If(l.Const(ir.Bool, 0), func() {

@@ -134,6 +134,7 @@ func (l *lowerer) part(o *object, i int) *object {
 	if s, ok := o.typ.Underlying().(*types.Struct); ok {
 		return &object{typ: t, mem: l.fieldOf(o.mem, s, i)}
 	}
+	l.guardLength(o)
 	size, length := ir.Sizes.Sizeof(t), o.typ.Underlying().(*types.Array).Len()
 	return &object{typ: t, mem: o.mem.then(t, ir.Step{Kind: ir.Element, Index: int64(i), Offset: int64(i) * size, Size: size, Len: length})}
 }
