@@ -104,7 +104,7 @@ func (s *subject) describe(place solve.Place) string {
 	case solve.Result:
 		return "its result"
 	case solve.Assumed:
-		return "memory that " + place.Name.String() + " returned"
+		return "memory that " + s.spellForeign(place.Name) + " returned"
 	case solve.Trusted:
 		return "memory that a trusted function returned"
 	}
@@ -127,7 +127,7 @@ func (s *subject) judgeWrite(e solve.Effect) verdict {
 		}
 		return verdict{message: fmt.Sprintf("writes %s, which other systems may be using; %s", what, remedy), about: s.describe(place)}
 	case place.Origin == solve.Assumed && e.Kind == ir.Write && !s.lenient:
-		v := reject("writes %s, which its other callers may be using; work on a clone or, if each call returns its own, assume concurrent=%s()", s.describe(place), place.Name)
+		v := reject("writes %s, which its other callers may be using; work on a clone or, if each call returns its own, assume concurrent=%s()", s.describe(place), s.spellForeign(place.Name))
 		v.about = s.describe(place)
 		return v
 	case place.Origin == solve.Param && place.Name == s.name:

@@ -43,7 +43,7 @@ func (c *call) assume(callee ir.Name, receiver []*node) bool {
 	}
 	a := c.Assumed(c.writtenIn(), callee)
 	if a != nil {
-		c.applyAssumption(a, callee, receiver)
+		c.applyAssumption(a, callee, receiver, false)
 	}
 	return a != nil
 }
@@ -89,10 +89,11 @@ func (c *call) writtenIn() string {
 func (c *call) callReturned(obj *object) {
 	inherited := *obj.assumed.Assumption
 	inherited.Listed, inherited.Written = obj.assumed.Listed && len(inherited.Written) == 0, nil
-	c.applyAssumption(&inherited, obj.assumed.callee, []*node{obj.assumed.made})
+	c.applyAssumption(&inherited, obj.assumed.callee, []*node{obj.assumed.made}, true)
 }
 
-func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, receiver []*node) {
+// applyAssumption applies one to a call of callee or, if it is inherited, of something that callee made.
+func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, receiver []*node, inherited bool) {
 	args := c.args
 	first := 0 // the place among the call's own arguments of the first after the receiver
 	if receiver == nil && strings.Contains(callee.Ident, ".") && len(args) > 0 {
@@ -133,16 +134,17 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 	}
 	a.returnResults()
 	a.callCarried(first == 1)
-	a.applyCodec(args[first:])
+	decoded := a.applyCodec(args[first:], inherited)
 	writes := false
 	for i := first; i < len(args); i++ {
 		written := a.Listed && i-first < len(a.Written) && a.Written[i-first] || !a.Listed && a.Promise == model.Local
+		written = written && !(decoded && i == len(args)-1)
 		all := a.reached(args[i], c.op.Call.Flat>>i&1 != 0)
 		a.pass(all, written, written || !a.Listed)
 		a.callCallbacks(all, args[i], slices.ContainsFunc(c.op.Call.Funcs, func(f ir.FuncArg) bool { return f.Index == i }))
 		writes = writes || written && args[i] != nil
 	}
-	if a.Promise == model.Concurrent && !c.Lenient && (writes || !c.op.Call.Unused) {
+	if a.Promise == model.Concurrent && !c.Lenient && (writes || decoded || !c.op.Call.Unused) {
 		c.vary(a.inside, Effect{Kind: ir.Varying, Phrase: Phrase{Text: ir.UsesConcurrent}})
 	}
 }

@@ -18,11 +18,12 @@ type codecCall struct {
 }
 
 // applyCodec calls the methods with which a value encodes or decodes itself, if the callee is a codec's.
-// The value is the last of args, which lack the receiver.
-func (a *assumedCall) applyCodec(args []*node) {
+// The value is the last of args, which lack the receiver. It reports whether it has recorded just what
+// is written of that value, which is less than all that it reaches: a method may leave shared data there.
+func (a *assumedCall) applyCodec(args []*node, inherited bool) (decoded bool) {
 	codec, decodes, ok := library.CodecOf(a.callee)
-	if !ok || len(args) == 0 || a.recurs() {
-		return
+	if !ok || len(args) == 0 || inherited && !decodes || a.recurs() {
+		return false
 	}
 	c := &codecCall{Codec: codec, input: new(node), stream: new(node)}
 	a.addOwn(c.stream)
@@ -31,13 +32,14 @@ func (a *assumedCall) applyCodec(args []*node) {
 	value := args[len(args)-1]
 	if !decodes {
 		f.dynamic(value)
-		return
+		return false
 	}
 	if len(args) > 1 {
 		a.flow(c.input, args[0], transfer{})
 	}
 	f.op = decodeOp
 	(&decoder{formatter: f, target: value}).dynamic(value, false)
+	return !inherited
 }
 
 // recurs reports whether a method that this same call leads to has led here.

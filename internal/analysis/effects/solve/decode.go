@@ -19,11 +19,14 @@ type decoder struct {
 // dynamic decodes into what the pointer in an interface points to.
 func (d *decoder) dynamic(iface *node, top bool) {
 	d.watch(iface, func(r ref) {
+		if r.loose && d.codec != nil { // assumed code returned it, so nothing is known of its shape
+			d.store(d.site, d.nodeOf(r), nil, transfer{})
+		}
 		switch obj := r.pointer().obj; {
 		case obj.boxed != nil:
 			if t := d.underlying(obj.boxed); t.Kind == ir.PointerType {
 				d.into(t.Args[0], &obj.content)
-			} else if d.merges() && !top || t.Kind == ir.MapType && d.codec != nil { // yaml also fills a map that is passed by value
+			} else if d.merges() && !top || d.codec != nil && t.Kind != ir.ParamType { // as yaml fills a map that is passed by value
 				holder := d.holding(&obj.content, "")
 				d.into(obj.boxed, holder)
 				d.flow(&obj.content, d.loaded(d.site, holder, ""), transfer{})

@@ -99,7 +99,7 @@ func (f *formatter) value(t *ir.Type, value *node, top bool) {
 		return
 	}
 	f.methods(t, merged)
-	if f.op.Formatter == ir.JSONv2 && t.Kind != ir.PointerType {
+	if (f.op.Formatter == ir.JSONv2 || f.codec != nil) && t.Kind != ir.PointerType {
 		f.methods(&ir.Type{Kind: ir.PointerType, Args: []*ir.Type{t}}, f.holding(merged, ""))
 	}
 	if f.data != nil {

@@ -30,7 +30,7 @@ func (c *call) callByType(obj *object) bool {
 	}
 	targets, known := c.Targets(in, *d)
 	if d.Callback != (ir.Name{}) {
-		c.applyAssumption(callbackContract, d.Callback, []*node{nil})
+		c.applyAssumption(callbackContract, d.Callback, []*node{nil}, false)
 	}
 	c.enterTargets(obj, targets, c.methodName())
 	return known
