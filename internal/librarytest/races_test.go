@@ -11,10 +11,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestRaces expects a finding on each line of testdata/races that says so, and on no other.
+// TestRaces expects a finding on each line of testdata that says so, and on no other.
 func TestRaces(t *testing.T) {
+	for _, name := range []string{"races", "plain", "order"} {
+		t.Run(name, func(t *testing.T) { expectFindings(t, filepath.Join("testdata", name)) })
+	}
+}
+
+func expectFindings(t *testing.T, source string) {
 	dir := newModule(t)
-	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/races")))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(source)))
 	wanted := map[int]string{}
 	for i, line := range strings.Split(read(t, filepath.Join(dir, "races.go")), "\n") {
 		if _, want, ok := strings.Cut(line, "// want: "); ok {

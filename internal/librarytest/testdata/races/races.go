@@ -19,6 +19,7 @@ import (
 	"github.com/rs/zerolog"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
+	"go.yaml.in/yaml/v3"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/mat"
@@ -50,6 +51,7 @@ type Shared struct {
 	Counter prometheus.Counter
 	Metric  *dto.Metric
 	Label   fmt.Stringer
+	Held    any
 	Digest  *xxhash.Digest
 }
 
@@ -114,7 +116,7 @@ type label struct{}
 func (label) String() string { named++; return "" }
 
 func SetUp(s *Shared) {
-	s.Label = label{}
+	s.Label, s.Held = label{}, held{}
 	s.Zap = zap.New(zapcore.NewCore(nil, zapcore.Lock(zapcore.AddSync(s.Text)), zap.InfoLevel))
 	s.Zap = zap.New(zapcore.NewCore(nil, zapcore.AddSync(new(bytes.Buffer)), zap.InfoLevel)) // want: wrap the writer in zapcore.Lock
 	*s.Zerolog = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr})
@@ -127,4 +129,15 @@ func Log(v Value, s Shared) {
 	s.Zap.Info("", zap.Stringer("label", s.Label)) // want: package variable named
 	s.Zap.Info("")
 	s.Zerolog.Info().Send()
+}
+
+var encoded int
+
+type held struct{}
+
+func (held) MarshalYAML() (any, error) { encoded++; return nil, nil }
+
+//ecs:system
+func Encode(v Value, s Shared) {
+	yaml.Marshal(s.Held) // want: package variable encoded
 }
