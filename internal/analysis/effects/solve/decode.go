@@ -96,7 +96,7 @@ func (d *decoder) into(t *ir.Type, addr *node) {
 }
 
 // unmarshals calls the methods with which the t at addr may decode itself. It reports whether
-// that is all there is to do, as it is for a standard type that has one.
+// that is all there is to do, as it is for a standard type that has one. A codec knows only some of the methods.
 func (d *decoder) unmarshals(t *ir.Type, addr *node) bool {
 	pointer := &ir.Type{Kind: ir.PointerType, Args: []*ir.Type{t}}
 	methods := slices.DeleteFunc(slices.Clone(library.FormatMethods[d.op.Formatter]), func(ident string) bool {
@@ -106,7 +106,7 @@ func (d *decoder) unmarshals(t *ir.Type, addr *node) bool {
 	for _, ident := range methods {
 		d.callOf(ident).method(pointer, addr, ir.Name{Ident: ident}, d.frame.trusted)
 	}
-	return len(methods) > 0 && d.isStandard(t.Name.Pkg)
+	return len(methods) > 0 && d.isStandard(t.Name.Pkg) && d.codec == nil
 }
 
 // underlying is the solver's, but it also looks into the standard library's types.

@@ -2,6 +2,8 @@
 package races
 
 import (
+	"net"
+
 	"github.com/BurntSushi/toml"
 	"github.com/bits-and-blooms/bloom/v3"
 	"github.com/fxamacker/cbor/v2"
@@ -52,6 +54,7 @@ func ThroughReadOnlyData(v Value, s Shared) {
 	yaml.Unmarshal(s.Wire, s.Table)                         // want: writes memory behind Shared
 	msgpack.Unmarshal(s.Wire, &struct{ V *Value }{s.Value}) // want: writes memory behind Shared
 	cbor.Unmarshal(s.Wire, s.Held)                          // want: writes memory behind Shared
+	cbor.Unmarshal(s.Wire, new(net.IP(s.Wire)))             // want: writes memory behind Shared
 	s.Encoder.Encode(v)                                     // want: writes memory behind Shared
 	snappy.Encode(s.Wire, nil)                              // want: writes memory behind Shared
 	snappy.Decode(s.Wire, nil)                              // want: writes memory behind Shared
