@@ -149,7 +149,7 @@ func (l *lowerer) inline(e *ast.CallExpr, c *closure, args []*object) []*object 
 	fn := c.fn
 	for f := l.frame; f != nil; f = f.caller {
 		if f.fn.syntax == fn.syntax {
-			l.refuseCode(e, "%s is recursive; write it as a loop, or remove simd", fn.name)
+			l.refuseCode(e, "%s is recursive, or is reached again through a func that it is given; write it as a loop, or remove simd", fn.name)
 		}
 	}
 	if l.Len() > maxInstructions {

@@ -21,6 +21,10 @@ func (l *lowerer) exit(to *vectorize.Label) {
 // rangeFunc inlines an iterator, with the loop's body as its yield. As in Go, a jump out
 // of the body only has yield return false, and is made once the iterator has returned.
 func (l *lowerer) rangeFunc(s *ast.RangeStmt, label string, iterator *closure) {
+	// In "for i, a[i] = range f", the compiler and the specification disagree on which i the index is.
+	if _, plain := ast.Unparen(s.Value).(*ast.Ident); s.Value != nil && !plain && types.ExprString(s.Key) != "_" {
+		l.refuse(s.Value, "its range clause assigns to both %s and %s; declare the loop's variables with := and assign in its body, or remove simd", types.ExprString(s.Key), types.ExprString(s.Value))
+	}
 	l.Block(func(after *vectorize.Label) {
 		f := l.frame
 		outside := []*vectorize.Label{after, f.end}

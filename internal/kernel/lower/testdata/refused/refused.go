@@ -146,6 +146,15 @@ func OnlyShared(t Team) {} // want: nothing that differs between entities
 func Fails(p *Pos) error { return nil } // want: it returns an error
 
 //ecs:system simd
+func RangesIntoIndex(p *Pos) {
+	var i int
+	var seen [2]float32
+	for i, seen[i] = range func(yield func(int, float32) bool) { yield(1, p.X) } { // want: assigns to both i and seen[i]
+	}
+	p.Y = seen[0]
+}
+
+//ecs:system simd
 func Deep(p *Pos) {
 	p.X = outer(p.X) // want: math.Erf
 }
