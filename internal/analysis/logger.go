@@ -3,7 +3,9 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/solve"
 )
@@ -42,4 +44,13 @@ func (w *whole) checkBareLoggers() {
 			}
 		}
 	}
+}
+
+// adviseOnWriter mends the advice on a write to a logger's field Out, whose lock is not seen. A logger cannot be cloned.
+func adviseOnWriter(v violation) violation {
+	logs := slices.ContainsFunc(v.chain, func(step solve.Step) bool { return library.HidesLock(step.Callee) })
+	if fault, _, ok := strings.Cut(v.message, "; "); ok && logs && v.Kind == ir.Write && strings.Contains(string(v.Place.Trail), "*Out.") {
+		v.message, v.param = fault+"; give each logger its writer with SetOutput, not in the field Out, so that the logger's lock is seen", nil
+	}
+	return v
 }

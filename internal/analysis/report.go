@@ -69,7 +69,7 @@ func (s *subject) reportEffects(all []solve.Effect) {
 func (s *subject) violations(all []solve.Effect) (list []violation) {
 	for _, e := range all {
 		if v := s.judge(e); v.message != "" {
-			list = append(list, violation{e, v, e.Chain()})
+			list = append(list, adviseOnWriter(violation{e, v, e.Chain()}))
 		}
 	}
 	slices.SortStableFunc(list, func(a, b violation) int {

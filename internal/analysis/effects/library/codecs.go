@@ -9,15 +9,16 @@ import (
 // A Codec is a library whose shipped assumptions cover funcs that encode or decode a value of any
 // type. An assumption cannot say which of the value's methods they call, nor how they order a map.
 type Codec struct {
-	SortsKeys bool // it encodes a map in order, if the keys are numbers or strings
+	SortsAll   bool // it encodes in order every map that it encodes at all
+	SortsBasic bool // it encodes a map in order, if the keys are numbers or strings
 }
 
 var codecs = map[string]Codec{
-	"github.com/BurntSushi/toml":        {SortsKeys: true},
+	"github.com/BurntSushi/toml":        {SortsAll: true},
 	"github.com/fxamacker/cbor/v2":      {},
 	"github.com/vmihailenco/msgpack/v5": {},
-	"go.yaml.in/yaml/v3":                {SortsKeys: true},
-	"gopkg.in/yaml.v3":                  {SortsKeys: true},
+	"go.yaml.in/yaml/v3":                {SortsBasic: true},
+	"gopkg.in/yaml.v3":                  {SortsBasic: true},
 }
 
 // CodecOf returns the codec that fn belongs to, if any, and whether fn decodes.

@@ -13,25 +13,29 @@ import (
 
 // SetsUpLogger reports whether fn gives a logger its writer or handler.
 func SetsUpLogger(fn ir.Name) bool {
-	return isLogging(fn) && (strings.HasPrefix(fn.Ident, "New") || strings.HasSuffix(fn.Ident, "SetOutput"))
+	return isLogging(fn) && (strings.HasPrefix(fn.Ident, "New") && fn.Pkg != logrus || strings.HasSuffix(fn.Ident, "SetOutput"))
 }
 
-func isLogging(fn ir.Name) bool { return fn.Pkg == "log" || fn.Pkg == "log/slog" }
+func isLogging(fn ir.Name) bool { return fn.Pkg == "log" || fn.Pkg == "log/slog" || fn.Pkg == logrus }
 
-var logVerbs = strings.Fields("Debug Error Fatal Info Log Output Panic Print Warn")
+var logVerbs = strings.Fields("Debug Error Fatal Info Log Output Panic Print Trace Warn")
 
 // Logs reports whether fn prints through a logger.
 func Logs(fn ir.Name) bool {
-	verb := strings.TrimPrefix(fn.Ident, "Logger.")
+	verb := strings.TrimPrefix(strings.TrimPrefix(fn.Ident, "Logger."), "Entry.")
 	return isLogging(fn) && !strings.Contains(verb, ".") &&
 		slices.ContainsFunc(logVerbs, func(prefix string) bool { return strings.HasPrefix(verb, prefix) })
 }
 
 const (
+	logrus  = "github.com/sirupsen/logrus"
 	zerolog = "github.com/rs/zerolog"
 	zap     = "go.uber.org/zap"
 	zapcore = zap + "/zapcore"
 )
+
+// HidesLock reports whether fn belongs to a library whose loggers lock their writer, the field Out, in assumed code.
+func HidesLock(fn ir.Name) bool { return fn.Pkg == logrus }
 
 // A BareLogger is a library whose loggers, unlike the standard ones, take no lock around their writer.
 type BareLogger struct {

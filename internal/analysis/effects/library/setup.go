@@ -19,6 +19,7 @@ const (
 
 var setUpModels = Index(Table{
 	"log":            {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
+	logrus:           {"SetOutput": "a.Write(fresh())", "Logger.SetOutput": "b.Write(fresh())"},
 	zerolog:          {"New": "a.Write(fresh())", "Logger.Output": "b.Write(fresh())", "ConsoleWriter.Write": `field(a, "Out").Write(fresh())`},
 	zerolog + "/log": {"Output": "a.Write(fresh())"},
 	zapcore:          {"NewCore": "b.Write(fresh())", "AddSync": "r = a"},

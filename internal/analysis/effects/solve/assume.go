@@ -135,17 +135,31 @@ func (c *call) applyAssumption(assumption *model.Assumption, callee ir.Name, rec
 	a.returnResults()
 	a.callCarried(first == 1)
 	decoded := a.applyCodec(args[first:], inherited)
-	writes := false
+	yields := false
 	for i := first; i < len(args); i++ {
 		written := a.Listed && i-first < len(a.Written) && a.Written[i-first] || !a.Listed && a.Promise == model.Local
 		written = written && !(decoded && i == len(args)-1)
 		all := a.reached(args[i], c.op.Call.Flat>>i&1 != 0)
 		a.pass(all, written, written || !a.Listed)
-		a.callCallbacks(all, args[i], slices.ContainsFunc(c.op.Call.Funcs, func(f ir.FuncArg) bool { return f.Index == i }))
-		writes = writes || written && args[i] != nil
+		isFunc := slices.ContainsFunc(c.op.Call.Funcs, func(f ir.FuncArg) bool { return f.Index == i })
+		a.callCallbacks(all, args[i], isFunc)
+		// What a func is called with, and how often, is as much a result as what is returned.
+		yields = yields || isFunc || written && args[i] != nil
+		a.watch(args[i], func(r ref) {
+			if r.at == "" && r.obj.closure != nil {
+				a.noteResultUsed()
+			}
+		})
 	}
-	if a.Promise == model.Concurrent && !c.Lenient && (writes || decoded || !c.op.Call.Unused) {
-		c.vary(a.inside, Effect{Kind: ir.Varying, Phrase: Phrase{Text: ir.UsesConcurrent}})
+	if yields || decoded || !c.op.Call.Unused {
+		a.noteResultUsed()
+	}
+}
+
+// noteResultUsed records that the caller learns something from the callee, which depends on timing if that is concurrent.
+func (a *assumedCall) noteResultUsed() {
+	if a.Promise == model.Concurrent && !a.Lenient {
+		a.vary(a.inside, Effect{Kind: ir.Varying, Phrase: Phrase{Text: ir.UsesConcurrent}})
 	}
 }
 

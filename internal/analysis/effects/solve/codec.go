@@ -38,8 +38,9 @@ func (a *assumedCall) applyCodec(args []*node, inherited bool) (decoded bool) {
 		a.flow(c.input, args[0], transfer{})
 	}
 	f.op = decodeOp
-	(&decoder{formatter: f, target: value}).dynamic(value, false)
-	return !inherited
+	(&decoder{formatter: f, target: value}).dynamic(value, true)
+	// The user's own assumption may name a func whose last parameter is no such value, as that of DecodeMulti is a slice.
+	return !inherited && a.Pos.File == ""
 }
 
 // recurs reports whether a method that this same call leads to has led here.
@@ -66,7 +67,7 @@ func (f *formatter) joinCodec(c *call, method string) {
 
 // noteMapOrder reports a map that a codec does not sort. key is nil for a value of unknown type, which may hold one.
 func (f *formatter) noteMapOrder(key *ir.Type) {
-	if f.codec == nil || f.codec.SortsKeys && (key == nil || f.underlying(key).Kind == ir.OtherType) {
+	if f.codec == nil || f.codec.SortsAll || f.codec.SortsBasic && key != nil && f.underlying(key).Kind == ir.OtherType {
 		return
 	}
 	f.vary(f.site, Effect{Kind: ir.Varying, Phrase: Phrase{Text: ir.EncodesInAnyOrder}})

@@ -1,4 +1,6 @@
 // Package races has real races, each by way of a small library.
+//
+//ecs:assume local=msgpack.Decoder.DecodeMulti // it fills each value
 package races
 
 import (
@@ -53,7 +55,7 @@ func ThroughReadOnlyData(v Value, s Shared) {
 	s.Mode.Unmarshal(s.Wire, s.Value)                       // want: writes memory behind Shared
 	yaml.Unmarshal(s.Wire, s.Table)                         // want: writes memory behind Shared
 	msgpack.Unmarshal(s.Wire, &struct{ V *Value }{s.Value}) // want: writes memory behind Shared
-	cbor.Unmarshal(s.Wire, s.Held)                          // want: writes memory behind Shared
+	cbor.Unmarshal(s.Wire, s.Held)                          // want: calls cbor.Unmarshal
 	cbor.Unmarshal(s.Wire, new(net.IP(s.Wire)))             // want: writes memory behind Shared
 	s.Encoder.Encode(v)                                     // want: writes memory behind Shared
 	snappy.Encode(s.Wire, nil)                              // want: writes memory behind Shared
@@ -191,4 +193,20 @@ func ThroughInput(v Value, s Shared) {
 func ThroughResult(v Value, s Shared) {
 	item, _ := s.Values.Load(1)
 	toml.Decode("", item) // want: xsync.Map.Load
+}
+
+//ecs:resource transient
+type Inbox struct {
+	Held    any
+	Decoder *msgpack.Decoder
+}
+
+//ecs:system
+func ThroughUnknownType(in *Inbox, s Shared) {
+	msgpack.Unmarshal(s.Wire, in.Held) // want: calls msgpack.Unmarshal
+}
+
+//ecs:system
+func ThroughOwnAssumption(in *Inbox, s Shared) {
+	in.Decoder.DecodeMulti(s.Value) // want: writes memory behind Shared
 }

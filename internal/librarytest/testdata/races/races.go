@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	dto "github.com/prometheus/client_model/go"
 	"github.com/rs/zerolog"
+	"github.com/sirupsen/logrus"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	"go.yaml.in/yaml/v3"
@@ -141,3 +142,24 @@ func (held) MarshalYAML() (any, error) { encoded++; return nil, nil }
 func Encode(v Value, s Shared) {
 	yaml.Marshal(s.Held) // want: package variable encoded
 }
+
+//ecs:resource transient
+type Journal struct{ Log *logrus.Logger }
+
+var journal bytes.Buffer
+
+func OpenJournal(j *Journal) {
+	j.Log.Out = new(bytes.Buffer)
+	logrus.SetOutput(&journal) // want: makes a logger write to package variable journal
+}
+
+//ecs:system
+func Note(v Value, j Journal) {
+	j.Log.Info() // want: give each logger its writer with SetOutput
+}
+
+//ecs:component
+type Length struct{ N int }
+
+//ecs:system
+func Measure(l *Length) { l.N = journal.Len() }
