@@ -8,8 +8,8 @@
 //   - jobs, which [Pool.Schedule] queues.
 //
 // The loops give the same result at any worker count, and ecsgen's analyzer
-// checks their callbacks, so any system may call them. Nothing checks a job:
-// jobs are for exclusive systems and for code outside systems.
+// checks their callbacks, so any system may call them. The schedule does not
+// order a job, so jobs are for exclusive systems and for code outside systems.
 //
 // Every loop passes a context value to its callback. A callback that gets what
 // it needs from there captures no variable, and a loop with such a callback

@@ -100,20 +100,23 @@ func TestWindow(t *testing.T) {
 		paused = d.save()
 		return ecs.State[sim.Mode](paused) == sim.Paused
 	})
-	stop()
-	d.await("the window to close", func() bool { return !d.showsWalls() })
 	file, err := os.ReadFile(d.slot())
 	require.NoError(t, err)
 
 	// A new game never gets to the right without a key, so only a load can put it there.
-	d.start(d.command(program, "-seed", "1", "-horde", "0"))
-	d.await("the second picture", d.showsWalls)
-	d.await("the loaded game to go on", func() bool {
-		// A slow game may meet several keys in one frame and obey only one, so each try starts from the file.
-		if os.WriteFile(d.slot(), file, 0o666) != nil || d.command("xdotool", "key", "F9", "sleep", "0.5", "key", "space", "sleep", "0.5").Run() != nil {
-			return false
+	// A slow one may meet several keys in a frame and obey only one. It is then started again, and given more time.
+	for _, seconds := range []string{"0.5", "2", "8"} {
+		stop()
+		d.await("the window to close", func() bool { return !d.showsWalls() })
+		require.NoError(t, os.WriteFile(d.slot(), file, 0o666))
+		stop = d.start(d.command(program, "-seed", "1", "-horde", "0"))
+		d.await("another picture", d.showsWalls)
+		for _, key := range []string{"F9", "space", "F5"} {
+			d.xdotool("key", key, "sleep", seconds)
 		}
-		w := d.save()
-		return ecs.Resource[sim.Game](w).Clock > ecs.Resource[sim.Game](paused).Clock && onTheRight(w)
-	})
+		if w := d.save(); ecs.Resource[sim.Game](w).Clock > ecs.Resource[sim.Game](paused).Clock && onTheRight(w) {
+			return
+		}
+	}
+	t.Fatal("the loaded game does not go on")
 }

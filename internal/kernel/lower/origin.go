@@ -311,7 +311,7 @@ func (l *lowerer) finishOrigin() ir.Origin {
 			}
 		}
 		if pkg != nil {
-			// Where that cannot be done, the layout assertions have to do.
+			// A file that only some builds have cannot be guarded. Its types keep the layout assertions, and the manual states the rest as a limit.
 			_ = l.guardDeclaration(pkg, obj.Name())
 		}
 	}

@@ -106,7 +106,6 @@ func TestTheWrongKindIsRefused(t *testing.T) {
 	refusals[loves, fan](t)
 }
 
-// Whatever a loop's body does, the loop yields in order those of the first links that are still there.
 func TestAZeroReaderNamesItsConstructor(t *testing.T) {
 	e := ecs.NewWorld().Spawn()
 	const links = "ecs: a zero ecs.Links cannot be used; take it as a system's parameter, or make it with ecs.NewLinks"
@@ -115,6 +114,7 @@ func TestAZeroReaderNamesItsConstructor(t *testing.T) {
 	assert.PanicsWithValue(t, strings.ReplaceAll(links, "Links", "Related"), func() { count(ecs.Related[likes]{}.Of(e)) })
 }
 
+// Whatever a loop's body does, the loop yields in order those of the first links that are still there.
 func TestChangesInsideALoop(t *testing.T) {
 	for seed := range uint64(200) {
 		w, rng := ecs.NewWorld(), rand.New(rand.NewPCG(seed, 2))

@@ -208,6 +208,12 @@ func (p page) view(name string) {
 	p.awaitTrue(`document.querySelector("#view.%s")`, name)
 }
 
+// keepFrame keeps the first frame of the timeline whose table matches. One script looks and clicks, as the next frame may be empty.
+func (p page) keepFrame(pattern string) {
+	p.t.Helper()
+	p.awaitTrue(`RegExp(%q).test(document.querySelector("tbody")?.textContent) && (document.querySelector("input[type=checkbox]").click(), true)`, pattern)
+}
+
 func (p page) search(text string) {
 	p.focus(searchBox)
 	p.run(`document.activeElement.select()`)

@@ -31,9 +31,9 @@ func TestRestartBringsTheNewSchedule(t *testing.T) {
 
 	// No request fails, as none does when a restart fits between two polls.
 	s.game.Store(newGame(t, 20, withoutTick()))
+	p.await("#message", "has restarted")
 	p.await("#entities", "^21$")
 	assert.NotContains(t, p.text(".system"), "watched.tick")
-	assert.Contains(t, p.text("#message"), "has restarted")
 	assert.Contains(t, p.text("aside .title"), "watched.bounce")
 	assert.Contains(t, p.text(".system.chosen"), "watched.bounce")
 	p.awaitFocus(".panel")
@@ -57,8 +57,7 @@ func TestKeptFrameKeepsItsNames(t *testing.T) {
 	t.Parallel()
 	s := serve(t, newGame(t, 10, watched.Schedule))
 	p := open(t, s.URL+"#view=timeline")
-	p.await("tbody", "watched.tick.*watched.paint")
-	p.click("input[type=checkbox]")
+	p.keepFrame("watched.tick.*watched.paint")
 	kept := p.text("tbody")
 	s.game.Store(newGame(t, 20, withoutTick()))
 	p.await(".toolbar", "of an earlier run")

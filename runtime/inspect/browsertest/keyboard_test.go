@@ -128,8 +128,7 @@ func TestShortcuts(t *testing.T) {
 	}
 
 	p.view("timeline")
-	p.await("tbody", "watched.move")
-	p.click("input[type=checkbox]")
+	p.keepFrame("watched.move")
 	picture := `document.querySelector("canvas").toDataURL()`
 	p.focus("canvas")
 	p.run("window.whole = %s", picture)

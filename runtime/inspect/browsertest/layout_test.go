@@ -41,7 +41,10 @@ func TestLayoutHoldsAtEveryWidth(t *testing.T) {
 		p.await("."+view.name+" "+view.selector, view.pattern)
 		for _, width := range []int64{360, 600, 768, 1024, 1440} {
 			p.do(chromedp.EmulateViewport(width, 700))
-			assert.Empty(t, eval[[]string](p, faults), "%s at %d px", view.name, width)
+			p.until(func() (string, bool) { // the notice of a slow poll takes room for a while
+				found := eval[[]string](p, faults)
+				return fmt.Sprintf("%s at %d px has %q", view.name, width, found), len(found) == 0
+			})
 			p.shoot(fmt.Sprintf("%s-%d", view.name, width))
 		}
 	}

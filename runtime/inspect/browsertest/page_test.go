@@ -105,6 +105,7 @@ func TestPauseAndStep(t *testing.T) {
 	p := open(t, s.URL+"#view=resources")
 	p.await("#frame", `\d`)
 	p.control(s, func() { p.click("#pause") }, "#message", "Draw goes on")
+	p.awaitRefresh(s) // the first answer that says so may have an earlier frame
 	p.shoot("paused")
 	frame, err := strconv.Atoi(strings.ReplaceAll(p.text("#frame"), ",", ""))
 	require.NoError(t, err)
@@ -147,14 +148,16 @@ func TestStatesHooksAndDisabledEntitiesShow(t *testing.T) {
 	t.Parallel()
 	w := ecs.NewWorld()
 	w.Spawn(lifecycle.Alarm{}, ecs.Disabled{}, ecs.ScopedTo(weather.Calm))
+	w.Spawn(lifecycle.Alarm{})
 	p := open(t, play(t, w, states.Schedule).URL+"#view=systems&system=states.chime")
 	p.await(".panel", "Runs when.*every=2s")
 	p.await(".system.chosen", "in=menu")
 	p.shoot("when")
 	p.view("entities")
 	p.search("Scope[Sky]=Calm")
+	p.await(".range", "^1 entity$")
 	p.await("tbody", "^0v1 disabled.*Calm")
-	p.choose("td a")
+	p.choose(`td a[href*="Calm"]`) // a link carries the search, once the page has it whole
 	p.await(".panel", "It is disabled.*Alarmhooks")
 	p.shoot("disabled")
 }
