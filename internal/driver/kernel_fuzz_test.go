@@ -90,14 +90,10 @@ func TestKernelsAgreeAcrossMachines(t *testing.T) {
 	m := harness(t, randomSystems(*kernelSeed+1000, systemsPerBatch)+everyOperation()+dividesByOverflow)
 	want := m.runNatively()
 	require.Equal(t, want, m.run(m.on(backEnd{goarch: "arm64", force: "GODEBUG=cpu.all=off"}, "-user=false")...), "the twin on arm64")
-	wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
-	for name, words := range map[string][]string{
-		"amd64 v3": {"GOAMD64=v3", "go", "run"},
-		"wasm":     {"GOOS=js", "GOARCH=wasm", "go", "run", "-exec=" + wasm},
-	} {
-		require.Equal(t, want, m.run(append(words, ".", "-user=false")...), name)
-	}
-	if os.Getenv("ECSGEN_LONG") != "" { // each compiles much of the standard library anew
+	require.Equal(t, want, m.run("GOAMD64=v3", "go", "run", ".", "-user=false"), "amd64 v3")
+	if os.Getenv("ECSGEN_LONG") != "" { // each compiles all the systems, and much of the standard library, anew
+		wasm := filepath.Join(strings.TrimSpace(m.run("go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
+		require.Equal(t, want, m.run("GOOS=js", "GOARCH=wasm", "go", "run", "-exec="+wasm, ".", "-user=false"), "wasm")
 		require.Equal(t, want, m.run("GOAMD64=v3", "go", "run", "-tags=purego", ".", "-user=false"), "amd64 v3, purego")
 		// Layouts and int are smaller on 386, so it can only be built.
 		m.run("GOARCH=386", "go", "build", "-o", "386.exe", ".")
