@@ -57,12 +57,7 @@ func isCalledForEffect(sig *types.Signature) bool {
 		return false
 	}
 	isValue := func(v *types.Var) bool { return !types.Identical(v.Type(), types.Universe.Lookup("error").Type()) }
-	return !slices.ContainsFunc(slices.Collect(sig.Results().Variables()), isValue) && !slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isFunc)
-}
-
-func isFunc(v *types.Var) bool {
-	_, ok := v.Type().Underlying().(*types.Signature)
-	return ok
+	return !slices.ContainsFunc(slices.Collect(sig.Results().Variables()), isValue) && !slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isCallable)
 }
 
 // partlyWriting returns the proposal that callee writes its receiver and each argument that the subject may write, and

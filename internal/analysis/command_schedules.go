@@ -38,10 +38,9 @@ func (c *checker) namedSchedules() (named []namedSchedule) {
 		if _, mayDeclare := c.loader.Outline(path); path != c.path && (!mayDeclare || !c.inModule(path)) {
 			continue
 		}
-		summary := c.summary(path).Open()
-		for _, fn := range summary.Funcs {
+		for _, fn := range c.summary(path).Open().Funcs {
 			for _, o := range fn.Ops {
-				if o.Code == ir.OpGlobal && o.At.File != 0 && !seen[o.Name] && !strings.HasPrefix(filepath.Base(summary.Files[o.At.File-1]), "ecs_gen") {
+				if o.Code == ir.OpGlobal && o.At.File != 0 && !seen[o.Name] && !strings.HasPrefix(filepath.Base(c.locateIn(path, o.At).File), "ecs_gen") {
 					seen[o.Name] = true
 					named = append(named, c.schedulesIn(o.Name)...)
 				}

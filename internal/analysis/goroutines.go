@@ -48,10 +48,11 @@ func (s *subject) judgeBackgroundResource(start solve.Effect, kept *region) verd
 	synchronises := func(e solve.Effect) bool {
 		return e.Below(starter) && (isUnknown(e) || e.Kind == ir.AtomicWrite || e.Func().Pkg == "sync/atomic" || e.Locked || len(e.Guards) > 0)
 	}
-	if s.waitsHere(start) || s.tellsWhenDone(starter) || slices.ContainsFunc(s.effects, synchronises) || s.derivesContext() {
+	writes := s.writesBelow(starter, kept)
+	if len(writes) == 0 || s.waitsHere(start) || s.tellsWhenDone(starter) || slices.ContainsFunc(s.effects, synchronises) || s.derivesContext() {
 		return verdict{}
 	}
-	user := s.clashingSystem(starter, kept, s.writesBelow(starter, kept))
+	user := s.clashingSystem(starter, kept, writes)
 	if user == nil {
 		return verdict{}
 	}

@@ -74,7 +74,7 @@ func (c *checker) warnOfAssignedSystems() {
 	}
 }
 
-func isCallable(v types.Object) bool {
+func isCallable[O types.Object](v O) bool {
 	_, ok := v.Type().Underlying().(*types.Signature)
 	return ok
 }

@@ -107,9 +107,8 @@ func (s *subject) adviseOnLibrary(all []violation, exit int) violation {
 
 // keepsComponent reports whether a violation leaves a pointer to a component's own bytes in the user's data.
 func (s *subject) keepsComponent(v violation) bool {
-	kept := s.region(v.Kept)
 	inOwnData := v.Place.Origin == solve.Region || v.Place.Origin == solve.Global && s.inModule(v.Place.Name.Pkg)
-	return v.Kind == ir.Keep && inOwnData && kept != nil && kept.data.Kind != 0 && kept.data.Kind.IsComponent() && !kept.behind(v.Kept.Trail)
+	return v.Kind == ir.Keep && inOwnData && s.moves(v.Kept) && !s.region(v.Kept).behind(v.Kept.Trail)
 }
 
 // engineHandle returns the type, of those that ecsgen ships as handles, that a function of the same library takes.
@@ -157,7 +156,7 @@ func synchronises(e solve.Effect) bool {
 
 // handsOnFunc reports whether a callee takes a func, and is seen to have a way to run it on another goroutine. sig may be nil.
 func handsOnFunc(sig *types.Signature, all []violation) bool {
-	return sig != nil && slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isFunc) &&
+	return sig != nil && slices.ContainsFunc(slices.Collect(sig.Params().Variables()), isCallable) &&
 		slices.ContainsFunc(all, func(v violation) bool { return v.Kind == ir.Concurrency || v.Kind == ir.Waiting })
 }
 

@@ -300,9 +300,7 @@ func (l *lowerer) conversion(e *ast.CallExpr, to types.Type) *object {
 	if basic, ok := basicType(to); ok {
 		return &object{typ: to, v: l.Op(ir.Convert, basic, l.scalar(arg, o))}
 	}
-	_, fromSlice := o.typ.Underlying().(*types.Slice)
-	_, toSlice := to.Underlying().(*types.Slice)
-	if _, toBasic := to.Underlying().(*types.Basic); toBasic || fromSlice != toSlice {
+	if _, toBasic := to.Underlying().(*types.Basic); toBasic || isSlice(o.typ) != isSlice(to) {
 		l.refuse(e, "it converts %s to %s; use numbers, or remove simd", l.spell(o.typ), l.spell(to))
 	}
 	return o.as(to)

@@ -94,7 +94,7 @@ func changedIn(info *types.Info, n ast.Node) map[types.Object]bool {
 		case *ast.RangeStmt:
 			mark(n.Key, n.Value)
 		case *ast.SliceExpr:
-			if _, slice := info.TypeOf(n.X).Underlying().(*types.Slice); !slice && !isPointer(info.TypeOf(n.X)) {
+			if t := info.TypeOf(n.X); !isSlice(t) && !isPointer(t) {
 				mark(n.X)
 			}
 		case *ast.UnaryExpr:

@@ -78,8 +78,7 @@ func (l *lowerer) asTotal(m *memory) *memory {
 }
 
 func (o *object) isTotalSlice() bool {
-	_, slice := o.typ.Underlying().(*types.Slice)
-	return slice && o.mem != nil && o.mem.root.Role == ir.Total
+	return isSlice(o.typ) && o.mem != nil && o.mem.root.Role == ir.Total
 }
 
 // lengthOfTotal has Go read the length of a slice in a total, in its turn among the appends.

@@ -110,7 +110,7 @@ func (f *formerLinks) closeGaps() {
 }
 
 func (f *formerLinks) reset() {
-	f.values.truncate(0)
+	f.values.Clear()
 	f.sources, f.kept = f.sources[:0], 0
 	clear(f.extents)
 }

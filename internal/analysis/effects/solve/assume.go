@@ -281,8 +281,8 @@ func (a *assumedCall) nested() bool {
 func (s *solver) varyByResults() {
 	for _, e := range s.reads {
 		for _, p := range e.pointers() {
-			if a := p.obj.assumed; a != nil && a.Promise == model.Concurrent && !s.Lenient && !e.frame.inAssumed() {
-				s.vary(a.inside, Effect{Kind: ir.Varying, Phrase: Phrase{Text: ir.UsesConcurrent}})
+			if a := p.obj.assumed; a != nil && a.Promise == model.Concurrent && !e.frame.inAssumed() {
+				a.noteResultUsed()
 			}
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
+// soughtMethods are those that a formatter or a codec looks for on a value of unknown type.
+var soughtMethods = slices.Concat(library.FormatMethods[ir.Slog], library.FormatMethods[ir.Codec], library.Observers)
+
 // noteStored records that code outside tests assigns, to a field or a package variable, an
 // interface that holds a value with a method such as String.
 func (l *lowerer) noteStored(s *ssa.Store) {
@@ -27,7 +30,7 @@ func (l *lowerer) noteStored(s *ssa.Store) {
 		return
 	}
 	methods := types.NewMethodSet(box.X.Type())
-	for _, ident := range slices.Concat(library.FormatMethods[ir.Slog], library.FormatMethods[ir.Codec], library.Observers) {
+	for _, ident := range soughtMethods {
 		if sel := methods.Lookup(nil, ident); sel != nil {
 			stored.Methods = append(stored.Methods, ir.FuncName(sel.Obj().(*types.Func)))
 		}

@@ -38,7 +38,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/ecsgen/ecsgen/internal/analysis/effects/ir"
-	"github.com/ecsgen/ecsgen/internal/analysis/effects/library"
 )
 
 // A Source is a type-checked package, and how to read it. Each func but
@@ -254,7 +253,7 @@ func (p *summarizer) noteBoxed(t types.Type, at token.Pos) {
 	if key := d.String(); !p.boxed[key] {
 		p.boxed[key] = true
 		methods := types.NewMethodSet(t)
-		if slices.ContainsFunc(slices.Concat(library.FormatMethods[ir.Slog], library.FormatMethods[ir.Codec], library.Observers), func(m string) bool { return methods.Lookup(nil, m) != nil }) {
+		if slices.ContainsFunc(soughtMethods, func(m string) bool { return methods.Lookup(nil, m) != nil }) {
 			p.out.Boxed = append(p.out.Boxed, d)
 		}
 	}
